@@ -1,0 +1,43 @@
+import { check } from "../documents/check.js";
+import { type Document, type Path, problemAt } from "../documents/document.js";
+import type { Problem } from "../documents/problems.js";
+import { knownAgents } from "../plan/agents.js";
+import { modelIds, spacedModelMessage, spacedModels } from "../plan/models.js";
+import { suggest } from "../text/suggest.js";
+import { BUILT_IN_AGENTS, type Config, configSchema } from "./schema.js";
+
+/** Reads a config. What it returns is usable only if there are no problems. */
+export function checkConfig(document: Document): { config: Config; problems: Problem[] } {
+  const { value: config = {}, problems } = check({ ...document, value: document.value ?? {} }, configSchema);
+  if (problems.some(({ message }) => message.startsWith("agents"))) return { config, problems };
+  const fault = (path: Path, message: string): number => problems.push(problemAt(document, path, message));
+
+  for (const [name, { harness, command = [], accounts = [], model }] of Object.entries(config.agents ?? {})) {
+    const path = ["agents", name];
+    if (harness === undefined && !BUILT_IN_AGENTS.some((builtIn) => builtIn === name)) {
+      fault(
+        path,
+        `agent "${name}" has no harness. Add \`harness\`: jsonl, text, or one of ${BUILT_IN_AGENTS.join(", ")}.`,
+      );
+    }
+    if ((harness === "jsonl" || harness === "text") && !command[0]) {
+      fault(path, `agent "${name}" has no command. Add one as a list of words, such as [node, ./agent.js].`);
+    }
+    for (const spaced of spacedModels(modelIds(model, config))) fault([...path, "model"], spacedModelMessage(spaced));
+    if (new Set(accounts.map((account) => account.name)).size < accounts.length) {
+      fault([...path, "accounts"], `two accounts of agent "${name}" have one name. Give each its own.`);
+    }
+  }
+  const known = knownAgents(config);
+  const { reviewer } = config;
+  if (reviewer !== undefined && !known.includes(reviewer)) {
+    fault(["reviewer"], `no agent is called "${reviewer}". ${suggest(reviewer, known)} Or define it under \`agents\`.`);
+  }
+  for (const [path, holder] of [[["agent"], config] as const, [["defaults", "agent"], config.defaults] as const]) {
+    if (holder?.agent === undefined || known.includes(holder.agent)) continue;
+    fault(path, `no agent is called "${holder.agent}". ${suggest(holder.agent, known)} Or define it under \`agents\`.`);
+    // Told once: the plan's tasks need not report it again.
+    holder.agent = known[0];
+  }
+  return { config, problems };
+}

@@ -1,0 +1,58 @@
+// The config, as its author writes it.
+import type { z } from "zod";
+import * as field from "../documents/fields.js";
+import { defaultsSchema, model, pathPattern } from "../plan/schema.js";
+
+const { word, text, list, mapping, dictionary } = field;
+
+export const CONFIG_NAMES = ["yaml", "yml", "json", "ts", "js", "mjs"].map((ending) => `countersign.config.${ending}`);
+
+/** Agents that need no entry. Each is also the name of its harness and of its program. */
+export const BUILT_IN_AGENTS = ["claude", "codex", "gemini", "opencode", "pi"] as const;
+export const HARNESSES = ["jsonl", "text", ...BUILT_IN_AGENTS] as const;
+
+export const INVOLVEMENTS = ["low", "medium", "high"] as const;
+
+const variableName = text.refine(
+  (value) => /^[A-Za-z_]\w*$/.test(value),
+  "must be the name of an environment variable, such as DEPLOY_TOKEN, and never its value.",
+);
+
+const agent = mapping({
+  harness: field.choice(HARNESSES),
+  command: list(text),
+  model,
+  env: dictionary(text),
+  accounts: list(mapping({ name: word, env: dictionary(text).optional() })),
+}).partial();
+
+export const configSchema = mapping({
+  agent: word,
+  agents: dictionary(agent),
+  setup: word,
+  validation: list(word),
+  defaults: defaultsSchema,
+  concurrency: field.positiveInteger,
+  gate_concurrency: field.positiveInteger,
+
+  policies: list(word),
+  rules: dictionary(field.choice(["deny", "escalate", "warn", "off"])),
+  always_allow: list(pathPattern),
+
+  sandbox: field.choice(["auto", "required", "off"]),
+  writable: list(word),
+  copy: list(word),
+  link: list(word),
+  secrets: list(variableName),
+
+  reviewer: word,
+  budget: mapping({ usd: field.amount, tokens: field.amount }).partial(),
+  language: word,
+  aliases: dictionary(word),
+
+  involve: field.choice(INVOLVEMENTS),
+  notify: word,
+
+  $schema: text,
+}).partial();
+export type Config = z.infer<typeof configSchema>;

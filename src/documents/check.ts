@@ -1,0 +1,84 @@
+import type { z } from "zod";
+import { suggest } from "../text/suggest.js";
+import { type Document, type Path, isRecord, problemAt } from "./document.js";
+import type { Problem } from "./problems.js";
+
+/** Names that other tools use for our fields. */
+const SYNONYMS = new Map(
+  Object.entries({
+    depends_on: "needs",
+    dependsOn: "needs",
+    dependencies: "needs",
+    description: "objective",
+    prompt: "objective",
+    test: "gate",
+    verify: "gate",
+    paths: "files",
+    retries: "attempts",
+  }),
+);
+
+/**
+ * Checks a document against a schema built from `fields.ts`. `value` is what is left once the faulty fields are taken
+ * out, so that later checks can add their problems to the same message; it is undefined when too little is left.
+ */
+export function check<T>(document: Document, schema: z.ZodType<T>): { value: T | undefined; problems: Problem[] } {
+  let first = schema.safeParse(document.value);
+  while (!first.success && lowerKeys(document.value, first.error.issues)) first = schema.safeParse(document.value);
+  if (first.success) return { value: first.data, problems: [] };
+  const faults = first.error.issues.flatMap((issue) => faultsOf(issue, document.value));
+  const problems = faults.map(({ path, message }) => problemAt(document, path, message));
+  const rest: unknown = JSON.parse(JSON.stringify(document.value ?? null));
+  for (const { path } of faults) removeField(rest, path);
+  return { value: schema.safeParse(rest).data, problems };
+}
+
+/** Renames the keys that are known but for their letter case. Returns whether there were any. */
+function lowerKeys(root: unknown, issues: readonly z.core.$ZodIssue[]): boolean {
+  let renamed = false;
+  for (const issue of issues) {
+    const owner = valueAt(root, issue.path);
+    if (issue.code !== "unrecognized_keys" || !isRecord(owner)) continue;
+    for (const key of issue.keys) {
+      const lower = key.toLowerCase();
+      if (lower in owner || !issue.message.split(" ").includes(lower)) continue;
+      owner[lower] = owner[key];
+      renamed = delete owner[key];
+    }
+  }
+  return renamed;
+}
+
+function faultsOf(issue: z.core.$ZodIssue, root: unknown): { path: Path; message: string }[] {
+  const place = placeName(root, issue.path);
+  if (issue.code !== "unrecognized_keys")
+    return [{ path: issue.path, message: `${place || "the file"} ${issue.message}` }];
+  const known = issue.message.split(" ");
+  return issue.keys.map((key) => {
+    const synonym = SYNONYMS.get(key);
+    const cure = suggest(synonym && known.includes(synonym) ? synonym : key, known, known.length);
+    return { path: [...issue.path, key], message: `unknown field "${key}"${place && ` in ${place}`}. ${cure}` };
+  });
+}
+
+/** `task "routes": files[2]` for the path tasks, 0, files, 2. */
+function placeName(root: unknown, path: Path): string {
+  const dotted = (keys: Path): string =>
+    keys.map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`)).join("");
+  const [top, index, ...rest] = path;
+  if (top !== "tasks" || typeof index !== "number") return dotted(path);
+  const id = valueAt(root, [top, index, "id"]);
+  const task = typeof id === "string" ? `task "${id}"` : `task number ${index + 1}`;
+  return rest.length > 0 ? `${task}: ${dotted(rest)}` : task;
+}
+
+function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], root);
+}
+
+function removeField(root: unknown, path: Path): void {
+  const end = path.findLastIndex((key) => typeof key === "string");
+  const owner = valueAt(root, path.slice(0, end));
+  // Without the list of tasks, every later check would only add noise.
+  if (isRecord(owner) && end >= 0 && path[end] !== "tasks") delete owner[String(path[end])];
+}

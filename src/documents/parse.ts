@@ -1,0 +1,19 @@
+import type { Document } from "./document.js";
+import { parseJson } from "./json.js";
+import { parseYaml } from "./yaml.js";
+
+/** Blanks the code fence around a file that was copied from a chat. Every line and offset stays where it was. */
+export function unfenced(text: string): string {
+  const [opening, mark = ""] = /^\s*(`{3,})(?:json[c5]?|ya?ml|markdown|md)? *(?=\n)/i.exec(text.slice(0, 200)) ?? [];
+  const end = text.trimEnd().length - mark.length;
+  if (opening === undefined || end <= opening.length || !text.startsWith(`\n${mark}`, end - 1)) return text;
+  const blank = (part: string): string => part.replace(/[^\n]/g, " ");
+  return blank(opening) + text.slice(opening.length, end) + blank(text.slice(end));
+}
+
+/** Reads YAML or JSON: by the file's ending, or else by how it starts. */
+export function parseData(file: string, saved: string): Document {
+  const text = unfenced(saved);
+  const json = /\.jsonc?$/i.test(file) || (!/\.ya?ml$/i.test(file) && /^\s*[[{]/.test(text));
+  return json ? parseJson(file, text) : parseYaml(file, text);
+}

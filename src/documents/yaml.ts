@@ -1,0 +1,76 @@
+import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { messageOf } from "../errors.js";
+import { type Document, lineFinder } from "./document.js";
+import { Problems, refuse } from "./problems.js";
+import { setInYaml } from "./yaml-edit.js";
+
+const CURES: Record<string, string> = {
+  DUPLICATE_KEY: "Keep one of the two.",
+  TAB_AS_INDENT: "Indent with spaces.",
+  MULTIPLE_DOCS: "Remove the second `---` line and what follows it.",
+  TAG_RESOLVE_FAILED: "Put quotes around a value that starts with `!`.",
+};
+const USUAL_CURE = "Check the indentation, and put quotes around a value that holds `: ` or starts with a symbol.";
+
+export function parseYaml(file: string, text: string): Document {
+  const lineAt = lineFinder(text);
+  const tree = parseDocument(text, { merge: true, prettyErrors: false });
+  // YAML reads `gate: ! grep x` as a tag and drops the `!`, which would turn the gate upside down.
+  const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  if (faults.some(({ code }) => code === "RESOURCE_EXHAUSTION")) refuse(file, "this is nested too deeply. Flatten it.");
+  if (faults.length > 0) {
+    const byLine = new Map(faults.toReversed().map((fault) => [lineAt(fault.pos[0]), fault]));
+    throw new Problems(
+      [...byLine].map(([line, { code, message }]) => ({
+        severity: "error",
+        file,
+        line,
+        message: `not valid YAML: ${message}. ${CURES[code] ?? USUAL_CURE}`,
+      })),
+    );
+  }
+  // Asking an alias to resolve itself would walk the whole document each time.
+  const anchors = new Set<string | undefined>();
+  visit(tree, {
+    Collection: (_key, node) => void anchors.add(node.anchor),
+    Scalar(_key, node) {
+      anchors.add(node.anchor);
+      const line = (): number => lineAt(node.range?.[0] ?? 0);
+      if (node.tag === "!") refuse(file, `YAML drops a leading \`!\`. ${CURES.TAG_RESOLVE_FAILED}`, line());
+      if (typeof node.value === "number" || typeof node.value === "boolean") node.value = node.source;
+    },
+    Alias(_key, node) {
+      if (anchors.has(node.source)) return;
+      refuse(file, `YAML reads *${node.source} as an alias. Put quotes around it.`, lineAt(node.range?.[0] ?? 0));
+    },
+  });
+  let value: unknown;
+  try {
+    value = JSON.parse(
+      JSON.stringify(tree.toJS({ maxAliasCount: 10_000 })),
+      (_key, item: unknown) => item ?? undefined,
+    );
+  } catch (error) {
+    refuse(file, `its aliases cannot be expanded (${messageOf(error).split("\n")[0]}). Write the values out.`);
+  }
+
+  return {
+    file,
+    value,
+    set: (path, fields) =>
+      setInYaml(text, tree.contents, path, fields) ??
+      refuse(file, `${path.join(".")} comes from an alias, so nothing can be written to it. Write it out.`),
+    lineOf(path) {
+      let node: unknown = tree.contents;
+      let offset = tree.contents?.range[0];
+      for (const key of path) {
+        const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+        node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+        const place: unknown = pair?.key ?? node;
+        if (!isNode(place)) break;
+        offset = place.range?.[0];
+      }
+      return offset === undefined ? undefined : lineAt(offset);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every loop has a bound, every buffer a limit and every wait a timeout (I11). */
+export const LIMITS = {
+  planBytes: 16 * MIB,
+  planTasks: 10_000,
+  documentDepth: 64,
+  /** One changed file, unless Git LFS stores it. */
+  fileBytes: 50 * MIB,
+  /** The text of one change's diff, which policies get whole. */
+  diffBytes: 128 * MIB,
+  agentLineBytes: 8 * MIB,
+  /** Kept from each end of a process's output. */
+  outputBytes: 512 * KIB,
+  /** One piece of an agent's or a gate's text inside an event; the whole is in a blob. */
+  excerptChars: 4000,
+  /** An action's parameters inside an event. Policies judge them whole. */
+  parameterChars: 16 * KIB,
+  /** The last attempt's diff inside a brief. */
+  briefPatchChars: 24 * KIB,
+  findingsPerVerdict: 1000,
+  /** Findings about calls that a task's state holds; the log has them all. */
+  callFindingsPerTask: 200,
+  /** The diff inside a reviewer's brief. It can read the files too. */
+  reviewPatchChars: 256 * KIB,
+  /** One AGENTS.md or CLAUDE.md inside a brief. */
+  instructionChars: 64 * KIB,
+  skillBytes: 256 * KIB,
+  /** A person's note, message or reason. */
+  noteChars: 16 * KIB,
+  /** How long a decision may take to reach the run's owner. */
+  decisionMs: 60_000,
+  artifactBytes: 256 * MIB,
+  artifactsPerTask: 10_000,
+  notifyMs: 30_000,
+  proposalRounds: 3,
+  reviewTries: 2,
+  answerMs: 300_000,
+  freeConflicts: 2,
+  lostJobsPerTask: 5,
+  rateLimitsPerTask: 100,
+  shortestRestMs: 1000,
+  /** A rate limit that does not say how long it lasts: the first rest, which doubles up to the longest. */
+  blindRestMs: 60_000,
+  longestBlindRestMs: 1_800_000,
+  policyMs: 10_000,
+  /** The memory of a process that runs a user's policy. */
+  policyBytes: 1024 * MIB,
+  /** How long an agent may take to exit once its phase is over. */
+  exitGraceMs: 2000,
+} as const;

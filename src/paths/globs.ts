@@ -1,0 +1,43 @@
+import path from "node:path";
+import picomatch from "picomatch";
+
+const matchers = new Map<string, (file: string) => boolean>();
+const MOST_MATCHERS = 20_000;
+
+/** A path in the form git uses, or undefined when it leaves the checkout or enters a git directory. */
+export function insidePath(file: string): string | undefined {
+  const clean = path.posix.normalize(file).replace(/(.)\/$/, "$1");
+  if (clean.startsWith("/") || /^(\.\.|~)(\/|$)/.test(clean)) return undefined;
+  return /(^|\/)\.git(\/|$)/i.test(clean) ? undefined : clean;
+}
+
+export function tidyPattern(pattern: string): string {
+  const clean = pattern.replace(/^(\.\/)+/, "").replace(/\/+$/, "");
+  return clean === "." || clean === "" ? "**" : clean;
+}
+
+/** A pattern covers the file that it names letter for letter, all inside a folder that it names, and its glob's matches. */
+function covers(pattern: string, file: string): boolean {
+  const clean = tidyPattern(pattern);
+  if (clean === "**" || file === clean || file.startsWith(`${clean}/`)) return true;
+  let matcher = matchers.get(pattern);
+  if (!matcher) {
+    if (matchers.size >= MOST_MATCHERS) matchers.clear();
+    // In `app/(shop)/[id]/**` the brackets are folder names, so what stands before the first star is also tried literally.
+    const literalStart = clean.replace(/^[^*?]*/, literalPattern);
+    const forms = [clean, literalStart].map((form) => (pattern.endsWith("/") ? `${form}/**` : form));
+    matchers.set(pattern, (matcher = picomatch(forms, { dot: true, nonegate: true })));
+  }
+  return matcher(file);
+}
+
+/** Whether a list of paths and globs covers a file. A pattern that starts with `!` takes files out. */
+export function matchesAny(patterns: readonly string[], file: string): boolean {
+  const excluded = patterns.some((pattern) => pattern.startsWith("!") && covers(pattern.slice(1), file));
+  return !excluded && patterns.some((pattern) => !pattern.startsWith("!") && covers(pattern, file));
+}
+
+/** The pattern that matches this very path, whatever its name holds. */
+export function literalPattern(file: string): string {
+  return file.replace(/[\\*?[\]{}()!+@|]/g, "\\$&");
+}

@@ -1,0 +1,45 @@
+import { matchesAny, tidyPattern } from "./globs.js";
+
+const WILD = /[*?[\]{}()]/;
+
+/** Whether some file could be covered by both lists. In doubt it says yes: that only costs parallelism. */
+export function overlap(ours: readonly string[], theirs: readonly string[]): boolean {
+  const positive = (patterns: readonly string[]): string[] => patterns.filter((pattern) => !pattern.startsWith("!"));
+  const others = positive(theirs).map(tidyPattern);
+  return positive(ours).some((one) => others.some((other) => patternsMeet(tidyPattern(one), other)));
+}
+
+function patternsMeet(one: string, other: string): boolean {
+  if (isFile(one)) return matchesAny([other], one) || other.startsWith(`${one}/`);
+  if (isFile(other)) return patternsMeet(other, one);
+  const [ours, theirs] = [one.split("/"), other.split("/")];
+  for (const [index, segment] of ours.entries()) {
+    const twin = theirs[index];
+    if (twin === undefined) break;
+    if (spansFolders(segment) || spansFolders(twin)) {
+      const [ourEnd = "", theirEnd = ""] = [ours.at(-1), theirs.at(-1)];
+      return !WILD.test(ourEnd) || !WILD.test(theirEnd) || segmentsMeet(ourEnd, theirEnd);
+    }
+    if (!segmentsMeet(segment, twin)) return false;
+  }
+  return true;
+}
+
+function isFile(pattern: string): boolean {
+  return !WILD.test(pattern) && /[^/]\.\w+$/.test(pattern);
+}
+
+function spansFolders(segment: string): boolean {
+  return segment.includes("**") || /\{[^}]*$/.test(segment);
+}
+
+function segmentsMeet(one: string, other: string): boolean {
+  if (one === other || one.endsWith("}") !== one.includes("{") || other.endsWith("}") !== other.includes("{"))
+    return true;
+  if (!WILD.test(one)) return matchesAny([other], one);
+  if (!WILD.test(other)) return matchesAny([one], other);
+  const [ours, theirs] = [one.split(WILD), other.split(WILD)];
+  const [ourStart = "", theirStart = "", ourEnd = "", theirEnd = ""] = [ours[0], theirs[0], ours.at(-1), theirs.at(-1)];
+  const starts = ourStart.startsWith(theirStart) || theirStart.startsWith(ourStart);
+  return starts && (ourEnd.endsWith(theirEnd) || theirEnd.endsWith(ourEnd));
+}

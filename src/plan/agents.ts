@@ -1,0 +1,26 @@
+// Who does each task.
+import { type Config, BUILT_IN_AGENTS } from "../config/schema.js";
+import type { WrittenPlan } from "./schema.js";
+
+export function knownAgents(config: Config): string[] {
+  return [...new Set([...Object.keys(config.agents ?? {}), ...BUILT_IN_AGENTS])];
+}
+
+/** The agent for tasks that name none, where only one can be meant, and the reason to record. */
+export function onlyAgent(
+  plan: WrittenPlan,
+  config: Config,
+  installed: readonly string[],
+): { agent: string; reason: string } | undefined {
+  const named = [...new Set(plan.tasks.flatMap((task) => task.agent ?? []))];
+  const configured = Object.keys(config.agents ?? {});
+  const [candidates, reason] =
+    named.length + configured.length === 0
+      ? [installed, "the only one installed"]
+      : [
+          [...new Set([...configured, ...named])],
+          `the only one that the ${configured.length ? "config" : "plan"} names`,
+        ];
+  const [agent] = candidates;
+  return candidates.length === 1 && agent !== undefined ? { agent, reason } : undefined;
+}

@@ -1,0 +1,23 @@
+// A folder of plans as one text, so that a run can pin it like a file.
+import { z } from "zod";
+
+const bundleSchema = z.object({
+  folder: z.object({
+    /** The text of each file, by its path in the folder. */
+    files: z.record(z.string(), z.string()),
+    /** The file that was named, if it was not the folder itself. */
+    named: z.string().optional(),
+  }),
+});
+export type Bundle = z.infer<typeof bundleSchema>["folder"];
+
+/** No file that a user wrote starts so. */
+const SIGN = "\0countersign ";
+
+export function bundleText(folder: Bundle): string {
+  return SIGN + JSON.stringify({ folder });
+}
+
+export function bundleIn(text: string): Bundle | undefined {
+  return text.startsWith(SIGN) ? bundleSchema.parse(JSON.parse(text.slice(SIGN.length))).folder : undefined;
+}

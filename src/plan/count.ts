@@ -1,0 +1,38 @@
+// Counts a native plan's tasks in flat memory. Parsed, one that is far past the limit would take gigabytes.
+import { createScanner } from "jsonc-parser";
+
+/** The items of the top-level list `tasks`, in JSON or in block YAML; 0 if it is written in another way. */
+export function countTasks(text: string): number {
+  return /^\s*\{/.test(text) ? inJson(text) : inYaml(text);
+}
+
+function inJson(text: string): number {
+  const scanner = createScanner(text, true);
+  let [depth, items, key, previous] = [0, 0, "", ""];
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const first = text.charAt(scanner.getTokenOffset());
+    if (depth === 1 && first === '"') key = scanner.getTokenValue();
+    if (depth === 1 && first === "{") key = "";
+    if (depth === 2 && key === "tasks" && first !== "]" && (previous === "[" || previous === ",")) items++;
+    if (first === "[" || first === "{") depth++;
+    if (first === "]" || first === "}") depth--;
+    previous = first;
+  }
+  return items;
+}
+
+function inYaml(text: string): number {
+  const start = /^["']?tasks["']?:[ \t]*(#.*)?$/m.exec(text);
+  if (!start) return 0;
+  const lines = /^( *)(?:(-)(?=\s)|[^\s#])/gm;
+  lines.lastIndex = start.index + start[0].length;
+  let items = 0;
+  let indent: number | undefined;
+  for (const [, spaces = "", dash] of text.matchAll(lines)) {
+    indent ??= spaces.length;
+    if (spaces.length > indent) continue;
+    if (spaces.length < indent || !dash) break;
+    items++;
+  }
+  return items;
+}

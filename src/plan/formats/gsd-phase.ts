@@ -1,0 +1,41 @@
+// GSD: the folder of a phase.
+import type { Notes, Reading, Setting } from "../import/item.js";
+import type { Markdown } from "../markdown/lines.js";
+import { type GsdPlan, readGsdPlan } from "./gsd.js";
+
+/** The plans of a phase. Each waits for those it depends on and for the waves before its own. */
+export function readGsdPhase(files: readonly Markdown[], setting: Setting, notes: Notes): Reading {
+  const all = files.map((markdown) => readGsdPlan(markdown, true, setting, notes));
+  for (const [at, { items }] of all.entries()) {
+    if (items.length === 0)
+      notes.warn({ file: files[at]?.file ?? "" }, "this plan has no `<task>` element, so nothing of it runs.");
+  }
+  const plans = all.filter(({ items }) => items.length > 0).toSorted((a, b) => (a.wave ?? 0) - (b.wave ?? 0));
+  const plain = (name: string): string => (name.match(/\d+/g) ?? [name]).map(Number).join("-");
+  const byName = new Map(
+    plans.flatMap((plan) => [plain(plan.name), plain(plan.name).split("-").at(-1)].map((key) => [key, plan] as const)),
+  );
+  let [earlier, current]: [GsdPlan[], GsdPlan[]] = [[], []];
+  const awaited = new Map<GsdPlan, string[]>();
+  for (const plan of plans) {
+    const silent = plan.wave === undefined && plan.dependsOn === undefined;
+    if (silent || plan.wave !== current[0]?.wave) [earlier, current] = [current, []];
+    current.push(plan);
+    const named = (plan.dependsOn ?? []).flatMap((name) => {
+      const found = byName.get(plain(name));
+      if (!found) notes.assume(`${plan.name} depends on ${name}, outside this folder, which is taken as done`);
+      return found ?? [];
+    });
+    // What is done stands in for nothing, so the wait passes through it to the open work before.
+    const before = [...named, ...earlier.slice(-16)].flatMap(
+      (other) => other.items.findLast(({ done }) => !done)?.id ?? awaited.get(other) ?? [],
+    );
+    let needs = [...new Set(before)];
+    awaited.set(plan, needs);
+    for (const item of plan.items) {
+      item.needs = needs;
+      if (!item.done) needs = [item.id];
+    }
+  }
+  return { format: "gsd", items: plans.flatMap(({ items }) => items) };
+}

@@ -1,0 +1,185 @@
+// GSD: `<task>` elements in a PLAN.md. They are rarely valid XML, so they are found by their tags alone.
+import path from "node:path";
+import { isRecord } from "../../documents/document.js";
+import { Problems } from "../../documents/problems.js";
+import { some } from "../../text/clip.js";
+import { oneLine } from "../../text/escape.js";
+import { expectationOf } from "../import/commands.js";
+import { declaredFiles, flagAsMaybeDone, stateOf } from "../import/declared.js";
+import { gateInField } from "../import/gates.js";
+import type { Group, Item, Notes, Reading, Setting } from "../import/item.js";
+import { textsOf } from "../import/records.js";
+import { asksForFailingTests } from "../markdown/checklist.js";
+import { element, unescaped } from "../markdown/elements.js";
+import { frontMatterOf } from "../markdown/front-matter.js";
+import { taskHeading } from "../markdown/headed.js";
+import { entriesOf } from "../markdown/inline.js";
+import { type Line, type Markdown, scanMarkdown, sourceOf } from "../markdown/lines.js";
+import { amendmentLines, countersigned, takeMarks } from "../markdown/marks.js";
+import { reportUnread } from "../markdown/unread.js";
+
+const OPENING = /^(?:<tasks>\s*)?<task(?:\s[^<>]*)?>/i;
+
+export function opensTask({ kind, text }: Line): boolean {
+  return kind !== "comment" && OPENING.test(text);
+}
+
+function listIn(text = ""): string[] {
+  return entriesOf(scanMarkdown("", text).lines);
+}
+
+export interface GsdPlan {
+  /** "03-02", for 03-02-PLAN.md. */
+  name: string;
+  items: Item[];
+  wave?: number;
+  dependsOn?: string[];
+}
+
+function frontOf(markdown: Markdown, notes: Notes): Record<string, unknown> {
+  const front = frontMatterOf(markdown);
+  const entries = ["wave", "depends_on", "files_modified", "must_haves"].flatMap((key) => {
+    try {
+      return Object.entries(front.read([key]).value);
+    } catch (error) {
+      if (!(error instanceof Problems)) throw error;
+      notes.warn(
+        { file: markdown.file, line: error.problems[0]?.line },
+        `\`${key}\` in the front matter is not valid YAML, and was not read.`,
+      );
+      return [];
+    }
+  });
+  return Object.fromEntries(entries);
+}
+
+export function readGsdPlan(markdown: Markdown, prefixed: boolean, { siblings }: Setting, notes: Notes): GsdPlan {
+  const { file, lines } = markdown;
+  const name = path.basename(file).replace(/-?PLAN\.md$/i, "");
+  const front = frontOf(markdown, notes);
+  // A block of code that an action leaves open must not hide the next task, so only a closed task can hold examples.
+  const starts: number[] = [];
+  const fencedOnly = !lines.some((line) => line.kind === "text" && opensTask(line));
+  for (const [at, line] of lines.entries()) {
+    const follows =
+      /<\/task>$/i.test(lines[at - 1]?.text ?? "") &&
+      starts.length > 0 &&
+      (lines[starts.at(-1) ?? 0]?.indent ?? 0) === line.indent &&
+      markdown.unclosed;
+    if (opensTask(line) && (line.kind === "text" || fencedOnly || follows)) starts.push(at);
+  }
+  const spans = starts.map((start, at) => {
+    const span = lines.slice(start, starts[at + 1]);
+    const end = span.findLastIndex(({ text }) => /<\/task>(?:\s*<\/tasks>)?$/i.test(text));
+    return end < 0 ? span : span.slice(0, end + 1);
+  });
+  const inside = new Set(spans.flat());
+  const outside = lines.filter((line) => !inside.has(line));
+  const read = new Set(starts.map((at) => lines[at]));
+  const strays = lines.filter(
+    (line) => !read.has(line) && /(?<!`)<task[\s>]/i.test(line.text) && line.kind !== "front",
+  );
+  reportUnread(markdown, strays, "`<task>…</task>`, from the start of a line", notes);
+
+  const around = sourceOf(markdown, outside);
+  const tagged = ["objective", "context"].flatMap((tag) => element(around, tag) ?? []).join("\n\n");
+  const untagged = sourceOf(
+    markdown,
+    lines.slice(0, starts[0]).filter((line) => line.kind === "text" && !line.text.startsWith("<")),
+  );
+  const context: Group[] = [
+    { title: "The plan that this task is part of", text: (tagged || untagged).replace(/^@(?:~|\$HOME|\/).*\n?/gm, "") },
+  ];
+  const summarised = siblings.includes(name === "" ? "SUMMARY.md" : `${name}-SUMMARY.md`);
+  if (summarised) notes.assume(`${path.basename(file)} has its SUMMARY.md, so its tasks are done`);
+  const modified = textsOf(front.files_modified);
+  const items = spans.map((span, at) => {
+    const item = itemOf(markdown, span, `${prefixed ? `${name}.` : ""}${at + 1}`, modified, notes);
+    return Object.assign(item, { context, parents: [name, path.basename(file)], done: item.done || summarised });
+  });
+  const truths = textsOf(isRecord(front.must_haves) ? front.must_haves.truths : front.must_haves);
+  items.at(-1)?.fields.acceptance?.push(...truths, ...listIn(element(around, "success_criteria")));
+  return {
+    name,
+    items,
+    wave: Number(front.wave) || undefined,
+    dependsOn: "depends_on" in front ? textsOf(front.depends_on) : undefined,
+  };
+}
+
+function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[], notes: Notes): Item {
+  const { body, amended, last, countersigned: done } = takeMarks(markdown, span, notes);
+  const [first] = span;
+  const whole = sourceOf(markdown, body);
+  const attribute = (name: string): string =>
+    new RegExp(`\\s${name}=["“']([^"”']*)`, "i").exec(first?.text ?? "")?.[1] ?? "";
+  const checkpoint = /^checkpoint/i.test(attribute("type"));
+  const named =
+    element(whole, "name") ??
+    element(whole, "title") ??
+    element(whole, "n") ??
+    (attribute("name") || attribute("title"));
+  const about = element(whole, "what-built") ?? element(whole, "decision") ?? element(whole, "action") ?? "";
+  const title = oneLine(
+    taskHeading(named)?.title ||
+      named ||
+      `${checkpoint ? "Checkpoint: " : ""}${about.split("\n")[0]?.replace(/:$/, "")}`,
+    120,
+  );
+  const verify = element(whole, "verify") ?? element(whole, "verification") ?? "";
+  const automated = verify
+    .split(/(?=<automated>)/i)
+    .slice(0, 50)
+    .flatMap((part) => element(part, "automated") ?? []);
+  const { gate, prose } = gateInField(id, automated.length > 0 ? automated.join("\n") : verify, notes);
+  const own = element(whole, "files")?.replace(/<\/?file>/g, "\n");
+  if (own === undefined && modified.length > 0 && !checkpoint)
+    notes.assume(`${id}: it names no files, so its scope is the plan's files_modified`);
+  const files = declaredFiles(id, own?.split("\n") ?? modified, notes);
+  const ending = element(whole, "done") ?? "";
+  const endsRed =
+    /\bRED\b|\btests? (?:\w+ ){0,2}fail(?:ing)?\b(?! (?:when|if|on))/.test(ending.replace(/^T/, "t")) &&
+    expectationOf(ending) === "fail" &&
+    !/GREEN|\bpass(?:es|ing)?\b(?! after)/.test(ending);
+  const red = endsRed || asksForFailingTests(title);
+  const item: Item = {
+    id,
+    title,
+    file: markdown.file,
+    line: first?.number,
+    text: unescaped(whole),
+    substance: ["action", "instructions", "done"].flatMap((tag) => element(whole, tag) ?? []).join("\n"),
+    done,
+    failing: red && !checkpoint ? [] : undefined,
+    fields: {
+      files,
+      gate: red ? undefined : gate,
+      acceptance: red
+        ? []
+        : [
+            ...listIn(element(whole, "acceptance_criteria")),
+            ...listIn(element(whole, "done")),
+            ...(gate === undefined ? prose : []),
+          ],
+      human_gate: checkpoint || undefined,
+    },
+    amended,
+    write(progress) {
+      const added = [...amendmentLines(progress), ...(progress.status === "done" ? [countersigned(progress)] : [])];
+      if (!first || added.length === 0) return [];
+      const tag = OPENING.exec(first.text)?.[0] ?? "";
+      const at = last?.end ?? markdown.text.indexOf(tag, first.start) + tag.length;
+      const lines = added.map((line) => `\n${" ".repeat(first.indent + 2)}${line}`).join("");
+      return [{ start: at, end: at, text: lines + (last || tag === first.text ? "" : "\n") }];
+    },
+  };
+  if (stateOf(attribute("status")) === "done") flagAsMaybeDone(item, notes);
+  return item;
+}
+
+export function readGsd(markdown: Markdown, setting: Setting, notes: Notes): Reading {
+  const { items, dependsOn = [] } = readGsdPlan(markdown, false, setting, notes);
+  if (dependsOn.length > 0)
+    notes.assume(`This plan depends on ${some(dependsOn)}, outside this file, which is taken as done`);
+  return { format: "gsd", items };
+}

@@ -1,0 +1,97 @@
+// Kiro: `- [ ] 2.1 title` under `- [ ] 2. parent`, with `(P)` marks, `_Depends:_` lines or a graph of waves.
+import { isRecord } from "../../documents/document.js";
+import { parseJson } from "../../documents/json.js";
+import { Problems } from "../../documents/problems.js";
+import { some } from "../../text/clip.js";
+import type { Item, Notes, Reading } from "../import/item.js";
+import { labelOf } from "../markdown/inline.js";
+import { type Markdown, codeAt } from "../markdown/lines.js";
+import { type Leaf, outlineOf } from "../markdown/outline.js";
+
+export function readKiro(markdown: Markdown, notes: Notes): Reading {
+  const { leaves, ...rest } = outlineOf(markdown, notes);
+  const under = new Map(
+    leaves.flatMap(({ parents }) => parents.map((parent) => [parent.entry.id, parent.leaves] as const)),
+  );
+  for (const { entry, item, parents } of leaves) {
+    const section = entry.id.includes(".") ? entry.sections.at(-1) : undefined;
+    item.group = parents[0] ?? section;
+    if (/\(P\)/.test(entry.rest)) item.parallel = item.group?.title ?? "";
+    item.after = [entry, ...parents.map((parent) => parent.entry)]
+      .flatMap(({ body }) => body.map(({ text }) => labelOf(text)))
+      .flatMap((label) =>
+        label && /^(?:depends(?: on)?|dependencies|blocked by)$/.test(label.name)
+          ? (label.value.replace(/\([^()]*\)/g, "").match(/(?<![\p{L}\d.-])\d+(?:\.\d+)*/gu) ?? [])
+          : [],
+      )
+      .flatMap(
+        (id) =>
+          under
+            .get(id)
+            ?.slice(-16)
+            .map((leaf) => leaf.id) ?? id,
+      );
+  }
+  const optional = leaves.filter(({ entry, item }) => !item.done && entry.rest.startsWith("(optional)"));
+  if (optional.length > 0)
+    notes.assume(
+      `Marked optional, and run all the same: ${some(
+        optional.map(({ item }) => item.id),
+        12,
+      )}`,
+    );
+  const waves = wavesOf(markdown, notes);
+  return {
+    format: "kiro",
+    items: waves.size > 0 ? inWaves(leaves, waves, notes) : leaves.map(({ item }) => item),
+    ...rest,
+  };
+}
+
+/** The wave of each id, from a block of JSON. */
+function wavesOf({ file, lines }: Markdown, notes: Notes): Map<string, number> {
+  for (const [at, line] of lines.entries()) {
+    const code =
+      line.language === undefined
+        ? ""
+        : codeAt(lines, at)
+            .map(({ text }) => text)
+            .join("\n");
+    if (!/^\{\s*"waves"/.test(code)) continue;
+    try {
+      const { value } = parseJson(file, code);
+      const waves: unknown[] = isRecord(value) && Array.isArray(value.waves) ? value.waves : [];
+      const lists = waves.map((wave) => (isRecord(wave) ? wave.tasks : wave));
+      return new Map(
+        lists.flatMap((ids, wave) => (Array.isArray(ids) ? ids.map((id) => [String(id), wave] as const) : [])),
+      );
+    } catch (error) {
+      if (!(error instanceof Problems)) throw error;
+      notes.warn(
+        { file, line: line.number },
+        "this graph of waves is not valid JSON, so the file's own order is kept.",
+      );
+    }
+  }
+  return new Map();
+}
+
+/** An item that no wave names runs alone, after all that stands before it. */
+function inWaves(leaves: readonly Leaf[], waves: ReadonlyMap<string, number>, notes: Notes): Item[] {
+  let latest = -1;
+  const omitted: string[] = [];
+  const ranked = leaves.map(({ item, parents }) => {
+    const wave = [item.id, ...parents.map(({ entry }) => entry.id)]
+      .map((id) => waves.get(id))
+      .find((one) => one !== undefined);
+    latest = Math.max(latest, wave ?? -1);
+    if (wave === undefined) omitted.push(item.id);
+    // A wave that names a parent says nothing about the order of its children.
+    item.parallel = waves.has(item.id) ? `wave ${wave}` : undefined;
+    return { item, rank: wave ?? latest + 0.5 };
+  });
+  notes.assume(
+    `The order is that of the plan's waves${omitted.length > 0 ? `; ${some(omitted, 12)}, in none, follow what stands before them` : ""}`,
+  );
+  return ranked.toSorted((a, b) => a.rank - b.rank).map(({ item }) => item);
+}

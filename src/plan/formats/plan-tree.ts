@@ -1,0 +1,184 @@
+// A folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
+import path from "node:path";
+import { type Edit, insertion } from "../../documents/edits.js";
+import { addTo } from "../../groups.js";
+import { allOf } from "../import/commands.js";
+import { declaredFiles, statusOf } from "../import/declared.js";
+import { checksInField, usable } from "../import/gates.js";
+import type { Item, Notes, Progress, Reading } from "../import/item.js";
+import { idsOf, textOf, textsOf } from "../import/records.js";
+import { frontMatterOf } from "../markdown/front-matter.js";
+import { entriesOf, isNothing, sectionName } from "../markdown/inline.js";
+import { type Line, type Markdown, sectionAt, sourceOf, titleOf } from "../markdown/lines.js";
+import { amendmentLines, below, isRevisionHeading, revisionEntry, takeMarks } from "../markdown/marks.js";
+import { humanStops } from "../readiness.js";
+
+export const TREE_FILE = /^(\d+)_(.+)_plan\.md$/i;
+const KEYS = ["title", "parent", "children", "depends_on", "dropped", "exec_status", "exec_runs", "updated"];
+const STATUSES: Partial<Record<Progress["status"], string>> = {
+  done: "done",
+  running: "in_progress",
+  waiting: "in_progress",
+  failed: "blocked",
+  blocked: "blocked",
+};
+
+interface Node {
+  markdown: Markdown;
+  /** Its number and slug: "01_data". */
+  id: string;
+  names: string[];
+  front: Record<string, unknown>;
+  set: (fields: object) => Edit[];
+  parent?: Node;
+  children: Node[];
+}
+
+function nodeOf(markdown: Markdown): Node {
+  const [name = "", number = "", slug = ""] = TREE_FILE.exec(path.basename(markdown.file)) ?? [];
+  const front = frontMatterOf(markdown);
+  const document = front.read(KEYS);
+  const set = (fields: object): Edit[] => {
+    const entries = Object.entries(fields) as [string, string | string[]][];
+    const present = entries.filter(([key]) => key in document.value);
+    const added = entries
+      .filter(([key]) => !(key in document.value))
+      .map(([key, value]) => `${key}: ${Array.isArray(value) ? `[${value.join(", ")}]` : value}`);
+    const last = front.lines.at(-1);
+    const changed = present.length > 0 ? (document.set?.([], Object.fromEntries(present)) ?? []) : [];
+    return [...changed, ...(last ? below(last, added, "\n") : [insertion(0, `---\n${added.join("\n")}\n---\n`)])];
+  };
+  const id = `${number}_${slug}`;
+  return { markdown, id, names: [id, number, slug, name, name.slice(0, -3)], front: document.value, set, children: [] };
+}
+
+function lineage(node: Node): Node[] {
+  const nodes = new Set<Node>();
+  for (let next: Node | undefined = node; next && !nodes.has(next); next = next.parent) nodes.add(next);
+  return [...nodes];
+}
+
+function droppedReason({ front }: Node): string | undefined {
+  const reason = textOf(front.dropped);
+  return isNothing(reason) || /^false$/i.test(reason) ? undefined : reason.replace(/^(?:true|yes)$/i, "it is dropped");
+}
+
+export function readPlanTree(files: readonly Markdown[], notes: Notes): Reading {
+  const nodes = files.map(nodeOf);
+  const named = new Map<string, Node[]>();
+  for (const node of nodes) for (const name of new Set(node.names)) addTo(named, name.toLowerCase(), node);
+  for (const node of nodes) addTo(named, `#${Number(node.names[1])}`, node);
+
+  function find(from: Node, key: string, name: string): Node[] {
+    const all = named.get(path.basename(name).toLowerCase()) ?? named.get(`#${name}`) ?? [];
+    const siblings = all.filter(({ parent }) => parent === from.parent);
+    const found = all.length > 1 && key === "depends_on" && siblings.length > 0 ? siblings : all;
+    if (found.length === 1) return found;
+    const cause =
+      found.length === 0
+        ? "no plan in this folder has that number, slug or file name"
+        : `that could be ${found.map(({ id }) => id).join(" or ")}`;
+    const line = frontMatterOf(from.markdown).lines.find(({ text }) => text.toLowerCase().startsWith(key))?.number;
+    notes.refuse({ file: from.markdown.file, line }, `${key} names "${name}", but ${cause}. Give its file name.`);
+    return [];
+  }
+  const links = (node: Node, key: string): Node[] =>
+    idsOf(node.front[key])
+      .filter((name) => !isNothing(name))
+      .flatMap((name) => find(node, key, name));
+
+  for (const node of nodes) for (const child of links(node, "children")) child.parent = node;
+  for (const node of nodes) node.parent ??= links(node, "parent")[0];
+  for (const node of nodes) node.parent?.children.push(node);
+  const leaves = nodes.filter((node) => node.children.length === 0 && idsOf(node.front.children).every(isNothing));
+  const under = new Map<Node, Node[]>(nodes.map((node) => [node, []]));
+  for (const leaf of leaves) for (const node of lineage(leaf)) under.get(node)?.push(leaf);
+  for (const node of nodes.filter((one) => one.parent && lineage(one).at(-1)?.parent === one)) {
+    notes.refuse({ file: node.markdown.file }, "this plan is among its own descendants. Mend `children` or `parent`.");
+  }
+  const isDropped = (leaf: Node): boolean => lineage(leaf).some(droppedReason);
+  const dependencies = new Map(nodes.map((node) => [node, isDropped(node) ? [] : links(node, "depends_on")]));
+
+  const items = leaves.map((leaf): Item => {
+    const line = lineage(leaf);
+    const needs = line
+      .flatMap((node) => dependencies.get(node) ?? [])
+      .flatMap((node) => {
+        const all = under.get(node) ?? [];
+        // A branch is done without the leaves that were dropped from it, unless nothing else is left.
+        return (all.every(isDropped) ? all : all.filter((one) => !isDropped(one))).map(({ id }) => id);
+      });
+    const dropper = line.find(droppedReason);
+    const item = itemOf(leaf, line.slice(1), notes);
+    const reason =
+      dropper && (dropper === leaf ? droppedReason(leaf) : `${dropper.id} is dropped: ${droppedReason(dropper)}`);
+    return {
+      ...item,
+      dropped: reason ?? item.dropped,
+      needs: line.some(({ front }) => "depends_on" in front) ? needs : undefined,
+      aliases: leaf.names,
+      parents: line.slice(1).flatMap(({ names }) => names),
+    };
+  });
+  return { format: "plan-tree", items };
+}
+
+function itemOf(leaf: Node, ancestors: readonly Node[], notes: Notes): Item {
+  const { markdown, id, front } = leaf;
+  const { file } = markdown;
+  const { body, amended, last } = takeMarks(markdown, markdown.lines, notes);
+  const section = (pattern: RegExp): Line[] => {
+    const at = body.findIndex(({ level = 1, text }) => level > 1 && pattern.test(sectionName(text)));
+    return at < 0 ? [] : sectionAt(body, at);
+  };
+  const [steps, criteria] = [
+    section(/^task breakdown|^任务(?:分解|拆解|拆分)/),
+    section(/^done criteri|^完成(?:判据|标准|准则)/),
+  ];
+  const state = statusOf(textOf(front.exec_status), { id, file }, notes);
+  if (steps.length === 0 && !state.done)
+    notes.warn({ file }, `${id} is a leaf with no "Task Breakdown" section. Its agent gets the whole file.`);
+  const history = body.findIndex(isRevisionHeading);
+  const revisions = new Set(history < 0 ? [] : body.slice(history, history + 1 + sectionAt(body, history).length));
+  const above = ancestors.map((node) => path.basename(node.markdown.file));
+  const title = textOf(front.title) || titleOf(markdown) || id;
+  return {
+    id,
+    title,
+    file,
+    line: 1,
+    text:
+      sourceOf(
+        markdown,
+        body.filter((line) => !revisions.has(line)),
+      ) + (above.length > 0 ? `\n\nIt is part of ${above.join(", then of ")}.` : ""),
+    substance: sourceOf(markdown, steps.length > 0 ? [...steps, ...criteria] : body),
+    ...state,
+    fields: {
+      files: declaredFiles(id, entriesOf(section(/^files$/)), notes),
+      gate: allOf(usable(id, checksInField(sourceOf(markdown, criteria)), notes)),
+      acceptance: entriesOf(criteria),
+      human_gate: humanStops(sourceOf(markdown, steps)) > 0 || undefined,
+    },
+    amended,
+    write(progress) {
+      const { status, run, date } = progress;
+      const now = STATUSES[status];
+      const runs = textsOf(front.exec_runs);
+      const moved = now !== undefined && (now !== front.exec_status || !runs.includes(run));
+      const fields = Object.keys(progress.amended);
+      const changes = [
+        ...(moved ? [`exec_status is ${now}`] : []),
+        ...(fields.length > 0 ? [`amended ${fields.join(", ")}`] : []),
+      ];
+      const anchor =
+        last ?? body.find(({ level }) => level === 1) ?? body.findLast(({ kind }) => kind === "front") ?? body[0];
+      if (changes.length === 0 || !anchor) return [];
+      return [
+        ...leaf.set({ ...(moved && { exec_status: now, exec_runs: [...new Set([...runs, run])] }), updated: date }),
+        ...below(anchor, amendmentLines(progress)),
+        ...revisionEntry(markdown, true)(new Set(), changes, progress),
+      ];
+    },
+  };
+}

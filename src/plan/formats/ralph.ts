@@ -1,0 +1,108 @@
+// Ralph: a prd.json of stories, in the order of their priority.
+import type { Document } from "../../documents/document.js";
+import { allOf, isCommand } from "../import/commands.js";
+import { stateOf, statusOf } from "../import/declared.js";
+import { usable } from "../import/gates.js";
+import type { Item, Notes, Reading } from "../import/item.js";
+import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+
+const NEEDS = ["depends_on", "dependencies", "blocked_by"];
+const ACCEPTANCE = ["acceptance_criteria", "acceptance", "criteria"];
+const RANKS = ["critical", "high", "medium", "low"];
+
+/** The path of the list of stories. */
+export function storiesIn(value: unknown): string[] | undefined {
+  const passing = (list: unknown): boolean => Array.isArray(list) && list.some((story) => keyIn(story, "passes"));
+  if (Array.isArray(value)) return passing(value) ? [] : undefined;
+  const key =
+    keyIn(value, "user_stories", "stories") ??
+    ["tasks", "features", "items"]
+      .map((name) => keyIn(value, name))
+      .find((name) => name && passing(valueIn(value, name)));
+  return key === undefined ? undefined : [key];
+}
+
+function rankOf(row: Row): number {
+  const priority = textOf(row.take("priority")).toLowerCase();
+  return Number(
+    /\d+(?:\.\d+)?/.exec(priority)?.[0] ?? (RANKS.includes(priority) ? RANKS.indexOf(priority) : Number.MAX_VALUE),
+  );
+}
+
+export function readRalph(document: Document, path: string[], notes: Notes): Reading {
+  const [key] = path;
+  const plan = document.value;
+  const rows = rowsAt(document, path, key === undefined ? plan : valueIn(plan, key), notes);
+  reportOtherLists(document, key ?? "", notes);
+  const ranked = rows
+    .map((row) => ({ rank: rankOf(row), item: itemOf(row, notes) }))
+    .toSorted((a, b) => a.rank - b.rank);
+  if (ranked.some(({ item }, at) => item.id !== rows[at]?.place.id))
+    notes.assume("The stories are in the order of their priority");
+
+  // Ralph does one story at a time, so lists that are all empty are no word on what may run side by side.
+  if (ranked.every(({ item }) => !item.needs?.length)) for (const { item } of ranked) item.needs = undefined;
+  else notes.assume("A story that lists its dependencies waits for those alone");
+
+  const gates = textsOf(valueIn(plan, "quality_gates"));
+  const commands = gates.filter((gate) => isCommand(gate, false));
+  const gate = allOf(
+    usable(
+      "qualityGates",
+      commands.map((command) => ({ command, expected: "unsaid", declared: true })),
+      notes,
+    ),
+  );
+  const sentences = gates.filter((one) => !isCommand(one, false));
+  if (gate !== undefined) notes.assume("The commands among qualityGates are the default gate");
+  if (sentences.length > 0) notes.assume("The sentences among qualityGates are decisions, and no gate");
+  const about = textOf(valueIn(plan, "description", "summary", "overview"));
+  const decisions = [
+    ...(about ? [`What the plan is for: ${about}`] : []),
+    ...sentences,
+    ...textsOf(valueIn(plan, "rules", "constraints")),
+  ];
+  return {
+    format: "ralph",
+    items: ranked.map(({ item }) => item),
+    plan: { decisions, defaults: gate === undefined ? undefined : { gate } },
+  };
+}
+
+function itemOf(row: Row, notes: Notes): Item {
+  const [passes, status] = [textOf(row.take("passes")), textOf(row.take("status"))];
+  const passed = /^(?:true|yes|1)$/i.test(passes);
+  const state = statusOf(status, row.place, notes);
+  if (passes !== "" && !passed && !/^(?:false|no|0)$/i.test(passes))
+    notes.warn(row.place, `passes is "${passes}" in ${row.place.id}, so it counts as open. Write true or false.`);
+  if (passes !== "" && !passed && state.done)
+    notes.warn(
+      row.place,
+      `${row.place.id} has the status ${status} but does not pass. It counts as done; remove the status to run it.`,
+    );
+  const description = textOf(row.take("description"));
+  const title = textOf(row.take("title", "name")) || (description.split("\n")[0] ?? "");
+  const needs = row.has(...NEEDS) ? idsOf(row.take(...NEEDS)) : undefined;
+  const acceptance = textsOf(row.take(...ACCEPTANCE));
+  return {
+    ...row.place,
+    title,
+    text: [description, ...row.rest()].filter(Boolean).join("\n\n"),
+    ...state,
+    done: passed || state.done,
+    needs,
+    fields: { acceptance },
+    amended: row.amended,
+    write({ status: now, amended }) {
+      const marks = {
+        ...((row.has("passes") || !row.has("status")) && { passes: true }),
+        ...(row.has("status") && stateOf(status) !== "done" && { status: "done" }),
+      };
+      return row.write(now === "done" ? marks : {}, amended, {
+        acceptance: ACCEPTANCE,
+        needs: NEEDS,
+        title: ["title"],
+      });
+    },
+  };
+}

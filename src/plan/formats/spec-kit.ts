@@ -1,0 +1,128 @@
+// spec-kit: `- [ ] T001 [P] [US1] title`, in phases.
+import type { Item, Notes, Reading } from "../import/item.js";
+import {
+  type Entry,
+  type IdReader,
+  type Section,
+  asksForFailingTests,
+  checklistOf,
+  itemOf,
+} from "../markdown/checklist.js";
+import { labelOf, unstyled } from "../markdown/inline.js";
+import type { Line, Markdown } from "../markdown/lines.js";
+import { revisionEntry } from "../markdown/marks.js";
+import { reportUnread } from "../markdown/unread.js";
+
+const ID = String.raw`T-?\d+(?:[a-z]\d?|[.-](?:\d{1,2}|[a-z])(?![\w]))?`;
+const LEAD = new RegExp(String.raw`^((?:\[\w{1,8}\] ){0,3})[[\`]?(${ID})(?![a-z\d])[\]\`]?[:.]?`, "i");
+const LIST = String.raw`${ID}(?:(?:[\s,&+/–-]|and|through){1,8}${ID}){0,100}`;
+const FOLLOWS = new RegExp(
+  String.raw`(?:depends(?: on)?|dependenc(?:y|ies)|blocked by|requires|after|依赖)[:：*\s]{1,6}(${LIST})`,
+  "gi",
+);
+const ORDERED = new RegExp(
+  String.raw`(${LIST})(?: \([^()]{0,80}\))?\)? (?:(blocks?|before|must complete before|→|->)|depends? on|requires?|after) (?:[\w ]{1,30}\()?(?=(${LIST}))`,
+  "gi",
+);
+
+export const specKitId: IdReader = ({ rest }) => {
+  const text = unstyled(rest);
+  const [found, tags = "", id = ""] = LEAD.exec(text) ?? [];
+  return found === undefined ? undefined : { id: `T${id.slice(1)}`, rest: tags + text.slice(found.length).trim() };
+};
+
+/** "T003, T005-T007" as four ids. */
+function idsIn(list: string): string[] {
+  const spelled = list.replace(/T(\d+) ?(?:[–-]|through) ?T(\d+)/gi, (range, from: string, to: string) => {
+    const length = Number(to) - Number(from) + 1;
+    return length < 1 || length > 100
+      ? range
+      : Array.from({ length }, (_, at) => `T${String(Number(from) + at).padStart(from.length, "0")}`).join();
+  });
+  return (spelled.match(new RegExp(ID, "gi")) ?? []).map((id) => `T${id.slice(1)}`);
+}
+
+function phaseOf({ sections }: Entry): Section | undefined {
+  return sections.findLast(({ title }) => /^\W*(?:phase|fase|阶段|フェーズ)/i.test(title)) ?? sections[0];
+}
+
+/** Tests that are to be written before the code, and so fail when they are done. */
+function testsFirst(section: Section | undefined, next: Section | undefined): boolean {
+  if (
+    !section ||
+    !/\btests?\b|测试|テスト/i.test(section.title) ||
+    /implementation (?:for|&|and)|user story \d+ [-–—]/i.test(section.title)
+  )
+    return false;
+  const sibling = next?.level === section.level && section.level > 2 && /implement|实现|実装/i.test(next.title);
+  return sibling || /\bfirst\b|\bTDD\b|must fail/i.test(section.title) || asksForFailingTests(section.text ?? "");
+}
+
+export function readSpecKit(markdown: Markdown, notes: Notes): Reading {
+  const { entries, strays } = checklistOf(markdown, specKitId);
+  const inner = [...new Set(entries.map(({ sections }) => sections.at(-1)))];
+  const isTests = (section?: Section): boolean => /\btests?\b|测试|テスト/i.test(section?.title ?? "");
+  const following = (at: number): Section | undefined => inner.slice(at + 1, at + 5).find((one) => !isTests(one));
+  const failing = new Set(inner.filter((section, at) => testsFirst(section, following(at))));
+  const items = entries.map((entry): Item => {
+    const [tags = ""] = /^(?:\[[\w ,+/-]{1,20}\]\s*){0,6}/.exec(entry.rest) ?? [];
+    const item = itemOf(markdown, entry, entry.rest.slice(tags.length), notes);
+    const phase = phaseOf(entry);
+    const skipped =
+      entry.box.mark === "~" ||
+      (entry.box.mark !== "" && /\b(?:skip(?:ped)?|n\/a|deferred|cancell?ed)\b/i.test(item.text));
+    return {
+      ...item,
+      dropped: skipped && !item.done ? `it is marked [${entry.box.mark}]` : item.dropped,
+      group: phase ?? UNHEADED,
+      parallel: /\[P\]/i.test(entry.rest) ? (entry.sections.at(-1)?.title ?? "") : undefined,
+      after: Array.from(item.text.matchAll(FOLLOWS), ([, list = ""]) => idsIn(list)).flat(),
+      failing: failing.has(entry.sections.at(-1)) && !item.fields.human_gate ? [] : item.failing,
+    };
+  });
+  const byId = new Map(items.map((item) => [item.id, item]));
+  const own = new Set(entries.flatMap(({ line, body }) => [line, ...body]));
+  const prose = markdown.lines.filter((line) => line.kind === "text" && !own.has(line));
+  for (const line of prose) addOrder(line, byId);
+  addAcceptance(entries, items, notes);
+
+  const unboxed = markdown.lines.filter((line) => {
+    const id = new RegExp(String.raw`^(?:[-*+] |\d+\. )?(?:\[[^\]]{0,12}\] ?|[^\w\s] ?){0,3}(${ID})\b`).exec(
+      unstyled(line.text.slice(0, 60)),
+    )?.[1];
+    return id !== undefined && !byId.has(id) && line.kind !== "code" && line.kind !== "comment";
+  });
+  reportUnread(markdown, [...strays, ...unboxed], "`- [ ] T001 title`", notes);
+  return { format: "spec-kit", items, finish: revisionEntry(markdown) };
+}
+
+const UNHEADED = { title: "" };
+
+/** "T008 blocks T009" or "T012 depends on T010", in the closing section. */
+function addOrder({ text }: Line, byId: ReadonlyMap<string, Item>): void {
+  for (const [, left = "", forward, right = ""] of unstyled(text.slice(0, 1000)).matchAll(ORDERED)) {
+    const [earlier, later] = forward ? [left, right] : [right, left];
+    for (const id of idsIn(later)) byId.get(id)?.after?.push(...idsIn(earlier).filter((one) => byId.has(one)));
+  }
+}
+
+/** A phase's independent test and checkpoint are true only at its end, so they go to its last item. */
+function addAcceptance(entries: readonly Entry[], items: readonly Item[], notes: Notes): void {
+  const ends = new Map(entries.flatMap((entry, at) => entry.sections.map((section) => [section, items[at]] as const)));
+  let checkpoints = false;
+  for (const [{ lines }, item] of ends) {
+    for (const [at, line] of lines.entries()) {
+      const label = labelOf(line.text);
+      if (!item || !label?.value || !/^(?:independent test|checkpoint)/.test(label.name)) continue;
+      const wrapped = lines
+        .slice(at + 1, at + 6)
+        .filter(({ number, text }, gap) => number === line.number + gap + 1 && !labelOf(text));
+      (item.fields.acceptance ??= []).push([label.value, ...wrapped.map(({ text }) => text)].join(" "));
+      checkpoints ||= label.name === "checkpoint";
+    }
+  }
+  if (checkpoints)
+    notes.assume(
+      "A phase's Checkpoint line states a result, so it is acceptance of the phase's last task and stops nothing",
+    );
+}

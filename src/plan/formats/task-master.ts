@@ -1,0 +1,118 @@
+// Task Master: tasks.json, with its tasks at the root or under tags. Subtasks are the steps of their task.
+import { type Document, isRecord } from "../../documents/document.js";
+import { count } from "../../text/clip.js";
+import { isCommand } from "../import/commands.js";
+import { stateOf, statusOf } from "../import/declared.js";
+import { gateInField } from "../import/gates.js";
+import type { Item, Notes, Reading } from "../import/item.js";
+import { Row, idsOf, keyIn, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+import { dependentsOf } from "../graph.js";
+
+/** The tags that hold a list of tasks. */
+function tagsIn(value: unknown): string[] {
+  return Object.entries(isRecord(value) ? value : {}).flatMap(([tag, held]) =>
+    Array.isArray(valueIn(held, "tasks")) ? tag : [],
+  );
+}
+
+export function isTaskMaster(value: unknown): boolean {
+  const tasks = valueIn(value, "tasks");
+  if (!Array.isArray(tasks)) return tagsIn(value).length > 0;
+  const any = (...keys: string[]): boolean => tasks.some((task) => keyIn(task, ...keys));
+  return (
+    any("test_strategy", "subtasks", "details", "status") &&
+    !any("gate", "needs", "objective", "run") &&
+    !keyIn(value, "defaults")
+  );
+}
+
+export function readTaskMaster(document: Document, notes: Notes): Reading {
+  const root = document.value;
+  const sizeOf = (tag: string): number => (valueIn(valueIn(root, tag), "tasks") as unknown[]).length;
+  const tags = tagsIn(root).filter((name) => sizeOf(name) > 0);
+  const tag =
+    tags.find((name) => name === "master") ?? (keyIn(root, "tasks") && !tags.includes("tasks") ? undefined : tags[0]);
+  for (const other of tags.filter((name) => name !== tag)) {
+    const message = `the tag "${other}" has ${count(sizeOf(other), "task")}, which were not read: only ${tag ?? "the untagged list"} is. To run them, save that tag in a file of its own.`;
+    notes.warn({ file: document.file, line: document.lineOf([other]) }, message);
+  }
+  const holder = tag === undefined ? root : valueIn(root, tag);
+  const path = [...(tag === undefined ? [] : [tag]), keyIn(holder, "tasks") ?? "tasks"];
+  const items = rowsAt(document, path, valueIn(holder, "tasks") ?? [], notes).map((row) => itemOf(row, notes));
+  const ids = new Set(items.map(({ id }) => id));
+  for (const item of items) {
+    // "2.1" is a subtask, which lands with its task.
+    const owners = item.needs?.map((id) => (ids.has(id) ? id : id.replace(/\..*/, "")));
+    item.needs = owners?.filter((id, at) => id !== item.id || item.needs?.[at] === id);
+  }
+  deferDependents(items);
+  return { format: "task-master", items };
+}
+
+/** What needs a deferred task waits with it. */
+function deferDependents(items: readonly Item[]): void {
+  const byId = new Map(items.map((item) => [item.id, item]));
+  const dependents = dependentsOf(items.map(({ id, needs = [] }) => ({ id, needs })));
+  const deferred = items.filter(({ dropped }) => dropped?.toLowerCase().endsWith("deferred"));
+  for (const { id } of deferred) {
+    for (const item of (dependents.get(id) ?? []).flatMap((name) => byId.get(name) ?? [])) {
+      if (item.done || item.dropped !== undefined) continue;
+      item.dropped = `it needs ${id}, which is deferred`;
+      deferred.push(item);
+    }
+  }
+}
+
+function subtaskText(row: Row, parent: string): string {
+  const state = stateOf(textOf(row.take("status")));
+  const heading = `### Subtask ${parent}.${row.place.id}: ${textOf(row.take("title"))}`;
+  if (state === "done" || state === "dropped")
+    return `${heading}\n\n${state === "done" ? "Already done; do not do it again." : "Skipped; leave it undone."}`;
+  const after = idsOf(row.take("dependencies"));
+  row.take("priority");
+  return [
+    heading + (after.length > 0 ? ` (after ${after.join(", ")})` : ""),
+    textOf(row.take("description")),
+    textOf(row.take("details")),
+    ...row.rest(),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function itemOf(row: Row, notes: Notes): Item {
+  const { id } = row.place;
+  const state = statusOf(textOf(row.take("status")), row.place, notes);
+  const listed = row.take("subtasks");
+  const entries: unknown[] = Array.isArray(listed) ? listed : [];
+  const subtasks = entries.map((entry, at) =>
+    isRecord(entry) ? new Row(row.document, [...row.path, "subtasks", at], entry) : textOf(entry),
+  );
+  const strategy = textOf(row.take("test_strategy")).trim();
+  const gate = isCommand(strategy.replace(/^`(.*)`$/, "$1"), false) ? gateInField(id, strategy, notes).gate : undefined;
+  const acceptance = [...textsOf(row.take("acceptance_criteria")), ...textsOf(strategy)];
+  const needs = row.has("dependencies", "depends_on") ? idsOf(row.take("dependencies", "depends_on")) : undefined;
+  const title = textOf(row.take("title", "name"));
+  row.take("priority");
+  const own = [textOf(row.take("description")), textOf(row.take("details"))];
+  const open = subtasks
+    .filter((one) => one instanceof Row)
+    .filter((one) => (stateOf(textOf(one.take("status"))) ?? "open") === "open");
+  const finished = subtasks.length > 0 && open.length === 0 && subtasks.every((one) => one instanceof Row);
+  if (finished && !state.done) notes.assume(`${id}: none of its subtasks is open, so it may change nothing`);
+  return {
+    ...row.place,
+    title,
+    text: [...own, ...row.rest(), ...subtasks.map((one) => (one instanceof Row ? subtaskText(one, id) : `- ${one}`))]
+      .filter(Boolean)
+      .join("\n\n"),
+    ...state,
+    needs,
+    fields: { gate, acceptance, allow_empty: finished || undefined },
+    amended: row.amended,
+    write: ({ status, amended }) => [
+      ...row.write(status === "done" ? { status: "done" } : {}, amended, { title: ["title"] }),
+      ...(status === "done" ? open.flatMap((one) => one.write({ status: "done" })) : []),
+    ],
+  };
+}

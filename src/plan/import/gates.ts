@@ -1,0 +1,125 @@
+// From the commands that a plan mentions to a task's gate.
+import { rulesAgainst } from "../../policies/command-rules.js";
+import { oneLine } from "../../text/escape.js";
+import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
+import { BULLET, type Line, codeAt, scanMarkdown } from "../markdown/lines.js";
+import { type Expectation, allOf, expectationOf, isChecker, isCommand, whyNoGate } from "./commands.js";
+import type { Notes } from "./item.js";
+
+export interface Check {
+  command: string;
+  expected: Expectation;
+  /** It stands in a field that is meant for checks. */
+  declared: boolean;
+}
+
+const SHELLS = new Set(["", "bash", "sh", "shell", "zsh", "console", "terminal", "powershell"]);
+
+/** The commands of the code block that opens at `index`; its comments may say what to expect of them. */
+export function commandsInBlock(lines: readonly Line[], index: number): { command: string; note: string }[] {
+  if (!SHELLS.has(lines[index]?.language ?? "no block")) return [];
+  const code = codeAt(lines, index).map(({ text }) => text);
+  const prompted = code.some((line) => line.startsWith("$ "));
+  const script = (prompted ? code.filter((line) => line.startsWith("$ ")).map((line) => line.slice(2)) : code).join(
+    "\n",
+  );
+  const found: { command: string; note: string }[] = [];
+  for (const line of script.replaceAll("\\\n", "").split("\n")) {
+    const [, command = line, comment = ""] = /^([^#]*)(?:^|\s)#([^"']*|\s.*)$/.exec(line) ?? [];
+    if (command.trim() !== "") found.push({ command: command.trim(), note: "" });
+    const last = found.at(-1);
+    if (last && /expect|should|must|→|预期/i.test(comment.slice(0, 40))) last.note += comment;
+  }
+  const note = found.map((one) => one.note).join(" ");
+  const whole = (glue: string): typeof found => [{ command: found.map(({ command }) => command).join(glue), note }];
+  const intricate = /<<|^(?:for|if|while|case)\b|[|&{(]$|^[^"']*["'][^"']*$/;
+  if (found.some(({ command }) => intricate.test(command)))
+    return isCommand(found[0]?.command ?? "", true) ? [{ command: script, note }] : [];
+  // Later lines rely on what these do to the shell.
+  const stateful = found.some(({ command }) => /^(?:cd|export|source|\.|set)\s|^\w+=\S*$/.test(command));
+  return (stateful ? whole(" && ") : found).filter(({ command }) => isCommand(command, true));
+}
+
+const VERDICT =
+  /\s(?:(?:should |must )?(?:pass(?:es)?|succeeds?)|completes|compiles|exits (?:with )?(?:code )?0)(?:\s.*|\.)?$/;
+
+/** The checks in a field that is meant for them: bare commands, code spans or code blocks, among prose. */
+export function checksInField(text: string): Check[] {
+  const { lines } = scanMarkdown("", text);
+  const checks: Check[] = [];
+  const script = text.trim();
+  if (
+    lines.length > 1 &&
+    /\\\n|&&\n|^[^"\n]*"\n|^cd [^&\n]*\n|^(?:for|if) .*(?:do|then)\n/.test(script) &&
+    !script.includes("`") &&
+    isCommand(lines[0]?.text.replace(/["\\]$/, "") ?? "", false)
+  )
+    return [{ command: script, expected: "unsaid", declared: true }];
+  for (const [index, line] of lines.entries()) {
+    for (const { command, note } of commandsInBlock(lines, index))
+      checks.push({ command, expected: expectationOf(note), declared: true });
+    if (line.kind !== "text") continue;
+    const entry = line.text
+      .replace(BULLET, "")
+      .replace(/^\[.\] /, "")
+      .replace(/^run:? (?=\S+ )/i, "");
+    const last = checks.at(-1);
+    const bare = isChecker(entry) ? entry.replace(VERDICT, "") : entry;
+    if (last && /^\**expect(?:ed|s)?\b/i.test(entry)) last.expected = expectationOf(entry.replace(/^\W*\w+/, ""));
+    else if (isCommand(bare, false)) checks.push({ command: bare, expected: "unsaid", declared: true });
+    else {
+      const rest = withoutCode(entry).replace(/\b(?:run|and|then)\b/gi, "");
+      const expected = expectationOf(rest);
+      const spans = codeSpans(entry).filter((span) =>
+        isCommand(span, expected === "unsaid" || (entry.startsWith(`\`${span}`) && span.includes(" "))),
+      );
+      for (const command of spans)
+        if (expected === "unsaid" || command.includes(" ") || isChecker(command))
+          checks.push({ command, expected, declared: true });
+    }
+  }
+  return checks;
+}
+
+/** No rule judges a gate once it is one, so a command that was only mentioned is judged here. */
+function whyUnsafe({ command, declared }: Check): string | undefined {
+  const rules = rulesAgainst(command);
+  if (rules.includes("long-lived")) return "does not end by itself";
+  if (rules.includes("unparsed")) return "is not a whole shell command";
+  const [rule] = declared ? rules.filter((name) => name === "publish" || name === "git-state") : rules;
+  return rule === undefined ? undefined : `does more than check: the rule ${rule} refuses it`;
+}
+
+/** The checks that can serve. Each of the others is recorded with its reason. */
+export function usable(id: string, checks: readonly Check[], notes: Notes): string[] {
+  const reasons = new Map(
+    checks.map((one) => [one.command, whyNoGate(one.command, one.expected, one.declared) ?? whyUnsafe(one)]),
+  );
+  for (const [command, reason] of reasons) {
+    if (reason !== undefined) notes.assume(`${id}: \`${oneLine(command, 80)}\` is no gate: it ${reason}`);
+  }
+  return [...reasons.keys()].filter((command) => reasons.get(command) === undefined);
+}
+
+/** The gate in a field that is meant for one. Prose there is kept as an acceptance criterion. */
+export function gateInField(id: string, text: string, notes: Notes): { gate?: string; prose: string[] } {
+  if (isNothing(text)) return { prose: [] };
+  const checks = checksInField(text);
+  const commands = usable(id, checks, notes);
+  if (checks.length === 0) notes.assume(`${id}: "${oneLine(text, 60)}" is prose, so it is acceptance and no gate`);
+  const rest = commands.slice(0, 50).reduce((left, command) => left.replace(command, ""), text.replace(/```\w*/g, ""));
+  return { gate: allOf(commands), prose: /\p{L}/u.test(rest) ? [text.trim()] : [] };
+}
+
+/** The message of each `git commit` in a text. */
+export function commitMessages(text: string): string[] {
+  const commits = text.matchAll(
+    /\bgit commit\b[^\n"'“`]{0,200}?(?=\s(?:-\w*m|--message)[\s="'])((?:\s+(?:\\\n\s*)?(?:-\w*m|--message)[ =]?(?:"\$\(cat <<[^]{0,4000}?\n\s*\)"|"(?:[^"\\]|\\[^]){0,4000}"|'[^']{0,4000}'|“[^”]{0,4000}”))+)/g,
+  );
+  return Array.from(commits, ([, options = ""]) => {
+    const parts = options.matchAll(/"\$\(cat <<.*\n([^]*?)\n\s*\w+\n\s*\)"|"((?:[^"\\]|\\[^])*)"|'([^']*)'|“([^”]*)”/g);
+    return Array.from(parts, ([, here, double, single, curly]) =>
+      (here ?? double?.replace(/\\(["`$\\])/g, "$1") ?? single ?? curly ?? "").trim(),
+    ).join("\n\n");
+  }).filter((message) => message !== "");
+}

@@ -1,0 +1,108 @@
+// What a format's reader gives: the source's own work items, before they become tasks.
+import type { Edit } from "../../documents/edits.js";
+import type { Problem } from "../../documents/problems.js";
+
+/** Native task fields as the source gives them. The native schema checks them afterwards. */
+export interface ItemFields {
+  files?: string[];
+  gate?: string;
+  acceptance?: string[];
+  commit?: string;
+  human_gate?: boolean;
+  allow_empty?: boolean;
+  [field: string]: unknown;
+}
+
+/** A heading, a phase or a parent. Its text goes into the brief of every task under it. */
+export interface Group {
+  title: string;
+  text?: string;
+  acceptance?: string[];
+}
+
+export interface Item {
+  id: string;
+  title: string;
+  file: string;
+  line?: number;
+  /** Its full text, for the brief. */
+  text: string;
+  /** The part of that which says what to do and when it is done, if not all does. */
+  substance?: string;
+  done: boolean;
+  /** Why it is not to be run. */
+  dropped?: string;
+  /** The ids that it needs. If they are given, its place in the file does not count. */
+  needs?: string[];
+  /** Ids that prose says it follows, besides its place in the file. */
+  after?: string[];
+  /** Neighbours with the same mark may run side by side. */
+  parallel?: string;
+  /** Small neighbours of one group become one task. */
+  group?: Group;
+  /** What it stands under, outermost first. */
+  context?: Group[];
+  /** It ends with tests that fail on purpose; these are their commands, where known. */
+  failing?: string[];
+  /** Other names by which `--only` finds it, and names by which it finds all that stands under one parent. */
+  aliases?: string[];
+  parents?: string[];
+  fields: ItemFields;
+  /** Fields that an earlier `sync` wrote down. They replace those of its task. */
+  amended?: Record<string, unknown>;
+  /** The edits that put its progress into the source. */
+  write(progress: Progress): Edit[];
+}
+
+export interface Stamp {
+  run: string;
+  /** As 2030-01-31. */
+  date: string;
+}
+
+/** What a run knows about one item and the source does not say yet. */
+export interface Progress extends Stamp {
+  status: "pending" | "running" | "waiting" | "done" | "failed" | "blocked" | "skipped";
+  commit: string | null;
+  /** The fields that accepted amendments changed, with their new values. */
+  amended: Record<string, unknown>;
+}
+
+export interface Reading {
+  format: string;
+  items: Item[];
+  /** Native plan fields. */
+  plan?: { decisions?: string[]; assumptions?: string[]; validation?: string[]; defaults?: ItemFields };
+  /** Only the items with this name are to run, and what they need. */
+  pick?: string;
+  /** Edits beyond the items' own, given all the items that are now done and a line for each change. */
+  finish?: (done: ReadonlySet<Item>, changes: readonly string[], stamp: Stamp) => Edit[];
+}
+
+/** What a reader knows about the place of its file. */
+export interface Setting {
+  /** The plan's path as a brief should give it, and that of its folder. */
+  path: string;
+  folder: string;
+  /** The names of what lies beside the plan, or in its folder. Those of folders end in a slash. */
+  siblings: readonly string[];
+  agents: readonly string[];
+}
+
+/** Collects a reader's choices and complaints. */
+export class Notes {
+  readonly assumed: string[] = [];
+  readonly problems: Problem[] = [];
+
+  assume(text: string): void {
+    this.assumed.push(text);
+  }
+
+  warn({ file, line }: Pick<Item, "file" | "line">, message: string): void {
+    this.problems.push({ severity: "warning", file, line, message });
+  }
+
+  refuse({ file, line }: Pick<Item, "file" | "line">, message: string): void {
+    this.problems.push({ severity: "error", file, line, message });
+  }
+}

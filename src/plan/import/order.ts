@@ -1,0 +1,62 @@
+// What each task needs: what the source says, or else all that stands before it.
+import type { Batch } from "./group.js";
+import type { Item, Notes } from "./item.js";
+
+/** Wider runs of parallel tasks are cut, so that the number of needs stays linear in the number of tasks. */
+const MOST_ABREAST = 16;
+
+export interface Placed extends Batch {
+  id: string;
+  /** Some of its items are still to be done. */
+  open: boolean;
+}
+
+export function needsOf(batches: readonly Placed[], notes: Notes): string[][] {
+  const homes = new Map(
+    batches.flatMap((batch, at) => batch.items.map((item) => [item.id, { item, batch, at }] as const)),
+  );
+  /** The open tasks that no other waits for yet. A done task never stands in for those before it. */
+  const loose = new Set<string>();
+  let stage = { parallel: undefined as string | undefined, size: 0, needs: [] as string[] };
+  const ahead = new Set<string>();
+  let implied = false;
+
+  function mentioned(item: Item, at: number): string[] {
+    return (item.after ?? []).flatMap((id) => {
+      const home = homes.get(id);
+      if (item.done || item.dropped !== undefined || home?.item.done) return [];
+      if (!home)
+        notes.warn(
+          item,
+          `${item.id} depends on ${id}, which this plan does not define. Only its place in the file counts.`,
+        );
+      else if (home.item.dropped !== undefined)
+        notes.warn(item, `${item.id} depends on ${id}, which is skipped. It runs without it.`);
+      else if (home.at < at) return home.batch.id;
+      return [];
+    });
+  }
+
+  const all = batches.map((batch, at) => {
+    const stated = batch.items.flatMap(({ needs }) => needs ?? []).map((id) => homes.get(id)?.batch.id ?? id);
+    const needs = new Set(batch.items.length > 1 ? stated.filter((id) => id !== batch.id) : stated);
+    if (batch.items.some((item) => item.needs === undefined) && batch.open) {
+      if (batch.parallel === undefined || batch.parallel !== stage.parallel || stage.size >= MOST_ABREAST) {
+        stage = { parallel: batch.parallel, size: 0, needs: [...loose] };
+      }
+      stage.size++;
+      for (const id of [...stage.needs, ...batch.items.flatMap((item) => mentioned(item, at))]) needs.add(id);
+      implied ||= needs.size > 0;
+    }
+    if (batch.open) {
+      for (const id of needs) loose.delete(id);
+      // One that needs a later task cannot be waited for by that task.
+      if (stated.some((id) => (homes.get(id)?.at ?? 0) > at || ahead.has(id))) ahead.add(batch.id);
+      else loose.add(batch.id);
+    }
+    return [...needs];
+  });
+  if (implied)
+    notes.assume("Where the plan names no dependency and no parallel mark, a task waits for those before it");
+  return all;
+}

@@ -1,0 +1,97 @@
+// Paths as plans write them.
+import { insidePath } from "../../paths/globs.js";
+import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
+import { BULLET } from "../markdown/lines.js";
+
+const BARE_NAMES = /^(?:[A-Z][a-z]+file|LICEN[CS]E|README|CHANGELOG|NOTICE|CODEOWNERS|VERSION)$/;
+
+function looksLikePath(word: string): boolean {
+  return !/^\w+:\/\/|[=;|"]|\(\)/.test(word) && (/\/|\.[\w*{]/.test(word) || BARE_NAMES.test(word));
+}
+
+/** Without line numbers; a placeholder such as `<timestamp>` becomes a star. */
+function tidy(word: string): string {
+  return word
+    .replace(/(?::~?L?\d|#L\d|::).*/, "")
+    .replace(/\\(?=[_*[\]])/g, "")
+    .replaceAll("\\", "/")
+    .replace(/<[^<>/]*>|\{[^{},/]*\}|YYYY[-_MDHS]*|X{4,}/g, "*")
+    .replace(/^\.\//, "");
+}
+
+/** Text without its remarks in brackets. Those within a code span or a path are kept. */
+function withoutRemarks(text: string): string {
+  return text.replace(/`[^`]*`|(?:(?<=^|\s)\(|（)(?:[^()（）]|\([^()]*\))*[)）]?(?!\/)/g, (found) =>
+    found.startsWith("`") ? found : "",
+  );
+}
+
+/** One entry of a list of files, without the note that may follow its paths. */
+function headOf(entry: string): string {
+  const plain = entry.replace(/\[([^[\]]+)\]\([^()\s]*\)/g, "$1").replace(/[“”‘’"]/g, "`");
+  const [head = ""] = withoutRemarks(plain).split(/\s(?:[-–—#]|--|\/\/)\s|—/);
+  return head;
+}
+
+function pathsIn(head: string): string[] {
+  const spans = codeSpans(head);
+  if (spans.length > 0) {
+    const [first = ""] = spans;
+    return spans.filter((span) => looksLikePath(span) || (span === first && /^[\w-]+$/.test(span))).map(tidy);
+  }
+  const parts = head.split(/[,;，、](?![^{}]{0,200}\})|\s(?:and|->|→)\s/).map((part) => part.trim().split(/\s+/));
+  // In "src, docs" a plain word can only be a name.
+  const bareList = parts.length > 1 && parts.every((part) => part.length === 1);
+  return parts.flatMap((words) => {
+    const end = words.findIndex((word) => !looksLikePath(word));
+    if (bareList && /^[\w-]+$/.test(words[0] ?? "")) return words;
+    return words
+      .slice(0, end < 0 ? undefined : end)
+      .map((word) => tidy(word.replace(/^\*\*(?=\w.*\*\*$)(.*)\*\*$|[.:]$/, "$1")));
+  });
+}
+
+const READ_ONLY = /^(?:read|reference|refer|ref|see|context|source|check|inspect|verify|review|use|run|no changes?)\b/i;
+
+export interface Scope {
+  files: string[];
+  /** An entry that names no path inside the repository, so that the list cannot be a limit. */
+  unclear?: string;
+}
+
+/** Reads the entries of a declared list of files, such as "Modify: `src/a.ts:10-20` (the parser)". */
+export function scopeOf(entries: readonly string[]): Scope {
+  const files = new Set<string>();
+  let unclear: string | undefined;
+  for (const line of entries) {
+    const entry = line.trim().replace(BULLET, "");
+    const [label = "", verb = ""] = /^\**(\p{L}[\p{L} /()-]{0,40})\**[:：]\**(?:\s|$|(?=`))/u.exec(entry) ?? [];
+    const rest = entry.slice(label.length);
+    if (isNothing(rest) || (READ_ONLY.test(verb) && !/modif|updat|edit|creat|fix/i.test(verb))) continue;
+    const paths = pathsIn(headOf(rest));
+    const openEnded = /\b(?:any|all other|other|every|etc)\b/i.test(
+      withoutCode(headOf(rest)).replace(/\S+/g, (word) => (looksLikePath(word) ? "" : word)),
+    );
+    if (
+      openEnded ||
+      paths.length === 0 ||
+      paths.some((path) => insidePath(path) === undefined || /^[A-Z]:|^\$|\.\.\.\//.test(path))
+    )
+      unclear ??= entry;
+    else for (const path of paths) files.add(path);
+  }
+  return { files: [...files], unclear };
+}
+
+const MOST_HINTS = 30;
+
+/** The paths that prose mentions. */
+export function mentionedPaths(text: string): string[] {
+  const words = text
+    .replace(/^ *```[^]*?^ *```/gm, "")
+    .split(/[\s`'"“”‘’,;()<>，。、（）]+/)
+    .filter((word) => word.length < 300 && word.includes("/"))
+    .map((word) => word.replace(/[.:]$/, ""))
+    .filter((word) => /^[\w.][\w.@[\]-]*\/(?:[\w.@[\]-]+\/)*(?:[\w.[\]-]*\.[a-z]\w{0,7})?$/i.test(word));
+  return [...new Set(words)].filter((word) => insidePath(word) !== undefined).slice(0, MOST_HINTS);
+}

@@ -1,0 +1,119 @@
+// What the readers of JSON plans share. Keys are matched whatever their letter case and their separators.
+import { type Document, type Path, isRecord, sameKey } from "../../documents/document.js";
+import type { Edit } from "../../documents/edits.js";
+import { refuse } from "../../documents/problems.js";
+import type { Item, Notes } from "./item.js";
+
+/** The first of some keys that a record has, as the record spells it. */
+export function keyIn(record: unknown, ...names: string[]): string | undefined {
+  const keys = isRecord(record) ? Object.keys(record) : [];
+  return names.map((name) => keys.find((key) => sameKey(key, name))).find((key) => key !== undefined);
+}
+
+export function valueIn(record: unknown, ...names: string[]): unknown {
+  const key = keyIn(record, ...names);
+  return key !== undefined && isRecord(record) ? record[key] : undefined;
+}
+
+/** Any value as text for an agent. */
+export function textOf(value: unknown): string {
+  if (typeof value === "string") return value.trim();
+  const nested = (held: unknown): string => textOf(held).replaceAll("\n", "\n  ");
+  if (Array.isArray(value)) return value.map((entry) => `- ${nested(entry)}`).join("\n");
+  const entries = Object.entries(isRecord(value) ? value : {}).filter(([, held]) => textOf(held) !== "");
+  return entries.map(([key, held]) => `${key}:${typeof held === "string" ? " " : "\n  "}${nested(held)}`).join("\n");
+}
+
+/** A list of texts; one text stands for a list of one. */
+export function textsOf(value: unknown): string[] {
+  return (Array.isArray(value) ? value : [value]).map((entry) => textOf(entry).trim()).filter((text) => text !== "");
+}
+
+/** Ids in a list, or in one text with commas. */
+export function idsOf(value: unknown): string[] {
+  return textsOf(value).flatMap((text) => (Array.isArray(value) ? text : text.split(",").map((id) => id.trim())));
+}
+
+/** Where `sync` keeps amended fields for which the format has no key. */
+const AMENDED = "countersign";
+const BOOKKEEPING = /(?:At|_at|Date|_date)$|^(?:parentId|countersign)$/;
+
+/** One object of a plan's list. */
+export class Row {
+  readonly place: Pick<Item, "id" | "file" | "line">;
+  readonly #taken = new Set<string>();
+
+  constructor(
+    readonly document: Document,
+    readonly path: Path,
+    readonly record: Record<string, unknown>,
+  ) {
+    const id = textOf(this.take("id", "step_id", "story_id")).trim() || String(Number(path.at(-1)) + 1);
+    this.place = { id, file: document.file, line: document.lineOf(path) };
+  }
+
+  has(...names: string[]): boolean {
+    return keyIn(this.record, ...names) !== undefined;
+  }
+
+  /** Reads a key, which is then no part of `rest`. */
+  take(...names: string[]): unknown {
+    this.#taken.add(keyIn(this.record, ...names) ?? "");
+    return valueIn(this.record, ...names);
+  }
+
+  /** All that was not taken, so that the agent gets the item's full text. */
+  rest(): string[] {
+    return Object.entries(this.record)
+      .filter(([key, value]) => !this.#taken.has(key) && !BOOKKEEPING.test(key) && textOf(value).trim() !== "")
+      .map(([key, value]) => `${key}:\n${textOf(value)}`);
+  }
+
+  get amended(): Item["amended"] {
+    const held = this.record[AMENDED];
+    return isRecord(held) ? held : undefined;
+  }
+
+  /** Sets the format's own keys. Of the amended fields, those in `homes` go to the first of their keys that is there. */
+  write(own: object, amended: Record<string, unknown> = {}, homes: Record<string, string[]> = {}): Edit[] {
+    const [fields, others]: [Record<string, unknown>, Record<string, unknown>] = [{ ...own }, {}];
+    for (const [field, value] of Object.entries(amended)) {
+      const key = this.amended?.[field] === undefined ? keyIn(this.record, ...(homes[field] ?? [])) : undefined;
+      if (key === undefined) others[field] = value;
+      else fields[key] = value;
+    }
+    if (Object.keys(others).length > 0) fields[AMENDED] = { ...this.amended, ...others };
+    return this.document.set?.(this.path, fields) ?? [];
+  }
+}
+
+/** The objects of the list at `path`. */
+export function rowsAt(document: Document, path: Path, list: unknown, notes: Notes): Row[] {
+  const name = String(path.at(-1) ?? "the plan");
+  if (!Array.isArray(list))
+    refuse(document.file, `${name} must be a list. Put square brackets around it.`, document.lineOf(path));
+  return list.flatMap((record: unknown, at) => {
+    if (isRecord(record) && Object.keys(record).length > 0) return new Row(document, [...path, at], record);
+    notes.refuse(
+      { file: document.file, line: document.lineOf([...path, at]) },
+      `entry ${at + 1} of ${name} is not an object with fields. Give it an id and a title, or remove it.`,
+    );
+    return [];
+  });
+}
+
+/** Warns of other lists beside the one that was read, if their entries look like tasks. */
+export function reportOtherLists(document: Document, read: string, notes: Notes): void {
+  for (const [key, list] of Object.entries(isRecord(document.value) ? document.value : {})) {
+    if (
+      key === read ||
+      !Array.isArray(list) ||
+      !list.some((entry) => keyIn(entry, "id") && keyIn(entry, "passes", "status", "acceptance_criteria"))
+    )
+      continue;
+    notes.warn(
+      { file: document.file, line: document.lineOf([key]) },
+      `"${key}" looks like a list of tasks and was not read. Move them to "${read}" to run them.`,
+    );
+  }
+}

@@ -1,0 +1,142 @@
+// From a source's items to tasks in the native shape.
+import { some } from "../../text/clip.js";
+import { oneLine } from "../../text/escape.js";
+import { allOf } from "./commands.js";
+import { batchesOf, inOrder, writesTests } from "./group.js";
+import type { Item, ItemFields, Notes } from "./item.js";
+import { isOpen, objectiveOf } from "./objective.js";
+import { type Placed, needsOf } from "./order.js";
+
+export interface ImportedTask {
+  task: Record<string, unknown>;
+  items: Item[];
+}
+
+/** How a title starts when its item only checks or runs something. */
+const ONLY_CHECKS =
+  /^(?:(?:final|full|manual(?:ly)?|end-to-end|e2e|integration) )*(?:run|re-?run|verif|ensure|validat|test\b|check|confirm|review|audit|smoke|commit|push|inspect|investigate|验证|运行|检查|確認|検証)|(?:verification|validation|確認|検証|확인)(?: sweep| pass)?\.?$/i;
+
+/** A label or a key, in any of the formats. */
+const HIDDEN_GATE = /^[ \t>|#*_+-]{0,20}hidden[ _-]?gate[*_ ]{0,4}(?:[:：|]|$)/im;
+
+export function tasksFrom(items: readonly Item[], pointer: string, notes: Notes): ImportedTask[] {
+  renameTwins(items, notes);
+  refuseHiddenGates(items, notes);
+  const taken = new Set(items.map(({ id }) => id));
+  const batches = batchesOf(inOrder(items, notes)).map((batch): Placed => {
+    const ids = batch.items.map(({ id }) => id);
+    let id = ids.length > 1 ? `${ids[0]}-${ids.at(-1)}` : ids.join();
+    while (ids.length > 1 && taken.has(id)) id += "+";
+    return { ...batch, id, open: batch.items.some(isOpen) };
+  });
+  const needs = needsOf(batches, notes);
+  const sizes = new Map<Item["group"], number>();
+  for (const { group } of items) sizes.set(group, (sizes.get(group) ?? 0) + 1);
+  const [done, dropped] = [items.filter((item) => item.done), items.filter((item) => !item.done && !isOpen(item))];
+  if (done.length > 0)
+    notes.assume(
+      `Marked done, and not done again: ${some(
+        done.map(({ id }) => id),
+        12,
+      )}`,
+    );
+  if (dropped.length > 0)
+    notes.assume(
+      `Marked skipped or dropped, and not run: ${some(
+        dropped.map(({ id }) => id),
+        12,
+      )}`,
+    );
+  return batches.map((batch, at) => ({
+    task: { id: batch.id, title: titleOf(batch.items, sizes), ...taskOf(batch, needs[at] ?? [], pointer, notes) },
+    items: batch.items,
+  }));
+}
+
+/** These formats have no such field, and all that is no field goes into the brief. */
+function refuseHiddenGates(items: readonly Item[], notes: Notes): void {
+  for (const item of items.filter((one) => isOpen(one) && HIDDEN_GATE.test(one.text))) {
+    notes.refuse(
+      item,
+      `${item.id} names a hidden gate, which in this format is text that the agent would read. Take it out, save the plan with \`plan --write\`, and give it there as hidden_gate.`,
+    );
+  }
+}
+
+/** A second item with the same id gets a suffix, so that neither is lost. */
+function renameTwins(items: readonly Item[], notes: Notes): void {
+  const seen = new Map<string, number>();
+  const needed = new Set(items.flatMap(({ needs }) => needs ?? []));
+  for (const item of items) {
+    const { id } = item;
+    const times = (seen.get(id) ?? 0) + 1;
+    seen.set(id, times);
+    if (times === 1) continue;
+    item.id = `${id}~${times}`;
+    if (needed.has(id))
+      notes.refuse(item, `two tasks have the id "${id}", and another depends on it. Give each its own.`);
+    else notes.warn(item, `the id "${id}" is used more than once, so this one is called "${item.id}".`);
+  }
+}
+
+function taskOf(
+  { id, items, open, testFirst }: Placed,
+  needs: string[],
+  pointer: string,
+  notes: Notes,
+): Record<string, unknown> {
+  const assume = (text: string): void => (open ? notes.assume(`${id}: ${text}`) : undefined);
+  const fields = mergedFields(items);
+  const names = some(
+    items.map((item) => item.id),
+    12,
+  );
+  if (testFirst && items.at(-1)?.failing)
+    assume("it ends with failing tests, and no later item was found that makes them pass");
+  else if (testFirst) assume(`${names} are one task, so that failing tests land with the work that makes them pass`);
+  else if (items.length > 1) assume(`${names} are small, so one agent does them in order`);
+  if (fields.human_gate) assume("it is a checkpoint, so it waits for a person");
+  const checksOnly = items.filter(isOpen).every(({ title }) => ONLY_CHECKS.test(title.slice(0, 200)));
+  if (open && !fields.allow_empty && (checksOnly || fields.human_gate)) {
+    fields.allow_empty = true;
+    if (!fields.human_gate) assume("it only checks, so it may change nothing");
+  }
+  const dropped = open || items.some(({ done }) => done) ? undefined : items[0]?.dropped;
+  return {
+    objective: objectiveOf(items, pointer, fields.files !== undefined),
+    needs,
+    ...fields,
+    ...Object.fromEntries(items.flatMap(({ amended }) => Object.entries(amended ?? {}))),
+    ...(!open && (dropped === undefined ? { done: true } : { dropped })),
+  };
+}
+
+/** A task that is a whole group is called after it. `sizes` gives the number of items in each. */
+function titleOf(items: readonly Item[], sizes: ReadonlyMap<Item["group"], number>): string {
+  const cures = items.filter(({ failing }) => !failing);
+  const lead = cures.find(({ title }) => !writesTests(title)) ?? cures[0] ?? items[0];
+  if (items.length === 1 || !lead?.group) return lead?.title ?? "";
+  const whole = items.filter(({ group }) => group === lead.group).length === sizes.get(lead.group);
+  const heading = oneLine(lead.group.title.slice(0, 300), 120)
+    .replace(/^(?:phase )?[\d.]+:? /i, "")
+    .replace(/ \(priority: \w+\).*| ?\p{Extended_Pictographic}.*/iu, "");
+  return whole && heading !== ""
+    ? heading
+    : `${lead.title.length > 80 ? `${lead.title.slice(0, 80).replace(/ \S*$/, "")} …` : lead.title}, and ${items.length - 1} more`;
+}
+
+function mergedFields(items: readonly Item[]): ItemFields {
+  const all = items.map(({ fields }) => fields);
+  const groups = new Set(items.flatMap(({ context = [] }) => context));
+  const acceptance = [...all, ...groups].flatMap((one) => one.acceptance ?? []);
+  const commits = all.flatMap(({ commit }) => commit ?? []);
+  const merged: ItemFields = {
+    ...Object.fromEntries(all.flatMap((fields) => Object.entries(fields))),
+    files: all.every(({ files }) => files) ? [...new Set(all.flatMap(({ files }) => files ?? []))] : undefined,
+    gate: allOf(all.flatMap(({ gate }) => gate ?? [])),
+    acceptance: acceptance.length > 0 ? [...new Set(acceptance)] : undefined,
+    commit: commits.at(-1),
+    allow_empty: all.every((fields) => fields.allow_empty) || undefined,
+  };
+  return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,94 @@
+// Tasks that are headings, as in superpowers and plain Markdown.
+import { clip } from "../../text/clip.js";
+import { labelledFields } from "./fields.js";
+import { checkboxOf, unstyled } from "./inline.js";
+import { type Line, type Markdown, sectionAt, sourceOf } from "./lines.js";
+import { isRevisionHeading } from "./marks.js";
+
+export interface Headed {
+  id: string;
+  title: string;
+  line: Line;
+  body: Line[];
+}
+
+export type HeadingReader = (line: Line, index: number) => { id: string; title: string } | undefined;
+
+const WORD = "task|任务|任務|タスク|작업|태스크|tarea|tarefa|tâche|aufgabe|задача|taak|zadanie";
+const TASK = new RegExp(
+  String.raw`^[^\p{L}\p{N}]{0,8}(?:${WORD})\s?#?([a-z]{0,3}-?\d+[a-z]?(?:[.-]\d+[a-z]?){0,6}|[A-Z](?=[:.]))(?![\p{Script=Latin}\d])\s?(?:[:：.)、]|[-–—](?=\s))?`,
+  "iu",
+);
+
+/** A heading's text without its checkbox and its stress. */
+export function headingText(line: Line): string {
+  return unstyled(checkboxOf(line)?.rest ?? line.text);
+}
+
+/** "Task 3: title", in any of several languages. */
+export function taskHeading(text: string): { id: string; title: string } | undefined {
+  const [found, id = ""] = TASK.exec(text) ?? [];
+  return found === undefined ? undefined : { id, title: text.slice(found.length).trim() };
+}
+
+export function headedTasks({ lines }: Markdown, read: HeadingReader): Headed[] {
+  const found = new Map(
+    lines.flatMap((line, at) => {
+      const named = line.kind === "heading" ? read(line, at) : undefined;
+      return named ? [[line, { ...named, at }] as const] : [];
+    }),
+  );
+  return Array.from(found, ([line, { id, title, at }]) => ({
+    id,
+    title,
+    line,
+    body: sectionAt(lines, at, (next) => found.has(next)),
+  }));
+}
+
+/** The lines that belong to no task. */
+export function outsideOf({ lines }: Markdown, tasks: readonly Headed[]): Line[] {
+  const inside = new Set(tasks.flatMap(({ line, body }) => [line, ...body]));
+  return lines.filter((line) => !inside.has(line));
+}
+
+const CALLED_A_TASK = /^\W*(?:tasks \d|(?:task|step)\b(?! (?:list|summary|overview|breakdown|dependenc|order)))/i;
+
+/** Headings and lines that seem to start a task that was not read, and open checkboxes that belong to none. */
+export function straysOf(markdown: Markdown, tasks: readonly Headed[], outside: readonly Line[]): Line[] {
+  const ids = new Set(tasks.map(({ id }) => id));
+  const loose = new Set(outside);
+  const { lines } = markdown;
+  const [first, last] = [tasks[0]?.line, tasks.at(-1)?.line];
+  return lines.filter((line, at) => {
+    if (line.kind === "heading") {
+      if (!loose.has(line) || line.level === 1) return false;
+      const own = sectionAt(lines, at, () => true);
+      const parent = (lines[at + own.length + 1]?.level ?? 0) > (line.level ?? 0);
+      const among =
+        line.level === first?.level && line.number > (first?.number ?? 0) && line.number < (last?.number ?? 0);
+      return !parent && own.length > 0 && (among || CALLED_A_TASK.test(line.text) || labelledFields(own).has("files"));
+    }
+    const named = /^(?:<!-- ?)?(?:#|\*\*)/.test(line.text)
+      ? taskHeading(unstyled(line.text.slice(0, 200)).replace(/^(?:<!-- ?)?#* ?/, ""))
+      : undefined;
+    if (named) return !ids.has(named.id) || (line.kind !== "text" && line.text.includes("##"));
+    return loose.has(line) && checkboxOf(line)?.mark === "";
+  });
+}
+
+const CONTEXT_CHARS = 8000;
+
+/** What the plan says outside its tasks, for every brief. Its orders to other tools are left out. */
+export function contextOf(markdown: Markdown, outside: readonly Line[]): string[] {
+  let [quoted, revisions] = [false, false];
+  const kept = outside.filter((line, at) => {
+    quoted = line.text.startsWith(">") && (quoted || /^>\s*\**For (?:Claude|agent|Codex)|SUB-SKILL/i.test(line.text));
+    if (line.kind === "heading") revisions = isRevisionHeading(line);
+    const next = outside[at + 1];
+    const empty = line.kind === "heading" && (!next || (next.level ?? 7) <= (line.level ?? 0));
+    return !quoted && !revisions && !empty && line.level !== 1;
+  });
+  const text = kept.some(({ kind }) => kind === "text") ? sourceOf(markdown, kept) : "";
+  return text === "" ? [] : [`What the plan says around its tasks:\n${clip(text, CONTEXT_CHARS)}`];
+}

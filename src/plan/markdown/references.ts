@@ -1,0 +1,38 @@
+// The tasks that a line such as "Blocked by: Task 1, T3-T5" names.
+import type { Headed } from "./headed.js";
+import { isNothing, unstyled } from "./inline.js";
+
+const LONGEST_RANGE = 1000;
+
+function range(text: string): string[] | undefined {
+  const [, stem = "", from = "", to] = /^(\D{0,8})(\d+) ?(?:[-–]|to|through) ?\1?(\d+)$/.exec(text) ?? [];
+  const length = Number(to) - Number(from) + 1;
+  if (!(length > 1 && length <= LONGEST_RANGE)) return undefined;
+  return Array.from({ length }, (_, at) => stem + String(Number(from) + at).padStart(from.length, "0"));
+}
+
+/** Returns a function from one entry to ids. A name that fits no task is kept, for the error that it will cause. */
+export function referencesTo(tasks: readonly Headed[]): (entry: string) => string[] {
+  const titles = tasks.flatMap(({ id, title }) =>
+    [title, `${id}: ${title}`].map((name) => [name.toLowerCase(), id] as const),
+  );
+  const names = new Map([...titles, ...tasks.map(({ id }) => [id.toLowerCase(), id] as const)]);
+  const find = (name: string): string | undefined => {
+    const lower = name.toLowerCase();
+    const bare = lower.replace(/^(?:tasks?|step|t(?=\d)) ?#?|^#/, "");
+    return names.get(lower) ?? names.get(bare) ?? names.get(`t${bare}`);
+  };
+  const idsIn = (part: string): string[] => {
+    const whole = find(part) ?? find(part.split(/:|\s[-–—]\s/)[0] ?? "");
+    if (whole !== undefined) return [whole];
+    const words = part.split(" ");
+    return (range(part) ?? (words.every(find) ? words : [part])).map((name) => find(name) ?? name);
+  };
+  return (entry) => {
+    const text = unstyled(entry).replace(/[`[\]]|\.$/g, "");
+    const whole = find(text);
+    if (whole !== undefined) return [whole];
+    const parts = text.replace(/\s\([^()]*\)/g, "").split(/[,;，、&+]|\sand\s/);
+    return parts.flatMap((part) => (isNothing(part) ? [] : idsIn(part.trim())));
+  };
+}

@@ -1,0 +1,96 @@
+// The commands that a task's steps run, and what the steps expect of each.
+import { oneLine } from "../../text/escape.js";
+import { expectationOf, isChecker, isCommand } from "../import/commands.js";
+import { type Check, commandsInBlock } from "../import/gates.js";
+import { headingText } from "./headed.js";
+import { checkboxOf, codeSpans, labelOf, withoutCode } from "./inline.js";
+import { BULLET, type Line, codeAt } from "./lines.js";
+
+export const RUN = /^(?:(?:re ?)?run\b|verify\b|运行|执行|実行|실행|ejecutar|rodar)/;
+const EXPECTED = /^(?:expect|预期|期望|期待|예상|esperado|attendu|erwartet)/;
+export const STEP = /^(?:step|步骤|ステップ|paso|passo|étape|schritt) ?\d/i;
+
+/** "Build: `make` — no errors". */
+function saysItPasses(text: string): boolean {
+  return (
+    /` ?(?:[-–—]|->|→) /.test(text) && codeSpans(text).every(isChecker) && expectationOf(withoutCode(text)) === "pass"
+  );
+}
+
+/** `endsRed` says that the last tests to be run are meant to fail. */
+export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: string[]; endsRed: boolean } {
+  const [checks, acceptance]: [Check[], string[]] = [[], []];
+  /** The latest commands, which an `Expected:` line would be about. Unless `wanted`, they count only with one. */
+  let latest: { checks: Check[]; wanted: boolean } = { checks: [], wanted: false };
+  let [step, announced, endsRed] = ["", false, false];
+  const settle = (): void => {
+    for (const check of latest.checks) {
+      if (check.expected !== "pass" && /\bfails?\b|\bred\b|失败/i.test(step))
+        check.expected = expectationOf(step) === "fail" ? "fail" : check.expected;
+      if (!latest.wanted || /^git (?:add|commit)/.test(check.command)) continue;
+      checks.push(check);
+      if (isChecker(check.command) || check.expected === "pass") endsRed = check.expected === "fail";
+    }
+    latest = { checks: [], wanted: false };
+  };
+  const found = (commands: { command: string; note: string }[], wanted: boolean): void => {
+    settle();
+    latest = {
+      checks: commands.map(({ command, note }) => ({ command, expected: expectationOf(note), declared: false })),
+      wanted,
+    };
+  };
+  for (const [at, line] of body.entries()) {
+    if (line.language !== undefined) {
+      const commands = commandsInBlock(body, at);
+      const verifying =
+        /\b(?:run|verif|test|check|confirm|build)/i.test(step) && commands.every(({ command }) => isChecker(command));
+      if (commands.length > 0) found(commands, announced || verifying);
+      announced = false;
+    }
+    if (line.kind !== "text" && line.kind !== "heading") continue;
+    const text = headingText(line).replace(BULLET, "");
+    const label = labelOf(text);
+    if (STEP.test(text) || line.kind === "heading" || checkboxOf(line)) {
+      settle();
+      step = text;
+      if (/\b(?:implement|pass|green)/i.test(text) && !/\bfail|\btests? for\b/i.test(text)) endsRed = false;
+    }
+    if (label && EXPECTED.test(label.name)) {
+      const next = body[at + 1];
+      const note =
+        label.value ||
+        (next?.language === undefined
+          ? (next?.text ?? "")
+          : codeAt(body, at + 1)
+              .map((one) => one.text)
+              .join(" "));
+      for (const check of latest.checks) check.expected = expectationOf(note);
+      latest.wanted = true;
+      const about = latest.checks.map(({ command }) => `\`${oneLine(command, 200)}\``).join(", ");
+      if (note && expectationOf(note) !== "fail") acceptance.push(about ? `${about}: ${note}` : note);
+    } else if (
+      announced ||
+      saysItPasses(text) ||
+      RUN.test((label?.name ?? text.replace(/^step \S+ /i, "")).toLowerCase())
+    ) {
+      const value = announced ? text : (label?.value ?? text);
+      const explicit = announced || label?.name === "run";
+      const spans = codeSpans(value).filter((span, index) =>
+        isCommand(span, explicit && index === 0 && value.startsWith("`")),
+      );
+      const commands = spans.length === 0 && explicit && isCommand(value, false) ? [value] : spans;
+      const note =
+        spans.length > 0 ? withoutCode(value.slice(value.indexOf("`"))).replace(/\b(?:and|then)\b/g, "") : "";
+      const wrapped = /expected:\W*$/i.test(note) ? (body[at + 1]?.text ?? "") : "";
+      if (commands.length > 0)
+        found(
+          commands.map((command) => ({ command, note: note + wrapped })),
+          explicit || label !== undefined || commands.every(isChecker),
+        );
+      announced = commands.length === 0 && label?.value === "";
+    }
+  }
+  settle();
+  return { checks, acceptance, endsRed };
+}

@@ -1,0 +1,26 @@
+// A silent misread is the worst fault, so whatever looks like a task and was not read is reported.
+import { oneLine } from "../../text/escape.js";
+import type { Notes } from "../import/item.js";
+import type { Line, Markdown } from "./lines.js";
+
+const MOST_REPORTED = 20;
+
+/** `suspects` look like tasks and are none. `form` says how a task is written in this format. */
+export function reportUnread(markdown: Markdown, suspects: readonly Line[], form: string, notes: Notes): void {
+  const { file, unclosed } = markdown;
+  const swallowed = unclosed && suspects.find(({ number }) => number > unclosed.number);
+  if (swallowed) {
+    const what = unclosed.kind === "comment" ? "comment" : "code block";
+    const message = `this ${what} is never closed, so it hides the task on line ${swallowed.number}. Close it.`;
+    return notes.refuse({ file, line: unclosed.number }, message);
+  }
+  for (const [index, { kind, number, text }] of suspects.slice(0, MOST_REPORTED).entries()) {
+    const more = index === MOST_REPORTED - 1 && suspects.length > MOST_REPORTED;
+    const cause = { code: "It is inside a code block.", comment: "It is inside a comment." }[kind as string];
+    notes.warn(
+      { file, line: number },
+      `"${oneLine(text, 70)}" looks like a task and was not read as one` +
+        `${more ? `, like ${suspects.length - MOST_REPORTED} later lines` : ""}. ${cause ?? `A task is written ${form}.`}`,
+    );
+  }
+}

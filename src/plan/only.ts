@@ -1,0 +1,62 @@
+// `--only`: the tasks that a person names, and all that those need.
+import type { Problem } from "../documents/problems.js";
+import { some } from "../text/clip.js";
+import { suggest } from "../text/suggest.js";
+import type { Origin } from "./read.js";
+import type { Task } from "./task.js";
+
+export type Outline = Pick<Task, "id" | "needs" | "dropped" | "omitted">;
+
+/** An id; else an item, a parent, a slug or a file that is called so; else the one task that a name starts. */
+function named(name: string, tasks: readonly Outline[], origins: readonly Origin[]): Outline[] | string {
+  const lower = name.toLowerCase();
+  const called = (test: (name: string) => boolean, pick: (origin?: Origin) => readonly string[]): Outline[] =>
+    tasks.filter(({ id }, at) => [id, ...pick(origins[at])].some((one) => test(one.toLowerCase())));
+  const own = (origin?: Origin): readonly string[] =>
+    origin?.items.flatMap(({ id, aliases = [] }) => [id, ...aliases]) ?? [];
+  const exact = tasks.filter(({ id }) => id === name);
+  const direct = exact.length > 0 ? exact : called((one) => one === lower, own);
+  const under = called(
+    (one) => one === lower,
+    (origin) => origin?.items.flatMap(({ parents }) => parents ?? []) ?? [],
+  );
+  if (direct.length === 0 && under.length > 0) return under;
+  const found = direct.length > 0 ? direct : called((one) => one.startsWith(lower), own);
+  if (found.length === 1) return found;
+  return found.length === 0
+    ? `no task is called "${name}", or starts so. ${suggest(
+        name,
+        tasks.map(({ id }) => id),
+      )}`
+    : `"${name}" could be ${some(
+        found.map(({ id }) => id),
+        20,
+      )}. Give more of the id.`;
+}
+
+/** Marks the tasks that are not asked for as omitted. */
+export function keepOnly(
+  tasks: Outline[],
+  origins: readonly Origin[],
+  names: readonly string[],
+): { tasks: Outline[]; problems: Problem[] } {
+  if (names.length === 0) return { tasks, problems: [] };
+  const problems: Problem[] = [];
+  const fault = (message: string): number => problems.push({ severity: "error", file: "--only", message });
+  const wanted = new Set<Outline>();
+  for (const name of names) {
+    const found = named(name, tasks, origins);
+    if (typeof found === "string") fault(found);
+    else if (found.every(({ omitted }) => omitted === "dropped"))
+      fault(`"${name}" is dropped (${found[0]?.dropped}). Name another task.`);
+    else for (const task of found) wanted.add(task);
+  }
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  for (const { needs, omitted } of wanted) {
+    for (const need of omitted === undefined ? needs.flatMap((id) => byId.get(id) ?? []) : []) wanted.add(need);
+  }
+  return {
+    tasks: tasks.map((task) => (wanted.has(task) ? task : { ...task, omitted: task.omitted ?? "only" })),
+    problems,
+  };
+}

@@ -1,0 +1,20 @@
+/** Shortens text to about `limit` characters by cutting out its middle, and says how much went. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = Math.floor(limit / 4);
+  return `${text.slice(0, head)}\n[… ${text.length - limit} characters cut …]\n${text.slice(head - limit)}`;
+}
+
+/** "a, b, c and 4 more". */
+export function some(items: readonly string[], limit = 8): string {
+  const shown = items.slice(0, limit).join(", ");
+  return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function shortHash(hash: string): string {
+  return hash.slice(0, 7);
+}

@@ -1,0 +1,20 @@
+import { distance } from "fastest-levenshtein";
+import { some } from "./clip.js";
+
+/** The known word that was probably meant, if one is near enough. */
+export function nearest(word: string, known: readonly string[]): string | undefined {
+  const plain = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "").slice(0, 200);
+  let best: string | undefined;
+  let least = (word.length > 3 ? 2 : 1) + 1;
+  for (const candidate of known) {
+    const gap = distance(plain(word), plain(candidate));
+    if (gap < least && gap < word.length) [best, least] = [candidate, gap];
+  }
+  return best;
+}
+
+/** The cure for an unknown word: the likely one, or the choice. */
+export function suggest(word: string, known: readonly string[], limit?: number): string {
+  const meant = nearest(word, known);
+  return meant === undefined ? `Use one of ${some(known, limit)}.` : `Did you mean "${meant}"?`;
+}

@@ -1,0 +1,28 @@
+import { oneLine, printable } from "./escape.js";
+import { fromCheckout } from "./local-paths.js";
+
+const COUNTED_PASSES =
+  /\b\d+ (tests? )?pass(ed|ing)?\b|^\W*pass(ed)?:? \d+|^\W*tests?:? .*\d|\b\d+ (examples?|tests?|runs), \d+/i;
+const PASSES = /^\W*(ok|pass(ed)?|success(ful)?)\b|\b(passed|succeeded|no (issues|errors|problems))\b/i;
+const FAILURES = [/^\s*(not ok\b|FAIL(ED)?\b|--- FAIL|[✖✗×] )/, /error\b|\bfail(ed|ure|ing)\b|\bpanic/i];
+
+function linesOf(output: string): string[] {
+  return printable(output)
+    .split("\n")
+    .map((line) => line.slice(0, 400))
+    .filter((line) => line.trim() !== "");
+}
+
+/** The line of a green command's output that says most: a runner's count of passes, or else the last. */
+export function passingLine(output: string): string {
+  const lines = linesOf(output);
+  const line = lines.findLast((one) => COUNTED_PASSES.test(one)) ?? lines.findLast((one) => PASSES.test(one));
+  return oneLine(fromCheckout(line ?? lines.at(-1) ?? ""), 100);
+}
+
+/** The line of a red command's output that says most: the first failure, or else the last. */
+export function failingLine(output: string): string {
+  const lines = linesOf(output);
+  const [line] = FAILURES.flatMap((pattern) => lines.find((one) => pattern.test(one)) ?? []);
+  return oneLine(fromCheckout(line ?? lines.at(-1) ?? ""), 160);
+}
