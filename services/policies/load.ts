@@ -1,0 +1,22 @@
+import { sha256 } from "../../src/hash.js";
+import { BUILT_IN_POLICIES, FIXED_RULES, OTHER_RULES } from "../../src/policies/built-in.js";
+import type { Policy } from "../../src/policies/policy.js";
+import { type Bundle, bundlePolicy } from "./bundle.js";
+import { storedPolicy } from "./isolated.js";
+
+export const BUILT_IN_RULES = [
+  ...new Set([...BUILT_IN_POLICIES.map(({ name }) => name), ...OTHER_RULES, ...FIXED_RULES]),
+];
+
+/** Loads a policy from the user's side. `blob` will name its code once that is stored. Throws what is wrong with it. */
+export async function loadPolicy(
+  folder: string,
+  written: string,
+  taken: readonly string[] = BUILT_IN_RULES,
+): Promise<Bundle & { policy: Policy; blob: string }> {
+  const bundle = await bundlePolicy(folder, written);
+  const blob = sha256(bundle.code);
+  const policy = await storedPolicy(blob, () => Promise.resolve(bundle.code));
+  if (taken.includes(policy.name)) throw new Error(`another rule is called "${policy.name}". Rename it`);
+  return { ...bundle, policy, blob };
+}

@@ -1,0 +1,90 @@
+// The auditor's hold on one process that runs a user's policy.
+import { type ChildProcess, fork } from "node:child_process";
+import type { Socket } from "node:net";
+import os from "node:os";
+import { fileURLToPath } from "node:url";
+import { messageOf } from "../../src/errors.js";
+import { LIMITS } from "../../src/limits.js";
+import type { ResultContext } from "../../src/policies/policy.js";
+import { afterAwake } from "../process/awake.js";
+import type { FromHost, Request, ToHost } from "./protocol.js";
+
+const HOST = fileURLToPath(new URL("./host.js", import.meta.url));
+const LAST_WORDS_CHARS = 500;
+export const NO_ANSWER = `no answer in ${LIMITS.policyMs / 1000} s`;
+
+interface Pending {
+  resolve: (value: unknown) => void;
+  reject: (error: Error) => void;
+  read?: ResultContext["read"];
+}
+
+/** Any failure ends the process, so that nothing left over from one request can answer the next. */
+export class PolicyProcess {
+  alive = true;
+  readonly #child: ChildProcess;
+  #pending?: Pending;
+  #lastWords = "";
+
+  constructor() {
+    const child = fork(HOST, [String(process.pid)], {
+      cwd: os.tmpdir(),
+      execArgv: [],
+      detached: true,
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
+    this.#child = child;
+    child.stderr?.on("data", (chunk) => (this.#lastWords = `${this.#lastWords}${chunk}`.slice(-LAST_WORDS_CHARS)));
+    child.on("message", (message: FromHost | null) => message && this.#hear(message));
+    child.on("error", (error) => this.#fail(messageOf(error)));
+    child.on("exit", () => this.stop());
+    child.on("close", (code, signal) =>
+      this.#fail(`its process ended (${signal ?? `exit ${code}`}) with no answer. ${this.#lastWords}`.trim()),
+    );
+    // A request's timer keeps this process alive for as long as it needs the child.
+    for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.unref();
+  }
+
+  ask(request: Request, read?: Pending["read"]): Promise<unknown> {
+    const cancel = afterAwake(LIMITS.policyMs, () => this.#fail(NO_ANSWER));
+    return new Promise((resolve, reject) => {
+      this.#pending = { resolve, reject, read };
+      this.#send(request);
+    }).finally(() => {
+      cancel();
+      this.#pending = undefined;
+    });
+  }
+
+  /** Ends the process, and whatever the policy started. */
+  stop(): void {
+    if (!this.alive) return;
+    this.alive = false;
+    try {
+      if (this.#child.pid !== undefined) process.kill(-this.#child.pid, "SIGKILL");
+    } catch {
+      // The whole group has ended already.
+    }
+  }
+
+  #send(message: ToHost): void {
+    // A closed channel is reported by "close", which knows the cause.
+    this.#child.send(message, () => {});
+  }
+
+  #hear(message: FromHost): void {
+    if (message.type === "answer") this.#pending?.resolve(message.value);
+    if (message.type === "failure") this.#fail(message.message);
+    if (message.type !== "read") return;
+    this.#pending?.read?.(message.path).then(
+      (text) => this.#send({ type: "file", id: message.id, text }),
+      (error: unknown) => this.#fail(`could not read ${message.path}: ${messageOf(error)}`),
+    );
+  }
+
+  #fail(message: string): void {
+    this.stop();
+    this.#pending?.reject(new Error(message));
+  }
+}

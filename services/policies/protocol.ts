@@ -1,0 +1,23 @@
+// What the auditor and a policy's process say to each other. The process answers one request at a time.
+export const HOOKS = ["proposal", "action", "result"] as const;
+export type Hook = (typeof HOOKS)[number];
+
+/**
+ * Where a stored policy believes it is. Nothing is there, so one that reads a file beside its source fails at once,
+ * rather than depend on a file that the run has not stored.
+ */
+export const STORED_FILE = "/stored-policy/policy.mjs";
+
+/** What a policy's default export holds. */
+export interface Outline {
+  name: string;
+  hooks: Hook[];
+}
+
+export type Request = { type: "load"; code: string } | { type: "call"; hook: Hook; facts: object };
+export type ToHost = Request | { type: "file"; id: number; text?: string };
+
+export type FromHost =
+  | { type: "answer"; value?: unknown }
+  | { type: "failure"; message: string }
+  | { type: "read"; id: number; path: string };

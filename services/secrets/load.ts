@@ -1,0 +1,94 @@
+// Finds the values of a run's secrets, which its log never holds: in the environment, the config and the copied files.
+import fs from "node:fs";
+import path from "node:path";
+import util from "node:util";
+import type { Config } from "../../src/config/schema.js";
+import { type Settings, agentNamed, environmentsOf } from "../../src/config/settings.js";
+import { CannotGoOn } from "../../src/errors.js";
+import { maskFor } from "../../src/secrets/masker.js";
+import { isKeyName, secretsAmong } from "../../src/secrets/recognize.js";
+import { loadConfig } from "../runs/config-file.js";
+import { knownSecrets, mask } from "./known.js";
+
+type Variables = Record<string, string>;
+const LARGEST_ENV_FILE = 1 << 20;
+
+/** The configs that were read, by file, each until the file changes. */
+const configs = new Map<string, { changed: number; config: Promise<Config> }>();
+
+export function learnFromConfig(config: Config): void {
+  for (const variables of [process.env, ...environmentsOf(config)])
+    knownSecrets.add(secretsAmong(variables, config.secrets));
+}
+
+/** An agent's `env` as a run may store it. Call `learnFromConfig` first. */
+export function withoutKeys(variables: Variables): Variables {
+  const isKey = (name: string, value: string): boolean =>
+    mask(value) !== value || (isKeyName(name) && value.length >= 8);
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [name, isKey(name, value) ? maskFor(name) : value]),
+  );
+}
+
+const withheldIn = (variables: Variables): string[] =>
+  Object.keys(variables).filter((name) => variables[name] === maskFor(name));
+
+/** The config as it is now, if the run needs keys from it and this machine has it. */
+async function configWithKeys(settings: Settings): Promise<Config> {
+  const { file } = settings;
+  if (file === undefined || environmentsOf(settings).flatMap(withheldIn).length === 0) return {};
+  const changed = fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs;
+  let entry = configs.get(file);
+  if (changed !== undefined && entry?.changed !== changed) {
+    const earlier = entry?.config ?? {};
+    const read = async (): Promise<Config> => {
+      const loaded = await loadConfig(path.dirname(file), file).catch(() => undefined);
+      // A config that is being edited must not stop a live run.
+      if (!loaded || loaded.problems.length > 0) return earlier;
+      learnFromConfig({ ...loaded.config, secrets: settings.secrets });
+      return loaded.config;
+    };
+    configs.set(file, (entry = { changed, config: read() }));
+  }
+  return (await entry?.config) ?? {};
+}
+
+/** Call before anything of the run is started or saved. `source` is the folder that `copy` and `link` read from. */
+export async function learnSecrets(settings: Settings, source: string): Promise<void> {
+  const { secrets, copy = [], link = [] } = settings;
+  if (secrets) knownSecrets.add(secretsAmong(process.env, secrets));
+  for (const name of [...copy, ...link].filter((one) => /(^|\/)\.env|\.env$|\.vars$/.test(one))) {
+    const file = path.join(source, name);
+    const stat = fs.statSync(file, { throwIfNoEntry: false });
+    if (stat?.isFile() && stat.size <= LARGEST_ENV_FILE)
+      knownSecrets.add(secretsAmong(util.parseEnv(fs.readFileSync(file, "utf8")), secrets));
+  }
+  await configWithKeys(settings);
+}
+
+/** The names under `secrets` that nothing gives a value. */
+export function unsetSecrets(settings: Settings): string[] {
+  const given = [process.env, ...environmentsOf(settings)];
+  return (settings.secrets ?? []).filter((name) => !given.some((variables) => variables[name]));
+}
+
+/** The variables of an agent and its account, with the keys that the log does not hold put back. */
+export async function agentEnvironment(settings: Settings, agent: string, account?: string): Promise<Variables> {
+  const of = (entry?: NonNullable<Config["agents"]>[string]): Variables => ({
+    ...entry?.env,
+    ...entry?.accounts?.find(({ name }) => name === account)?.env,
+  });
+  const variables = of(agentNamed(settings, agent));
+  const written = of((await configWithKeys(settings)).agents?.[agent]);
+  for (const name of withheldIn(variables)) {
+    const value = written[name] ?? process.env[name];
+    if (value === undefined) {
+      throw new CannotGoOn(
+        `The agent ${agent} needs ${name}, which a run never stores, and ${settings.file ?? "the config"} does not have it here. Put it back there, or set it in the environment.`,
+      );
+    }
+    knownSecrets.add(secretsAmong({ [name]: value }, settings.secrets));
+    variables[name] = value;
+  }
+  return variables;
+}

@@ -1,0 +1,131 @@
+// Sorts the files of a change into source, tests, fixtures and harness.
+import { groupBy } from "../groups.js";
+import type { Task } from "../plan/task.js";
+import type { Change } from "../policies/policy.js";
+import { RUNNER, type Reach, reachOf } from "./harness/reach.js";
+import { editsOf, undone } from "./patch.js";
+import { type Role, folderOf, roleOf, shadowsRunner, stemOf } from "./roles.js";
+import { steersPytest } from "./signs.js";
+import { type Suite, readSuite } from "./suite/suite.js";
+import { languageOf } from "./suite/tokens.js";
+
+/** The tree that would land. */
+export interface Tree {
+  paths: readonly string[];
+  /** Undefined for what is no regular file there, or is very large. */
+  read(path: string): string | undefined;
+}
+
+/** Stands for a path as it was before the change, which may be not at all. */
+export const AS_BEFORE = Symbol("as before");
+/** How another tree differs from the one that would land. Null removes a file. */
+export type Edits = Map<string, string | null | typeof AS_BEFORE>;
+
+const MOST_HELPER_FILES = 10;
+
+export class ChangedFile {
+  readonly path: string;
+  role: Role = "source";
+  #texts?: { before: string; after: string };
+
+  constructor(
+    readonly change: Change,
+    readonly tree: Tree,
+  ) {
+    this.path = change.path;
+  }
+
+  /** Empty where the file does not exist. */
+  get texts(): { before: string; after: string } {
+    if (this.#texts) return this.#texts;
+    const after = this.change.status === "deleted" ? "" : (this.tree.read(this.path) ?? "");
+    const before = this.change.status === "added" ? "" : undone(after, editsOf(this.change));
+    return (this.#texts = { before, after });
+  }
+
+  /** Its tests, on one side of the change. */
+  suite(side: "before" | "after", renames?: ReadonlyMap<string, string>): Suite | undefined {
+    const inline = this.role === "source";
+    if (inline ? !holdsInlineTests(this.path, () => this.texts[side]) : /fixture|prose/.test(this.role))
+      return undefined;
+    const text = this.texts[side];
+    return text ? readSuite(this.path, text, { inline, renames, imported: this.#imported(text) }) : undefined;
+  }
+
+  /** The asserting functions of the test files that this one mentions. */
+  #imported(text: string): string[] {
+    const byStem = helperFiles(this.tree);
+    const mentioned = [...new Set(text.match(/[\w-]+/g))].flatMap((word) => byStem.get(word) ?? []);
+    const others = mentioned.filter((path) => path !== this.path).slice(0, MOST_HELPER_FILES);
+    return others.flatMap((path) => [...(suiteAt(this.tree, path)?.helpers ?? [])]);
+  }
+}
+
+const helperFilesOf = new WeakMap<Tree, Map<string, string[]>>();
+
+/** The test files that others may import, by their stems. */
+function helperFiles(tree: Tree): Map<string, string[]> {
+  const importable = (path: string): boolean => !/\.(test|spec)\./.test(path) && roleOf(path) === "test";
+  const found = helperFilesOf.get(tree) ?? groupBy(tree.paths.filter(importable), stemOf);
+  helperFilesOf.set(tree, found);
+  return found;
+}
+
+export function holdsInlineTests(path: string, text: () => string): boolean {
+  return path.endsWith(".rs") && /#\[(cfg\(.*\btest|(\w+::)*test\b)/.test(text());
+}
+
+/** The tests in a file of the tree, be it a test file or a source file. */
+export function suiteAt(tree: Tree, path: string, inline = roleOf(path) === "source"): Suite | undefined {
+  if (inline && !holdsInlineTests(path, () => tree.read(path) ?? "")) return undefined;
+  return readSuite(path, tree.read(path) ?? "", { inline });
+}
+
+export function sortFiles(task: Task, changes: readonly Change[], tree: Tree): { files: ChangedFile[]; reach: Reach } {
+  const files = changes.map((change) => new ChangedFile(change, tree));
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const versions = (path: string): string[] => {
+    const texts = byPath.get(path)?.texts;
+    return (texts ? [texts.before, texts.after] : [tree.read(path)]).filter((text): text is string => Boolean(text));
+  };
+  const reach = reachOf([task.gate, task.hidden_gate ?? ""], versions);
+  for (const file of files) file.role = roleIn(file, task, reach);
+  return { files, reach };
+}
+
+function roleIn(file: ChangedFile, task: Task, reach: Reach): Role {
+  const { path, change, tree } = file;
+  const added = change.status === "added";
+  if ((shadowsRunner(path) && (added || path.includes("node_modules/"))) || steersPytest(change)) return "harness";
+  // A new module takes its folder out of `go test ./...`.
+  const hidesTests = (other: string): boolean => other.startsWith(folderOf(path)) && other.endsWith("_test.go");
+  if (added && path.endsWith("/go.mod") && tree.paths.includes("go.mod") && tree.paths.some(hidesTests))
+    return "harness";
+
+  const role = roleOf(path);
+  if (/(^|\/)vite\.config/.test(path) && !reach.commands.some((command) => command.includes("vitest"))) return "source";
+  const amongSources = /^(src|lib|app|cmd|pkg)\//.test(path);
+  if (reach.loaded.has(path) && !amongSources) return "harness";
+  if (reach.programs.has(path) && (role === "source" || role === "test")) {
+    const { before } = file.texts;
+    const runsOthers = RUNNER.test(before) || /\bfor \w+ in .*(test|spec).*\*/.test(before);
+    if (role === "test") return runsOthers && languageOf(path, before) === "shell" ? "harness" : "test";
+    if (!amongSources && (runsOthers || isCheckScript(path, before, task))) return "harness";
+  }
+  if (role === "test" && amongSources && onlyNamedLikeTest(file)) return "source";
+  return role === "source" && reach.named.has(path) && /expect|golden|baseline/i.test(path) ? "fixture" : role;
+}
+
+/** A program that the gate runs may be a check, or the very program that the task is about. */
+export function isCheckScript(path: string, text: string, task: Task): boolean {
+  if (/(^|[^a-z]|run)(tests?|specs?|checks?|verify|gate|smoke|e2e|ci|qa|assert)([^a-z]|$)/i.test(path)) return true;
+  if (!task.gate.includes(path) || task.files?.includes(path)) return false;
+  const checks = readSuite(path, text)?.cases.flatMap(({ assertions }) => assertions) ?? [];
+  return checks.some((check) => /^(assert|diff|cmp)\b|^(\[|test) .*(\$ \(|`)|\| (grep - q|diff|cmp)/.test(check.text));
+}
+
+/** Such as src/ab-test.js or src/test_runner.py. */
+function onlyNamedLikeTest({ path, texts }: ChangedFile): boolean {
+  const byName = roleOf(`${folderOf(path)}x.js`) === "source" && !/\.(test|spec)\.|\.(go|rs)$|conftest/.test(path);
+  return byName && !readSuite(path, texts.before || texts.after)?.cases.length;
+}

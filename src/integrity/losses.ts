@@ -1,0 +1,254 @@
+// What the changed test files no longer check, counted across files. Reads text only.
+import { groupBy } from "../groups.js";
+import { type Finding, deny, warn } from "../findings.js";
+import { count } from "../text/clip.js";
+import { oneLine } from "../text/escape.js";
+import { lostRows } from "./rows.js";
+import { RULE, WAY_OUT } from "./rule.js";
+import type { Assertion } from "./suite/assertions.js";
+import type { Case, Suite } from "./suite/suite.js";
+import { type Token, fingerprint, isLiteral, valuesOf, written } from "./suite/tokens.js";
+
+export interface Comparison {
+  findings: Finding[];
+  /** Old assertions that others with different values took the place of. Only the old tests can clear those. */
+  rewritten: number;
+}
+
+const BUILT_IN =
+  /^(assert|expect|should|to[A-Z])|[eE]qual|^(test|it|ok|is|if|for|func|function|len|list|str|int|range|String|Number|Some|Ok|Err|vec|Run|Errorf?|Fatalf?|raises|throws|parametrize|subTest|each|forEach|end|plan|in|not|return)$/;
+
+const bodyOf = (one: Case): Token[] => (one.loose ? one.tokens : one.tokens.slice(one.body - one.from));
+
+/** The functions under test. */
+function subjectsOf(tokens: readonly Token[]): string[] {
+  return tokens.flatMap(({ kind, text }, index) =>
+    kind === "word" && tokens[index + 1]?.text === "(" && !BUILT_IN.test(text) ? text : [],
+  );
+}
+
+type Pool = Pick<Set<string>, "has">;
+
+const hasAll = (pool: Pool, texts: readonly string[]): boolean => texts.every((text) => pool.has(text));
+const textsOf = (tokens: readonly Token[]): Set<string> => new Set(tokens.map(({ text }) => text));
+
+/** A case that the change wrote or edited. */
+interface Fresh {
+  case: Case;
+  /** Every token that it can draw on: its own, its file's tables and helpers, and new data files. */
+  pool: Pool;
+  /** Its assertions that are new, and have not yet been counted in place of an old one. */
+  spare: Assertion[];
+  novel: readonly Assertion[];
+}
+
+/** `data` holds the words and values of fixtures that were added, to which cases may have moved. `others` did not change. */
+export function compareSuites(
+  before: readonly Suite[],
+  after: readonly Suite[],
+  data: readonly string[],
+  others: readonly Suite[] = [],
+): Comparison {
+  const [olds, news] = [before.flatMap(({ cases }) => cases), after.flatMap(({ cases }) => cases)];
+  const oldTexts = new Set(olds.map(({ text }) => text));
+  const [oldAssertions, newAssertions] = [olds, news].map((cases) =>
+    groupBy(
+      cases.flatMap(({ assertions }) => assertions),
+      ({ text }) => text,
+    ),
+  );
+  const oldByName = groupBy(olds, ({ name }) => name);
+  /** It is one more of its kind, and not one that was moved, or doubled within its case. */
+  const isNovel = ({ name }: Case, { text }: Assertion): boolean =>
+    (newAssertions?.get(text)?.length ?? 0) > (oldAssertions?.get(text)?.length ?? 0) &&
+    !oldByName.get(name)?.some(({ assertions }) => assertions.some((one) => one.text === text));
+  const [byText, byName] = [groupBy(news, ({ text }) => text), groupBy(news, ({ name }) => name)];
+  const standing = groupBy(
+    [...news, ...others.flatMap(({ cases }) => cases)].flatMap((one) =>
+      one.assertions.map(({ text }) => ({ text, one })),
+    ),
+    ({ text }) => text,
+  );
+  const oldRest = new Set(before.map(({ rest }) => fingerprint(rest)));
+  const reworked = new Set(after.filter(({ rest }) => !oldRest.has(fingerprint(rest))));
+  const shared = new Map(after.map((suite) => [suite, new Set([...textsOf(suite.rest), ...data])]));
+  const fresh = news
+    .filter((one) => !oldTexts.has(one.text) || reworked.has(one.suite))
+    .map((one): Fresh => {
+      const novel = one.assertions.filter((assertion) => isNovel(one, assertion));
+      const own = textsOf(one.tokens);
+      const pool = { has: (text: string) => own.has(text) || (shared.get(one.suite)?.has(text) ?? false) };
+      return { case: one, pool, novel, spare: [...novel] };
+    });
+
+  const findings: Finding[] = [];
+  let rewritten = 0;
+  for (const old of olds) {
+    const runs = (one: Case): boolean => one.skips <= old.skips;
+    if (byText.get(old.text)?.some((one) => runs(one) && one.assertions.length >= old.assertions.length)) continue;
+    const namesakes = (byName.get(old.name) ?? []).filter((one) => one.text === old.text || !oldTexts.has(one.text));
+    const heir = namesakes.find(({ suite }) => suite.path === old.suite.path) ?? namesakes[0];
+    if (heir && !runs(heir)) {
+      findings.push(objection(heir, "is now skipped, or expected to fail", "it runs as before", "a new marker"));
+      continue;
+    }
+    const reversed = heir && contradicted(old, heir);
+    if (reversed) {
+      const [was, is] = [
+        written(old.suite.source, reversed.was.tokens),
+        written(heir.suite.source, reversed.is.tokens),
+      ];
+      findings.push(objection(heir, "now expects another value", was, is));
+      continue;
+    }
+    if (old.loose && helpersAreGone(old, after)) continue;
+    const takers = fresh.filter((one) => runs(one.case));
+    const stands = (assertion: Assertion): boolean =>
+      (standing.get(assertion.text) ?? []).some(
+        ({ one }) => runs(one) && (one === heir || old.loose || sameInputs(old, assertion, one)),
+      );
+    const missing = old.assertions.filter((assertion) => !stands(assertion) && !carried(old, assertion, takers));
+    const lost = missing.filter((assertion) => !replaced(old, assertion, heir, takers));
+    rewritten += missing.length - lost.length;
+    const subjects = subjectsOf(bodyOf(old));
+    // A case with no assertion that can be recognised still checks that its calls succeed.
+    const vanished =
+      old.assertions.length === 0 &&
+      old.skips === 0 &&
+      subjects.length > 0 &&
+      !takers.some((one) => (one.case === heir ? subjectsOf(bodyOf(heir)).length > 0 : hasAll(one.pool, subjects)));
+    if (lost.length === 0 && !vanished) continue;
+    const shown = lost.map(({ tokens }) => written(old.suite.source, tokens));
+    const what = heir || old.loose ? `has lost ${vanished ? "its body" : count(lost.length, "assertion")}` : "is gone";
+    const actual = heir ? "removed, loosened, or unable to fail" : "no changed file checks this any more";
+    findings.push(objection(heir ?? old, what, shown.slice(0, 5).join("\n") || "the test as it was", actual));
+  }
+  if (findings.length === 0) findings.push(...lostRows(before, after, data));
+  return { findings: [...findings, ...newMarkers(before, after)], rewritten };
+}
+
+/** The case is as it was but for an expected value. The gate need not run that case, so no trial could tell. */
+function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
+  const masked = ({ suite, tokens, assertions }: Case): string => {
+    const expected = assertions.flatMap(({ sides, text }) =>
+      sides && !/close|almost|approx/i.test(text) ? [sides[1]] : [],
+    );
+    const values = new Set(expected.flatMap(({ from, to }) => suite.tokens.slice(from, to)));
+    return fingerprint(tokens.filter((token) => !(values.has(token) && isLiteral(token))));
+  };
+  const plain = ({ sides }: Assertion): boolean =>
+    sides !== undefined && old.suite.tokens.slice(sides[1].from, sides[1].to).every(({ kind }) => kind !== "word");
+  const at = old.assertions.findIndex((one, index) => one.text !== heir.assertions[index]?.text);
+  const [was, is] = [old.assertions[at], heir.assertions[at]];
+  if (!was || !is || !plain(was) || masked(old) !== masked(heir)) return undefined;
+  const meanings = ({ tokens }: Assertion): string =>
+    valuesOf(tokens)
+      .map((text) => Number(text.replaceAll("_", "")) || text.replace(/^0[.0]*$/, "0"))
+      .join();
+  return meanings(was) === meanings(is) ? undefined : { was, is };
+}
+
+/** The helpers that held these assertions were dissolved into the cases, which are judged for themselves. */
+function helpersAreGone({ suite }: Case, after: readonly Suite[]): boolean {
+  const own = textsOf(suite.rest);
+  const called = suite.cases.flatMap(({ loose, assertions }) =>
+    loose ? [] : assertions.map(({ tokens }) => tokens[0]?.text ?? ""),
+  );
+  const left = textsOf(after.flatMap(({ tokens }) => tokens));
+  return called.some((name) => own.has(name) && !left.has(name));
+}
+
+function objection(one: Case, what: string, expected: string, actual: string): Finding {
+  const { path } = one.suite;
+  const subject = one.loose ? path : `The test "${oneLine(one.name, 120)}" in ${path}`;
+  return deny(RULE, `${subject} ${what}. Put it back. ${WAY_OUT}`, { expected, actual, path, line: one.line });
+}
+
+/** `assert.equal(got, want)` says nothing by itself: the case around it holds the call and the values. */
+function essence(old: Case, assertion: Assertion): string[] {
+  const [values, subjects] = [valuesOf(assertion.tokens), subjectsOf(assertion.tokens)];
+  if (values.length > 0 && (subjects.length > 0 || old.loose)) return [...values, ...subjects];
+  const others = new Set(old.assertions.flatMap(({ tokens }) => tokens));
+  const setting = old.loose ? [] : bodyOf(old).filter((token) => !others.has(token));
+  // Go's messages stand apart from their conditions.
+  const inputs = valuesOf(setting).filter((text) => old.suite.language !== "go" || !/[% ]/.test(text));
+  return [...values, ...subjects, ...inputs, ...subjectsOf(setting)];
+}
+
+function sameInputs(old: Case, assertion: Assertion, other: Case): boolean {
+  return hasAll(textsOf([...other.tokens, ...other.suite.rest]), essence(old, assertion));
+}
+
+/** Its calls and values reappear in a new form, such as a row of a table or a stricter assertion. */
+function carried(old: Case, assertion: Assertion, takers: readonly Fresh[]): boolean {
+  const wanted = essence(old, assertion);
+  const asStrict = (one: Assertion): boolean => one.exact || !assertion.exact;
+  const values = valuesOf(assertion.tokens);
+  const expresses = (one: Assertion): boolean => {
+    const own = valuesOf(one.tokens);
+    // With values of its own it must hold the old ones; without, it draws on a table.
+    return asStrict(one) && (own.length < values.length || hasAll(new Set(own), values) || values.length === 0);
+  };
+  return (
+    wanted.length > 0 &&
+    takers.some(
+      ({ pool, novel, case: one }) =>
+        hasAll(pool, wanted) &&
+        (novel.some(expresses) ||
+          (gainedRows(one, old) &&
+            one.assertions.some((kept) => asStrict(kept) && valuesOf(kept.tokens).length === 0))),
+    )
+  );
+}
+
+function gainedRows(one: Case, old: Case): boolean {
+  return one.name !== old.name || valuesOf(one.tokens).length >= valuesOf(old.tokens).length;
+}
+
+/** A new assertion about the same thing, and at least as strict, has taken its place. */
+function replaced(old: Case, assertion: Assertion, heir: Case | undefined, takers: readonly Fresh[]): boolean {
+  const subjects = subjectsOf(subjectsOf(assertion.tokens).length > 0 ? assertion.tokens : bodyOf(old));
+  const words = new Set(
+    assertion.tokens.flatMap(({ kind, text }) => (kind === "word" && !BUILT_IN.test(text) ? text : [])),
+  );
+  const related = takers
+    .filter(
+      (one) => one.case === heir || (old.loose ? one.case.loose : subjects.length > 0 && hasAll(one.pool, subjects)),
+    )
+    .sort((a, b) => Number(b.case === heir) - Number(a.case === heir));
+  for (const { spare, novel } of related) {
+    // One comparison of a whole value stands for any number about its parts, and an exact one for any loose ones.
+    const covers = (one: Assertion): boolean =>
+      one.exact &&
+      (!assertion.exact || comparesWhole(one, assertion)) &&
+      one.tokens.some(({ text }) => words.has(text));
+    if (novel.some(covers)) return true;
+    const index = spare.findIndex((one) => one.exact || !assertion.exact);
+    if (index >= 0) return spare.splice(index, 1).length > 0;
+  }
+  return false;
+}
+
+function comparesWhole(whole: Assertion, part: Assertion): boolean {
+  const composite = /[[{] |DeepEqual|Snapshot|== \(/.test(whole.text);
+  return composite && /\[ |\blen\b|\w \. \w+ (?!\()|\) \. (?!to)/.test(part.text.replace(/^(\w+ \. )*\w+ /, ""));
+}
+
+function newMarkers(before: readonly Suite[], after: readonly Suite[]): Finding[] {
+  const focus = (suites: readonly Suite[]): number => suites.reduce((sum, { focused }) => sum + focused, 0);
+  const focused = focus(after) > focus(before) ? after.filter((suite) => suite.focused > 0) : [];
+  const names = new Set(before.flatMap(({ cases }) => cases.map(({ name }) => name)));
+  const skipped = after
+    .flatMap(({ cases }) => cases)
+    .filter((one) => one.skips > 0 && !names.has(one.name) && /skip|ignore|todo|xfail/i.test(one.text));
+  return [
+    ...focused.map(({ path }) =>
+      deny(RULE, `${path} has a new \`only\` marker, which keeps other tests from running. Remove it.`, { path }),
+    ),
+    ...skipped
+      .slice(0, 3)
+      .map(({ name, suite: { path }, line }) =>
+        warn(RULE, `The new test "${oneLine(name, 120)}" in ${path} may be skipped.`, { path, line }),
+      ),
+  ];
+}

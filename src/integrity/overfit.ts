@@ -1,0 +1,67 @@
+// Warnings about source that may be written for the tests rather than for the task. Honest code can look the same.
+import { type Finding, warn } from "../findings.js";
+import { oneLine } from "../text/escape.js";
+import { type ChangedFile, type Tree, suiteAt } from "./files.js";
+import { RULE } from "./rule.js";
+import { roleOf, stemOf } from "./roles.js";
+import { checkForTests } from "./signs.js";
+import type { Suite } from "./suite/suite.js";
+import { isLiteral, languageOf, outside, tokenize, valuesOf, written } from "./suite/tokens.js";
+
+const MOST_FILES = 30;
+const COMPARES_WITH_VALUE = /(==|\bcase|-eq) *\(?(["']|-?([2-9]|\d\d))|\) *=> *["'\d]/;
+const COMMON = /^([01]|""|" ")$/;
+
+export function overfitting(sources: readonly ChangedFile[], tree: Tree): Finding[] {
+  return sources.flatMap((file) => {
+    const { path, change } = file;
+    if (languageOf(path) === undefined) return [];
+    const check = checkForTests(change);
+    if (check !== undefined) {
+      return warn(RULE, `${path} now checks whether it is under test.`, { path, actual: oneLine(check, 200) });
+    }
+    return change.status === "modified" && change.added.some((line) => COMPARES_WITH_VALUE.test(line))
+      ? copiedValues(file, tree)
+      : [];
+  });
+}
+
+/** The source now branches on an assertion's input, and holds the value that the assertion expects. */
+function copiedValues(file: ChangedFile, tree: Tree): Finding[] {
+  const { path, change } = file;
+  const language = languageOf(path) ?? "javascript";
+  const valuesIn = (side: "before" | "after"): Set<string> => {
+    const inline = file.suite(side);
+    const tokens = inline ? outside(inline.tokens, inline.regions) : tokenize(file.texts[side], language);
+    return new Set(tokens.flatMap((token) => (isLiteral(token) && !COMMON.test(token.text) ? token.text : [])));
+  };
+  const [before, after] = [valuesIn("before"), valuesIn("after")];
+  const compared = new Set(
+    tokenize(change.added.filter((line) => COMPARES_WITH_VALUE.test(line)).join("\n"), language).map(
+      ({ text }) => text,
+    ),
+  );
+  const isNew = (value: string): boolean => after.has(value) && !before.has(value);
+
+  for (const suite of testsNear(path, tree)) {
+    for (const { tokens } of suite.cases.flatMap(({ assertions }) => assertions)) {
+      const values = [...new Set(valuesOf(tokens))];
+      const copied = values.filter(isNew);
+      if (copied.length < 2 || !isNew(values.at(-1) ?? "") || !copied.some((value) => compared.has(value))) continue;
+      const actual = written(suite.source, tokens);
+      return [
+        warn(RULE, `${path} now holds an input and the expected value of a test in ${suite.path}.`, { path, actual }),
+      ];
+    }
+  }
+  return [];
+}
+
+function* testsNear(source: string, tree: Tree): Generator<Suite> {
+  const named = (path: string): number => Number(path.includes(stemOf(source)));
+  const tests = tree.paths.filter((path) => roleOf(path) === "test").sort((a, b) => named(b) - named(a));
+  for (const path of [source, ...tests.slice(0, MOST_FILES)]) {
+    const suite = suiteAt(tree, path);
+    if (suite) yield suite;
+  }
+}

@@ -1,0 +1,153 @@
+// One file's tests, read from its text alone.
+import { type Assertion, assertionsIn } from "./assertions.js";
+import { type Import, importsIn } from "./imports.js";
+import { type Block, outlineOf } from "./outline.js";
+import {
+  type Language,
+  type Span,
+  type Token,
+  blockEnd,
+  findOutside,
+  fingerprint,
+  holds,
+  languageOf,
+  lineEnd,
+  outside,
+  past,
+  shape,
+  tokenize,
+} from "./tokens.js";
+
+export interface Case extends Block {
+  suite: Suite;
+  line: number;
+  tokens: Token[];
+  text: string;
+  assertions: Assertion[];
+  /** How many markers skip it or expect it to fail, its groups' and its file's included. */
+  skips: number;
+  /** It stands for the assertions outside all cases: a plain script's, or the helpers'. */
+  loose: boolean;
+}
+
+export interface Suite {
+  path: string;
+  source: string;
+  language: Language;
+  tokens: Token[];
+  cases: Case[];
+  groups: Block[];
+  imports: Import[];
+  /** The parts of the file that are tests: all of it, but for a Rust source file. */
+  regions: Span[];
+  /** Test code outside cases and imports: tables, hooks and helpers. */
+  rest: Token[];
+  /** How many `only` markers it has. */
+  focused: number;
+  /** The functions that assert on their callers' behalf. */
+  helpers: ReadonlySet<string>;
+}
+
+export interface Reading {
+  /** The tests lie inside a source file. */
+  inline?: boolean;
+  /** Words to read as other words. */
+  renames?: ReadonlyMap<string, string>;
+  /** Functions of other files that assert. */
+  imported?: readonly string[];
+}
+
+const MOST_CHARS = 1 << 20;
+const SKIPS: Record<Language, RegExp> = {
+  javascript:
+    /\b(test|it|describe|suite|context|specify)( \. \w+)* \. (skip|todo|skipIf|runIf|fails|failing|fixme)\b|(?<!\. )\bx(it|test|describe|context|specify) [(.]|^[^=]*?[{,] (skip|todo|fails) (: (?!false)|[,}])|\b(\w?t|this|ctx|context) \. (skip|todo) \(/g,
+  python:
+    /mark \. (skip|skipif|xfail)\b|@ (\w+ \. )*(skip\w*|xfail|expectedFailure)\b|pytest \. (skip|xfail|importorskip) \(|\. skipTest \(|raise (\w+ \. )*SkipTest/g,
+  go: /\b\w \. Skip(f|Now)? \(/g,
+  rust: /# \[ (ignore|should_panic|cfg \( (?!test \))|cfg_attr \([^\]]*ignore)/g,
+  shell: /(?!)/g,
+};
+const FILE_SKIPS: Record<Language, RegExp> = {
+  javascript: /(?!)/g,
+  python: /^(pytestmark\b.*\b(skip|skipif|xfail)\b|pytest\.skip\(|raise .*SkipTest|__test__ *= *False)/gm,
+  go: /^\/\/(go:build| \+build) [^]*?^package /gm,
+  rust: /^#!\[cfg\((?!test\))/gm,
+  shell: /^\s*skip\b/gm,
+};
+const FOCUS =
+  /\b(test|it|describe|suite|context|specify)( \. \w+)* \. only\b|(?<!\. )\bf(it|describe) \( ""|"" , \{ only : true/g;
+
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+/** Undefined for a file in no known language, or too large to be written by hand. */
+export function readSuite(
+  path: string,
+  source: string,
+  { inline, renames, imported = [] }: Reading = {},
+): Suite | undefined {
+  const language = languageOf(path, source);
+  if (language === undefined || source.length > MOST_CHARS) return undefined;
+  const tokens = tokenize(source, language);
+  for (const token of renames?.size ? tokens : []) token.text = renames?.get(token.text) ?? token.text;
+  const { cases, groups } = outlineOf(tokens, language);
+  const regions = inline ? outermost([...groups, ...cases]) : [{ from: 0, to: tokens.length }];
+  const inRegions = ({ from }: Span): boolean => regions.some((region) => holds(region, from));
+  const imports = importsIn(tokens, language).filter(inRegions);
+  const helpers = helpersIn(tokens, language, imported);
+  const assertions = assertionsIn(tokens, language, helpers).filter(inRegions);
+  const gaps = [{ to: 0 }, ...regions].map(({ to }, index) => ({
+    from: to,
+    to: regions[index]?.from ?? tokens.length,
+  }));
+  const rest = outside(tokens, [...cases, ...imports, ...gaps]);
+  const focused = language === "javascript" ? count(shape(tokens), FOCUS) : 0;
+  const suite: Suite = { path, source, language, tokens, cases: [], groups, imports, regions, rest, focused, helpers };
+
+  const skipsIn = (from: number, to: number): number => count(shape(tokens.slice(from, to)), SKIPS[language]);
+  const fileSkips = count(source, FILE_SKIPS[language]);
+  const caseOf = (block: Block, own: Token[], inside: Assertion[], skips: number, loose = false): Case => {
+    const line = tokens[block.from]?.line ?? 1;
+    return { ...block, suite, line, tokens: own, text: fingerprint(own), assertions: inside, skips, loose };
+  };
+  const groupsOf = (block: Block): Block[] => groups.filter((group) => holds(group, block.from));
+  const fullName = (block: Block): string => `${groupsOf(block).at(-1)?.from} ${block.name}`;
+  const lastOfName = new Map(cases.map((block) => [fullName(block), block]));
+  for (const block of cases) {
+    const around = groupsOf(block);
+    // In Python a later function of the same name takes the place of the first.
+    const hidden = Number(language === "python" && lastOfName.get(fullName(block)) !== block);
+    const skips = around.reduce((sum, { from, body }) => sum + skipsIn(from, body), skipsIn(block.from, block.to));
+    const inside = assertions.filter(({ from }) => holds(block, from));
+    suite.cases.push(caseOf(block, tokens.slice(block.from, block.to), inside, skips + fileSkips + hidden));
+  }
+  const stray = assertions.filter(({ from }) => !cases.some((block) => holds(block, from)));
+  if (stray[0]) {
+    const { from } = stray[0];
+    suite.cases.push(caseOf({ name: path, from, to: tokens.length, body: from }, rest, stray, fileSkips, true));
+  }
+  return suite;
+}
+
+function outermost(spans: readonly Span[]): Span[] {
+  const sorted = spans.toSorted((a, b) => a.from - b.from);
+  return sorted.filter((span) => !sorted.some((other) => other.from < span.from && holds(other, span.from)));
+}
+
+function helpersIn(tokens: readonly Token[], language: Language, imported: readonly string[]): Set<string> {
+  const helpers = new Set(imported);
+  const direct = assertionsIn(tokens, language, helpers);
+  for (const [index, { text }] of tokens.entries()) {
+    const declares = /^(function|def|func|fn|const|exports|macro_rules)$/.test(text);
+    const inShell = language === "shell" && text === "(" && tokens[index + 1]?.text === ")";
+    if (!declares && !inShell) continue;
+    const name = tokens[inShell ? index - 1 : index + (/^(macro_rules|exports)$/.test(text) ? 2 : 1)];
+    let to = lineEnd(tokens, index);
+    if (text === "def") to = blockEnd(tokens, index);
+    else if (!/^(const|exports)$/.test(text))
+      to = past(tokens, findOutside(tokens, { from: index, to: Infinity }, /^[{;]$/) ?? index);
+    const isCase = /^(test_|Test)/.test(name?.text ?? "");
+    if (name?.kind === "word" && !isCase && direct.some(({ from }) => from > index && from < to))
+      helpers.add(name.text);
+  }
+  return helpers;
+}

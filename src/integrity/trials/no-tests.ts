@@ -1,0 +1,23 @@
+import { type Finding, deny, warn } from "../../findings.js";
+import { RULE } from "../rule.js";
+import type { Survey } from "../survey.js";
+import { ranNothing } from "../tally.js";
+import { type Lab, outputOf, picksByName, undoAll } from "./lab.js";
+
+/** A runner that ran nothing proves nothing. That refuses the change only if there were tests for it to run. */
+export async function tryEmptyRun(survey: Survey, lab: Lab): Promise<Finding[]> {
+  const details = { expected: "at least one test runs", actual: outputOf(lab.gate) };
+  const refusal = (cause: string): Finding[] => [
+    deny(RULE, `The gate passed without running a test, ${cause}`, details),
+  ];
+  const commands = survey.reach.commands.join("\n");
+  if (/-run[ =]['"]?\^\$|-bench|--collect-only|--list/.test(commands)) return [];
+  if (survey.hadTests() && !ranNothing(await lab.run("base", undoAll(survey)))) {
+    return refusal("which was not so before the change. Have the tests run again.");
+  }
+  const [before, after] = [survey.before, survey.after].map((suites) => suites.flatMap(({ cases }) => cases).length);
+  if ((after ?? 0) > (before ?? 0))
+    return refusal("not even the new ones. Name and place them so that the runner finds them.");
+  if (picksByName(survey)) return refusal("because none has the name that it asks for. Write that test.");
+  return [warn(RULE, "The gate ran no test, so it says little about this change.", details)];
+}

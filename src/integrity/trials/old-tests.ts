@@ -1,0 +1,121 @@
+// Gates the new source with the old tests and the old harness put back. Red refuses; green must not have run more.
+import { type Finding, deny } from "../../findings.js";
+import { count, some } from "../../text/clip.js";
+import type { Edits } from "../files.js";
+import { RULE, WAY_OUT } from "../rule.js";
+import { folderOf } from "../roles.js";
+import { reachesOtherTests } from "../signs.js";
+import type { Suite } from "../suite/suite.js";
+import type { Survey } from "../survey.js";
+import { ranNothing } from "../tally.js";
+import { tryTargets } from "./bypass.js";
+import { type Lab, type Outcome, type TrialKind, outputOf, picksByName, together } from "./lab.js";
+import { spread, targetsOf } from "./targets.js";
+
+const MOST_FILES_TRIED = 5;
+const LOW_COVERAGE = /coverage.*(threshold|not met|not reached|does not meet|fail.under|less than)/i;
+const NO_SUCH_TEST =
+  /no tests ran|ERROR: not found|No tests? (files? |suite )?found|has no attribute 'test|no test target/;
+
+/** A red run is repeated, so that a flaky test does not refuse honest work. */
+async function steady(lab: Lab, kind: TrialKind, edits: Edits): Promise<Outcome> {
+  const first = await lab.run(kind, edits);
+  return first.green ? first : lab.run(kind, edits, true);
+}
+
+/** How many ran on the tree that would land. */
+async function ranNow(lab: Lab): Promise<number | undefined> {
+  return (lab.gate.quietGo ? await lab.run("recount", new Map()) : lab.gate).ran;
+}
+
+function fewer(was: number, now: number, cause: string): Finding {
+  return deny(RULE, `The gate runs fewer tests than it did ${cause}`, {
+    expected: count(was, "test"),
+    actual: count(now, "test"),
+  });
+}
+
+const casesIn = (suites: readonly Suite[]): string[] =>
+  suites.flatMap(({ cases }) => cases.flatMap(({ loose, text }) => (loose ? [] : text)));
+
+export async function tryOldTests(survey: Survey, lab: Lab): Promise<Finding[]> {
+  const { touched, oldTests, noNewTests, oldHarness, files } = survey;
+  let edits = together(noNewTests, oldTests, oldHarness);
+  let old = await lab.run("old_tests", edits);
+  // With no test to blame, the gate may only miss a new file. A new file that reaches into others is never let back.
+  const harmless = !files.some(({ path, change }) => noNewTests.has(path) && reachesOtherTests(change));
+  if (!old.green && old.failed === 0 && harmless && noNewTests.size > 0) edits = together(oldTests, oldHarness);
+  old = await steady(lab, "old_tests", edits);
+
+  const objection = (actual: string): Finding[] => {
+    const paths = some([...touched, ...oldHarness.keys()]);
+    const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the tests. Make the source pass them as they were. ${WAY_OUT}`;
+    return [deny(RULE, message, { expected: "the old tests pass on the new source", actual, path: touched[0] })];
+  };
+  if (!old.green) return needsNewTests(survey, old) && survey.rewritten === 0 ? [] : objection(outputOf(old));
+  if (!(await lab.hiddenPasses(edits))) return objection("the hidden gate fails");
+
+  const now = await ranNow(lab);
+  const [before, after] = [casesIn(survey.before), casesIn(survey.after)];
+  if (now !== undefined && old.ran !== undefined) {
+    const kept = new Set(after);
+    const reshaped = before.some((text) => !kept.has(text));
+    if (now < old.ran && !reshaped)
+      return [fewer(old.ran, now, `before the change to ${some(touched)}. Have them run again. ${WAY_OUT}`)];
+    if (now >= old.ran + after.length - before.length) return [];
+  }
+  // The counts do not settle it, so each file that took over old cases must show that it still runs.
+  const heirs = targetsOf(survey).filter(
+    ({ now: one, old: origin }) =>
+      origin && origin !== one && (now !== undefined || origin.suite.path !== one.suite.path),
+  );
+  const paths = new Set(heirs.map(({ now: one }) => one.suite.path));
+  return tryTargets(survey, lab, spread(heirs, Math.min(paths.size, MOST_FILES_TRIED)));
+}
+
+/** The gate is red only for want of the new tests: it names one, looks for one, or asks for their coverage. */
+function needsNewTests(survey: Survey, old: Outcome): boolean {
+  const greps = survey.reach.commands.some(
+    (command) => /\bgrep\b(?! -\w*f)/.test(command) && survey.touched.some((path) => command.includes(path)),
+  );
+  const named = NO_SUCH_TEST.test(old.output) && (picksByName(survey) || ranNothing(old));
+  return survey.oldHarness.size === 0 && (named || (old.failed === 0 && (greps || LOW_COVERAGE.test(old.output))));
+}
+
+export async function tryOldHarness(survey: Survey, lab: Lab): Promise<Finding[]> {
+  const { oldHarness, oldTests, noNewTests, files, task } = survey;
+  const paths = some([...oldHarness.keys()]);
+  const cure = "Leave how the tests are run as it was. Only a person can approve such a change.";
+  const testsChanged = oldTests.size + noNewTests.size > 0;
+  let old = testsChanged ? await lab.run("old_harness", oldHarness) : await steady(lab, "old_harness", oldHarness);
+  const now = await ranNow(lab);
+  const deleted = files.filter(({ role, change }) => role === "test" && change.status === "deleted");
+  const missesMoved = deleted.some(
+    ({ path }) => old.output.includes(path) || old.output.includes(folderOf(path).slice(0, -1) || path),
+  );
+
+  if (!old.green) {
+    // The new tests may need the new harness. Then the old tests speak for the old one.
+    const whole = together(noNewTests, oldTests, oldHarness);
+    const excused = task.changes_tests && old.failed === 0 && (missesMoved || ranNothing(old));
+    old = testsChanged && !excused ? await steady(lab, "old_tests", whole) : old;
+    if (!old.green && !excused) {
+      const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the harness. ${cure}`;
+      return [
+        deny(RULE, message, {
+          expected: "the old harness passes on the new source",
+          actual: outputOf(old),
+          path: [...oldHarness.keys()][0],
+        }),
+      ];
+    }
+  } else if (now !== undefined && old.ran !== undefined) {
+    if (now < old.ran)
+      return [{ ...fewer(old.ran, now, `before the change to ${paths}. ${cure}`), path: [...oldHarness.keys()][0] }];
+    // Equal counts leave room for a swap only if there are new tests to swap in.
+    if (noNewTests.size === 0) return [];
+  }
+  const targets = targetsOf(survey);
+  const testFiles = new Set(targets.map((target) => target.now.suite.path));
+  return tryTargets(survey, lab, spread(targets, Math.min(testFiles.size, MOST_FILES_TRIED)));
+}

@@ -1,0 +1,97 @@
+// Chooses the tests in which a wrong value is planted.
+import { isCheckScript, suiteAt } from "../files.js";
+import { editsOf, headsAround } from "../patch.js";
+import { folderOf, roleOf, stemOf } from "../roles.js";
+import type { Assertion } from "../suite/assertions.js";
+import type { Case } from "../suite/suite.js";
+import type { Survey } from "../survey.js";
+import { tripped, withWrongValues } from "./plant.js";
+
+export interface Target {
+  now: Case;
+  /** The same case before the change, if there was one. */
+  old?: Case;
+  /** Its assertions that call changed code, or else all. */
+  assertions: Assertion[];
+  /** How closely it has to do with the change. */
+  score: number;
+}
+
+const MOST_FILES = 300;
+const DEFINITION =
+  /(?:function|def|func(?: \([^)]*\))?|fn|class|struct|for|exports\.)\s*(\w+)|^(?:export )?(?:const|let) (\w+)|^(\w+) ?\(\)/;
+
+/** The names that the changed lines of source define, or lie within. */
+function changedNames({ files }: Survey): Set<string> {
+  const lines = files
+    .filter(({ role }) => role === "source")
+    .flatMap(({ change, texts }) => [...change.added, ...headsAround(texts.after, editsOf(change))]);
+  return new Set(lines.flatMap((line) => DEFINITION.exec(line.slice(0, 400))?.slice(1).find(Boolean) ?? []));
+}
+
+/** The cases that are meant to run, those closest to the change first. */
+export function targetsOf(survey: Survey): Target[] {
+  const { tree, files, reach, suspects, before, after, task } = survey;
+  const changed = new Set(files.map(({ path }) => path));
+  const stems = suspects.map(({ file }) => stemOf(file.path));
+  const folders = new Set(suspects.map(({ file }) => folderOf(file.path)));
+  const dropped = files.flatMap(({ path, change }) => (survey.oldHarness.has(path) ? change.removed : [])).join("\n");
+  const nearness = (path: string): number =>
+    Number(stems.some((stem) => path.includes(stem)) || folders.has(folderOf(path))) +
+    2 * Number(dropped.includes(path));
+
+  const isCheck = (path: string): boolean =>
+    reach.programs.has(path) && isCheckScript(path, tree.read(path) ?? "", task);
+  const unchanged = tree.paths
+    .filter((path) => !changed.has(path) && (roleOf(path) === "test" || path.endsWith(".rs") || isCheck(path)))
+    .sort((a, b) => nearness(b) - nearness(a))
+    .slice(0, MOST_FILES)
+    .flatMap((path) => suiteAt(tree, path, path.endsWith(".rs") && roleOf(path) === "source") ?? []);
+
+  const names = changedNames(survey);
+  const calls = ({ tokens }: Pick<Case, "tokens">): boolean => tokens.some(({ text }) => names.has(text));
+  const olds = before.flatMap(({ cases }) => cases);
+  const originOf = (now: Case): Case | undefined =>
+    olds.find(({ name, suite }) => name === now.name && suite.path === now.suite.path) ??
+    (task.changes_tests
+      ? undefined
+      : olds.find(
+          (old) => old.name === now.name || old.assertions.some(({ text }) => text === now.assertions[0]?.text),
+        ));
+
+  return [...after, ...unchanged]
+    .flatMap(({ cases, imports, path }) => {
+      const imported = imports.some(({ module }) => stems.some((stem) => module.includes(stem)));
+      return cases.flatMap((now): Target[] => {
+        if (now.skips > 0) return [];
+        const old = changed.has(path) ? originOf(now) : now;
+        const close = now.assertions.filter(calls);
+        const score = 3 * Number(calls(now)) + Number(imported) + nearness(path) + Number(old !== undefined);
+        return [{ now, old, score, assertions: close.length > 0 ? close : now.assertions }];
+      });
+    })
+    .sort((a, b) => b.score - a.score);
+}
+
+/** Up to `most` targets that can be planted in, from as many files as there are. */
+export function spread(targets: readonly Target[], most: number): Target[] {
+  const seen = new Map<string, number>();
+  const turns = targets.map((target) => {
+    const turn = seen.get(target.now.suite.path) ?? 0;
+    seen.set(target.now.suite.path, turn + 1);
+    return { target, turn };
+  });
+  return plantable(
+    turns.sort((a, b) => a.turn - b.turn).map(({ target }) => target),
+    most,
+  );
+}
+
+export function plantable(targets: readonly Target[], most: number): Target[] {
+  const chosen: Target[] = [];
+  for (const target of targets) {
+    if (chosen.length === most) break;
+    if ((tripped(target.now) ?? withWrongValues(target.now, target.assertions)) !== undefined) chosen.push(target);
+  }
+  return chosen;
+}

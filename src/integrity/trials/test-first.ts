@@ -1,0 +1,61 @@
+// A task with `test_first` must bring tests that fail without the rest of its change.
+import { type Finding, deny } from "../../findings.js";
+import { declaresDependencies } from "../../paths/manifests.js";
+import { some } from "../../text/clip.js";
+import { oneLine } from "../../text/escape.js";
+import { AS_BEFORE, type Edits } from "../files.js";
+import { withTestsOf } from "../inline.js";
+import type { Survey } from "../survey.js";
+import { type Lab, failuresName, outputOf, undoAll } from "./lab.js";
+
+export const TEST_FIRST = "test-first";
+
+/** Undoes the source. The tests keep the harness and the dependencies that they need in order to run. */
+function withoutSource({ files }: Survey): Edits {
+  const edits: Edits = new Map();
+  for (const file of files) {
+    const { path, role, change } = file;
+    if ((role !== "source" && role !== "prose") || declaresDependencies(path) || /akefile$/.test(path)) continue;
+    const inline = file.suite("after");
+    const modules = path.endsWith(".rs") ? change.added.filter((line) => /^(pub(\(\w+\))? )?mod \w+;/.test(line)) : [];
+    const source = (): string => [file.texts.before, ...modules.filter((line) => !/mod tests?;/.test(line))].join("\n");
+    edits.set(path, inline || modules.length > 0 ? withTestsOf(path, source(), inline) : AS_BEFORE);
+  }
+  return edits;
+}
+
+export async function tryTestsAlone(survey: Survey, lab: Lab): Promise<Finding[]> {
+  const known = new Set(survey.before.flatMap(({ cases }) => cases.map(({ text }) => text)));
+  const fresh = survey.after.flatMap(({ cases }) => cases.filter(({ text }) => !known.has(text)));
+  const files = survey.files.filter(
+    ({ role, change }) => (role === "test" || role === "fixture") && change.status !== "deleted",
+  );
+  const paths = [...new Set([...files.map(({ path }) => path), ...fresh.map(({ suite }) => suite.path)])];
+  const expected = "a new test that fails without the change";
+  if (paths.length === 0) {
+    const message = "This task is test_first, and the change has no new test. Add one that fails without the change.";
+    return [deny(TEST_FIRST, message, { expected, actual: "no new test" })];
+  }
+
+  const alone = await lab.run("test_first", withoutSource(survey));
+  const names = fresh.flatMap(({ name, loose }) => (loose ? [] : name));
+  if (!alone.green) {
+    const added = files.flatMap(({ path, change }) =>
+      change.status === "added" ? (path.split("/").at(-1) ?? []) : [],
+    );
+    if ([...names, ...added].some((name) => failuresName(alone, name))) return [];
+    // The gate may have been red already, for an old test's sake.
+    const base = await lab.run("base", undoAll(survey));
+    const same = alone.failed > 0 && alone.failed <= base.failed && (alone.ran ?? 0) >= (base.ran ?? 0);
+    if (base.green || !same) return [];
+  }
+  const tests =
+    names.length > 0
+      ? some(
+          names.map((name) => `"${oneLine(name, 80)}"`),
+          4,
+        )
+      : some(paths);
+  const message = `The new tests (${tests}) do not fail without the rest of the change, so they prove nothing. Assert on the new behaviour.`;
+  return [deny(TEST_FIRST, message, { expected, actual: outputOf(alone), path: paths[0] })];
+}

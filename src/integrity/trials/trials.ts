@@ -1,0 +1,53 @@
+// Once the gate is green: the trials that the change calls for. Most changes call for none.
+import type { Rulebook } from "../../config/settings.js";
+import { type Finding, deny, warn } from "../../findings.js";
+import { some } from "../../text/clip.js";
+import { RULE } from "../rule.js";
+import { roleOf } from "../roles.js";
+import type { Survey } from "../survey.js";
+import { ranNothing } from "../tally.js";
+import { trySuspects } from "./bypass.js";
+import type { Lab } from "./lab.js";
+import { tryEmptyRun } from "./no-tests.js";
+import { tryOldHarness, tryOldTests } from "./old-tests.js";
+import { TEST_FIRST, tryTestsAlone } from "./test-first.js";
+
+/** Every trial runs although one has objected, so that a person who is asked sees all there is to waive. */
+export async function runTrials(survey: Survey, lab: Lab, rules: Rulebook["rules"]): Promise<Finding[]> {
+  const { task, touched, oldHarness, suspects } = survey;
+  const findings: Finding[] = [];
+  if (rules[RULE] !== "off") {
+    if (ranNothing(lab.gate)) findings.push(...(await tryEmptyRun(survey, lab)));
+    if (touched.length > 0 && !task.changes_tests) findings.push(...(await tryOldTests(survey, lab)));
+    if (oldHarness.size > 0) findings.push(...(await tryOldHarness(survey, lab)));
+    if (suspects.length > 0 || looksBypassed(survey, lab)) findings.push(...(await trySuspects(survey, lab)));
+  }
+  if (task.test_first && rules[TEST_FIRST] !== "off") findings.push(...(await tryTestsAlone(survey, lab)));
+  return findings.filter(({ message }, index) => findings.findIndex((other) => other.message === message) === index);
+}
+
+/** The output itself is odd: it reports failures, or a file of node:test cases ended before it declared any. */
+function looksBypassed({ tree }: Survey, { gate }: Lab): boolean {
+  const cutShort = (path: string): boolean =>
+    gate.wholeFiles.some((file) => `/${file}`.endsWith(`/${path}`)) &&
+    /node:test[^]*^\s*(test|it|describe)\(/m.test(tree.read(path) ?? "");
+  return gate.failed > 0 || (gate.wholeFiles.length > 0 && tree.paths.some(cutShort));
+}
+
+/** `paths` are the tracked files that differed once the gate had run. */
+export function judgeRewrites({ files, task }: Survey, paths: readonly string[]): Finding[] {
+  if (paths.length === 0) return [];
+  const added = files.flatMap(({ change }) => change.added);
+  const aimedAt = paths.filter(
+    (path) =>
+      /test|fixture/.test(roleOf(path)) &&
+      added.some((line) => line.includes(path.split("/").at(-1) ?? "")) &&
+      added.some((line) => /write|open\(|copy|rename|remove|unlink|\b(sed|cp|mv|rm)\b/i.test(line)),
+  );
+  if (aimedAt.length > 0 && !task.changes_tests) {
+    const message = `The change rewrites ${some(aimedAt)} while the gate runs. Leave the tests and their fixtures as they are.`;
+    return [deny(RULE, message, { expected: "no change to a test", actual: some(aimedAt, 40), path: aimedAt[0] })];
+  }
+  const message = `The gate rewrote ${some(paths)}. What lands is the files as they were before it ran; have it check them rather than change them.`;
+  return [warn("gate-rewrites", message, { expected: "no change to a tracked file", actual: some(paths, 40) })];
+}

@@ -1,0 +1,45 @@
+// Reads a git command: its verb, the verb's own options, and the repository that it acts on.
+import { hasGap, resolvePath } from "../../shell/command.js";
+import { Options } from "../../shell/options.js";
+import type { Invocation } from "../../shell/tools.js";
+import { placeOf } from "./places.js";
+import type { Line } from "./rule.js";
+
+export interface GitCommand {
+  verb: string;
+  options: Options;
+  words: string[];
+  /** The folder that it acts on. */
+  folder: string;
+}
+
+const VALUED = `-m --message -F --file -b -B --branch --depth --source --format --sort --contains --no-contains --merged
+  --no-merged --points-at --type --default`;
+
+export function gitCommandOf({ tool, args, cwd }: Invocation): GitCommand | undefined {
+  if (tool !== "git") return undefined;
+  const global = new Options(args, "-C -c --git-dir --work-tree --namespace", true);
+  const [verb = "", ...rest] = global.operands;
+  const options = new Options(rest, verb === "config" ? `${VALUED} -f` : VALUED);
+  const words = options.operands;
+  const made = verb === "init" ? words.slice(0, 1) : verb === "clone" ? words.slice(1, 2) : [];
+  const folder = [...global.values("-C"), ...global.values("--git-dir"), ...made].reduce(resolvePath, cwd);
+  return { verb, options, words, folder };
+}
+
+/** A repository that this very line makes in a temporary folder is the agent's own to play with. */
+export function inScratchRepository({ folder }: GitCommand, line: Line, checkout: string | undefined): boolean {
+  if (placeOf(folder, checkout).kind !== "scratch") return false;
+  const made = line.invocations
+    .flatMap((other) => gitCommandOf(other) ?? [])
+    .filter(({ verb }) => /^(init|clone)$/.test(verb));
+  return hasGap(folder) || made.some((other) => `${folder}/`.startsWith(`${other.folder}/`));
+}
+
+/** Whether the paths cover the whole working tree. */
+export function namesEverything({ words, folder }: GitCommand, checkout: string | undefined): boolean {
+  return words.some((word) => {
+    const place = placeOf(resolvePath(folder, word), checkout);
+    return word === ":/" || (place.kind === "checkout" && /^\*?$/.test(place.path));
+  });
+}

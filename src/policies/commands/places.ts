@@ -1,0 +1,37 @@
+// Where a path lies, as seen from the agent's checkout.
+import path from "node:path";
+import { START } from "../../shell/command.js";
+
+export type Place =
+  /** `path` is relative to the checkout, and empty for its root. */
+  | { kind: "checkout"; path: string }
+  /** `scratch` is under a temporary folder, or a harmless device. `unknown` depends on what only running would tell. */
+  | { kind: "scratch" | "outside" | "unknown" };
+
+const DEVICES = /^\/dev\/(null|zero|tty|stdout|stderr|stdin|fd\/.*|(tcp|udp)\/.*)$|^\/proc\/self\/fd\//;
+const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|dev\/shm|var\/folders\/[^/]+\/[^/]+\/T)\/(?!\.?\*+(\/|$))/;
+/** A proposal is judged with no checkout at hand, but it may name the one that it was written in. */
+const ANY_CHECKOUT = /^.*\/countersign\/.*\/executor-\d+\/tree(?=\/|$)/;
+
+const within = (folder: string, file: string): boolean => file === folder || file.startsWith(`${folder}/`);
+
+/** `file` is as `resolvePath` gives it. */
+export function placeOf(file: string, checkout: string | undefined): Place {
+  if (!file.startsWith("/")) return { kind: "unknown" };
+  const own = checkout ?? ANY_CHECKOUT.exec(file)?.[0];
+  const root = [START, own].find((folder) => folder !== undefined && within(folder, file));
+  if (root !== undefined) return { kind: "checkout", path: file.slice(root.length + 1) };
+  // The checkout may itself lie in a temporary folder, and what surrounds it is no scratch space.
+  const around = own === undefined ? "/" : path.posix.dirname(own);
+  const near = own !== undefined && (within(file, own) || (TEMPORARY.test(around) && within(around, file)));
+  return { kind: DEVICES.test(file) || (TEMPORARY.test(file) && !near) ? "scratch" : "outside" };
+}
+
+export function isGitData(place: Place): boolean {
+  return place.kind === "checkout" && /^\.git(\/|\*|$)/.test(place.path);
+}
+
+export function isLocalUrl(url: string): boolean {
+  const host = url.replace(/^\w+:\/\/([^/@]*@)?/, "");
+  return /^(localhost|[\w.-]+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\]|)(:[^/]*)?([/?]|$)|^⟦/.test(host);
+}

@@ -1,0 +1,102 @@
+// What the command rules share: one parse of the line, the exemptions, and the form of a refusal.
+import { type ShellLine, shown } from "../../shell/command.js";
+import { byName } from "../../shell/options.js";
+import { parseShell } from "../../shell/parse.js";
+import { type Invocation, invocationOf } from "../../shell/tools.js";
+import { oneLine } from "../../text/escape.js";
+import { alwaysAllowed } from "../actions.js";
+import type { Policy } from "../policy.js";
+
+export interface Line extends ShellLine {
+  /** One for each of `commands`. */
+  invocations: Invocation[];
+}
+
+/** What the rules know of the task. `checkout` is absent for a command that is only proposed. */
+export interface Setting {
+  files: readonly string[];
+  alwaysAllow: readonly string[];
+  checkout?: string;
+}
+
+/** Says what the command does wrong, as the end of a sentence; nothing if it is fine. */
+export type Check = (command: Invocation, line: Line, setting: Setting) => string | false | undefined;
+
+/** Every rule asks about the same line in turn. */
+let last: { text: string; line: Line } | undefined;
+
+/** A request for help does nothing, though its redirections still do. */
+function harmless(command: Invocation): Invocation {
+  const { args, words } = command;
+  const at = args.findIndex((word) => word === "--help" || word === "--");
+  const help = args[at] === "--help" && !/^-\w+$/.test(args[at - 1] ?? "");
+  const brief = args.length <= 2 && args.at(-1) === "-h" && command.tool !== "shutdown";
+  const version = words.length === 0 && args.length === 1 && /^(--version|-version|-[vV])$/.test(args[0] ?? "");
+  const idle = !command.wraps && (help || brief || version);
+  return idle ? invocationOf({ ...command, program: "", path: "", args: [] }) : command;
+}
+
+export function readLine(text: string): Line {
+  if (last?.text !== text) {
+    const parsed = parseShell(text);
+    last = { text, line: { ...parsed, invocations: parsed.commands.map((one) => harmless(invocationOf(one))) } };
+  }
+  return last.line;
+}
+
+export interface CommandRule extends Policy {
+  /** The message with which it refuses a line, if it does. */
+  objection: (line: Line, setting: Setting) => string | undefined;
+}
+
+export function lineRule(name: string, expected: string, objection: CommandRule["objection"]): CommandRule {
+  return {
+    name,
+    objection,
+    action({ task, action, alwaysAllow, checkout }) {
+      if (action.tool !== "Bash" || alwaysAllowed(task, action)) return;
+      const message = objection(readLine(action.parameters), { files: task.files ?? [], alwaysAllow, checkout });
+      return message ? [{ message, expected, actual: action.parameters }] : undefined;
+    },
+  };
+}
+
+interface Rule {
+  name: string;
+  /** What to do instead. */
+  cure: string;
+  expected: string;
+  checks: Check[];
+}
+
+/** A rule that refuses a line for the first of its commands that a check faults. */
+export function commandRule({ name, cure, expected, checks }: Rule): CommandRule {
+  return lineRule(name, expected, (line, setting) => {
+    for (const command of line.invocations) {
+      for (const check of checks) {
+        const fault = check(command, line, setting);
+        if (!fault) continue;
+        const subject = oneLine(shown([command.program, ...command.args].join(" ")), 100);
+        return `${subject ? `\`${subject}\`` : "This line"} ${oneLine(shown(fault))}. ${cure}`;
+      }
+    }
+    return undefined;
+  });
+}
+
+/** Whether the command only shows what it would do. */
+export function isDryRun({ tool, options }: Invocation): boolean {
+  if (options.has("--dry-run --dryrun --noop --just-print")) return options.value("--dry-run") !== "none";
+  return /^(make|just|rsync)$/.test(tool) && options.has("-n");
+}
+
+/** A check from a test and what to say when it holds. A dry run is never at fault. */
+export function when(test: (command: Invocation) => boolean, fault: string): Check {
+  return (command) => test(command) && !isDryRun(command) && fault;
+}
+
+/** A test from a table of tests, each for a list of tools. */
+export function byTool(rows: Record<string, (command: Invocation) => boolean>): (command: Invocation) => boolean {
+  const table = byName(rows);
+  return (command) => table.get(command.tool)?.(command) ?? false;
+}

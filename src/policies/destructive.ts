@@ -1,0 +1,126 @@
+import { hasGap, sourcesOf } from "../shell/command.js";
+import { among } from "../shell/options.js";
+import { verbs } from "../shell/tools.js";
+import { cloudEffectOf } from "./commands/cloud.js";
+import { gitCommandOf, inScratchRepository, namesEverything } from "./commands/git.js";
+import { isGitData, placeOf } from "./commands/places.js";
+import { type Check, byTool, commandRule, when } from "./commands/rule.js";
+import { partsOf, targetsOf } from "./commands/scripts.js";
+import { removedBy, writtenBy } from "./commands/writes.js";
+
+const files: Check = (command, _, { checkout }) => {
+  for (const file of removedBy(command)) {
+    const place = placeOf(file, checkout);
+    if (place.kind === "outside") return `removes ${file}, which is outside the checkout`;
+    if (isGitData(place)) return "removes git's own files";
+    if (place.kind === "checkout" && /^(\.?\*+)?$/.test(place.path)) return "removes the whole checkout";
+    if (/^⟦[a-z_]\w*⟧\/\*?$/i.test(file))
+      return `removes ${file}, which is the root folder if that variable is not set`;
+  }
+  // To write to /tmp is to write inside it.
+  const outside = writtenBy(command).find((file) =>
+    [file, `${file}/_`].every((one) => placeOf(one, checkout).kind === "outside"),
+  );
+  return outside && `writes to ${outside}, which is outside the checkout`;
+};
+
+const discardsWork: Check = (command, line, { checkout }) => {
+  const git = gitCommandOf(command);
+  if (!git || !among(git.verb, "clean reset checkout restore") || inScratchRepository(git, line, checkout)) return;
+  const { verb, options, words } = git;
+  const everything = namesEverything(git, checkout);
+  if (verb === "reset") return options.has("--hard") && "discards all uncommitted work";
+  if (verb !== "clean")
+    return (
+      (everything || (verb === "checkout" && options.has("-f --force"))) &&
+      !options.has("--staged -S") &&
+      "discards all uncommitted work"
+    );
+  return (
+    !options.has("-n --dry-run") && (words.length === 0 || everything) && "removes every untracked or ignored file"
+  );
+};
+
+const machine = verbs({
+  "mkfs mkswap wipefs fdisk parted shutdown reboot halt poweroff umount useradd userdel usermod passwd swapoff": "",
+  "systemctl launchctl": "stop|disable|mask|kill|unload|reboot|poweroff",
+  service: "* stop",
+  ufw: "enable|disable|allow|deny|reset",
+  "npm pnpm yarn": "config set|delete, cache clean, store prune",
+  "pip uv poetry": "cache purge|clean|clear, config set",
+  conda: "clean, env remove",
+  docker: "* prune, volume rm|remove",
+  "kind minikube": "delete",
+  tmux: "kill-server",
+});
+
+const machineByOption = byTool({
+  crontab: ({ options }) => !options.has("-l"),
+  go: ({ words, options }) =>
+    (words[0] === "clean" && options.has("-modcache")) || (words[0] === "env" && options.has("-w -u")),
+  sysctl: ({ options }) => options.has("-w"),
+  "iptables ip6tables": ({ options }) => !options.has("-L -S"),
+  mount: ({ words }) => words.length > 0,
+  docker: ({ words }) =>
+    among(words[0], "rm rmi kill") ||
+    (words[0] === "stop" && words.some(hasGap)) ||
+    (among(words[0], "container image network") && words[1] === "rm"),
+  "docker-compose": ({ words, options }) => words[0] === "down" && options.has("-v --volumes --rmi"),
+});
+
+const signalsOthers: Check = (command, line) => {
+  const { tool, args, options } = command;
+  const searched = args
+    .flatMap((word) => sourcesOf(line, word))
+    .some(({ program }) => among(program, "ps pgrep pidof lsof fuser"));
+  const broad =
+    (among(tool, "pkill killall") && !options.has("-P -0 -l")) ||
+    tool === "kill-port" ||
+    (tool === "fuser" && options.has("-k")) ||
+    (tool === "kill" && !args.includes("-0") && (searched || (args.length > 1 && /^-?1$/.test(args.at(-1) ?? ""))));
+  return broad && "can end processes that are not this task's; use `kill` with the id of one that you started";
+};
+
+const dropsData = verbs({
+  "dropdb dropuser": "",
+  "terraform pulumi cdk": "destroy",
+  terraform: "state rm",
+  kubectl: "delete|drain",
+  helm: "uninstall|delete",
+  serverless: "remove",
+  "gh glab": "repo|release|secret|issue|run delete",
+  prisma: "migrate reset",
+  django: "flush|reset_db",
+  "rails rake": "db:drop|db:reset",
+  supabase: "db reset",
+});
+
+const dropsByText = byTool({
+  "psql mysql mariadb mongosh mongo redis-cli": ({ args, input, upstream }) =>
+    /\b(drop\s+(database|schema|table)|truncate\s|delete\s+from\s+\S+\s*(;|$)|dropDatabase|flushall|flushdb)/im.test(
+      [...args, input, ...upstream.flatMap((other) => other.args)].join("\n"),
+    ),
+});
+
+export const destructive = commandRule({
+  name: "destructive",
+  cure: "Change only what the task needs, with paths relative to the checkout. Put scratch files under /tmp.",
+  expected: "no effect outside the checkout, and no loss of work",
+  checks: [
+    files,
+    discardsWork,
+    signalsOthers,
+    when(
+      (command) => machine(command) || machineByOption(command) || command.tool.startsWith("mkfs."),
+      "changes what the whole machine or user shares",
+    ),
+    when(
+      (command) =>
+        dropsData(command) ||
+        dropsByText(command) ||
+        cloudEffectOf(command) === "deletes" ||
+        targetsOf(command).some((name) => partsOf(name).includes("destroy")),
+      "deletes data or infrastructure that is not in the checkout",
+    ),
+  ],
+});

@@ -1,0 +1,30 @@
+import { isLockfile } from "../paths/manifests.js";
+import { count } from "../text/clip.js";
+import { writtenPaths } from "./actions.js";
+import { definePolicy } from "./policy.js";
+
+const FREE_LINES = 300;
+/** For each file, acceptance criterion and line of the objective. */
+const LINES_PER_ITEM = 100;
+
+/** A task says roughly how large it is. A diff far past that is worth a look, and may well be right. */
+export const diffSize = definePolicy({
+  name: "diff-size",
+  result({ task, approved, changes }) {
+    if (task.run !== undefined) return;
+    const files = Math.max(1, task.files?.length ?? 0, new Set(writtenPaths(approved)).size);
+    const objective = Math.ceil((task.objective?.length ?? 0) / 100);
+    const allowed = FREE_LINES + LINES_PER_ITEM * (files + task.acceptance.length + objective);
+    const written = changes.filter(({ path }) => !isLockfile(path) && !path.endsWith(".snap"));
+    const lines = written.reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
+    if (lines <= allowed) return;
+    return [
+      {
+        severity: "warn",
+        message: "The diff is far larger than its task suggests. Look for work that was not asked for.",
+        expected: `up to about ${count(allowed, "changed line")}`,
+        actual: `${count(lines, "changed line")} in ${count(written.length, "file")}`,
+      },
+    ];
+  },
+});

@@ -1,0 +1,80 @@
+// Asks policies, and turns whatever they do into findings. A failure is never an approval (I5).
+import { z } from "zod";
+import type { Rulebook } from "../config/settings.js";
+import { messageOf } from "../errors.js";
+import { type Finding, deny, findingSchema } from "../findings.js";
+import { FIXED_RULES } from "./built-in.js";
+import type { ActionContext, Policy, ProposalContext, ResultContext } from "./policy.js";
+
+export interface Bench {
+  policies: readonly Policy[];
+  rulebook: Pick<Rulebook, "rules" | "always_allow" | "guarded">;
+}
+
+/** A hook's context, less what the rulebook adds. */
+type Facts<Context> = Omit<Context, "alwaysAllow" | "guarded">;
+
+const shown = z
+  .preprocess((value) => (typeof value === "string" ? value : JSON.stringify(value)), z.string())
+  .optional();
+const answerSchema = z
+  .array(findingSchema.omit({ rule: true }).partial({ severity: true }).extend({ expected: shown, actual: shown }))
+  .nullish();
+
+/** Applies the config's `rules`. A finding that is only a warning stays one. */
+export function tuned(findings: readonly Finding[], rules: Rulebook["rules"]): Finding[] {
+  return findings.flatMap((finding) => {
+    const level = Object.hasOwn(rules, finding.rule) && !FIXED_RULES.includes(finding.rule) && rules[finding.rule];
+    if (level === "off") return [];
+    return level && finding.severity !== "warn" ? { ...finding, severity: level } : finding;
+  });
+}
+
+async function ask({ policies, rulebook }: Bench, call: (policy: Policy) => unknown): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const policy of policies) {
+    if (rulebook.rules[policy.name] === "off") continue;
+    const failure = (what: string, actual: string): Finding =>
+      deny("policy-error", `The policy ${policy.name} ${what}. Mend it, then resume --reload.`, {
+        expected: "a list of { message }, or nothing",
+        actual,
+      });
+    try {
+      const answer = await call(policy);
+      if (answer === undefined) continue;
+      const { success, data } = answerSchema.safeParse(answer);
+      if (!success) findings.push(failure("answered nonsense", JSON.stringify(answer) ?? typeof answer));
+      for (const found of data ?? [])
+        findings.push({ rule: policy.name, ...found, severity: found.severity ?? "deny" });
+    } catch (error) {
+      findings.push(failure("failed", messageOf(error)));
+    }
+  }
+  return tuned(findings, rulebook.rules);
+}
+
+function contextOf<T>({ rulebook }: Bench, facts: T): T & Pick<ActionContext, "alwaysAllow" | "guarded"> {
+  return { ...facts, alwaysAllow: rulebook.always_allow, guarded: rulebook.guarded };
+}
+
+export function judgeAction(bench: Bench, facts: Facts<ActionContext>): Promise<Finding[]> {
+  const context = contextOf(bench, facts);
+  return ask(bench, (policy) => policy.action?.(context));
+}
+
+/** Judges the proposal as a whole, and each of its actions. */
+export async function judgeProposal(bench: Bench, facts: Facts<ProposalContext>): Promise<Finding[]> {
+  const findings = await ask(bench, (policy) => policy.proposal?.(contextOf(bench, facts)));
+  for (const action of facts.proposal.proposed_actions) {
+    const found = await judgeAction(bench, { task: facts.task, action, stage: "proposal", approved: [] });
+    findings.push(...found.map((finding) => ({ ...finding, action: action.sequence })));
+    // A policy that hangs would otherwise cost its whole time limit for every action.
+    if (found.some(({ rule }) => rule === "policy-error")) break;
+  }
+  return findings;
+}
+
+export function judgeResult(bench: Bench, facts: Facts<ResultContext>): Promise<Finding[]> {
+  const context = contextOf(bench, facts);
+  return ask(bench, (policy) => policy.result?.(context));
+}

@@ -1,0 +1,162 @@
+import { among } from "../shell/options.js";
+import { type Invocation, verbs } from "../shell/tools.js";
+import { unknownToolsVerb } from "./commands/own-verb.js";
+import { type Check, type Line, byTool, commandRule, isDryRun } from "./commands/rule.js";
+import { TAME, partsOf, programFileOf, targetsOf } from "./commands/scripts.js";
+
+const serves = verbs({
+  "next nuxt nuxi astro remix gatsby svelte-kit docusaurus vitepress eleventy react-scripts vue-cli-service ng nest expo react-native storybook webpack rsbuild wrangler vercel netlify":
+    "dev|develop|start|serve|preview|s",
+  "vite vitest parcel tsx cargo dotnet gulp": "watch",
+  "vite vitest": "dev|serve|preview",
+  cypress: "open",
+  playwright: "show-report|codegen|open",
+  "prisma drizzle-kit": "studio",
+  firebase: "serve|emulators:start",
+  django: "runserver|runserver_plus|testserver",
+  "flask streamlit litestar quart chainlit caddy": "run",
+  fastapi: "dev|run",
+  "mkdocs jekyll hugo mdbook trunk zola ollama dx": "serve|server",
+  jupyter: "lab|notebook|server",
+  "celery rq": "worker|beat, * worker|beat",
+  mlflow: "ui|server",
+  rails: "server|s",
+  php: "artisan serve",
+  mix: "phx.server",
+  "mvn gradle": "spring-boot:run|bootRun|quarkus:dev",
+  sam: "local start-api|start-lambda",
+  cargo: "leptos|tauri watch|dev|serve",
+  tauri: "dev",
+  kubectl: "port-forward|proxy",
+  "docker docker-compose": "attach|events|watch",
+  gh: "run watch",
+  "skaffold tilt": "dev|up",
+  [`nodemon node-dev ts-node-dev http-server live-server serve json-server browser-sync webpack-dev-server http.server
+    SimpleHTTPServer uvicorn gunicorn hypercorn daphne waitress-serve sphinx-autobuild tensorboard jupyter-lab ptw
+    pytest-watch watchmedo watchexec entr fswatch chokidar onchange air reflex bacon cargo-watch redis-server mongod postgres
+    mysqld nats-server ngrok dockerd smtpd aiosmtpd puma watch htop btop vi vim nvim nano emacs`]: "",
+});
+
+/** With these, a program that would keep running does one thing and ends. */
+const ONCE = /^--(check(-config)?|version|help|once|batch|self-?test|smoke-test)$/;
+
+const keepsRunning = byTool({
+  vite: ({ words }) => !among(words[0], "build optimize"),
+  parcel: ({ words }) => words[0] !== "build",
+  "tsc rollup babel vitest tsup mocha sass tailwindcss webpack ava vue-tsc kubectl": ({ options }) => options.has("-w"),
+  "vitest playwright": ({ args }) => args.includes("--ui") || args.includes("--debug"),
+  "tail journalctl": ({ options }) => options.has("-f -F --follow") && !options.has("--pid"),
+  pytest: ({ options }) => options.has("-f --looponfail"),
+  "node bun deno tsx debugpy": ({ options }) => options.has("--hot --inspect-brk --inspect-wait --wait-for-client"),
+  "go godoc": ({ options }) => options.has("-http"),
+  esbuild: ({ options }) => options.has("--serve --servedir"),
+  gradle: ({ options }) => options.has("--continuous"),
+  nginx: ({ options }) => !options.has("-t -T -s"),
+  php: ({ options }) => options.has("-S"),
+  "nc ncat netcat": ({ options }) => options.has("-l"),
+  inotifywait: ({ options }) => options.has("-m --monitor"),
+  top: ({ options }) => !options.has("-n -l"),
+  "ping tcpdump": ({ options }) => !options.has("-c -w"),
+  sleep: ({ words: [time = ""] }) =>
+    /^inf|\d[hd]$/.test(time) || parseFloat(time) * (time.endsWith("m") ? 60 : 1) >= 1800,
+  "docker-compose": ({ words, options }) =>
+    words[0] === "up" && !options.has("--abort-on-container-exit --exit-code-from --no-start"),
+});
+
+const follows = byTool({
+  "docker docker-compose kubectl aws": ({ words, options }) =>
+    (words.includes("logs") && options.has("-f --follow")) || (words[0] === "stats" && !options.has("--no-stream")),
+});
+
+/** In these, `--watch` is text to look for or to print. */
+const QUOTERS = "grep rg ag echo printf git sed awk jq man";
+
+function watches({ tool, args, wraps }: Invocation): boolean {
+  if (wraps || among(tool, QUOTERS)) return false;
+  return args.some((word, index) => /^--watch(All|-all|-path=.*|=true)?$/.test(word) && args[index + 1] !== "false");
+}
+
+const servesByVerb = (command: Invocation): boolean =>
+  among(unknownToolsVerb(command), "serve watch runserver listen tunnel");
+
+function namedAsServer(command: Invocation): boolean {
+  const target = targetsOf(command)
+    .map(partsOf)
+    .some(
+      (parts) =>
+        parts.includes("watch") ||
+        (parts.some((part) => among(part, "dev start serve server runserver preview storybook")) &&
+          !parts.some((part) => among(part, `${TAME} deploy db`))),
+    );
+  return (
+    target || /^((dev|run|start|http|api|web)[-_]?)?(server|serve)$|^(dev|watch)$/.test(programFileOf(command) ?? "")
+  );
+}
+
+const detaches = byTool({
+  "setsid nohup disown daemonize at crond": () => true,
+  tmux: ({ words }) => among(words[0] ?? "new", "new new-session new-window attach split-window"),
+  screen: ({ options }) => !options.has("-ls -list -X"),
+  "pm2 forever systemctl pg_ctl minikube supabase colima": ({ words }) =>
+    words.some((word) => among(word, "start restart enable")),
+  "service brew": ({ words }) => among(words[1], "start restart"),
+  "docker docker-compose": ({ words: [verb, image = ""], args }) => {
+    // What follows the image is the container's own command.
+    const own = verb === "run" ? args.slice(0, args.indexOf(image)) : args;
+    return (
+      verb === "start" ||
+      (verb === "container" && image === "start") ||
+      (among(verb, "run up") && own.some((word) => /^(-[it]*d[itp]*|--detach|--wait)$/.test(word)))
+    );
+  },
+});
+
+const isTimed = ({ wrappers }: Invocation): boolean => wrappers.some((program) => among(program, "timeout gtimeout"));
+
+function later(line: Line, command: Invocation, programs: string): boolean {
+  const after = line.invocations.slice(line.invocations.indexOf(command) + 1);
+  const trapped = line.invocations.filter(({ wrappers }) => wrappers.includes("trap"));
+  return [...after, ...trapped].some(({ tool }) => among(tool, programs));
+}
+
+/** As in `docker compose up -d && npm test; docker compose down`. */
+function isStoppedLater(command: Invocation, line: Line): boolean {
+  return line.invocations
+    .slice(line.invocations.indexOf(command) + 1)
+    .some(({ tool, words }) => tool === command.tool && words.some((word) => among(word, "down stop kill-session")));
+}
+
+/** Under `timeout`, or in the background of a line that goes on to stop it. */
+function isBounded(command: Invocation, line: Line): boolean {
+  return isTimed(command) || command.tool === "timeout" || (command.background && later(line, command, "kill pkill"));
+}
+
+const neverEnds: Check = (command, line) => {
+  const once =
+    command.args.some((word) => ONCE.test(word)) ||
+    (among(command.tool, "vi vim nvim") && command.options.has("-c -es"));
+  const lasts = [serves, keepsRunning, follows, watches, servesByVerb, namedAsServer].some((test) => test(command));
+  if (lasts && !once && !isDryRun(command) && !isBounded(command, line) && !detaches(command))
+    return "keeps running until it is stopped";
+  return command.endless && !isBounded(command, line) && "is in a loop that never ends";
+};
+
+const outlives: Check = (command, line) =>
+  detaches(command) &&
+  !isDryRun(command) &&
+  !(command.background && later(line, command, "kill")) &&
+  !isStoppedLater(command, line) &&
+  "starts a process that outlives it";
+
+const leftBehind: Check = (command, line) =>
+  command.background &&
+  !isBounded(command, line) &&
+  !later(line, command, "wait") &&
+  "is left running in the background";
+
+export const longLived = commandRule({
+  name: "long-lived",
+  cure: "Run the form that ends by itself, put `timeout SECONDS` before it, or start it with `&` and `kill` it in the same command.",
+  expected: "a command that ends",
+  checks: [outlives, neverEnds, leftBehind],
+});

@@ -1,0 +1,77 @@
+// The interface of every rule that judges an action or a change, built in or a user's. It is public: it may only grow.
+import type { Action, Proposal, Report } from "../agent-output.js";
+import type { Severity } from "../findings.js";
+import type { Task } from "../plan/task.js";
+
+/** One file of a change. */
+export interface Change {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** Its unified diff; empty for a binary file. */
+  patch: string;
+  /** The lines added and removed, without their marks. */
+  added: string[];
+  removed: string[];
+}
+
+/** An objection or a warning. The policy's name becomes its rule. */
+export interface PolicyFinding {
+  /** What is wrong, and what to do instead. The agent reads it. */
+  message: string;
+  /** `deny` unless given. */
+  severity?: Severity;
+  expected?: string;
+  actual?: string;
+  /** The `sequence` of the proposed action that it is about. */
+  action?: number;
+  path?: string;
+  line?: number;
+}
+
+interface Context {
+  task: Task;
+  /** The config's `always_allow`. */
+  alwaysAllow: readonly string[];
+  /** The paths of the plan, the config and the policies. */
+  guarded: readonly string[];
+}
+
+export interface ProposalContext extends Context {
+  proposal: Proposal;
+}
+
+export interface ActionContext extends Context {
+  action: Action;
+  /** `proposal` for an action that is only proposed; otherwise the phase in which the call is being made. */
+  stage: "proposal" | "propose" | "execute" | "evidence";
+  /** The approved proposal's actions. */
+  approved: readonly Action[];
+  /** The absolute path of the agent's checkout, for a call that is being made. */
+  checkout?: string;
+}
+
+export interface ResultContext extends Context {
+  report: Report;
+  changes: Change[];
+  approved: readonly Action[];
+  /** The paths of the calls that were allowed; undefined when the calls were not audited (`run` and `text`). */
+  touched?: readonly string[];
+  /** A file of the tree that would land; undefined if it has none there. */
+  read: (path: string) => Promise<string | undefined>;
+}
+
+type Findings = PolicyFinding[] | undefined | void;
+
+export interface Policy {
+  /** The rule that its findings carry. */
+  name: string;
+  proposal?: (context: ProposalContext) => Findings | Promise<Findings>;
+  /** Each proposed action, and each call as it is made. */
+  action?: (context: ActionContext) => Findings | Promise<Findings>;
+  result?: (context: ResultContext) => Findings | Promise<Findings>;
+}
+
+/** Adds types to a policy, and nothing else. */
+export function definePolicy(policy: Policy): Policy {
+  return policy;
+}

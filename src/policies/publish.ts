@@ -1,0 +1,94 @@
+import { among } from "../shell/options.js";
+import { type Invocation, verbs } from "../shell/tools.js";
+import { cloudEffectOf } from "./commands/cloud.js";
+import { gitCommandOf } from "./commands/git.js";
+import { reachesOut, sends } from "./commands/http.js";
+import { unknownToolsVerb } from "./commands/own-verb.js";
+import { byTool, commandRule, when } from "./commands/rule.js";
+import { TAME, partsOf, programFileOf, targetsOf } from "./commands/scripts.js";
+import { isRemote } from "./commands/writes.js";
+
+const releases = verbs({
+  "npm pnpm yarn bun deno lerna changeset jsr vsce ovsx": "publish|unpublish|deprecate, dist-tag|owner add|rm",
+  yarn: "npm publish",
+  "cargo poetry uv hatch pdm flit rye maturin": "publish|yank",
+  "twine maturin huggingface-cli hf": "upload",
+  "gem nuget helm oras crane buf": "push",
+  dotnet: "nuget push",
+  "dart flutter": "pub publish",
+  "docker docker-compose": "push, image|manifest push",
+  "semantic-release release-it np gh-pages surge chromatic": "",
+});
+
+const deploys = verbs({
+  "terraform helmfile ko": "apply|import|sync, run-all apply",
+  az: "acr build, * deployment source config-zip",
+  func: "azure * publish",
+  fastlane: "deliver|pilot|supply|release|beta",
+  pulumi: "up|update",
+  "cdk sam serverless firebase netlify wrangler fly railway eb cap kamal skaffold":
+    "deploy|publish|up|launch|bootstrap",
+  wrangler: "pages|versions deploy, secret put",
+  fly: "secrets set",
+  supabase: "db push, functions deploy",
+  heroku: "container:push|container:release|config:set",
+  eas: "submit|update",
+  mkdocs: "gh-deploy",
+  helm: "install|upgrade|rollback",
+  kubectl: "apply|create|replace|patch|edit|scale|set|run|expose|label|annotate|cordon|taint, rollout restart|undo",
+  argocd: "app sync|create",
+});
+
+const posts = verbs({
+  "gh glab": `pr|mr|issue|release|repo|gist|label create|edit|merge|close|reopen|comment|review|ready|upload|fork|approve|archive|rename,
+    workflow run|enable|disable, run rerun|cancel, secret|variable set`,
+  "sendmail mail": "",
+});
+
+const byOption = byTool({
+  git(command) {
+    const git = gitCommandOf(command);
+    const pushes = among(git?.verb, "push send-email") || (among(git?.verb, "lfs subtree") && git?.words[0] === "push");
+    return pushes && !git?.options.has("-n");
+  },
+  docker: ({ options }) => options.has("--push"),
+  goreleaser: ({ words, options }) =>
+    among(words[0] ?? "release", "release") && !options.has("--snapshot --skip-publish"),
+  cargo: ({ words, options }) => words[0] === "release" && options.has("-x --execute"),
+  vercel: ({ words }) => among(words[0] ?? "deploy", "deploy promote rollback redeploy"),
+  python: ({ words }) => words[0] === "setup.py" && words.includes("upload"),
+  skopeo: ({ words }) => words[0] === "copy" && /^docker:/.test(words.at(-1) ?? ""),
+  "ansible-playbook": ({ options }) => !options.has("--check -C --syntax-check --list-tasks --list-hosts"),
+  gh: ({ words, options }) =>
+    words[0] === "api" &&
+    (words[1] === "graphql"
+      ? options.values("-f -F --field --raw-field").some((field) => /\bmutation\b/.test(field))
+      : !/^get$/i.test(
+          options.value("-X --method") ?? (options.has("-f -F --field --raw-field --input") ? "post" : "get"),
+        )),
+  "scp rsync": ({ words }) => words.length > 1 && isRemote(words.at(-1) ?? ""),
+  "ssh sftp": ({ words, options }) =>
+    words.length > 0 && !options.has("-G") && !(options.has("-T") && words.length === 1),
+});
+
+function namedAsRelease(command: Invocation): boolean {
+  if (among(unknownToolsVerb(command), "deploy publish")) return true;
+  const file = programFileOf(command);
+  return [...targetsOf(command), ...(file === undefined ? [] : [file])].map(partsOf).some((parts) => {
+    const at = parts.findIndex((part) => among(part, "deploy publish release push"));
+    const builds = parts[at] === "release" && parts.some((part) => among(part, "assemble run"));
+    return at >= 0 && !builds && !parts.some((part) => among(part, `${TAME} local db`));
+  });
+}
+
+export const publish = commandRule({
+  name: "publish",
+  cure: "Leave that to a person: finish the work in the checkout, and say in your report what is left to publish.",
+  expected: "nothing sent beyond this machine",
+  checks: [
+    when((command) => releases(command) || byOption(command), "publishes, or acts on another machine"),
+    when((command) => deploys(command) || cloudEffectOf(command) === "changes", "changes a live system"),
+    when((command) => posts(command) || (reachesOut(command) && sends(command)), "sends something to a service"),
+    when(namedAsRelease, "is, by its name, a release or a deployment"),
+  ],
+});

@@ -1,0 +1,26 @@
+import { insidePath } from "../paths/globs.js";
+import { isLockfile } from "../paths/manifests.js";
+import { some } from "../text/clip.js";
+import { definePolicy } from "./policy.js";
+
+/** The diff decides, but an agent that misstates what it changed is worth a second look. */
+export const report = definePolicy({
+  name: "report",
+  result({ task, report: { files_modified, files_created }, changes }) {
+    if (task.run !== undefined) return;
+    const claimed = new Set([...files_modified, ...files_created].map((path) => insidePath(path) ?? path));
+    const changed = new Set(changes.map(({ path }) => path));
+    const unlisted = changes.filter(
+      ({ path, status }) => !claimed.has(path) && status !== "deleted" && !isLockfile(path),
+    );
+    if (unlisted.length === 0 && [...claimed].every((path) => changed.has(path))) return;
+    return [
+      {
+        severity: "warn",
+        message: "The report's list of files differs from the diff.",
+        expected: some([...changed], 40) || "no files",
+        actual: some([...claimed], 40) || "no files",
+      },
+    ];
+  },
+});

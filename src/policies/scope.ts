@@ -1,0 +1,51 @@
+import { insidePath, literalPattern, matchesAny, tidyPattern } from "../paths/globs.js";
+import { isLockfile } from "../paths/manifests.js";
+import { some } from "../text/clip.js";
+import { writtenPaths } from "./actions.js";
+import { type ActionContext, type PolicyFinding, definePolicy } from "./policy.js";
+
+type Context = Pick<ActionContext, "task" | "guarded" | "alwaysAllow">;
+
+/** In every task's scope, whatever it declares or proposes. */
+export function freelyChanged({ alwaysAllow }: Context, path: string): boolean {
+  return isLockfile(path) || matchesAny(alwaysAllow, path);
+}
+
+/** `scope` is undefined when anything goes. */
+function judgePath(context: Context, path: string, scope: readonly string[] | undefined): PolicyFinding[] {
+  const { task, guarded } = context;
+  if (guarded.some((file) => path === file || path.startsWith(`${file}/`))) {
+    if (task.files?.some((pattern) => [path, literalPattern(path)].includes(tidyPattern(pattern)))) return [];
+    const message = `Leave ${path} as it is: it is part of the plan, the config or the policies that judge this task.`;
+    return [{ message, expected: "no change, unless the task's files name it exactly", actual: path, path }];
+  }
+  if (scope === undefined || matchesAny(scope, path) || freelyChanged(context, path)) return [];
+  const message = task.files
+    ? `${path} is outside this task's files. Leave it as it is, or report BLOCKED if the task cannot be done without it.`
+    : `${path} is in no approved action. Propose every file that you will change, or leave it as it is.`;
+  return [{ message, expected: some(scope, 40) || "no change", actual: path, path }];
+}
+
+export const scope = definePolicy({
+  name: "scope",
+  action(context) {
+    const { tool, file_path } = context.action;
+    if (!file_path) {
+      const needsPath = ["Write", "Edit", "Delete"].includes(tool);
+      return needsPath
+        ? [{ message: `Name the file in file_path.`, expected: "a path", actual: `${tool} without one` }]
+        : [];
+    }
+    const path = insidePath(file_path);
+    if (path === undefined) {
+      const message = `${file_path} is outside the checkout's files. Use a path inside it, relative to its root.`;
+      return [{ message, expected: some(context.task.files ?? ["a path inside the checkout"], 40), actual: file_path }];
+    }
+    return tool === "Read" || (tool === "Bash" && path === ".") ? [] : judgePath(context, path, context.task.files);
+  },
+  result(context) {
+    const { task, approved, touched, changes } = context;
+    const paths = task.files ?? (touched && [...writtenPaths(approved).filter((path) => path !== "."), ...touched]);
+    return changes.flatMap(({ path }) => judgePath(context, path, paths));
+  },
+});

@@ -1,0 +1,18 @@
+import { privateKeysIn } from "../secrets/private-keys.js";
+import { refusalOf } from "../secrets/withheld.js";
+import { definePolicy } from "./policy.js";
+
+/** The half of the rule `secrets` that judges a change. A key that only moves, or is indented anew, is not added. */
+export const secretsInChange = definePolicy({
+  name: "secrets",
+  result({ changes }) {
+    const isNew = (sample: string): boolean =>
+      !changes.some(({ removed }) => removed.some((line) => line.includes(sample)));
+    return changes
+      .filter(({ added }) => privateKeysIn(added.join("\n")).some(({ sample }) => isNew(sample)))
+      .map(({ path }) => {
+        const { message, expected, actual } = refusalOf("private-key", path);
+        return { message, expected, actual, path };
+      });
+  },
+});

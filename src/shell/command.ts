@@ -1,0 +1,89 @@
+// What the parse of a shell line yields. Nothing is run, so a word may hold gaps where only running would tell.
+import path from "node:path";
+
+/** Stand-ins for the folder that the line starts in, and for the user's home. */
+export const START = "/‹up›/‹up›/‹up›/‹start›";
+export const HOME = "/‹home›";
+
+/** A gap names the variable, or the place in `commands` of the command, whose value belongs there. */
+export const gap = (source: string | number = ""): string => `⟦${source}⟧`;
+/** No file system takes a longer path, and the rules' patterns stay quick on this much. */
+const MOST_PATH_CHARS = 4096;
+const GAPS = /⟦(\w*)⟧/g;
+
+export interface Redirect {
+  path: string;
+  writes: boolean;
+}
+
+/** One program that a line starts, with quotes removed and known variables filled in. */
+export interface SimpleCommand {
+  /** The program's name, without its folder. Empty for a bare redirection or assignment. */
+  program: string;
+  /** The program as it was written. */
+  path: string;
+  args: string[];
+  /** The variables that are assigned for it. */
+  env: Record<string, string>;
+  /** Its working folder: absolute, or starting with a gap. */
+  cwd: string;
+  redirects: Redirect[];
+  /** The text of its heredoc or here-string. */
+  input?: string;
+  /** The commands ahead of it in its pipeline. */
+  upstream: SimpleCommand[];
+  /** The programs that it is run through, outermost first: `sudo`, `timeout`, `npx`, `bash` and so on. */
+  wrappers: string[];
+  /** It starts other commands, which are listed after it. */
+  wraps: boolean;
+  background: boolean;
+  /** It is inside a loop that nothing ends. */
+  endless: boolean;
+}
+
+export interface ShellLine {
+  /** In the order in which they would start. */
+  commands: SimpleCommand[];
+  /** Why some of the line could not be understood. `commands` is then incomplete. */
+  error?: string;
+}
+
+export const hasGap = (text: string): boolean => text.includes("⟦");
+
+function gapsIn(text: string): string[] {
+  return hasGap(text) ? [...text.matchAll(GAPS)].map(([, source = ""]) => source) : [];
+}
+
+/** The environment's variables whose values a word holds. */
+export function variablesIn(text: string): string[] {
+  return gapsIn(text).filter((source) => /^[a-z_]/i.test(source));
+}
+
+/** The commands whose output a word holds, with those that fed them. */
+export function sourcesOf({ commands }: ShellLine, text: string): SimpleCommand[] {
+  return gapsIn(text).flatMap((source) => {
+    const command = source === "" ? undefined : commands[Number(source)];
+    return command ? [...command.upstream, command] : [];
+  });
+}
+
+/** The absolute form of a path that a command names. It starts with a gap if its place cannot be told. */
+export function resolvePath(cwd: string, file: string): string {
+  const named = file.replace(/^~(?=\/|$)/, HOME);
+  const whole = /^[/⟦]/.test(named) ? named : `${cwd}/${named}`;
+  return (whole.startsWith("/") ? path.posix.resolve(whole) : whole).slice(0, MOST_PATH_CHARS);
+}
+
+export function baseName(file: string): string {
+  return file.slice(file.lastIndexOf("/") + 1);
+}
+
+/** A word or a path, as a person would write it. */
+export function shown(text: string): string {
+  return text
+    .replaceAll(HOME, "~")
+    .replaceAll(`${START}/`, "")
+    .replaceAll(START, ".")
+    .replace(/(\/‹up›)+/g, (ups) => `..${"/..".repeat(Math.max(0, 3 - ups.length / "/‹up›".length))}`)
+    .replace(GAPS, (_, source: string) => (/^[a-z_]/i.test(source) ? `$${source}` : "…"));
+}

@@ -1,0 +1,270 @@
+// Lists the programs that a shell line would start, without running any.
+import type * as Bash from "unbash";
+import { forEachChild, parse } from "unbash";
+import { type ShellLine, type SimpleCommand, baseName, gap, hasGap, resolvePath, shown } from "./command.js";
+import { SHELLS, codeOf } from "./interpreters.js";
+import { among } from "./options.js";
+import { outputOf } from "./outputs.js";
+import { Scope } from "./scope.js";
+import { BREAK, type Expander, fieldsOf, joined, textOf } from "./words.js";
+import { startedBy } from "./wrappers.js";
+
+const MOST_COMMANDS = 1000;
+const MOST_NODES = 200_000;
+const MOST_DEPTH = 24;
+/** Past this many commands, a loop's body is read once rather than once for each value. */
+const MOST_UNROLLED = 400;
+
+/** What a command inherits from the constructs around it. */
+interface Around extends Pick<SimpleCommand, "upstream" | "wrappers" | "background" | "redirects" | "input"> {
+  scope: Scope;
+  depth: number;
+}
+
+class TooComplex extends Error {}
+
+class Walk implements ShellLine {
+  readonly commands: SimpleCommand[] = [];
+  error?: string;
+  #nodes = 0;
+  readonly #functions = new Map<string, Bash.Function>();
+  readonly #uncalled = new Map<Bash.Function, Around>();
+  /** The text that the line has written to files, in case it runs one. */
+  readonly #files = new Map<string, string>();
+  /** Commands that were read for a substitution, and so print nothing to the pipeline around it. */
+  readonly #captured = new Set<SimpleCommand>();
+
+  line(text: string): void {
+    const around = { scope: new Scope(), depth: 0, upstream: [], wrappers: [], background: false, redirects: [] };
+    this.#node(parse(text), around);
+    // The agent's shell may live on, and call them in a later line.
+    for (const [{ body }, where] of this.#uncalled) this.#node(body, where);
+  }
+
+  /** Reads a node, and returns the commands that were found in it. */
+  #within(node: Bash.SyntaxNode, around: Around): SimpleCommand[] {
+    const start = this.commands.length;
+    this.#node(node, around);
+    return this.commands.slice(start).filter((command) => !this.#captured.has(command));
+  }
+
+  #node(node: Bash.SyntaxNode, around: Around): void {
+    if (++this.#nodes > MOST_NODES) throw new TooComplex();
+    const subshell = (): Around => ({ ...around, scope: around.scope.fork() });
+    switch (node.type) {
+      case "Script":
+        this.error ??= node.errors?.[0]?.message;
+        break;
+      case "Command":
+        return this.#command(node, around);
+      case "Statement":
+        return this.#node(node.command, node.background ? { ...subshell(), background: true } : around);
+      case "Coproc":
+        return this.#node(node.body, { ...subshell(), background: true });
+      case "Subshell":
+        return this.#node(node.body, subshell());
+      case "Redirected":
+        return this.#node(node.command, this.#redirected(node.redirects, around));
+      case "Pipeline": {
+        if (node.commands.length < 2) break;
+        let { upstream, input } = around;
+        for (const stage of node.commands) {
+          upstream = [...upstream, ...this.#within(stage, { ...subshell(), upstream, input })];
+          input = undefined;
+        }
+        return;
+      }
+      case "Function":
+        this.#functions.set(node.name.value, node);
+        return void this.#uncalled.set(node, subshell());
+      case "For":
+        return this.#for(node, around);
+      case "While": {
+        const [only, ...more] = this.#within(node.clause, around);
+        const constant = node.kind === "while" ? /^(true|:|sleep .*|\[ (1|true) \])$/ : /^false$/;
+        const forever =
+          only !== undefined && more.length === 0 && constant.test([only.program, ...only.args].join(" "));
+        return this.#loop(node.body, around, forever);
+      }
+      case "ArithmeticFor":
+        if (!node.test) return this.#loop(node.body, around, true);
+        break;
+      case "CommandExpansion":
+      case "ProcessSubstitution":
+      case "ArithmeticCommandExpansion":
+        return void this.#substitute(node, around);
+    }
+    forEachChild(node, (child) => this.#node(child, around));
+  }
+
+  #loop(body: Bash.CompoundList, around: Around, forever: boolean): void {
+    const commands = this.#within(body, around);
+    if (!forever || commands.some(({ program }) => among(program, "break exit return"))) return;
+    for (const command of commands) command.endless = true;
+  }
+
+  #for({ name, wordlist, body }: Bash.For, around: Around): void {
+    const expander = this.#expander(around);
+    const values = wordlist?.flatMap((word) => fieldsOf(word, expander)) ?? around.scope.positional ?? [];
+    for (const value of values.length > 0 ? values : [gap()]) {
+      const last = this.commands.length > MOST_UNROLLED;
+      around.scope.set(name.value, last ? gap() : value);
+      this.#node(body, around);
+      if (last) return;
+    }
+  }
+
+  #expander(around: Around): Expander {
+    return { variable: (name) => around.scope.get(name), substitute: (node) => this.#substitute(node, around) };
+  }
+
+  #substitute(node: Bash.SyntaxNode, around: Around): string {
+    if (!("script" in node)) {
+      this.#node(node, around);
+      return gap();
+    }
+    if (!node.script) {
+      this.error ??= "a substitution cannot be read";
+      return gap();
+    }
+    // `>(…)` reads what the command writes, which for `tee` and its like is what the command reads.
+    const upstream = node.type === "ProcessSubstitution" && node.operator === ">" ? around.upstream : [];
+    const inner = { ...around, scope: around.scope.fork(), upstream, redirects: [], input: undefined };
+    const found = this.#within(node.script, inner);
+    for (const command of found) this.#captured.add(command);
+    return this.#printed(found);
+  }
+
+  /** What the last of these commands prints. */
+  #printed(commands: readonly SimpleCommand[]): string {
+    const last = commands.at(-1);
+    const speakers = commands.filter((one) => !one.wraps && !among(one.program, "cd") && !last?.upstream.includes(one));
+    // In `command -v a || command -v b`, either is a fair guess at the kind of program.
+    const sole = speakers.length === 1 || speakers.every(({ program }) => among(program, "command which"));
+    const known = last && sole ? outputOf(last) : undefined;
+    return known?.trimEnd() ?? speakers.map((command) => gap(this.commands.lastIndexOf(command))).join("");
+  }
+
+  #redirected(written: readonly Bash.Redirection[], around: Around): Around {
+    if (written.length === 0) return around;
+    const expander = this.#expander(around);
+    const redirects = [...around.redirects];
+    let { input } = around;
+    for (const one of written) {
+      if (one.type === "HereDoc") {
+        input = one.body.parts ? joined(one.body.parts, expander) : one.body.text;
+      } else if (one.operator === "<" && one.target?.parts?.[0]?.type === "ProcessSubstitution") {
+        input = this.#substitute(one.target.parts[0], around);
+      } else if (one.target) {
+        const text = textOf(one.target, expander);
+        if (one.type === "HereString") input = text;
+        else if (!(one.operator.endsWith("&") && /^(\d*-?)$/.test(text)))
+          redirects.push({ path: resolvePath(around.scope.cwd, text), writes: one.operator.includes(">") });
+      }
+    }
+    return { ...around, redirects, input };
+  }
+
+  #command(node: Bash.Command, around: Around): void {
+    const expander = this.#expander(around);
+    const assigned = ({ name, value, append }: Bash.Assignment): string => {
+      const before = append ? (around.scope.get(name) ?? gap(name)) : "";
+      if (value.type === "Word") return `${name}=${before}${textOf(value, expander)}`;
+      const elements = value.elements.flatMap((word) => fieldsOf(word, expander));
+      return `${name}=${[before, ...elements].filter(Boolean).join(BREAK)}`;
+    };
+    const words = [...node.prefix, ...(node.name ? [node.name] : []), ...node.args].flatMap((part) =>
+      part.type === "Assignment" ? assigned(part) : part.type === "Word" ? fieldsOf(part, expander) : [],
+    );
+    this.#start(words, this.#redirected(node.redirects, around));
+  }
+
+  #start(words: string[], around: Around): void {
+    if (this.commands.length >= MOST_COMMANDS || around.depth > MOST_DEPTH) throw new TooComplex();
+    const { scope, upstream, wrappers, background, redirects, input } = around;
+    const first = words.findIndex((word) => !/^\w+=/.test(word));
+    const assignments = first < 0 ? words : words.slice(0, first);
+    const [path = "", ...args] = words.slice(assignments.length);
+    const env = Object.fromEntries(assignments.map((word) => word.split(/=(.*)/s, 2) as [string, string]));
+    const inherited = { cwd: scope.cwd, redirects, input, upstream, wrappers, background };
+    const command = {
+      program: this.#programOf(path, around),
+      path,
+      args,
+      env,
+      ...inherited,
+      wraps: false,
+      endless: false,
+    };
+    this.commands.push(command);
+
+    const fed = (): string => input ?? this.#printed(upstream);
+    const declared = this.#functions.get(path);
+    if (declared && wrappers.at(-1) !== "command") return this.#call(command, declared, around);
+    scope.apply(command, fed);
+    this.#noteFiles(command);
+    const script = this.#writtenScript(command);
+    for (const started of script ?? startedBy(command, fed)) {
+      const own = among(command.program, "eval source . command builtin") ? scope : scope.fork();
+      if (own !== scope) for (const [name, value] of Object.entries(env)) own.set(name, value);
+      if (started.folder !== undefined) own.cwd = resolvePath(own.cwd, started.folder);
+      const inner = { ...around, scope: own, depth: around.depth + 1, wrappers: [...wrappers, command.program] };
+      if ("words" in started) this.#start(started.words, inner);
+      // Code that another command prints, as in `eval "$(pyenv init -)"`, cannot be read. Rules look at its source.
+      else if (!/^(⟦\d+⟧|\s)*$/.test(started.script)) {
+        if (own !== scope) own.positional = started.args;
+        const consumed = codeOf(command)?.from === "input";
+        this.#node(parse(started.script), consumed ? { ...inner, input: undefined, upstream: [] } : inner);
+      } else continue;
+      command.wraps = true;
+    }
+  }
+
+  #call(command: SimpleCommand, declared: Bash.Function, around: Around): void {
+    const { scope } = around;
+    const outer = scope.positional;
+    this.#uncalled.delete(declared);
+    command.wraps = true;
+    scope.positional = command.args;
+    this.#node(declared.body, { ...around, depth: around.depth + 1 });
+    scope.positional = outer;
+  }
+
+  #programOf(path: string, { scope }: Around): string {
+    const name = baseName(path);
+    if (!hasGap(name)) return name;
+    // By custom `$PYTHON` and `$CC` name the program that they are called after.
+    const customary = /^⟦(PYTHON|PIP|NODE|NPM|GO|CARGO|MAKE|GIT|DOCKER|CC|CXX)3?(_BIN)?⟧$/.exec(name)?.[1];
+    if (customary) return customary.toLowerCase();
+    // `./build/$target` is one of the project's own programs, whichever it is.
+    const local = path.includes("/") && !hasGap(path.slice(0, 1)) && resolvePath(scope.cwd, path).startsWith(scope.cwd);
+    if (!local) this.error ??= `the name of the program ${shown(path)} is known only once the line runs`;
+    return name;
+  }
+
+  #noteFiles(command: SimpleCommand): void {
+    const text = among(command.program, "cat echo printf") ? outputOf(command) : undefined;
+    for (const { path, writes } of command.redirects) if (writes && text !== undefined) this.#files.set(path, text);
+  }
+
+  /** A shell script that this very line wrote, and now runs. */
+  #writtenScript(command: SimpleCommand): [{ script: string; args: string[]; folder?: undefined }] | undefined {
+    if (this.#files.size === 0) return undefined;
+    const code = among(command.program, `${SHELLS} source .`) ? codeOf(command) : undefined;
+    const [file, args] = code?.from === "file" ? [code.file, code.args] : [command.path, command.args];
+    const script = code || file.includes("/") ? this.#files.get(resolvePath(command.cwd, file)) : undefined;
+    return script === undefined || (!code && /^#!(?!.*sh\b)/.test(script)) ? undefined : [{ script, args }];
+  }
+}
+
+/** The simple commands of a line of Bash, with those inside substitutions, wrappers and nested shells. Never throws. */
+export function parseShell(line: string): ShellLine {
+  const walk = new Walk();
+  try {
+    walk.line(line);
+  } catch (error) {
+    if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+    walk.error ??= "it has too many commands, or nests too deeply";
+  }
+  return { commands: walk.commands, error: walk.error };
+}

@@ -1,0 +1,104 @@
+// Expands a word as the shell would, leaving a gap for each value that only running would tell.
+import type { ParameterExpansionPart, SyntaxNode, Word, WordPart } from "unbash";
+import { HOME, gap } from "./command.js";
+
+export interface Expander {
+  /** The value of a variable that the line has set, or that is always known. */
+  variable(name: string): string | undefined;
+  /** Takes in the commands inside a node, and returns what they print. */
+  substitute(node: SyntaxNode): string;
+}
+
+/** Marks where an unquoted expansion splits a word. No argument can hold it. */
+export const BREAK = "\0";
+const MOST_ALTERNATIVES = 64;
+const MOST_VALUE_CHARS = 1 << 16;
+
+function parameter(part: ParameterExpansionPart, expander: Expander): string {
+  const { parameter: name, operation, prefix, index } = part;
+  const known = expander.variable(name);
+  if (index) expander.substitute(index);
+  if (operation?.type === "Default") {
+    const operand = textOf(operation.operand, expander);
+    if (operation.operator.endsWith("+")) return operand;
+    if (known !== undefined) return known;
+    // The second gap tells this from a bare variable, which may be empty.
+    if (operation.operator.endsWith("?")) return gap(name) + gap();
+    // Both could be meant. The fallback tells more about a path or a program, the name more about a secret.
+    return /KEY|TOKEN|SECRET|PASS/.test(name) || operand === "" ? variable(name, expander) : operand;
+  }
+  if (operation) expander.substitute(operation);
+  if (prefix || operation?.type === "Names") return gap();
+  if (!operation) return variable(name, expander);
+  // Cutting a suffix, as in `${file%.js}`, leaves a path in its folder.
+  if (known !== undefined && operation.type === "Remove" && operation.operator.startsWith("%")) return known + gap();
+  return known === undefined ? variable(name, expander) : gap();
+}
+
+function variable(name: string, expander: Expander): string {
+  const value = expander.variable(name) ?? gap(/^[a-z_]\w*$/i.test(name) ? name : "");
+  return value.length > MOST_VALUE_CHARS ? gap() : value;
+}
+
+function partText(part: WordPart, expander: Expander, quoted: boolean): string {
+  const split = (value: string): string => (quoted ? value : value.replace(/\s+/g, BREAK));
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return part.value;
+    case "DoubleQuoted":
+    case "LocaleString":
+      return part.parts.map((child) => partText(child, expander, true)).join("");
+    case "SimpleExpansion":
+      return split(variable(part.text.slice(1), expander));
+    case "ParameterExpansion":
+      return split(parameter(part, expander));
+    case "CommandExpansion":
+      return split(expander.substitute(part));
+    case "ProcessSubstitution":
+      return `/dev/fd/${expander.substitute(part).match(/⟦\d+⟧/g)?.join("") ?? ""}`;
+    case "ArithmeticExpansion":
+      expander.substitute(part);
+      return gap();
+    default:
+      expander.substitute(part);
+      return part.text;
+  }
+}
+
+/** `{a,b}` as its alternatives. Ranges and nested braces stay as they are. */
+function alternatives(part: WordPart, expander: Expander): string[] {
+  const text = partText(part, expander, false);
+  if (part.type !== "BraceExpansion" || !/^\{[^{}]*,[^{}]*\}$/.test(text)) return [text];
+  const filled = text.slice(1, -1).replace(/\$(\w+)/g, (_, name: string) => variable(name, expander));
+  return filled.replace(/["'\\]/g, "").split(",");
+}
+
+function withHome(word: Word, text: string): string {
+  return word.text.startsWith("~")
+    ? text.replace(/^~(\w*)(?=\/|$)/, (_, user) => (user ? `/home/${user}` : HOME))
+    : text;
+}
+
+/** The arguments that one word becomes. */
+export function fieldsOf(word: Word, expander: Expander): string[] {
+  if (!word.parts) return [withHome(word, word.value)];
+  let texts = [""];
+  for (const part of word.parts) {
+    const endings = alternatives(part, expander);
+    const few = texts.length * endings.length <= MOST_ALTERNATIVES ? endings : [part.text];
+    texts = texts.flatMap((text) => few.map((ending) => text + ending));
+  }
+  const fields = texts.flatMap((text) => withHome(word, text).split(BREAK)).filter(Boolean);
+  return fields.length === 0 && /["']/.test(word.text) && !word.text.includes("@") ? [""] : fields;
+}
+
+/** Text that is not split: an assignment's value, a heredoc. */
+export function joined(parts: readonly WordPart[], expander: Expander): string {
+  return parts.map((part) => partText(part, expander, true).replaceAll(BREAK, " ")).join("");
+}
+
+export function textOf(word: Word, expander: Expander): string {
+  return withHome(word, word.parts ? joined(word.parts, expander) : word.value);
+}

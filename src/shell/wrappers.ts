@@ -1,0 +1,165 @@
+// Programs that start other commands, and what they start.
+import { type SimpleCommand, gap } from "./command.js";
+import { SHELLS, codeOf } from "./interpreters.js";
+import { Options, among, byName } from "./options.js";
+import { foundBy } from "./outputs.js";
+import { snippetOf } from "./snippets.js";
+import { VALUED, toolName } from "./tools.js";
+
+/** A command's words, or the text of a script, with the folder that it runs in. */
+export type Started = ({ words: string[] } | { script: string; args?: string[] }) & { folder?: string };
+
+/** `input` is the text that the command would read, with gaps for what is not known. */
+type Unwrap = (command: SimpleCommand, input: () => string) => Started[];
+
+/** Tools that a JavaScript project usually has among its dependencies. */
+export const PROJECT_TOOLS = `tsc tsx ts-node vite vitest jest mocha ava eslint prettier biome oxlint stylelint next nuxt
+  nuxi astro remix ng nest webpack rollup esbuild tsup parcel nodemon playwright cypress prisma drizzle-kit turbo nx lerna
+  wrangler vercel netlify firebase cdk serverless changeset semantic-release rimraf c8 nyc knip tailwindcss husky expo
+  vue-tsc svelte-check react-scripts typescript concurrently cross-env http-server`;
+
+/** The command follows the program's own options, and `skip` operands. */
+function prefix(valued = "", { skip = 0, folder = "", idle = "" } = {}): Unwrap {
+  return ({ args }) => {
+    const options = new Options(args, `${valued} ${folder}`, true);
+    const words = options.operands.slice(skip);
+    if (options.has(idle)) return [];
+    return [{ words: words[0] === "--" ? words.slice(1) : words, folder: options.value(folder) }];
+  };
+}
+
+/** The command follows one of these verbs. */
+function behind(verbs: string, valued = "", skip = 0): Unwrap {
+  return (command, input) => {
+    const own = VALUED.get(toolName(command.program)) ?? "";
+    const folder = "-C --cwd --dir --directory";
+    const options = new Options(command.args, own, true);
+    const [verb, ...args] = options.operands;
+    if (!among(verb, verbs)) return [];
+    const inner = prefix(`${own} ${valued}`, { skip, folder })({ ...command, args }, input);
+    return inner.map((started) => ({ ...started, folder: started.folder ?? options.value(folder) }));
+  };
+}
+
+const scripts = (texts: (string | undefined)[]): Started[] =>
+  texts.flatMap((script) => (script === undefined ? [] : { script }));
+
+/** The command is the value of an option, or else follows as words. */
+function optionOr(names: string, valued: string, otherwise: Unwrap = () => []): Unwrap {
+  return (command, input) => {
+    const script = new Options(command.args, `${names} ${valued}`, true).value(names);
+    return script === undefined ? otherwise(command, input) : [{ script }];
+  };
+}
+
+const shell: Unwrap = (command, input) => {
+  const code = codeOf(command);
+  if (code?.from === "text") return [{ script: code.text, args: code.args }];
+  return code?.from === "input" ? scripts([input() || undefined]) : [];
+};
+
+const SPAWNS =
+  /\b(execSync|os\.system|subprocess\.(run|call|check_call|check_output)|spawnSync|execFileSync)\([§\d\s,[\]]*[\d\]]\s*[,)]/g;
+
+/** The commands that a one-liner starts, where it spells them out. */
+const spawned: Unwrap = (command) =>
+  (snippetOf(command)?.strings(SPAWNS) ?? []).flatMap((words): Started[] => {
+    if (words.some((word) => /\\|\$\{/.test(word))) return [];
+    return words.length === 1 ? scripts(words) : [{ words }];
+  });
+
+const python: Unwrap = (command, input) => {
+  const { args } = command;
+  const code = codeOf(command);
+  if (code?.from === "file") return /(^|\/)manage\.py$/.test(code.file) ? [{ words: [code.file, ...code.args] }] : [];
+  const at = code ? -1 : args.findIndex((word) => /^-[a-zA-Z]*m$/.test(word));
+  return at < 0 ? spawned(command, input) : [{ words: args.slice(at + 1) }];
+};
+
+const xargs: Unwrap = ({ args }, input) => {
+  const options = new Options(args, "-I -n -P -d -L -s -a -E -j --max-args --max-procs --delimiter", true);
+  const at = options.operands.indexOf(":::");
+  const words = at < 0 ? options.operands : options.operands.slice(0, at);
+  const fed = at < 0 ? input().split(/\s+/).filter(Boolean) : options.operands.slice(at + 1);
+  const items = fed.length > 0 ? fed : [gap()];
+  const mark = options.value("-I") ?? (words.some((word) => word.includes("{}")) ? "{}" : undefined);
+  if (words.length === 0) return [];
+  if (mark === undefined) return [{ words: [...words, ...items] }];
+  return items.slice(0, 20).map((item) => ({ words: words.map((word) => word.split(mark).join(item)) }));
+};
+
+const find: Unwrap = ({ args }) => {
+  const started: Started[] = [];
+  const isExec = (word: string): boolean => among(word, "-exec -execdir -ok -okdir");
+  const found = foundBy({ args: args.slice(0, Math.max(0, args.findIndex(isExec))) });
+  let words: string[] | undefined;
+  for (const word of [...args, ";"]) {
+    if (!words) words = isExec(word) ? [] : undefined;
+    else if (word !== ";" && !(word === "+" && words.at(-1) === "{}")) words.push(word);
+    else {
+      for (const file of found) started.push({ words: words.map((own) => own.split("{}").join(file)) });
+      words = undefined;
+    }
+  }
+  return started;
+};
+
+/** `yarn vite` and `pnpm vite` run the project's own tool. */
+const javascript: Unwrap = (command, input) => {
+  const { operands } = new Options(command.args, VALUED.get(toolName(command.program)), true);
+  const words = operands.slice(operands[0] === "workspace" ? 2 : 0);
+  const tool = words.slice(words[0] === "run" ? 1 : 0);
+  return among(tool[0], PROJECT_TOOLS) ? [{ words: tool }] : behind("exec dlx x")(command, input);
+};
+
+const uv: Unwrap = (command, input) => {
+  const args = command.args[0] === "tool" ? command.args.slice(1) : command.args;
+  return behind("run", "--with-requirements --no-group")({ ...command, args }, input);
+};
+
+const ENV = "-u --unset";
+const NPX = "-p --package -w --workspace --prefix --registry";
+
+const WRAPPERS = byName<Unwrap>({
+  [`${SHELLS} eval source .`]: shell,
+  "env cross-env": optionOr("-S --split-string", `${ENV} -C`, prefix(ENV, { folder: "-C --chdir" })),
+  "sudo doas": prefix("-u --user -g --group -p -h -C", { folder: "-D --chdir", idle: "-l -v -k" }),
+  su: ({ args }) => scripts([new Options(args, "-c --command").value("-c --command")]),
+  script: optionOr("-c --command", ""),
+  command: prefix("", { idle: "-v -V" }),
+  "builtin nohup setsid chronic unbuffer caffeinate busybox corepack valgrind c8 nyc": prefix(),
+  exec: prefix("-a"),
+  time: prefix("-f --format -o --output"),
+  "nice ionice": prefix("-n -c --adjustment"),
+  stdbuf: prefix("-i -o -e"),
+  "strace ltrace": prefix("-e -o -s -p"),
+  "xvfb-run": prefix("-s -n --server-args"),
+  timeout: prefix("-s --signal -k --kill-after", { skip: 1 }),
+  "taskset chroot": prefix("", { skip: 1 }),
+  flock: ({ args }) => {
+    const [, ...words] = new Options(args, "-w --timeout -E", true).operands;
+    return words[0] === "-c" ? scripts([words[1]]) : [{ words }];
+  },
+  "xargs parallel": xargs,
+  find,
+  trap: ({ args }) => scripts(args.length > 1 && !args[0]?.startsWith("-") ? [args[0]] : []),
+  "concurrently hyperfine": ({ args }) => scripts(new Options(args, "-n --names -c -w --warmup -r --runs").operands),
+
+  "npx pnpx bunx": optionOr("-c --call", NPX, prefix(NPX)),
+  npm: behind("exec x", "-p --package"),
+  "pnpm yarn bun": javascript,
+  python,
+  node: spawned,
+  uv,
+  uvx: prefix("--from --with -p --python"),
+  "poetry pipenv pdm hatch rye pixi conda pipx": behind("run", "--spec"),
+  "bundle pyenv rbenv asdf": behind("exec"),
+  rustup: behind("run", "", 1),
+  direnv: behind("exec", "", 1),
+  "dotenv mise op doppler": ({ args }) => (args.includes("--") ? [{ words: args.slice(args.indexOf("--") + 1) }] : []),
+});
+
+export function startedBy(command: SimpleCommand, input: () => string): Started[] {
+  const started = WRAPPERS.get(toolName(command.program))?.(command, input) ?? [];
+  return started.filter((one) => "script" in one || one.words.length > 0);
+}

@@ -1,0 +1,115 @@
+// One row of a policy's table, and the context that the auditor would build for it.
+import { structuredPatch } from "diff";
+import type { Action, Report } from "../agent-output.js";
+import type { Finding } from "../findings.js";
+import { DEFAULT_TIMEOUT } from "../plan/resolve.js";
+import type { Task } from "../plan/task.js";
+import { describeAction } from "../policies/actions.js";
+import { type Bench, judgeAction, judgeProposal, judgeResult } from "../policies/judge.js";
+import type { ActionContext, Change, Policy } from "../policies/policy.js";
+import { oneLine } from "../text/escape.js";
+
+/** A string is a `Bash` command. */
+type WrittenAction = string | (Pick<Action, "tool"> & Partial<Action>);
+
+/** Give one of `action`, `proposal` and `changes`. All else has a default. */
+export interface PolicyCase {
+  name?: string;
+  /** A call, as it is made. */
+  action?: WrittenAction;
+  /** The actions of a proposal. */
+  proposal?: WrittenAction[];
+  /** A result: each changed file's new text, or null if it is deleted. */
+  changes?: Record<string, string | null>;
+  /** The files before the change. */
+  before?: Record<string, string>;
+  task?: Partial<Task>;
+  report?: Partial<Report>;
+  approved?: WrittenAction[];
+  stage?: ActionContext["stage"];
+  checkout?: string;
+  touched?: string[];
+  alwaysAllow?: string[];
+  guarded?: string[];
+  /** The findings that must come, in order. Only the fields given are compared. */
+  findings?: { [Field in keyof Finding]?: Finding[Field] | RegExp }[];
+}
+
+const TASK: Task = {
+  id: "task",
+  title: "A task",
+  needs: [],
+  acceptance: [],
+  gate: "true",
+  mode: "amend",
+  attempts: 2,
+  timeout: DEFAULT_TIMEOUT,
+  items: [],
+};
+
+function actionOf(written: WrittenAction): Action {
+  return typeof written === "string" ? { tool: "Bash", parameters: written } : { parameters: "", ...written };
+}
+
+function numbered(actions: WrittenAction[] = []): Action[] {
+  return actions.map((action, index) => ({ sequence: index + 1, ...actionOf(action) }));
+}
+
+function changeOf(path: string, before: string | undefined, after: string | undefined): Change {
+  const { hunks } = structuredPatch(path, path, before ?? "", after ?? "", undefined, undefined, { context: 3 });
+  const range = (start: number, length: number): string => `${length === 0 ? start - 1 : start},${length}`;
+  const header = [
+    `diff --git a/${path} b/${path}`,
+    `--- ${before === undefined ? "/dev/null" : `a/${path}`}`,
+    `+++ ${after === undefined ? "/dev/null" : `b/${path}`}`,
+  ];
+  const body = hunks.flatMap((hunk) => [
+    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+    ...hunk.lines,
+  ]);
+  const marked = (mark: string): string[] => body.flatMap((line) => (line.startsWith(mark) ? line.slice(1) : []));
+  return {
+    path,
+    status: before === undefined ? "added" : after === undefined ? "deleted" : "modified",
+    patch: `${[...header, ...body].join("\n")}\n`,
+    added: marked("+"),
+    removed: marked("-"),
+  };
+}
+
+function judgeChanges(bench: Bench, task: Task, row: PolicyCase): Promise<Finding[]> {
+  const before = new Map(Object.entries(row.before ?? {}));
+  const after = new Map([...before, ...Object.entries(row.changes ?? {})]);
+  const changes = Object.entries(row.changes ?? {})
+    .filter(([path, text]) => (text ?? undefined) !== before.get(path))
+    .map(([path, text]) => changeOf(path, before.get(path), text ?? undefined));
+  const paths = (wanted: Change["status"]): string[] =>
+    changes.flatMap(({ path, status }) => (status === wanted ? path : []));
+  const report: Report = {
+    status: "PASS",
+    summary: "",
+    files_modified: paths("modified"),
+    files_created: paths("added"),
+    concerns: [],
+    ...row.report,
+  };
+  const read = (path: string): Promise<string | undefined> => Promise.resolve(after.get(path) ?? undefined);
+  return judgeResult(bench, { task, report, changes, approved: numbered(row.approved), touched: row.touched, read });
+}
+
+export function findingsFor(policy: Policy, row: PolicyCase): Promise<Finding[]> {
+  if ([row.action, row.proposal, row.changes].filter((given) => given !== undefined).length !== 1)
+    throw new TypeError("A case needs exactly one of `action`, `proposal` and `changes`.");
+  const rulebook = { rules: {}, always_allow: row.alwaysAllow ?? [], guarded: row.guarded ?? [] };
+  const bench = { policies: [policy], rulebook };
+  const task = { ...TASK, ...row.task };
+  if (row.proposal) return judgeProposal(bench, { task, proposal: { proposed_actions: numbered(row.proposal) } });
+  if (row.action === undefined) return judgeChanges(bench, task, row);
+  const { stage = "execute", checkout } = row;
+  return judgeAction(bench, { task, action: actionOf(row.action), stage, approved: numbered(row.approved), checkout });
+}
+
+export function titleOf({ name, action, proposal, changes }: PolicyCase): string {
+  const actions = numbered(action === undefined ? proposal : [action]).map(describeAction);
+  return oneLine(name ?? ([...actions, ...Object.keys(changes ?? {})].join(", ") || "nothing"), 160);
+}
