@@ -1,0 +1,57 @@
+// Steps a machine by events. The machines have no context, so a state's name is its whole snapshot.
+import { type AnyStateMachine, initialTransition, transition } from "xstate";
+import type { Draft, EventType } from "../../src/events/schema.js";
+
+/** All that a guard may read: the event's type, and the outcome that `decide` wrote into it. */
+export interface Signal {
+  type: EventType;
+  outcome?: string;
+}
+
+function signalOf({ type, data }: Draft): Signal {
+  return { type, outcome: "next" in data ? data.next : "status" in data ? data.status : undefined };
+}
+
+/** The `setup()` that the three machines share. */
+export const chartSetup = {
+  types: { events: {} as Signal },
+  guards: { outcome: ({ event }: { event: Signal }, wanted: string): boolean => event.outcome === wanted },
+};
+
+/** A transition that is taken when the event has this outcome. */
+export function when<const Target extends string>(
+  outcome: string,
+  target: Target,
+): { guard: { type: "outcome"; params: string }; target: Target } {
+  return { guard: { type: "outcome", params: outcome }, target };
+}
+
+export interface Chart<Phase extends string> {
+  initial: Phase;
+  /** The phase after an event: the same if the machine has no word on that type, undefined if it may not follow. */
+  next(phase: Phase, event: Draft): Phase | undefined;
+}
+
+export function chartOf<Phase extends string>(machine: AnyStateMachine): Chart<Phase> {
+  // transition() is pure and costs more than all the rest of a replay, so each answer is computed once.
+  type ByOutcome = Map<string | undefined, Phase | undefined>;
+  const answers = new Map<string, Partial<Record<Phase, ByOutcome>>>(machine.events.map((type: string) => [type, {}]));
+  const valueOf = ([snapshot]: [unknown, unknown]): Phase => (snapshot as { value: Phase }).value;
+  return {
+    initial: valueOf(initialTransition(machine)),
+    next(phase, event) {
+      const byPhase = answers.get(event.type);
+      if (!byPhase) return phase;
+      const byOutcome: ByOutcome = (byPhase[phase] ??= new Map() as ByOutcome);
+      const signal = signalOf(event);
+      if (!byOutcome.has(signal.outcome)) {
+        const snapshot = machine.resolveState({ value: phase, context: {} });
+        byOutcome.set(
+          signal.outcome,
+          snapshot.can(signal) ? valueOf(transition(machine, snapshot, signal)) : undefined,
+        );
+      }
+      return byOutcome.get(signal.outcome);
+    },
+  };
+}

@@ -1,0 +1,37 @@
+// Rate limits: an account rests, and the phase starts again on one that does not.
+import { agentNamed } from "../../../src/config/settings.js";
+import { LIMITS } from "../../../src/limits.js";
+import type { RunState, TaskState } from "../../../src/state/state.js";
+import { LONGEST_TIMER_MS } from "../../../src/text/duration.js";
+import { staffOf } from "../staff.js";
+import type { Decision } from "./decision.js";
+
+/** The account of an agent that lists none. */
+export const SOLE_ACCOUNT = "default";
+
+/** The first of an agent's accounts that does not rest. */
+export function freeAccount(state: RunState, agent: string | undefined): string | undefined {
+  if (agent === undefined) return SOLE_ACCOUNT;
+  const names = agentNamed(state.settings, agent)?.accounts.map(({ name }) => name) ?? [];
+  const rests = (name: string): boolean => state.resting.some((rest) => rest.agent === agent && rest.account === name);
+  return (names.length > 0 ? names : [SOLE_ACCOUNT]).find((name) => !rests(name));
+}
+
+/** The rests of an agent's accounts, if every one of them rests. */
+export function restsOf(state: RunState, agent: string | undefined): RunState["resting"] | undefined {
+  return freeAccount(state, agent) === undefined ? state.resting.filter((rest) => rest.agent === agent) : undefined;
+}
+
+export function restAccount(decision: Decision, task: TaskState, account: string, told: number | undefined): void {
+  const { agent = "" } = staffOf(decision.state, task);
+  const rounds = Math.floor(task.rateLimits / (agentNamed(decision.state.settings, agent)?.accounts.length || 1));
+  const ms = told ?? Math.min(LIMITS.blindRestMs * 2 ** rounds, LIMITS.longestBlindRestMs);
+  const until = decision.now + Math.min(Math.max(Math.ceil(ms), LIMITS.shortestRestMs), LONGEST_TIMER_MS);
+  decision.emit({ type: "account.resting", data: { agent, account, until } });
+}
+
+export function wakeAccounts(decision: Decision): void {
+  for (const { agent, account, until } of decision.state.resting) {
+    if (until <= decision.now) decision.emit({ type: "account.rested", data: { agent, account } });
+  }
+}

@@ -1,0 +1,74 @@
+// A new text for the pinned plan, and the amendments that executors suggest.
+import { BadInput } from "../../../src/errors.js";
+import type { Supplied } from "../../../src/events/parts.js";
+import { differencesBetween, matters, voidsEvidence, voidsWork } from "../../../src/people/amendment.js";
+import type { DecisionOf } from "../../../src/people/decision.js";
+import { type Suggestion, needsAPerson, newsIn, suggestionLines } from "../../../src/people/suggestion.js";
+import { commandFor } from "../../../src/projections/next-steps.js";
+import { type RunState, type TaskState, taskOf } from "../../../src/state/state.js";
+import { rowNamed } from "../../../src/state/table.js";
+import { awaitPerson } from "./attempts.js";
+import type { Decision } from "./decision.js";
+import { releaseHeldUp, reopenRun, withdraw } from "./reopening.js";
+
+function requirePinned({ started }: RunState, was: string): void {
+  if (was !== started.source.blob) throw new BadInput("The plan was amended in the meantime. Try again.");
+}
+
+export function onPin(decision: Decision, { by, source, plan, was, written = [] }: DecisionOf<"pin">): void {
+  requirePinned(decision.state, was);
+  decision.emit({ type: "plan.pinned", data: { by, source, plan, written } });
+}
+
+export function onAmend(decision: Decision, { by, source, plan, was, only }: DecisionOf<"amend">): void {
+  const before = decision.state;
+  requirePinned(before, was);
+  const { changes, fields } = differencesBetween(before.written, plan);
+  if (changes.length + fields.length === 0) {
+    const same = source.blob === was && source.file === before.started.source.file;
+    return same ? undefined : decision.emit({ type: "plan.pinned", data: { by, source, plan, written: [] } });
+  }
+
+  for (const { task: id, kind, fields: changed } of changes) {
+    const task = rowNamed(before.tasks, id);
+    if (id === before.repair) throw new BadInput(`The run has a task "${id}" of its own. Give the new one another id.`);
+    if (task?.phase === "landing") {
+      throw new BadInput(`Task ${id} is landing. Let that end, then amend again: ${commandFor(before, "resume")}`);
+    }
+    if (task && (kind === "REMOVED" || isOutdated(task, changed))) withdraw(decision, task, "amendment");
+  }
+  decision.emit({ type: "plan.amended", data: { by, source, plan, changes, fields, only } });
+
+  for (const { task: id, fields: changed } of changes) {
+    const task = taskOf(decision.state, id);
+    if (task.spec.omitted) continue;
+    const reopen = (attempts: number, supplied?: Supplied): void =>
+      decision.emit({ type: "task.reopened", task: id, data: { by, cause: "amendment", attempts, supplied } });
+    if (task.phase === "done" && voidsEvidence(changed)) reopen(1 + task.spec.attempts, landedWork(task, changed));
+    if ((task.phase === "failed" || task.phase === "blocked") && matters(changed)) reopen(task.spec.attempts);
+  }
+  releaseHeldUp(decision, by);
+  reopenRun(decision);
+}
+
+/** A result that waits is gated again anyway. Any other wait or approval was for the task as it stood. */
+function isOutdated({ spec, waiting }: TaskState, changed: readonly string[]): boolean {
+  return voidsWork(spec, changed) || (waiting !== undefined && waiting.on !== "result" && matters(changed));
+}
+
+/** It is in the head already. The change is named only for a reviewer to hold against new criteria. */
+function landedWork({ landed, attempt }: TaskState, changed: readonly string[]): Supplied {
+  const change = changed.includes("acceptance") ? landed : undefined;
+  return { origin: "amendment", change, artifacts: attempt?.artifacts };
+}
+
+/** Records what an executor suggests, and applies it if it may. Says whether the task now waits. */
+export function onSuggestion(decision: Decision, task: TaskState, suggested: Suggestion): boolean {
+  const suggestion = newsIn(suggested, task.spec);
+  const adds = suggestionLines(suggestion).length > 0;
+  if (!adds && suggestion.reason.trim() === "") return false;
+  const after = decision.about(task, "amendment.suggested", suggestion);
+  if (needsAPerson(suggestion)) awaitPerson(decision, after, "amendment");
+  else if (adds) decision.about(after, "amendment.accepted", { suggestion });
+  return needsAPerson(suggestion);
+}

@@ -1,0 +1,63 @@
+import { boundedAction } from "../../../src/agent-output.js";
+import { FIXED_ANSWER } from "../../../src/briefs/instructions.js";
+import { type Finding, verdictOf } from "../../../src/findings.js";
+import { LIMITS } from "../../../src/limits.js";
+import { type TaskState, attemptOf } from "../../../src/state/state.js";
+import { clip } from "../../../src/text/clip.js";
+import type { Input } from "../decide.js";
+import { agentPhase } from "../owed.js";
+import { bookedTo } from "../staff.js";
+import { type Decision, taskWithJob } from "./decision.js";
+import { withApprovals } from "./stop-line.js";
+
+/** Logs a call that an agent makes. A repeat adds nothing: it is answered from the state. */
+export function onCall(decision: Decision, { job, number, call, findings }: Extract<Input, { type: "call" }>): void {
+  const task = taskWithJob(decision.state, job);
+  if (!task) return;
+  const { lastCall, escalated, objections } = attemptOf(task);
+  if (number <= (lastCall?.number ?? 0)) return;
+  const about = { task: task.id, attempt: task.attempts };
+  const place = { job, call: number };
+
+  if (call.kind === "usage") {
+    const phase = call.answering ? "answer" : agentPhase(task);
+    const priced = decision.state.usage.cost_usd !== null;
+    const booked = phase && bookedTo(decision.state, task, phase, call.model);
+    decision.offer({ type: "usage.recorded", ...about, data: { ...place, ...call.usage, phase, ...booked } });
+    const { usage, settings } = decision.state;
+    if (priced && usage.cost_usd === null && settings.budget?.usd !== undefined) {
+      decision.emit({ type: "budget.blind", data: { agent: booked?.agent ?? "" } });
+    }
+  } else if (call.kind === "question") {
+    const question = clip(call.text, LIMITS.excerptChars);
+    const answer = clip(call.answer ?? FIXED_ANSWER, LIMITS.excerptChars);
+    decision.offer({ type: "question.answered", ...about, data: { ...place, question, answer, told: unheard(task) } });
+  } else if (findings) {
+    // An agent that goes on after it was told to stop gets the same answer to every call.
+    const verdict = verdictOf(
+      "pre_execution",
+      escalated
+        ? objections
+        : task.phase === "reviewing"
+          ? findings.map(unescalated)
+          : withApprovals(task, call.action, findings),
+    );
+    decision.offer({
+      type: "action.audited",
+      ...about,
+      data: { ...verdict, ...place, action: boundedAction(call.action), told: unheard(task) },
+    });
+  }
+}
+
+/** Nobody is called for a reviewer's sake: it can do without the call. */
+function unescalated(finding: Finding): Finding {
+  return finding.severity === "escalate" ? { ...finding, severity: "deny" } : finding;
+}
+
+/** The notes that came after the agent's brief, and that no answer has passed on. They are not for a reviewer. */
+function unheard(task: TaskState): string[] | undefined {
+  const since = Math.max(task.job ?? 0, attemptOf(task).heard ?? 0);
+  if (task.phase === "reviewing" || (task.notes.at(-1)?.seq ?? 0) <= since) return undefined;
+  return task.notes.filter(({ seq }) => seq > since).map(({ text }) => text);
+}

@@ -1,0 +1,41 @@
+// The plan's kill criteria. Each landing is checked before anything new starts; after a failure, nothing does.
+import { type Evidence, type Finding, bounded, objections } from "../../../src/findings.js";
+import { type RunState, tasksOf } from "../../../src/state/state.js";
+import { shortHash } from "../../../src/text/clip.js";
+import type { Decision } from "./decision.js";
+
+/** Whether nothing new is to start, unless a person reopens the run. */
+export function isClosed({ cancelled, criteria }: RunState): boolean {
+  return cancelled !== undefined || criteria.findings.length > 0;
+}
+
+/** `atTheEnd` says that no landing is left to set off a check that a reopening or an amendment calls for. */
+export function checkCriteria(decision: Decision, atTheEnd = false): boolean {
+  const { criteria, plan, head: tip, phase } = decision.state;
+  const [head = atTheEnd && criteria.stale ? tip : undefined] = criteria.due;
+  const commands = plan.kill_criteria ?? [];
+  if (head === undefined || commands.length === 0 || criteria.job !== null) return false;
+  if (phase !== "running" || isClosed(decision.state)) return false;
+  decision.emit({ type: "criteria.started", data: { commands, head } });
+  return true;
+}
+
+function placeOf(state: RunState): string {
+  const [head = ""] = state.criteria.due;
+  const task = tasksOf(state).find(({ commit }) => commit === head);
+  return `That was at ${shortHash(head)}${task ? `, where task ${task.id} landed` : ""}.`;
+}
+
+export function onCriteriaChecked(
+  decision: Decision,
+  stint: { job: number; worker: string; ms: number },
+  result: { findings: Finding[]; evidence: Evidence[] },
+): void {
+  const findings = bounded(objections(result.findings)).map((finding) => ({
+    ...finding,
+    rule: "kill-criteria",
+    message: `${finding.message} ${placeOf(decision.state)}`,
+  }));
+  const status = findings.length > 0 ? "failed" : "passed";
+  decision.emit({ type: "criteria.finished", data: { ...stint, status, findings, evidence: result.evidence } });
+}

@@ -1,0 +1,95 @@
+// The events that a fork begins with.
+import { BadInput } from "../../../src/errors.js";
+import type { Supplied } from "../../../src/events/parts.js";
+import type { DataOf, Draft } from "../../../src/events/schema.js";
+import type { Finding } from "../../../src/findings.js";
+import type { DecisionOf } from "../../../src/people/decision.js";
+import { type RunState, tasksOf } from "../../../src/state/state.js";
+import { onAmend } from "./amendments.js";
+import { Decision } from "./decision.js";
+import { releaseHeldUp, reopenRun } from "./reopening.js";
+
+/** What is to be different in the fork's future. */
+export interface Departures {
+  reload?: DataOf<"config.reloaded">;
+  amend?: Pick<DecisionOf<"amend">, "source" | "plan">;
+}
+
+export interface Forking extends Departures {
+  by: string;
+  now: number;
+}
+
+/** A done task's work, or why it cannot be carried over. */
+export interface Cargo {
+  task: string;
+  change?: Supplied["change"];
+  fault?: Finding;
+}
+
+function depart(decision: Decision, { by, reload, amend }: Forking): Draft[] {
+  if (reload) decision.emit({ type: "config.reloaded", data: reload });
+  if (amend) onAmend(decision, { kind: "amend", by, ...amend, was: decision.state.started.source.blob });
+  return decision.events;
+}
+
+/** What follows the past that the run `id` shares with `from`. */
+export function forkAt(from: RunState, id: string, forking: Forking): Draft[] {
+  if (from.cancelled) {
+    throw new BadInput(
+      `The run ${from.run} was cancelled at event ${from.cancelled.seq}. Fork it --at an earlier one.`,
+    );
+  }
+  const decision = new Decision({ ...from, run: id }, forking.now);
+  decision.emit({ type: "run.forked", data: { by: forking.by, from: from.run, seq: from.seq } });
+  for (const task of tasksOf(from)) if (task.phase === "cleared") decision.about(task, "approval.lapsed", {});
+  // The past may end between a failure and the skips that belong to it.
+  releaseHeldUp(decision, forking.by);
+  if (from.phase === "validating") reopenRun(decision);
+  return depart(decision, forking);
+}
+
+/** The first event of a fork onto a new base. It has no `repair`, so that no agent is called for work that had landed. */
+export function restarted(from: RunState, base: { id: string; tree: string }): Draft<"run.started"> {
+  const { source, flags, author } = from.started;
+  const tasks = tasksOf(from).filter(({ id, phase }) => id !== from.repair || phase === "done");
+  const plan = { ...from.plan, repair: undefined, tasks: tasks.map(({ spec }) => spec) };
+  const start = { source, plan, settings: from.settings, flags: { ...flags, ledger: undefined }, author };
+  return { type: "run.started", data: { ...start, base: base.id, tree: base.tree } };
+}
+
+/** What follows that event. `cargo` is in the order in which it landed. What had failed stays failed. */
+export function forkOnto(fresh: RunState, from: RunState, cargo: readonly Cargo[], forking: Forking): Draft[] {
+  const { by, now } = forking;
+  const decision = new Decision(fresh, now);
+  decision.emit({ type: "run.forked", data: { by, from: from.run, seq: from.seq, onto: fresh.head } });
+  decision.emit({ type: "plan.pinned", data: { by, source: from.started.source, plan: from.written, written: [] } });
+  const carry = (task: string, data: DataOf<"task.carried">): boolean =>
+    decision.offer({ type: "task.carried", task, data });
+
+  let after: string | undefined;
+  for (const item of cargo) {
+    if (item.fault) {
+      carry(item.task, { next: "failed", findings: [item.fault] });
+      continue;
+    }
+    const artifacts = from.artifacts.find(({ task }) => task === item.task)?.list;
+    carry(item.task, {
+      next: "pending",
+      supplied: { origin: "fork", change: item.change, artifacts, after },
+      findings: [],
+    });
+    after = item.task;
+  }
+  const carried = new Set(cargo.map(({ task }) => task));
+  for (const { id, phase, feedback, notes } of tasksOf(from)) {
+    if (!fresh.tasks.positions.has(id)) continue;
+    if ((phase === "failed" || phase === "blocked") && !carried.has(id))
+      carry(id, { next: phase, findings: [...feedback] });
+    for (const { by, text } of notes) decision.emit({ type: "task.told", task: id, data: { by, text } });
+  }
+  for (const { task, suggestion } of from.accepted)
+    decision.offer({ type: "amendment.accepted", task, data: { suggestion } });
+  releaseHeldUp(decision, by);
+  return depart(decision, forking);
+}

@@ -1,0 +1,106 @@
+// A person's decision: it is refused with a reason, or becomes events.
+import { BadInput } from "../../../src/errors.js";
+import { deny } from "../../../src/findings.js";
+import type { DecisionOf, PersonDecision } from "../../../src/people/decision.js";
+import { commandFor } from "../../../src/projections/next-steps.js";
+import { taskStatus } from "../../../src/projections/status.js";
+import { type RunState, type TaskState, isFinished, namedTask, taskOf, tasksOf } from "../../../src/state/state.js";
+import { onAmend, onPin } from "./amendments.js";
+import { skipDescendants } from "./attempts.js";
+import type { Decision } from "./decision.js";
+import { windUp } from "./ending.js";
+import { releaseHeldUp, reopenRun, withdraw } from "./reopening.js";
+import { approve, authorise } from "./stop-line.js";
+
+export function onDecision(decision: Decision, asked: PersonDecision): void {
+  const { state } = decision;
+  if (asked.kind === "pin") return onPin(decision, asked);
+  if (state.cancelled) {
+    const fork = `${commandFor(state, "fork")} --at ${state.cancelled.seq - 1} --id ID`;
+    throw new BadInput(`The run ${state.run} was cancelled by ${state.cancelled.by}. To go on from there: ${fork}`);
+  }
+  switch (asked.kind) {
+    case "start":
+      return decision.emit({ type: "plan.approved", data: { by: asked.by } });
+    case "authorise":
+      return authorise(decision, namedTask(state, asked.task), asked);
+    case "approve":
+      return approve(decision, waitingTask(state, asked, ["waiting"]), asked);
+    case "reject":
+      return reject(decision, waitingTask(state, asked, ["waiting", "cleared"]), asked);
+    case "retry":
+      return retry(decision, seenTask(state, asked), asked);
+    case "tell":
+      return tell(decision, namedTask(state, asked.task), asked);
+    case "amend":
+      return onAmend(decision, asked);
+    case "cancel":
+      return cancel(decision, asked);
+  }
+}
+
+type Answering = DecisionOf<"approve" | "reject" | "retry">;
+
+function seenTask(state: RunState, { task: id, seen }: Answering): TaskState {
+  const task = namedTask(state, id);
+  if (seen === undefined || !task.waiting || seen === task.waiting.seq) return task;
+  throw new BadInput(`Task ${id} has moved on since you looked. Look again: ${commandFor(state, "show", id)}`);
+}
+
+function misfit(state: RunState, task: TaskState, rule: string): BadInput {
+  const [verb, id] =
+    task.phase === "failed" || task.phase === "blocked" ? ["retry", task.id] : ["show", task.heldUpBy ?? task.id];
+  const standing =
+    { cleared: "is approved already", failed: "has failed" }[task.phase as string] ?? `is ${taskStatus(task)}`;
+  const cure = verb === "retry" ? "Give it new attempts" : "See why";
+  return new BadInput(`Task ${task.id} ${standing}, and ${rule}. ${cure}: ${commandFor(state, verb, id)}`);
+}
+
+function waitingTask(state: RunState, asked: Answering, phases: readonly TaskState["phase"][]): TaskState {
+  const task = seenTask(state, asked);
+  if (!phases.includes(task.phase)) {
+    const red =
+      asked.kind === "approve" && task.phase === "failed" && task.feedback.some(({ rule }) => rule === "gate");
+    throw misfit(state, task, red ? "approve never passes a red gate" : `${asked.kind} is for a task that waits`);
+  }
+  if (state.criteria.findings.length === 0) return task;
+  throw new BadInput(
+    `A kill criterion has failed, so nothing new starts. Change the plan, then: ${commandFor(state, "amend")} PLAN`,
+  );
+}
+
+function reject(decision: Decision, task: TaskState, { by, reason }: DecisionOf<"reject">): void {
+  const findings = [deny("rejected", `Rejected by ${by}${reason === undefined ? "." : `: ${reason}`}`)];
+  decision.about(task, "task.rejected", { by, findings });
+  skipDescendants(decision, task.id);
+  reopenRun(decision);
+}
+
+function retry(decision: Decision, task: TaskState, { by, note, from }: DecisionOf<"retry">): void {
+  if (task.phase === "waiting") withdraw(decision, task, "retry");
+  else if (task.phase !== "failed" && task.phase !== "blocked") {
+    throw misfit(decision.state, task, "retry is for a task that has failed, is blocked or waits");
+  }
+  // Work made by hand stands or falls by itself: no agent is paid to redo it unasked.
+  const attempts = from ? 1 : task.spec.attempts;
+  const supplied = from && ({ origin: "person", ...from } as const);
+  decision.emit({ type: "task.reopened", task: task.id, data: { by, cause: "retry", attempts, supplied } });
+  if (note !== undefined) decision.emit({ type: "task.told", task: task.id, data: { by, text: note } });
+  releaseHeldUp(decision, by);
+  reopenRun(decision);
+}
+
+function tell(decision: Decision, task: TaskState, { by, text }: DecisionOf<"tell">): void {
+  if (task.spec.run !== undefined) throw new BadInput(`Task ${task.id} is a command, so it has no agent to tell.`);
+  if (task.phase === "done" || task.spec.omitted) throw misfit(decision.state, task, "no agent will work on it");
+  decision.emit({ type: "task.told", task: task.id, data: { by, text } });
+}
+
+/** A change that the auditor has approved still lands. All other work is stopped and kept. */
+function cancel(decision: Decision, { by, reason }: DecisionOf<"cancel">): void {
+  const { state } = decision;
+  if (isFinished(state)) throw new BadInput(`The run ${state.run} has ended, so there is nothing to cancel.`);
+  decision.emit({ type: "run.cancelled", data: { by, reason } });
+  for (const { id } of tasksOf(state)) withdraw(decision, taskOf(decision.state, id), "cancel");
+  windUp(decision);
+}

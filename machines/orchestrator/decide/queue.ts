@@ -1,0 +1,75 @@
+// The landing queue. Each candidate is gated on top of those ahead of it, all at once; only the front one is judged.
+import { present } from "../../../src/errors.js";
+import type { Inspection } from "../../../src/events/schema.js";
+import { type Finding, objections, verdictOf, warn } from "../../../src/findings.js";
+import { type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
+import type { Decision } from "./decision.js";
+
+export function advanceQueue(decision: Decision): void {
+  const [front] = decision.state.queue.tasks;
+  if (front === undefined) return;
+  const before = decision.state;
+  judgeFront(decision, taskOf(decision.state, front));
+  // After a verdict the next in line is judged first: its result may stand, or it may need the machine to itself.
+  if (decision.state === before && before.queue.phase !== "alone") stackGates(decision);
+}
+
+function judgeFront(decision: Decision, task: TaskState): void {
+  const { state } = decision;
+  const { gate, firstFailure, approval } = attemptOf(task);
+  const order = (next: "stacked" | "alone"): void => void decision.about(task, "gate.ordered", { next, ahead: [] });
+
+  if (task.phase === "landing") {
+    if (!approval?.data.landing) decision.about(task, "task.completed", {});
+    return;
+  }
+  if (!gate && state.queue.phase === "alone") return order("alone");
+  if (!gate?.result || gate.ahead.length > 0) return;
+  const { result } = gate;
+  // The tree that lands is the tree that was gated (I6), and nobody is blamed for a change that did not land.
+  if (result.parent_tree !== state.tree) return order(firstFailure ? "alone" : "stacked");
+  if (result.rerun && !firstFailure) return order("alone");
+
+  const verdict = verdictOf("post_execution", [...result.findings, ...flakiness(firstFailure, result)]);
+  const lands = verdict.status === "approved" && result.tree !== state.tree;
+  const { commit, title } = task.spec;
+  decision.about(task, "report.validated", {
+    ...verdict,
+    evidence: [...(firstFailure?.evidence ?? []), ...result.evidence],
+    patch: result.patch,
+    landing: lands
+      ? {
+          tree: present(result.tree, "the gated tree"),
+          parent: state.head,
+          author: state.started.author,
+          message: commit ?? title,
+        }
+      : undefined,
+  });
+}
+
+export function flakiness(first: Inspection | undefined, second: Inspection): Finding[] {
+  if (!first || second.rerun || second.findings.some(({ rule }) => rule === "timeout")) return [];
+  const message = "The gate failed, then passed on the same tree when it ran alone.";
+  return [warn("flaky", message, { expected: "the same result twice", actual: objections(first.findings)[0]?.actual })];
+}
+
+/** Orders a gate for each candidate that has none on top of just those ahead of it that may still land. */
+function stackGates(decision: Decision): void {
+  const ahead: string[] = [];
+  let free = decision.state.settings.gate_concurrency ?? Infinity;
+  for (const id of decision.state.queue.tasks) {
+    let task = taskOf(decision.state, id);
+    const stack = attemptOf(task).gate?.ahead;
+    if (
+      task.phase === "validating" &&
+      (stack?.length !== ahead.length || stack.some((one, index) => one !== ahead[index]))
+    ) {
+      if (free <= 0) return;
+      task = decision.about(task, "gate.ordered", { next: "stacked", ahead: [...ahead] });
+    }
+    const result = attemptOf(task).gate?.result;
+    if (!result) free--;
+    if (!result || task.phase === "landing" || objections(result.findings).length === 0) ahead.push(id);
+  }
+}

@@ -1,0 +1,136 @@
+// What follows when a job reports its result.
+import { type Proposal, type Report, boundedAction, boundedReport, hasEvidence } from "../../../src/agent-output.js";
+import { present } from "../../../src/errors.js";
+import { type Finding, bounded, denies, deny, objections, verdictOf } from "../../../src/findings.js";
+import { LIMITS } from "../../../src/limits.js";
+import type { PhaseResult } from "../../../src/messages.js";
+import { waive } from "../../../src/people/waivers.js";
+import { tuned } from "../../../src/policies/judge.js";
+import { type TaskState, attemptOf } from "../../../src/state/state.js";
+import type { Input } from "../decide.js";
+import { agentPhase } from "../owed.js";
+import { bookedTo } from "../staff.js";
+import { restAccount } from "./accounts.js";
+import { onSuggestion } from "./amendments.js";
+import { awaitPerson, failAttempt } from "./attempts.js";
+import { onCriteriaChecked } from "./criteria.js";
+import { type Decision, taskWithJob } from "./decision.js";
+import { isReviewed, onReview, withReview } from "./reviews.js";
+import { onStopped } from "./stops.js";
+
+interface Stint {
+  job: number;
+  worker: string;
+  ms: number;
+}
+
+export function onResult(decision: Decision, { job, worker, ms, result }: Extract<Input, { type: "result" }>): void {
+  const { state } = decision;
+  const stint = { job, worker, ms };
+  const task = taskWithJob(state, job);
+  const keeping = state.keeping.find((order) => order.job === job);
+  if (!task && !keeping && state.validation.job !== job && state.criteria.job !== job) return;
+
+  if (result.kind === "trouble") {
+    decision.halt(result.message);
+  } else if (result.kind === "stopped") {
+    onStopped(decision, job, "interrupted");
+  } else if (result.kind === "kept" && keeping) {
+    decision.emit({ type: "work.kept", task: keeping.task, data: { job, ref: keeping.ref, commit: result.commit } });
+  } else if (result.kind === "validation" && state.validation.job === job) {
+    const status = objections(result.findings).length > 0 ? "failed" : "passed";
+    const data = { ...stint, status, findings: bounded(result.findings), evidence: result.evidence } as const;
+    decision.offer({ type: "validation.finished", data });
+  } else if (result.kind === "validation" && state.criteria.job === job) {
+    onCriteriaChecked(decision, stint, result);
+  } else if (result.kind === "phase" && task) {
+    onPhase(decision, task, stint, result);
+  } else if (result.kind === "proposal" && task?.phase === "auditing") {
+    onProposalJudged(decision, task, stint, withReview(task, result.findings));
+  } else if (result.kind === "gate" && task?.phase === "validating") {
+    decision.about(task, "gate.finished", {
+      ...stint,
+      ...result.inspection,
+      findings: bounded(waive(withReview(task, result.inspection.findings), attemptOf(task).waived)),
+    });
+  } else if (result.kind === "landed" && task?.phase === "landing") {
+    const { tree, paths } = present(attemptOf(task).gate?.result, "the approved gate");
+    decision.about(task, "task.landed", { commit: result.commit, tree: present(tree, "the approved tree"), paths });
+  }
+}
+
+function onPhase(decision: Decision, before: TaskState, stint: Stint, result: PhaseResult): void {
+  const phase = agentPhase(before);
+  if (phase === undefined) return;
+  const { outcome, account, model, transcript, artifacts } = result;
+  const work = phase === "propose" || phase === "review" ? undefined : result.work;
+  const booked = bookedTo(decision.state, before, phase, model);
+  const task = decision.about(before, "phase.finished", {
+    ...stint,
+    phase,
+    account,
+    ...booked,
+    transcript,
+    work,
+    artifacts,
+  });
+
+  if (attemptOf(task).escalated) return awaitPerson(decision, task, "action");
+  if (outcome.kind === "rate_limit") {
+    restAccount(decision, task, account, outcome.retry_after_ms);
+    return onStopped(decision, stint.job, "rate_limit");
+  }
+  if (outcome.kind === "stopped" || outcome.kind === "trouble") {
+    onStopped(decision, stint.job, "interrupted");
+    if (outcome.kind === "trouble") decision.halt(outcome.message);
+    return;
+  }
+  if (phase === "review") return onReview(decision, task, outcome);
+  const { amendment } =
+    outcome.kind === "proposal" ? outcome.proposal : outcome.kind === "report" ? outcome.report : {};
+  if (amendment && onSuggestion(decision, task, amendment)) return;
+  if (outcome.kind === "proposal" && phase === "propose") return onProposal(decision, task, outcome.proposal);
+  if (outcome.kind === "report" && (phase !== "propose" || outcome.report.status !== "PASS")) {
+    return onReport(decision, task, outcome.report);
+  }
+  const expected = phase === "propose" ? "a proposal" : "a report";
+  const misplaced = deny("protocol", `The ${phase} phase must end with ${expected}.`, {
+    expected,
+    actual: `a ${outcome.kind}`,
+  });
+  failAttempt(decision, task, outcome.kind === "failed" ? outcome.findings : [misplaced]);
+}
+
+function onProposal(decision: Decision, task: TaskState, { proposed_actions }: Proposal): void {
+  const numbered = proposed_actions.map((action, index) => ({
+    ...boundedAction(action),
+    sequence: action.sequence ?? index + 1,
+  }));
+  const next = isReviewed(decision.state) ? "review" : undefined;
+  decision.about(task, "proposal.submitted", { round: attemptOf(task).round, proposed_actions: numbered, next });
+}
+
+function onProposalJudged(decision: Decision, task: TaskState, stint: Stint, findings: readonly Finding[]): void {
+  const verdict = verdictOf("pre_execution", findings);
+  const revisable = denies(findings) && attemptOf(task).round < LIMITS.proposalRounds;
+  const next = verdict.status === "approved" ? "execute" : revisable ? "revise" : "refuse";
+  decision.about(task, "proposal.audited", { ...verdict, ...stint, next });
+}
+
+function onReport(decision: Decision, task: TaskState, whole: Report): void {
+  const report = boundedReport(whole);
+  const submit = (next: "validate" | "review" | "evidence" | "refuse", findings: Finding[]): void => {
+    decision.about(task, "report.submitted", { ...report, next, findings });
+  };
+  if (report.status !== "PASS") {
+    const message = `The agent reported ${report.status}: ${report.summary || "it gave no reason"}`;
+    return submit("refuse", [deny("report", message, { expected: "PASS", actual: report.status })]);
+  }
+  const details = { expected: "the gate's command and its output", actual: "no output" };
+  const missing = hasEvidence(report)
+    ? []
+    : [deny("evidence", "PASS needs evidence: run the gate and report its output.", details)];
+  const findings = tuned(missing, decision.state.settings.rulebook.rules);
+  if (objections(findings).length === 0) return submit(isReviewed(decision.state) ? "review" : "validate", findings);
+  submit(task.phase === "executing" ? "evidence" : "refuse", findings);
+}

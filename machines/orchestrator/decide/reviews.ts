@@ -1,0 +1,47 @@
+// The reviewer reads a proposal or a result before the auditor does. What it objects to joins the auditor's verdict.
+import { type Finding, bounded, denies, deny } from "../../../src/findings.js";
+import { LIMITS } from "../../../src/limits.js";
+import type { Outcome } from "../../../src/messages.js";
+import { tuned } from "../../../src/policies/judge.js";
+import { type Subject, boundedItem, reviewFindings, shortfallOf } from "../../../src/review.js";
+import { type RunState, type TaskState, attemptOf } from "../../../src/state/state.js";
+import { failAttempt } from "./attempts.js";
+import type { Decision } from "./decision.js";
+
+export function isReviewed({ settings }: RunState): boolean {
+  return settings.reviewer !== undefined && settings.rulebook.rules.review !== "off";
+}
+
+export function subjectOf(task: TaskState): Subject {
+  return attemptOf(task).report ? "result" : "proposal";
+}
+
+/** The auditor's findings, and after them the reviewer's on the same subject. */
+export function withReview(task: TaskState, findings: readonly Finding[]): Finding[] {
+  return [...findings, ...(attemptOf(task).review?.findings ?? [])];
+}
+
+function faultOf(task: TaskState, outcome: Outcome): string | undefined {
+  if (outcome.kind === "failed") {
+    return outcome.findings.map(({ message, actual }) => `${message}\n${actual ?? ""}`.trim()).join("\n");
+  }
+  if (outcome.kind !== "review") return `a ${outcome.kind}`;
+  return subjectOf(task) === "result" ? shortfallOf(outcome.items, task.spec.acceptance) : undefined;
+}
+
+export function onReview(decision: Decision, task: TaskState, outcome: Outcome): void {
+  const subject = subjectOf(task);
+  const items = outcome.kind === "review" ? outcome.items.map(boundedItem) : [];
+  const fault = faultOf(task, outcome);
+  const silence = `The reviewer gave no usable review of the ${subject}, and no answer is no approval.`;
+  const found =
+    fault === undefined
+      ? reviewFindings(items)
+      : [deny("review", silence, { expected: "a verdict on each item", actual: fault })];
+  const findings = bounded(tuned(found, decision.state.settings.rulebook.rules));
+  const again = fault !== undefined && (attemptOf(task).review?.asked ?? 0) + 1 < LIMITS.reviewTries;
+  // No revised proposal can mend a reviewer that does not answer.
+  if (fault !== undefined && !again && denies(findings)) return failAttempt(decision, task, findings);
+  const next = again ? "again" : subject === "result" ? "validate" : "audit";
+  decision.about(task, "review.submitted", { subject, items, findings, next });
+}

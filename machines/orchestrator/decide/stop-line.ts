@@ -1,0 +1,97 @@
+// The stop line: what waits for a person before it runs, and what their approval covers.
+import type { Action } from "../../../src/agent-output.js";
+import { BadInput, present } from "../../../src/errors.js";
+import type { WayOn } from "../../../src/events/people.js";
+import { type Finding, deny } from "../../../src/findings.js";
+import type { DecisionOf } from "../../../src/people/decision.js";
+import { asWaived, isApproved, isWaivable } from "../../../src/people/waivers.js";
+import type { Task } from "../../../src/plan/task.js";
+import { isCommand } from "../../../src/policies/actions.js";
+import { commandFor } from "../../../src/projections/next-steps.js";
+import { type RunState, type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
+import { awaitPerson } from "./attempts.js";
+import type { Decision } from "./decision.js";
+import { reopenRun } from "./reopening.js";
+
+/** An approval names one job. One that was stopped, for whatever reason, is ordered under a new name, and asks again (I4). */
+function lacksApproval({ settings }: RunState, task: TaskState): boolean {
+  const { launch } = attemptOf(task);
+  if (task.spec.human_gate) return launch !== task.job;
+  return settings.involve === "high" && task.spec.mode !== "direct" && launch === undefined;
+}
+
+export function holdAtStopLine(decision: Decision): void {
+  for (const id of decision.state.active) {
+    const task = taskOf(decision.state, id);
+    if (task.phase === "executing" && lacksApproval(decision.state, task)) awaitPerson(decision, task, "launch");
+  }
+}
+
+function wayOn({ waiting, spec }: TaskState): WayOn {
+  const { on, phase } = present(waiting, "the wait");
+  if (on === "result") return "validate";
+  if (on === "amendment") return spec.mode === "direct" ? "execute" : "propose";
+  return phase === "proposing" ? "propose" : phase === "proving" ? "evidence" : "execute";
+}
+
+export function approve(decision: Decision, task: TaskState, { by, done }: DecisionOf<"approve">): void {
+  const { on, findings } = present(task.waiting, "the wait");
+  const retry = commandFor(decision.state, "retry", task.id);
+  if (done && on !== "launch" && on !== "proposal") {
+    throw new BadInput(
+      `Task ${task.id} waits on its ${on}, not to be run. Hand in your own work with: ${retry} --from REF`,
+    );
+  }
+  const fixed = findings.find((finding) => !isWaivable(finding));
+  if (fixed) throw new BadInput(`No approval passes [${fixed.rule}] ${fixed.message} Try again with: ${retry}`);
+
+  if (on === "amendment") {
+    decision.about(task, "amendment.accepted", {
+      by,
+      suggestion: present(attemptOf(task).suggestion, "the suggestion"),
+    });
+  }
+  const next = done ? "validate" : wayOn(task);
+  decision.about(task, "task.approved", { by, on, next, done: done && { origin: "person", ...done } });
+  reopenRun(decision);
+}
+
+/** The command that `run --approve` covers. Throws if the task has none. */
+export function commandToAuthorise({ id, run, human_gate }: Task): string {
+  if (!human_gate)
+    throw new BadInput(`--approve ${id}: that task has no human_gate, so it needs no approval. Leave it out.`);
+  if (run !== undefined) return run;
+  throw new BadInput(
+    `--approve ${id}: only a \`run\` command is known in advance. Approve this task once it has proposed.`,
+  );
+}
+
+export function authorise(decision: Decision, task: TaskState, { by }: DecisionOf<"authorise">): void {
+  const command = commandToAuthorise(task.spec);
+  if (task.launches > 0 || task.authorised === command || !["pending", "waiting"].includes(task.phase)) {
+    const show = commandFor(decision.state, "show", task.id);
+    throw new BadInput(`--approve ${task.id} covers the first launch only, and that is settled. See: ${show}`);
+  }
+  if (task.waiting?.on === "launch") approve(decision, task, { kind: "approve", task: task.id, by });
+  else decision.emit({ type: "task.authorised", task: task.id, data: { by, command } });
+}
+
+/** The auditor's findings on a call, in the light of what a person approved. */
+export function withApprovals(task: TaskState, call: Action, findings: readonly Finding[]): Finding[] {
+  const { granted = [], approved } = attemptOf(task);
+  const covered = (actions: readonly Action[]): boolean => actions.some((action) => isApproved(action, call));
+  if (covered(granted)) {
+    return findings.map((finding) =>
+      finding.severity === "escalate" && isWaivable(finding) ? asWaived(finding) : finding,
+    );
+  }
+  if (!task.spec.human_gate || call.tool !== "Bash" || isCommand(call, task.spec.gate) || !covered(approved)) {
+    return [...findings];
+  }
+  const message =
+    "A person approved this command for one execution, and it has had that. Go on without it, or report BLOCKED.";
+  return [
+    ...findings,
+    deny("unapproved", message, { expected: "each approved command once", actual: call.parameters }),
+  ];
+}

@@ -1,0 +1,27 @@
+// The answer to a call is read from its event, so a first answer and a repeated one cannot differ.
+import type { Event } from "../../../src/events/schema.js";
+import { objections } from "../../../src/findings.js";
+import type { Answer } from "../../../src/messages.js";
+
+const TOLD = "A message from the person in charge of this run:";
+
+export function answerOf(event: Event<"action.audited" | "question.answered" | "usage.recorded">): Answer {
+  if (event.type === "usage.recorded") return { allow: true, text: "", stop: false };
+  const { told } = event.data;
+  const answer = plainAnswer(event);
+  if (!told) return answer;
+  return { ...answer, told: true, text: [answer.text, ...told.map((text) => `${TOLD} ${text}`)].join("\n") };
+}
+
+function plainAnswer(event: Event<"action.audited" | "question.answered">): Answer {
+  if (event.type === "question.answered") return { allow: true, text: event.data.answer, stop: false };
+  const { status, findings, recommendation } = event.data;
+  const reasons = objections(findings).map(
+    ({ rule, message, expected }) => `[${rule}] ${message}${expected === undefined ? "" : ` Expected: ${expected}`}`,
+  );
+  return {
+    allow: status === "approved",
+    text: reasons.join("\n") || "approved",
+    stop: recommendation === "escalate_to_human",
+  };
+}

@@ -1,0 +1,54 @@
+// Keeps the lists that let `decide` and `owed` do their work without walking every task.
+import { dependentsOf } from "../../../src/plan/graph.js";
+import { type RunState, type TaskPhase, type TaskState, taskOf } from "../../../src/state/state.js";
+import { rowAt, tableOf, withRow } from "../../../src/state/table.js";
+
+const QUEUED = new Set<TaskPhase>(["validating", "landing"]);
+const ACTIVE = new Set<TaskPhase>(["proposing", "reviewing", "auditing", "executing", "proving", "refused", ...QUEUED]);
+
+function isReady(state: RunState, task: TaskState): boolean {
+  if (task.phase !== "pending" && task.phase !== "cleared") return false;
+  // The last need to be done is usually the last listed.
+  return task.spec.needs.findLast((id) => taskOf(state, id).phase !== "done") === undefined;
+}
+
+function listed<T>(list: readonly T[], item: T, wanted: boolean): readonly T[] {
+  const index = list.indexOf(item);
+  if (wanted) return index < 0 ? [...list, item] : list;
+  return index < 0 ? list : list.toSpliced(index, 1);
+}
+
+/** The state with one task replaced. */
+export function withTask(state: RunState, task: TaskState): RunState {
+  const before = rowAt(state.tasks, task.position);
+  const next = { ...state, tasks: withRow(state.tasks, task.position, task) };
+  if (before?.phase === task.phase) return next;
+
+  const touched = task.phase === "done" || before?.phase === "done" ? (state.dependents.get(task.id) ?? []) : [];
+  const rechecked = [task, ...touched.map((id) => taskOf(next, id))];
+  const joining = rechecked.filter((one) => isReady(next, one)).map(({ position }) => position);
+  let ready = listed(state.ready, task.position, false);
+  if (before?.phase === "done") ready = ready.filter((position) => !rechecked.some((one) => one.position === position));
+  return {
+    ...next,
+    ready: joining.length > 0 ? [...ready, ...joining].sort((a, b) => a - b) : ready,
+    active: listed(state.active, task.id, ACTIVE.has(task.phase)),
+    queue: { ...state.queue, tasks: listed(state.queue.tasks, task.id, QUEUED.has(task.phase)) },
+  };
+}
+
+/** The state with another list of tasks. */
+export function withTasks(state: RunState, list: readonly TaskState[]): RunState {
+  const rows = list.map((task, position) => ({ ...task, position }));
+  const next = { ...state, tasks: tableOf(rows), dependents: dependentsOf(rows.map(({ spec }) => spec)) };
+  const among = (ids: readonly string[], phases: Set<TaskPhase>): string[] => {
+    const now = rows.filter(({ phase }) => phases.has(phase)).map(({ id }) => id);
+    return [...new Set([...ids.filter((id) => now.includes(id)), ...now])];
+  };
+  return {
+    ...next,
+    ready: rows.filter((task) => isReady(next, task)).map(({ position }) => position),
+    active: among(state.active, ACTIVE),
+    queue: { ...state.queue, tasks: among(state.queue.tasks, QUEUED) },
+  };
+}

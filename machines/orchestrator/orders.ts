@@ -1,0 +1,157 @@
+// Turns owed work into the messages that workers get. A message holds all that its job needs.
+import { present } from "../../src/errors.js";
+import type { Action } from "../../src/agent-output.js";
+import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../src/messages.js";
+import { DEFAULT_TIMEOUT } from "../../src/plan/resolve.js";
+import { type Task, timeoutMs, withoutHiddenGate } from "../../src/plan/task.js";
+import { type Settings, agentNamed } from "../../src/config/settings.js";
+import { type RunState, type TaskState, attemptOf, taskOf, tasksOf } from "../../src/state/state.js";
+import { SOLE_ACCOUNT, freeAccount } from "./decide/accounts.js";
+import { subjectOf } from "./decide/reviews.js";
+import { finalHiddenGates } from "./hidden-gates.js";
+import { type Owed, agentPhase } from "./owed.js";
+import { staffOf } from "./staff.js";
+
+/** The message for a job that a worker does. */
+export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
+  const artifacts = state.artifacts.filter(({ task }) => task !== name).map(({ list }) => list);
+  // An amendment may have come from another file than the run started with.
+  const hidden = [...new Set([...(state.settings.hidden ?? []), state.started.source.file])];
+  const common = {
+    run: state.run,
+    id,
+    slot: 0,
+    settings: { ...state.settings, hidden },
+    setup: state.plan.setup,
+    artifacts,
+  };
+  if (name === undefined) {
+    const timeouts = [...new Set(tasksOf(state).map(({ spec }) => spec.timeout))];
+    const [timeout = DEFAULT_TIMEOUT] = timeouts.sort((a, b) => timeoutMs({ timeout: b }) - timeoutMs({ timeout: a }));
+    if (id === state.criteria.job) return { ...common, kind: "validation", ...criteriaOrder(state), timeout };
+    const commands = [...state.validation.commands];
+    return { ...common, kind: "validation", head: state.head, commands, hidden: finalHiddenGates(state), timeout };
+  }
+  const task = taskOf(state, name);
+  const attempt = attemptOf(task);
+  // A command starts over, so it does not get what it left last time.
+  const own =
+    attempt.artifacts === undefined || (kind === "phase" && task.spec.run !== undefined) ? [] : [attempt.artifacts];
+  const base = { ...common, slot: attempt.slot, task: judgedAs(task), artifacts: [...artifacts, ...own] };
+  if (kind === "phase") {
+    const order = phaseOrder(state, task, base);
+    return order.phase === "review" ? blinded(order, task) : order;
+  }
+  if (kind === "proposal") {
+    const proposal = { step_id: name, proposed_actions: [...attempt.proposal] };
+    return { ...base, kind, task: withoutHiddenGate(base.task), base: attempt.base, proposal };
+  }
+  const audited =
+    !attempt.supplied && attempt.agent !== undefined && agentNamed(state.settings, attempt.agent)?.harness !== "text";
+  return {
+    ...base,
+    kind: "gate",
+    head: state.head,
+    ahead: attempt.gate?.ahead.flatMap((other) => attemptOf(taskOf(state, other)).work ?? []) ?? [],
+    work: attempt.work,
+    report: present(attempt.report, "the report"),
+    approved: [...attempt.approved],
+    touched: audited ? [...attempt.touched] : undefined,
+    settings: attempt.supplied ? withoutReportRule(state.settings) : state.settings,
+    waived: attempt.waived && [...attempt.waived],
+    transplanted: state.transplanted,
+  };
+}
+
+function criteriaOrder(state: RunState): Pick<ValidationJob, "head" | "commands" | "criteria" | "slot"> {
+  const taken = state.active.map((id) => attemptOf(taskOf(state, id)).slot);
+  let slot = 0;
+  while (taken.includes(slot)) slot++;
+  const head = present(state.criteria.due[0], "the head to check");
+  return { head, commands: state.plan.kill_criteria ?? [], criteria: true, slot };
+}
+
+/** Nobody reported on supplied work, so no report can misstate it. */
+function withoutReportRule({ rulebook, ...settings }: Settings): Settings {
+  return { ...settings, rulebook: { ...rulebook, rules: { ...rulebook.rules, report: "off" } } };
+}
+
+/** Supplied work has no proposal to be held to. Work that has landed before may turn out to change nothing. */
+function judgedAs(task: TaskState): Task {
+  const { supplied, work } = attemptOf(task);
+  if (!supplied) return task.spec;
+  const mayBeEmpty = supplied.origin !== "person" || work === null;
+  return { ...task.spec, mode: "direct", ...(mayBeEmpty && { allow_empty: true, test_first: false }) };
+}
+
+function phaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
+  const attempt = attemptOf(task);
+  const phase = present(agentPhase(task), "the agent's phase");
+  const staff = staffOf(state, task);
+  return {
+    ...base,
+    kind: "phase",
+    phase,
+    task: { ...withoutHiddenGate(task.spec), ...staff },
+    skills: state.plan.skills?.filter(({ name }) => task.spec.skills?.includes(name)) ?? [],
+    attempt: task.attempts,
+    round: attempt.round,
+    base: attempt.base,
+    work: attempt.work,
+    unfinished: [...attempt.unfinished],
+    account: freeAccount(state, staff.agent) ?? SOLE_ACCOUNT,
+    decisions: state.plan.decisions,
+    assumptions: state.plan.assumptions,
+    upstream: task.spec.needs.map((id) => {
+      const { title, provides = [] } = taskOf(state, id).spec;
+      return { id, title, provides };
+    }),
+    approved: [...attempt.approved],
+    // Each phase is a fresh process, so the last attempt's findings are told to every one of them.
+    feedback: [...attempt.objections, ...(phase === "evidence" ? [] : task.feedback)],
+    notes: task.notes.map(({ text }) => text),
+    previous: phase === "evidence" ? undefined : task.previous,
+  };
+}
+
+/** A reviewer's job has none of the executor's words: no reasoning, no report, and no findings, which may quote one. */
+function blinded(order: PhaseJob, task: TaskState): PhaseJob {
+  const subject = subjectOf(task);
+  const change = attemptOf(task).supplied?.change;
+  const proposed_actions = attemptOf(task).proposal.map((action) => ({ ...action, reasoning: undefined }));
+  return {
+    ...order,
+    task: { ...order.task, run: undefined, skills: undefined },
+    subject,
+    proposal: subject === "proposal" ? { step_id: task.id, proposed_actions } : undefined,
+    skills: [],
+    approved: [],
+    feedback: [],
+    notes: [],
+    ...(change && { base: change.base, work: change.commit }),
+    previous: undefined,
+  };
+}
+
+/** What an auditor needs to judge one call; undefined if the task has no agent at work. */
+export function judgeRequestFor(
+  state: RunState,
+  task: TaskState,
+  action: Action,
+  checkout: string,
+): JudgeRequest | undefined {
+  const phase = agentPhase(task);
+  const { run, settings } = state;
+  return (
+    phase && {
+      run,
+      rulebook: settings.rulebook,
+      task: withoutHiddenGate(task.spec),
+      // A reviewer, like an agent that proposes, may only read.
+      phase: phase === "review" ? "propose" : phase,
+      approved: [...attemptOf(task).approved],
+      action,
+      checkout,
+    }
+  );
+}

@@ -1,0 +1,92 @@
+import type { Action, Proposal } from "../agent-output.js";
+import type { Phase } from "../events/schema.js";
+import type { Finding } from "../findings.js";
+import type { PhaseJob } from "../messages.js";
+import { TIERS } from "../plan/models.js";
+import type { Skill, Task } from "../plan/task.js";
+import type { Subject } from "../review.js";
+import { answerPrompt, reviewPrompt } from "./advisers.js";
+import { promptOf } from "./prompt.js";
+
+/** One of the repository's own files of instructions, such as AGENTS.md. */
+export interface Instruction {
+  path: string;
+  text: string;
+}
+
+/** All that an agent is told. It holds one task only. */
+export interface Brief {
+  type: "brief";
+  phase: Phase | "answer";
+  run: string;
+  attempt: number;
+  round: number;
+  model: string | null;
+  task: Task;
+  decisions: string[];
+  assumptions: string[];
+  upstream: PhaseJob["upstream"];
+  approved: Action[];
+  feedback: Finding[];
+  /** What people have told this task, oldest first. */
+  notes: string[];
+  /** The last failed attempt's work. It is not in the checkout. */
+  previous?: { commit: string; patch: string };
+  /** The checkout already holds unfinished work of this attempt. */
+  resumed: boolean;
+  instructions?: Instruction[];
+  skills: Skill[];
+  language?: string;
+  /** For a review: what it is of, and the proposal, or the diff and the paths in it. */
+  subject?: Subject;
+  proposal?: Proposal;
+  diff?: string;
+  paths?: string[];
+  /** For an answer. */
+  question?: string;
+  /** All of the above as text for a model. */
+  prompt: string;
+}
+
+export type Facts = Omit<Brief, "type" | "prompt">;
+
+export interface BriefExtras extends Pick<
+  Brief,
+  "previous" | "resumed" | "instructions" | "diff" | "paths" | "question"
+> {
+  /** The harness's words on how to hand in the answer. */
+  closing: (facts: Facts) => string;
+}
+
+export function briefFor(job: PhaseJob, { closing, ...extras }: BriefExtras): Brief {
+  const { run, attempt, round, task, decisions, assumptions, upstream, approved, feedback } = job;
+  const phase = extras.question === undefined ? job.phase : "answer";
+  const model = task.model?.[TIERS[phase]] ?? null;
+  const facts: Facts = {
+    phase,
+    run,
+    attempt,
+    round,
+    model,
+    task,
+    decisions,
+    assumptions,
+    upstream,
+    approved,
+    feedback,
+    notes: job.notes ?? [],
+    skills: job.skills,
+    language: job.settings.language,
+    subject: job.subject,
+    proposal: job.proposal,
+    ...extras,
+  };
+  const last = closing(facts);
+  const prompt =
+    phase === "review"
+      ? reviewPrompt(facts, last)
+      : phase === "answer"
+        ? answerPrompt(facts, last)
+        : promptOf({ ...facts, phase }, last);
+  return { type: "brief", ...facts, prompt };
+}

@@ -1,0 +1,107 @@
+import type { Finding } from "../findings.js";
+import type { Skill } from "../plan/task.js";
+import { describeAction } from "../policies/actions.js";
+import { fenced } from "../text/escape.js";
+import type { Facts } from "./brief.js";
+import { OPENING, RULES, STEPS } from "./instructions.js";
+import { bullets, instructionSections, languageSection, section } from "./markdown.js";
+
+const STOP_LINE = `A person must approve your proposal before you may act on it. That covers its actions and no others, \
+and each command once, so give every command exactly, and as often as you will run it.`;
+
+const GAPS = `Do not work around it. If this task cannot be done without more files, acceptance criteria or inputs, report \
+BLOCKED with an \`amendment\`: the \`reason\`, and what must be added. A person decides, and you then go on from your work. \
+If your answer has no such field, say the same in words.`;
+
+function scopeText({ task }: Facts): string {
+  const limits = [
+    task.files &&
+      `Change only these paths; lockfiles may change too. Any other change is refused.\n\n${bullets(task.files)}`,
+    !task.files && task.mode !== "direct" && "Only the paths of your approved actions may change.",
+    task.mode === "strict" &&
+      "This task is strict: any call or changed path that the approved proposal does not list is refused.",
+    task.tools && `Use only these tools: ${task.tools.join(", ")}.`,
+    task.commands?.length && `These commands are allowed, word for word:\n\n${fenced(task.commands.join("\n"), "sh")}`,
+    task.allow_empty && "It is fine to change nothing if nothing needs to change.",
+  ];
+  return limits.filter(Boolean).join("\n\n");
+}
+
+function testsText({ changes_tests, test_first }: Facts["task"]): string {
+  const notes = [
+    changes_tests &&
+      "This task may change what existing tests expect, or remove them, where its objective calls for that. How the tests are run must stay as it is.",
+    test_first && "Add tests that fail without the rest of your change. The auditor will run them without it.",
+  ];
+  return notes.filter(Boolean).join("\n\n");
+}
+
+function findingText({ rule, message, action, expected, actual }: Finding): string {
+  const detail = (label: string, text?: string): string =>
+    text === undefined ? "" : `\n${label}:${text.includes("\n") ? `\n${fenced(text)}` : ` ${text}`}`;
+  const about = action === undefined ? "" : ` (action ${action})`;
+  return `[${rule}]${about} ${message}${detail("Expected", expected)}${detail("Actual", actual)}`;
+}
+
+function skillText({ name, path, text }: Skill): string {
+  return section(
+    `Skill: ${name}`,
+    `Follow it in this task.${path ? ` It is the file ${path}.` : ""}`,
+    fenced(text, "markdown"),
+  );
+}
+
+export function promptOf(facts: Facts & { phase: keyof typeof STEPS }, closing: string): string {
+  const { task, phase, previous } = facts;
+  const upstream = facts.upstream.map(({ id, title, provides }) => `${id}: ${title}\n${bullets(provides)}`);
+  const approved = facts.approved.map(
+    (action) => `${describeAction(action)}${action.reasoning ? `: ${action.reasoning}` : ""}`,
+  );
+  return [
+    OPENING,
+    `# Task ${task.id}: ${task.title}`,
+    task.objective,
+    section("Acceptance criteria", bullets(task.acceptance)),
+    section("Scope", scopeText(facts)),
+    section("Gate", "This command must exit 0 from the checkout's root:", fenced(task.gate, "sh")),
+    section(
+      "Diagnostics",
+      "This must exit 0 too, with the changed files as its last arguments:",
+      task.diagnostics && fenced(task.diagnostics, "sh"),
+    ),
+    section("Tests", testsText(task)),
+    section(
+      "Stop when",
+      "If any of these comes true, stop at once and report BLOCKED, saying which.",
+      bullets(task.stop_when),
+    ),
+    section("Artifacts", "Ignored files that match these are kept, and the gate sees them.", bullets(task.artifacts)),
+    section("A person's approval", task.human_gate && task.mode !== "direct" && STOP_LINE),
+    section("From the person in charge", "Follow these within the task's scope.", bullets(facts.notes)),
+    section("Binding decisions", bullets(facts.decisions)),
+    section("The plan's assumptions", "You may depart from these, and must then say so.", bullets(facts.assumptions)),
+    section("Already done, and in your checkout", bullets(upstream)),
+    section("Interfaces that this task must provide", bullets(task.provides)),
+    section("What the auditor refused last time", "Mend the cause of each.", bullets(facts.feedback.map(findingText))),
+    section(
+      "The last attempt's work",
+      `It did not land and is not in your checkout. Reuse what was right; \`git show ${previous?.commit}\` has all of it.`,
+      previous && fenced(previous.patch, "diff"),
+    ),
+    section(
+      "Unfinished work",
+      facts.resumed &&
+        phase === "execute" &&
+        "This attempt was interrupted. `git status` shows what is done; go on from there.",
+    ),
+    section("Your approved proposal", bullets(approved)),
+    ...instructionSections(facts.instructions),
+    ...facts.skills.map(skillText),
+    section("If the plan has a gap", phase === "execute" && GAPS),
+    section("Rules", bullets(RULES)),
+    languageSection(facts.language),
+    section(`Now: ${phase}`, STEPS[phase], closing),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

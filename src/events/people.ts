@@ -1,0 +1,70 @@
+// The events that people's decisions lead to. `by` names the person.
+import { z } from "zod";
+import { evidenceSchema, findingSchema } from "../findings.js";
+import { suggestionSchema } from "../people/suggestion.js";
+import { storedPlanSchema } from "../plan/task.js";
+import { keep, objectId, sourceSchema, stint, suppliedSchema } from "./parts.js";
+
+const by = z.string();
+const findings = z.array(findingSchema);
+const texts = z.array(z.string());
+
+/** `launch` is the stop line of a `human_gate`, or of any proposal under `involve: high`. */
+export const waitSchema = z.enum(["proposal", "action", "result", "launch", "amendment"]);
+/** Where a task goes on once a person has approved. */
+const wayOn = z.enum(["propose", "execute", "evidence", "validate"]);
+export type WayOn = z.infer<typeof wayOn>;
+
+const changeKind = z.enum(["ADDED", "MODIFIED", "REMOVED", "ENRICHED"]);
+
+export const peopleEvents = {
+  "run.reopened": z.object({}),
+  "run.cancelled": z.object({ by, reason: z.string().optional() }),
+  /** The first event under the new run's id. With `onto`, the log begins afresh; without, it is `from`'s up to `seq`. */
+  "run.forked": z.object({ by, from: z.string(), seq: z.number(), onto: objectId.optional() }),
+  "plan.approved": z.object({ by }),
+  "plan.pinned": z.object({ by, source: sourceSchema, plan: storedPlanSchema, written: z.array(z.number()) }),
+  "plan.amended": z.object({
+    by,
+    source: sourceSchema,
+    plan: storedPlanSchema,
+    changes: z.array(z.object({ task: z.string(), kind: changeKind, fields: texts })),
+    /** Those of the plan itself that changed. */
+    fields: texts,
+    /** The run's `--only` from now on, if that has grown. */
+    only: texts.optional(),
+  }),
+  "criteria.started": z.object({ commands: texts, head: objectId }),
+  "criteria.finished": z.object({
+    ...stint,
+    status: z.enum(["passed", "failed"]),
+    findings,
+    evidence: z.array(evidenceSchema),
+  }),
+
+  "task.authorised": z.object({ by, command: z.string() }),
+  /** With `done`, the person ran it themselves. */
+  "task.approved": z.object({ by, on: waitSchema, next: wayOn, done: suppliedSchema.optional() }),
+  "task.resumed": z.object({ next: wayOn, slot: z.number() }),
+  "approval.lapsed": z.object({}),
+  "task.rejected": z.object({ by, findings }),
+  /** It gets this many `attempts`; the first validates `supplied`, if that is given. */
+  "task.reopened": z.object({
+    by,
+    cause: z.enum(["retry", "amendment", "needs"]),
+    attempts: z.number(),
+    supplied: suppliedSchema.optional(),
+  }),
+  /** How a fork onto a new base takes a task over. */
+  "task.carried": z.object({
+    next: z.enum(["pending", "failed", "blocked"]),
+    supplied: suppliedSchema.optional(),
+    findings,
+  }),
+  "task.told": z.object({ by, text: z.string() }),
+  /** The attempt ends unjudged, and is not used up. */
+  "attempt.withdrawn": z.object({ cause: z.enum(["cancel", "retry", "amendment"]), keep }),
+  "amendment.suggested": suggestionSchema,
+  /** Without `by`, it needed no person. */
+  "amendment.accepted": z.object({ by: by.optional(), suggestion: suggestionSchema }),
+};

@@ -1,0 +1,169 @@
+// The log's events. A log written by any release must read here, so types and optional fields may be added, no more.
+import { z } from "zod";
+import { actionSchema, reportSchema, usageSchema } from "../agent-output.js";
+import { limitsSchema, settingsSchema } from "../config/settings.js";
+import { evidenceSchema, findingSchema, verdictSchema } from "../findings.js";
+import { flagsSchema } from "../plan/resolve.js";
+import { storedPlanSchema, taskSchema } from "../plan/task.js";
+import { job, keep, objectId, sourceSchema, stint } from "./parts.js";
+import { peopleEvents, waitSchema } from "./people.js";
+import { reviewItemSchema, subjectSchema } from "../review.js";
+
+const findings = z.array(findingSchema);
+const texts = z.array(z.string());
+export { objectId };
+export const phaseSchema = z.enum(["propose", "execute", "evidence", "review"]);
+export type Phase = z.infer<typeof phaseSchema>;
+
+/** Whom usage is booked to. A model is `served` if the agent's program named it, and otherwise `requested`. */
+const booked = {
+  agent: z.string().optional(),
+  model: z.string().optional(),
+  model_source: z.enum(["served", "requested"]).optional(),
+};
+
+const authorSchema = z.object({ name: z.string(), email: z.string() });
+export type Author = z.infer<typeof authorSchema>;
+
+/** What the auditor found when it applied a change and gated it. `tree` is absent when the change did not apply. */
+export const inspectionSchema = z.object({
+  parent_tree: objectId,
+  tree: objectId.optional(),
+  paths: texts,
+  /** The diff, as a blob. */
+  patch: z.string().optional(),
+  findings,
+  evidence: z.array(evidenceSchema),
+  /** The objection is a failed command, which may be flaky. */
+  rerun: z.boolean(),
+});
+export type Inspection = z.infer<typeof inspectionSchema>;
+
+/** What people have said to the task since its agent last heard anything, passed on with this answer. */
+const told = texts.optional();
+
+const runEvents = {
+  "run.started": z.object({
+    source: sourceSchema,
+    plan: storedPlanSchema,
+    settings: settingsSchema,
+    flags: flagsSchema,
+    base: objectId,
+    tree: objectId,
+    author: authorSchema,
+  }),
+  /** `unsandboxed` says why `sandbox: auto` gave none this time. */
+  "run.resumed": z.object({ unsandboxed: z.string().optional() }),
+  "run.halted": z.object({ reason: z.string() }),
+  "run.waiting": z.object({ reason: z.string() }),
+  "run.finished": z.object({ status: z.enum(["done", "gaps", "cancelled"]) }),
+  "config.reloaded": z.object({ settings: settingsSchema, plan: storedPlanSchema }),
+  "limits.changed": limitsSchema,
+  /** The run has a budget in dollars, and has met its first usage of unknown cost. */
+  "budget.blind": z.object({ agent: z.string() }),
+  /** Every task under way waits for an account. `since` is when the run last got anywhere. */
+  "run.resting": z.object({ reason: z.string(), since: z.number(), until: z.number() }),
+  "account.resting": z.object({ agent: z.string(), account: z.string(), until: z.number() }),
+  "account.rested": z.object({ agent: z.string(), account: z.string() }),
+  "validation.started": z.object({ commands: texts, head: objectId }),
+  "validation.finished": z.object({
+    ...stint,
+    status: z.enum(["passed", "failed"]),
+    findings,
+    evidence: z.array(evidenceSchema),
+  }),
+  "repair.added": z.object({ task: taskSchema }),
+};
+
+const taskEvents = {
+  "task.dispatched": z.object({
+    /** Work that was supplied goes straight to the reviewer or the gate. */
+    next: z.enum(["propose", "execute", "review", "validate"]),
+    base: objectId,
+    slot: z.number(),
+    agent: z.string().optional(),
+  }),
+  "phase.finished": z.object({
+    ...stint,
+    phase: phaseSchema,
+    account: z.string().optional(),
+    ...booked,
+    transcript: z.string().optional(),
+    /** The attempt's work so far, as a commit on its base; null when it has changed nothing. */
+    work: objectId.nullable().optional(),
+    /** The blob that lists its artifacts. */
+    artifacts: z.string().optional(),
+  }),
+  "proposal.submitted": z.object({
+    round: z.number(),
+    proposed_actions: z.array(actionSchema),
+    next: z.literal("review").optional(),
+  }),
+  "review.submitted": z.object({
+    subject: subjectSchema,
+    items: z.array(reviewItemSchema),
+    findings,
+    next: z.enum(["audit", "validate", "again"]),
+  }),
+  "proposal.audited": verdictSchema.extend({ ...stint, next: z.enum(["execute", "revise", "refuse"]) }),
+  "action.audited": verdictSchema.extend({ job, call: z.number(), action: actionSchema, told }),
+  "question.answered": z.object({ job, call: z.number(), question: z.string(), answer: z.string(), told }),
+  "usage.recorded": usageSchema.extend({
+    job,
+    call: z.number(),
+    phase: z.enum([...phaseSchema.options, "answer"]).optional(),
+    ...booked,
+  }),
+  "report.submitted": reportSchema
+    .omit({ amendment: true })
+    .extend({ next: z.enum(["validate", "review", "evidence", "refuse"]), findings }),
+  "gate.ordered": z.object({ next: z.enum(["stacked", "alone"]), ahead: texts }),
+  "gate.finished": inspectionSchema.extend(stint),
+  "report.validated": verdictSchema.extend({
+    evidence: z.array(evidenceSchema),
+    patch: z.string().optional(),
+    /** Fixes the commit, whose time is this event's. Absent when the change is refused or empty. */
+    landing: z.object({ tree: objectId, parent: objectId, author: authorSchema, message: z.string() }).optional(),
+  }),
+  "task.landed": z.object({ commit: objectId, tree: objectId, paths: texts }),
+  /** Done without a commit. */
+  "task.completed": z.object({}),
+  "attempt.failed": z.object({
+    next: z.enum(["retry", "failed", "blocked"]),
+    /** Those that no earlier event holds. */
+    findings,
+    /** A merge conflict that uses up no attempt. */
+    free: z.boolean(),
+    keep,
+  }),
+  "task.waiting": z.object({ on: waitSchema, findings, keep }),
+  "task.skipped": z.object({ because: z.string() }),
+  "work.kept": z.object({ job, ref: z.string(), commit: objectId.nullable() }),
+  /** A job ended with no result and is ordered again. Without `task`, it is the final validation's or the kill criteria's. */
+  "job.stopped": z.object({ job, reason: z.enum(["interrupted", "lost", "rate_limit"]) }),
+};
+
+export const eventData = { ...runEvents, ...taskEvents, ...peopleEvents };
+export type EventType = keyof typeof eventData;
+export type DataOf<T extends EventType> = z.infer<(typeof eventData)[T]>;
+
+/** An event before it has its place in the log. */
+export type Draft<T extends EventType = EventType> = {
+  [K in T]: { type: K; task?: string; attempt?: number; data: DataOf<K> };
+}[T];
+
+export const envelopeSchema = z.object({
+  v: z.number(),
+  seq: z.number(),
+  at: z.string(),
+  run: z.string(),
+  type: z.string(),
+  task: z.string().optional(),
+  attempt: z.number().optional(),
+  /** More events of the same decision follow. A log that ends on such an event ends in a torn batch. */
+  more: z.literal(true).optional(),
+  prev: z.string().nullable(),
+  hash: z.string(),
+});
+
+export type Event<T extends EventType = EventType> = Draft<T> & Omit<z.infer<typeof envelopeSchema>, "type">;

@@ -1,0 +1,42 @@
+// The differences between two readings of a plan, as `amend` prints them.
+import { type Differences, fieldOf, matters, voidsEvidence } from "../people/amendment.js";
+import type { Plan, Task } from "../plan/task.js";
+import type { RunState } from "../state/state.js";
+import { rowNamed } from "../state/table.js";
+import { oneLine } from "../text/escape.js";
+
+const linesOf = (value: unknown): string[] =>
+  [value ?? []].flat().map((item) => (typeof item === "string" ? item : JSON.stringify(item)));
+
+function fieldLines(was: Task | Plan, now: Task | Plan, field: string): string[] {
+  const [before, after] = [linesOf(fieldOf(was, field)), linesOf(fieldOf(now, field))];
+  const only = (mark: string, lines: string[], others: string[]): string[] =>
+    lines.filter((line) => !others.includes(line)).map((line) => `  ${mark} ${field}: ${oneLine(line, 2000)}`);
+  const lines = [...only("-", before, after), ...only("+", after, before)];
+  return lines.length > 0 ? lines : [`  ~ ${field}: the same items, listed otherwise`];
+}
+
+export function differencesText(was: Plan, now: Plan, { changes, fields }: Differences): string {
+  const [before, after] = [was, now].map(({ tasks }) => new Map(tasks.map((task) => [task.id, task])));
+  const lines = changes.flatMap(({ task: id, kind, fields: changed }) => {
+    const [old, task] = [before?.get(id), after?.get(id)];
+    const title = (task ?? old)?.title;
+    const heading = `${kind.padEnd(8)}  ${oneLine(title === id ? id : `${id}: ${title}`)}`;
+    return [heading, ...(old && task ? changed.flatMap((field) => fieldLines(old, task, field)) : [])];
+  });
+  if (fields.length > 0)
+    lines.push("MODIFIED  the plan itself", ...fields.flatMap((field) => fieldLines(was, now, field)));
+  return lines.join("\n") || "No task and no field of the plan differs.";
+}
+
+/** The changes that come too late, so that nobody takes them for undoing or redoing a task. */
+export function staysDoneText({ tasks }: RunState, { changes }: Differences): string {
+  const lines = changes.flatMap(({ task: id, kind, fields }) => {
+    const task = rowNamed(tasks, id);
+    if (task?.phase !== "done" || task.attempts === 0) return [];
+    if (kind === "REMOVED") return task.commit === null ? [] : `${oneLine(id)}: its commit stays on the branch`;
+    const late = matters(fields) && !voidsEvidence(fields);
+    return late ? `${oneLine(id)}: stays done; only a changed gate or acceptance reopens a task` : [];
+  });
+  return lines.join("\n");
+}

@@ -1,0 +1,31 @@
+// What `audit` prints for people.
+import { type Evidence, type Verdict, objections } from "../findings.js";
+import { count, shortHash } from "../text/clip.js";
+import { oneLine } from "../text/escape.js";
+import { findingText } from "./story.js";
+
+export interface Audit extends Verdict {
+  base: string;
+  head: string;
+  merge_base: string;
+  paths: string[];
+  /** With each output as text. */
+  evidence: Evidence[];
+}
+
+export function auditText({ status, findings, evidence, paths, head, merge_base }: Audit): string {
+  const runs = evidence.map(
+    ({ kind, command, exit, tree }) =>
+      `  ${kind.padEnd(11)}  ${(exit === null ? "stopped" : `exit ${exit}`).padEnd(8)}  tree ${shortHash(tree)}  ${oneLine(command, 100)}`,
+  );
+  const change = `${count(paths.length, "file")} changed in ${shortHash(merge_base)}..${shortHash(head)}`;
+  const against = objections(findings).length;
+  const verdict =
+    status === "approved" ? `Approved: ${change}.` : `Refused, with ${count(against, "objection")}: ${change}.`;
+  const hint = findings.some(({ message }) => message.includes("changes_tests"))
+    ? "If this change is meant to alter what its tests expect, pass --changes-tests."
+    : "";
+  return [...findings.map(findingText), runs.length > 0 && `Ran:\n${runs.join("\n")}`, `${verdict}\n${hint}`]
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,184 @@
+// Where two runs part. Each task's events are compared on their own, because tasks interleave by chance.
+import { isRecord } from "../documents/document.js";
+import { present } from "../errors.js";
+import type { Event } from "../events/schema.js";
+import { sha256 } from "../hash.js";
+import { type RunState, tasksOf } from "../state/state.js";
+import { rowNamed } from "../state/table.js";
+import type { Transition } from "../state/transition.js";
+import { count, shortHash, some } from "../text/clip.js";
+import { oneLine } from "../text/escape.js";
+import { sentenceOf } from "./sentences.js";
+import { taskStatus } from "./status.js";
+import { outcomeLine } from "./summary.js";
+
+type Pair<T> = [T, T];
+
+/** An event, as far as a comparison needs it. */
+interface Move {
+  seq: number;
+  type: string;
+  sentence: string;
+  /** A digest of each field that says what happened. */
+  fields: Record<string, string>;
+}
+
+export interface Course {
+  state: RunState;
+  hashes: string[];
+  /** By task; the run's own are under `undefined`. */
+  moves: Map<string | undefined, Move[]>;
+}
+
+export interface Parting {
+  /** Absent for the run's own events. */
+  task?: string;
+  status: Pair<string>;
+  /** Null where that run has no more events about it. */
+  events: Pair<Omit<Move, "fields"> | null>;
+  /** The fields that differ, when both events are of one type. */
+  fields: string[];
+}
+
+export interface Comparison {
+  runs: Pair<string>;
+  same: boolean;
+  /** How many events are the very same, as after a fork. */
+  shared: number;
+  outcomes: Pair<string>;
+  same_tree: boolean;
+  /** What differs in the base, the plan and the config. */
+  inputs: { field: string; values: Pair<unknown> }[];
+  /** The first difference of each task, earliest first. */
+  partings: Parting[];
+}
+
+/** What two runs that did the same thing still differ in: times, places, ids, and text that holds those. */
+const INCIDENTAL = new Set(
+  `job call worker ms slot account base head commit parent parent_tree tree work ref keep author transcript output actual
+   summary reasoning validation until by at from run`.split(/\s+/),
+);
+/** Events that depend on timing alone, or whose content another event repeats. */
+const BOOKKEEPING = /^(gate\.|account\.|usage\.|work\.|job\.|phase\.|run\.(started|resumed|forked)|config\.)/;
+
+function moveOf(event: Event): Move {
+  const digest = (value: unknown): string =>
+    sha256(JSON.stringify(value, (key, inner: unknown) => (INCIDENTAL.has(key) ? undefined : inner)));
+  const fields = Object.entries(event.data).filter(([key]) => !INCIDENTAL.has(key));
+  return {
+    seq: event.seq,
+    type: event.type,
+    sentence: sentenceOf(event),
+    fields: Object.fromEntries(fields.map(([key, value]) => [key, digest(value)])),
+  };
+}
+
+export function courseOf(transitions: Iterable<Transition>): Course {
+  const hashes: string[] = [];
+  const moves: Course["moves"] = new Map();
+  let state: RunState | undefined;
+  for (const { event, after } of transitions) {
+    state = after;
+    hashes.push(event.hash);
+    if (BOOKKEEPING.test(event.type)) continue;
+    if (!moves.has(event.task)) moves.set(event.task, []);
+    moves.get(event.task)?.push(moveOf(event));
+  }
+  return { state: present(state, "the state"), hashes, moves };
+}
+
+function differences(one: unknown, other: unknown, field: string): Comparison["inputs"] {
+  if (JSON.stringify(one) === JSON.stringify(other)) return [];
+  if (!isRecord(one) || !isRecord(other)) return [{ field, values: [one ?? null, other ?? null] }];
+  const keys = [...new Set([...Object.keys(one), ...Object.keys(other)])];
+  return keys.flatMap((key) => differences(one[key], other[key], field ? `${field}.${key}` : key));
+}
+
+function inputsOf(state: RunState): unknown {
+  const { settings } = state;
+  // These only follow from where the plan and the config lie.
+  const config = {
+    ...settings,
+    file: undefined,
+    hidden: undefined,
+    rulebook: { ...settings.rulebook, guarded: undefined },
+  };
+  const tasks = Object.fromEntries(tasksOf(state).map(({ id, spec }) => [id, spec]));
+  return {
+    base: shortHash(state.started.base),
+    plan: state.plan,
+    tasks,
+    config,
+  };
+}
+
+function partingOf(courses: Pair<Course>, task: string | undefined): Parting[] {
+  const [one, other] = both(courses, ({ moves }) => moves.get(task) ?? []);
+  for (let index = 0; index < Math.max(one.length, other.length); index++) {
+    const moves: Pair<Move | undefined> = [one[index], other[index]];
+    const alike = moves[0]?.type === moves[1]?.type;
+    const fields = alike ? differences(moves[0]?.fields, moves[1]?.fields, "").map(({ field }) => field) : [];
+    if (alike && fields.length === 0) continue;
+    const status = both(courses, ({ state }) => {
+      if (task === undefined) return state.phase;
+      const found = rowNamed(state.tasks, task);
+      return found ? taskStatus(found) : "absent";
+    });
+    const events = both(moves, (move) => (move ? { seq: move.seq, type: move.type, sentence: move.sentence } : null));
+    return [{ task, status, events, fields }];
+  }
+  return [];
+}
+
+function both<T, U>([one, other]: Pair<T>, read: (item: T) => U): Pair<U> {
+  return [read(one), read(other)];
+}
+
+export function compareRuns(courses: Pair<Course>): Comparison {
+  const first = ({ events }: Parting): number => Math.min(...events.map((event) => event?.seq ?? Infinity));
+  const partings = [...new Set(courses.flatMap(({ moves }) => [...moves.keys()]))]
+    .flatMap((task) => partingOf(courses, task))
+    .sort((a, b) => first(a) - first(b));
+  const inputs = differences(...both(courses, ({ state }) => inputsOf(state)), "");
+  const same_tree = courses[0].state.tree === courses[1].state.tree;
+  return {
+    runs: both(courses, ({ state }) => state.run),
+    same: same_tree && inputs.length + partings.length === 0,
+    shared: courses[0].hashes.filter((hash, index) => hash === courses[1].hashes[index]).length,
+    outcomes: both(courses, ({ state }) => outcomeLine(state)),
+    same_tree,
+    inputs,
+    partings,
+  };
+}
+
+const SHOWN = 20;
+
+/** `names` are the runs as the user called them. */
+export function comparisonText(comparison: Comparison, names: Pair<string>): string {
+  const { outcomes, inputs, partings, same_tree, shared } = comparison;
+  const labels = both(names, (name) => oneLine(name, 40));
+  const width = Math.max(...labels.map(({ length }) => length));
+  const sides = (texts: Pair<string>): string =>
+    texts.map((text, side) => `  ${labels[side]?.padEnd(width)}  ${oneLine(text, 300)}`).join("\n");
+  const listed = <T>(items: T[], text: (item: T, index: number) => string, noun: string): string[] => [
+    ...items.slice(0, SHOWN).map(text),
+    ...(items.length > SHOWN ? [`And ${count(items.length - SHOWN, noun)}; --json has them all.`] : []),
+  ];
+  const parting = ({ task, status, events, fields }: Parting, index: number): string => {
+    const place = task === undefined ? "the run's own events" : `task ${oneLine(task)}`;
+    const ending = status[0] === status[1] ? `${status[0]} in both` : status.join(" against ");
+    const lines = sides(both(events, (event) => (event ? `#${event.seq} ${event.sentence}` : "nothing more")));
+    const detail = fields.length > 0 ? `\n  The events differ in: ${some(fields)}` : "";
+    return `${index === 0 ? "They part at" : "Then at"} ${place} (${ending}):\n${lines}${detail}`;
+  };
+  const input = ({ field, values }: Comparison["inputs"][number]): string =>
+    `Their input differs at ${oneLine(field)}:\n${sides(both(values, (value) => JSON.stringify(value)))}`;
+  return [
+    `Outcome:\n${sides(outcomes)}`,
+    ...(shared > 0 ? [`They share their past up to event ${shared}.`] : []),
+    ...listed(inputs, input, "more input"),
+    ...(partings.length > 0 ? listed(partings, parting, "more task") : ["Every task took the same way in both."]),
+    same_tree ? "Both end with the same files." : "They end with different files.",
+  ].join("\n\n");
+}

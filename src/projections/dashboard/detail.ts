@@ -1,0 +1,102 @@
+// What the dashboard shows of one task: for each attempt, what was proposed beside what was done.
+import type { Action } from "../../agent-output.js";
+import type { Event } from "../../events/schema.js";
+import type { Finding } from "../../findings.js";
+import { sameAction, writtenPath, writtenPaths } from "../../policies/actions.js";
+import type { RunState, TaskState } from "../../state/state.js";
+import type { Totals } from "../../usage.js";
+import { type Step, stepsForTask } from "../next-steps.js";
+import { type AttemptStory, storyOf } from "../story.js";
+import { waitText } from "../waits.js";
+import { type TaskCard, taskCard } from "./overview.js";
+
+export type Verb = "approve" | "reject" | "retry";
+
+export interface Deed {
+  tool: string;
+  target: string;
+  /** `changed` is a file that differs although no call named it. */
+  mark: "planned" | "done" | "undone" | "proposed" | "unproposed" | "denied" | "changed";
+  times: number;
+  reasoning?: string;
+  findings?: Finding[];
+}
+
+export type AttemptDetail = Omit<AttemptStory, "proposal" | "denied" | "allowed"> & { proposed: Deed[]; done: Deed[] };
+
+export interface TaskDetail extends TaskCard {
+  /** The event that this is the state after. */
+  seq: number;
+  /** What a person is asked to approve. */
+  asks?: string;
+  objective?: string;
+  acceptance: string[];
+  gate: string;
+  run?: string;
+  commit: string | null;
+  usage: Totals;
+  history: AttemptDetail[];
+  /** What a person can decide now. */
+  verbs: Verb[];
+  next: Step[];
+}
+
+function deedOf({ tool, file_path, parameters, reasoning }: Action, mark: Deed["mark"]): Deed {
+  return { tool, target: tool === "Bash" ? parameters : (file_path ?? parameters), mark, times: 1, reasoning };
+}
+
+/** Agents repeat themselves; a call that was made five times is one row. */
+function merged(deeds: readonly Deed[]): Deed[] {
+  const rows = new Map<string, Deed>();
+  for (const deed of deeds) {
+    const key = JSON.stringify([deed.tool, deed.target, deed.mark]);
+    rows.set(key, { ...deed, times: (rows.get(key)?.times ?? 0) + 1 });
+  }
+  return [...rows.values()];
+}
+
+function matches(proposed: Action, call: Action): boolean {
+  return sameAction(proposed, call) && (call.tool !== "Read" || proposed.file_path === call.file_path);
+}
+
+function attemptDetail({ proposal, denied, allowed, ...story }: AttemptStory): AttemptDetail {
+  const wasDone = (action: Action): boolean =>
+    allowed.some((call) => matches(action, call)) || story.paths.includes(writtenPath(action) ?? "");
+  const wasProposed = (call: Action): boolean => proposal.some((action) => matches(action, call));
+  const named = new Set(writtenPaths(allowed));
+  return {
+    ...story,
+    proposed: proposal.map((action) => deedOf(action, wasDone(action) ? "done" : story.report ? "undone" : "planned")),
+    done: merged([
+      ...denied.map(({ action, findings }) => ({ ...deedOf(action, "denied"), findings })),
+      ...allowed.map((call) => deedOf(call, wasProposed(call) ? "proposed" : "unproposed")),
+      ...story.paths
+        .filter((path) => !named.has(path))
+        .map((path) => deedOf({ tool: "Changed", parameters: path }, "changed")),
+    ]),
+  };
+}
+
+function verbsFor({ phase }: TaskState): Verb[] {
+  if (phase === "waiting") return ["approve", "reject", "retry"];
+  return phase === "failed" || phase === "blocked" ? ["retry"] : [];
+}
+
+/** `events` are the task's, up to the state. */
+export function taskDetail(state: RunState, task: TaskState, events: Iterable<Event>): TaskDetail {
+  const { objective, acceptance, gate, run } = task.spec;
+  return {
+    ...taskCard(state, task),
+    seq: state.seq,
+    asks: task.phase === "waiting" ? waitText(task) : undefined,
+    objective,
+    acceptance,
+    gate,
+    run,
+    commit: task.commit,
+    usage: task.usage,
+    history: storyOf(events).map(attemptDetail),
+    verbs: state.cancelled ? [] : verbsFor(task),
+    next: stepsForTask(state, task),
+  };
+}

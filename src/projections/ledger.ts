@@ -1,0 +1,22 @@
+// The ledger: Markdown, a line per step. It only ever grows, like the log that it is made from.
+import type { Event } from "../events/schema.js";
+import { markdownText } from "../text/escape.js";
+import { isNotable, sentenceOf } from "./sentences.js";
+
+export const LEDGER_HEADING = "# countersign ledger";
+
+/** What one event adds to the ledger. */
+export function ledgerText(event: Event): string {
+  if (!isNotable(event)) return "";
+  const note = (label: string, text: string): string => `- ${label}: ${markdownText(text, 1000)}`;
+  const lines = [`- ${event.at.slice(0, 19)}Z #${event.seq} ${markdownText(sentenceOf(event), 1000)}`];
+  if (event.type === "run.started") {
+    const { assumptions, assumed } = event.data.plan;
+    lines.unshift(`${LEDGER_HEADING}: ${markdownText(event.run)}\n`);
+    lines.push(...[...assumptions, ...assumed].map((text) => note("ASSUMED", text)));
+  }
+  if (event.type === "report.submitted") {
+    lines.push(...event.data.concerns.map((text) => note("CONCERN", `${event.task}: ${text}`)));
+  }
+  return `${lines.join("\n")}\n`;
+}

@@ -1,0 +1,85 @@
+// The panel that a terminal shows under the progress lines while a run goes on.
+import { type RunState, type TaskState, taskOf, tasksOf } from "../state/state.js";
+import { spentText } from "../text/amounts.js";
+import { formatDuration } from "../text/duration.js";
+import { oneLine } from "../text/escape.js";
+import { holdupOf } from "./holdups.js";
+import { tallyOf } from "./tally.js";
+
+export type Paint = Record<"green" | "red" | "yellow" | "cyan" | "dim" | "bold", (text: string) => string>;
+
+export interface Screen {
+  columns: number;
+  rows: number;
+  paint: Paint;
+  now: number;
+  /** When a task entered its phase. */
+  since: (task: string) => number | undefined;
+}
+
+type Row = [color: keyof Paint, name: string, phase: string, time: string, note: string];
+
+const BAR_CELLS = 24;
+const WAITS_SHOWN = 4;
+
+function heading(state: RunState, { paint, columns, now }: Screen): string {
+  const { total, done, running, waiting, lost } = tallyOf(state);
+  const cells = Math.min(BAR_CELLS, Math.floor(columns / 4));
+  const upTo = (tasks: number): number => Math.round((tasks / Math.max(1, total)) * cells);
+  const [landed, over, begun] = [upTo(done), upTo(done + lost), upTo(done + lost + running + waiting)];
+  const bar =
+    paint.green("█".repeat(landed)) +
+    paint.red("▓".repeat(over - landed)) +
+    paint.cyan("▒".repeat(begun - over)) +
+    paint.dim("░".repeat(cells - begun));
+  const facts = [
+    `${done}/${total} done`,
+    lost > 0 && `${lost} not landed`,
+    formatDuration(Math.max(0, now - Date.parse(state.started.at))),
+    spentText(state.usage),
+  ];
+  return `${bar} ${paint.bold(oneLine(facts.filter(Boolean).join(" · "), Math.max(1, columns - cells - 2)))}`;
+}
+
+function activeRow(state: RunState, task: TaskState, { now, since }: Screen): Row {
+  const time = formatDuration(Math.max(0, now - (since(task.id) ?? now)));
+  const note = [holdupOf(state, task) ?? task.spec.title, task.attempts > 1 && `attempt ${task.attempts}`];
+  return ["cyan", task.id, task.phase, time, note.filter(Boolean).join(", ")];
+}
+
+function rowsOf(state: RunState, screen: Screen): { rows: Row[]; hidden: number } {
+  const tasks = tasksOf(state);
+  const working = state.active.map((id) => activeRow(state, taskOf(state, id), screen));
+  const { job, commands } = state.validation;
+  if (job !== null) working.push(["cyan", "run", "validating", "", commands.join("; ")]);
+  if (state.criteria.job !== null) working.push(["cyan", "run", "checking", "", "the kill criteria"]);
+  const resting = state.resting.map(({ agent, account, until }): Row => {
+    const left = formatDuration(Math.max(0, until - screen.now));
+    return ["yellow", agent, "resting", "", `account ${account} is rate limited for ${left} more`];
+  });
+  const waiting = tasks.filter(({ phase }) => phase === "waiting");
+  const pending = tasks.filter(({ phase }) => phase === "pending" || phase === "cleared");
+  const waits = [...waiting.slice(0, WAITS_SHOWN), ...pending.slice(0, WAITS_SHOWN)].map((task): Row => [
+    task.phase === "waiting" ? "yellow" : "dim",
+    task.id,
+    task.phase,
+    "",
+    holdupOf(state, task) ?? "",
+  ]);
+  const rows = [...working, ...resting, ...waits].slice(0, Math.max(0, screen.rows - 4));
+  return { rows, hidden: working.length + resting.length + waiting.length + pending.length - rows.length };
+}
+
+export function livePanel(state: RunState, screen: Screen): string {
+  const { paint, columns } = screen;
+  const { rows, hidden } = rowsOf(state, screen);
+  const names = rows.map(([, name]) => oneLine(name, Math.min(24, Math.max(4, columns - 30))));
+  const width = Math.max(0, ...names.map(({ length }) => length));
+  const lines = rows.map(([color, , phase, time, note], index) => {
+    const room = columns - width - 25;
+    const name = (names[index] ?? "").padEnd(width);
+    const rest = room > 5 ? `  ${paint.dim(oneLine(note, room))}` : "";
+    return `  ${name}  ${paint[color](phase.padEnd(10))} ${time.padStart(7)}${rest}`;
+  });
+  return ["", heading(state, screen), ...lines, ...(hidden > 0 ? [paint.dim(`  and ${hidden} more`)] : [])].join("\n");
+}

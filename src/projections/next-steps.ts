@@ -1,0 +1,96 @@
+// What to type next.
+import { runBranch } from "../refs.js";
+import { type RunState, type TaskState, isFinished, tasksOf } from "../state/state.js";
+import { shortHash } from "../text/clip.js";
+import { shellWord } from "../text/escape.js";
+
+export interface Step {
+  command: string;
+  why: string;
+}
+
+/** `countersign VERB [TASK] --run ID`, safe to paste whatever the task's id holds. */
+export function commandFor(state: RunState, verb: string, task?: string): string {
+  if (task === undefined) return `countersign ${verb} --run ${state.run}`;
+  const word = shellWord(task);
+  return `countersign ${verb} ${task.startsWith("-") ? `--run ${state.run} -- ${word}` : `${word} --run ${state.run}`}`;
+}
+
+export function needsAttention({ phase }: TaskState): boolean {
+  return phase === "failed" || phase === "blocked" || phase === "waiting";
+}
+
+/** `countersign VERB TASK` with more words, which must stand before a `--`. */
+function commandWith(state: RunState, verb: string, task: string, words: string): string {
+  return task.startsWith("-")
+    ? commandFor(state, `${verb} ${words}`, task)
+    : `${commandFor(state, verb, task)} ${words}`;
+}
+
+/** What a person can decide about a task. */
+function decisionsOn(state: RunState, { id, phase, waiting, kept, spec }: TaskState): Step[] {
+  if (state.cancelled || state.criteria.findings.length > 0) return [];
+  if (phase !== "waiting") {
+    const again =
+      spec.run === undefined ? commandWith(state, "retry", id, "--note TEXT") : commandFor(state, "retry", id);
+    const byHand = {
+      command: commandWith(state, "retry", id, "--from REF"),
+      why: "or hand in a fix made on the kept work",
+    };
+    return [{ command: again, why: "give it new attempts" }, ...(kept.length > 0 ? [byHand] : [])];
+  }
+  const effect =
+    { result: "waive that, and gate it again", amendment: "accept it" }[waiting?.on as string] ?? "let it run, once";
+  const done = { command: commandWith(state, "approve", id, "--done"), why: "or say that you ran it yourself" };
+  return [
+    { command: commandFor(state, "approve", id), why: effect },
+    ...(waiting?.on === "launch" && spec.human_gate ? [done] : []),
+    { command: commandWith(state, "reject", id, "--reason TEXT"), why: "or fail the task" },
+  ];
+}
+
+export function stepsForTask(state: RunState, task: TaskState): Step[] {
+  if (task.phase === "done" && task.commit !== null)
+    return [{ command: `git show ${shortHash(task.commit)}`, why: "see its commit" }];
+  if (task.heldUpBy !== undefined)
+    return [{ command: commandFor(state, "show", task.heldUpBy), why: "see what held it up" }];
+  const steps = task.kept.slice(-1).map((ref) => ({ command: `git show ${ref}`, why: "see the work that was kept" }));
+  if (needsAttention(task)) return [...steps, ...decisionsOn(state, task)];
+  return isFinished(state) ? steps : [...steps, { command: commandFor(state, "resume"), why: "go on with the run" }];
+}
+
+/** The step that lifts a kill criterion's stop. */
+export function amendStep(state: RunState): Step {
+  const command = `countersign amend ${shellWord(state.started.source.file)} --run ${state.run}`;
+  return { command, why: "go on, once you have changed the plan" };
+}
+
+export function stepsForRun(state: RunState): Step[] {
+  const branch = runBranch(state.run);
+  const steps = tasksOf(state)
+    .filter(needsAttention)
+    .slice(0, 3)
+    .map(({ id, phase }) => ({
+      command: commandFor(state, "show", id),
+      why: `see why it ${phase === "failed" ? "" : "is "}${phase}`,
+    }));
+  const waiting = tasksOf(state).find(({ phase }) => phase === "waiting");
+  if (waiting) steps.push(...decisionsOn(state, waiting).slice(0, 1));
+  if (!isFinished(state)) return [...steps, { command: commandFor(state, "resume"), why: "go on" }];
+  if (state.criteria.findings.length > 0 && !state.cancelled) steps.push(amendStep(state));
+  steps.push({ command: commandFor(state, "report"), why: "read the report" });
+  if (state.head !== state.started.base && state.validation.status === "passed") {
+    steps.push({
+      command: `git merge ${branch}`,
+      why: state.phase === "done" ? "take the work" : "take the tasks that landed",
+    });
+  }
+  return steps;
+}
+
+export function stepsText(steps: readonly Step[]): string {
+  const width = Math.min(60, Math.max(0, ...steps.map(({ command }) => command.length)));
+  return steps.length > 0
+    ? `Next:\n${steps.map(({ command, why }) => `  ${command.padEnd(width)}  # ${why}`).join("\n")}`
+    : "";
+}

@@ -1,0 +1,54 @@
+// What one more policy would have made of a run's verdicts.
+import type { Finding, Verdict } from "../findings.js";
+import { count } from "../text/clip.js";
+import { oneLine } from "../text/escape.js";
+
+const SUBJECTS = { "proposal.audited": "proposal", "action.audited": "call", "report.validated": "result" };
+const REASONS = {
+  gone: "their files are no longer in this repository",
+  hung: "the policy kept running out of time",
+};
+
+export interface Rejudged {
+  seq: number;
+  task: string;
+  type: keyof typeof SUBJECTS;
+  was: Verdict["status"];
+  now: Verdict["status"];
+  /** The policy's own. */
+  findings: Finding[];
+}
+
+export interface PolicyReplay {
+  policy: string;
+  /** How many verdicts it had a say in. */
+  judged: number;
+  changed: Rejudged[];
+  /** Verdicts that stay as they were, but would have more findings. */
+  noted: Rejudged[];
+  unjudged: { seq: number; task: string; reason: keyof typeof REASONS }[];
+}
+
+function entryLines({ seq, task, type, was, now, findings }: Rejudged): string[] {
+  return [
+    `  #${seq} ${oneLine(task)}: the ${SUBJECTS[type]}, ${was === now ? `still ${was}` : `${was} → ${now}`}`,
+    ...findings.map(({ rule, severity, message, actual }) => {
+      const cause = rule === "policy-error" ? ` (${actual})` : "";
+      return `      ${severity}: ${oneLine(message + cause)}`;
+    }),
+  ];
+}
+
+export function policyReplayText({ policy, judged, changed, noted, unjudged }: PolicyReplay): string {
+  const gaps = Object.entries(REASONS).flatMap(([name, why]) => {
+    const number = unjudged.filter(({ reason }) => reason === name).length;
+    return number > 0 ? `${count(number, "verdict")} not judged: ${why}.` : [];
+  });
+  return [
+    `${oneLine(policy)} would have changed ${changed.length} of ${count(judged, "verdict")}.`,
+    ...changed.flatMap(entryLines),
+    ...(noted.length > 0 ? [`It would have added findings to ${noted.length} more.`] : []),
+    ...noted.flatMap(entryLines),
+    ...gaps,
+  ].join("\n");
+}

@@ -1,0 +1,38 @@
+// What a log vouches for outside itself: commits and blobs.
+import type { Event } from "../events/schema.js";
+
+export interface Landing {
+  approval: Event<"report.validated">;
+  /** Absent between the approval and the event that logs the commit. */
+  commit?: string;
+}
+
+export interface Vouched {
+  /** Oldest first. */
+  landings: Landing[];
+  /** Each blob, with the first event that names it. */
+  blobs: Map<string, number>;
+}
+
+function blobsNamedBy({ data }: Event): (string | undefined)[] {
+  return [
+    "source" in data ? data.source.blob : undefined,
+    ...("settings" in data ? data.settings.rulebook.policies.map(({ blob }) => blob) : []),
+    "transcript" in data ? data.transcript : undefined,
+    "artifacts" in data ? data.artifacts : undefined,
+    "supplied" in data ? data.supplied?.artifacts : undefined,
+    "done" in data ? data.done?.artifacts : undefined,
+    "patch" in data ? data.patch : undefined,
+    ...("evidence" in data ? data.evidence.map(({ output }) => output) : []),
+  ];
+}
+
+/** Adds what one more event vouches for. */
+export function vouch({ landings, blobs }: Vouched, event: Event): void {
+  for (const name of blobsNamedBy(event)) if (name !== undefined && !blobs.has(name)) blobs.set(name, event.seq);
+  const last = landings.at(-1);
+  if (event.type === "task.landed" && last) last.commit = event.data.commit;
+  if (event.type !== "report.validated" || !event.data.landing) return;
+  if (last && last.commit === undefined) landings.pop();
+  landings.push({ approval: event });
+}

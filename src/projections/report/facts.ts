@@ -1,0 +1,180 @@
+// What the final report says, before it is laid out. The text is raw.
+import { agentNamed } from "../../config/settings.js";
+import type { Supplied } from "../../events/parts.js";
+import type { Evidence } from "../../findings.js";
+import { runBranch } from "../../refs.js";
+import { type RunState, type TaskState, isFinished, tasksOf } from "../../state/state.js";
+import { count, some } from "../../text/clip.js";
+import { failingLine, passingLine } from "../../text/telling-line.js";
+import { type Totals, modelText } from "../../usage.js";
+import { holdupOf } from "../holdups.js";
+import { type Step, amendStep, commandFor, needsAttention, stepsForRun, stepsForTask } from "../next-steps.js";
+import { findingLine } from "../sentences.js";
+import { type TaskStatus, taskStatus } from "../status.js";
+import { outcomeLine, standing } from "../summary.js";
+import { type Span, workedMs } from "../spans.js";
+import { causeOf, troublesOf } from "../troubles.js";
+
+/** A command that the auditor ran, and the line of its output that says most. */
+export interface Proof {
+  command: string;
+  passed: boolean;
+  line: string;
+}
+
+export interface TaskResult {
+  id: string;
+  title: string;
+  status: TaskStatus;
+  /** Why it was not run. */
+  omitted?: string;
+  attempts: number;
+  agent?: string;
+  /** Where its work came from, if not from an agent or its `run` command. */
+  supplied?: Supplied["origin"];
+  harness?: string;
+  models: string[];
+  skills: string[];
+  proof?: Proof;
+  commit: string | null;
+  concerns: string[];
+  usage: Totals;
+  /** How long it was worked on, gates included. */
+  ms: number;
+}
+
+export interface Gap {
+  about: string;
+  status: string;
+  why: string[];
+  next: Step[];
+}
+
+export interface ReportFacts {
+  run: string;
+  name: string;
+  outcome: string;
+  branch: string;
+  head: string;
+  /** The last event's hash. */
+  hash: string;
+  ms: number;
+  usage: Totals;
+  result: TaskResult[];
+  validation: { status: string; proofs: Proof[] };
+  assumptions: string[];
+  gaps: Gap[];
+  /** What no gap lists. */
+  next: Step[];
+}
+
+type ReadBlob = (name: string) => Promise<string>;
+
+async function proofOf({ kind, command, exit, output }: Evidence, read: ReadBlob): Promise<Proof> {
+  const passed = exit === 0;
+  // A report is pasted where agents can read it.
+  if (kind === "hidden_gate") return { command: "(the hidden gate)", passed, line: "" };
+  return { command, passed, line: (passed ? passingLine : failingLine)(await read(output)) };
+}
+
+async function resultOf(state: RunState, task: TaskState, ms: number, read: ReadBlob): Promise<TaskResult> {
+  const { id, spec, attempt, attempts, commit, usage, spending, findings } = task;
+  const agent = attempt ? attempt.agent : spec.agent;
+  const gate = attempt?.evidence.findLast(({ kind }) => kind === "gate");
+  const warnings = findings.filter(({ severity }) => severity === "warn").map(findingLine);
+  return {
+    id,
+    title: spec.title,
+    status: taskStatus(task),
+    omitted: spec.omitted && standing(task),
+    attempts,
+    agent,
+    supplied: attempt?.supplied?.origin,
+    harness: agent && agentNamed(state.settings, agent)?.harness,
+    models: [...new Set(spending.filter(({ model }) => model !== undefined).map(modelText))],
+    skills: spec.skills ?? [],
+    proof: gate && (await proofOf(gate, read)),
+    commit,
+    concerns: [...new Set([...(attempt?.report?.concerns ?? []), ...warnings])],
+    usage,
+    ms,
+  };
+}
+
+function gapOf(state: RunState, task: TaskState, skipped: readonly string[]): Gap {
+  const [, ...others] = task.phase === "waiting" ? (task.waiting?.findings ?? []) : task.feedback;
+  const why = [
+    ...causeOf(task),
+    ...(others.length > 0 ? [`And ${count(others.length, "more finding")}.`] : []),
+    ...(skipped.length > 0 ? [`It holds up ${some(skipped)}.`] : []),
+  ];
+  const show = { command: commandFor(state, "show", task.id), why: "see the whole story" };
+  const resume = commandFor(state, "resume");
+  const next = [show, ...stepsForTask(state, task).filter(({ command }) => command !== resume)];
+  return { about: task.id, status: taskStatus(task), why, next };
+}
+
+function gapsOf(state: RunState): Gap[] {
+  const open = tasksOf(state).filter(({ phase, spec }) => phase !== "done" && spec.omitted === undefined);
+  const troubled = new Map(open.filter(needsAttention).map(({ id }) => [id, [] as string[]]));
+  const unfinished = open.filter((task) => !troubled.has(task.id) && !troubled.get(task.heldUpBy ?? "")?.push(task.id));
+  const again = { command: commandFor(state, "resume"), why: "go on with the run" };
+  const look = { command: commandFor(state, "ui"), why: "read its output" };
+  const gaps = [
+    ...troublesOf(state).map(({ about, status, note }) => ({
+      about,
+      status,
+      why: [note],
+      next: state.cancelled ? [] : [about === "the plan" ? amendStep(state) : isFinished(state) ? look : again],
+    })),
+    ...open.flatMap((task) => (troubled.has(task.id) ? gapOf(state, task, troubled.get(task.id) ?? []) : [])),
+  ];
+  if (unfinished.length === 0) return gaps;
+  const why = unfinished
+    .slice(0, 5)
+    .map((task) => `${task.id}: ${holdupOf(state, task) ?? (standing(task) || task.phase)}`);
+  const about = some(
+    unfinished.map(({ id }) => id),
+    5,
+  );
+  return [...gaps, { about, status: "not done", why, next: isFinished(state) ? [] : [again] }];
+}
+
+function sandboxNote({ settings: { sandbox, unsandboxed } }: RunState): string[] {
+  const why = sandbox === "off" ? "the config turns it off" : unsandboxed;
+  return why === undefined ? [] : [`Agents and gates ran with no sandbox: ${why}`];
+}
+
+/** `until` is the time of the last event. */
+export async function reportFacts(
+  state: RunState,
+  spans: readonly Span[],
+  until: number,
+  read: ReadBlob,
+): Promise<ReportFacts> {
+  const { plan, validation } = state;
+  const worked = workedMs(spans);
+  const [result, proofs] = [[] as TaskResult[], [] as Proof[]];
+  for (const task of tasksOf(state)) result.push(await resultOf(state, task, worked.get(task.id) ?? 0, read));
+  for (const evidence of validation.evidence) proofs.push(await proofOf(evidence, read));
+  const gaps = gapsOf(state);
+  const said = new Set([
+    commandFor(state, "report"),
+    ...gaps.flatMap(({ next }) => next.map(({ command }) => command)),
+  ]);
+  return {
+    run: state.run,
+    name: plan.name,
+    outcome: outcomeLine(state),
+    branch: runBranch(state.run),
+    head: state.head,
+    hash: state.hash,
+    ms: until - Date.parse(state.started.at),
+    usage: state.usage,
+    result,
+    validation: { status: validation.status, proofs },
+    assumptions: [...plan.assumptions, ...plan.assumed, ...sandboxNote(state)],
+    gaps,
+    next: stepsForRun(state).filter(({ command }) => !said.has(command)),
+  };
+}

@@ -1,0 +1,57 @@
+// What the report's two layouts say in the same words. The text is raw.
+import { spentText } from "../../text/amounts.js";
+import { count, some } from "../../text/clip.js";
+import { formatDuration } from "../../text/duration.js";
+import type { ReportFacts, TaskResult } from "./facts.js";
+
+/** A report is for reading: past this many of anything, it says how many more there are. */
+const MOST_LISTED = 30;
+
+export function headline({ outcome }: ReportFacts): string {
+  return `${outcome.charAt(0).toUpperCase()}${outcome.slice(1)}.`;
+}
+
+export function effortText({ ms, usage }: Pick<TaskResult, "ms" | "usage">): string {
+  return [formatDuration(ms), spentText(usage)].filter(Boolean).join(", ");
+}
+
+const SUPPLIERS = { person: "a person", fork: "the run that it was forked from", amendment: "its earlier commit" };
+
+/** "mine (jsonl), model m1, skills a, b". */
+export function doerText({ agent, harness, models, skills, supplied }: TaskResult): string {
+  if (supplied !== undefined) return SUPPLIERS[supplied];
+  if (agent === undefined) return "its run command";
+  return [
+    harness === undefined || harness === agent ? agent : `${agent} (${harness})`,
+    models.length > 0 && `model ${some(models)}`,
+    skills.length > 0 && `skills ${some(skills)}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function statusText({ status, attempts, omitted }: TaskResult): string {
+  return `${status}${omitted ? ` (${omitted})` : attempts > 1 ? `, attempt ${attempts}` : ""}`;
+}
+
+export function noValidation({ validation }: ReportFacts): string {
+  return validation.status === "pending" ? "The final validation has not run." : "There was no command to run.";
+}
+
+/** The first items, and a line for the rest if there is any. */
+export function firstOf<T>(items: readonly T[], noun: string): { shown: T[]; rest: string[] } {
+  const more = items.length - MOST_LISTED;
+  const rest = more > 0 ? [`And ${count(more, `more ${noun}`)}, in: countersign report --json`] : [];
+  return { shown: items.slice(0, MOST_LISTED), rest };
+}
+
+/** In plan order. When not all fit, those that went wrong or have concerns are the ones that stay. */
+export function listedTasks({ result }: ReportFacts): { shown: TaskResult[]; rest: string[] } {
+  const weight = ({ status, attempts, concerns }: TaskResult): number =>
+    status !== "done" && attempts > 0 ? 3 : concerns.length > 0 ? 2 : Number(attempts > 0);
+  const { shown, rest } = firstOf(
+    result.toSorted((a, b) => weight(b) - weight(a)),
+    "task",
+  );
+  return { shown: result.filter((task) => shown.includes(task)), rest };
+}

@@ -1,0 +1,47 @@
+// An audit as SARIF 2.1.0, which code hosts show on a pull request's lines.
+import type { Finding } from "../findings.js";
+import { sha256 } from "../hash.js";
+import { printable } from "../text/escape.js";
+import type { Audit } from "./audit.js";
+
+/** In a SARIF message, square brackets make links and braces make placeholders. */
+function literally(text: string): string {
+  return printable(text)
+    .replace(/[\\[\]]/g, "\\$&")
+    .replace(/[{}]/g, "$&$&");
+}
+
+export function sarifOf({ findings, paths, status, base, head, merge_base }: Audit, version: string): object {
+  const rules = [...new Set(findings.map(({ rule }) => rule))];
+  const resultOf = ({ rule, severity, message, expected, actual, path, line }: Finding): object => {
+    const text = [message, expected && `Expected: ${expected}`, actual && `Actual: ${actual}`]
+      .filter(Boolean)
+      .join("\n");
+    // Code hosts drop a result that has no place, so one about the whole change goes on its first file.
+    // A policy may name any text, and half a surrogate pair has no encoding.
+    const uri = (path ?? paths[0] ?? ".")
+      .replace(/\p{Surrogate}/gu, "\ufffd")
+      .split("/")
+      .map(encodeURIComponent)
+      .join("/");
+    const region = { startLine: Math.max(1, Math.floor(line ?? 1)) };
+    return {
+      ruleId: rule,
+      ruleIndex: rules.indexOf(rule),
+      level: severity === "warn" ? "warning" : "error",
+      message: { text: literally(text) },
+      locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }],
+      partialFingerprints: { "finding/v1": sha256(`${rule}\0${path}\0${message}`) },
+    };
+  };
+  const driver = {
+    name: "countersign",
+    version,
+    rules: rules.map((id) => ({ id, shortDescription: { text: literally(id) } })),
+  };
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [{ tool: { driver }, results: findings.map(resultOf), properties: { status, base, head, merge_base } }],
+  };
+}

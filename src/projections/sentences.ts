@@ -1,0 +1,99 @@
+// One readable sentence for each event. The text is raw: whoever shows it escapes it for that place.
+import type { DataOf, Event, EventType } from "../events/schema.js";
+import { type Finding, type Verdict, objections } from "../findings.js";
+import { describeAction } from "../policies/actions.js";
+import { count, shortHash, some } from "../text/clip.js";
+import { formatDuration } from "../text/duration.js";
+import { PEOPLE_SENTENCES } from "./people-sentences.js";
+import { oneLine } from "../text/escape.js";
+import { dollars } from "../usage.js";
+
+export function findingLine({ rule, message }: Finding): string {
+  return `[${rule}] ${message}`;
+}
+
+function firstOf(findings: readonly Finding[]): string {
+  const [first] = findings;
+  return first ? `: ${findingLine(first)}${findings.length > 1 ? ` (and ${findings.length - 1} more)` : ""}` : "";
+}
+
+function judged({ status, findings }: Verdict, yes: string, no: string): string {
+  if (status !== "approved") return `${no}${firstOf(objections(findings))}`;
+  return findings.length > 0 ? `${yes}, with a warning${firstOf(findings)}` : yes;
+}
+
+const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string } = {
+  ...PEOPLE_SENTENCES,
+  "run.started": ({ plan, base }, { run }) =>
+    `run ${run} started: ${plan.name}, ${count(plan.tasks.length, "task")}, from ${shortHash(base)}`,
+  "run.resumed": () => "run resumed",
+  "run.halted": ({ reason }) => `run stopped: ${reason}`,
+  "run.waiting": ({ reason }) => `run is waiting: ${reason}`,
+  "run.finished": ({ status }) => (status === "gaps" ? "run finished with gaps" : `run finished: ${status}`),
+  "config.reloaded": () => "config read again",
+  "limits.changed": ({ budget: { usd, tokens } = {}, max_wait }) => {
+    const amounts = [
+      ...(usd === undefined ? [] : [dollars(usd)]),
+      ...(tokens === undefined ? [] : [count(tokens, "token")]),
+    ];
+    return `budget: ${amounts.join(" or ") || "none"}; longest wait for an account: ${max_wait ?? "no limit"}`;
+  },
+  "budget.blind": ({ agent }) => `warning: the cost of ${agent} is unknown, so the budget in usd does not count it`,
+  "run.resting": ({ reason }) => `${reason} Waiting.`,
+  "account.resting": ({ agent, account, until }) =>
+    `${agent} (account ${account}) is rate limited until ${new Date(until).toISOString()}`,
+  "account.rested": ({ agent, account }) => `${agent} (account ${account}) is available again`,
+  "validation.started": ({ commands, head }) =>
+    `final validation of ${shortHash(head)}: ${count(commands.length, "command")}`,
+  "validation.finished": ({ status, findings }) => `final validation ${status}${firstOf(findings)}`,
+  "repair.added": ({ task }) => `task ${task.id} added, to mend the final validation`,
+
+  "task.dispatched": ({ next, agent, base }, { attempt }) =>
+    next === "validate" || next === "review"
+      ? `attempt ${attempt} started, on work that is already made`
+      : `attempt ${attempt} started from ${shortHash(base)}, ${agent ? `by ${agent}` : "by its run command"}`,
+  "phase.finished": ({ phase, ms }) => `${phase} phase took ${formatDuration(ms)}`,
+  "proposal.submitted": ({ proposed_actions, round }) =>
+    `proposed ${count(proposed_actions.length, "action")}${round > 1 ? ` (round ${round})` : ""}`,
+  "review.submitted": ({ subject, items, findings, next }) =>
+    next === "again"
+      ? `the reviewer gave no usable review of the ${subject}, and is asked again`
+      : `${subject} reviewed, ${count(items.length, "item")}${firstOf(findings) || ": no objection"}`,
+  "proposal.audited": (verdict) => judged(verdict, "proposal approved", "proposal refused"),
+  "action.audited": (data) =>
+    judged(data, `allowed ${describeAction(data.action)}`, `denied ${describeAction(data.action)}`),
+  "question.answered": ({ question, answer }) => `asked "${oneLine(question, 400)}" and was told "${answer}"`,
+  "usage.recorded": ({ input_tokens, output_tokens }) =>
+    `used ${input_tokens} input and ${output_tokens} output tokens`,
+  "report.submitted": ({ status, summary, next }) =>
+    `reported ${status}${next === "evidence" ? " without evidence, and is asked for it" : ""}${summary && `: ${summary}`}`,
+  "gate.ordered": ({ next, ahead }) =>
+    next === "alone"
+      ? "the gate failed; running it once more, alone"
+      : `validating${ahead.length > 0 ? ` on top of ${some(ahead)}` : ""}`,
+  "gate.finished": ({ ms }) => `validation took ${formatDuration(ms)}`,
+  "report.validated": (verdict) => judged(verdict, "countersigned", "result refused"),
+  "task.landed": ({ commit, paths }) => `landed as ${shortHash(commit)}, ${count(paths.length, "file")}`,
+  "task.completed": () => "done, with nothing to commit",
+  "attempt.failed": ({ next, findings, free }, { attempt }) => {
+    const outlook = { retry: "retrying", failed: "the task has failed", blocked: "the task is blocked" }[next];
+    return `attempt ${attempt} ${free ? "met a conflict, which uses no attempt" : "failed"}; ${outlook}${firstOf(findings)}`;
+  },
+  "task.waiting": ({ on, findings }) => `waiting for a person to decide on its ${on}${firstOf(findings)}`,
+  "task.skipped": ({ because }) => `skipped, because ${because} did not land`,
+  "work.kept": ({ ref, commit }) => (commit === null ? "no work to keep" : `work kept at ${ref}`),
+  "job.stopped": ({ reason }) =>
+    `${{ interrupted: "interrupted", lost: "its worker was lost", rate_limit: "rate limited" }[reason]}; no attempt is used`,
+};
+
+export function sentenceOf(event: Event): string {
+  const sentence = (SENTENCES[event.type] as (data: unknown, event: Event) => string)(event.data, event);
+  return event.task === undefined ? sentence : `${event.task}: ${sentence}`;
+}
+
+/** Whether an event is a step that someone following the run wants to hear of, rather than bookkeeping. */
+export function isNotable(event: Event): boolean {
+  if (event.type === "action.audited") return event.data.findings.length > 0;
+  if (event.type === "criteria.finished") return event.data.status === "failed";
+  return !["criteria.started", "phase.finished", "usage.recorded", "gate.finished"].includes(event.type);
+}

@@ -1,0 +1,47 @@
+// The timeline's spans, and what can be read from them. The dashboard's page bundles this, so it imports nothing.
+
+/** One job, or one wait for a person. Times are milliseconds since the epoch. */
+export interface Span {
+  /** Absent for the final validation, and for `checking` the kill criteria. */
+  task?: string;
+  attempt?: number;
+  phase: string;
+  /** Its role, until a worker has answered for it. */
+  worker: string;
+  /** The events that opened and closed it. */
+  from: number;
+  to?: number;
+  start: number;
+  end?: number;
+  /** The index of the span whose end let it begin. */
+  after?: number;
+  outcome?: "refused" | "stopped";
+}
+
+/** The worker of a wait. */
+export const PERSON = "people";
+
+/** What a span with no task is about. */
+export function runJobName({ phase }: Span): string {
+  return phase === "checking" ? "kill criteria" : "final validation";
+}
+
+/** The chain of spans, oldest first, that decided how long the run had taken by event `seq`. */
+export function criticalPath<S extends Span>(spans: readonly S[], seq: number): S[] {
+  const closing = ({ to, worker }: Span): number =>
+    to !== undefined && to <= seq ? to : worker === PERSON ? 0 : seq + 1;
+  let last: S | undefined;
+  for (const span of spans) if (span.from <= seq && (!last || closing(span) >= closing(last))) last = span;
+  const path: S[] = [];
+  for (let span = last; span; span = spans[span.after ?? -1]) path.push(span);
+  return path.reverse();
+}
+
+/** How long each task was worked on. Queues and waits for a person do not count. */
+export function workedMs(spans: readonly Span[]): Map<string, number> {
+  const worked = new Map<string, number>();
+  for (const { task, worker, start, end = start } of spans) {
+    if (task !== undefined && worker !== PERSON) worked.set(task, (worked.get(task) ?? 0) + end - start);
+  }
+  return worked;
+}

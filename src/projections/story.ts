@@ -1,0 +1,141 @@
+// Why one task stands where it does, attempt by attempt: what `show` prints.
+import type { Action, Report } from "../agent-output.js";
+import type { Event } from "../events/schema.js";
+import { type Evidence, type Finding, objections } from "../findings.js";
+import { describeAction } from "../policies/actions.js";
+import { clip, shortHash } from "../text/clip.js";
+import { indented, oneLine } from "../text/escape.js";
+
+export interface AttemptStory {
+  attempt: number;
+  agent?: string;
+  /** Its work was handed in, carried over or had landed, so nobody executed it. */
+  supplied?: boolean;
+  base: string;
+  proposal: Action[];
+  allowed: Action[];
+  denied: { action: Action; findings: Finding[] }[];
+  report?: Report;
+  findings: Finding[];
+  /** `evidence[].output`, `patch` and `transcripts[].text` name blobs until `withTexts` has read them. */
+  evidence: Evidence[];
+  patch?: string;
+  /** The files that really changed. */
+  paths: string[];
+  transcripts: { phase: string; text: string }[];
+  /** The commit of its work. */
+  work?: string;
+}
+
+/** `events` are one task's. */
+export function storyOf(events: Iterable<Event>): AttemptStory[] {
+  const attempts: AttemptStory[] = [];
+  for (const event of events) {
+    if (event.type === "task.dispatched") {
+      const { next, agent, base } = event.data;
+      attempts.push({
+        attempt: event.attempt ?? 1,
+        agent,
+        supplied: next === "validate" || next === "review" || undefined,
+        base,
+        proposal: [],
+        allowed: [],
+        denied: [],
+        paths: [],
+        findings: [],
+        evidence: [],
+        transcripts: [],
+      });
+    }
+    const story = attempts.at(-1);
+    if (story) addTo(story, event);
+  }
+  return attempts;
+}
+
+function addTo(story: AttemptStory, event: Event): void {
+  switch (event.type) {
+    case "proposal.submitted":
+      story.proposal = event.data.proposed_actions;
+      return;
+    case "action.audited":
+      if (event.data.status === "approved") {
+        story.allowed.push(event.data.action);
+        story.findings.push(...event.data.findings);
+      } else story.denied.push({ action: event.data.action, findings: objections(event.data.findings) });
+      return;
+    case "phase.finished":
+      if (event.data.transcript) story.transcripts.push({ phase: event.data.phase, text: event.data.transcript });
+      if (event.data.work !== undefined) story.work = event.data.work ?? undefined;
+      return;
+    case "report.submitted":
+      story.report = event.data;
+      if (event.data.next !== "evidence") story.findings.push(...event.data.findings);
+      return;
+    case "gate.finished":
+      story.paths = event.data.paths;
+      return;
+    case "report.validated":
+      story.evidence = event.data.evidence;
+      story.patch = event.data.patch;
+      story.findings.push(...event.data.findings);
+      return;
+    case "task.approved":
+      if (event.data.done) story.supplied = true;
+      return;
+    case "task.rejected":
+    case "proposal.audited":
+    case "attempt.failed":
+      story.findings.push(...event.data.findings);
+  }
+}
+
+/** The story with its blobs' texts in place of their hashes. */
+export async function withTexts(story: AttemptStory, read: (blob: string) => Promise<string>): Promise<AttemptStory> {
+  return {
+    ...story,
+    patch: story.patch && (await read(story.patch)),
+    evidence: await Promise.all(story.evidence.map(async (one) => ({ ...one, output: await read(one.output) }))),
+    transcripts: await Promise.all(story.transcripts.map(async (one) => ({ ...one, text: await read(one.text) }))),
+  };
+}
+
+export function findingText({ rule, severity, message, expected, actual }: Finding): string {
+  const detail = (label: string, text?: string): string =>
+    text === undefined
+      ? ""
+      : `\n  ${label}:${text.trim().includes("\n") ? `\n${indented(text, 4)}` : ` ${oneLine(text, 2000)}`}`;
+  return `${severity} [${oneLine(rule)}] ${oneLine(message, 2000)}${detail("expected", expected)}${detail("actual", actual)}`;
+}
+
+/** `limit` bounds each diff, output and transcript, in characters. */
+export function attemptText(story: AttemptStory, limit: number): string {
+  const { attempt, agent, base, report } = story;
+  const part = (heading: string, text = ""): string =>
+    text.trim() && `  ${oneLine(heading)}:\n${indented(clip(text, limit), 4)}`;
+  const denied = story.denied.map(
+    ({ action, findings }) =>
+      `${oneLine(describeAction(action))}\n${indented(findings.map(findingText).join("\n"), 2)}`,
+  );
+  return [
+    `Attempt ${attempt}, ${story.supplied ? "on work that was already made" : agent ? `by ${oneLine(agent)}` : "by its run command"}, from ${shortHash(base)}`,
+    story.findings.length > 0 && `  Findings:\n${indented(story.findings.map(findingText).join("\n"), 4)}`,
+    part("Proposed", story.proposal.map((action) => oneLine(describeAction(action))).join("\n")),
+    part("Denied calls", denied.join("\n")),
+    report &&
+      part(
+        `Reported ${report.status}`,
+        [report.summary, ...report.concerns.map((concern) => `concern: ${concern}`)].join("\n"),
+      ),
+    part("Diff", story.patch),
+    ...story.evidence.map(({ kind, command, exit, output }) =>
+      part(
+        `${kind} (${exit === null ? "stopped" : `exit ${exit}`}), ${command}`,
+        output.trim() ? output : "(no output)",
+      ),
+    ),
+    ...story.transcripts.map(({ phase, text }) => part(`Transcript of ${phase}`, text)),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

@@ -1,0 +1,25 @@
+import { type RunState, tasksOf } from "../state/state.js";
+import { taskStatus } from "./status.js";
+
+/** The tasks that count, by how far they are. `lost` are those that failed, are blocked or were skipped. */
+export interface Tally {
+  total: number;
+  done: number;
+  running: number;
+  waiting: number;
+  pending: number;
+  lost: number;
+}
+
+export function tallyOf(state: RunState): Tally {
+  const tally = { total: 0, done: 0, running: 0, waiting: 0, pending: 0, lost: 0 };
+  for (const task of tasksOf(state)) {
+    if (task.spec.omitted !== undefined && task.phase !== "done") continue;
+    const status = taskStatus(task);
+    tally.total++;
+    tally[
+      status === "done" || status === "running" || status === "waiting" || status === "pending" ? status : "lost"
+    ]++;
+  }
+  return tally;
+}

@@ -1,0 +1,92 @@
+// Who did what, when, and on the heels of what. It reads the state's jobs, so a new type of event needs no word here.
+import type { Event } from "../events/schema.js";
+import { objections } from "../findings.js";
+import type { RunState, TaskState } from "../state/state.js";
+import { rowNamed } from "../state/table.js";
+import type { Transition } from "../state/transition.js";
+import { PERSON, type Span } from "./spans.js";
+
+interface Open {
+  index: number;
+  span: Span;
+  job: number | null;
+  /** The last sign of work before the process that ordered it went away. */
+  orphaned?: number;
+}
+
+type Wanted = Pick<Span, "task" | "attempt" | "phase" | "worker"> & Pick<Open, "job">;
+
+/** The jobs that belong to no task. */
+const RUN_JOBS = new Map<symbol, { phase: string; job: (state: RunState) => number | null }>([
+  [Symbol(), { phase: "validating", job: ({ validation }) => validation.job }],
+  [Symbol(), { phase: "checking", job: ({ criteria }) => criteria.job }],
+]);
+const ROLES: Record<string, string> = { auditing: "auditor", validating: "auditor", landing: "orchestrator" };
+
+function wantedFor({ id, attempts, phase, job }: TaskState): Wanted | undefined {
+  const about = { task: id, attempt: attempts, phase };
+  if (phase === "waiting") return { ...about, worker: PERSON, job: null };
+  return job === null ? undefined : { ...about, worker: ROLES[phase] ?? "executor", job };
+}
+
+export class Timeline {
+  /** In the order in which they were opened. */
+  readonly spans: Span[] = [];
+  readonly #open = new Map<string | symbol, Open>();
+  #lastClosed?: number;
+  #lastWork = 0;
+
+  add({ event, after }: Transition): void {
+    const now = Date.parse(event.at);
+    if (event.type === "run.resumed") for (const open of this.#open.values()) open.orphaned ??= this.#lastWork;
+    this.#hear(event, now);
+    const others = event.task === undefined ? this.#open.keys() : [event.task];
+    for (const key of new Set([...others, ...after.active, ...RUN_JOBS.keys()])) {
+      this.#reconcile(key, this.#wanted(after, key), event, now);
+    }
+  }
+
+  #wanted(state: RunState, key: string | symbol): Wanted | undefined {
+    if (typeof key === "string") {
+      const task = rowNamed(state.tasks, key);
+      return task && wantedFor(task);
+    }
+    const own = RUN_JOBS.get(key);
+    const job = own?.job(state) ?? null;
+    return own && job !== null ? { phase: own.phase, worker: "auditor", job } : undefined;
+  }
+
+  /** Takes what an event says about the job that it names. */
+  #hear({ type, task, data }: Event, now: number): void {
+    if (!("job" in data)) return;
+    const keys = task === undefined ? [...RUN_JOBS.keys()] : [task];
+    const open = keys.map((key) => this.#open.get(key)).find((one) => one?.job === data.job);
+    if (!open) return;
+    if (type === "job.stopped") return void (open.span.outcome = "stopped");
+    this.#lastWork = now;
+    open.orphaned = undefined;
+    if (!("worker" in data && "ms" in data)) return;
+    open.span.worker = data.worker;
+    // The job may have waited for a worker or an account.
+    open.span.start = Math.max(open.span.start, Math.floor(now - data.ms));
+    if ("findings" in data && objections(data.findings).length > 0) open.span.outcome = "refused";
+  }
+
+  #reconcile(key: string | symbol, wanted: Wanted | undefined, { seq }: Event, now: number): void {
+    const open = this.#open.get(key);
+    if (open && open.job === wanted?.job && open.span.phase === wanted.phase) return;
+    if (open) {
+      const { span, orphaned, index } = open;
+      span.to = seq;
+      span.end = Math.max(span.start, span.outcome === "stopped" ? (orphaned ?? now) : now);
+      this.#open.delete(key);
+      this.#lastClosed = index;
+    }
+    if (!wanted) return;
+    const { job, ...about } = wanted;
+    // The orchestrator only ever reacts, so what ended last is what it reacted to.
+    const span = { ...about, from: seq, start: now, after: this.#lastClosed };
+    this.#open.set(key, { index: this.spans.push(span) - 1, span, job });
+    if (job !== null) this.#lastWork = now;
+  }
+}

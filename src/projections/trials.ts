@@ -1,0 +1,16 @@
+import type { Evidence } from "../findings.js";
+import type { TrialKind } from "../integrity/trials/lab.js";
+
+/** What the auditor had done to the tree. These runs may be meant to fail, so their exit code is no verdict. */
+const TRIALS: Record<TrialKind, string> = {
+  old_tests: "with the old tests",
+  old_harness: "with the old harness",
+  base: "on the base",
+  planted: "with a planted fault",
+  test_first: "without the new source",
+  recount: "to count the tests again",
+};
+
+export function trialOf({ kind }: Evidence): string | undefined {
+  return Object.hasOwn(TRIALS, kind) ? TRIALS[kind as TrialKind] : undefined;
+}

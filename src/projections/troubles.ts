@@ -1,0 +1,48 @@
+// What is wrong, in few words. The text is raw.
+import { type Finding, objections } from "../findings.js";
+import { type RunState, type TaskState, tasksOf } from "../state/state.js";
+import { failingLine } from "../text/telling-line.js";
+import { findingLine } from "./sentences.js";
+import { standing } from "./summary.js";
+
+export interface Trouble {
+  about: "the run" | "the plan" | "final validation";
+  status: "failed" | "waiting" | "stopped" | "cancelled";
+  note: string;
+}
+
+/** The line of a failed command's output that says most. Other findings say all in their message. */
+function outputOf({ actual = "" }: Finding): string[] {
+  const line = actual.startsWith("exited") ? failingLine(actual.replace(/^.*/, "")) : "";
+  return line ? [line] : [];
+}
+
+/** Why a task has failed, is blocked or waits. */
+export function causeOf(task: TaskState): string[] {
+  const [cause] = task.phase === "waiting" ? (task.waiting?.findings ?? []) : task.feedback;
+  return [standing(task), ...(cause ? outputOf(cause) : [])].filter(Boolean);
+}
+
+/** What is wrong with the run as a whole. */
+export function troublesOf(state: RunState): Trouble[] {
+  const { reason, phase, validation, criteria, cancelled } = state;
+  const troubles: Trouble[] = [];
+  const refuse = (about: Trouble["about"], findings: readonly Finding[]): void => {
+    for (const one of objections(findings)) {
+      troubles.push({ about, status: "failed", note: [findingLine(one), ...outputOf(one)].join(" ") });
+    }
+  };
+  refuse("the plan", criteria.findings);
+  if (cancelled) {
+    const note = `Cancelled by ${cancelled.by}${cancelled.reason === undefined ? "." : `: ${cancelled.reason}`}`;
+    troubles.push({ about: "the run", status: "cancelled", note });
+  }
+  // A run that only waits for its tasks says no more than they do.
+  const forTasks =
+    phase === "waiting" && tasksOf(state).some(({ id, phase }) => phase === "waiting" && reason?.includes(id));
+  if (reason !== undefined && !forTasks) {
+    troubles.push({ about: "the run", status: phase === "halted" ? "stopped" : "waiting", note: reason });
+  }
+  if (validation.status === "failed") refuse("final validation", validation.findings);
+  return troubles;
+}

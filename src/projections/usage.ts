@@ -1,0 +1,47 @@
+// Tokens, cost and time by phase, task and model: what `usage` prints.
+import { type RunState, tasksOf } from "../state/state.js";
+import { formatDuration } from "../text/duration.js";
+import { oneLine } from "../text/escape.js";
+import { type Totals, costText, modelText, totalsBy } from "../usage.js";
+
+type Row = Totals & { name: string };
+
+export interface UsageView {
+  run: string;
+  total: Totals;
+  phases: Row[];
+  tasks: Row[];
+  models: Row[];
+}
+
+export function usageView(state: RunState): UsageView {
+  const rows = (totals: Map<string, Totals>): Row[] => [...totals].map(([name, one]) => ({ name, ...one }));
+  return {
+    run: state.run,
+    total: state.usage,
+    phases: rows(totalsBy(state.spending, ({ phase }) => phase ?? "not recorded")),
+    tasks: tasksOf(state).flatMap(({ id, usage, spending }) => (spending.length > 0 ? { name: id, ...usage } : [])),
+    models: rows(totalsBy(state.spending, modelText)),
+  };
+}
+
+export function usageText({ total, phases, tasks, models }: UsageView): string {
+  const cells = (row: Row): string[] => [
+    `  ${oneLine(row.name, 60)}`,
+    row.input_tokens.toLocaleString("en-US"),
+    row.output_tokens.toLocaleString("en-US"),
+    costText(row),
+    formatDuration(row.ms),
+  ];
+  const groups = { Phase: phases, Task: tasks, Model: models, Run: [{ name: "total", ...total }] };
+  const tables = Object.entries(groups).map(([heading, rows]) => [
+    [heading, "Tokens in", "Tokens out", "Cost", "Time"],
+    ...rows.map(cells),
+  ]);
+  const widths = tables
+    .flat()
+    .reduce<number[]>((most, row) => row.map((cell, at) => Math.max(most[at] ?? 0, cell.length)), []);
+  const line = (row: string[]): string =>
+    row.map((cell, at) => (at === 0 ? cell.padEnd(widths[at] ?? 0) : cell.padStart(widths[at] ?? 0))).join("  ");
+  return tables.map((table) => table.map(line).join("\n")).join("\n\n");
+}

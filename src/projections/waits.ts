@@ -1,0 +1,110 @@
+// What a person is asked to approve, and the plan as it is shown before a run starts.
+import type { Action } from "../agent-output.js";
+import type { DataOf } from "../events/schema.js";
+import type { Finding } from "../findings.js";
+import { type Suggestion, suggestionLines } from "../people/suggestion.js";
+import type { Plan, Task } from "../plan/task.js";
+import { describeAction } from "../policies/actions.js";
+import type { TaskState } from "../state/state.js";
+import { count, some } from "../text/clip.js";
+import { indented, oneLine, printable, shellWord } from "../text/escape.js";
+import { findingText } from "./story.js";
+
+export interface WaitView {
+  on: DataOf<"task.waiting">["on"];
+  /** The event that began the wait. */
+  seq: number;
+  /** The objections that an approval waives. */
+  findings: readonly Finding[];
+  /** What would run: the task's command, or else these actions of its agent. Absent once the work is done. */
+  command?: string;
+  actions?: readonly Action[];
+  cost?: string;
+  outputs?: string[];
+  /** The commit that it would run on. */
+  base?: string;
+  amendment?: Suggestion;
+}
+
+export function waitView({ waiting, attempt, spec, phase }: TaskState): WaitView | undefined {
+  if (!waiting || !attempt || phase === "skipped") return undefined;
+  const { on, seq, findings } = waiting;
+  if (on === "result") return { on, seq, findings };
+  if (on === "amendment") return { on, seq, findings, amendment: attempt.suggestion };
+  const asked = on === "action" && attempt.asked ? [attempt.asked] : attempt.proposal;
+  const outputs = [...(spec.files ?? []), ...(spec.artifacts ?? [])];
+  const what = spec.run === undefined ? { actions: asked } : { command: spec.run };
+  return { on, seq, findings, ...what, cost: spec.cost, outputs, base: attempt.base };
+}
+
+/** Printing drops control characters, so a command that holds any is shown quoted. */
+function exactly(text: string): string {
+  return printable(text) === text ? text : shellWord(text);
+}
+
+const ASKS = {
+  launch: "Needs approval before it runs",
+  proposal: "Needs approval of its proposal",
+  action: "Needs approval of a call",
+  result: "Needs its objections waived; the gate then runs again",
+  amendment: "Suggests an amendment to the plan",
+};
+
+/** A few words on the wait, for a list. The text is raw. */
+export function waitLine(view: WaitView): string {
+  const detail = view.amendment ? suggestionLines(view.amendment).join("; ") : view.cost;
+  return `${ASKS[view.on].toLowerCase()}${detail ? `: ${detail}` : ""}`;
+}
+
+/** Commands are shown whole, whatever their length. */
+export function waitText(task: TaskState): string {
+  const view = waitView(task);
+  if (!view) return "";
+  const { command, actions, cost, outputs, base, amendment, findings, on } = view;
+  const field = (label: string, lines: readonly (string | undefined)[] = []): string => {
+    const text = lines.filter(Boolean).join("\n");
+    return text && `  ${`${label}:`.padEnd(11)}${indented(text, 13).slice(13)}`;
+  };
+  const direct = actions?.length === 0 && task.spec.mode === "direct";
+  const proposed = actions?.map((action) => exactly(describeAction(action)));
+  return [
+    task.phase === "cleared" ? "Approved" : ASKS[on],
+    field("Command", [command && exactly(command)]),
+    direct ? field("Agent", [`${task.attempt?.agent}, with no proposal`, task.spec.objective ?? task.spec.title]) : "",
+    field("Actions", proposed?.length === 0 && !direct ? ["none"] : proposed),
+    field("Allowed", actions && task.spec.commands?.map(exactly)),
+    field("Cost", [cost ?? (on === "launch" ? "not stated" : undefined)]),
+    field("Outputs", outputs && [outputs.join(", ") || "not declared"]),
+    field("Runs on", [base]),
+    field("Reason", [amendment?.reason]),
+    field("Changes", amendment && suggestionLines(amendment).map(exactly)),
+    field("Because", findings.map(findingText)),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function taskLines(task: Task): string {
+  const facts = [
+    task.run === undefined ? `by ${task.agent}` : `runs ${task.run}`,
+    task.needs.length > 0 && `after ${some(task.needs)}`,
+    task.files && `changes ${some(task.files)}`,
+    `gate ${task.gate}`,
+    task.human_gate && `waits for approval${task.cost === undefined ? "" : ` (${task.cost})`}`,
+  ];
+  return `  ${oneLine(`${task.id}: ${task.title}`)}\n    ${oneLine(facts.filter(Boolean).join("; "), 2000)}`;
+}
+
+export function planPreview(plan: Plan): string {
+  const tasks = plan.tasks.filter(({ omitted }) => omitted === undefined);
+  const list = (heading: string, items: readonly string[] = []): string[] =>
+    items.length > 0 ? [`${heading}:`, ...items.map((item) => `  ${oneLine(item, 2000)}`)] : [];
+  const assumptions = [...plan.assumptions, ...plan.assumed];
+  return [
+    `Plan ${oneLine(plan.name)}, ${count(tasks.length, "task")}:`,
+    ...tasks.map(taskLines),
+    ...list("Decisions", plan.decisions),
+    ...list("Assumptions", assumptions.length > 0 ? assumptions : ["none"]),
+    ...list("Kill criteria", plan.kill_criteria),
+  ].join("\n");
+}

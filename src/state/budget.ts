@@ -1,0 +1,11 @@
+import { dollars } from "../usage.js";
+import type { RunState } from "./state.js";
+
+/** "$6.00 of $5.00", if the budget is spent. */
+export function spentBudget({ settings: { budget }, usage }: RunState): string | undefined {
+  if (budget?.usd !== undefined && usage.known_cost_usd >= budget.usd) {
+    return `${dollars(usage.known_cost_usd)} of ${dollars(budget.usd)}`;
+  }
+  const tokens = usage.input_tokens + usage.output_tokens;
+  return budget?.tokens !== undefined && tokens >= budget.tokens ? `${tokens} of ${budget.tokens} tokens` : undefined;
+}

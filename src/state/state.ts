@@ -1,0 +1,229 @@
+// What a log folds to (I2). Each `phase` is a machine's state; the rest is what the events said.
+import type { Action, Report } from "../agent-output.js";
+import type { Settings } from "../config/settings.js";
+import { BadInput, present } from "../errors.js";
+import type { Supplied } from "../events/parts.js";
+import type { DataOf, Event, Inspection } from "../events/schema.js";
+import type { Evidence, Finding } from "../findings.js";
+import type { Answer } from "../messages.js";
+import type { Suggestion } from "../people/suggestion.js";
+import type { Plan, Task } from "../plan/task.js";
+import type { Spending, Totals } from "../usage.js";
+import { suggest } from "../text/suggest.js";
+import { type Table, rowNamed, rowsOf } from "./table.js";
+
+export type RunPhase = "running" | "validating" | "halted" | "waiting" | "done" | "gaps" | "cancelled";
+export type QueuePhase = "stacked" | "alone" | "moving";
+export type TaskPhase =
+  | "pending"
+  | "proposing"
+  | "reviewing"
+  | "auditing"
+  | "executing"
+  | "proving"
+  | "validating"
+  | "landing"
+  | "refused"
+  | "waiting"
+  | "cleared"
+  | "done"
+  | "failed"
+  | "blocked"
+  | "skipped";
+
+/** What belongs to one attempt. A dispatch starts it afresh. */
+export interface Attempt {
+  readonly base: string;
+  readonly slot: number;
+  readonly agent?: string;
+  readonly round: number;
+  readonly proposal: readonly Action[];
+  readonly approved: readonly Action[];
+  /** The paths of the calls that were allowed. */
+  readonly touched: readonly string[];
+  /** The last verdict's objections. */
+  readonly objections: readonly Finding[];
+  /** The last call of the job in flight, so that a repeat gets the same answer (I4). */
+  readonly lastCall?: { number: number; answer: Answer };
+  /** A call of the job in flight was escalated to a person; `objections` says why. */
+  readonly escalated?: boolean;
+  readonly work: string | null;
+  /** Jobs since `work` that ended without a result. */
+  readonly unfinished: readonly number[];
+  readonly report?: Report;
+  /** What the reviewer said of the last proposal or report, and how often it was asked. */
+  readonly review?: { asked: number; findings: readonly Finding[] };
+  /** The gate that was last ordered: the tasks it is stacked on, and its result once there is one. */
+  readonly gate?: { ahead: readonly string[]; result?: Inspection };
+  /** The failed gate that a rerun is checking. */
+  readonly firstFailure?: Inspection;
+  readonly evidence: readonly Evidence[];
+  readonly approval?: Event<"report.validated">;
+  /** The blob that lists its artifacts. */
+  readonly artifacts?: string;
+
+  /** Set when its work is not an executor's. */
+  readonly supplied?: Supplied;
+  /** The job that a person let execute. */
+  readonly launch?: number;
+  /** The calls that a person approved, less the commands that have run. */
+  readonly granted?: readonly Action[];
+  /** The objections to its result that a person waived. */
+  readonly waived?: readonly Finding[];
+  /** The call that was last escalated, and the amendment that was last suggested. */
+  readonly asked?: Action;
+  readonly suggestion?: Suggestion;
+  /** The last event that passed people's notes on. */
+  readonly heard?: number;
+}
+
+export interface TaskState {
+  readonly id: string;
+  readonly position: number;
+  readonly spec: Task;
+  readonly phase: TaskPhase;
+  /** The job that it is waiting for. */
+  readonly job: number | null;
+  /** The number of the current or last attempt, how many are used up, and how many it may use. */
+  readonly attempts: number;
+  readonly used: number;
+  readonly allowed: number;
+  readonly conflicts: number;
+  readonly lostJobs: number;
+  readonly rateLimits: number;
+  readonly attempt?: Attempt;
+  /** Why the last attempt failed, and its work. */
+  readonly feedback: readonly Finding[];
+  readonly previous?: { base: string; commit: string };
+  /** Those of all its attempts. */
+  readonly findings: readonly Finding[];
+  readonly kept: readonly string[];
+  /** What it waits on, since which event, and the phase that it left. It stays while the task is `cleared`. */
+  readonly waiting?: DataOf<"task.waiting"> & { seq: number; phase: TaskPhase };
+  /** The approval with which it goes on, once it has a slot. */
+  readonly clearance?: DataOf<"task.approved">;
+  /** The command that a person approved in advance. */
+  readonly authorised?: string;
+  /** How often a person has let it execute. */
+  readonly launches: number;
+  /** What its next attempt validates. */
+  readonly supplied?: Supplied;
+  readonly notes: readonly (DataOf<"task.told"> & { seq: number })[];
+  /** Its last commit, and that one's parent. */
+  readonly landed?: Supplied["change"];
+  /** The task whose failure held it up. */
+  readonly heldUpBy?: string;
+  readonly commit: string | null;
+  readonly paths: readonly string[];
+  readonly usage: Totals;
+  readonly spending: readonly Spending[];
+}
+
+/** Work that is to be put under a ref. */
+export interface Keeping {
+  readonly job: number;
+  readonly task: string;
+  readonly ref: string;
+  readonly work: string | null;
+  readonly unfinished: readonly number[];
+}
+
+export interface Validation {
+  readonly status: "pending" | "passed" | "failed";
+  readonly job: number | null;
+  readonly commands: readonly string[];
+  readonly findings: readonly Finding[];
+  readonly evidence: readonly Evidence[];
+  readonly lostJobs: number;
+}
+
+export const NOT_VALIDATED: Validation = {
+  status: "pending",
+  job: null,
+  commands: [],
+  findings: [],
+  evidence: [],
+  lostJobs: 0,
+};
+
+/** Where the plan's kill criteria stand. */
+export interface Criteria {
+  /** The heads that are still to be checked; `job` is checking the first. */
+  readonly due: readonly string[];
+  readonly job: number | null;
+  /** They changed, or a person lifted their stop, and they have not been checked since. */
+  readonly stale: boolean;
+  /** While there are any, nothing new starts. */
+  readonly findings: readonly Finding[];
+  readonly lostJobs: number;
+}
+
+export interface RunState {
+  readonly run: string;
+  readonly seq: number;
+  readonly hash: string;
+  readonly phase: RunPhase;
+  /** Why it is halted or waiting. */
+  readonly reason?: string;
+  readonly started: Omit<DataOf<"run.started">, "plan" | "settings"> & { at: string };
+  readonly plan: Omit<Plan, "tasks">;
+  /** The plan as its pinned text reads. An amendment is what differs from this. */
+  readonly written: Plan;
+  /** The amendments that executors suggested, that were accepted, and that the plan's text does not have yet. */
+  readonly accepted: readonly { seq: number; task: string; suggestion: Suggestion }[];
+  readonly settings: Settings;
+  readonly head: string;
+  readonly tree: string;
+
+  readonly tasks: Table<TaskState>;
+  readonly dependents: ReadonlyMap<string, readonly string[]>;
+  /** The positions, ascending, of the pending tasks whose needs are done. */
+  readonly ready: readonly number[];
+  /** The tasks that hold a slot. */
+  readonly active: readonly string[];
+  readonly queue: { readonly phase: QueuePhase; readonly tasks: readonly string[] };
+  readonly keeping: readonly Keeping[];
+  /** `seq` is the event that sent the account to rest. */
+  readonly resting: readonly (DataOf<"account.resting"> & { seq: number })[];
+  /** Since when rate limits have held the whole run up, and until when, unless an account is being tried. */
+  readonly rest?: { since: number; until?: number };
+  readonly validation: Validation;
+  readonly criteria: Criteria;
+  readonly cancelled?: DataOf<"run.cancelled"> & { seq: number };
+  /** The lists of the done tasks' artifacts, as blobs, oldest first. */
+  readonly artifacts: readonly { task: string; list: string }[];
+  /** Some of its work was made on another base's history. */
+  readonly transplanted?: boolean;
+  /** The id of the repair task, once there is one. */
+  readonly repair?: string;
+  readonly usage: Totals;
+  readonly spending: readonly Spending[];
+}
+
+export function taskOf(state: RunState, id: string): TaskState {
+  return present(rowNamed(state.tasks, id), `task ${id}`);
+}
+
+/** The task that a person named. */
+export function namedTask(state: RunState, id: string): TaskState {
+  const task = rowNamed(state.tasks, id);
+  if (task) return task;
+  throw new BadInput(`The run ${state.run} has no task "${id}". ${suggest(id, [...state.tasks.positions.keys()])}`);
+}
+
+export function tasksOf(state: RunState): TaskState[] {
+  return rowsOf(state.tasks);
+}
+
+export function attemptOf(task: TaskState): Attempt {
+  return present(task.attempt, `the attempt of task ${task.id}`);
+}
+
+export function isFinished({ phase }: RunState): boolean {
+  return phase === "done" || phase === "gaps" || phase === "cancelled";
+}
+
+/** Whether the run has work to do without anyone's help. */
+export function isLive({ phase }: RunState): boolean {
+  return phase === "running" || phase === "validating";
+}
