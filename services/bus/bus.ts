@@ -1,0 +1,10 @@
+/** Nobody served the subject, or nobody answered in time. The request may still have been acted on. */
+export class NoAnswer extends Error {}
+
+/** Request and reply by subject. Messages are JSON; whoever receives one checks it against its schema. */
+export interface Bus {
+  /** Asks any one server of the subject. Rejects with NoAnswer, also when the handler throws. */
+  request(subject: string, message: unknown, timeoutMs: number): Promise<unknown>;
+  /** Joins the subject's servers. Returns the function that leaves them. */
+  serve(subject: string, handler: (message: unknown) => unknown): () => void;
+}

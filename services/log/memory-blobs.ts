@@ -1,0 +1,19 @@
+import { CannotGoOn } from "../../src/errors.js";
+import { sha256 } from "../../src/hash.js";
+import type { Blobs } from "./log.js";
+
+/** Blobs for work that is no run yet, and may never become one. */
+export class MemoryBlobs implements Blobs {
+  readonly contents = new Map<string, Buffer>();
+
+  put(content: string | Uint8Array): Promise<string> {
+    const name = sha256(content);
+    this.contents.set(name, Buffer.from(content));
+    return Promise.resolve(name);
+  }
+
+  get(name: string): Promise<Buffer> {
+    const content = this.contents.get(name);
+    return content ? Promise.resolve(content) : Promise.reject(new CannotGoOn(`The blob ${name} is missing.`));
+  }
+}

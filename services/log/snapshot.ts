@@ -1,0 +1,77 @@
+// Where a long log stood when it was last folded, so that `status` need not fold it again. It is derived: deleting it
+// loses nothing, and no command that writes or verifies ever reads it. Like lines.ts, this loads little.
+import fs from "node:fs";
+import path from "node:path";
+import v8 from "node:v8";
+import { sha256 } from "../../src/hash.js";
+import type { RunView } from "../../src/projections/status.js";
+import type { Cursor } from "./read.js";
+
+/** All that `status` prints. */
+export interface Standing {
+  live: boolean;
+  view: RunView;
+  text: string;
+}
+
+export interface Snapshot {
+  cursor: Cursor;
+  standing: Standing;
+  /** The run's state, serialised apart: it is needed only once the log has grown. */
+  state: Buffer;
+}
+
+interface Stored extends Snapshot {
+  build: string;
+  /** The log's time of change. */
+  changed: number;
+}
+
+const SUM_LENGTH = 64;
+const fileBeside = (log: string): string => path.join(path.dirname(log), "snapshot");
+
+/** The state's shape is private to one build. Building or installing renews the executable. */
+function thisBuild(): string {
+  const stat = fs.statSync(new URL("../cli/main.js", import.meta.url), { throwIfNoEntry: false });
+  return `${stat?.ino} ${stat?.ctimeMs}`;
+}
+
+function endsWithEvent(log: string, { offset, hash }: Cursor): boolean {
+  const wanted = Buffer.from(`"hash":"${hash}"}\n`);
+  const [handle, found] = [fs.openSync(log, "r"), Buffer.alloc(wanted.length)];
+  try {
+    fs.readSync(handle, found, 0, found.length, offset - found.length);
+    return found.equals(wanted);
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
+/** The log's snapshot, if the chain still passes through it. `current` says that the log has not grown since. */
+export function readSnapshot(log: string): (Snapshot & { current: boolean }) | undefined {
+  try {
+    const bytes = fs.readFileSync(fileBeside(log));
+    const body = bytes.subarray(SUM_LENGTH);
+    if (bytes.toString("latin1", 0, SUM_LENGTH) !== sha256(body)) return undefined;
+    const { build, changed, ...snapshot } = v8.deserialize(body) as Stored;
+    const { size, ctimeMs } = fs.statSync(log);
+    const current = size === snapshot.cursor.offset;
+    const edited = current && ctimeMs !== changed;
+    if (build === thisBuild() && !edited && endsWithEvent(log, snapshot.cursor)) return { ...snapshot, current };
+  } catch {
+    // Then the log is folded from its start.
+  }
+  return undefined;
+}
+
+export function writeSnapshot(log: string, snapshot: Snapshot): void {
+  const draft = `${fileBeside(log)}.${process.pid}.tmp`;
+  try {
+    const body = v8.serialize({ ...snapshot, build: thisBuild(), changed: fs.statSync(log).ctimeMs } satisfies Stored);
+    fs.writeFileSync(draft, Buffer.concat([Buffer.from(sha256(body)), body]));
+    fs.renameSync(draft, fileBeside(log));
+  } catch {
+    // A reader may lack the right to write, and if the disk is full, the log will say so.
+    if (fs.existsSync(draft)) fs.rmSync(draft);
+  }
+}

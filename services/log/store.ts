@@ -1,0 +1,105 @@
+// Where a repository's runs live, and how one is found.
+import fs from "node:fs";
+import path from "node:path";
+import { LowSync } from "lowdb";
+import { JSONFileSync } from "lowdb/node";
+import { BadInput } from "../../src/errors.js";
+import { RUN_ID } from "../../src/refs.js";
+import { suggest } from "../../src/text/suggest.js";
+import { listIfThere } from "../files/durable.js";
+import { skim } from "./lines.js";
+
+export interface RunFiles {
+  id: string;
+  folder: string;
+  log: string;
+  blobs: string;
+  /** The per-task records: derived, so deleting the file loses nothing. */
+  records: string;
+}
+
+export function filesIn(folder: string, id: string): RunFiles {
+  const inside = (name: string): string => path.join(folder, name);
+  return { id, folder, log: inside("events.jsonl"), blobs: inside("blobs"), records: inside("tasks.json") };
+}
+
+export interface IndexEntry {
+  id: string;
+  /** The plan's file; empty when the log's first event cannot be read. */
+  plan: string;
+  at: string;
+  /** Tells this log from a later one under the same id. */
+  identity: string;
+}
+
+export class RunStore {
+  readonly folder: string;
+
+  constructor(gitDir: string) {
+    this.folder = path.join(gitDir, "countersign");
+  }
+
+  files(id: string): RunFiles {
+    if (!RUN_ID.test(id)) {
+      throw new BadInput(
+        `"${id}" is no run id. Use up to 64 lower-case letters, digits, - and _, starting with a letter or digit.`,
+      );
+    }
+    return filesIn(path.join(this.folder, "runs", id), id);
+  }
+
+  has(id: string): boolean {
+    return fs.existsSync(this.files(id).log);
+  }
+
+  /** Every run, oldest first. The index only saves reading each log's first event; the folders are the truth. */
+  list(): IndexEntry[] {
+    const index = new LowSync(new JSONFileSync<IndexEntry[]>(path.join(this.folder, "index.json")), []);
+    let known = new Map<string, IndexEntry>();
+    try {
+      index.read();
+      known = new Map(index.data.map((entry) => [entry.id, entry]));
+    } catch {
+      // It is rebuilt below.
+    }
+    const ids = listIfThere(path.join(this.folder, "runs")).filter((id) => RUN_ID.test(id) && this.has(id));
+    index.data = ids.map((id) => this.#entry(id, known.get(id))).sort((a, b) => a.at.localeCompare(b.at));
+    try {
+      if (known.size !== ids.length || index.data.some((entry) => entry !== known.get(entry.id))) index.write();
+    } catch {
+      // A reader may lack the right to write.
+    }
+    return index.data;
+  }
+
+  #entry(id: string, known: IndexEntry | undefined): IndexEntry {
+    const { log } = this.files(id);
+    const { ino, birthtimeMs, mtime } = fs.statSync(log);
+    const identity = `${ino}/${birthtimeMs}`;
+    if (known?.identity === identity && known.plan) return known;
+    try {
+      let plan = "";
+      // A fork begins with another run's events, and dates from the first of its own.
+      for (const { run, at, data } of skim(log)) {
+        if ("source" in data) plan = data.source.file;
+        if (run === id) return { id, plan, at, identity };
+      }
+    } catch {
+      // The damage is reported to whoever opens this run.
+    }
+    return { id, plan: "", at: mtime.toISOString(), identity };
+  }
+
+  /** The run with this id, or the latest. */
+  find(id: string | undefined): RunFiles {
+    if (id !== undefined && this.has(id)) return this.files(id);
+    const ids = this.list()
+      .map((entry) => entry.id)
+      .reverse();
+    const [latest] = ids;
+    if (latest === undefined)
+      throw new BadInput("This repository has no run yet. Start one with: countersign run PLAN");
+    if (id !== undefined) throw new BadInput(`This repository has no run "${id}". ${suggest(id, ids)}`);
+    return this.files(latest);
+  }
+}

@@ -1,0 +1,23 @@
+import { evolve } from "../../machines/orchestrator/evolve.js";
+import { present } from "../../src/errors.js";
+import { DamagedLog } from "../../src/events/chain.js";
+import type { Event } from "../../src/events/schema.js";
+import type { RunState } from "../../src/state/state.js";
+import type { Transition } from "../../src/state/transition.js";
+
+/** Folds events one at a time, from `state` or from the log's beginning, where there must be one. */
+export function* transitionsOf(events: Iterable<Event>, state?: RunState): Generator<Transition> {
+  for (const event of events) {
+    const before = state;
+    state = evolve(before, event);
+    yield { event, before, after: state };
+  }
+  if (!state) throw new DamagedLog(1, "there is no whole event");
+}
+
+/** Goes through them all, and returns the last. */
+export function lastOf(transitions: Iterable<Transition>, visit?: (transition: Transition) => void): Transition {
+  let last: Transition | undefined;
+  for (last of transitions) visit?.(last);
+  return present(last, "the last event");
+}
