@@ -1,0 +1,34 @@
+// The config's `copy` and `link`: files that git does not have, and that each checkout needs.
+import fs from "node:fs";
+import path from "node:path";
+import type { Settings } from "../../src/config/settings.js";
+import { CannotGoOn } from "../../src/errors.js";
+import { literalPattern } from "../../src/paths/globs.js";
+import { realPath } from "../files/paths.js";
+import { copyInto, isReachable, lstatIfThere } from "../files/trees.js";
+import type { Checkout } from "./checkout.js";
+
+export function extrasOf({ copy = [], link = [] }: Settings): string[] {
+  return [...copy, ...link];
+}
+
+/** Puts them into a checkout that was just reset. Where its commit has a file of that name, that file stays. */
+export async function placeExtras({ tree, repository }: Checkout, settings: Settings): Promise<void> {
+  const names = extrasOf(settings);
+  for (const name of names) {
+    const [source, target] = [realPath(path.join(repository.root, name)), path.join(tree, name)];
+    if (source === undefined) {
+      throw new CannotGoOn(
+        `The config's copy or link names ${name}, which ${repository.root} does not have. Put it there, then resume.`,
+      );
+    }
+    if (!isReachable(tree, name) || lstatIfThere(target)) continue;
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    if (settings.link?.includes(name)) fs.symlinkSync(source, target);
+    else if (fs.statSync(source).isDirectory()) await copyInto(target, [`${source}/.`]);
+    else fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
+  }
+  // A pattern such as `data/` does not match a link, which an agent would then take for its own doing.
+  const patterns = names.map((name) => `\n/${literalPattern(name)}`).join("");
+  if (patterns) fs.appendFileSync(path.join(tree, ".git/info/exclude"), `${patterns}\n`);
+}

@@ -1,0 +1,127 @@
+// Gets a checkout ready for a job: the commit's files, the config's `copy` and `link`, and what `setup` makes.
+import path from "node:path";
+import { sha256 } from "../../src/hash.js";
+import type { JobBase } from "../../src/messages.js";
+import { realPath } from "../files/paths.js";
+import { fingerprint, lstatIfThere } from "../files/trees.js";
+import type { Ending, Place } from "../process/launch.js";
+import { learnSecrets } from "../secrets/load.js";
+import type { Checkout } from "./checkout.js";
+import { extrasOf, placeExtras } from "./extras.js";
+import { type Cached, SetupCache } from "./setup-cache.js";
+import { assumedInputs, digestOf, soughtBy, watchReads } from "./setup-inputs.js";
+import { SetupOutputs } from "./setup-outputs.js";
+import { runSetup } from "./setup.js";
+import type { Entry } from "./work-tree.js";
+
+const FROM_CACHE: Ending = { exit: 0, timedOut: false, output: "", ms: 0 };
+
+/** The setups that are running, so that several checkouts that start at once install once. */
+const running = new Map<string, Promise<unknown>>();
+/** What came of each setup last time, if not a copy that every checkout can use. */
+const unshared = new Map<string, "bound" | "uncached">();
+
+/** Resolves to how `setup` ended, if the job has one. */
+export async function prepareCheckout(
+  checkout: Checkout,
+  job: JobBase,
+  commit: string,
+  place: Place,
+): Promise<Ending | undefined> {
+  await learnSecrets(job.settings, checkout.repository.root);
+  const reset = async (): Promise<void> => {
+    await checkout.reset(commit);
+    await placeExtras(checkout, job.settings);
+  };
+  if (job.setup === undefined) return reset().then(() => undefined);
+
+  const [cache, outputs] = [new SetupCache(checkout), new SetupOutputs(checkout)];
+  await outputs.park();
+  await reset();
+  const [recipe, entries] = [recipeOf(checkout, job), await checkout.entries()];
+  const kind = `${recipe} ${digestOf(entries, { read: [], listed: [] })}`;
+  const turn = `${checkout.role} ${kind}`;
+  let cached = cache.find(recipe, entries);
+  if (!cached && running.has(turn) && !unshared.has(kind)) {
+    await untilSettled(running.get(turn), place.signal);
+    cached = cache.find(recipe, entries);
+  }
+  if (cached) {
+    // The check before a run starts must see the command itself succeed.
+    const restored =
+      job.id > 0 &&
+      (await outputs.restore(cached).then(
+        () => true,
+        () => false,
+      ));
+    if (restored) return outputs.discard().then(() => FROM_CACHE);
+    await cache.remove(cached);
+    await reset();
+  }
+
+  const install = async (): Promise<Ending | undefined> => {
+    await outputs.discard();
+    if (unshared.get(kind) === "uncached") return runSetup(job, place);
+    const { ending, record } = await observedSetup(checkout, job, place, entries);
+    // A cache that cannot be written, as on a full disk, costs only time.
+    const added = record && (await cache.add({ ...record, recipe }).catch(() => undefined));
+    if (added) await outputs.note(added);
+    if (ending?.exit === 0 && (!added || added.only !== undefined)) unshared.set(kind, added ? "bound" : "uncached");
+    return ending;
+  };
+  const installed = install().finally(() => running.delete(turn));
+  running.set(turn, installed);
+  return installed;
+}
+
+async function untilSettled(other: Promise<unknown> | undefined, signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => {
+    signal.addEventListener("abort", resolve, { once: true });
+    if (signal.aborted || !other) resolve(undefined);
+    other?.then(resolve, resolve);
+  });
+  signal.throwIfAborted();
+}
+
+/** A cache serves one run, since what a command takes from the network or the machine cannot be seen. */
+function recipeOf({ repository }: Checkout, { run, setup, settings }: JobBase): string {
+  const copied = settings.copy?.map((name) => fingerprint(realPath(path.join(repository.root, name)) ?? ""));
+  return sha256(JSON.stringify([run, setup, settings.sandbox, settings.link, copied, process.env.PATH]));
+}
+
+async function madeOrChanged({ git }: Checkout): Promise<string[]> {
+  const names = await git.text(["ls-files", "-z", "--others", "--directory", "--modified"]);
+  return names.split("\0").flatMap((name) => name.replace(/\/$/, "") || []);
+}
+
+/** Runs `setup`, and says what it read and made, if a copy of that can stand in for running it. */
+async function observedSetup(
+  checkout: Checkout,
+  job: JobBase,
+  place: Place,
+  entries: readonly Entry[],
+): Promise<{ ending?: Ending; record?: Pick<Cached, "inputs" | "digest" | "outputs"> }> {
+  const inTree = (name: string): string => path.join(checkout.tree, name);
+  const inSubmodules = (): string => [...checkout.submodules.keys()].map((name) => fingerprint(inTree(name))).join();
+  const extras = extrasOf(job.settings).length > 0 ? await madeOrChanged(checkout) : [];
+  const before = new Map(extras.map((name) => [name, fingerprint(inTree(name))]));
+  const submodules = inSubmodules();
+  const used = watchReads(checkout, entries);
+  const ending = await runSetup(job, place);
+  if (ending?.exit !== 0 || ending.timedOut) return { ending };
+
+  const seen = used?.();
+  // Watching changed the files' times, and git would take them all for modified.
+  await checkout.git.attempt(["update-index", "-q", "--refresh"]);
+  const outputs = (await madeOrChanged(checkout)).filter(
+    (name) => !before.has(name) || before.get(name) !== fingerprint(inTree(name)),
+  );
+  // A setup that leaves nothing here has its effect elsewhere, as when it starts a database.
+  const whole =
+    outputs.length > 0 && outputs.every((name) => lstatIfThere(inTree(name))) && submodules === inSubmodules();
+  if (!whole) return { ending };
+  const { read, listed } = seen ?? assumedInputs(job.setup ?? "", outputs);
+  // A commit that has files of its own where the outputs go needs a setup of its own.
+  const inputs = { read: [...read, ...outputs, ...soughtBy(job.setup ?? "", entries)], listed };
+  return { ending, record: { inputs, digest: digestOf(entries, inputs), outputs } };
+}

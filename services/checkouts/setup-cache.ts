@@ -1,0 +1,111 @@
+// Copies of what `setup` made, taken before anything else ran beside them and out of every sandbox's sight (I7).
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { groupBy } from "../../src/groups.js";
+import { listIfThere, readIfThere } from "../files/durable.js";
+import { copyInto, mentions, removeTree } from "../files/trees.js";
+import type { Checkout } from "./checkout.js";
+import { digestOf, inputsSchema } from "./setup-inputs.js";
+import type { Entry } from "./work-tree.js";
+
+const recordSchema = z.object({
+  /** All that it depends on outside the commit: the run, the command and the copied files. */
+  recipe: z.string(),
+  inputs: inputsSchema,
+  digest: z.string(),
+  /** The files and folders that it made or changed. */
+  outputs: z.array(z.string()),
+  /** Set when it is of use only in that checkout, as a virtual environment is, whose files spell out their path. */
+  only: z.string().optional(),
+});
+export type Cached = z.infer<typeof recordSchema> & { folder: string };
+
+/** How many are kept for a role, and how many more for each checkout. */
+const KEPT = { shared: 4, bound: 2 };
+const ABANDONED_MS = 24 * 3_600_000;
+/** Python's tools may keep an environment elsewhere, under a name made from the checkout's path. */
+const BINDS_TO_PATH = ["pyproject.toml", "Pipfile", "setup.py"];
+
+export const storedAt = (cached: Pick<Cached, "folder">, output: string): string =>
+  path.join(cached.folder, "files", output);
+export const isIntact = ({ folder }: Cached): boolean => fs.existsSync(path.join(folder, "record.json"));
+
+/** One role's cache, as one checkout sees it. An auditor never takes what an executor made. */
+export class SetupCache {
+  readonly #folder: string;
+
+  constructor(readonly checkout: Checkout) {
+    this.#folder = path.join(path.dirname(checkout.folder), "setup", checkout.role);
+  }
+
+  /** The most recently used first. */
+  #all(): Cached[] {
+    const found = listIfThere(this.#folder).flatMap((name) => {
+      const folder = path.join(this.#folder, name);
+      try {
+        const record = recordSchema.parse(JSON.parse(readIfThere(path.join(folder, "record.json")) ?? ""));
+        return { ...record, folder, used: fs.statSync(folder).mtimeMs };
+      } catch {
+        return [];
+      }
+    });
+    return found.sort((a, b) => b.used - a.used);
+  }
+
+  find(recipe: string, entries: readonly Entry[]): Cached | undefined {
+    const { tree } = this.checkout;
+    const found = this.#all().find(
+      (one) => one.recipe === recipe && (one.only ?? tree) === tree && one.digest === digestOf(entries, one.inputs),
+    );
+    if (found) fs.utimesSync(found.folder, new Date(), new Date());
+    return found;
+  }
+
+  async add(record: Omit<Cached, "folder" | "only">): Promise<Cached> {
+    const { tree } = this.checkout;
+    const folder = path.join(this.#folder, randomUUID());
+    try {
+      for (const [parent, names] of byParent(record.outputs))
+        await copyInto(
+          storedAt({ folder }, parent),
+          names.map((name) => path.join(tree, name)),
+        );
+      const bound =
+        BINDS_TO_PATH.some((name) => fs.existsSync(path.join(tree, name))) || (await mentions(folder, tree));
+      const whole = { ...record, only: bound ? tree : undefined };
+      // Last, so that half a copy is never found.
+      fs.writeFileSync(path.join(folder, "record.json"), JSON.stringify(whole));
+      await this.#evict(whole.only);
+      return { ...whole, folder };
+    } catch (error) {
+      await removeTree(folder);
+      throw error;
+    }
+  }
+
+  async remove({ folder }: Pick<Cached, "folder">): Promise<void> {
+    // First, so that whoever is copying from it finds out.
+    fs.rmSync(path.join(folder, "record.json"), { force: true });
+    await removeTree(folder);
+  }
+
+  async #evict(only: string | undefined): Promise<void> {
+    const all = this.#all();
+    const old = all.filter((one) => one.only === only).slice(only === undefined ? KEPT.shared : KEPT.bound);
+    const unfinished = listIfThere(this.#folder)
+      .map((name) => ({ folder: path.join(this.#folder, name) }))
+      .filter(({ folder }) => !all.some((one) => one.folder === folder))
+      .filter(
+        ({ folder }) =>
+          Date.now() - (fs.statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > ABANDONED_MS,
+      );
+    for (const one of [...old, ...unfinished]) await this.remove(one);
+  }
+}
+
+/** Paths by their folder, since one process can copy all of a folder's. */
+export function byParent(names: readonly string[]): Map<string, string[]> {
+  return groupBy(names, (name) => path.dirname(name));
+}

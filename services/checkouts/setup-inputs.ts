@@ -1,0 +1,91 @@
+// Finds out which tracked files `setup` depends on. Its command does not say: `npm ci` may well build the source too.
+import fs from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { sha256 } from "../../src/hash.js";
+import { declaresDependencies } from "../../src/paths/manifests.js";
+import { lstatIfThere, parentsOf } from "../files/trees.js";
+import type { Checkout } from "./checkout.js";
+import { type Entry, SUBMODULE_MODE } from "./work-tree.js";
+
+export const inputsSchema = z.object({
+  /** Files that it read or changed, and folders of which everything counts. */
+  read: z.array(z.string()),
+  /** Folders whose names it listed. */
+  listed: z.array(z.string()),
+});
+export type Inputs = z.infer<typeof inputsSchema>;
+
+/** These count although they are not there yet, so that nothing could have read them. */
+const TOOL_SETTINGS =
+  /(^|\/)(\.(npm|yarn|nvm)rc(\.yml)?|\.pnpmfile\.cjs|\.[\w-]+-versions?|uv\.toml|binding\.gyp)$|^patches\//;
+
+/** The same for two commits if `setup` would find the same in both. */
+export function digestOf(entries: readonly Entry[], inputs: Inputs): string {
+  const [read, listed] = [new Set(inputs.read), new Set(inputs.listed)];
+  const lines = new Set<string>();
+  for (const { mode, id, path: name } of entries) {
+    const steps = [name, ...parentsOf(name), "."];
+    const always = mode === SUBMODULE_MODE || declaresDependencies(name) || TOOL_SETTINGS.test(name);
+    if (always || steps.some((step) => read.has(step))) lines.add(`${mode} ${id} ${name}`);
+    steps.forEach((step, index) => listed.has(steps[index + 1] ?? "") && lines.add(step));
+  }
+  return sha256([...lines].join("\0"));
+}
+
+function recordsReads(folder: string): boolean {
+  const probe = path.join(folder, "read-probe");
+  fs.writeFileSync(probe, "?");
+  fs.utimesSync(probe, 0, 1);
+  fs.readFileSync(probe);
+  return fs.statSync(probe).atimeMs > 0;
+}
+
+/**
+ * Starts to watch a checkout's files through their access times; a process that sets one back changes the file's time
+ * of change instead. The returned function says what was used since. Undefined if the disk records no reads.
+ */
+export function watchReads({ tree, folder }: Checkout, entries: readonly Entry[]): (() => Inputs) | undefined {
+  if (!recordsReads(folder)) return undefined;
+  const names = new Set([".", ...entries.flatMap(({ path: name }) => [name, ...parentsOf(name)])]);
+  const watched = [...names].flatMap((name) => {
+    const file = path.join(tree, name);
+    const stat = lstatIfThere(file);
+    if (!stat) return [];
+    // Linux records a read only if the last one is no later than the last change.
+    if (stat.atimeMs < stat.mtimeMs) return { name, file, before: stat };
+    fs.lutimesSync(file, 0, stat.mtimeMs / 1000);
+    return { name, file, before: fs.lstatSync(file) };
+  });
+  return () => {
+    const inputs: Inputs = { read: [], listed: [] };
+    for (const { name, file, before } of watched) {
+      const now = lstatIfThere(file);
+      const read = now?.atimeMs !== before.atimeMs;
+      if (before.isDirectory() ? read : read || now?.ctimeMs !== before.ctimeMs)
+        (before.isDirectory() ? inputs.listed : inputs.read).push(name);
+    }
+    return inputs;
+  };
+}
+
+function wordsOf(command: string): string[] {
+  return command
+    .split(/[\s"'=;&|()<>]+/)
+    .map((word) => path.posix.normalize(word))
+    .filter((word) => word !== ".");
+}
+
+/** What the command names and the commit lacks. It may have looked for these, and no access time shows that. */
+export function soughtBy(command: string, entries: readonly Entry[]): string[] {
+  const absent = new Set(wordsOf(command).map((word) => word.replace(/\/$/, "")));
+  for (const { path: name } of entries) for (const step of [name, ...parentsOf(name)]) absent.delete(step);
+  return [...absent];
+}
+
+const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|vendor|\.yarn|\.pnp\.\w+|\.bundle|Pods)(\/|$)/;
+
+/** Where reads cannot be seen: installed packages follow from the manifests and the scripts named, all else from anything. */
+export function assumedInputs(command: string, outputs: readonly string[]): Inputs {
+  return { read: outputs.every((name) => PACKAGE_FOLDERS.test(name)) ? wordsOf(command) : ["."], listed: [] };
+}

@@ -1,0 +1,118 @@
+// Puts a cached setup into a checkout. What the checkout had of it last time, and nothing has touched, is not copied again.
+import fs from "node:fs";
+import path from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import { z } from "zod";
+import { listIfThere, readIfThere } from "../files/durable.js";
+import { copyInto, fingerprint, isReachable, lstatIfThere, removeTree } from "../files/trees.js";
+import type { Checkout } from "./checkout.js";
+import { type Cached, byParent, isIntact, storedAt } from "./setup-cache.js";
+
+const noteSchema = z.object({
+  /** The folder of the cache's copy. */
+  from: z.string(),
+  /** For each output that is a folder, the fingerprint of each of its entries, as they were put there. */
+  folders: z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.string()]))])),
+});
+type Note = z.infer<typeof noteSchema>;
+type Prints = Map<string, string>;
+
+export class SetupOutputs {
+  readonly #noteFile: string;
+  readonly #parking: string;
+  #parked?: Note;
+
+  constructor(readonly checkout: Checkout) {
+    this.#noteFile = path.join(checkout.folder, "setup.json");
+    this.#parking = path.join(checkout.folder, "parked");
+  }
+
+  /** Moves the last setup's folders out of the way of a reset. */
+  async park(): Promise<void> {
+    const { tree } = this.checkout;
+    await this.discard();
+    try {
+      const note = noteSchema.parse(JSON.parse(readIfThere(this.#noteFile) ?? ""));
+      fs.mkdirSync(this.#parking);
+      note.folders.forEach(([name], index) => {
+        if (isReachable(tree, name) && lstatIfThere(path.join(tree, name))?.isDirectory())
+          fs.renameSync(path.join(tree, name), path.join(this.#parking, `${index}`));
+      });
+      this.#parked = note;
+    } catch {
+      // Then everything is copied.
+    }
+    fs.rmSync(this.#noteFile, { force: true });
+  }
+
+  async discard(): Promise<void> {
+    this.#parked = undefined;
+    await removeTree(this.#parking);
+  }
+
+  /** Throws if it cannot; the checkout must then be reset. */
+  async restore(cached: Cached): Promise<void> {
+    const { tree } = this.checkout;
+    const parked = this.#parked?.from === cached.folder ? this.#parked.folders : [];
+    const numbers = new Map(parked.map(([name], index) => [name, index]));
+    const untouched = new Map<string, Prints>();
+    const missing: string[] = [];
+    for (const name of cached.outputs) {
+      if (!isReachable(tree, name)) throw new Error(`A link or a file is in the way of ${name}.`);
+      const [target, number = -1] = [path.join(tree, name), numbers.get(name)];
+      const kept = path.join(this.#parking, `${number}`);
+      await removeTree(target);
+      if (!fs.existsSync(kept)) {
+        missing.push(name);
+        continue;
+      }
+      fs.mkdirSync(path.dirname(target), { recursive: true });
+      fs.chmodSync(kept, fs.statSync(storedAt(cached, name)).mode);
+      fs.renameSync(kept, target);
+      const prints = await pruned(target, new Map(parked[number]?.[1]));
+      untouched.set(name, prints);
+      missing.push(
+        ...fs.readdirSync(storedAt(cached, name)).flatMap((entry) => (prints.has(entry) ? [] : `${name}/${entry}`)),
+      );
+    }
+    for (const [parent, names] of byParent(missing))
+      await copyInto(
+        path.join(tree, parent),
+        names.map((name) => storedAt(cached, name)),
+      );
+    if (!isIntact(cached)) throw new Error("The cache was cleaned meanwhile.");
+    await this.note(cached, untouched);
+  }
+
+  /** Notes that the checkout now holds exactly what the cache does. */
+  async note(cached: Cached, known = new Map<string, Prints>()): Promise<void> {
+    const note: Note = { from: cached.folder, folders: [] };
+    for (const name of cached.outputs) {
+      const folder = path.join(this.checkout.tree, name);
+      if (!lstatIfThere(folder)?.isDirectory()) continue;
+      const prints: [string, string][] = [];
+      for (const entry of listIfThere(folder))
+        prints.push([entry, known.get(name)?.get(entry) ?? (await printOf(path.join(folder, entry))) ?? ""]);
+      note.folders.push([name, prints]);
+    }
+    fs.writeFileSync(this.#noteFile, JSON.stringify(note));
+  }
+}
+
+/** A large folder takes a while, and heartbeats must go on. */
+async function printOf(file: string): Promise<string | undefined> {
+  await breathe();
+  return fingerprint(file);
+}
+
+/** Removes each entry of a folder that is not as it was, and returns the fingerprints of the rest. */
+async function pruned(folder: string, before: Prints): Promise<Prints> {
+  const same: Prints = new Map();
+  for (const entry of fs.readdirSync(folder)) {
+    const [file, print] = [path.join(folder, entry), before.get(entry)];
+    if (print !== undefined && print === (await printOf(file))) same.set(entry, print);
+    else await removeTree(file);
+  }
+  if (fs.readdirSync(folder).length > same.size) throw new Error(`Something in ${folder} cannot be removed.`);
+  return same;
+}

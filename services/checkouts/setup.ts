@@ -1,0 +1,42 @@
+import { type Ending, type Place, runShell } from "../process/launch.js";
+import type { JobBase } from "../../src/messages.js";
+import { DEFAULT_TIMEOUT } from "../../src/plan/resolve.js";
+import { timeoutMs } from "../../src/plan/task.js";
+import { environmentIn, withoutUndeclaredKeys } from "../process/inheritance.js";
+import { isSandboxed } from "../sandbox/availability.js";
+import { packageCaches } from "../sandbox/caches.js";
+import { sandboxFor } from "../sandbox/layout.js";
+import type { Checkout } from "./checkout.js";
+
+/** Where a job's processes run. */
+export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signal: AbortSignal): Place {
+  const { tree, mark, role, caches, repository } = checkout;
+  const { settings, slot } = job;
+  const sandboxed = isSandboxed(settings);
+  return {
+    cwd: tree,
+    mark,
+    slot,
+    timeoutMs: timeoutMs({ timeout }),
+    signal,
+    sandbox: sandboxed ? sandboxFor(checkout, settings) : undefined,
+    // It depends on the checkout's files, which `setup` has yet to make.
+    get env() {
+      const env = environmentIn(tree, repository.root);
+      if (sandboxed) Object.assign(env, { TMPDIR: "/tmp" }, packageCaches(caches, tree, settings.writable));
+      return role === "auditor" ? withoutUndeclaredKeys(env, settings.secrets) : env;
+    },
+  };
+}
+
+/** Runs the job's `setup`, if it has one. A task's short timeout is meant for its own work, so it does not cut an install. */
+export async function runSetup(job: JobBase, place: Place): Promise<Ending | undefined> {
+  if (job.setup === undefined) return undefined;
+  const ending = await runShell(job.setup, {
+    ...place,
+    env: withoutUndeclaredKeys(place.env, job.settings.secrets),
+    timeoutMs: Math.max(place.timeoutMs, timeoutMs({ timeout: DEFAULT_TIMEOUT })),
+  });
+  place.signal.throwIfAborted();
+  return ending;
+}

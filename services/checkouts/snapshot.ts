@@ -1,0 +1,110 @@
+// Stores a checkout's files as a tree. File names are bytes, which latin1 carries unchanged.
+import fs from "node:fs";
+import { markerFor } from "../../src/secrets/withheld.js";
+import { isReachable, lstatIfThere, parentsOf } from "../files/trees.js";
+import { knownSecrets, mask } from "../secrets/known.js";
+import { diffIn, newFilesIn } from "./submodule-changes.js";
+import { type Screening, standInFor } from "./withhold.js";
+import type { WorkTree } from "./work-tree.js";
+
+export interface SnapshotRules extends Omit<Screening, "git"> {
+  /** Paths that are never part of the work, whatever becomes of `.gitignore`. */
+  aside: readonly string[];
+}
+
+interface Survey {
+  /** To be stored as they are, or removed. */
+  plain: string[];
+  standIns: Map<string, Buffer>;
+  /** Folders that hold a repository of their own. */
+  nested: string[];
+  /** New files inside submodules. */
+  foreign: string[];
+}
+
+const bytes = (name: string): Buffer => Buffer.from(name, "latin1");
+export const asBytes = (name: string): string => Buffer.from(name).toString("latin1");
+const fileIn = ({ tree }: WorkTree, name: string): Buffer => Buffer.concat([Buffer.from(`${tree}/`), bytes(name)]);
+const trackedFirst = (a: string[], b: string[]): number => Number(a[1] === "?") - Number(b[1] === "?");
+const MOST_NESTING = 32;
+
+async function survey(files: WorkTree, rules: SnapshotRules): Promise<Survey> {
+  const { git, tree } = files;
+  const listing = await git.bytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
+  const aside = new Set(rules.aside);
+  const found: Survey = { plain: [], standIns: new Map(), nested: [], foreign: [] };
+  // git lists new files first, but a file that has become a folder must go before those inside it come.
+  for (const [, tag, name = "", slash] of [...listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g)].sort(
+    trackedFirst,
+  )) {
+    if (aside.has(name) || (tag === "?" && aside.size > 0 && parentsOf(name).some((one) => aside.has(one)))) continue;
+    // If a link or a file has taken its folder's place, storing that removes it.
+    if (!isReachable(tree, name, "latin1")) continue;
+    const file = fileIn(files, name);
+    const stat = lstatIfThere(file);
+    const [inName] = tag === "?" ? knownSecrets.find(name) : [];
+    const content = stat?.isFile() || stat?.isSymbolicLink();
+    const standIn = stat && content ? await standInFor({ ...rules, git }, bytes(name), file, stat) : undefined;
+    if (slash) found.nested.push(name);
+    else if (inName) found.standIns.set(mask(name), Buffer.from(`${markerFor({ secret: inName.name })}\n`));
+    else if (standIn) found.standIns.set(name, standIn);
+    // git can store no pipe or socket.
+    else if (!stat || content || stat.isDirectory()) found.plain.push(name);
+  }
+  for (const [name, { files: inner }] of files.submodules) {
+    if (!inner || found.plain.includes(asBytes(name)) || !lstatIfThere(inner.tree)?.isDirectory()) continue;
+    const added = (await newFilesIn(files, name, inner)).filter(
+      (file) => ![file, ...parentsOf(file)].some((one) => aside.has(asBytes(one))),
+    );
+    found.foreign = found.foreign.concat(added.map(asBytes));
+    const diff = await diffIn(
+      inner,
+      added.map((file) => file.slice(name.length + 1)),
+    );
+    if (diff) found.standIns.set(asBytes(`${name}.withheld`), Buffer.from(`${markerFor("submodule")}\n${diff}\n`));
+  }
+  return found;
+}
+
+/** `start` is the tree that the index holds, if that is known. */
+async function store({ git }: WorkTree, { plain, standIns }: Survey, start?: string): Promise<string> {
+  if (start !== undefined && plain.length + standIns.size === 0) return start;
+  const update = (flags: string[], lines: string[]): Promise<unknown> =>
+    git.text(["update-index", "-z", "--add", "--replace", ...flags], {
+      input: bytes(lines.map((line) => `${line}\0`).join("")),
+    });
+  if (plain.length > 0) await update(["--remove", "--stdin"], plain);
+  for (const [name, input] of standIns)
+    await update(["--index-info"], [`100644 ${await git.text(["hash-object", "-w", "--stdin"], { input })}\t${name}`]);
+  return git.text(["write-tree"]);
+}
+
+/** Stores the files as they are, ignored ones aside, with a marker for whatever must be withheld. */
+export async function snapshot(files: WorkTree, rules: SnapshotRules, start?: string): Promise<string> {
+  for (let depth = 0; ; depth++) {
+    const found = await survey(files, rules);
+    if (found.nested.length === 0 || depth === MOST_NESTING) return store(files, found, start);
+    // git would store only the id of a commit that is about to vanish. Without their own .git they are plain files.
+    for (const name of found.nested) fs.rmSync(fileIn(files, `${name}/.git`), { recursive: true, force: true });
+  }
+}
+
+/** The tree that `setup` left, and the paths that it left which are no part of any work. */
+export async function baselineOf(files: WorkTree, rules: SnapshotRules): Promise<{ tree: string; aside: string[] }> {
+  const query = [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--ignore-submodules",
+    "-unormal",
+    "--ignored=matching",
+  ];
+  const [status, found] = await Promise.all([files.git.bytes(query), survey(files, rules)]);
+  const ignored = status
+    .toString("latin1")
+    .split("\0")
+    .flatMap((entry) => (entry.startsWith("!! ") ? entry.slice(3).replace(/\/$/, "") : []));
+  const aside = [...rules.aside, ...ignored, ...found.nested, ...found.foreign, ...found.standIns.keys()];
+  return { tree: await store(files, { ...found, standIns: new Map() }, rules.base), aside };
+}

@@ -1,0 +1,67 @@
+// Looks at a changed file before git does, so that no secret and no oversized file ever becomes an object (I12).
+import fs from "node:fs";
+import { LIMITS } from "../../src/limits.js";
+import { privateKeysIn } from "../../src/secrets/private-keys.js";
+import { type Withheld, markerFor } from "../../src/secrets/withheld.js";
+import type { Git } from "../git/git.js";
+import { isCommitted } from "../secrets/in-change.js";
+import { knownSecrets } from "../secrets/known.js";
+
+export interface Screening {
+  git: Git;
+  /** What this tree holds already is no news. */
+  base: string;
+  /** False when the config lets private keys land. */
+  privateKeys: boolean;
+}
+
+const CHUNK_BYTES = 4 * 2 ** 20;
+const LONGEST_KEY = 24_000;
+
+/** A file's bytes as latin1, in pieces that overlap by more than any secret's length. */
+function* piecesOf(file: Buffer, size: number): Generator<string> {
+  const buffer = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES + Math.max(LONGEST_KEY, knownSecrets.reach)));
+  const handle = fs.openSync(file, "r");
+  try {
+    for (let at = 0; at < size; at += CHUNK_BYTES)
+      yield buffer.toString("latin1", 0, fs.readSync(handle, buffer, 0, buffer.length, at));
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
+async function isInLfs(git: Git, name: Buffer): Promise<boolean> {
+  const [attribute, filter] = await Promise.all([
+    git.text(["check-attr", "-z", "--stdin", "filter"], { input: name }),
+    git.maybe(["config", "--get-regexp", String.raw`^filter\.lfs\.(clean|process)$`]),
+  ]);
+  return attribute.endsWith("\0lfs\0") && filter !== undefined;
+}
+
+/** What to store in a changed file's place, if it cannot be stored as it is. */
+export async function standInFor(
+  { git, base, privateKeys }: Screening,
+  name: Buffer,
+  file: Buffer,
+  stat: fs.Stats,
+): Promise<Buffer | undefined> {
+  const only = (what: Withheld): Buffer => Buffer.from(`${markerFor(what)}\n`);
+  if (stat.size > LIMITS.fileBytes && !(await isInLfs(git, name))) return only("size");
+
+  const found = new Map<string, { what: Withheld; sample: string }>();
+  for (const piece of stat.isFile() ? piecesOf(file, stat.size) : [fs.readlinkSync(file, "latin1")]) {
+    for (const { text, sample } of privateKeys ? privateKeysIn(piece) : [])
+      found.set(text, { what: "private-key", sample });
+    for (const { name: secret, value } of knownSecrets.find(piece))
+      found.set(value, { what: { secret }, sample: value });
+  }
+  for (const [text, { sample }] of found)
+    if (await isCommitted(git, base, Buffer.from(sample, "latin1").toString())) found.delete(text);
+  const [first] = found.values();
+  if (!first) return undefined;
+
+  let content = stat.isFile() && stat.size <= CHUNK_BYTES ? fs.readFileSync(file, "latin1") : "\0";
+  if (content.includes("\0")) return only(first.what);
+  for (const [text, { what }] of found) content = content.split(text).join(markerFor(what));
+  return Buffer.from(content, "latin1");
+}

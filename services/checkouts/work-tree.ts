@@ -1,0 +1,120 @@
+// The files of a commit in a folder. They are read and written through a private git directory and index, so nothing in
+// the `.git` that agents and gates see is ever trusted.
+import fs from "node:fs";
+import path from "node:path";
+import { sha256 } from "../../src/hash.js";
+import { readIfThere } from "../files/durable.js";
+import { isReachable, lstatIfThere, removeTree } from "../files/trees.js";
+import { Git } from "../git/git.js";
+import { markVariable } from "../process/reap.js";
+import { type Origin, configsFor, writeGitDirectory } from "./git-directory.js";
+
+export interface Entry {
+  mode: string;
+  id: string;
+  path: string;
+}
+
+export const SUBMODULE_MODE = "160000";
+
+export class WorkTree {
+  /** git, on these files and the private index. New objects go to the origin. */
+  readonly git: Git;
+  /** By path. One has no `files` when the user's repository lacks its commit; its folder is then empty. */
+  readonly submodules = new Map<string, { commit: string; files?: WorkTree }>();
+
+  constructor(
+    readonly origin: Origin,
+    /** The files: the working directory of every process. */
+    readonly tree: string,
+    private readonly own: string,
+    /** Marks the processes that run here. */
+    readonly mark: string,
+  ) {
+    const places = { GIT_DIR: own, GIT_WORK_TREE: tree, GIT_OBJECT_DIRECTORY: path.join(origin.gitDir, "objects") };
+    // Marked, so that a git which outlived a crash is stopped before the next owner starts.
+    this.git = new Git(tree, { ...places, [markVariable(mark)]: "1" });
+  }
+
+  /** Makes the files exactly those of a commit, with a fresh git directory of their own and no remote. */
+  async reset(commit: string): Promise<void> {
+    try {
+      await this.#reset(commit);
+    } catch {
+      // Whatever the last user did to it, an empty folder is a sure start.
+      await this.#wipe();
+      await this.#reset(commit);
+    }
+  }
+
+  async #reset(commit: string): Promise<void> {
+    if (!lstatIfThere(this.tree)?.isDirectory()) await this.#wipe();
+    const configs = await configsFor(this.origin);
+    const seen = path.join(this.tree, ".git");
+    fs.rmSync(seen, { recursive: true, force: true });
+    writeGitDirectory(this.own, this.origin, commit, configs.own);
+    this.submodules.clear();
+    await this.load(commit);
+    await this.git.text(["clean", "-ffdxq"]);
+    writeGitDirectory(seen, this.origin, commit, configs.seen);
+    fs.cpSync(path.join(this.own, "index"), path.join(seen, "index"), { preserveTimestamps: true });
+  }
+
+  async #wipe(): Promise<void> {
+    for (const folder of [this.tree, this.own]) await removeTree(folder);
+    fs.mkdirSync(this.tree, { recursive: true });
+  }
+
+  /** Makes the tracked files those of a tree or commit. Other files stay. */
+  async load(tree: string): Promise<void> {
+    await this.git.text(["read-tree", "--reset", "-u", tree]);
+    await this.#findSubmodules((files, commit) => files.reset(commit));
+  }
+
+  /** Takes over what a dead process left: the files stay as they are, and the index is made anew from a tree. */
+  async adopt(head: string, tree: string): Promise<void> {
+    writeGitDirectory(this.own, this.origin, head, (await configsFor(this.origin)).own);
+    for (const name of ["index", "index.lock"]) fs.rmSync(path.join(this.own, name), { force: true });
+    await this.git.text(["read-tree", tree]);
+    await this.#findSubmodules();
+  }
+
+  async entries(): Promise<Entry[]> {
+    const listing = await this.git.text(["ls-files", "--stage", "-z"]);
+    return Array.from(listing.matchAll(/(\d+) (\w+) \d\t([^\0]+)\0/g), ([, mode = "", id = "", path = ""]) => ({
+      mode,
+      id,
+      path,
+    }));
+  }
+
+  async #findSubmodules(fill?: (files: WorkTree, commit: string) => Promise<void>): Promise<void> {
+    if (!fs.existsSync(path.join(this.tree, ".gitmodules"))) return;
+    for (const { mode, id: commit, path: name } of await this.entries()) {
+      if (mode !== SUBMODULE_MODE || this.submodules.get(name)?.commit === commit || !isReachable(this.tree, name))
+        continue;
+      const origin = submoduleOrigin(this.origin, name);
+      const files = new WorkTree(
+        origin,
+        path.join(this.tree, name),
+        path.join(this.own, "modules", sha256(name)),
+        this.mark,
+      );
+      const known =
+        fs.existsSync(origin.gitDir) &&
+        (await new Git("/", { GIT_DIR: origin.gitDir, GIT_WORK_TREE: "/" }).maybe(["cat-file", "-e", commit])) !==
+          undefined;
+      if (fill) await (known ? fill(files, commit) : files.#wipe());
+      this.submodules.set(name, { commit, files: known ? files : undefined });
+    }
+  }
+}
+
+/** Where the user has a submodule's objects. Nothing is ever fetched. */
+function submoduleOrigin({ root, gitDir, objectFormat }: Origin, name: string): Origin {
+  const folder = path.join(root, name);
+  const dotGit = path.join(folder, ".git");
+  const named = /^gitdir: (.+)/.exec(readIfThere(dotGit) ?? "")?.[1];
+  const found = named !== undefined ? path.resolve(folder, named) : fs.existsSync(dotGit) ? dotGit : undefined;
+  return { root: folder, gitDir: found ?? path.join(gitDir, "modules", name), objectFormat };
+}

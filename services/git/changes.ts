@@ -1,0 +1,70 @@
+import { LIMITS } from "../../src/limits.js";
+import type { Change } from "../../src/policies/policy.js";
+import { markerFor } from "../../src/secrets/withheld.js";
+import { mask } from "../secrets/known.js";
+import { DiffSections, type Section } from "./diff-sections.js";
+import type { Git } from "./git.js";
+
+const STATUSES: Record<string, Change["status"]> = { A: "added", D: "deleted" };
+
+export async function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
+  const names = await git.text(["diff-tree", "-r", "-z", "--no-renames", "--name-only", from, to]);
+  return names.split("\0").filter(Boolean);
+}
+
+/** What differs between two trees. `--text` keeps a `-diff` attribute or a stray NUL from hiding a change. */
+export async function changesBetween(git: Git, from: string, to: string): Promise<Change[]> {
+  const options = [
+    "-r",
+    "-z",
+    "--raw",
+    "-p",
+    "--text",
+    "--no-renames",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--ignore-submodules=none",
+  ];
+  const output = new DiffSections();
+  await git.bytes(["diff-tree", ...options, from, to], { sink: (chunk) => output.add(chunk) });
+  const { listing, sections } = output.finish();
+
+  const changes: Change[] = [];
+  let next = 0;
+  for (const [, id = "", letter = "", path = ""] of listing.matchAll(/:\d+ \d+ \w+ (\w+) (\w)\0([^\0]+)\0/g)) {
+    // A change of type, such as from a file to a link, is printed as a deletion and an addition.
+    const own = sections.slice(next, (next += letter === "T" ? 2 : 1));
+    const texts = own.map(({ parts }) => Buffer.concat(parts.splice(0)).toString());
+    const status = STATUSES[letter] ?? "modified";
+    if (own.some(({ cut }) => cut)) {
+      const added = status === "deleted" ? [] : await markersOfUnread(git, id, own, texts.join(""));
+      changes.push({ path, status, patch: "", added, removed: [] });
+      continue;
+    }
+    const lines = texts.flatMap(hunkLines);
+    const marked = (mark: string): string[] => lines.flatMap((line) => (line.startsWith(mark) ? line.slice(1) : []));
+    const patch = own.some(({ binary }) => binary) ? "" : texts.join("");
+    changes.push({ path, status, patch, added: marked("+"), removed: marked("-") });
+  }
+  return changes;
+}
+
+/** A diff that was too large to keep has no lines, but for markers that keep it from landing. `end` is how it ends. */
+async function markersOfUnread(git: Git, blob: string, sections: readonly Section[], end: string): Promise<string[]> {
+  const large = sections.some(({ bytes }) => bytes > LIMITS.fileBytes);
+  if (large && Number(await git.text(["cat-file", "-s", blob])) > LIMITS.fileBytes) return [markerFor("size")];
+  if (!sections.some(({ binary }) => binary)) return [markerFor("bulk")];
+  return end.match(/(?<=\n\+)<countersign-withheld:\S+(?=\n$)/) ?? [];
+}
+
+function hunkLines(section: string): string[] {
+  const start = section.indexOf("\n@@ ");
+  return start < 0 ? [] : section.slice(start).split("\n");
+}
+
+/** A change as one diff, for people and agents to read. */
+export function patchOf(changes: readonly Change[]): string {
+  return mask(
+    changes.map(({ path, status, patch }) => patch || `Binary file ${JSON.stringify(path)} ${status}\n`).join(""),
+  );
+}

@@ -1,0 +1,95 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { CannotGoOn } from "../../src/errors.js";
+import { inheritedEnvironment } from "../process/environment.js";
+import { type GitObject, ObjectReader } from "./object-reader.js";
+
+/** No hook and no monitor of the user's ever runs, and objects and refs are on disk before git returns (I1). */
+const SETTINGS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.fsync=objects,reference", "gc.auto=0"];
+const TIMEOUT_MS = 30 * 60_000;
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: Record<string, string>;
+  /** Takes standard output as it comes, which is then not kept. */
+  sink?: (chunk: Buffer) => void;
+}
+
+export interface GitEnding {
+  exit: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** The git program, in one place and with one environment. */
+export class Git {
+  readonly #env: Record<string, string>;
+  #reader?: ObjectReader;
+
+  constructor(
+    readonly cwd: string,
+    env: Record<string, string> = {},
+  ) {
+    this.#env = {
+      ...inheritedEnvironment(),
+      GIT_TERMINAL_PROMPT: "0",
+      GIT_OPTIONAL_LOCKS: "0",
+      LANGUAGE: "en",
+      ...env,
+    };
+  }
+
+  #start(args: readonly string[], env: GitOptions["env"]): ChildProcessWithoutNullStreams {
+    // In a group of its own, so that Ctrl-C does not cut it off while it saves work.
+    const options = { cwd: this.cwd, env: { ...this.#env, ...env }, detached: true };
+    return spawn("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], options);
+  }
+
+  /** An object as it is stored, by its id or as `TREE:PATH`. */
+  object(name: string): Promise<GitObject | undefined> {
+    if (!this.#reader || this.#reader.closed) {
+      const child = this.#start(["cat-file", "--batch", "-z"], { GIT_NO_REPLACE_OBJECTS: "1" });
+      this.#reader = new ObjectReader(child, TIMEOUT_MS);
+    }
+    return this.#reader.read(name);
+  }
+
+  /** Runs git, whatever its exit code. */
+  attempt(args: readonly string[], { input, env, sink }: GitOptions = {}): Promise<GitEnding> {
+    return new Promise((resolve, reject) => {
+      const child = this.#start(args, env);
+      const timer = setTimeout(() => child.kill(), TIMEOUT_MS).unref();
+      const [stdout, stderr] = [[] as Buffer[], [] as Buffer[]];
+      child.stdout.on("data", sink ?? ((chunk: Buffer) => stdout.push(chunk)));
+      child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
+      child.stdin.on("error", () => {}).end(input);
+      child.on("error", ({ message }) =>
+        reject(new CannotGoOn(`Cannot run git in ${this.cwd} (${message}). Is git installed?`)),
+      );
+      child.on("close", (exit) => {
+        clearTimeout(timer);
+        resolve({ exit, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
+      });
+    });
+  }
+
+  async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
+    const ending = await this.attempt(args, options);
+    if (ending.exit !== 0) throw gitFailure(args, ending);
+    return ending.stdout;
+  }
+
+  /** Its output without the last newline. */
+  async text(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().replace(/\n$/, "");
+  }
+
+  /** The same, or undefined if it fails. */
+  async maybe(args: readonly string[]): Promise<string | undefined> {
+    const { exit, stdout } = await this.attempt(args);
+    return exit === 0 ? stdout.toString().replace(/\n$/, "") : undefined;
+  }
+}
+
+export function gitFailure(args: readonly string[], { stderr, exit }: GitEnding): CannotGoOn {
+  return new CannotGoOn(`git ${args[0]} failed: ${stderr.trim().slice(-2000) || `exit ${exit}`}`);
+}

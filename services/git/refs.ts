@@ -1,0 +1,21 @@
+// Writes refs that only countersign writes.
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Git, gitFailure } from "./git.js";
+
+/** git holds a ref's lock for a moment. One that stays unchanged for this long was left by a crash. */
+const STALE_MS = 3000;
+
+/** Moves a ref; with `from`, only if it is there still ("" for none). A stale lock on that very ref is removed. */
+export async function updateRef(git: Git, ref: string, to: string, from?: string): Promise<void> {
+  const args = ["update-ref", "-m", "countersign", ref, to, ...(from === undefined ? [] : [from])];
+  const ending = await git.attempt(args);
+  if (ending.exit === 0) return;
+  const lock = /Unable to create '(.+\.lock)': File exists/s.exec(ending.stderr)?.[1];
+  if (!lock?.endsWith(`/${ref}.lock`)) throw gitFailure(args, ending);
+  const changed = (): number | undefined => fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+  const first = changed();
+  if (first !== undefined) await sleep(Math.min(STALE_MS, Math.max(0, first + STALE_MS - Date.now())));
+  if (changed() === first) fs.rmSync(lock, { force: true });
+  await git.text(args);
+}

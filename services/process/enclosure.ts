@@ -1,0 +1,101 @@
+// The two ways to hold a process and all that it starts, so that none outlives its turn (I10).
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import os from "node:os";
+import path from "node:path";
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { present } from "../../src/errors.js";
+import { sandboxAvailability } from "../sandbox/availability.js";
+import { type Sandbox, bubblewrapArguments } from "../sandbox/bubblewrap.js";
+import { findProgram } from "./environment.js";
+import { type Identity, identityOf, isAlive } from "./identity.js";
+import { markLimit, reap, signal } from "./reap.js";
+import { OWN_MARK, watchGroup } from "./watchdog.js";
+
+export interface Enclosure {
+  /** The program to start, and its arguments. */
+  argv: string[];
+  /** Those that it needs besides the standard three. */
+  morePipes: "pipe"[];
+  hold(child: Pick<ChildProcess, "stdio" | "signalCode">, pid: number): Held;
+}
+
+export interface Held {
+  signal(name: "SIGTERM" | "SIGKILL"): void;
+  /**
+   * Call once the process has exited. Resolves when nothing is left, to the program's exit code: null if a signal ended
+   * it, and undefined if it never started.
+   */
+  clear(exit: number | null): Promise<number | null | undefined>;
+}
+
+/** Sets the limit and becomes the program. If it cannot, it dies of a signal that Linux itself never sends. */
+const WITH_LIMIT = 'ulimit -Sx "$1" 2> /dev/null; shift; shopt -s execfail; exec "$@"; kill -STKFLT $$';
+
+/** A process group, and marks for those that leave it. */
+export function inGroup(argv: string[], mark: string): Enclosure {
+  const bash = process.platform === "linux" ? findProgram("bash") : undefined;
+  return {
+    argv: bash
+      ? [path.resolve(bash), "--norc", "-pc", WITH_LIMIT, "countersign", markLimit(OWN_MARK, mark), ...argv]
+      : argv,
+    morePipes: [],
+    hold(child, pid) {
+      const unwatch = watchGroup(pid);
+      return {
+        signal: (name) => signal(-pid, name),
+        async clear(exit) {
+          signal(-pid, "SIGKILL");
+          await reap(mark);
+          unwatch();
+          return child.signalCode === "SIGSTKFLT" ? undefined : exit;
+        },
+      };
+    },
+  };
+}
+
+const MOST_WAITS = 2000;
+const { SIGKILL, SIGTERM } = os.constants.signals;
+
+/** A sandbox, whose first process takes all others with it. */
+export function inSandbox(argv: string[], sandbox: Sandbox, cwd: string, searchPath = ""): Enclosure {
+  const needed = [...argv, ...searchPath.split(path.delimiter)].filter((word) => /^\/[^\n]{1,1000}$/.test(word));
+  const program = present(sandboxAvailability().program, "bubblewrap");
+  return {
+    argv: [program, ...bubblewrapArguments(sandbox, needed), "--chdir", cwd, "--json-status-fd", "3", "--", ...argv],
+    morePipes: ["pipe"],
+    hold(child, pid) {
+      const pipe = child.stdio[3] as Readable;
+      const closed = once(pipe, "close").catch(() => {});
+      let status = "";
+      let first: Identity | undefined;
+      pipe.on("data", (chunk: Buffer) => {
+        status += chunk.toString();
+        const found = /"child-pid": (\d+)\D/.exec(status)?.[1];
+        if (found !== undefined) first ??= identityOf(Number(found));
+      });
+      const lives = (one?: Identity): one is Identity => one?.born !== undefined && isAlive(one);
+      return {
+        signal(name) {
+          // SIGTERM goes to the group inside: bubblewrap itself would die of it, and leave the program no time.
+          if (lives(first)) signal(-first.pid, name);
+          if (name === "SIGKILL") signal(-pid, name);
+        },
+        async clear(exit) {
+          // Killed in its first moment, bubblewrap may leave its child behind, still in its group.
+          signal(-pid, "SIGKILL");
+          await closed;
+          for (let waits = 0; lives(first) && waits < MOST_WAITS; waits++) {
+            signal(first.pid, "SIGKILL");
+            await sleep(1);
+          }
+          if (exit !== null && !status.includes('"exit-code"')) return undefined;
+          // bubblewrap reports a death by signal as a shell does.
+          return exit === 128 + SIGKILL || exit === 128 + SIGTERM ? null : exit;
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,60 @@
+// What agents and commands inherit of the user's environment. Nothing in it may lead them back to the user's checkout.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { isKeyName } from "../../src/secrets/recognize.js";
+import { listIfThere, readIfThere } from "../files/durable.js";
+import { isWithin, realPath } from "../files/paths.js";
+import { inheritedEnvironment } from "./environment.js";
+
+/** Variables that say where code is loaded from or built to. */
+const CODE_PLACES =
+  /^(PATH|(PYTHON|NODE_|GO|GEM_|CLASS|MYPY|LD_LIBRARY_|DYLD_LIBRARY_|PKG_CONFIG_)PATH|PYTHONHOME|VIRTUAL_ENV|CONDA_PREFIX|UV_PROJECT(_ENVIRONMENT)?|PERL5LIB|RUBYLIB|GEM_HOME|BUNDLE_GEMFILE|GOWORK|GOBIN|CARGO_TARGET_DIR|INIT_CWD|OLDPWD|PROJECT_CWD|npm_config_local_prefix|npm_package_json)$/;
+const CLUSTER_SETTINGS = /^(COUNTERSIGN_NATS|NATS_(?!SERVER$))/;
+
+/** The environment for a process in `checkout`: each place inside the user's checkout, `root`, is moved into it. */
+export function environmentIn(checkout: string, root: string): Record<string, string> {
+  const env = inheritedEnvironment();
+  // Where home itself is the repository, or lies inside it, the user's tools are not the repository's code.
+  const holdsHome = isWithin(root, os.homedir());
+  const moved = (place: string): string => {
+    const real = path.isAbsolute(place) && !isWithin(root, place) ? (realPath(place) ?? place) : place;
+    return isWithin(root, real) && !isWithin(checkout, real) ? checkout + real.slice(root.length) : place;
+  };
+  const editable = editableFolders(env, root).map(moved);
+  for (const [name, value] of Object.entries(env)) {
+    if (CLUSTER_SETTINGS.test(name)) delete env[name];
+    else if (CODE_PLACES.test(name) && !holdsHome)
+      env[name] = value.split(path.delimiter).map(moved).join(path.delimiter);
+  }
+  if (editable.length > 0) env.PYTHONPATH = [env.PYTHONPATH || [], editable].flat().join(path.delimiter);
+  for (const name of ["VIRTUAL_ENV", "CONDA_PREFIX"]) if (!fs.existsSync(env[name] ?? "/")) delete env[name];
+  return env;
+}
+
+const editables = new Map<string, string[]>();
+
+/** The folders of the user's checkout that an active Python environment imports from, after `pip install -e`. */
+function editableFolders({ VIRTUAL_ENV, CONDA_PREFIX }: Record<string, string>, root: string): string[] {
+  const prefix = VIRTUAL_ENV ?? CONDA_PREFIX;
+  if (prefix === undefined || isWithin(root, prefix)) return [];
+  const read = (file: string): string[] => {
+    if (file.endsWith(".pth")) return readIfThere(file)?.split(/\r?\n/) ?? [];
+    // setuptools maps each package to its own folder.
+    const mapping = /__editable__.*finder\.py$/.test(file) ? /^MAPPING\b.*/m.exec(readIfThere(file) ?? "") : null;
+    return Array.from(mapping?.[0].matchAll(/: '(\/[^']+)'/g) ?? [], ([, folder = ""]) => path.dirname(folder));
+  };
+  const folders =
+    editables.get(root) ??
+    listIfThere(path.join(prefix, "lib"))
+      .map((python) => path.join(prefix, "lib", python, "site-packages"))
+      .flatMap((packages) => listIfThere(packages).flatMap((name) => read(path.join(packages, name))))
+      .filter((line) => isWithin(root, line));
+  editables.set(root, folders);
+  return [...new Set(folders)];
+}
+
+/** Setup and gates run code that is not approved yet, so they get no key or token but the declared ones. */
+export function withoutUndeclaredKeys(env: Record<string, string>, declared: readonly string[] = []): typeof env {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isKeyName(name) || declared.includes(name)));
+}

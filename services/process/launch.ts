@@ -1,0 +1,175 @@
+// Starts an agent or a command so that it ends on time, leaves no process behind, and cannot flood memory.
+import { once } from "node:events";
+import path from "node:path";
+import { execa } from "execa";
+import { CannotGoOn } from "../../src/errors.js";
+import { LIMITS } from "../../src/limits.js";
+import { oneLine } from "../../src/text/escape.js";
+import { requireSpace } from "../files/space.js";
+import type { Sandbox } from "../sandbox/bubblewrap.js";
+import { knownSecrets, mask } from "../secrets/known.js";
+import { afterAwake } from "./awake.js";
+import { inGroup, inSandbox } from "./enclosure.js";
+import { findProgram } from "./environment.js";
+import { lineSplitter } from "./lines.js";
+import { KeptOutput } from "./output.js";
+import { markVariable } from "./reap.js";
+import { OWN_MARK } from "./watchdog.js";
+
+/** Where a job's processes run, and what ends them. */
+export interface Place {
+  cwd: string;
+  /** Names every process started here; see `reap`. */
+  mark: string;
+  slot: number;
+  env: Record<string, string>;
+  /** Absent when processes run without one. */
+  sandbox?: Sandbox;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export interface Program {
+  argv: readonly string[];
+  env?: Record<string, string>;
+  /** What it may write, and read, in the sandbox besides what its place allows. They must exist. */
+  writable?: readonly string[];
+  readable?: readonly string[];
+}
+
+export interface Ending {
+  /** Null when a signal ended it. */
+  exit: number | null;
+  timedOut: boolean;
+  /** The start and the end of both streams. */
+  output: string;
+  ms: number;
+}
+
+export interface Child {
+  /** Standard output by lines. Call it at once, or not at all. */
+  lines(): AsyncIterable<string>;
+  write(text: string): void;
+  closeInput(): void;
+  /** Gives it some time to exit by itself, then ends it. */
+  stop(graceMs: number): Promise<Ending>;
+  /** Resolves once neither it nor anything that it started is left. */
+  ended: Promise<Ending>;
+}
+
+/** How long a process has between SIGTERM and SIGKILL. */
+const TERMINATION_MS = 500;
+
+export function launch(program: Program, place: Place): Child {
+  place.signal.throwIfAborted();
+  const [name = "", ...args] = program.argv;
+  const { sandbox } = place;
+  const marks = { [markVariable(place.mark)]: "1", [markVariable(OWN_MARK)]: "1" };
+  const own = { PWD: place.cwd, COUNTERSIGN_SLOT: `${place.slot}`, ...marks };
+  const env: Record<string, string> = { ...place.env, ...program.env, ...own };
+  // The user's PATH finds the program, since the place's may lead into a checkout that an agent has written.
+  const file = findProgram(name.includes("/") ? path.resolve(place.cwd, name) : name, program.env?.PATH);
+  if (file === undefined) throw cannotStart(name, "there is no such program");
+  const argv = [path.resolve(file), ...args];
+  const enclosure = sandbox
+    ? inSandbox(argv, widened(sandbox, program), place.cwd, env.PATH)
+    : inGroup(argv, place.mark);
+
+  const started = performance.now();
+  const [first = "", ...rest] = enclosure.argv;
+  const child = execa(first, rest, {
+    cwd: place.cwd,
+    env,
+    extendEnv: false,
+    detached: true,
+    buffer: false,
+    reject: false,
+    stdio: ["pipe", "pipe", "pipe", ...enclosure.morePipes],
+  });
+  const held = child.pid === undefined ? undefined : enclosure.hold(child, child.pid);
+  const output = new KeptOutput();
+  // Masked before it is cut, or a cut could leave half a secret that nothing recognises (I12).
+  const maskers = [child.stdout, child.stderr].map((stream) => {
+    const masked = knownSecrets.stream();
+    stream.on("data", (chunk: Buffer) => output.add(masked(chunk)));
+    return masked;
+  });
+
+  const timers: (() => void)[] = [];
+  let [timedOut, exited] = [false, false];
+  const later = (ms: number, action: () => void): void => void (exited || timers.push(afterAwake(ms, action)));
+  const terminate = (): void => {
+    held?.signal("SIGTERM");
+    later(TERMINATION_MS, () => held?.signal("SIGKILL"));
+  };
+  later(place.timeoutMs, () => {
+    timedOut = true;
+    terminate();
+  });
+  place.signal.addEventListener("abort", terminate);
+
+  async function end(): Promise<Ending> {
+    const [code] = held ? ((await once(child, "exit")) as [number | null]) : [null];
+    const ms = Math.round(performance.now() - started);
+    exited = true;
+    timers.forEach((cancel) => cancel());
+    place.signal.removeEventListener("abort", terminate);
+    const exit = await held?.clear(code);
+    // A process that escaped may still hold the pipes open.
+    const hangUp = afterAwake(LIMITS.exitGraceMs, () =>
+      [child.stdout, child.stderr].forEach((stream) => stream.destroy()),
+    );
+    const { originalMessage } = await child;
+    hangUp();
+    for (const masked of maskers) output.add(masked());
+    const text = output.text();
+    requireSpace(place.cwd, exit === 0 ? "" : text);
+    if (exit === undefined) throw cannotStart(name, held ? oneLine(text) : (originalMessage ?? "the system refused"));
+    return { exit, timedOut, output: text, ms };
+  }
+  const ended = end();
+  // Whoever awaits it gets the error; until then it must not count as unhandled.
+  ended.catch(() => {});
+
+  return {
+    ended,
+    lines() {
+      const lines = child.stdout.pipe(lineSplitter(mask));
+      child.stdout.once("close", () => lines.end());
+      lines.once("close", () => child.stdout.unpipe(lines).resume());
+      return lines;
+    },
+    write(text) {
+      // One that asks and asks, and never reads an answer, must not fill our memory with them (I11).
+      if (child.stdin.writable && child.stdin.writableLength < LIMITS.agentLineBytes) child.stdin.write(text);
+    },
+    closeInput: () => void child.stdin.end(),
+    stop(graceMs) {
+      later(graceMs, terminate);
+      return ended;
+    },
+  };
+}
+
+function widened(sandbox: Sandbox, { writable = [], readable = [] }: Program): Sandbox {
+  return { ...sandbox, writable: [...sandbox.writable, ...writable], readable: [...sandbox.readable, ...readable] };
+}
+
+function cannotStart(name: string, cause: string): CannotGoOn {
+  return new CannotGoOn(
+    `Cannot start ${name}: ${cause}. Install it, or mend the command in the config and use resume --reload.`,
+  );
+}
+
+/** Runs a plan's command. A failure anywhere in a pipeline, or on any line, fails it. */
+export async function runShell(command: string, place: Place): Promise<Ending> {
+  // With a socket as its input, which is what Node's pipes are, bash would read the user's ~/.bashrc.
+  const child = launch({ argv: ["bash", "--norc", "-eo", "pipefail", "-c", command] }, place);
+  child.closeInput();
+  return child.ended;
+}
+
+/** "exited 3", for messages. */
+export function howItEnded({ exit, timedOut }: Ending): string {
+  return timedOut ? "ran out of time" : exit === null ? "was killed by a signal" : `exited ${exit}`;
+}

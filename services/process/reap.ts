@@ -1,0 +1,56 @@
+// Finds what a process left behind by marks that children inherit however they detach (I10). One is in the environment.
+// Since that can be cleared, another is the limit on file locks, which Linux hands down and does not otherwise use.
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { listIfThere } from "../files/durable.js";
+import { identityOf } from "./identity.js";
+
+const MOST_ROUNDS = 200;
+
+/** The mark is in the name, so that a countersign inside a gate adds its own rather than replace ours. */
+export function markVariable(mark: string): string {
+  return `COUNTERSIGN_MARK_${mark}`;
+}
+
+const digitsOf = (mark: string): string => `${parseInt(mark.slice(0, 12), 16) % 1e9}`.padStart(9, "0");
+
+/** The limit that carries two marks. */
+export function markLimit(first: string, second: string): string {
+  return `1${digitsOf(first)}${digitsOf(second)}`;
+}
+
+export function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It has gone already.
+  }
+}
+
+function marked(mark: string): number[] {
+  const entry = `${markVariable(mark)}=`;
+  const limit = new RegExp(`^Max file locks +1(${digitsOf(mark)}\\d{9}|\\d{9}${digitsOf(mark)}) `, "m");
+  const carries = (pid: number): boolean =>
+    fs.readFileSync(`/proc/${pid}/environ`).includes(entry) ||
+    // A zombie keeps its limits, and cannot be killed.
+    (limit.test(fs.readFileSync(`/proc/${pid}/limits`, "utf8")) && identityOf(pid).born !== undefined);
+  return listIfThere("/proc")
+    .map(Number)
+    .filter((pid) => {
+      try {
+        return pid > 1 && pid !== process.pid && carries(pid);
+      } catch {
+        return false;
+      }
+    });
+}
+
+/** Kills every process that carries the mark, and returns once none is left. Without /proc it finds none. */
+export async function reap(mark: string): Promise<void> {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const pids = marked(mark);
+    if (pids.length === 0) return;
+    for (const pid of pids) signal(pid, "SIGKILL");
+    await sleep(5);
+  }
+}

@@ -1,0 +1,31 @@
+// Without a sandbox nothing ends our children if this process is killed. A shell waits for that, on a pipe from us (I10).
+import { type ChildProcess, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import type { Socket } from "node:net";
+import { fileURLToPath } from "node:url";
+
+/** Marks all that this process starts, and nothing that a later one starts in the same checkouts. */
+export const OWN_MARK = randomBytes(8).toString("hex");
+
+const SWEEPER = fileURLToPath(new URL("sweeper.js", import.meta.url));
+/** Each line lists the live process groups. If the last is not empty, we died with children. */
+const WAIT = 'while read -r line; do groups=$line; done; test -z "$groups" || exec "$@" $groups';
+
+const groups = new Set<number>();
+let watchdog: ChildProcess | undefined;
+
+function tell(): void {
+  if (!watchdog) {
+    const args = ["-c", WAIT, "countersign-watchdog", process.execPath, SWEEPER, OWN_MARK];
+    watchdog = spawn("/bin/sh", args, { cwd: "/", env: {}, detached: true, stdio: ["pipe", "ignore", "ignore"] });
+    for (const source of [watchdog, watchdog.stdin as Socket]) source.on("error", () => {}).unref();
+  }
+  watchdog.stdin?.write(`${[...groups].join(" ")}\n`);
+}
+
+/** Has a process group, and all that carries our mark, killed if we die before the returned function is called. */
+export function watchGroup(leader: number): () => void {
+  groups.add(leader);
+  tell();
+  return () => void (groups.delete(leader) && tell());
+}

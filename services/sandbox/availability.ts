@@ -1,0 +1,54 @@
+// Whether this machine can sandbox, found out once by trying.
+import { spawnSync } from "node:child_process";
+import type { Settings } from "../../src/config/settings.js";
+import { CannotGoOn } from "../../src/errors.js";
+import { oneLine } from "../../src/text/escape.js";
+import { findProgram } from "../process/environment.js";
+import { commonArguments } from "./bubblewrap.js";
+
+export interface Obstacle {
+  cause: string;
+  cure: string;
+}
+
+type Availability = { program: string; obstacle?: undefined } | { program?: undefined; obstacle: Obstacle };
+let found: Availability | undefined;
+
+function probe(): Availability {
+  if (process.platform !== "linux")
+    return { obstacle: { cause: "it needs Linux", cure: "Run countersign in a Linux container or virtual machine." } };
+  const program = findProgram("bwrap");
+  if (program === undefined)
+    return { obstacle: { cause: "bubblewrap is not installed", cure: "Install it: apt-get install bubblewrap" } };
+  const { status, stderr, error } = spawnSync(program, [...commonArguments(), "/bin/sh", "-c", ":"], {
+    encoding: "utf8",
+    timeout: 60_000,
+  });
+  if (status === 0) return { program };
+  return {
+    obstacle: {
+      cause: `bubblewrap does not work here (${oneLine(error?.message ?? stderr, 200)})`,
+      cure: "Let it make user namespaces: see the sandbox's page in the docs.",
+    },
+  };
+}
+
+export function sandboxAvailability(): Availability {
+  return (found ??= probe());
+}
+
+/** Why these settings get no sandbox although they ask for one. With `required` that is an error. */
+export function sandboxObstacle({ sandbox }: Pick<Settings, "sandbox">): Obstacle | undefined {
+  const obstacle = sandbox === "off" ? undefined : sandboxAvailability().obstacle;
+  if (obstacle && sandbox === "required")
+    throw new CannotGoOn(`The config requires a sandbox, but ${obstacle.cause}. ${obstacle.cure}`);
+  return obstacle;
+}
+
+export function isSandboxed(settings: Pick<Settings, "sandbox">): boolean {
+  return settings.sandbox !== "off" && sandboxObstacle(settings) === undefined;
+}
+
+export function fallbackWarning({ cause, cure }: Obstacle): string {
+  return `warning: there is no sandbox, because ${cause}. Agents and gates can read and write all that you can. ${cure}`;
+}
