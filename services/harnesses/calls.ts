@@ -1,0 +1,25 @@
+// One tool call of a built-in agent, which may be several actions, or a question in the shape of a command.
+import type { Action } from "../../src/agent-output.js";
+import type { Facts } from "../../src/briefs/brief.js";
+import type { Answer } from "../../src/messages.js";
+import type { Session } from "./harness.js";
+
+// These programs cannot ask anything when they run unattended, but each shows its model why a call was denied.
+const QUESTION = /^\s*countersign-ask\s+(["']?)(.+)\1\s*$/s;
+
+/** Tells an agent how to ask, if there is a model to answer. */
+export function howToAsk({ phase, task }: Facts): string {
+  if (phase !== "execute" || task.model?.read === undefined) return "";
+  return `If the plan leaves you in doubt, run \`countersign-ask "YOUR QUESTION"\` as a command on its own. It is not executed; the answer comes back as its error.\n\n`;
+}
+
+/** Allows the call only if each of its actions is allowed. */
+export async function auditCall(session: Session, actions: readonly Action[]): Promise<Pick<Answer, "allow" | "text">> {
+  for (const action of actions) {
+    const question = action.tool === "Bash" ? QUESTION.exec(action.parameters)?.[2] : undefined;
+    if (question !== undefined) return { allow: false, text: `Answer: ${await session.ask(question)}` };
+    const answer = await session.audit(action);
+    if (!answer.allow) return answer;
+  }
+  return { allow: true, text: "" };
+}

@@ -1,0 +1,177 @@
+// Claude Code, over its stream-json protocol. Its permission prompt is the audit: unanswered, a call never runs.
+import { z } from "zod";
+import { type Action, type Usage, parseAgentJson } from "../../src/agent-output.js";
+import { answerSchema } from "./answer-schemas.js";
+import { auditCall, howToAsk } from "./calls.js";
+import { type Failure, isLongWait, outcomeOfFailure } from "./failures.js";
+import {
+  type Harness,
+  PhaseOver,
+  type Session,
+  answerKind,
+  mayWrite,
+  modelFlag,
+  outcomeOf,
+  priced,
+  unusable,
+} from "./harness.js";
+import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./vocabulary.js";
+
+const READING = ["Read", "Glob", "Grep"];
+const ALL_TOOLS = [...READING, "Write", "Edit", "Bash"];
+
+const ENVIRONMENT = {
+  // Otherwise `@/some/path` in a task's text sends that file to the model with no call to audit.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+};
+
+const LOGIN = "Log in with `claude`, or set ANTHROPIC_API_KEY";
+
+/** Its own names for errors, by the status that each stands for. */
+const STATUSES: Record<string, number> = {
+  rate_limit: 429,
+  authentication_failed: 401,
+  billing_error: 402,
+  model_not_found: 404,
+};
+
+const tokens = z.number().default(0);
+const tokensSchema = z
+  .object({
+    input_tokens: tokens,
+    output_tokens: tokens,
+    cache_read_input_tokens: tokens,
+    cache_creation_input_tokens: tokens,
+  })
+  .transform((usage) => ({
+    input_tokens: usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens,
+    output_tokens: usage.output_tokens,
+  }))
+  .prefault({});
+
+const requestSchema = z.object({
+  type: z.literal("control_request"),
+  request_id: z.string(),
+  request: z.object({
+    subtype: z.string(),
+    tool_name: z.string().default(""),
+    input: z.record(z.string(), z.unknown()).default({}),
+  }),
+});
+const eventSchema = z.discriminatedUnion("type", [
+  requestSchema,
+  z.object({
+    type: z.literal("assistant"),
+    error: z.string().optional(),
+    message: z.object({ id: z.string().default(""), model: z.string().optional(), usage: tokensSchema }),
+  }),
+  z.object({
+    type: z.literal("system"),
+    subtype: z.literal("api_retry"),
+    attempt: z.number(),
+    error_status: z.number(),
+    retry_delay_ms: z.number(),
+  }),
+  z.object({
+    type: z.literal("rate_limit_event"),
+    rate_limit_info: z.object({ status: z.literal("rejected"), resetsAt: z.number() }),
+  }),
+  z.object({
+    type: z.literal("result"),
+    subtype: z.string().default(""),
+    result: z.string().default(""),
+    api_error_status: z.number().optional(),
+    structured_output: z.unknown().optional(),
+    total_cost_usd: z.number().optional(),
+    usage: tokensSchema,
+  }),
+]);
+
+function argumentsFor({ brief }: Session): string[] {
+  const tools = mayWrite(brief.phase) ? ALL_TOOLS : READING;
+  return [
+    ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
+    // No settings file is read, so nothing in the repository can allow a call or add a hook.
+    ...["--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"],
+    ...["--permission-mode", "manual", "--permission-prompt-tool", "stdio", "--tools", tools.join()],
+    ...["--settings", JSON.stringify({ permissions: { ask: tools } })],
+    ...["--json-schema", answerSchema(answerKind(brief.phase)), ...modelFlag(brief)],
+  ];
+}
+
+function actionsOf(tool: string, input: ToolInput): Action[] {
+  if (tool === "Bash") return running(field(input, "command"));
+  if (tool === "Write" || tool === "Edit") return writing(tool, input, "file_path");
+  if (tool === "Read") return reading(field(input, "file_path"));
+  if (tool === "Glob") return globbing(field(input, "path"), field(input, "pattern"));
+  return tool === "Grep" ? reading(field(input, "path"), field(input, "pattern")) : unknownTool(tool, input);
+}
+
+async function responseTo(session: Session, { request_id, request }: z.infer<typeof requestSchema>): Promise<object> {
+  if (request.subtype !== "can_use_tool") return { subtype: "error", request_id, error: "Not supported." };
+  const { allow, text } = await auditCall(session, actionsOf(request.tool_name, request.input));
+  return {
+    subtype: "success",
+    request_id,
+    response: allow ? { behavior: "allow" } : { behavior: "deny", message: text },
+  };
+}
+
+export const claude: Harness = {
+  closing: (facts) => `${howToAsk(facts)}Hand in your ${answerKind(facts.phase)} by calling the StructuredOutput tool.`,
+
+  async run(session) {
+    const kind = answerKind(session.brief.phase);
+    const child = session.launch({ argv: [...session.agent.command, ...argumentsFor(session)], env: ENVIRONMENT });
+    const lines = child.lines();
+    const say = (message: object): void => child.write(`${JSON.stringify(message)}\n`);
+    say({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
+    say({ type: "user", message: { role: "user", content: session.brief.prompt } });
+
+    // Only the result has the cost. A phase that is cut short has the tokens of its messages to show.
+    let usage: Usage | undefined;
+    session.defer(() => usage && session.spent(usage));
+    let [lastMessage, error]: [string?, string?] = [];
+    const failure: Failure = { message: "", answered: false };
+    for await (const line of lines) {
+      const event = eventSchema.safeParse(parseAgentJson(line)).data;
+      if (event?.type === "control_request") {
+        say({ type: "control_response", response: await responseTo(session, event) });
+      } else if (event?.type === "assistant") {
+        const { id, model, usage: more } = event.message;
+        error = event.error;
+        if (error !== undefined || id === lastMessage) continue;
+        [lastMessage, failure.answered] = [id, true];
+        if (model) session.servedBy(model);
+        usage = {
+          input_tokens: (usage?.input_tokens ?? 0) + more.input_tokens,
+          output_tokens: (usage?.output_tokens ?? 0) + more.output_tokens,
+        };
+      } else if (event?.type === "system") {
+        // It would sleep through a limit, and try a bad key for minutes. One more try may renew a login.
+        const { error_status: status, retry_delay_ms: retryAfterMs, attempt } = event;
+        if (status === 401 && attempt > 1)
+          throw new PhaseOver(outcomeOfFailure(session, { ...failure, status, message: "401" }, LOGIN));
+        if (status === 429 && isLongWait(retryAfterMs))
+          throw new PhaseOver({ kind: "rate_limit", retry_after_ms: retryAfterMs });
+      } else if (event?.type === "rate_limit_event") {
+        failure.retryAfterMs = event.rate_limit_info.resetsAt * 1000 - Date.now();
+      } else if (event?.type === "result") {
+        usage = priced(event.usage.input_tokens, event.usage.output_tokens, event.total_cost_usd);
+        if (event.structured_output !== undefined) return outcomeOf(kind, event.structured_output);
+        const message = event.result || event.subtype;
+        if (error === undefined) return unusable(kind, `a ${kind} through the StructuredOutput tool`, message);
+        return outcomeOfFailure(
+          session,
+          { ...failure, status: STATUSES[error] ?? event.api_error_status, message },
+          LOGIN,
+        );
+      }
+    }
+    const { timedOut, output } = await child.ended;
+    return timedOut || failure.answered
+      ? undefined
+      : outcomeOfFailure(session, { ...failure, message: output.slice(-1000) }, LOGIN);
+  },
+};

@@ -1,0 +1,133 @@
+// Codex, through `codex exec` and a PreToolUse hook. It reads no config, the user's or the repository's.
+import fs from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { type Action, parseAgentJson } from "../../src/agent-output.js";
+import { LIMITS } from "../../src/limits.js";
+import { rulesAgainst } from "../../src/policies/command-rules.js";
+import { LONGEST_TIMER_MS } from "../../src/text/duration.js";
+import type { Program } from "../process/launch.js";
+import { answerSchema } from "./answer-schemas.js";
+import { type SessionRecord, takeRecord } from "./codex-record.js";
+import { outcomeOfFailure } from "./failures.js";
+import { jsonClosing, outcomeOfText } from "./final-message.js";
+import { type Harness, type Session, answerKind, mayWrite, modelFlag } from "./harness.js";
+import { Hook } from "./hook.js";
+import { plainReads } from "./plain-reads.js";
+import { type ToolInput, field, patching, reading, running, unknownTool } from "./vocabulary.js";
+
+// With unified_exec_tty, commands can be typed into an allowed shell, past the hook.
+const OFF = "unified_exec_tty plugins apps goals image_generation unbounded_connection_retries".split(" ");
+const SETTINGS = [
+  'approval_policy="never"',
+  'web_search="disabled"',
+  'cli_auth_credentials_store="auto"',
+  'shell_environment_policy.exclude=["CODEX_API_KEY","OPENAI_API_KEY"]',
+  "allow_login_shell=false",
+  "agents.enabled=false",
+  "analytics.enabled=false",
+  "sandbox_workspace_write.network_access=true",
+  // The brief has the repository's instructions, and the task's own skills.
+  "project_doc_max_bytes=0",
+  "skills.include_instructions=false",
+];
+
+const eventSchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.enum(["item.started", "item.completed"]),
+    item: z.object({ type: z.string(), text: z.string().default(""), message: z.string().default("") }),
+  }),
+  z.object({
+    type: z.literal("turn.completed"),
+    usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }),
+  }),
+  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
+]);
+
+function actionsOf(root: string, tool: string, input: ToolInput, cwd: string): Action[] {
+  const command = field(input, "command") ?? "";
+  if (tool === "apply_patch") return patching(command, cwd);
+  if (tool === "view_image") return reading(field(input, "path"));
+  if (tool !== "Bash") return unknownTool(tool, input);
+  // `cat .env` stays a command, so that the rule against it is heard.
+  const files = rulesAgainst(command).length === 0 ? plainReads(command, cwd) : undefined;
+  return files?.flatMap((file) => reading(file, command)) ?? running(command, root, cwd);
+}
+
+/** On Linux its sandbox needs the bubblewrap that ours uses, and where that fails, every command fails in silence. */
+function ownSandbox({ brief }: Session): string {
+  if (process.platform === "linux") return "danger-full-access";
+  return mayWrite(brief.phase) ? "workspace-write" : "read-only";
+}
+
+function programFor(session: Session, hooks: Record<string, string[]>, args: string[]): Program {
+  const { agent, brief, env, loginFolder } = session;
+  const timeout = Math.floor(LONGEST_TIMER_MS / 1000);
+  const handler = (command: string): string => `{type="command",command=${JSON.stringify(command)},timeout=${timeout}}`;
+  const registered = Object.entries(hooks).map(
+    ([event, all]) => `hooks.${event}=[{hooks=[${all.map(handler).join()}]}]`,
+  );
+  const key = fs.existsSync(path.join(loginFolder, "auth.json")) ? undefined : env.OPENAI_API_KEY;
+  return {
+    argv: [
+      ...agent.command,
+      ...["exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"],
+      ...["--enable", "hooks", "--dangerously-bypass-hook-trust", ...OFF.flatMap((name) => ["--disable", name])],
+      ...[...SETTINGS, ...registered].flatMap((setting) => ["-c", setting]),
+      ...modelFlag(brief),
+      ...args,
+      "-",
+    ],
+    // Codex itself reads only the first of these.
+    env: key ? { CODEX_API_KEY: env.CODEX_API_KEY ?? key } : {},
+  };
+}
+
+export const codex: Harness = {
+  closing: jsonClosing,
+
+  run: (session) =>
+    Hook.around(session, { actionsOf: (...call) => actionsOf(session.cwd, ...call) }, async (hook) => {
+      const kind = answerKind(session.brief.phase);
+      const gate = hook.command();
+      // The second hook ends the turn before the model is asked.
+      const trial = { SessionStart: [gate, `echo '{"continue":false}'`] };
+      await hook.prove(() => programFor(session, trial, ["--ephemeral", "-s", "read-only"]));
+
+      let record: SessionRecord | undefined;
+      const recorded = (): SessionRecord => (record ??= takeRecord(session.loginFolder, hook.hello?.record));
+      let [text, error]: [string, string?] = [""];
+      let usage: SessionRecord["usage"];
+      session.defer(async () => {
+        const { usage: sofar } = recorded();
+        usage ??= sofar;
+        if (usage) await session.spent(usage);
+      });
+
+      const args = ["-s", ownSandbox(session), "--output-schema", hook.file("schema.json", answerSchema(kind))];
+      const program = programFor(session, { SessionStart: [gate], PreToolUse: [gate] }, args);
+      const { child, lines } = hook.start(program, session.brief.prompt);
+      for await (const line of lines) {
+        const event = eventSchema.safeParse(parseAgentJson(line)).data;
+        if (event?.type === "turn.completed") {
+          usage = event.usage;
+          hook.requireLive();
+          return outcomeOfText(kind, text);
+        } else if (event?.type === "turn.failed") {
+          error = event.error.message;
+          break;
+        } else if (event?.type === "item.started") {
+          if (["command_execution", "file_change"].includes(event.item.type)) hook.ran(line);
+        } else if (event?.item.type === "agent_message") {
+          text = event.item.text;
+        } else if (event?.item.type === "error") {
+          const served = /^model rerouted: \S+ -> (\S+)/.exec(event.item.message)?.[1];
+          if (served) session.servedBy(served);
+        }
+      }
+      const ending = await child.stop(LIMITS.exitGraceMs);
+      if (error === undefined && ending.timedOut) return undefined;
+      const failure = { ...recorded(), message: error ?? ending.output.slice(-1000), answered: !!recorded().usage };
+      return outcomeOfFailure(session, failure, "Run `codex login`, or set OPENAI_API_KEY");
+    }),
+};

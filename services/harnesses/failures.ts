@@ -1,0 +1,60 @@
+// What it means when a model's server refuses. It is read from statuses and fields, never from a transcript's words.
+import { z } from "zod";
+import { parseAgentJson } from "../../src/agent-output.js";
+import { LIMITS } from "../../src/limits.js";
+import type { Outcome } from "../../src/messages.js";
+import { oneLine } from "../../src/text/escape.js";
+import { type Session, answerKind, unusable } from "./harness.js";
+
+export interface Failure {
+  /** The HTTP status, or the one that stands for the program's own error code. */
+  status?: number;
+  retryAfterMs?: number;
+  message: string;
+  /** The model had answered at least once, so the login and the model are sound. */
+  answered: boolean;
+}
+
+export const refusalSchema = z.object({
+  status: z.number(),
+  headers: z.record(z.string(), z.string()),
+  body: z.string(),
+});
+export type Refusal = z.infer<typeof refusalSchema>;
+
+const resetSchema = z.object({ error: z.object({ resets_at: z.number() }) });
+
+/** How long an HTTP response says to wait. */
+export function retryAfterMs({ headers, body }: Refusal): number | undefined {
+  const resetsAt = resetSchema.safeParse(parseAgentJson(body)).data?.error.resets_at;
+  const after = headers["retry-after"];
+  return [
+    Number(resetsAt ?? headers["anthropic-ratelimit-unified-reset"]) * 1000 - Date.now(),
+    Number(headers["retry-after-ms"]),
+    Number(after) * 1000,
+    Date.parse(after ?? "") - Date.now(),
+  ].find(Number.isFinite);
+}
+
+/** A short wait is left to the program, which keeps its conversation. A long one is for another account. */
+export function isLongWait(ms: number | undefined): boolean {
+  return ms !== undefined && ms > LIMITS.blindRestMs;
+}
+
+/** `login` says how to log the program in. */
+export function outcomeOfFailure({ brief, account }: Session, failure: Failure, login: string): Outcome {
+  const { status = 0, retryAfterMs: retry_after_ms, answered } = failure;
+  const who = `The agent ${brief.task.agent}${account === undefined ? "" : ` (account ${account})`}`;
+  const said = `It said: ${oneLine(failure.message, 1000)}`;
+  const trouble = (message: string): Outcome => ({ kind: "trouble", message: `${who} ${message} ${said}` });
+  // An overloaded server, like a limit, is nobody's failed attempt.
+  if (status === 429 || status >= 500) return { kind: "rate_limit", retry_after_ms };
+  if ([401, 402, 403].includes(status)) return trouble(`cannot log in. ${login}, then resume.`);
+  const mend = "Mend `model` in the plan and amend, or map it under `aliases` in the config and resume --reload.";
+  if (status === 404) return trouble(`does not know the model ${brief.model ?? "that it has by default"}. ${mend}`);
+  if (!answered)
+    return trouble(
+      `got no answer from ${brief.model ?? "its model"}. Check its login, the model's id and the network.`,
+    );
+  return unusable(answerKind(brief.phase), `a ${answerKind(brief.phase)}`, failure.message);
+}

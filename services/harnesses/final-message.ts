@@ -1,0 +1,38 @@
+// For programs whose answer is their last message: how to ask for JSON, and how to find it among other words.
+import { parseAgentJson } from "../../src/agent-output.js";
+import type { Facts } from "../../src/briefs/brief.js";
+import { LIMITS } from "../../src/limits.js";
+import type { Outcome } from "../../src/messages.js";
+import { clip } from "../../src/text/clip.js";
+import { answerSchema } from "./answer-schemas.js";
+import { howToAsk } from "./calls.js";
+import { type AnswerKind, answerKind, outcomeOf, unusable } from "./harness.js";
+
+const MOST_TRIES = 30;
+
+export function jsonClosing(facts: Facts): string {
+  const kind = answerKind(facts.phase);
+  return `${howToAsk(facts)}Hand in your ${kind} as your last message: one JSON object that fits this schema, and nothing else.\n\n${answerSchema(kind)}`;
+}
+
+/** The object that ends last, and of those the outermost. */
+function lastObjectIn(text: string): Record<string, unknown> | undefined {
+  const starts = [
+    ...text.matchAll(/\{(?=\s*"(status|proposed_actions|items|text|step_id|summary|files_\w+|validation|concerns)")/g),
+  ];
+  const ends = [...text.matchAll(/\}/g)].slice(-MOST_TRIES).reverse();
+  for (const end of ends) {
+    for (const start of starts.slice(-MOST_TRIES)) {
+      const found = parseAgentJson(text.slice(start.index, end.index + 1));
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
+export function outcomeOfText(kind: AnswerKind, text: string): Outcome {
+  const value = parseAgentJson(text) ?? lastObjectIn(text);
+  if (value) return outcomeOf(kind, value);
+  if (kind === "answer") return { kind, text };
+  return unusable(kind, `a ${kind} in JSON as the last message`, clip(text, LIMITS.excerptChars) || "no message");
+}

@@ -1,0 +1,112 @@
+// The one interface behind which every agent program is driven.
+import { z } from "zod";
+import { type Action, type Usage, proposalSchema, reportSchema } from "../../src/agent-output.js";
+import type { Brief, Facts } from "../../src/briefs/brief.js";
+import type { Agent } from "../../src/config/settings.js";
+import { deny } from "../../src/findings.js";
+import type { Answer, Outcome } from "../../src/messages.js";
+import { reviewSchema } from "../../src/review.js";
+import type { Child, Ending, Program } from "../process/launch.js";
+
+/** One phase of one agent. */
+export interface Session {
+  agent: Agent;
+  /** Absent for an agent that lists none. */
+  account?: string;
+  brief: Brief;
+  /** The checkout's root. */
+  cwd: string;
+  /** What the program will have. */
+  env: Readonly<Record<string, string | undefined>>;
+  /** Where a built-in agent keeps this account's login. */
+  loginFolder: string;
+  /** Starts the agent's program in the checkout, with its account's environment. It is stopped when the phase is over. */
+  launch(program: Program): Child;
+  /** Runs a program to its end before the phase's own is started. */
+  tryOut(program: Program, input: string): Promise<Ending>;
+  /** Has something done once the program is gone, however the phase ends. The last comes first. */
+  defer(action: () => Promise<void> | void): void;
+  /** Asks whether a call may be made. If this rejects, the call must not be made. */
+  audit(action: Action): Promise<Answer>;
+  ask(question: string): Promise<string>;
+  spent(usage: Usage): Promise<void>;
+  /** Notes the model that really served. */
+  servedBy(model: string): void;
+}
+
+/** Thrown through a harness to end its phase, and its program, at once. */
+export class PhaseOver extends Error {
+  constructor(readonly outcome: Outcome) {
+    super(outcome.kind);
+  }
+}
+
+export interface Harness {
+  /** The last words of the prompt: how to hand in the answer. */
+  closing: (facts: Facts) => string;
+  /** Runs the phase. Undefined means that the program ended without an answer. */
+  run(session: Session): Promise<Outcome | undefined>;
+}
+
+const ANSWER_KINDS = {
+  propose: "proposal",
+  execute: "report",
+  evidence: "report",
+  review: "review",
+  answer: "answer",
+} as const;
+export type AnswerKind = (typeof ANSWER_KINDS)[Brief["phase"]];
+
+/** What a phase must end with. */
+export function answerKind(phase: Brief["phase"]): AnswerKind {
+  return ANSWER_KINDS[phase];
+}
+
+export function mayWrite(phase: Brief["phase"]): boolean {
+  return answerKind(phase) === "report";
+}
+
+/** In one word, so that no id can be taken for a flag. */
+export function modelFlag({ model }: Brief): string[] {
+  return model === null ? [] : [`--model=${model}`];
+}
+
+/** Programs report a cost of zero for a model whose price they do not know. */
+export function priced(input_tokens: number, output_tokens: number, cost: number | undefined): Usage {
+  return { input_tokens, output_tokens, cost_usd: input_tokens + output_tokens > 0 ? cost || undefined : 0 };
+}
+
+export function unusable(what: string, expected: string, actual: string): Outcome {
+  return { kind: "failed", findings: [deny("protocol", `The agent's ${what} cannot be used.`, { expected, actual })] };
+}
+
+export function faultsIn({ issues }: z.ZodError): string {
+  return issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.join(".")}: ${message}`)
+    .join("; ");
+}
+
+/** Checks what an agent handed in. */
+export function outcomeOf(kind: AnswerKind, value: unknown): Outcome {
+  if (kind === "answer") {
+    const { data, error } = z.object({ text: z.string() }).safeParse(value);
+    return data ? { kind, ...data } : unusable(kind, "text", faultsIn(error));
+  }
+  if (kind === "review") {
+    const { data, error } = reviewSchema.safeParse(value);
+    return data
+      ? { kind, ...data }
+      : unusable(kind, "items: a list of { item, verdict, evidence, fix }", faultsIn(error));
+  }
+  if (kind === "proposal") {
+    const { data, error } = proposalSchema.safeParse(value);
+    return data
+      ? { kind, proposal: data }
+      : unusable(kind, "proposed_actions: a list of { tool, file_path, parameters }", faultsIn(error));
+  }
+  const { data, error } = reportSchema.safeParse(value);
+  return data
+    ? { kind, report: data }
+    : unusable(kind, "status PASS, ISSUES or BLOCKED, with summary and validation", faultsIn(error));
+}

@@ -1,0 +1,38 @@
+// The repository's own instructions for agents. Most programs find them only along with the repository's settings,
+// which must stay out, so the brief carries them.
+import fs from "node:fs";
+import path from "node:path";
+import type { Instruction } from "../../src/briefs/brief.js";
+import { LIMITS } from "../../src/limits.js";
+import type { Task } from "../../src/plan/task.js";
+import { clip } from "../../src/text/clip.js";
+import { isWithin, realPath } from "../files/paths.js";
+
+const NAMES = ["AGENTS.md", "CLAUDE.md"];
+const MOST_FILES = 20;
+
+/** The root, and each folder on the way to the task's files. */
+function foldersOf({ files = [] }: Task): string[] {
+  const ways = files.map((pattern) => pattern.replace(/[^/]*[*?[{!].*/s, "").split("/"));
+  return [...new Set(["", ".claude", ...ways.flatMap((way) => way.map((_, at) => way.slice(0, at + 1).join("/")))])];
+}
+
+export function readInstructions(checkout: string, task: Task): Instruction[] {
+  const root = realPath(checkout) ?? checkout;
+  const names = new Set(foldersOf(task).flatMap((folder) => NAMES.map((name) => path.join(folder, name))));
+  // By text, since one of these files is often a link to the other.
+  const found = new Map<string, Instruction>();
+  for (const name of names) {
+    const file = realPath(path.join(root, name));
+    if (file === undefined || !isWithin(root, file)) continue;
+    const stat = fs.statSync(file);
+    if (!stat.isFile() || stat.size > LIMITS.planBytes) continue;
+    const text = clip(fs.readFileSync(file, "utf8"), LIMITS.instructionChars);
+    if (text.trim() && !found.has(text)) found.set(text, { path: name, text });
+    if (found.size >= MOST_FILES) break;
+    // Claude Code's way to take in another file.
+    for (const [, other = ""] of text.matchAll(/(?:^|\s)@(\S+\.md)\b/g))
+      names.add(path.join(path.dirname(name), other));
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,51 @@
+// Puts the paths that agents name into the one form that policies judge.
+import fs from "node:fs";
+import path from "node:path";
+import type { Action } from "../../src/agent-output.js";
+import type { Outcome } from "../../src/messages.js";
+
+const MOST_LINKS = 40;
+
+/** Where a write to `file` would really go, though it and its folders may not exist yet. */
+function destination(file: string, links = 0): string {
+  if (path.dirname(file) === file) return file;
+  const real = path.join(destination(path.dirname(file), links), path.basename(file));
+  try {
+    if (links >= MOST_LINKS || !fs.lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink()) return real;
+    return destination(path.resolve(path.dirname(real), fs.readlinkSync(real)), links + 1);
+  } catch {
+    return real;
+  }
+}
+
+/** A path as it is from the checkout's root, links followed; absolute if it lies outside. */
+function fromRoot(root: string, file: string, followLast = true): string {
+  if (/^~(\/|$)/.test(file)) return file;
+  const absolute = path.resolve(root, file);
+  const real = followLast
+    ? destination(absolute)
+    : path.join(destination(path.dirname(absolute)), path.basename(absolute));
+  const relative = path.relative(root, real);
+  if (!/^\.\.(\/|$)/.test(relative)) return relative || ".";
+  return real === absolute ? file : real;
+}
+
+export function locatedAction(root: string, action: Action): Action {
+  const { file_path, ...rest } = action;
+  return file_path ? { ...rest, file_path: fromRoot(root, file_path, action.tool !== "Delete") } : rest;
+}
+
+export function locatedOutcome(root: string, outcome: Outcome): Outcome {
+  if (outcome.kind === "proposal") {
+    const proposed_actions = outcome.proposal.proposed_actions.map((action) => locatedAction(root, action));
+    return { ...outcome, proposal: { ...outcome.proposal, proposed_actions } };
+  }
+  if (outcome.kind !== "report") return outcome;
+  const located = (files: string[]): string[] =>
+    files.map((file) => (file.startsWith(`${root}/`) ? file.slice(root.length + 1) : file));
+  const { report } = outcome;
+  return {
+    ...outcome,
+    report: { ...report, files_modified: located(report.files_modified), files_created: located(report.files_created) },
+  };
+}

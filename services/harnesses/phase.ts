@@ -1,0 +1,91 @@
+// Runs one phase, by an agent or by a task's `run` command, and says how it ended.
+import { briefFor } from "../../src/briefs/brief.js";
+import { agentNamed } from "../../src/config/settings.js";
+import { CannotGoOn } from "../../src/errors.js";
+import { deny } from "../../src/findings.js";
+import { LIMITS } from "../../src/limits.js";
+import type { Outcome, PhaseJob } from "../../src/messages.js";
+import { clip } from "../../src/text/clip.js";
+import { type Ending, type Place, howItEnded, runShell } from "../process/launch.js";
+import { agentEnvironment } from "../secrets/load.js";
+import { PhaseOver, answerKind } from "./harness.js";
+import { locatedOutcome } from "./paths.js";
+import { HARNESS_MODULES } from "./registry.js";
+import { AgentSession, type Desk } from "./session.js";
+
+export interface PhaseEnding {
+  outcome: Outcome;
+  output: string;
+  model?: string;
+}
+
+export function runPhase(job: PhaseJob, place: Place, desk: Desk): Promise<PhaseEnding> {
+  return job.task.run === undefined ? runAgent(job, place, desk) : runCommand(job, job.task.run, place);
+}
+
+export async function runAgent(job: PhaseJob, place: Place, desk: Desk): Promise<PhaseEnding> {
+  const name = job.task.agent ?? "";
+  const agent = agentNamed(job.settings, name);
+  if (!agent) throw new CannotGoOn(`The config has no agent "${name}". Mend it, then resume --reload.`);
+  const harness = await HARNESS_MODULES[agent.harness]();
+
+  const variables = await agentEnvironment(job.settings, name, job.account);
+  const brief = briefFor(job, { ...desk.extras, closing: harness.closing });
+  const session = new AgentSession({ agent, account: job.account, variables, brief }, place, desk);
+
+  let outcome: Outcome | undefined;
+  let ending: Ending | undefined;
+  let graceMs: number = LIMITS.exitGraceMs;
+  try {
+    outcome = await harness.run(session);
+  } catch (error) {
+    // An agent that is still waiting for an answer must not take its closed input for one.
+    graceMs = 0;
+    if (error instanceof PhaseOver) outcome = error.outcome;
+    else if (!session.gone.aborted && !place.signal.aborted) throw error;
+  } finally {
+    ending = await session.close(graceMs);
+  }
+  // A program that we stopped has not failed, whatever it says as it goes.
+  if (place.signal.aborted && (outcome?.kind === "failed" || outcome?.kind === "trouble")) outcome = undefined;
+  // One that could have spent something and did not say so has an unknown cost. Our own protocol's silence means none.
+  const refused = outcome?.kind === "trouble" || outcome?.kind === "rate_limit";
+  if (ending && !session.counted && !refused && agent.harness !== "jsonl") {
+    await session.spent({ input_tokens: 0, output_tokens: 0 });
+  }
+  if (!outcome && ending && !place.signal.aborted) outcome = noAnswer(job, "The agent", ending);
+  return {
+    outcome: locatedOutcome(place.cwd, outcome ?? { kind: "stopped" }),
+    output: ending?.output ?? "",
+    model: session.model,
+  };
+}
+
+async function runCommand(job: PhaseJob, command: string, place: Place): Promise<PhaseEnding> {
+  const ending = await runShell(command, place);
+  const { output } = ending;
+  if (place.signal.aborted) return { outcome: { kind: "stopped" }, output };
+  if (ending.exit !== 0 || ending.timedOut) return { outcome: noAnswer(job, "The run command", ending), output };
+  const validation = { command, output: `${clip(output, LIMITS.excerptChars)}\nexit 0`.trim() };
+  const report = {
+    status: "PASS" as const,
+    summary: "",
+    files_modified: [],
+    files_created: [],
+    concerns: [],
+    validation,
+  };
+  return { outcome: { kind: "report", report }, output };
+}
+
+function noAnswer({ task, phase }: PhaseJob, who: string, ending: Ending): Outcome {
+  const actual = `${howItEnded(ending)}\n${clip(ending.output, LIMITS.excerptChars)}`.trimEnd();
+  const expected = task.run !== undefined ? "exit 0" : `a ${answerKind(phase)}`;
+  const finding = ending.timedOut
+    ? deny("timeout", `${who} ran out of time.`, { expected: `${expected} within ${task.timeout}`, actual })
+    : deny("protocol", `${who} ${howItEnded(ending)}${task.run === undefined ? ` without ${expected}` : ""}.`, {
+        expected,
+        actual,
+      });
+  return { kind: "failed", findings: [finding] };
+}

@@ -1,0 +1,55 @@
+// Codex has no tool for reading: it runs `cat` and `rg`. This tells such a command from one that may do more.
+// It knows a small grammar and a few programs, and whatever falls outside them stays a Bash call.
+import fs from "node:fs";
+import path from "node:path";
+
+const WORD = /(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\!]*")+/;
+const TOKEN = new RegExp(`[ \\t]*(?:2>/dev/null(?![^\\s;&|])|(&&|\\|\\|?|;|\\n)|(${WORD.source})(?![^\\s;&|]))`, "gy");
+
+const without =
+  (forbidden: RegExp) =>
+  (args: string[]): boolean =>
+    !args.some((arg) => forbidden.test(arg));
+const anyhow = (): boolean => true;
+
+/** By program: whether these arguments leave it nothing to do but read the paths among them. */
+const READERS: Record<string, (args: string[]) => boolean> = {
+  cat: anyhow,
+  echo: anyhow,
+  head: anyhow,
+  ls: anyhow,
+  nl: anyhow,
+  pwd: anyhow,
+  tail: without(/^(-\w*[fF]|--f)/),
+  wc: without(/^--f/),
+  grep: without(/^(-\w*[fR]|--file=|--deref|--exclude-from)/),
+  rg: without(/^(-[\w.]*[fzL]|--(pre|file=|hostname-bin|search-zip|follow|ignore-file))/),
+  find: without(/^-(exec|ok|delete|fprint|fls|files0|follow|L$)/),
+  sed: ([quiet, script = "", ...files]) =>
+    quiet === "-n" && /^([\d$]+(,[\d$]+)?p;?)+$/.test(script) && without(/^-/)(files),
+  git: ([verb = "", ...args]) =>
+    ["status", "log", "show", "diff", "ls-files"].includes(verb) && without(/^(-O|--(ou|ext|textc|no-i))/)(args),
+};
+
+function commandsIn(line: string): string[][] | undefined {
+  const commands: string[][] = [[]];
+  let length = 0;
+  for (const [token, separator, word] of line.matchAll(TOKEN)) {
+    length += token.length;
+    if (separator) commands.push([]);
+    if (word) commands.at(-1)?.push(word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2"));
+  }
+  return length === line.length ? commands.filter((words) => words.length > 0) : undefined;
+}
+
+/** The paths that a command reads, if it can do nothing else. A word that names no file is a pattern or a number. */
+export function plainReads(line: string, cwd: string): string[] | undefined {
+  const commands = commandsIn(line.trim());
+  const reads = ([name = "", ...args]: string[]): boolean => Object.hasOwn(READERS, name) && !!READERS[name]?.(args);
+  if (!commands?.length || !commands.every(reads)) return undefined;
+  const words = commands.flatMap(([name, ...args]) => (name === "echo" ? [] : args));
+  // Not normalised before the system has seen it: `link/..` is not the folder that holds the link.
+  const named = words.map((word) => (path.isAbsolute(word) ? word : `${cwd}/${word}`));
+  const paths = named.filter((file) => fs.existsSync(file)).map((file) => fs.realpathSync.native(file));
+  return paths.length > 0 ? [...new Set(paths)] : [cwd];
+}

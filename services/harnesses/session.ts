@@ -1,0 +1,139 @@
+// One phase of one agent, as its harness sees it: the program's process, and the line to the orchestrator.
+import fs from "node:fs";
+import type { Action, Usage } from "../../src/agent-output.js";
+import type { Brief, BriefExtras } from "../../src/briefs/brief.js";
+import type { Agent } from "../../src/config/settings.js";
+import type { Answer } from "../../src/messages.js";
+import { type Child, type Ending, type Place, type Program, launch } from "../process/launch.js";
+import type { Link } from "../roles/worker.js";
+import { loginPaths } from "../sandbox/logins.js";
+import { PhaseOver, type Session } from "./harness.js";
+import { locatedAction } from "./paths.js";
+
+/** What a phase needs from the worker around it. */
+export interface Desk {
+  extras: Omit<BriefExtras, "closing">;
+  call: Link["call"];
+  /** Answers a question from the plan, if it can. */
+  answer?: (question: string, until: AbortSignal) => Promise<string | undefined>;
+}
+
+interface Cast {
+  agent: Agent;
+  account: string;
+  /** Those of the agent and its account. */
+  variables: Record<string, string>;
+  brief: Brief;
+}
+
+export class AgentSession implements Session {
+  readonly agent: Agent;
+  readonly account?: string;
+  readonly brief: Brief;
+  readonly cwd: string;
+  readonly env: Session["env"];
+  readonly loginFolder: string;
+  /** The model that served, if the program named it. */
+  model?: string;
+  /** Whether any usage was reported. */
+  counted = false;
+  #child?: Child;
+  readonly #gone = new AbortController();
+  readonly #variables: Record<string, string>;
+  readonly #logins: string[];
+  readonly #deferred: Parameters<Session["defer"]>[0][] = [];
+  /** Calls that were allowed, but held back so that the agent hears a person first. */
+  readonly #heldBack = new Set<string>();
+
+  constructor(
+    { agent, account, variables, brief }: Cast,
+    readonly place: Place,
+    readonly desk: Desk,
+  ) {
+    this.agent = agent;
+    this.account = agent.accounts.length > 0 ? account : undefined;
+    this.brief = brief;
+    this.cwd = place.cwd;
+    this.env = { ...process.env, ...variables };
+    this.#variables = variables;
+    this.#logins = loginPaths(agent.harness, variables);
+    this.loginFolder = this.#logins[0] ?? "";
+    // The program could not make them from inside the sandbox.
+    for (const folder of this.#logins.filter((one) => !one.endsWith(".json"))) {
+      fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    }
+  }
+
+  /** Aborted once the program has gone, and nobody is left to hear the answer to a call. */
+  get gone(): AbortSignal {
+    return this.#gone.signal;
+  }
+
+  #start(program: Program): Child {
+    const writable = [...this.#logins, ...(program.writable ?? [])];
+    return launch({ ...program, env: { ...this.#variables, ...program.env }, writable }, this.place);
+  }
+
+  launch(program: Program): Child {
+    this.#child = this.#start(program);
+    void this.#child.ended.catch(() => {}).then(() => this.#gone.abort());
+    return this.#child;
+  }
+
+  tryOut(program: Program, input: string): Promise<Ending> {
+    const trial = this.#start(program);
+    trial.write(input);
+    trial.closeInput();
+    return trial.ended;
+  }
+
+  defer(action: () => Promise<void> | void): void {
+    this.#deferred.push(action);
+  }
+
+  async audit(action: Action): Promise<Answer> {
+    const located = locatedAction(this.cwd, action);
+    const call = JSON.stringify([located.tool, located.file_path, located.parameters]);
+    if (this.#heldBack.delete(call)) return { allow: true, text: "approved", stop: false };
+    const answer = await this.desk.call({ kind: "action", action: located, checkout: this.cwd }, this.gone);
+    if (answer.stop) throw new PhaseOver({ kind: "stopped" });
+    if (!answer.told || !answer.allow || this.agent.harness === "jsonl") return answer;
+    // These programs show their model a reason only when a call is denied.
+    this.#heldBack.add(call);
+    const text = `${answer.text}\nThis call has not run yet, so that you read that first. Make it again if you still want it.`;
+    return { ...answer, allow: false, text };
+  }
+
+  async ask(text: string): Promise<string> {
+    const answer = await this.desk.answer?.(text, this.gone);
+    return (await this.desk.call({ kind: "question", text, answer }, this.gone)).text;
+  }
+
+  async spent(usage: Usage): Promise<void> {
+    this.counted = true;
+    // It goes unanswered only when the job is no longer ours, and that ends the phase by itself.
+    await this.desk.call({ kind: "usage", usage, model: this.model }).catch(() => {});
+  }
+
+  servedBy(model: string): void {
+    this.model = model.slice(0, 200);
+  }
+
+  /** Ends the program, if one was started, and does all that was deferred. */
+  async close(graceMs: number): Promise<Ending | undefined> {
+    this.#child?.closeInput();
+    try {
+      return await this.#child?.stop(graceMs);
+    } finally {
+      await this.#unwind();
+    }
+  }
+
+  async #unwind(): Promise<void> {
+    try {
+      await this.#deferred.pop()?.();
+    } finally {
+      if (this.#deferred.length > 0) await this.#unwind();
+    }
+  }
+}

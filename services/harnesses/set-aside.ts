@@ -1,0 +1,22 @@
+// Two programs load settings and code from the repository whatever they are told, so those files are kept from them.
+import fs from "node:fs";
+import path from "node:path";
+import { shelfOf, unshelve } from "../checkouts/shelf.js";
+import type { Session } from "./harness.js";
+
+/**
+ * Moves these entries out of the checkout's root while the program starts, and returns the function that puts them
+ * back. Call it before the first tool runs, so that the agent and the diff see the whole repository.
+ */
+export function setAside(session: Session, names: readonly string[]): () => void {
+  const { cwd } = session;
+  const moved = names.filter((name) => fs.lstatSync(path.join(cwd, name), { throwIfNoEntry: false }));
+  if (moved.length > 0) fs.mkdirSync(shelfOf(cwd), { recursive: true });
+  for (const name of moved) fs.renameSync(path.join(cwd, name), path.join(shelfOf(cwd), name));
+
+  function putBack(): void {
+    if (moved.splice(0).length > 0) unshelve(cwd);
+  }
+  session.defer(putBack);
+  return putBack;
+}

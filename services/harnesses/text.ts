@@ -1,0 +1,37 @@
+// Any program that takes a prompt on standard input. Its calls are not audited; its diff and the gate are.
+import { readClosingBlock } from "../../src/closing-block.js";
+import { KeptOutput } from "../process/output.js";
+import { jsonClosing, outcomeOfText } from "./final-message.js";
+import { type Harness, answerKind, mayWrite } from "./harness.js";
+
+// No line here is itself a closing block, so a program that echoes its prompt has not answered.
+const CLOSING = `End your output with these lines, each label at the start of its line:
+
+STATUS: <PASS, ISSUES or BLOCKED>
+SUMMARY: <what you did, or why you could not>
+FILES: <the paths that you changed, with commas between>
+VALIDATION: <the gate's command and its output>
+CONCERNS: <one a line, or none>`;
+
+export const text: Harness = {
+  closing: (facts) => (mayWrite(facts.phase) ? CLOSING : jsonClosing(facts)),
+
+  async run(session) {
+    const child = session.launch({
+      argv: session.agent.command,
+      env: { COUNTERSIGN_MODEL: session.brief.model ?? "" },
+    });
+    const lines = child.lines();
+    child.write(`${session.brief.prompt}\n`);
+    child.closeInput();
+    // Standard output alone: warnings on standard error would pass for the block's last field.
+    const output = new KeptOutput();
+    for await (const line of lines) output.add(Buffer.from(`${line}\n`));
+    const { timedOut, exit } = await child.ended;
+    if (timedOut || exit === null) return undefined;
+    const { phase } = session.brief;
+    if (!mayWrite(phase)) return exit === 0 ? outcomeOfText(answerKind(phase), output.text()) : undefined;
+    const report = readClosingBlock(output.text(), session.brief.task.gate);
+    return report && { kind: "report", report };
+  },
+};
