@@ -1,0 +1,165 @@
+// What an orchestrator does during one term as leader: drive the cluster's runs, and serve workers and people.
+import { randomUUID } from "node:crypto";
+import os from "node:os";
+import type { Input } from "../../machines/orchestrator/decide.js";
+import { BadInput, CannotGoOn, messageOf } from "../../src/errors.js";
+import { SUBJECTS } from "../../src/messages.js";
+import { guarded } from "../bus/guarded.js";
+import { servePatiently } from "../bus/patient.js";
+import type { Repository } from "../git/repository.js";
+import { RunStore } from "../log/store.js";
+import { type DecisionReply, answerDecision } from "../people/reply.js";
+import { type Clock, TIMING, pause, realClock } from "../roles/clock.js";
+import { Broker } from "./broker.js";
+import { openDepot } from "./depot.js";
+import { isClaimed, liveOrchestrators } from "./folder.js";
+import type { Term } from "./lease.js";
+import { LedRun, type Seat } from "./led-run.js";
+import {
+  CLUSTER_SUBJECTS,
+  type DeskRequest,
+  type HeldJob,
+  type Member,
+  ROLES,
+  UNSURE,
+  deskRequestSchema,
+} from "./protocol.js";
+import type { Wire } from "./wire.js";
+
+const WATCH_MS = 5000;
+
+/** Its timers wait while the leader is out of touch, so that it does not blame its own deafness on the workers. */
+function clockOf(term: Term): Clock {
+  return {
+    now: () => realClock.now(),
+    after(ms, action) {
+      const due = (): void => {
+        if (term.fresh() || term.over.aborted) action();
+        else cancel = realClock.after(TIMING.retryMs, due);
+      };
+      let cancel = realClock.after(ms, due);
+      return () => cancel();
+    },
+  };
+}
+
+export class Leader {
+  readonly #id = randomUUID();
+  readonly #runs = new Map<string, LedRun>();
+  /** Why a run could not go on, for whoever follows it. */
+  readonly #failures = new Map<string, unknown>();
+  readonly #store: RunStore;
+  readonly #broker: Broker;
+  readonly #seat: Seat;
+
+  constructor(repository: Repository, wire: Wire, term: Term, say: (line: string) => void) {
+    const clock = clockOf(term);
+    this.#store = new RunStore(repository.gitDir);
+    this.#broker = new Broker({
+      bus: wire.bus,
+      clock,
+      onHeld: (worker, job) => this.#stopIfStray(worker, job),
+      onUnservable: (run, reason) => void this.#submit(run, [{ type: "halt", reason }]).catch(() => {}),
+    });
+    this.#seat = { repository, wire, term, bus: this.#broker, clock, say };
+    const desk = guarded(wire.bus, () => term.fresh());
+    const leaving = [
+      () => this.#broker.close(),
+      openDepot(wire, repository),
+      servePatiently(desk, CLUSTER_SUBJECTS.desk, (body) => this.#answer(deskRequestSchema.parse(body))),
+    ];
+    term.over.addEventListener("abort", () => leaving.forEach((leave) => leave()));
+    for (const { id } of this.#store.list()) if (isClaimed(this.#store.files(id))) this.#take(id);
+  }
+
+  #take(id: string, first?: readonly Input[]): LedRun {
+    const { say } = this.#seat;
+    const led = new LedRun(this.#seat, this.#store.find(id), first);
+    say(`run ${id}: ${first ? "taken" : "taken over"}`);
+    this.#runs.set(id, led);
+    this.#failures.delete(id);
+    const forget = (ending: string): void => {
+      say(`run ${id}: ${ending}`);
+      this.#runs.delete(id);
+      this.#broker.forget(id);
+    };
+    led.ended.then(
+      () => forget("at rest"),
+      (error: unknown) => {
+        this.#failures.set(id, error);
+        forget(messageOf(error));
+      },
+    );
+    return led;
+  }
+
+  /** Says whether the run is driven here, and so has taken the inputs. */
+  async #submit(run: string, inputs: readonly Input[]): Promise<boolean> {
+    const orchestrator = await this.#runs.get(run)?.orchestrator();
+    for (const input of inputs) await orchestrator?.submit(input);
+    return orchestrator !== undefined;
+  }
+
+  /** A job of a run that has left the cluster has nobody to hear that it is not wanted from. */
+  #stopIfStray(worker: string, { run, id }: HeldJob): void {
+    const { term, wire } = this.#seat;
+    if (this.#runs.has(run) || !term.fresh()) return;
+    wire.bus.request(SUBJECTS.stop(worker), { run, job: id }, TIMING.requestMs).catch(() => {});
+  }
+
+  async #answer(request: DeskRequest): Promise<unknown> {
+    switch (request.type) {
+      case "members":
+        return { term: this.#id, members: [...this.#orchestrators(), ...this.#broker.workers()] };
+      case "drive":
+        return this.#drive(request.run, request.first);
+      case "watch":
+        return this.#watch(request.run);
+      case "decide":
+        // An earlier leader may have recorded it, and a second approval could start a command twice (I4).
+        if (request.term !== this.#id) throw new CannotGoOn(UNSURE);
+        return this.#decide(request.run, request.decision);
+    }
+  }
+
+  #orchestrators(): Member[] {
+    const { repository, wire } = this.#seat;
+    return liveOrchestrators(repository.gitDir).map(({ name, pid }) => {
+      return { name, role: "orchestrator", host: os.hostname(), pid, leader: name === wire.name };
+    });
+  }
+
+  async #drive(run: string, first: readonly Input[]): Promise<void> {
+    for (let led; (led = this.#runs.get(run));) {
+      try {
+        if (await this.#submit(run, first)) return;
+      } catch (error) {
+        if (error instanceof BadInput) throw error;
+      }
+      await led.ended.catch(() => {});
+    }
+    const led = this.#take(run, first);
+    if (!(await led.orchestrator())) await led.ended;
+  }
+
+  async #watch(run: string): Promise<{ driven: boolean; lacking: string[] }> {
+    const led = this.#runs.get(run);
+    if (led) await Promise.race([led.ended, pause(realClock, WATCH_MS)]);
+    else if (this.#failures.has(run)) throw this.#failures.get(run);
+    const present = this.#broker.workers().map(({ role }) => role);
+    return { driven: this.#runs.has(run), lacking: ROLES.filter((role) => !present.includes(role)) };
+  }
+
+  /** Null if the run is not driven here. */
+  async #decide(run: string, decision: unknown): Promise<DecisionReply | null> {
+    const led = this.#runs.get(run);
+    const orchestrator = await led?.orchestrator();
+    if (!led || !orchestrator) return null;
+    const reply = await answerDecision(decision, (input) => orchestrator.submit(input));
+    if (!("gone" in reply)) return reply;
+    // Only if the run came to rest is it sure that the decision's append did not fail half-way.
+    const rested = await Promise.race([led.ended.then(() => true), pause(realClock, WATCH_MS)]).catch(() => false);
+    if (rested) return reply;
+    throw new CannotGoOn(UNSURE);
+  }
+}

@@ -1,0 +1,134 @@
+// Elects the leader. The lease only chooses who should write; that nobody else can is the log's own doing (I3).
+import type { KV } from "nats";
+import { z } from "zod";
+import { BadInput } from "../../src/errors.js";
+import { NoAnswer } from "../bus/bus.js";
+import { ensureLogStream } from "../log/stream-log.js";
+import { realClock } from "../roles/clock.js";
+import { BUCKET, ensureStream, persist } from "./jetstream.js";
+import type { Wire } from "./wire.js";
+
+const [NAME, KEY] = ["countersign-lease", "leader"];
+const BEAT_MS = 500;
+/** A standby takes a lease that it has seen unchanged this often. It counts, so no two clocks are compared. */
+const SILENT_BEATS = 10;
+const FRESH_MS = 4 * BEAT_MS;
+
+const leaseSchema = z.object({ holder: z.string().nullable(), repository: z.string() });
+
+/** One spell of leadership. */
+export interface Term {
+  /** Whether the lease was renewed so lately that no standby can have taken it. */
+  fresh(): boolean;
+  /** Resolves after the next renewal. Rejects with NoAnswer once the term is over. */
+  confirm(): Promise<void>;
+  over: AbortSignal;
+}
+
+export class Election {
+  #bucket?: KV;
+  #seen = { revision: 0, beats: 0 };
+  #renewedAt = -Infinity;
+  #term?: AbortController;
+  #waiting: ((leading: boolean) => void)[] = [];
+  #wake?: () => void;
+
+  /** `repository` tells this repository's orchestrators from another's. */
+  constructor(
+    readonly wire: Wire,
+    readonly repository: string,
+  ) {}
+
+  /** Makes what is missing on the server. */
+  async prepare(): Promise<void> {
+    await persist("set up JetStream", () => this.#open());
+  }
+
+  async #open(): Promise<KV> {
+    const { connection, replicas } = this.wire;
+    await ensureLogStream(connection, replicas);
+    const limits = { max_msgs_per_subject: 1, num_replicas: replicas };
+    await ensureStream(connection, { name: `KV_${NAME}`, subjects: [`$KV.${NAME}.>`], ...BUCKET, ...limits });
+    return (this.#bucket = await connection.jetstream({ timeout: 1500 }).views.kv(NAME, { bindOnly: true }));
+  }
+
+  /** Stands for leader until `signal`, calling `lead` at the start of each term. Then it hands the lease on. */
+  async stand(signal: AbortSignal, lead: (term: Term) => void): Promise<void> {
+    signal.addEventListener("abort", () => this.#wake?.());
+    try {
+      while (!signal.aborted) {
+        const [asked, waiting] = [performance.now(), this.#waiting.length];
+        const leading = await this.#beat().catch((error: unknown) => {
+          if (error instanceof BadInput) throw error;
+          this.#bucket = undefined;
+        });
+        if (leading) {
+          this.#renewedAt = asked;
+          for (const waiter of this.#waiting.splice(0, waiting)) waiter(true);
+          if (!this.#term) lead(this.#startTerm());
+        }
+        if (!signal.aborted && !(leading && this.#waiting.length > 0)) await this.#rest();
+      }
+    } finally {
+      const led = this.#term !== undefined;
+      this.#endTerm();
+      if (led) await this.#bucket?.update(KEY, this.#value(null), this.#seen.revision).catch(() => {});
+    }
+  }
+
+  #rest(): Promise<void> {
+    return new Promise((resolve) => {
+      const cancel = realClock.after(BEAT_MS, resolve);
+      this.#wake = () => resolve(cancel());
+    });
+  }
+
+  #value(holder: string | null): string {
+    return JSON.stringify({ holder, repository: this.repository });
+  }
+
+  /** Renews or takes the lease if it may, and says whether it has it. Throws when that is not known. */
+  async #beat(): Promise<boolean> {
+    const bucket = this.#bucket ?? (await this.#open());
+    const entry = await bucket.get(KEY);
+    const revision = entry?.revision ?? 0;
+    const lease = entry?.operation === "PUT" ? leaseSchema.parse(entry.json()) : undefined;
+    // Even if the lease is free again, another may have led meanwhile, so this term knows too little.
+    if (lease?.holder !== this.wire.name) this.#endTerm();
+    if (lease?.holder && lease.holder !== this.wire.name) {
+      const renewed = revision !== this.#seen.revision;
+      if (renewed && this.#seen.revision > 0 && lease.repository !== this.repository) {
+        throw new BadInput(
+          `This NATS account serves another repository, ${lease.repository}. Give each repository a server or an account of its own.`,
+        );
+      }
+      this.#seen = { revision, beats: renewed ? 0 : this.#seen.beats + 1 };
+      if (this.#seen.beats < SILENT_BEATS) return false;
+    }
+    const value = this.#value(this.wire.name);
+    this.#seen = { revision: await bucket.put(KEY, value, { previousSeq: revision }), beats: 0 };
+    return true;
+  }
+
+  #startTerm(): Term {
+    const { signal: over } = (this.#term = new AbortController());
+    return {
+      over,
+      fresh: () => !over.aborted && performance.now() - this.#renewedAt < FRESH_MS,
+      confirm: () =>
+        new Promise((resolve, reject) => {
+          const settle = (leading: boolean): void =>
+            leading ? resolve() : reject(new NoAnswer("This orchestrator no longer leads."));
+          if (over.aborted) return settle(false);
+          this.#waiting.push(settle);
+          this.#wake?.();
+        }),
+    };
+  }
+
+  #endTerm(): void {
+    this.#term?.abort();
+    this.#term = undefined;
+    for (const waiter of this.#waiting.splice(0)) waiter(false);
+  }
+}

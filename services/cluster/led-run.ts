@@ -1,0 +1,144 @@
+// One run in the hands of the leading orchestrator.
+import fs from "node:fs";
+import type { Input } from "../../machines/orchestrator/decide.js";
+import { evolve } from "../../machines/orchestrator/evolve.js";
+import { isLive } from "../../src/state/state.js";
+import { type Bus, NoAnswer } from "../bus/bus.js";
+import { guarded } from "../bus/guarded.js";
+import { CLUSTER_LOCK, type Lock } from "../files/lock.js";
+import type { Repository } from "../git/repository.js";
+import { FileBlobs } from "../log/file-blobs.js";
+import type { Log } from "../log/log.js";
+import type { RunFiles } from "../log/store.js";
+import { Fenced, StreamWriter } from "../log/stream-log.js";
+import { type Clock, TIMING, every, pause, realClock } from "../roles/clock.js";
+import type { Orchestrator } from "../roles/orchestrator.js";
+import { localSite } from "../roles/site.js";
+import { conduct, goingOn } from "../runs/conduct.js";
+import { lockRun, openLog } from "../runs/hold.js";
+import { clusterMark, isClaimed } from "./folder.js";
+import type { Term } from "./lease.js";
+import { Unreachable } from "./jetstream.js";
+import type { Wire } from "./wire.js";
+
+/** How often one term takes a run back after it has lost the run's log. */
+const MOST_TAKES = 20;
+
+export interface Seat {
+  repository: Repository;
+  wire: Wire;
+  term: Term;
+  bus: Bus;
+  clock: Clock;
+  say: (line: string) => void;
+}
+
+export class LedRun {
+  /** Resolves when the run has come to rest. Rejects with NoAnswer if it is left to the next leader. */
+  readonly ended: Promise<void>;
+  #current?: Orchestrator;
+  #waiting: (() => void)[] = [];
+  #over = false;
+  #first?: readonly Input[];
+
+  /** `first` are the inputs of a command that has the run go on. Without them, the run is an earlier leader's. */
+  constructor(
+    readonly seat: Seat,
+    readonly files: RunFiles,
+    first?: readonly Input[],
+  ) {
+    this.#first = first;
+    this.ended = this.#lead().finally(() => {
+      this.#over = true;
+      this.#wake();
+    });
+  }
+
+  /** The run's orchestrator, as soon as it takes inputs; undefined once the run has left this leader. */
+  async orchestrator(): Promise<Orchestrator | undefined> {
+    while (!this.#current && !this.#over) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    return this.#current;
+  }
+
+  #wake(): void {
+    for (const waiter of this.#waiting.splice(0)) waiter();
+  }
+
+  async #lead(): Promise<void> {
+    const { term, say } = this.seat;
+    for (let takes = 1; ; takes++) {
+      // A leader that was frozen must not take a run back from its successor.
+      await term.confirm();
+      const survivors = isClaimed(this.files);
+      if (!survivors && !this.#first) return;
+      const lock = lockRun(this.files, CLUSTER_LOCK);
+      try {
+        await this.#drive(lock, survivors);
+        return lock.release();
+      } catch (error) {
+        // The lock is kept as the cluster's claim on the run.
+        if (term.over.aborted) throw new NoAnswer("This orchestrator no longer leads.");
+        const lostLog = error instanceof Fenced || error instanceof Unreachable || !lock.held();
+        if (!lostLog || takes === MOST_TAKES) {
+          lock.release();
+          throw error;
+        }
+        say(`run ${this.files.id}: lost its log, and waits for the lease`);
+        await pause(realClock, TIMING.beatMs);
+      }
+    }
+  }
+
+  async #drive(lock: Lock, survivors: boolean): Promise<void> {
+    const { files, seat } = this;
+    const { repository, wire, term, clock, say } = seat;
+    let failed = false;
+    const entitled = (): boolean => !failed && !term.over.aborted && lock.held();
+    const requireTitle = (): void => {
+      if (!entitled()) throw new Fenced(`Another orchestrator has taken the run ${files.id}.`);
+    };
+    fs.writeFileSync(clusterMark(files), "");
+    const writer = await StreamWriter.takeOver(wire.connection, wire.stores.auditor, files.id, requireTitle);
+    const { state: filed, log: file } = openLog(files, lock);
+    try {
+      const unwritten = await writer.unwritten(filed);
+      if (unwritten.length > 0) await file.append(unwritten);
+      const state = unwritten.map(({ event }) => event).reduce(evolve, filed);
+      const fenced = writer.before(file);
+      const log: Log = {
+        append: (batch) =>
+          fenced.append(batch).catch((error: unknown) => {
+            // From here on no worker is answered, so each takes what it has to say to the next orchestrator.
+            failed = true;
+            throw error;
+          }),
+      };
+      const site = localSite(repository, new FileBlobs(files.blobs));
+      const bus = guarded(seat.bus, entitled);
+      // `resume` would order the final validation again, which a surviving worker may be at.
+      const going = this.#first && !(survivors && isLive(state)) ? goingOn(state) : ({ type: "tick" } as const);
+      const first = [...(this.#first ?? []), going];
+      await conduct({ site, files, state, first, log, bus, clock, say }, async (orchestrator) => {
+        requireTitle();
+        const abandon = (): void => orchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
+        term.over.addEventListener("abort", abandon);
+        // A run with no job in flight appends nothing, and would never find out.
+        const stopChecking = every(realClock, TIMING.beatMs, () => lock.held() || abandon());
+        const running = orchestrator.run({ first, survivors, onStarted: () => this.#started(orchestrator) });
+        return running.finally(() => {
+          this.#current = undefined;
+          stopChecking();
+          term.over.removeEventListener("abort", abandon);
+        });
+      });
+    } finally {
+      file.close();
+    }
+  }
+
+  #started(orchestrator: Orchestrator): void {
+    this.#first = undefined;
+    this.#current = orchestrator;
+    this.#wake();
+  }
+}

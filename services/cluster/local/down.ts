@@ -1,0 +1,52 @@
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CheckoutPool } from "../../checkouts/pool.js";
+import { tryLock } from "../../files/lock.js";
+import type { Repository } from "../../git/repository.js";
+import { RunStore } from "../../log/store.js";
+import { isAlive } from "../../process/identity.js";
+import { signal } from "../../process/reap.js";
+import { isClaimed, liveOrchestrators } from "../folder.js";
+import { type LocalProcess, exclusively, readCluster, recordFile, serversFolder } from "./record.js";
+
+const GRACE_MS = 20_000;
+
+/** Workers first, so that the leader can log what they leave. */
+export async function stopProcesses(processes: readonly LocalProcess[]): Promise<void> {
+  for (const { pid } of processes.filter(isAlive)) signal(pid, "SIGCONT");
+  for (const roles of [["executor", "auditor"], ["orchestrator"], ["nats"]]) {
+    const left = (): LocalProcess[] => processes.filter((one) => roles.includes(one.role) && isAlive(one));
+    for (const how of ["SIGINT", "SIGKILL"] as const) {
+      for (const { pid } of left()) signal(pid, how);
+      for (let waitedMs = 0; waitedMs < GRACE_MS && left().length > 0; waitedMs += 20) await sleep(20);
+    }
+  }
+}
+
+export interface Stopped {
+  stopped: { role: string; pid: number }[];
+  /** The runs that it had, which now wait for `resume`. */
+  interrupted: string[];
+}
+
+export function clusterDown(repository: Repository): Promise<Stopped> {
+  const { gitDir } = repository;
+  return exclusively(gitDir, async () => {
+    const alive = readCluster(gitDir)?.processes.filter(isAlive) ?? [];
+    await stopProcesses(alive);
+    for (const stale of [recordFile(gitDir), serversFolder(gitDir)]) fs.rmSync(stale, { recursive: true, force: true });
+    const interrupted = liveOrchestrators(gitDir).length > 0 ? [] : await releaseRuns(repository);
+    return { stopped: alive.map(({ role, pid }) => ({ role, pid })), interrupted };
+  });
+}
+
+/** Withdraws the cluster's claims, and stops what killed workers left running (I10). `resume` saves their work. */
+async function releaseRuns(repository: Repository): Promise<string[]> {
+  const store = new RunStore(repository.gitDir);
+  const claimed = store.list().flatMap(({ id }) => (isClaimed(store.files(id)) ? store.files(id) : []));
+  for (const { id, folder } of claimed) {
+    await new CheckoutPool(repository).recover(id, () => Promise.resolve());
+    tryLock(folder)?.release();
+  }
+  return claimed.map(({ id }) => id);
+}

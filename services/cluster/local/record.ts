@@ -1,0 +1,78 @@
+// The record of the cluster that `cluster up` started on this machine.
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { CannotGoOn } from "../../../src/errors.js";
+import { lockOwner, tryLock } from "../../files/lock.js";
+import { identitySchema, isAlive } from "../../process/identity.js";
+import { accessSchema } from "../access.js";
+import { clusterFolder, readRecord, writePrivately } from "../folder.js";
+
+const LOCK_WAIT_MS = 120_000;
+
+const processSchema = identitySchema.extend({
+  /** Such as executor-2. It names the log, too. */
+  name: z.string(),
+  role: z.enum(["nats", "orchestrator", "auditor", "executor"]),
+  /** It was told to drain, so it is not missed when it ends. */
+  leaving: z.boolean().optional(),
+  /** The names of the variables that it was started with. */
+  variables: z.array(z.string()).optional(),
+});
+export type LocalProcess = z.infer<typeof processSchema>;
+
+const recordSchema = z.object({
+  listen: z.string(),
+  tls: accessSchema.pick({ tlsCa: true, tlsCert: true, tlsKey: true }),
+  servers: z.array(z.object({ port: z.number(), routePort: z.number() })),
+  wanted: z.object({ orchestrator: z.number(), auditor: z.number(), executor: z.number() }),
+  slots: z.number().optional(),
+  processes: z.array(processSchema),
+});
+export type LocalCluster = z.infer<typeof recordSchema>;
+
+export const recordFile = (gitDir: string): string => path.join(clusterFolder(gitDir), "cluster.json");
+export const logFolder = (gitDir: string): string => path.join(clusterFolder(gitDir), "logs");
+export const serversFolder = (gitDir: string): string => path.join(clusterFolder(gitDir), "servers");
+
+export function readCluster(gitDir: string): LocalCluster | undefined {
+  return readRecord(recordFile(gitDir), recordSchema);
+}
+
+export function writeCluster(gitDir: string, cluster: LocalCluster): void {
+  writePrivately(recordFile(gitDir), JSON.stringify(cluster));
+}
+
+/** Those of these variables that a running worker of the local cluster was started without. */
+export function lackedByWorkers(gitDir: string, names: readonly string[]): string[] {
+  const workers = readCluster(gitDir)?.processes.filter(
+    (one) => ["executor", "auditor"].includes(one.role) && isAlive(one),
+  );
+  return names.filter((name) => workers?.some(({ variables }) => variables?.includes(name) === false));
+}
+
+export const withPort = (host: string, port: number): string => `${host.includes(":") ? `[${host}]` : host}:${port}`;
+
+/** Where this machine's processes find the servers. */
+function hostOf({ listen }: LocalCluster): string {
+  return ["0.0.0.0", "::"].includes(listen) ? "127.0.0.1" : listen;
+}
+
+export function urlOf(cluster: LocalCluster): string {
+  const scheme = cluster.tls.tlsCert === undefined ? "nats" : "tls";
+  return cluster.servers.map(({ port }) => `${scheme}://${withPort(hostOf(cluster), port)}`).join(",");
+}
+
+/** One `up` or `down` at a time, so that a repository never has two clusters. */
+export async function exclusively<T>(gitDir: string, change: () => Promise<T>): Promise<T> {
+  const folder = clusterFolder(gitDir);
+  fs.mkdirSync(path.dirname(folder), { recursive: true });
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (let waitedMs = 0; waitedMs < LOCK_WAIT_MS; waitedMs += 100) {
+    const lock = tryLock(folder);
+    if (lock) return change().finally(() => lock.release());
+    await sleep(100);
+  }
+  throw new CannotGoOn(`Process ${lockOwner(folder)?.pid} is still starting or stopping the cluster. Try again later.`);
+}

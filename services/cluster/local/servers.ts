@@ -1,0 +1,94 @@
+// The files that a local cluster's servers and roles start from: the project's nats.conf, and generated credentials.
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import net from "node:net";
+import path from "node:path";
+import { z } from "zod";
+import { BadInput, codeOf, messageOf, present } from "../../../src/errors.js";
+import type { Credentials } from "../access.js";
+import { clusterFolder, readRecord, writePrivately } from "../folder.js";
+import { type LocalCluster, serversFolder, withPort } from "./record.js";
+
+const USERS = ["orchestrator", "auditor", "executor", "auditor-store", "executor-store", "route"] as const;
+type Passwords = Record<(typeof USERS)[number], string>;
+
+export const credentialsFolder = (gitDir: string): string => path.join(clusterFolder(gitDir), "credentials");
+export const credentialsFile = (gitDir: string, role: string): string =>
+  path.join(credentialsFolder(gitDir), `${role}.json`);
+
+/** They outlive the cluster, so that other machines need no new copy. Deleting their folder has new ones made. */
+export function ensureCredentials(gitDir: string): Passwords {
+  const file = credentialsFile(gitDir, "server");
+  const fresh = Object.fromEntries(USERS.map((user) => [user, randomBytes(24).toString("hex")])) as Passwords;
+  const passwords = readRecord(file, z.record(z.enum(USERS), z.string().regex(/^\w+$/))) ?? fresh;
+  const login = (user: keyof Passwords): Credentials => ({ user, password: passwords[user] });
+  const [auditor, executor] = [login("auditor-store"), login("executor-store")];
+  const files = {
+    server: passwords,
+    orchestrator: { ...login("orchestrator"), stores: { auditor, executor } },
+    auditor: { ...login("auditor"), stores: { auditor } },
+    executor: { ...login("executor"), stores: { executor } },
+  };
+  for (const [name, content] of Object.entries(files))
+    writePrivately(credentialsFile(gitDir, name), `${JSON.stringify(content, undefined, 2)}\n`);
+  return passwords;
+}
+
+/** Writes one server's config, and returns its file. */
+export function writeServerConfig(gitDir: string, cluster: LocalCluster, index: number, passwords: Passwords): string {
+  const { listen, servers, tls } = cluster;
+  const { port, routePort } = present(servers[index], "the server's ports");
+  const folder = path.join(serversFolder(gitDir), `nats-${index + 1}`);
+  const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
+  const variables = USERS.filter((user) => user !== "route").map(
+    (user) => `${user.toUpperCase().replace("-", "_")}_PASSWORD: ${quoted(passwords[user])}`,
+  );
+  const routes = servers
+    .filter((_, other) => other !== index)
+    .map((other) => quoted(`nats://route:${passwords.route}@127.0.0.1:${other.routePort}`));
+  const lines = [
+    `server_name: nats-${index + 1}`,
+    `listen: ${quoted(withPort(listen, port))}`,
+    `JETSTREAM_FOLDER: ${quoted(folder)}`,
+    ...variables,
+    tls.tlsCert && tls.tlsKey && `tls { cert_file: ${quoted(tls.tlsCert)}, key_file: ${quoted(tls.tlsKey)} }`,
+    routes.length > 0 &&
+      `cluster {
+  name: countersign
+  listen: "127.0.0.1:${routePort}"
+  no_advertise: true
+  authorization { user: route, password: ${quoted(passwords.route)} }
+  routes: [${routes.join(", ")}]
+}`,
+  ];
+  const shipped = path.join(createRequire(import.meta.url).resolve("countersign/package.json"), "../nats.conf");
+  writePrivately(path.join(folder, "local.conf"), `${lines.filter(Boolean).join("\n")}\n`);
+  writePrivately(path.join(folder, "nats.conf"), fs.readFileSync(shipped, "utf8"));
+  return path.join(folder, "nats.conf");
+}
+
+/** Ports that are free now. The servers' are counted up from `first`, if that is given. */
+export async function freePorts(listen: string, count: number, first?: number): Promise<LocalCluster["servers"]> {
+  const probes: net.Server[] = [];
+  async function take(host: string, port = 0): Promise<number> {
+    const probe = net.createServer();
+    try {
+      await once(probe.listen(port, host), "listening");
+    } catch (error) {
+      const cure = codeOf(error) === "EADDRINUSE" ? "Choose another --port." : "Check --listen and --port.";
+      throw new BadInput(`Cannot listen on ${withPort(host, port)}: ${messageOf(error)}. ${cure}`);
+    }
+    probes.push(probe);
+    return (probe.address() as net.AddressInfo).port;
+  }
+  try {
+    const servers = [];
+    for (let index = 0; index < count; index++)
+      servers.push({ port: await take(listen, first && first + index), routePort: await take("127.0.0.1") });
+    return servers;
+  } finally {
+    await Promise.all(probes.map((probe) => once(probe.close(), "close")));
+  }
+}

@@ -1,0 +1,195 @@
+// Brings the local cluster to what was asked for: it starts what is missing, and drains what is spare.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { BadInput, CannotGoOn, present } from "../../../src/errors.js";
+import { readIfThere } from "../../files/durable.js";
+import type { Repository } from "../../git/repository.js";
+import { identityOf, isAlive } from "../../process/identity.js";
+import { signal } from "../../process/reap.js";
+import { tlsFilesFrom } from "../access.js";
+import { liveOrchestrators } from "../folder.js";
+import { clusterMembers } from "../members.js";
+import { findServer } from "../server-program.js";
+import { stopProcesses } from "./down.js";
+import {
+  type LocalCluster,
+  type LocalProcess,
+  exclusively,
+  logFolder,
+  readCluster,
+  serversFolder,
+  urlOf,
+  writeCluster,
+} from "./record.js";
+import { credentialsFile, ensureCredentials, freePorts, writeServerConfig } from "./servers.js";
+
+const EXECUTABLE = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
+const READY_WITHIN_MS = 120_000;
+const DEFAULT_COUNTS = { orchestrator: 1, auditor: 1, executor: 2 };
+
+export interface UpOptions {
+  orchestrators?: number;
+  auditors?: number;
+  executors?: number;
+  slots?: number;
+  servers?: number;
+  listen?: string;
+  port?: number;
+  tlsCa?: string;
+  tlsCert?: string;
+  tlsKey?: string;
+}
+
+export function clusterUp(repository: Repository, options: UpOptions): Promise<LocalCluster> {
+  const { gitDir } = repository;
+  return exclusively(gitDir, async () => {
+    const earlier = readCluster(gitDir);
+    const cluster = earlier?.processes.some(isAlive) ? unchanged(earlier, options) : await newCluster(gitDir, options);
+    const { orchestrator, auditor, executor } = cluster.wanted;
+    cluster.wanted = {
+      orchestrator: options.orchestrators ?? orchestrator,
+      auditor: options.auditors ?? auditor,
+      executor: options.executors ?? executor,
+    };
+    cluster.slots = options.slots ?? cluster.slots;
+    cluster.processes = cluster.processes.filter(isAlive);
+    const launch = new Launch(repository, cluster);
+    try {
+      await launch.servers();
+      await launch.roles();
+      return cluster;
+    } catch (error) {
+      await stopProcesses(launch.started);
+      cluster.processes = cluster.processes.filter(isAlive);
+      throw error;
+    } finally {
+      writeCluster(gitDir, cluster);
+    }
+  });
+}
+
+async function newCluster(gitDir: string, options: UpOptions): Promise<LocalCluster> {
+  const [other] = liveOrchestrators(gitDir);
+  if (other) {
+    throw new BadInput(
+      `This repository has a cluster at ${other.access.nats}, and can have only one. Stop its orchestrator (process ${other.pid}) first.`,
+    );
+  }
+  const { listen = "127.0.0.1", servers = 1, port } = options;
+  const tls = tlsFilesFrom(options);
+  if (tls.tlsCa !== undefined && tls.tlsCert === undefined)
+    throw new BadInput("--tls-ca needs the server's --tls-cert and --tls-key. Give them too.");
+  findServer();
+  const ports = await freePorts(listen, servers, port);
+  // Runs are recorded in their own files, so nothing that an earlier server stored is needed.
+  for (const folder of [serversFolder(gitDir), logFolder(gitDir)]) fs.rmSync(folder, { recursive: true, force: true });
+  return { listen, tls, servers: ports, wanted: DEFAULT_COUNTS, processes: [] };
+}
+
+/** What the servers were started with cannot change under them. */
+function unchanged(cluster: LocalCluster, options: UpOptions): LocalCluster {
+  const { listen, servers, tls } = cluster;
+  const now = { servers: servers.length, listen, port: servers[0]?.port, ...tls };
+  const asked = { servers: options.servers, listen: options.listen, port: options.port, ...tlsFilesFrom(options) };
+  for (const [key, value] of Object.entries(asked)) {
+    if (value === undefined || value === now[key as keyof typeof now]) continue;
+    const flag = key.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+    throw new BadInput(`The cluster is up with another --${flag}. To change that, first run: countersign cluster down`);
+  }
+  return cluster;
+}
+
+class Launch {
+  readonly started: LocalProcess[] = [];
+
+  constructor(
+    readonly repository: Repository,
+    readonly cluster: LocalCluster,
+  ) {}
+
+  async servers(): Promise<void> {
+    const { cluster, repository } = this;
+    const passwords = ensureCredentials(repository.gitDir);
+    const starts = new Map<string, number>();
+    for (const index of cluster.servers.keys()) {
+      const name = `nats-${index + 1}`;
+      if (cluster.processes.some((one) => one.name === name)) continue;
+      const config = writeServerConfig(repository.gitDir, cluster, index, passwords);
+      starts.set(name, this.#logOf(name).length);
+      await this.#start("nats", name, [findServer(), "--config", config]);
+    }
+    await this.#until(() => [...starts].every(([name, from]) => this.#logOf(name).includes("Server is ready", from)));
+  }
+
+  async roles(): Promise<void> {
+    const { cluster, repository } = this;
+    for (const role of ["orchestrator", "auditor", "executor"] as const) {
+      const staying = cluster.processes.filter((one) => one.role === role && !one.leaving);
+      for (const spare of staying.splice(cluster.wanted[role])) {
+        spare.leaving = true;
+        signal(spare.pid, "SIGTERM");
+      }
+      for (let [count, number] = [staying.length, 1]; count < cluster.wanted[role]; number++) {
+        const name = `${role}-${number}`;
+        if (cluster.processes.some((one) => one.name === name)) continue;
+        await this.#start(role, name, [process.execPath, EXECUTABLE, "serve", role, ...this.#flagsOf(role)]);
+        count++;
+      }
+    }
+    const expected = cluster.processes.filter(({ role, leaving }) => role !== "nats" && !leaving);
+    await this.#until(async () => {
+      const members = await clusterMembers(repository.gitDir);
+      return expected.every(({ pid, role }) => members.some((member) => member.pid === pid && member.role === role));
+    });
+  }
+
+  #flagsOf(role: string): string[] {
+    const { cluster } = this;
+    const authority = cluster.tls.tlsCa ?? cluster.tls.tlsCert;
+    return [
+      ...["--nats", urlOf(cluster), "--credentials", credentialsFile(this.repository.gitDir, role)],
+      ...(authority === undefined ? [] : ["--tls-ca", authority]),
+      ...(role === "orchestrator" ? [] : ["--beside"]),
+      ...(role === "executor" && cluster.slots !== undefined ? ["--slots", `${cluster.slots}`] : []),
+    ];
+  }
+
+  #logFile(name: string): string {
+    return path.join(logFolder(this.repository.gitDir), `${name}.log`);
+  }
+
+  #logOf(name: string): string {
+    return readIfThere(this.#logFile(name)) ?? "";
+  }
+
+  async #start(role: LocalProcess["role"], name: string, [program = "", ...args]: string[]): Promise<void> {
+    const { root, gitDir } = this.repository;
+    fs.mkdirSync(logFolder(gitDir), { recursive: true, mode: 0o700 });
+    const log = fs.openSync(this.#logFile(name), "a", 0o600);
+    const child = spawn(program, args, { cwd: root, detached: true, stdio: ["ignore", log, log] });
+    fs.closeSync(log);
+    if (child.pid === undefined) await once(child, "spawn");
+    child.unref();
+    const variables = Object.keys(process.env).filter((one) => process.env[one]);
+    const started = { ...identityOf(present(child.pid, "the process id")), role, name, variables };
+    this.started.push(started);
+    this.cluster.processes.push(started);
+    // At once, so that `down` finds it even if this command is killed.
+    writeCluster(gitDir, this.cluster);
+  }
+
+  async #until(ready: () => boolean | Promise<boolean>): Promise<void> {
+    const deadline = performance.now() + READY_WITHIN_MS;
+    while (!(await ready())) {
+      const dead = this.started.find((one) => !isAlive(one));
+      if (dead) throw new CannotGoOn(`${dead.name} did not start:\n${this.#logOf(dead.name).trimEnd().slice(-1500)}`);
+      if (performance.now() > deadline)
+        throw new CannotGoOn("The cluster did not become ready. See why with: countersign cluster logs");
+      await sleep(100);
+    }
+  }
+}

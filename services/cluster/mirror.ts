@@ -1,0 +1,161 @@
+// The sites of a worker that shares no disk with the repository. It keeps a bare mirror in its cache folder.
+import fs from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { CannotGoOn } from "../../src/errors.js";
+import { objectId } from "../../src/events/schema.js";
+import { sha256 } from "../../src/hash.js";
+import type { Role } from "../../src/messages.js";
+import { askPatiently } from "../bus/patient.js";
+import { cacheRoot } from "../checkouts/folders.js";
+import { writeBareDirectory } from "../checkouts/git-directory.js";
+import { CheckoutPool } from "../checkouts/pool.js";
+import { readIfThere } from "../files/durable.js";
+import { Git } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
+import {
+  hasLfsFiles,
+  lfsFilesIn,
+  missingCommits,
+  receiveBundle,
+  receiveLfsFiles,
+  sendBundle,
+  sendLfsFiles,
+} from "../git/transfer.js";
+import type { Blobs } from "../log/log.js";
+import { getPieces, putInPieces } from "../log/pieces.js";
+import { TIMING } from "../roles/clock.js";
+import type { Site } from "../roles/site.js";
+import {
+  CLUSTER_SUBJECTS,
+  type Origin,
+  type SiteRequest,
+  lfsFilesSchema,
+  originSchema,
+  piecesSchema,
+} from "./protocol.js";
+import type { Wire } from "./wire.js";
+
+/** How many of the commits that came from the repository are named to it, so that it leaves their history out. */
+const KNOWN_COMMITS = 32;
+/** A smaller blob is handed in with the request itself, which saves the object store's round trips. */
+const INLINE_BYTES = 64 << 10;
+
+export class Mirror {
+  readonly #repository: Repository;
+  readonly #checkouts: CheckoutPool;
+  readonly #knownFile: string;
+  /** The commits whose LFS files are here, if the repository has any. */
+  #withLfsFiles?: Set<string>;
+  #fetching: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    readonly wire: Wire,
+    readonly role: Role,
+    origin: Origin,
+    root: string,
+  ) {
+    const { id, objectFormat } = origin;
+    // Each role has its own, so that an auditor reads no object that an executor on this machine wrote (I7).
+    const folder = path.join(cacheRoot(), `mirror-${role}-${sha256(id).slice(0, 12)}`);
+    const gitDir = path.join(folder, "repository");
+    this.#repository = { root, gitDir, objectFormat, git: new Git(gitDir, { GIT_DIR: gitDir }) };
+    this.#checkouts = new CheckoutPool(this.#repository, folder);
+    this.#knownFile = path.join(gitDir, "known");
+    this.#describe(origin);
+  }
+
+  /** Waits for a leader. `root` is where this worker's own `copy` and `link` files are. */
+  static async open(wire: Wire, role: Role, root: string, meanwhile: () => void): Promise<Mirror> {
+    const patience = { patienceMs: Infinity, meanwhile };
+    const origin = await askPatiently(wire.bus, CLUSTER_SUBJECTS.site(role), { type: "describe" }, patience);
+    return new Mirror(wire, role, originSchema.parse(origin), root);
+  }
+
+  #describe(origin: Origin): void {
+    writeBareDirectory(this.#repository.gitDir, origin);
+    if (origin.hasLfsFiles) this.#withLfsFiles ??= new Set();
+  }
+
+  #ask(request: SiteRequest): Promise<unknown> {
+    const patienceMs = TIMING.orphanBeats * TIMING.beatMs;
+    return askPatiently(this.wire.bus, CLUSTER_SUBJECTS.site(this.role), request, { patienceMs });
+  }
+
+  #known(): string[] {
+    return (readIfThere(this.#knownFile) ?? "").split("\n").filter((line) => objectId.safeParse(line).success);
+  }
+
+  async #fetch(commits: readonly string[]): Promise<void> {
+    if (commits.length === 0) return;
+    // The cache folder may have been deleted.
+    if (!fs.existsSync(this.#knownFile)) this.#withLfsFiles?.clear();
+    if (!fs.existsSync(this.#knownFile) || (await missingCommits(this.#repository, commits)).length > 0)
+      await this.#inTurn(() => this.#download(commits));
+    for (const commit of commits)
+      if (this.#withLfsFiles?.has(commit) === false) await this.#inTurn(() => this.#downloadLfsFiles(commit));
+  }
+
+  /** One download at a time, or each of a new worker's first jobs would download the whole history. */
+  #inTurn(download: () => Promise<void>): Promise<void> {
+    const done = this.#fetching.then(download);
+    this.#fetching = done.catch(() => {});
+    return done;
+  }
+
+  async #downloadLfsFiles(commit: string): Promise<void> {
+    const { absent: ids } = await lfsFilesIn(this.#repository, ["--no-walk", commit]);
+    const files = ids.length === 0 ? {} : lfsFilesSchema.parse(await this.#ask({ type: "lfs", ids }));
+    await receiveLfsFiles(this.#repository, files, this.wire.stores[this.role]);
+    this.#withLfsFiles?.add(commit);
+  }
+
+  async #download(commits: readonly string[]): Promise<void> {
+    this.#describe(originSchema.parse(await this.#ask({ type: "describe" })));
+    const noted = this.#known();
+    const missing = await missingCommits(this.#repository, [...new Set([...commits, ...noted])]);
+    const wanted = commits.filter((commit) => missing.includes(commit));
+    if (wanted.length === 0) return;
+    const known = noted.filter((commit) => !missing.includes(commit));
+    const bundle = piecesSchema.parse(await this.#ask({ type: "fetch", commits: wanted, known }));
+    await receiveBundle(this.#repository, bundle, this.wire.stores[this.role]);
+    fs.writeFileSync(this.#knownFile, [...wanted, ...known].slice(0, KNOWN_COMMITS).join("\n"));
+  }
+
+  siteOf(run: string): Site {
+    const repository = this.#repository;
+    const transit = this.wire.stores[this.role];
+    const blobs: Blobs = {
+      put: async (text) => {
+        const bytes = Buffer.from(text);
+        const content =
+          bytes.length <= INLINE_BYTES
+            ? { base64: bytes.toString("base64") }
+            : { pieces: await putInPieces(transit, bytes) };
+        return z.string().parse(await this.#ask({ type: "put", run, content }));
+      },
+      get: async (blob) => {
+        const content = await getPieces(transit, piecesSchema.parse(await this.#ask({ type: "get", run, blob })));
+        if (sha256(content) !== blob) throw new CannotGoOn(`The blob ${blob} arrived damaged.`);
+        return content;
+      },
+    };
+    return {
+      repository,
+      checkouts: this.#checkouts,
+      blobs,
+      fetch: (commits) => this.#fetch(commits),
+      publish: async (ref, commit) => {
+        const bundle = await sendBundle(repository, { commits: [commit], known: this.#known() }, transit);
+        const added = (await hasLfsFiles(repository)) ? (await lfsFilesIn(repository, [`${commit}^!`])).there : [];
+        const lfs = await sendLfsFiles(repository, added, transit);
+        await this.#ask({ type: "publish", run, ref, commit, bundle, lfs });
+      },
+      find: async (ref) => {
+        const commit = objectId.nullable().parse(await this.#ask({ type: "find", run, ref }));
+        if (commit !== null) await this.#fetch([commit]);
+        return commit ?? undefined;
+      },
+    };
+  }
+}

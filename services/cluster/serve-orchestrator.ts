@@ -1,0 +1,46 @@
+import { BadInput } from "../../src/errors.js";
+import type { Repository } from "../git/repository.js";
+import { type Access, serversOf } from "./access.js";
+import { repositoryId } from "./depot.js";
+import { enlist, liveOrchestrators } from "./folder.js";
+import { Leader } from "./leader.js";
+import { Election } from "./lease.js";
+import type { Wire } from "./wire.js";
+
+export interface OrchestratorService {
+  repository: Repository;
+  access: Access;
+  wire: Wire;
+  signal: AbortSignal;
+  say: (line: string) => void;
+}
+
+/** Leads or stands by until `signal`. Its runs and their workers are then left as they are, to the next leader. */
+export async function serveOrchestrator({ repository, access, wire, signal, say }: OrchestratorService): Promise<void> {
+  requireSameServer(repository, access);
+  const election = new Election(wire, repositoryId(repository));
+  await election.prepare();
+  await Promise.all(Object.values(wire.stores).map((store) => store.open()));
+  const resign = enlist(repository.gitDir, wire.name, access);
+  say(`${wire.name} stands for leader of ${repository.root}`);
+  try {
+    await election.stand(signal, (term) => {
+      say("leading");
+      term.over.addEventListener("abort", () => say("no longer leading"));
+      new Leader(repository, wire, term, say);
+    });
+  } finally {
+    resign();
+  }
+}
+
+/** Two servers would elect two leaders, which would take the runs from each other for ever. */
+function requireSameServer({ gitDir }: Repository, access: Access): void {
+  const own = serversOf(access).map(({ host }) => host);
+  const other = liveOrchestrators(gitDir).find((one) => !serversOf(one.access).some(({ host }) => own.includes(host)));
+  if (other) {
+    throw new BadInput(
+      `This repository has a cluster at ${other.access.nats} (process ${other.pid}), and can have only one. Give that URL, or stop it first.`,
+    );
+  }
+}

@@ -1,0 +1,123 @@
+// An executor or an auditor as a member of a cluster.
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { agentNamed } from "../../src/config/settings.js";
+import { CannotGoOn } from "../../src/errors.js";
+import { type Job, type Role, SUBJECTS, phaseJobSchema } from "../../src/messages.js";
+import type { Bus } from "../bus/bus.js";
+import { VERSION } from "../cli/version.js";
+import { findProgram } from "../process/environment.js";
+import { auditorHands, startAuditor } from "../roles/auditor.js";
+import { TIMING, every, realClock } from "../roles/clock.js";
+import { executorServices, startExecutor } from "../roles/executor.js";
+import type { Site } from "../roles/site.js";
+import { recoverWork } from "../roles/work.js";
+import type { WorkerPorts } from "../roles/worker.js";
+import { makeReady } from "../runs/readiness.js";
+import { CLUSTER_SUBJECTS, type HeldJob, type Presence, needsSlot, presenceReplySchema } from "./protocol.js";
+import type { Wire } from "./wire.js";
+
+const SITES_KEPT = 64;
+
+export interface WorkerService {
+  role: Role;
+  wire: Wire;
+  slots: number;
+  openSite: (run: string) => Site;
+  /** Take no more jobs, and end when those in hand are over. */
+  drain: AbortSignal;
+  /** Give those up too. Their work is saved. */
+  abort: AbortSignal;
+  say: (line: string) => void;
+}
+
+export async function serveWorker(service: WorkerService): Promise<void> {
+  const { role, wire, slots, drain, abort, say } = service;
+  const { name } = wire;
+  const siteOf = remembered(service.openSite);
+  const recovered = new WeakSet<Site>();
+  const jobs = new Map<Job, HeldJob>();
+  async function announce(): Promise<void> {
+    const where = { name, release: VERSION, host: os.hostname(), pid: process.pid };
+    const presence: Presence = { ...where, slots, draining: drain.aborted, jobs: [...jobs.values()] };
+    const reply = await wire.bus.request(CLUSTER_SUBJECTS.presence(role), presence, TIMING.requestMs).catch(() => {});
+    const { release = VERSION } = presenceReplySchema.safeParse(reply).data ?? {};
+    if (release !== VERSION)
+      wire.break(
+        new CannotGoOn(`The cluster runs countersign ${release}, and this is ${VERSION}. Install the same one here.`),
+      );
+  }
+  const ports: WorkerPorts = {
+    bus: addressed(wire, role),
+    clock: realClock,
+    name,
+    takes: (job) => !needsSlot(job) || [...jobs.keys()].filter(needsSlot).length < slots,
+    async prepare({ run, settings }) {
+      const site = siteOf(run);
+      await makeReady(settings, site.repository.root, say);
+      if (role === "auditor" || recovered.has(site)) return;
+      recovered.add(site);
+      // A worker that died on this machine may have left processes, and work that nobody else can save (I8, I10).
+      await recoverWork(site, run);
+    },
+    onJob(job, held) {
+      const task = "task" in job ? job.task.id : undefined;
+      if (held) jobs.set(job, { run: job.run, id: job.id, kind: job.kind, task });
+      else jobs.delete(job);
+      const what = [job.kind === "phase" ? job.phase : job.kind, task].filter(Boolean).join(" ");
+      say(`run ${job.run}, job ${job.id} (${what}): ${held ? "taken" : "over"}`);
+      void announce();
+    },
+  };
+  const worker =
+    role === "executor"
+      ? startExecutor(ports, (job, link) => executorServices(siteOf(job.run), job, link))
+      : startAuditor(ports, auditorHands(siteOf));
+  const stopBeating = every(realClock, TIMING.beatMs, () => void announce());
+  say(`${name} takes jobs, ${slots} at once`);
+  void announce();
+
+  if (!drain.aborted) await once(drain, "abort");
+  if (jobs.size > 0 && !abort.aborted) say("draining: it ends with its last job; another signal gives the jobs up");
+  abort.addEventListener("abort", () => void worker.close(true));
+  void announce();
+  await worker.close(abort.aborted);
+  stopBeating();
+  await announce();
+}
+
+function remembered(open: (run: string) => Site): (run: string) => Site {
+  const sites = new Map<string, Site>();
+  return (run) => {
+    const site = sites.get(run) ?? open(run);
+    sites.set(run, site);
+    for (const oldest of [...sites.keys()].slice(0, -SITES_KEPT)) sites.delete(oldest);
+    return site;
+  };
+}
+
+/** The bus on which a worker hears the offers made to it by name, less those for an agent that it lacks. */
+function addressed({ bus, name }: Wire, role: Role): Bus {
+  return {
+    request: (...request) => bus.request(...request),
+    serve(subject, handler) {
+      if (subject !== SUBJECTS.work(role)) return bus.serve(subject, handler);
+      return bus.serve(CLUSTER_SUBJECTS.offers(role, name), (offer) => {
+        const lacks = role === "executor" ? missingAgent(offer) : undefined;
+        return lacks === undefined ? handler(offer) : { accepted: false, worker: name, lacks };
+      });
+    },
+  };
+}
+
+/** The program, or the script given to it, that a job's agent needs and this machine does not have. */
+function missingAgent(offer: unknown): string | undefined {
+  const { task, settings } = phaseJobSchema.parse(offer);
+  const agent = task.run === undefined ? agentNamed(settings, task.agent ?? "") : undefined;
+  if (!agent) return undefined;
+  const [program = "", script = ""] = agent.command;
+  if (findProgram(program, agent.env.PATH) === undefined) return program;
+  return path.isAbsolute(script) && !fs.existsSync(script) ? script : undefined;
+}

@@ -1,0 +1,40 @@
+/** Time, as the roles see it. A simulation supplies its own. */
+export interface Clock {
+  now(): number;
+  /** Returns the function that cancels it. */
+  after(ms: number, action: () => void): () => void;
+}
+
+export const realClock: Clock = {
+  now: () => Date.now(),
+  after(ms, action) {
+    const timer = setTimeout(action, ms);
+    return () => clearTimeout(timer);
+  },
+};
+
+export function pause(clock: Clock, ms: number): Promise<void> {
+  return new Promise((resolve) => clock.after(ms, resolve));
+}
+
+/** Repeats an action until the returned function is called. */
+export function every(clock: Clock, ms: number, action: () => void): () => void {
+  const beat = (): void => {
+    cancel = clock.after(ms, beat);
+    action();
+  };
+  let cancel = clock.after(ms, beat);
+  return () => cancel();
+}
+
+/** Silence is counted in beats, not read off the clock, so a machine that slept does not find everyone dead. */
+export const TIMING = {
+  beatMs: 1000,
+  /** A worker that misses this many is lost. */
+  silentBeats: 8,
+  /** A worker gives its job up after this many beats that no orchestrator answered. */
+  orphanBeats: 120,
+  requestMs: 2000,
+  /** The wait before a request that got no answer is repeated. */
+  retryMs: 100,
+} as const;

@@ -1,0 +1,30 @@
+import { CheckoutPool } from "../checkouts/pool.js";
+import { updateRef } from "../git/refs.js";
+import { type Repository, resolveCommit } from "../git/repository.js";
+import type { Blobs } from "../log/log.js";
+
+/** What a worker has at hand for one run. Workers reach the run's commits and blobs through this alone. */
+export interface Site {
+  repository: Repository;
+  checkouts: CheckoutPool;
+  blobs: Blobs;
+  /** Makes sure that `repository` has these commits. */
+  fetch(commits: readonly string[]): Promise<void>;
+  /** Puts a commit under a ref of the run's own repository, durably. */
+  publish(ref: string, commit: string): Promise<void>;
+  /** What a ref of the run's own repository holds, fetched. */
+  find(ref: string): Promise<string | undefined>;
+}
+
+/** The site of a worker that sits beside the repository. */
+export function localSite(repository: Repository, blobs: Blobs): Site {
+  const { git } = repository;
+  return {
+    repository,
+    checkouts: new CheckoutPool(repository),
+    blobs,
+    fetch: () => Promise.resolve(),
+    publish: (ref, commit) => updateRef(git, ref, commit),
+    find: (ref) => resolveCommit(git, ref),
+  };
+}

@@ -1,0 +1,147 @@
+// Makes a new run: checks that it can start, then writes its first event.
+import path from "node:path";
+import { BadInput, CannotGoOn } from "../../src/errors.js";
+import { NO_EVENTS, seal } from "../../src/events/chain.js";
+import type { DataOf } from "../../src/events/schema.js";
+import { DEFAULT_TIMEOUT, type Flags } from "../../src/plan/resolve.js";
+import { clip, shortHash, some } from "../../src/text/clip.js";
+import { syncFolder, writeDurably } from "../files/durable.js";
+import { tryLock } from "../files/lock.js";
+import { isBranchFree } from "../git/branch.js";
+import { type Commit, readCommit } from "../git/objects.js";
+import { type Repository, authorOf, requireRecentGit, resolveCommit, uncommittedPaths } from "../git/repository.js";
+import { FileBlobs } from "../log/file-blobs.js";
+import { logText } from "../log/file-log.js";
+import { MemoryBlobs } from "../log/memory-blobs.js";
+import type { RunFiles, RunStore } from "../log/store.js";
+import { howItEnded } from "../process/launch.js";
+import { type Ran, inCleanCheckout, passed } from "../roles/gates.js";
+import { localSite } from "../roles/site.js";
+import { exposedGates } from "./exposed-gates.js";
+import type { Inputs, PlanSource } from "./inputs.js";
+import { makeReady } from "./readiness.js";
+
+export interface NewRun {
+  repository: Repository;
+  store: RunStore;
+  source: PlanSource;
+  inputs: Inputs;
+  flags: Flags;
+  id?: string;
+  base?: string;
+  allowRed: boolean;
+  signal: AbortSignal;
+  say: (line: string) => void;
+}
+
+export async function createRun(request: NewRun): Promise<RunFiles> {
+  const { repository, store, source, inputs, flags } = request;
+  const { git } = repository;
+  const [id, base, author] = await Promise.all([
+    chooseId(request),
+    findBase(request),
+    authorOf(git),
+    requireRecentGit(git),
+  ]);
+  if (request.base === undefined) await warnOfUncommitted(request);
+  for (const warning of await exposedGates(git, base.id, inputs)) request.say(warning);
+  const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
+  await checkBase(request, id, base);
+
+  const files = store.files(id);
+  const lock = tryLock(files.folder);
+  try {
+    if (!lock || store.has(id))
+      throw new CannotGoOn(`Another process has just started the run ${id}. Follow it with: countersign status`);
+    const blobs = new FileBlobs(files.blobs);
+    const blob = await blobs.put(source.text);
+    for (const bundle of inputs.bundles) await blobs.put(bundle);
+    const { plan, settings, format } = inputs;
+    const data: DataOf<"run.started"> = {
+      source: { file: source.file, format, blob },
+      plan,
+      settings: { ...settings, unsandboxed },
+      flags,
+      base: base.id,
+      tree: base.tree,
+      author,
+    };
+    writeDurably(files.log, logText(seal(id, NO_EVENTS, [{ type: "run.started", data }], Date.now())));
+    for (const folder of [path.dirname(files.folder), store.folder, repository.gitDir]) syncFolder(folder);
+  } finally {
+    lock?.release();
+  }
+  return files;
+}
+
+async function chooseId({ id, inputs, store, repository: { git } }: NewRun): Promise<string> {
+  const isFree = async (name: string): Promise<boolean> => !store.has(name) && (await isBranchFree(git, name));
+  if (id !== undefined) {
+    if (await isFree(id)) return id;
+    throw new BadInput(`The id ${id} is taken, by a run or by its branch or refs. Choose another --id.`);
+  }
+  const stem =
+    inputs.plan.name
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, "-")
+      .slice(0, 48)
+      .replace(/^-|-$/g, "") || "run";
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? stem : `${stem}-${number}`;
+    if (await isFree(name)) return name;
+  }
+}
+
+async function findBase({ base, repository: { git } }: NewRun): Promise<Commit> {
+  const commit = await resolveCommit(git, base ?? "HEAD");
+  if (commit !== undefined) return readCommit(git, commit);
+  throw new BadInput(
+    base === undefined
+      ? "This repository has no commit yet. Make one, then run again."
+      : `--base ${base} is no commit. Name a branch, a tag or a commit.`,
+  );
+}
+
+async function warnOfUncommitted({ repository, inputs, flags, say }: NewRun): Promise<void> {
+  const own = (file: string): boolean =>
+    inputs.settings.rulebook.guarded.includes(file) || path.join(repository.root, file) === flags.ledger;
+  const paths = (await uncommittedPaths(repository.git)).filter((file) => !own(file));
+  if (paths.length > 0)
+    say(`warning: the run starts from HEAD, so uncommitted changes will not be in it: ${some(paths, 5)}`);
+}
+
+/** No agent is paid to find out that `setup` or the shared gate was broken to begin with. */
+async function checkBase(
+  { repository, inputs, allowRed, signal, say }: NewRun,
+  run: string,
+  base: Commit,
+): Promise<void> {
+  const { plan, settings } = inputs;
+  const gate = allowRed ? undefined : inputs.sharedGate;
+  if (plan.setup === undefined && gate === undefined) return;
+  say(
+    `checking ${[plan.setup && "setup", gate && "the shared gate"].filter(Boolean).join(" and ")} on the base ${shortHash(base.id)}`,
+  );
+  const timeout = plan.tasks.find((task) => task.gate === gate)?.timeout ?? DEFAULT_TIMEOUT;
+  const site = localSite(repository, new MemoryBlobs());
+  const refusal = ({ ending, evidence }: Ran, cure: string): BadInput =>
+    new BadInput(
+      `The ${evidence.kind} \`${evidence.command}\` ${howItEnded(ending)} on the base, before any change:\n${clip(ending.output, 8000).trimEnd()}\n${cure}`,
+    );
+
+  await inCleanCheckout(
+    { site, job: { run, id: 0, slot: 0, settings, setup: plan.setup }, timeout, signal },
+    base,
+    async (bay) => {
+      if (bay.failedSetup)
+        throw refusal(bay.failedSetup, "It runs in a clean checkout of the last commit. Mend it, then run again.");
+      const ran = gate === undefined ? undefined : await bay.run("gate", gate);
+      if (!ran || passed(ran)) return;
+      const missing =
+        plan.setup === undefined
+          ? "It runs in a clean checkout: if it needs dependencies, give the plan a `setup`. "
+          : "";
+      throw refusal(ran, `${missing}Mend it, or pass --allow-red if the plan is meant to turn it green.`);
+    },
+  );
+}

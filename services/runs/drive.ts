@@ -1,0 +1,58 @@
+// Drives a run with all three roles in this process.
+import type { Input } from "../../machines/orchestrator/decide.js";
+import type { Event } from "../../src/events/schema.js";
+import { type RunState, isFinished } from "../../src/state/state.js";
+import { LocalBus } from "../bus/local.js";
+import type { Repository } from "../git/repository.js";
+import { FileBlobs } from "../log/file-blobs.js";
+import type { RunFiles } from "../log/store.js";
+import { serveDecisions } from "../people/socket.js";
+import { auditorHands, startAuditor } from "../roles/auditor.js";
+import { realClock } from "../roles/clock.js";
+import { executorServices, startExecutor } from "../roles/executor.js";
+import { localSite } from "../roles/site.js";
+import { conduct, goingOn } from "./conduct.js";
+import { holdRun } from "./hold.js";
+
+export interface Drive {
+  repository: Repository;
+  files: RunFiles;
+  /** Inputs to take before the run goes on, such as a reloaded config. */
+  before?: (state: RunState) => Promise<Input[]>;
+  /** Aborting it interrupts the run. */
+  signal: AbortSignal;
+  onEvents: (events: readonly Event[], state: RunState) => void;
+  say: (line: string) => void;
+}
+
+export async function driveRun({ repository, files, before, signal, onEvents, say }: Drive): Promise<RunState> {
+  const held = holdRun(files);
+  try {
+    const { state, log } = held;
+    const first = isFinished(state) ? [] : [...((await before?.(state)) ?? []), goingOn(state)];
+    const site = localSite(repository, new FileBlobs(files.blobs));
+    const ports = { bus: new LocalBus(), clock: realClock };
+    return await conduct({ ...ports, site, files, state, first, log, say, onEvents }, async (orchestrator) => {
+      const workers = [
+        startExecutor({ ...ports, name: "executor" }, (job, link) => executorServices(site, job, link)),
+        startAuditor(
+          { ...ports, name: "auditor" },
+          auditorHands(() => site),
+        ),
+      ];
+      const stopServing = await serveDecisions(files.folder, (input) => orchestrator.submit(input));
+      signal.addEventListener("abort", () => {
+        say("stopping the agents and saving their work");
+        orchestrator.interrupt();
+      });
+      try {
+        return signal.aborted ? state : await orchestrator.run({ first, survivors: false });
+      } finally {
+        stopServing();
+        await Promise.all(workers.map((worker) => worker.close(true)));
+      }
+    });
+  } finally {
+    held.release();
+  }
+}

@@ -1,0 +1,82 @@
+// Finds the files of the plan that a user names: one file, or a folder of them.
+import fs from "node:fs";
+import path from "node:path";
+import { refuse } from "../../src/documents/problems.js";
+import { LIMITS } from "../../src/limits.js";
+import { bundleText } from "../../src/plan/bundle.js";
+import { TREE_FILE } from "../../src/plan/formats/plan-tree.js";
+import type { Setting } from "../../src/plan/import/item.js";
+import { canonical, displayName, readUserFile, withinRoot } from "./user-files.js";
+
+export interface PlanSource {
+  /** Absolute. */
+  file: string;
+  /** A folder's files are bundled into one text. */
+  text: string;
+}
+
+const PHASE_FILE = /(?:^|-)PLAN\.md$/;
+/** The one file that holds the tasks of a feature's folder. */
+const LISTS = ["tasks.md", "prd.json", "tasks.json", "tasks/tasks.json"];
+
+function isFolder(file: string): boolean {
+  return fs.existsSync(file) && fs.statSync(file).isDirectory();
+}
+
+/** The names in a folder, in the order of their characters. Those of folders end in a slash. */
+function namesIn(folder: string): string[] {
+  try {
+    const entries = fs.readdirSync(folder, { withFileTypes: true });
+    return entries.map((entry) => entry.name + (entry.isDirectory() ? "/" : "")).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** Dropped plans may have been moved to a folder of their own, and are still named by the others. */
+function treeFiles(folder: string): string[] {
+  return ["", "dropped/"].flatMap((under) =>
+    namesIn(path.join(folder, under))
+      .filter((name) => TREE_FILE.test(name))
+      .map((name) => under + name),
+  );
+}
+
+function bundled(file: string, folder: string, names: readonly string[], named?: string): PlanSource {
+  const bytes = names.reduce(
+    (sum, name) => sum + (fs.statSync(path.join(folder, name), { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+  if (bytes > LIMITS.planBytes)
+    refuse(displayName(folder), `its plans are past the limit of ${LIMITS.planBytes / 2 ** 20} MiB. Split it.`);
+  const files = Object.fromEntries(names.map((name) => [name, readUserFile(path.join(folder, name), "plan")]));
+  return { file, text: bundleText({ files, named }) };
+}
+
+export function readPlanSource(named: string): PlanSource {
+  const file = canonical(named);
+  if (!isFolder(file)) {
+    const text = readUserFile(file, "plan");
+    const [folder, name] = [path.dirname(file), path.basename(file)];
+    const inTree =
+      TREE_FILE.test(name) &&
+      /^(?:children|parent|depends_on|exec_status):|^#+ .{0,8}(?:task breakdown|任务分解)/im.test(text);
+    return inTree ? bundled(file, folder, treeFiles(folder), name) : { file, text };
+  }
+  const tree = treeFiles(file);
+  const members = tree.length > 0 ? tree : namesIn(file).filter((name) => PHASE_FILE.test(name));
+  if (members.length > 0) return bundled(file, file, members);
+  const list = LISTS.map((name) => path.join(file, name)).find((one) => fs.existsSync(one) && !isFolder(one));
+  if (list !== undefined) return readPlanSource(list);
+  return refuse(
+    displayName(file),
+    `this folder holds no plan: no NN_slug_plan.md, no *-PLAN.md, and none of ${LISTS.join(", ")}. Name the plan's file.`,
+  );
+}
+
+/** What a reader is told about the place of a plan. */
+export function placeOf({ file }: PlanSource, root: string): Omit<Setting, "agents"> {
+  const folder = isFolder(file) ? file : path.dirname(file);
+  const shown = (place: string): string => withinRoot(root, place) ?? place;
+  return { path: shown(file), folder: shown(folder), siblings: namesIn(folder) };
+}

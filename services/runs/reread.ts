@@ -1,0 +1,34 @@
+// Reads a run's plan again, against today's config.
+import fs from "node:fs";
+import { sha256 } from "../../src/hash.js";
+import type { RunState } from "../../src/state/state.js";
+import { FileBlobs } from "../log/file-blobs.js";
+import type { RunFiles } from "../log/store.js";
+import { type Inputs, type PlanSource, gatherInputs, requireSound } from "./inputs.js";
+import { withinRoot } from "./user-files.js";
+
+export interface Rereading {
+  root: string;
+  files: RunFiles;
+  /** By default, the pinned text and the run's own config. */
+  source?: PlanSource;
+  config?: string;
+}
+
+/** Throws if the plan or the config has an error. The problems that it returns are warnings. */
+export async function rereadInputs(
+  { started, settings }: RunState,
+  { root, files, source, config }: Rereading,
+): Promise<Inputs> {
+  const { file, blob } = started.source;
+  const plan = source ?? { file, text: String(await new FileBlobs(files.blobs).get(blob)) };
+  const own = settings.file !== undefined && fs.existsSync(settings.file) ? settings.file : undefined;
+  const inputs = await gatherInputs(plan, { root, config: config ?? own, flags: started.flags });
+  requireSound(inputs.problems);
+  return inputs;
+}
+
+/** How an amendment names its text. */
+export function amendedSource({ file, text }: PlanSource, format: string, root: string): RunState["started"]["source"] {
+  return { file, format, blob: sha256(text), path: withinRoot(root, file) || undefined };
+}

@@ -1,0 +1,33 @@
+// Works out how a run stands, going on from its snapshot if it has one.
+import v8 from "node:v8";
+import { evolve } from "../../machines/orchestrator/evolve.js";
+import { runView } from "../../src/projections/status.js";
+import { summaryText } from "../../src/projections/summary.js";
+import { type RunState, isLive } from "../../src/state/state.js";
+import { type Cursor, loadLog, readEvents } from "../log/read.js";
+import { type Snapshot, type Standing, writeSnapshot } from "../log/snapshot.js";
+
+/** A shorter log folds in a moment. */
+export const SNAPSHOT_FROM_BYTES = 1 << 20;
+
+export interface Folded {
+  state: RunState;
+  cursor: Cursor;
+}
+
+export function foldFrom(log: string, snapshot: Snapshot | undefined): Folded {
+  if (!snapshot) return loadLog(log);
+  const cursor = { ...snapshot.cursor };
+  let state = v8.deserialize(snapshot.state) as RunState;
+  for (const event of readEvents(log, cursor)) state = evolve(state, event);
+  return { state, cursor };
+}
+
+export function standingOf(log: string, state: RunState): Standing {
+  return { live: isLive(state), view: runView(state, log), text: summaryText(state) };
+}
+
+export function keepSnapshot(log: string, { state, cursor }: Folded): void {
+  if (cursor.offset < SNAPSHOT_FROM_BYTES) return;
+  writeSnapshot(log, { cursor, standing: standingOf(log, state), state: v8.serialize(state) });
+}
