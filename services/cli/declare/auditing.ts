@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { collect, define, nonEmpty } from "../define.js";
+
+export function declareAuditing(program: Command): void {
+  program.commandsGroup("Judge a branch:");
+  define(program, {
+    usage: "audit",
+    summary: "validate a change that anyone made, with no plan and no agent",
+    examples: [
+      'audit --base main --gate "npm test" --setup "npm ci"',
+      'audit --base origin/main --head feature --gate pytest --files "src/**" --sarif audit.sarif',
+    ],
+    load: () => import("../commands/audit.js"),
+  })
+    .requiredOption("--base <ref>", "what the change is to be merged into; its config judges", nonEmpty)
+    .option("--head <ref>", "the change", nonEmpty, "HEAD")
+    .option("--gate <command>", "the command that must pass (default: the config's defaults.gate)", nonEmpty)
+    .option("--setup <command>", "the command that prepares each checkout", nonEmpty)
+    .option("--files <glob>", "a path or glob that may change; give it once for each (default: any)", collect)
+    .option("--changes-tests", "it may change what existing tests expect, or remove them")
+    .option("--sarif [file]", "write the findings as SARIF 2.1.0 to this file, or else print them so");
+}

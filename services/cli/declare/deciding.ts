@@ -1,0 +1,70 @@
+import type { Command } from "commander";
+import { define, nonEmpty, wholeNumber } from "../define.js";
+
+export function declareDeciding(program: Command): void {
+  program.commandsGroup("Decide:");
+  define(program, {
+    usage: "approve <task>",
+    summary: "approve what a task waits on, once",
+    examples: ["approve train", "approve train --done", "approve train --done --from my-branch"],
+    aboutRun: true,
+    load: () => import("../commands/approve.js"),
+  })
+    .option("--done", "you ran it yourself: take its outputs from your checkout, and gate them")
+    .option("--from <ref>", "with --done: take its changes from this commit", nonEmpty);
+
+  define(program, {
+    usage: "reject <task> [reason]",
+    summary: "fail a task that waits",
+    examples: ['reject train "too dear for what it shows"'],
+    aboutRun: true,
+    load: () => import("../commands/reject.js"),
+  }).option("--reason <text>", "the reason, as an option", nonEmpty);
+
+  define(program, {
+    usage: "retry <task>",
+    summary: "give a task new attempts, and reopen what it held up",
+    examples: ['retry parser --note "dates are day first"', "retry parser --from my-fix"],
+    aboutRun: true,
+    load: () => import("../commands/retry.js"),
+  })
+    .option("--note <text>", "put this in its agent's brief", nonEmpty)
+    .option("--from <ref>", "validate the work at this commit in place of an agent's", nonEmpty);
+
+  define(program, {
+    usage: "tell <task> <text...>",
+    summary: "pass a message to a task's agent, at its next call or brief",
+    examples: ['tell parser "reuse src/dates.js"'],
+    aboutRun: true,
+    load: () => import("../commands/tell.js"),
+  });
+
+  define(program, {
+    usage: "amend <plan>",
+    summary: "show how a plan differs from the run's, and apply that",
+    examples: ["amend plan.yaml --dry-run", "amend plan.yaml"],
+    aboutRun: true,
+    load: () => import("../commands/amend.js"),
+  }).option("--dry-run", "only show the differences");
+
+  define(program, {
+    usage: "cancel",
+    summary: "stop a run for good, and keep its work",
+    examples: ["cancel", 'cancel --reason "wrong branch"'],
+    aboutRun: true,
+    load: () => import("../commands/cancel.js"),
+  }).option("--reason <text>", "why, for the log", nonEmpty);
+
+  define(program, {
+    usage: "fork",
+    summary: "make a new run from an event of this one, or from its landed work on a new base",
+    examples: ["fork --id rebased --onto main", "fork --id again --at 42 --config other.yaml"],
+    aboutRun: true,
+    load: () => import("../commands/fork.js"),
+  })
+    .requiredOption("--id <id>", "the new run's id")
+    .option("--at <seq>", "share the past up to this event", wholeNumber)
+    .option("--onto <ref>", "validate the landed changes again on this commit, without agents", nonEmpty)
+    .option("--config <file>", "go on with this config", nonEmpty)
+    .option("--plan <file>", "go on with this plan, as after amend", nonEmpty);
+}

@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import { collect, define, nonEmpty, timeSpan, wholeNumber } from "../define.js";
+
+const MAX_WAIT = [
+  "--max-wait <time>",
+  "exit 3 once every account has rested this long (default: wait)",
+  timeSpan,
+] as const;
+
+export function declareRunning(program: Command): void {
+  program.commandsGroup("Run a plan:");
+  define(program, {
+    usage: "run <plan>",
+    summary: "run a plan from HEAD, or resume its run",
+    examples: [
+      "run plan.yaml",
+      'run plan.yaml --agent claude --gate "npm test" --setup "npm ci"',
+      "run plan.yaml --new -j 2",
+    ],
+    load: () => import("../commands/run.js"),
+  })
+    .option("--id <id>", "the run's id (default: from the plan's name)")
+    .option("--agent <name>", "the agent for tasks that name none", nonEmpty)
+    .option("--gate <command>", "the gate for tasks that have none", nonEmpty)
+    .option("--setup <command>", "the command that prepares each checkout", nonEmpty)
+    .option("-j, --concurrency <n>", "how many tasks run at once (default: 4)", wholeNumber)
+    .option("--only <task>", "run this task and what it needs: an id or a unique prefix; may be repeated", collect)
+    .option("--allow-tbd", "run tasks that are still mostly [TBD]")
+    .option("--base <ref>", "start from this commit (default: HEAD)", nonEmpty)
+    .option("--config <file>", "the config (default: countersign.config.* at the root)", nonEmpty)
+    .option("--ledger <file>", "keep the ledger in this file too", nonEmpty)
+    .option(...MAX_WAIT)
+    .option("--approve <task>", "approve this human_gate task's command in advance (repeatable)", collect)
+    .option("--allow-red", "start although the shared gate fails on the base")
+    .option("--cluster", "have this repository's cluster run it; it then outlives this command")
+    .option("--new", "start a new run although this plan has one");
+
+  define(program, {
+    usage: "resume",
+    summary: "go on with a run from its log",
+    examples: ["resume", "resume --run api-v2 --reload"],
+    aboutRun: true,
+    load: () => import("../commands/resume.js"),
+  })
+    .option(...MAX_WAIT)
+    .option("--cluster", "go on in this repository's cluster (default: there if that had the run)")
+    .option("--reload", "read the config and the policies again")
+    .option("--config <file>", "with --reload: the config to read", nonEmpty);
+}

@@ -1,0 +1,55 @@
+// How a command is declared. Declarations stay light, and a command's module loads only when it runs.
+import { type Command, InvalidArgumentError } from "commander";
+import { parseDuration } from "../../src/text/duration.js";
+
+export interface CommonOptions {
+  json?: boolean;
+}
+
+export interface RunOptions extends CommonOptions {
+  run?: string;
+}
+
+/** A command's module exports this as its default. It resolves to the exit code, or to nothing for 0. */
+type Handler = (options: never, ...args: never[]) => Promise<number | void> | number | void;
+
+export interface Declaration {
+  /** The name and the arguments, as commander writes them. */
+  usage: string;
+  summary: string;
+  examples: string[];
+  load: () => Promise<{ default: Handler }>;
+  /** It is about a run, so it takes `--run`. If it only reads the record, `--log` may name a file instead. */
+  aboutRun?: true | "or file";
+}
+
+export function define(parent: Command, { usage, summary, examples, load, aboutRun }: Declaration): Command {
+  const command = parent.command(usage).description(summary);
+  if (aboutRun) command.option("--run <id>", "the run (default: the latest)");
+  if (aboutRun === "or file") command.option("--log <file>", "read this export or log; needs no repository", nonEmpty);
+  command.addHelpText("after", `\nExamples:\n${examples.map((example) => `  countersign ${example}`).join("\n")}`);
+  return command.action(async () => {
+    const { default: handler } = await load();
+    process.exitCode = (await handler(command.optsWithGlobals<never>(), ...(command.processedArgs as never[]))) ?? 0;
+  });
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
+  return Number(text);
+}
+
+export function timeSpan(text: string): string {
+  if (/^0(ms|[smhd])?$/.test(text) || parseDuration(text) !== undefined) return text;
+  throw new InvalidArgumentError("Give 0, or a time with its unit, such as 90s, 30m or 2h.");
+}
+
+export function nonEmpty(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It is empty. Give a value.");
+  return text;
+}
+
+/** For an option that may be given several times. */
+export function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, nonEmpty(text)];
+}

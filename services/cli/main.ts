@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { BadInput, CannotGoOn, EXIT, codeOf, messageOf } from "../../src/errors.js";
+import { printJson, say } from "./output.js";
+import { buildProgram } from "./program.js";
+
+// A reader that has seen enough, such as `head`, is no reason to stop a run.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+const program = buildProgram();
+try {
+  await program.parseAsync();
+} catch (error) {
+  const asked = error instanceof CommanderError && error.exitCode === 0;
+  const badInput = error instanceof BadInput || error instanceof CommanderError;
+  if (badInput || error instanceof CannotGoOn) {
+    if (!(error instanceof CommanderError)) say(error.message);
+  } else if (codeOf(error) !== undefined && error instanceof Error && "syscall" in error) {
+    say(`Cannot go on: ${error.message}. Nothing is lost: mend that, then try again.`);
+  } else {
+    say(
+      `countersign met a bug of its own. The log is intact.\n${error instanceof Error ? error.stack : messageOf(error)}`,
+    );
+  }
+  if (!asked) process.exitCode = badInput ? EXIT.badInput : EXIT.cannotGoOn;
+  if (!asked && program.opts().json) printJson({ error: messageOf(error) });
+}

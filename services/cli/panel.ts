@@ -1,0 +1,38 @@
+// Keeps a few lines at the foot of a terminal, below whatever is said.
+import { aroundSaying } from "./output.js";
+
+const FRAME_MS = 250;
+
+/** `draw` returns nothing while there is nothing to show. The result takes the panel away. */
+export function pinPanel(draw: (size: { columns: number; rows: number }) => string | undefined): () => void {
+  let unpin = (): void => {};
+  let wanted = true;
+  void import("log-update").then(({ createLogUpdate }) => {
+    if (!wanted) return;
+    const { stderr } = process;
+    // A terminal that does not know its size reports 0, which is no room at all.
+    stderr.columns ||= 80;
+    stderr.rows ||= 24;
+    // The cursor stays, so that not even SIGKILL leaves a terminal without one.
+    const update = createLogUpdate(stderr, { showCursor: true });
+    let frame: string | undefined;
+    const timer = setInterval(() => {
+      frame = draw(stderr);
+      if (frame !== undefined) update(frame);
+    }, FRAME_MS).unref();
+    aroundSaying((write) => {
+      update.clear();
+      write();
+      if (frame !== undefined) update(frame);
+    });
+    unpin = () => {
+      clearInterval(timer);
+      aroundSaying((write) => write());
+      update.clear();
+    };
+  });
+  return () => {
+    wanted = false;
+    unpin();
+  };
+}

@@ -1,0 +1,49 @@
+import pc from "picocolors";
+import type { Event } from "../../src/events/schema.js";
+import { type Paint, livePanel } from "../../src/projections/live.js";
+import { isNotable, sentenceOf } from "../../src/projections/sentences.js";
+import { type RunState, taskOf } from "../../src/state/state.js";
+import { oneLine } from "../../src/text/escape.js";
+import { say } from "./output.js";
+import { pinPanel } from "./panel.js";
+
+/** What someone who waits for a run sees on standard error. */
+export interface Progress {
+  onEvents: (events: readonly Event[], state: RunState) => void;
+  say: (line: string) => void;
+  close: () => void;
+  /** Whether the run has had any event. */
+  heard: () => boolean;
+}
+
+function progressLine(event: Event): string {
+  const sentence = oneLine(sentenceOf(event), event.type === "run.halted" ? 4000 : 300);
+  return `${new Date(event.at).toTimeString().slice(0, 8)} ${sentence}`;
+}
+
+/** A line for each step; on a terminal, also a panel below them that is kept up to date. */
+export function openProgress(): Progress {
+  const { stderr, env } = process;
+  const paint: Paint = pc.createColors(!env.NO_COLOR);
+  const entered = new Map<string, { phase: string; at: number }>();
+  let latest: RunState | undefined;
+  const since = (task: string): number | undefined => entered.get(task)?.at;
+  const draw = ({ columns, rows }: { columns: number; rows: number }): string | undefined =>
+    latest && livePanel(latest, { columns, rows, paint, since, now: Date.now() });
+  const close = stderr.isTTY && env.TERM !== "dumb" ? pinPanel(draw) : () => {};
+  return {
+    onEvents(events, state) {
+      latest = state;
+      const at = Date.parse(events.at(-1)?.at ?? "") || Date.now();
+      for (const id of state.active) {
+        const { phase, attempts } = taskOf(state, id);
+        if (entered.get(id)?.phase !== `${phase} ${attempts}`) entered.set(id, { phase: `${phase} ${attempts}`, at });
+      }
+      const lines = events.filter(isNotable).map(progressLine);
+      if (lines.length > 0) say(lines.join("\n"));
+    },
+    say,
+    close,
+    heard: () => latest !== undefined,
+  };
+}

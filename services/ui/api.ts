@@ -1,0 +1,121 @@
+// Answers the page's questions. Each is a projection of the log.
+import fs from "node:fs";
+import { BadInput, present } from "../../src/errors.js";
+import type { Event } from "../../src/events/schema.js";
+import { taskDetail } from "../../src/projections/dashboard/detail.js";
+import { overviewOf } from "../../src/projections/dashboard/overview.js";
+import { taskSlug } from "../../src/refs.js";
+import { type RunState, type TaskState, isLive, tasksOf } from "../../src/state/state.js";
+import { clip } from "../../src/text/clip.js";
+import { clusterMembers } from "../cluster/members.js";
+import { isDriven } from "../cluster/folder.js";
+import type { Repository } from "../git/repository.js";
+import { FileBlobs } from "../log/file-blobs.js";
+import type { RunFiles } from "../log/store.js";
+import { Reel } from "./reel.js";
+import type { Answers, Mark } from "./wire.js";
+
+/** The runs that a dashboard shows. */
+export interface Shelf {
+  /** Absent for a file. */
+  repository?: Repository;
+  /** The latest first. */
+  runs: () => string[];
+  /** Without an id, the run that the dashboard opens on. */
+  find: (id?: string) => RunFiles;
+}
+
+const REELS_KEPT = 4;
+const RECENT_EVENTS = 40;
+const BLOB_CHARS = 400_000;
+const MARKS: Partial<Record<Event["type"], Mark["kind"]>> = {
+  "task.landed": "done",
+  "task.completed": "done",
+  "attempt.failed": "failed",
+  "task.rejected": "failed",
+  "run.halted": "failed",
+  "task.waiting": "waiting",
+};
+
+export function taskByKey(state: RunState, key: string | null): TaskState | undefined {
+  return tasksOf(state).find(({ id }) => taskSlug(id) === key);
+}
+
+type Routes = { [Path in keyof Answers]: (query: URLSearchParams) => Answers[Path] | Promise<Answers[Path]> };
+
+export class Api {
+  readonly #reels = new Map<string, Reel>();
+
+  constructor(readonly shelf: Shelf) {}
+
+  reel(run: string | null): Reel {
+    const files = this.shelf.find(run ?? undefined);
+    // A run that was deleted and made again is another log.
+    const { ino, birthtimeMs } = fs.statSync(files.log);
+    const identity = `${files.id} ${ino} ${birthtimeMs}`;
+    const reel = this.#reels.get(identity) ?? new Reel(files);
+    this.#reels.delete(identity);
+    this.#reels.set(identity, reel);
+    for (const old of [...this.#reels.keys()].slice(0, -REELS_KEPT)) this.#reels.delete(old);
+    return reel.catchUp();
+  }
+
+  #wound(query: URLSearchParams): { events: Event[]; state: RunState } {
+    const reel = this.reel(query.get("run"));
+    return { events: reel.events, state: reel.stateAt(query.has("at") ? Number(query.get("at")) : undefined) };
+  }
+
+  readonly #routes: Routes = {
+    pulse: (query) => {
+      const reel = this.reel(query.get("run"));
+      const { files, events, damage } = reel;
+      const driven = isLive(reel.stateAt()) && isDriven(files);
+      return {
+        run: files.id,
+        runs: this.shelf.runs(),
+        last: events.length,
+        driven,
+        readOnly: !this.shelf.repository,
+        damage,
+      };
+    },
+    overview: (query) => {
+      const { events, state } = this.#wound(query);
+      const earlier = events.slice(Math.max(0, state.seq - RECENT_EVENTS), state.seq - 1);
+      return overviewOf(state, present(events[state.seq - 1], "the event"), earlier);
+    },
+    course: (query) => {
+      const { timeline, events } = this.reel(query.get("run"));
+      return {
+        spans: timeline.spans.map((span) => ({
+          ...span,
+          task: span.task === undefined ? undefined : taskSlug(span.task),
+        })),
+        marks: events.flatMap(({ seq, type }) => (MARKS[type] ? { seq, kind: MARKS[type] } : [])),
+        until: Date.parse(present(events.at(-1), "the last event").at),
+      };
+    },
+    task: (query) => {
+      const { events, state } = this.#wound(query);
+      const task = taskByKey(state, query.get("task"));
+      if (!task) return null;
+      return taskDetail(
+        state,
+        task,
+        events.filter((event) => event.task === task.id && event.seq <= state.seq),
+      );
+    },
+    blob: async (query) => {
+      const name = query.get("name") ?? "";
+      if (!/^[0-9a-f]{64}$/.test(name)) throw new BadInput("A blob is named by its SHA-256.");
+      const content = await new FileBlobs(this.shelf.find(query.get("run") ?? undefined).blobs).get(name);
+      return { text: clip(content.toString(), BLOB_CHARS) };
+    },
+    members: () => (this.shelf.repository ? clusterMembers(this.shelf.repository.gitDir) : []),
+  };
+
+  /** Undefined if there is no such question. */
+  answer(path: string, query: URLSearchParams): unknown {
+    return Object.hasOwn(this.#routes, path) ? this.#routes[path as keyof Routes](query) : undefined;
+  }
+}

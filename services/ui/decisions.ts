@@ -1,0 +1,39 @@
+// Takes a decision from the page to the run.
+import { z } from "zod";
+import { BadInput } from "../../src/errors.js";
+import { commandFor } from "../../src/projections/next-steps.js";
+import { sendDecision, whoDecides } from "../people/send.js";
+import { type Api, taskByKey } from "./api.js";
+import type { Choice, Outcome } from "./wire.js";
+
+const choiceSchema = z.strictObject({
+  run: z.string(),
+  task: z.string(),
+  verb: z.enum(["approve", "reject", "retry"]),
+  at: z.int(),
+  words: z.string(),
+}) satisfies z.ZodType<Choice>;
+
+export async function takeChoice(api: Api, body: unknown): Promise<Outcome> {
+  const { repository } = api.shelf;
+  if (!repository) throw new BadInput("This run was read from a file. Decide in the repository that has it.");
+  const { data: choice, error } = choiceSchema.safeParse(body);
+  if (error) throw new BadInput(`That is no decision: ${z.prettifyError(error)}`);
+  const reel = api.reel(choice.run);
+  const state = reel.stateAt(choice.at);
+  const task = taskByKey(state, choice.task);
+  if (!task) throw new BadInput(`The run ${state.run} has no such task.`);
+
+  // An approval covers what the page showed, and nothing that was asked since.
+  const seen = task.phase === "waiting" ? task.waiting?.seq : undefined;
+  if (seen === undefined && choice.verb !== "retry") throw new BadInput("At that event, the task waits for nobody.");
+  const about = { task: task.id, seen, by: await whoDecides(repository) };
+  const words = choice.words.trim() || undefined;
+  const decisions = {
+    approve: { kind: "approve", ...about },
+    reject: { kind: "reject", ...about, reason: words },
+    retry: { kind: "retry", ...about, note: words },
+  } as const;
+  const { live } = await sendDecision(reel.files, decisions[choice.verb]);
+  return { message: live ? "Recorded. The run acts on it." : `Recorded. Go on with: ${commandFor(state, "resume")}` };
+}

@@ -1,0 +1,42 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Overview, SpentRow } from "../../../src/projections/dashboard/overview.js";
+import { compact, tokensOf } from "../../../src/text/amounts.js";
+import { formatDuration } from "../../../src/text/duration.js";
+import { costText } from "../../../src/usage.js";
+import { Card, Switch } from "./parts.js";
+
+const GROUPS = [
+  ["task", "Task"],
+  ["model", "Model"],
+  ["phase", "Phase"],
+] as const;
+
+export function Cost({ overview: { spent, usage } }: { overview: Overview }): VNode {
+  const [group, setGroup] = useState<keyof typeof spent>("task");
+  const weight = (row: Omit<SpentRow, "name">): number =>
+    usage.known_cost_usd > 0 ? row.known_cost_usd : tokensOf(usage) > 0 ? tokensOf(row) : row.ms;
+  const most = Math.max(Number.MIN_VALUE, ...spent[group].map(weight));
+  return (
+    <Card title="Cost" tools={<Switch label="Cost by" options={GROUPS} value={group} choose={setGroup} />}>
+      {spent[group].length === 0 && <p class="empty">Nothing was used yet.</p>}
+      <table class="cost">
+        <tbody>
+          {spent[group].map((row) => (
+            <tr>
+              <th scope="row" title={row.name}>
+                {row.name}
+              </th>
+              <td class="share">
+                <i style={{ width: `${(100 * weight(row)) / most}%` }} />
+              </td>
+              <td class="muted">{formatDuration(row.ms)}</td>
+              <td class="muted">{compact(tokensOf(row))} tokens</td>
+              <td>{costText(row)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}

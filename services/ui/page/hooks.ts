@@ -1,0 +1,73 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+
+/** What is being looked at. Without `at` it is the log's end; `task` is empty for the run as a whole. */
+export interface Place {
+  run?: string;
+  task?: string;
+  at?: number;
+}
+
+function placeInAddress(): Place {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const at = Math.floor(Number(fields.get("at")));
+  return { run: fields.get("run") ?? undefined, task: fields.get("task") ?? undefined, at: at >= 1 ? at : undefined };
+}
+
+/** The place is kept in the address, so that a reload comes back to it. */
+export function usePlace(): [Place, (change: Place) => void] {
+  const [place, setPlace] = useState(placeInAddress);
+  useEffect(() => {
+    const read = (): void => setPlace(placeInAddress());
+    addEventListener("hashchange", read);
+    return () => removeEventListener("hashchange", read);
+  }, []);
+  useEffect(() => {
+    const fields = Object.entries(place).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
+    // Browsers refuse to rewrite the address as fast as a slider moves.
+    const timer = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams(fields).toString()}`), 200);
+    return () => clearTimeout(timer);
+  }, [place]);
+  return [place, (change) => setPlace((old) => ({ ...old, ...change }))];
+}
+
+/** The time, ticking while `ticking` holds. */
+export function useNow(ticking: boolean): number {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    if (!ticking) return;
+    const timer = setInterval(() => tick((ticks) => ticks + 1), 1000);
+    return () => clearInterval(timer);
+  }, [ticking]);
+  return Date.now();
+}
+
+export function useWidth(): [{ current: HTMLDivElement | null }, number] {
+  const element = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(800);
+  useLayoutEffect(() => {
+    const measure = (): void => setWidth(element.current?.clientWidth || 800);
+    const observer = new ResizeObserver(measure);
+    if (element.current) observer.observe(element.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [element, width];
+}
+
+/** Keys that work anywhere but in a field for text. */
+export function useKeys(keys: Record<string, () => void>): void {
+  const latest = useRef(keys);
+  latest.current = keys;
+  useEffect(() => {
+    const press = (event: KeyboardEvent): void => {
+      const typing =
+        event.target instanceof Element && event.target.matches("textarea, select, input:not([type=range])");
+      const act = latest.current[event.key];
+      if (!act || typing || event.metaKey || (event.ctrlKey && !event.altKey)) return;
+      event.preventDefault();
+      act();
+    };
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, []);
+}

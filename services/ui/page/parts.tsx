@@ -1,0 +1,147 @@
+// The small pieces that several views share. Text only ever becomes a text node.
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Finding } from "../../../src/findings.js";
+import type { Step } from "../../../src/projections/next-steps.js";
+
+/** Each status has a shape as well as a colour. */
+const SHAPES: Record<string, string> = {
+  done: "M4.8 8.3l2.2 2.2 4.2-4.8",
+  failed: "M5.6 5.6l4.8 4.8M10.4 5.6l-4.8 4.8",
+  blocked: "M5 8h6",
+  waiting: "M6.4 5.4v5.2M9.6 5.4v5.2",
+  running: "M6.7 5.5v5l3.8-2.5z",
+  skipped: "M5.6 10.4l4.8-4.8",
+  pending: "",
+};
+const LIKE: Record<string, string> = { passed: "done", gaps: "failed", cancelled: "skipped", stopped: "waiting" };
+
+function toneOf(status: string): string {
+  return LIKE[status] ?? status;
+}
+
+export function Sign({ status }: { status: string }): VNode {
+  return (
+    <svg class={`sign ${toneOf(status)}`} viewBox="0 0 16 16" aria-hidden="true">
+      <circle cx="8" cy="8" r="7" />
+      <path d={SHAPES[toneOf(status)]} />
+    </svg>
+  );
+}
+
+export function Pill({ status, label = status }: { status: string; label?: string }): VNode {
+  return (
+    <span class={`pill ${toneOf(status)}`}>
+      <Sign status={status} />
+      {label}
+    </span>
+  );
+}
+
+export function Card({
+  title,
+  tools,
+  children,
+}: {
+  title: string;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <section class="card" aria-label={title}>
+      <div class="card-head">
+        <h2>{title}</h2>
+        {tools}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** A row of buttons, of which one is pressed. */
+export function Switch<T extends string | number>(props: {
+  label: string;
+  options: readonly (readonly [T, ComponentChildren])[];
+  value: T;
+  choose: (value: T) => void;
+}): VNode {
+  return (
+    <div class="switch" role="group" aria-label={props.label}>
+      {props.options.map(([value, label]) => (
+        <button key={value} aria-pressed={value === props.value} onClick={() => props.choose(value)}>
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** The first `limit` items, and a button for more. */
+export function Some<T>({
+  items,
+  limit,
+  children,
+}: {
+  items: readonly T[];
+  limit: number;
+  children: (item: T) => VNode;
+}): VNode {
+  const [shown, setShown] = useState(limit);
+  return (
+    <>
+      {items.slice(0, shown).map(children)}
+      {items.length > shown && (
+        <button class="link more" onClick={() => setShown(shown * 4)}>
+          {items.length - shown} more
+        </button>
+      )}
+    </>
+  );
+}
+
+/** A sentence whose `quoted commands` are set as code. */
+export function Sentence({ text }: { text: string }): VNode {
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
+}
+
+export function Findings({ findings }: { findings: readonly Finding[] }): VNode {
+  const worstFirst = findings.toSorted((a, b) => Number(a.severity === "warn") - Number(b.severity === "warn"));
+  return (
+    <Some items={worstFirst} limit={10}>
+      {({ rule, severity, message, expected, actual }) => (
+        <div class={`finding ${severity === "deny" ? "failed" : "waiting"}`}>
+          <p>
+            <span class="tag">{severity === "deny" ? rule : `${rule} · ${severity}`}</span> <Sentence text={message} />
+          </p>
+          <dl>
+            {Object.entries({ Expected: expected, Actual: actual }).map(
+              ([label, text]) =>
+                text !== undefined && (
+                  <>
+                    <dt>{label}</dt>
+                    <dd>
+                      <pre>{text}</pre>
+                    </dd>
+                  </>
+                ),
+            )}
+          </dl>
+        </div>
+      )}
+    </Some>
+  );
+}
+
+export function NextSteps({ steps }: { steps: readonly Step[] }): VNode | null {
+  if (steps.length === 0) return null;
+  return (
+    <>
+      <h3>Next</h3>
+      {steps.map(({ command, why }) => (
+        <p class="step">
+          <code>{command}</code> <span class="muted">{why}</span>
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+// The side panel: one task, or the run as a whole.
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Overview } from "../../../src/projections/dashboard/overview.js";
+import { spentText } from "../../../src/text/amounts.js";
+import { shortHash } from "../../../src/text/clip.js";
+import { formatDuration } from "../../../src/text/duration.js";
+import { Attempt } from "./attempt.js";
+import { Commands } from "./blob.js";
+import { Decide } from "./decide.js";
+import { Findings, NextSteps, Pill, Some, Switch } from "./parts.js";
+import { useAnswer } from "./server.js";
+
+function Facts({ facts }: { facts: Record<string, string | VNode | undefined | null | false> }): VNode {
+  return (
+    <dl class="facts">
+      {Object.entries(facts).map(
+        ([label, value]) =>
+          value && (
+            <>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </>
+          ),
+      )}
+    </dl>
+  );
+}
+
+interface TaskProps {
+  run: string;
+  task: string;
+  at: number;
+  barred?: string;
+  /** The run is at rest in a repository and this is its end, so there may be something to type. */
+  resting: boolean;
+  select: (key: string) => void;
+}
+
+export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskProps): VNode {
+  const { value: task, error } = useAnswer("task", { run, task: key, at });
+  const [chosen, choose] = useState(Infinity);
+  if (!task)
+    return <p class="empty">{error ?? (task === null ? "The plan has no such task at this event." : "Loading…")}</p>;
+  const index = Math.min(chosen, task.history.length - 1);
+  const attempt = task.history[index];
+  const spent = [spentText(task.usage), task.usage.ms > 0 && formatDuration(task.usage.ms)].filter(Boolean).join(", ");
+  return (
+    <>
+      <div class="panel-head">
+        <h2 class="grow">{task.id}</h2>
+        <Pill status={task.status} label={task.status === "running" ? task.phase : task.status} />
+        <button class="icon" aria-label="Close the task" onClick={() => select("")}>
+          ×
+        </button>
+      </div>
+      {task.title !== task.id && <p class="title">{task.title}</p>}
+      {task.asks && <pre class="asks">{task.asks}</pre>}
+      <Decide run={run} task={task} barred={barred} />
+      <Facts
+        facts={{
+          Why: task.history.length === 0 && task.note,
+          Needs: task.needs.length > 0 && (
+            <span class="needs">
+              <Some items={task.needs} limit={8}>
+                {(need) => (
+                  <button class="link" onClick={() => select(need)}>
+                    {need}
+                  </button>
+                )}
+              </Some>
+            </span>
+          ),
+          Runs: !task.asks && task.run && <code>{task.run}</code>,
+          Gate: <code>{task.gate}</code>,
+          Commit: task.commit && <code>{shortHash(task.commit)}</code>,
+          Used: spent,
+        }}
+      />
+      {attempt && (
+        <>
+          <div class="attempts">
+            <Switch
+              label="Attempts"
+              options={task.history.map((one, place) => [place, `Attempt ${one.attempt}`] as const)}
+              value={index}
+              choose={choose}
+            />
+            <span class="muted">
+              {attempt.agent && `by ${attempt.agent}, `}from <code>{shortHash(attempt.base)}</code>
+            </span>
+          </div>
+          <Attempt key={index} run={run} attempt={attempt} />
+        </>
+      )}
+      {(task.objective || task.acceptance.length > 0) && <h3>Asked for</h3>}
+      {task.objective && <p class="prose">{task.objective}</p>}
+      <ul>
+        {task.acceptance.map((item) => (
+          <li>{item}</li>
+        ))}
+      </ul>
+      {resting && <NextSteps steps={task.next} />}
+    </>
+  );
+}
+
+export function RunPanel({ overview, resting }: { overview: Overview; resting: boolean }): VNode {
+  const { run, branch, head, validation, assumptions, next } = overview;
+  return (
+    <>
+      <div class="panel-head">
+        <h2 class="grow">Run {run}</h2>
+        <Pill status={validation.status} label={`validation ${validation.status}`} />
+      </div>
+      <p class="title">Choose a task to see its attempts.</p>
+      <Facts
+        facts={{
+          Branch: <code>{branch}</code>,
+          Head: <code>{shortHash(head)}</code>,
+          Started: new Date(overview.started).toLocaleString(),
+        }}
+      />
+      {validation.evidence.length + validation.findings.length > 0 && <h3>Final validation</h3>}
+      <Findings findings={validation.findings} />
+      <Commands run={run} evidence={validation.evidence} />
+      {assumptions.length > 0 && <h3>Assumptions</h3>}
+      <Some items={assumptions} limit={10}>
+        {(assumption) => <p class="claim">{assumption}</p>}
+      </Some>
+      {resting && <NextSteps steps={next} />}
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+// The dashboard's server: on loopback, for whoever has its token, under its own name and from its own page.
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import { BadInput, CannotGoOn, codeOf, messageOf } from "../../src/errors.js";
+import { sha256 } from "../../src/hash.js";
+import { printable } from "../../src/text/escape.js";
+import { Api, type Shelf } from "./api.js";
+import { takeChoice } from "./decisions.js";
+import { pageDocument } from "./document.js";
+
+const HOST = "127.0.0.1";
+const BODY_BYTES = 256 * 1024;
+const TOKEN_WANTED = "Open the address that `countersign ui` printed, token and all.";
+
+export interface Dashboard {
+  url: string;
+  close: () => void;
+}
+
+class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The request's address, once it has passed every check. */
+function admit({ headers, method, url = "/", socket }: http.IncomingMessage, token: string): URL {
+  const port = socket.localPort === 80 ? "" : `:${socket.localPort}`;
+  const host = headers.host?.toLowerCase();
+  if (host !== `${HOST}${port}` && host !== `localhost${port}`) throw new Refusal(403, `Ask for ${HOST}${port}.`);
+  const origin = `http://${host}`;
+  if (headers.origin === undefined ? method !== "GET" : headers.origin !== origin) {
+    throw new Refusal(403, "Only the dashboard's own page may ask.");
+  }
+  if (!url.startsWith("/")) throw new Refusal(400, "Ask for a path.");
+  const address = new URL(`${origin}${url}`);
+  // No cookie: a browser would send it to every other port of this host.
+  const given = /^Bearer (.*)/.exec(headers.authorization ?? "")?.[1] ?? address.searchParams.get("token") ?? "";
+  if (!timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) throw new Refusal(401, TOKEN_WANTED);
+  return address;
+}
+
+async function jsonBody(request: http.IncomingMessage): Promise<unknown> {
+  if (!(Number(request.headers["content-length"]) <= BODY_BYTES)) {
+    throw new Refusal(413, `Send at most ${BODY_BYTES} bytes, and say how many.`);
+  }
+  const text = Buffer.concat(await request.toArray()).toString();
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new BadInput("Send JSON.");
+  }
+}
+
+/** No text reaches the page with a terminal's escapes or the marks that reorder text. */
+function pageJson(value: unknown): string {
+  return JSON.stringify(value, (_key, one: unknown) => (typeof one === "string" ? printable(one) : one));
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof Refusal) return error.status;
+  return error instanceof BadInput ? 400 : error instanceof CannotGoOn ? 409 : 500;
+}
+
+export async function serveDashboard(shelf: Shelf, port: number): Promise<Dashboard> {
+  const token = randomBytes(24).toString("base64url");
+  const { html, policy } = pageDocument();
+  const api = new Api(shelf);
+  const always = {
+    "content-security-policy": policy,
+    "cache-control": "no-store",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cross-origin-resource-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+  };
+
+  async function reply(request: http.IncomingMessage): Promise<[type: string, body: string]> {
+    const { pathname, searchParams } = admit(request, token);
+    const route = `${request.method} ${pathname}`;
+    if (route === "GET /") return ["text/html", html];
+    if (route === "POST /api/decision")
+      return ["application/json", pageJson(await takeChoice(api, await jsonBody(request)))];
+    const answer = route.startsWith("GET /api/") ? await api.answer(pathname.slice(5), searchParams) : undefined;
+    if (answer === undefined) throw new Refusal(404, "There is nothing here.");
+    return ["application/json", pageJson(answer)];
+  }
+
+  const server = http.createServer((request, response) => {
+    const send = (status: number, type: string, body: string): void =>
+      void response.writeHead(status, { ...always, "content-type": `${type}; charset=utf-8` }).end(body);
+    reply(request).then(
+      ([type, body]) => send(200, type, body),
+      (error) => send(statusOf(error), "text/plain", printable(messageOf(error))),
+    );
+  });
+  try {
+    await once(server.listen(port, HOST), "listening");
+  } catch (error) {
+    throw new BadInput(
+      `--port ${port} cannot be used (${codeOf(error)}). Choose another, or leave it out for a free one.`,
+    );
+  }
+  return {
+    url: `http://${HOST}:${(server.address() as AddressInfo).port}/?token=${token}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
