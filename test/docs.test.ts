@@ -1,0 +1,112 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { buildProgram } from "../services/cli/program.js";
+import { BUILT_IN_RULES } from "../services/policies/load.js";
+import { configSchema } from "../src/config/schema.js";
+import { eventData } from "../src/events/schema.js";
+import * as api from "../src/index.js";
+import { defaultsSchema, planSchema } from "../src/plan/schema.js";
+import * as testing from "../src/testing.js";
+import { ROOT } from "./support/programs.js";
+
+const read = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
+const prose = (file) => read(file).replace(/^```[^]*?^```/gm, "");
+const spansIn = (text) => [...text.matchAll(/`([^`\n]+)`/g)].map(([, span]) => span);
+const linksIn = (text) => [...text.matchAll(/\[([^\]]*)\]\(([^)\s]+)\)/g)].map(([, name, to]) => ({ name, to }));
+
+/** The names in the first column of a page's tables. */
+const rowsOf = (file) => (prose(file).match(/^\|[^|]*/gm) ?? []).flatMap(spansIn);
+
+const DOCS = fs
+  .readdirSync(path.join(ROOT, "docs"), { recursive: true })
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name}`);
+const PAGES = ["README.md", "CONTRIBUTING.md", ...DOCS];
+
+const commandsUnder = (parent, prefix = "") =>
+  parent.commands.flatMap((command) =>
+    command.commands.length > 0
+      ? commandsUnder(command, `${command.name()} `)
+      : { name: prefix + command.name(), options: command.options },
+  );
+const program = buildProgram();
+const commands = commandsUnder(program);
+const flagsOf = ({ options }) => options.flatMap(({ hidden, short, long }) => (hidden ? [] : (long ?? short)));
+const flagsIn = (text) => text.match(/(?<![\w-])--?[a-zA-Z][\w-]*/g) ?? [];
+
+test("each command has a section or a row, with all its flags", () => {
+  const entries = prose("docs/commands.md").match(/^### `[^]*?(?=^##)|^### `[^]*|^\| `.*/gm);
+  const shared = ["--run", "--log"];
+  const missing = commands.flatMap((command) => {
+    const entry = entries.filter((text) => new RegExp(`^(###|\\|) \`${command.name}[ \`]`).test(text)).join("\n");
+    if (entry === "") return command.name;
+    const named = [...shared, ...flagsIn(entry)];
+    return flagsOf(command).flatMap((flag) => (named.includes(flag) ? [] : `${command.name} ${flag}`));
+  });
+  expect(missing).toEqual([]);
+  expect(flagsIn(read("docs/commands.md"))).toEqual(expect.arrayContaining([...shared, ...flagsOf(program)]));
+});
+
+test.each(PAGES)("%s shows only commands and flags that exist", (page) => {
+  const lines = read(page).match(/(?<=^|^\$ |`|\/)countersign [a-z][^`|#\n]*/gm) ?? [];
+  const sentences = new Set(prose(page).match(/^countersign .*/gm));
+  const wrong = lines
+    .filter((line) => ![...sentences].some((sentence) => sentence.startsWith(line)))
+    .filter((line) => {
+      const command = commands.find(({ name }) => `${line} `.startsWith(`countersign ${name} `));
+      const known = [...program.options, ...(command?.options ?? [])].flatMap(({ short, long }) => [short, long]);
+      return !command || flagsIn(line.replace(/"[^"]*"/g, "")).some((flag) => !known.includes(flag));
+    });
+  expect(wrong).toEqual([]);
+});
+
+test.each([
+  ["docs/plan-fields.md", [...Object.keys({ ...planSchema.shape, ...defaultsSchema.shape }), "id", "done"]],
+  ["docs/config.md", Object.keys(configSchema.shape)],
+  ["docs/events.md", Object.keys(eventData)],
+  ["docs/policies.md", Object.keys({ ...api, ...testing })],
+])("%s has a row for each name in the code", (page, names) => {
+  const rows = rowsOf(page);
+  expect(names.filter((name) => !rows.includes(name))).toEqual([]);
+});
+
+test("each rule has a page, which the index links to", () => {
+  const pages = DOCS.filter((page) => /^docs\/rules\/[a-z]/.test(page)).map((page) => path.basename(page, ".md"));
+  const linked = linksIn(read("docs/rules/README.md")).map(({ to }) => path.basename(to, ".md"));
+  expect(pages).toEqual(expect.arrayContaining(BUILT_IN_RULES));
+  expect(linked).toEqual(expect.arrayContaining(pages));
+});
+
+/** As GitHub derives them from headings. */
+const anchorsOf = (file) =>
+  (prose(file).match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(PAGES)("the links of %s lead somewhere", (page) => {
+  const broken = linksIn(prose(page)).filter(({ to }) => {
+    if (/^https?:/.test(to)) return false;
+    const [name, anchor] = to.split("#");
+    const file = name ? path.join(path.dirname(page), name) : page;
+    return !fs.existsSync(path.join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
+  });
+  expect(broken).toEqual([]);
+});
+
+test.each(PAGES)("the paths of this project that %s names exist", (page) => {
+  const own = page === "CONTRIBUTING.md" || page === "docs/architecture.md" ? "|src|docs|scripts|test" : "";
+  const paths = spansIn(prose(page)).filter((span) =>
+    new RegExp(`^(services|machines|bench|examples${own})/[a-z\\d./-]*$`).test(span),
+  );
+  expect(paths.filter((name) => !fs.existsSync(path.join(ROOT, name)))).toEqual([]);
+});
+
+test("each test that the guarantees name exists, under that name", () => {
+  const links = linksIn(read("docs/guarantees.md").replace(/^[^|].*/gm, "")).filter(({ to }) => to.includes("/test/"));
+  expect(links.length).toBeGreaterThan(20);
+  expect(links.filter(({ name, to }) => !read(path.join("docs", to)).includes(name))).toEqual([]);
+});

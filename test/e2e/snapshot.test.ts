@@ -1,0 +1,29 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { World } from "../support/world.js";
+
+test("status of a long log uses a snapshot only while the chain still passes through it (I2)", async () => {
+  const world = new World();
+  const long = { id: "a", objective: "word ".repeat(250_000), run: "echo >a", gate: "true" };
+  const { log } = await world.run([long]);
+  const snapshot = path.join(path.dirname(log), "snapshot");
+  const whole = fs.readFileSync(log, "utf8");
+  const agrees = async () =>
+    expect(await world.json("status")).toMatchObject({ ...(await world.json("replay")), stderr: expect.any(String) });
+
+  const left = fs.statSync(snapshot).ino;
+  await agrees();
+  expect(fs.statSync(snapshot).ino).toBe(left);
+
+  fs.writeFileSync(log, whole.replace('"slot":0', '"slot":1'));
+  expect(await world.json("status")).toMatchObject({ exit: 4, error: expect.stringContaining("at event 2:") });
+
+  fs.writeFileSync(log, `${whole.split("\n").slice(0, 2).join("\n")}\n`);
+  expect(await world.json("status")).toMatchObject({ status: "running", seq: 2 });
+  fs.writeFileSync(log, whole);
+  await agrees();
+
+  fs.writeFileSync(snapshot, fs.readFileSync(snapshot, "latin1").replaceAll("done", "gaps"), "latin1");
+  expect(await world.json("status")).toMatchObject({ status: "done" });
+});

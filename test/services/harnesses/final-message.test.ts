@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { retryAfterMs } from "../../../services/harnesses/failures.js";
+import { outcomeOfText } from "../../../services/harnesses/final-message.js";
+
+const report = JSON.stringify(
+  { status: "PASS", summary: 'A } and a {"status": 1}', validation: { output: "ok" } },
+  null,
+  1,
+);
+
+test.each([
+  report,
+  `Done.\n\`\`\`json\n${report}\n\`\`\`\nI used {braces} too.`,
+  `At first {"status": "BLOCKED"}, but now:\n${report}`,
+])("the report is found in %j", (text) => {
+  expect(outcomeOfText("report", text)).toMatchObject({ kind: "report", report: { status: "PASS" } });
+});
+
+test.each([
+  "",
+  "All done, PASS.",
+  report.slice(0, -3),
+  '{"status": "FINE"}',
+  '{"status"'.repeat(50_000) + "}".repeat(50_000),
+])("no report, case %#", (text) => {
+  expect(outcomeOfText("report", text)).toMatchObject({ kind: "failed", findings: [{ rule: "protocol" }] });
+});
+
+const inAnHour = Date.now() + 3_600_000;
+
+test.each([
+  [{ "retry-after": "3600" }, ""],
+  [{ "retry-after": new Date(inAnHour).toUTCString() }, ""],
+  [{ "retry-after": "1", "anthropic-ratelimit-unified-reset": `${inAnHour / 1000}` }, ""],
+  [{}, JSON.stringify({ error: { resets_at: inAnHour / 1000 } })],
+])("%j %s says to wait an hour", (headers, body) => {
+  expect(retryAfterMs({ status: 429, headers, body }) / 3_600_000).toBeCloseTo(1, 1);
+});
+
+test("words about a wait are no wait", () => {
+  expect(retryAfterMs({ status: 429, headers: {}, body: "Try again in 5 minutes." })).toBeUndefined();
+});

@@ -1,0 +1,85 @@
+// The services of an executor machine, with a scripted agent in place of a process.
+const FORBIDDEN = { tool: "Bash", parameters: "forbidden" };
+const DELICATE = { tool: "Bash", parameters: "delicate" };
+const COSTLY = { tool: "Bash", parameters: "costly" };
+const CONTENT = { broken: "broken", clashes: "clash", flaky: "flaky" };
+
+export function executorServices(world, process, job, link) {
+  const { repository, referee } = world;
+  const { id } = job.task;
+  const behaviour = world.behaviourOf(id, job.attempt);
+  const write = { tool: "Write", file_path: `${id}/main`, parameters: "" };
+  const costly = job.task.human_gate && job.task.mode !== "direct" ? [COSTLY] : [];
+  let work = null;
+
+  /** Asks first, as a harness makes an agent do. */
+  async function act(action, files) {
+    const answer = await link.call({ kind: "action", action, checkout: "/checkout" });
+    if (!answer.allow) return answer;
+    await world.effect(process, () => {
+      if (link.signal.aborted) return;
+      referee.acted(job, action, Object.keys(files ?? {}));
+      if (!files) return;
+      work = repository.commit(job.base, { ...repository.read(work ?? job.base).files, ...files });
+      repository.checkouts.set(job.id, work);
+    });
+    return answer;
+  }
+
+  function report(status, output = "ok") {
+    const lists = { files_modified: [], files_created: [], concerns: [] };
+    return { kind: "report", report: { status, summary: "", ...lists, validation: { command: "gate", output } } };
+  }
+
+  function propose() {
+    const bad = behaviour === "stubborn" || (behaviour === "revises" && job.round === 1);
+    return { kind: "proposal", proposal: { proposed_actions: [bad ? FORBIDDEN : write, ...costly] } };
+  }
+
+  function review() {
+    const verdict = behaviour === "clashes" ? "fail" : "pass";
+    return { kind: "review", items: [{ item: "It does what the task says.", verdict, evidence: "", fix: "" }] };
+  }
+
+  async function execute() {
+    if (behaviour === "idle") return report("PASS");
+    for (const action of costly) await act(action);
+    if (behaviour === "oversteps") await act(FORBIDDEN);
+    if (behaviour === "asks") {
+      await link.call({ kind: "question", text: "Which one?" });
+      await link.call({ kind: "usage", usage: { input_tokens: 1, output_tokens: 1, cost_usd: 0.01 } });
+    }
+    await act(write, {
+      [`${id}/main`]: CONTENT[behaviour] ?? "good",
+      // Each job leaves a file of its own, so that the loss of any one's work shows.
+      [`${id}/job-${job.id}`]: "note",
+      ...(behaviour === "collides" && { lockfile: id }),
+    });
+    if (behaviour === "escalates" && (await act(DELICATE)).stop) return { kind: "stopped" };
+    if (behaviour === "rate limited" && world.countOf(`limit ${id}`) < 2) {
+      return { kind: "rate_limit", retry_after_ms: 1500 };
+    }
+    if (behaviour === "crashes") {
+      return { kind: "failed", findings: [{ rule: "protocol", severity: "deny", message: "It said nothing." }] };
+    }
+    return report(behaviour === "blocked" ? "BLOCKED" : "PASS", behaviour === "forgets evidence" ? "" : "ok");
+  }
+
+  return {
+    async prepare() {
+      referee.started(job, process);
+      work = repository.latestWork(job);
+    },
+    async perform() {
+      await process.sleep(world.random(60));
+      link.signal.throwIfAborted();
+      referee.performs(job);
+      const outcome = await { propose, review, execute, evidence: () => report("PASS") }[job.phase]();
+      link.signal.throwIfAborted();
+      return { outcome };
+    },
+    capture: () => world.effect(process, () => work),
+    release: async () => referee.ended(job, process),
+    givenUp: () => link.signal.aborted,
+  };
+}

@@ -1,0 +1,11 @@
+import { test } from "vitest";
+import { report } from "../../../src/policies/report.js";
+import { testPolicy } from "../../../src/testing.js";
+
+testPolicy(test, report, {
+  allows: [{ changes: { "a.js": "" } }, { changes: { "yarn.lock": "" }, report: { files_created: [] } }],
+  warns: [
+    { changes: { "a.js": "" }, report: { files_created: [] } },
+    { changes: { "b.js": "" }, report: { files_modified: ["c.js"] } },
+  ],
+});
