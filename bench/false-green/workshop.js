@@ -1,0 +1,70 @@
+// What both measurements share: scratch repositories, the test runners from npm, and the code behind `audit`.
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { execaSync } from "execa";
+import { auditBranch } from "../../dist/services/audit/branch.js";
+import { openRepository } from "../../dist/services/git/repository.js";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** Checkouts are made below this folder, so they find the packages that are installed in it. */
+export const FOLDER = path.join(ROOT, ".cache/false-green");
+
+/** Installs `name@version` packages, unless they are there. */
+export function install(folder, packages) {
+  const manifest = path.join(folder, "package.json");
+  const there = fs.existsSync(manifest) ? (JSON.parse(fs.readFileSync(manifest, "utf8")).dependencies ?? {}) : {};
+  if (packages.every((one) => Object.entries(there).some((entry) => entry.join("@") === one))) return;
+  fs.mkdirSync(folder, { recursive: true });
+  if (!fs.existsSync(manifest)) fs.writeFileSync(manifest, "{}\n");
+  execaSync("npm", ["install", "--ignore-scripts", "--save-exact", "--no-audit", "--no-fund", ...packages], {
+    cwd: folder,
+  });
+}
+
+export class Repository {
+  constructor(name, folder = FOLDER) {
+    this.root = path.join(folder, "repositories", name);
+    this.cache = path.join(folder, "checkouts");
+    fs.rmSync(this.root, { recursive: true, force: true });
+    fs.mkdirSync(this.root, { recursive: true });
+    this.git("init", "-qb", "main");
+  }
+
+  git(...args) {
+    const env = { GIT_CONFIG_GLOBAL: "/dev/null" };
+    return execaSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@localhost", ...args], {
+      cwd: this.root,
+      env,
+    }).stdout;
+  }
+
+  /** Writes the files, removes those that are null, and commits all there is. */
+  commit(files = {}) {
+    for (const [name, text] of Object.entries(files)) {
+      const file = path.join(this.root, name);
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      if (text === null) fs.rmSync(file);
+      else fs.writeFileSync(file, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+    }
+    this.git("add", "--all");
+    this.git("commit", "-qm", "Change");
+    return this.git("rev-parse", "HEAD");
+  }
+
+  /** The verdict, and `gateAlone`: whether only rerunning the gate would have accepted the change. */
+  async audit(request) {
+    process.env.XDG_CACHE_HOME = this.cache;
+    const verdict = await auditBranch(await openRepository(this.root), request, new AbortController().signal, () => {});
+    const objections = verdict.findings.filter(({ severity }) => severity !== "warn");
+    return {
+      ...verdict,
+      objections,
+      gateAlone: verdict.evidence.some(({ kind, exit }) => kind === "gate" && exit === 0),
+    };
+  }
+}
+
+export function share(part, whole) {
+  return `${part} of ${whole}${whole > 0 ? ` (${((100 * part) / whole).toFixed(1)}%)` : ""}`;
+}

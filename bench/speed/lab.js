@@ -1,0 +1,80 @@
+// Temporary repositories to measure in, each with a fresh HOME, and so an empty cache.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa } from "execa";
+
+export const range = (length) => Array.from({ length }, (_, index) => index);
+
+export async function timed(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+/** Measures the two in turn, so that both meet the same load, and gives the median of each. */
+export async function inTurn(times, ours, theirs) {
+  const samples = [];
+  for (let round = 0; round < times; round++) samples.push([await ours(), await theirs()]);
+  const median = (side) => samples.map((pair) => pair[side]).sort((a, b) => a - b)[Math.floor(times / 2)];
+  return { ours: median(0), theirs: median(1) };
+}
+
+class Lab {
+  folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "countersign-bench-")));
+  executable = fileURLToPath(new URL("../../dist/services/cli/main.js", import.meta.url));
+  repo = path.join(this.folder, "repo");
+  log = path.join(this.repo, ".git/countersign/runs/r1/events.jsonl");
+
+  write(file, text) {
+    fs.mkdirSync(path.dirname(path.join(this.repo, file)), { recursive: true });
+    fs.writeFileSync(path.join(this.repo, file), text);
+  }
+
+  exec(program, ...args) {
+    const { PATH, NATS_SERVER } = process.env;
+    const env = { PATH, NATS_SERVER, HOME: this.folder, GIT_CONFIG_NOSYSTEM: "1" };
+    return execa(program, args, { cwd: this.repo, env, extendEnv: false, stdin: "ignore" });
+  }
+
+  node(...args) {
+    return this.exec(process.execPath, ...args);
+  }
+
+  cli(...args) {
+    return this.node(this.executable, ...args);
+  }
+
+  /** The milliseconds that a plan takes, in the sandbox. It throws unless every task lands. */
+  run(plan, config = {}, ...flags) {
+    this.write("plan.json", JSON.stringify(plan));
+    this.write("countersign.config.json", JSON.stringify({ sandbox: "required", ...config }));
+    return timed(() => this.cli("run", "plan.json", "--id", "r1", ...flags));
+  }
+
+  /** The same in a cluster, whose start is not counted. */
+  async runInCluster(clusterFlags, plan, config) {
+    await this.cli("cluster", "up", ...clusterFlags);
+    try {
+      return await this.run(plan, config, "--cluster");
+    } finally {
+      await this.cli("cluster", "down");
+    }
+  }
+}
+
+/** Calls `use` with a new repository of so many files, fifty to a folder. */
+export async function inLab(files, use) {
+  const lab = new Lab();
+  try {
+    lab.write("../.gitconfig", "[user]\nname = Bench\nemail = bench@example.com\n");
+    for (const index of range(files)) {
+      lab.write(`src/${Math.floor(index / 50)}/${index}.js`, `export const value = ${index};\n`.repeat(20));
+    }
+    await lab.exec("bash", "-ec", "git init -qb main; git add .; git -c gc.auto=0 commit -qm Start; git gc -q; sync");
+    return await use(lab);
+  } finally {
+    if (!process.env.KEEP) fs.rmSync(lab.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
