@@ -30,13 +30,9 @@ export function* readEvents(file: string, cursor: Cursor = startOfLog()): Genera
   }
 }
 
-/** The state after event `until`, or after the last. */
-export function foldEvents(events: Iterable<Event>, until = Infinity): RunState {
+export function foldEvents(events: Iterable<Event>): RunState {
   let state: RunState | undefined;
-  for (const event of events) {
-    state = evolve(state, event);
-    if (event.seq >= until) break;
-  }
+  for (const event of events) state = evolve(state, event);
   if (!state) throw new DamagedLog(1, "there is no whole event");
   return state;
 }

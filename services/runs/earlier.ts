@@ -1,0 +1,73 @@
+// `run` on a plan file that already has a run resumes that one.
+import fs from "node:fs";
+import { BadInput } from "../../src/errors.js";
+import { sha256 } from "../../src/hash.js";
+import type { Flags } from "../../src/plan/resolve.js";
+import type { RunState } from "../../src/state/state.js";
+import { shellWord } from "../../src/text/escape.js";
+import { loadLog } from "../log/read.js";
+import type { RunFiles, RunStore } from "../log/store.js";
+import type { PlanSource } from "./inputs.js";
+import { displayName } from "./user-files.js";
+
+interface Earlier {
+  files: RunFiles;
+  state: RunState;
+}
+
+function load(store: RunStore, id: string): Earlier {
+  const files = store.files(id);
+  return { files, state: loadLog(files.log).state };
+}
+
+function latestOf(store: RunStore, file: string): Earlier | undefined {
+  // An amendment can move a run to another file, so the one that it started with is only a hint.
+  const mentions = (id: string): boolean => fs.readFileSync(store.files(id).log).includes(JSON.stringify(file));
+  for (const { id, plan } of store.list().reverse()) {
+    const run = plan === file || (plan !== "" && mentions(id)) ? load(store, id) : undefined;
+    if (run?.state.started.source.file === file) return run;
+  }
+  return undefined;
+}
+
+/** The run with this id, or else the latest of this plan file. Throws BadInput if the plan is not the run's. */
+export function earlierRun(store: RunStore, source: PlanSource, id: string | undefined): Earlier | undefined {
+  const found = id === undefined ? latestOf(store, source.file) : store.has(id) ? load(store, id) : undefined;
+  if (!found) return undefined;
+  const { run, started } = found.state;
+  const name = displayName(source.file);
+  if (started.source.file !== source.file) {
+    throw new BadInput(
+      `The run ${run} belongs to another plan, ${displayName(started.source.file)}. Choose another --id.`,
+    );
+  }
+  if (started.source.blob !== sha256(source.text)) {
+    throw new BadInput(
+      `${name} has changed since the run ${run} started, and a run keeps to the plan it started with.\n` +
+        `  countersign amend ${shellWord(name)} --run ${run}  # apply the changes to that run\n` +
+        `  countersign run ${shellWord(name)} --new  # or start again`,
+    );
+  }
+  return found;
+}
+
+/** A warning for each flag that a resumed run does not follow. */
+export function* notApplied(
+  { run, started }: RunState,
+  flags: Flags,
+  { base, config }: { base?: string; config?: string },
+): Generator<string> {
+  const partial = started.flags.only !== undefined;
+  if (partial && flags.only === undefined) {
+    yield `the run ${run} keeps the --only that it started with. Add tasks to it with --only TASK, or add --new to start again.`;
+  }
+  for (const [flag, value] of Object.entries({ ...flags, ...(partial && { only: undefined }) })) {
+    if (value === undefined || JSON.stringify(value) === JSON.stringify(started.flags[flag as keyof Flags])) continue;
+    const name = flag.replace(/[A-Z]/, "-$&").toLowerCase();
+    yield `--${name} is not applied: the run ${run} keeps the flags it started with. Add --new to start again.`;
+  }
+  if (base !== undefined) yield `--base is not applied: the run ${run} keeps its base. Add --new to start again.`;
+  if (config !== undefined) {
+    yield `the run ${run} keeps the config that it started with. To read it again: resume --reload`;
+  }
+}
