@@ -15,22 +15,23 @@ function run(program, args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const { dependencies, devDependencies, bin } = readJson(at("package.json"));
+const { dependencies, devDependencies } = readJson(at("package.json"));
 const missing = Object.entries({ ...dependencies, ...devDependencies }).some(
   ([name, version]) => readJson(at("node_modules", name, "package.json"))?.version !== version,
 );
 // The flags undo what an outer `npm install --global` or `--omit=dev` passes down through the environment.
 if (missing) run("npm", ["ci", "--ignore-scripts", "--include=dev", "--global=false", "--prefix", root]);
 
-const sources = ["src", "machines", "services"].flatMap((folder) =>
+const sources = ["src", "machines", "services", "scripts"].flatMap((folder) =>
   fs.readdirSync(at(folder), { recursive: true }).map((file) => at(folder, file)),
 );
-const executable = at(bin.countersign);
-if ([...sources, at("tsconfig.json"), at("package.json")].some((file) => modified(file) > modified(executable))) {
+// Written last, so that a build which was cut short is done again.
+const stamp = at("dist/.built");
+if ([...sources, at("tsconfig.json"), at("package.json")].some((file) => modified(file) > modified(stamp))) {
   const started = new Date();
-  run(process.execPath, [at("node_modules/typescript/bin/tsc")]);
-  run(process.execPath, [at("scripts/bundle-page.js")]);
+  run(process.execPath, [at("scripts/build.js")]);
+  run(process.execPath, [at("node_modules/typescript/bin/tsc"), "-p", at("tsconfig.api.json")]);
   run(process.execPath, [at("scripts/schemas.js")]);
-  fs.chmodSync(executable, 0o755);
-  fs.utimesSync(executable, started, started);
+  fs.writeFileSync(stamp, "");
+  fs.utimesSync(stamp, started, started);
 }

@@ -6,7 +6,7 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const executable = fileURLToPath(new URL("../dist/services/cli/main.js", import.meta.url));
+const executable = fileURLToPath(new URL("../dist/bin/countersign.js", import.meta.url));
 const demo = fileURLToPath(new URL("../examples/demo", import.meta.url));
 
 async function countersign(args, options) {

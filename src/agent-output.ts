@@ -1,5 +1,5 @@
 // What agents say, in the one form that every harness translates to. Agents are sloppy, so `null` counts as absent.
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "./limits.js";
 import { suggestionSchema } from "./people/suggestion.js";
 import { clip } from "./text/clip.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const COMPILED_AFTER_USES = 50;
 const known = new WeakMap<z.ZodType, { schema: z.ZodType; uses: number }>();

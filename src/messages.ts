@@ -1,5 +1,5 @@
 // Everything that crosses the bus. The orchestrator carries every message between executors and auditors.
-import { z } from "zod";
+import * as z from "zod";
 import { actionSchema, proposalSchema, reportSchema, usageSchema } from "./agent-output.js";
 import { rulebookSchema, settingsSchema } from "./config/settings.js";
 import { inspectionSchema, objectId, phaseSchema } from "./events/schema.js";

@@ -1,5 +1,5 @@
 // What a reviewer says, and the findings that it makes. A review can object or warn; it approves nothing.
-import { z } from "zod";
+import * as z from "zod";
 import { type Finding, deny, warn } from "./findings.js";
 import { LIMITS } from "./limits.js";
 import { clip, count } from "./text/clip.js";

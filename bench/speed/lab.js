@@ -23,7 +23,7 @@ export async function inTurn(times, ours, theirs) {
 
 class Lab {
   folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "countersign-bench-")));
-  executable = fileURLToPath(new URL("../../dist/services/cli/main.js", import.meta.url));
+  executable = fileURLToPath(new URL("../../dist/bin/countersign.js", import.meta.url));
   repo = path.join(this.folder, "repo");
   log = path.join(this.repo, ".git/countersign/runs/r1/events.jsonl");
 

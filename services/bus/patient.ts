@@ -1,6 +1,6 @@
 // Requests that may take long, or must not be acted on twice. The asker repeats one under the same id until it is done.
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { BadInput, CannotGoOn, messageOf } from "../../src/errors.js";
 import { TIMING, pause, realClock } from "../roles/clock.js";
 import { type Bus, NoAnswer } from "./bus.js";

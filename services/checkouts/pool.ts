@@ -1,7 +1,7 @@
 // A repository's checkouts, in the user's cache folder and shared by all its runs.
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { settingsSchema } from "../../src/config/settings.js";
 import type { Role } from "../../src/messages.js";
 import { listIfThere, readIfThere, writeDurably } from "../files/durable.js";

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { groupBy } from "../../src/groups.js";
 import { listIfThere, readIfThere } from "../files/durable.js";
 import { copyInto, mentions, removeTree } from "../files/trees.js";

@@ -1,7 +1,7 @@
 // Finds out which tracked files `setup` depends on. Its command does not say: `npm ci` may well build the source too.
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { sha256 } from "../../src/hash.js";
 import { declaresDependencies } from "../../src/paths/manifests.js";
 import { lstatIfThere, parentsOf } from "../files/trees.js";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { listIfThere, readIfThere } from "../files/durable.js";
 import { copyInto, fingerprint, isReachable, lstatIfThere, removeTree } from "../files/trees.js";
 import type { Checkout } from "./checkout.js";

@@ -1,7 +1,7 @@
 // How to reach a server and log in. Secrets stay in files: an agent can read command lines and inherits environments.
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { BadInput, messageOf } from "../../src/errors.js";
 
 export const accessSchema = z.object({

@@ -1,7 +1,7 @@
 // What a repository knows of its cluster without asking the server. It imports nothing heavy, since `resume` asks.
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { listIfThere, readIfThere } from "../files/durable.js";
 import { CLUSTER_LOCK, lastOwner, lockOwner } from "../files/lock.js";
 import type { RunFiles } from "../log/store.js";

@@ -1,6 +1,6 @@
 // Elects the leader. The lease only chooses who should write; that nobody else can is the log's own doing (I3).
 import type { KV } from "nats";
-import { z } from "zod";
+import * as z from "zod";
 import { BadInput } from "../../src/errors.js";
 import { NoAnswer } from "../bus/bus.js";
 import { ensureLogStream } from "../log/stream-log.js";

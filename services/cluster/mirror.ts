@@ -1,7 +1,7 @@
 // The sites of a worker that shares no disk with the repository. It keeps a bare mirror in its cache folder.
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { CannotGoOn } from "../../src/errors.js";
 import { objectId } from "../../src/events/schema.js";
 import { sha256 } from "../../src/hash.js";

@@ -1,5 +1,5 @@
 // What crosses a cluster's bus besides the messages of a run.
-import { z } from "zod";
+import * as z from "zod";
 import { eventData, objectId } from "../../src/events/schema.js";
 import { type Role, SUBJECTS } from "../../src/messages.js";
 import { personDecisionSchema } from "../../src/people/decision.js";

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf } from "../../src/errors.js";
 import { identityOf, identitySchema, isAlive } from "../process/identity.js";
 import { listIfThere, readIfThere } from "./durable.js";

@@ -1,5 +1,5 @@
 // The JSON Schemas that a model's answer must fit. Every field is required, as strict structured output demands.
-import { z } from "zod";
+import * as z from "zod";
 import type { AnswerKind } from "./harness.js";
 
 const proposal = z.strictObject({

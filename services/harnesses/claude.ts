@@ -1,5 +1,5 @@
 // Claude Code, over its stream-json protocol. Its permission prompt is the audit: unanswered, a call never runs.
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, type Usage, parseAgentJson } from "../../src/agent-output.js";
 import { answerSchema } from "./answer-schemas.js";
 import { auditCall, howToAsk } from "./calls.js";

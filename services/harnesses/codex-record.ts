@@ -1,7 +1,7 @@
 // Codex's events tell of a failure in prose alone. Its own record of the session has the code and the reset time.
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Usage, parseAgentJson } from "../../src/agent-output.js";
 import type { Failure } from "./failures.js";
 

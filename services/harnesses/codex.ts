@@ -1,7 +1,7 @@
 // Codex, through `codex exec` and a PreToolUse hook. It reads no config, the user's or the repository's.
 import fs from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, parseAgentJson } from "../../src/agent-output.js";
 import { LIMITS } from "../../src/limits.js";
 import { rulesAgainst } from "../../src/policies/command-rules.js";

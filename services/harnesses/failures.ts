@@ -1,5 +1,5 @@
 // What it means when a model's server refuses. It is read from statuses and fields, never from a transcript's words.
-import { z } from "zod";
+import * as z from "zod";
 import { parseAgentJson } from "../../src/agent-output.js";
 import { LIMITS } from "../../src/limits.js";
 import type { Outcome } from "../../src/messages.js";

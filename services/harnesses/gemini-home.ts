@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseEnv } from "node:util";
 import { parse } from "jsonc-parser";
-import { z } from "zod";
+import * as z from "zod";
 import { readIfThere } from "../files/durable.js";
 import type { Session } from "./harness.js";
 

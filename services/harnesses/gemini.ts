@@ -1,6 +1,6 @@
 // Gemini CLI, through its stream-json output and a BeforeTool hook.
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, parseAgentJson } from "../../src/agent-output.js";
 import { LIMITS } from "../../src/limits.js";
 import { LONGEST_TIMER_MS } from "../../src/text/duration.js";

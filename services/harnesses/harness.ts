@@ -1,5 +1,5 @@
 // The one interface behind which every agent program is driven.
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, type Usage, proposalSchema, reportSchema } from "../../src/agent-output.js";
 import type { Brief, Facts } from "../../src/briefs/brief.js";
 import type { Agent } from "../../src/config/settings.js";

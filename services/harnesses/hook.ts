@@ -5,7 +5,7 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, parseAgentJson } from "../../src/agent-output.js";
 import { deny } from "../../src/findings.js";
 import type { Outcome } from "../../src/messages.js";

@@ -1,5 +1,5 @@
 // pi, through its JSON mode and an extension. pi does not start if that fails to load, and a throw in it denies.
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, parseAgentJson } from "../../src/agent-output.js";
 import { outcomeOfFailure, retryAfterMs } from "./failures.js";
 import { jsonClosing, outcomeOfText } from "./final-message.js";

@@ -5,6 +5,7 @@ import path from "node:path";
 import v8 from "node:v8";
 import { sha256 } from "../../src/hash.js";
 import type { RunView } from "../../src/projections/status.js";
+import { EXECUTABLE } from "../files/installed.js";
 import type { Cursor } from "./read.js";
 
 /** All that `status` prints. */
@@ -32,7 +33,7 @@ const fileBeside = (log: string): string => path.join(path.dirname(log), "snapsh
 
 /** The state's shape is private to one build. Building or installing renews the executable. */
 function thisBuild(): string {
-  const stat = fs.statSync(new URL("../cli/main.js", import.meta.url), { throwIfNoEntry: false });
+  const stat = fs.statSync(EXECUTABLE, { throwIfNoEntry: false });
   return `${stat?.ino} ${stat?.ctimeMs}`;
 }
 

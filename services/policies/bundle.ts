@@ -1,9 +1,10 @@
 // Turns a user's policy and all that it imports into one module, which a run can store and any auditor can load.
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message } from "esbuild";
 import { present } from "../../src/errors.js";
+import { installed } from "../files/installed.js";
 import { STORED_FILE } from "./protocol.js";
 
 export interface Bundle {
@@ -14,7 +15,7 @@ export interface Bundle {
   sources: string[];
 }
 
-const API = fileURLToPath(new URL("../../src/index.js", import.meta.url));
+const API = installed("dist/src/index.js");
 
 function entryOf(folder: string, written: string): string {
   const file = path.resolve(folder, written);

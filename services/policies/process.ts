@@ -2,14 +2,14 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
 import os from "node:os";
-import { fileURLToPath } from "node:url";
 import { messageOf } from "../../src/errors.js";
 import { LIMITS } from "../../src/limits.js";
 import type { ResultContext } from "../../src/policies/policy.js";
+import { installed } from "../files/installed.js";
 import { afterAwake } from "../process/awake.js";
 import type { FromHost, Request, ToHost } from "./protocol.js";
 
-const HOST = fileURLToPath(new URL("./host.js", import.meta.url));
+const HOST = installed("dist/services/policies/host.js");
 const LAST_WORDS_CHARS = 500;
 export const NO_ANSWER = `no answer in ${LIMITS.policyMs / 1000} s`;
 

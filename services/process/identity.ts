@@ -1,6 +1,6 @@
 // Tells a process from a later one that got its id (I10).
 import fs from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf } from "../../src/errors.js";
 
 export const identitySchema = z.object({ pid: z.number(), born: z.string().optional() });

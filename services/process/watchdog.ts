@@ -2,12 +2,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
-import { fileURLToPath } from "node:url";
+import { installed } from "../files/installed.js";
 
 /** Marks all that this process starts, and nothing that a later one starts in the same checkouts. */
 export const OWN_MARK = randomBytes(8).toString("hex");
 
-const SWEEPER = fileURLToPath(new URL("sweeper.js", import.meta.url));
+const SWEEPER = installed("dist/services/process/sweeper.js");
 /** Each line lists the live process groups. If the last is not empty, we died with children. */
 const WAIT = 'while read -r line; do groups=$line; done; test -z "$groups" || exec "$@" $groups';
 

@@ -1,5 +1,5 @@
 // Takes a decision from the page to the run.
-import { z } from "zod";
+import * as z from "zod";
 import { BadInput } from "../../src/errors.js";
 import { commandFor } from "../../src/projections/next-steps.js";
 import { sendDecision, whoDecides } from "../people/send.js";

@@ -1,11 +1,12 @@
 // The page as one document, so that the address with its token is the only thing that a browser loads.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
+import { installed } from "../files/installed.js";
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#4f46e5"/><path d="M6 12.5l4 4 8-9" fill="none" stroke="#fff" stroke-width="2.6"/></svg>`;
 
 export function pageDocument(): { html: string; policy: string } {
-  const bundled = (name: string): string => fs.readFileSync(new URL(`page/${name}`, import.meta.url), "utf8");
+  const bundled = (name: string): string => fs.readFileSync(installed(`dist/page/${name}`), "utf8");
   const [script, style] = [bundled("main.js"), bundled("main.css")];
   const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   return {

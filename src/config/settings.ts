@@ -1,5 +1,5 @@
 // The config as a run stores it: paths absolute, defaults applied. Logs hold this shape, so it may only grow.
-import { z } from "zod";
+import * as z from "zod";
 import { modelsSchema } from "../plan/task.js";
 import { BUILT_IN_AGENTS, type Config, HARNESSES, INVOLVEMENTS } from "./schema.js";
 

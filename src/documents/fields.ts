@@ -1,5 +1,5 @@
 // The kinds of value in a plan or a config. Each error message completes the sentence "FIELD …".
-import { z } from "zod";
+import * as z from "zod";
 import { parseDuration } from "../text/duration.js";
 import { suggest } from "../text/suggest.js";
 

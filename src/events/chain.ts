@@ -1,5 +1,5 @@
 // The hash chain. An event's hash is the SHA-256 of its line without the closing `,"hash":"…"` member.
-import { z } from "zod";
+import * as z from "zod";
 import { hot } from "../compiled.js";
 import { CannotGoOn } from "../errors.js";
 import { sha256 } from "../hash.js";

@@ -1,5 +1,5 @@
 // The pieces that several events, messages and decisions share.
-import { z } from "zod";
+import * as z from "zod";
 
 export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 

@@ -1,5 +1,5 @@
 // The events that people's decisions lead to. `by` names the person.
-import { z } from "zod";
+import * as z from "zod";
 import { evidenceSchema, findingSchema } from "../findings.js";
 import { suggestionSchema } from "../people/suggestion.js";
 import { storedPlanSchema } from "../plan/task.js";

@@ -1,5 +1,5 @@
 // The log's events. A log written by any release must read here, so types and optional fields may be added, no more.
-import { z } from "zod";
+import * as z from "zod";
 import { actionSchema, reportSchema, usageSchema } from "../agent-output.js";
 import { limitsSchema, settingsSchema } from "../config/settings.js";
 import { evidenceSchema, findingSchema, verdictSchema } from "../findings.js";

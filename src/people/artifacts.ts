@@ -1,5 +1,5 @@
 // A task's artifacts, as the blob that an event names lists them.
-import { z } from "zod";
+import * as z from "zod";
 import { insidePath } from "../paths/globs.js";
 
 const artifactSchema = z.object({

@@ -1,5 +1,5 @@
 // What a person can decide about a run. `decide` refuses it with a reason, or turns it into events.
-import { z } from "zod";
+import * as z from "zod";
 import { sourceSchema, suppliedSchema } from "../events/parts.js";
 import { LIMITS } from "../limits.js";
 import { storedPlanSchema } from "../plan/task.js";

@@ -1,5 +1,5 @@
 // An amendment that an executor suggests for its own task. It can only add, so applying it twice changes nothing.
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../limits.js";
 import type { Task } from "../plan/task.js";
 import { clip } from "../text/clip.js";

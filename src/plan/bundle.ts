@@ -1,5 +1,5 @@
 // A folder of plans as one text, so that a run can pin it like a file.
-import { z } from "zod";
+import * as z from "zod";
 
 const bundleSchema = z.object({
   folder: z.object({

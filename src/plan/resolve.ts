@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Config } from "../config/schema.js";
 import { problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";

@@ -1,5 +1,5 @@
 // A native plan, as its author writes it.
-import { z } from "zod";
+import * as z from "zod";
 import * as field from "../documents/fields.js";
 import { insidePath } from "../paths/globs.js";
 

@@ -1,5 +1,5 @@
 // A plan as a run stores it: defaults applied, nothing left to guess. Logs hold this shape, so it may only grow.
-import { z } from "zod";
+import * as z from "zod";
 import { present } from "../errors.js";
 import { parseDuration } from "../text/duration.js";
 

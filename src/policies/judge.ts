@@ -1,5 +1,5 @@
 // Asks policies, and turns whatever they do into findings. A failure is never an approval (I5).
-import { z } from "zod";
+import * as z from "zod";
 import type { Rulebook } from "../config/settings.js";
 import { messageOf } from "../errors.js";
 import { type Finding, deny, findingSchema } from "../findings.js";

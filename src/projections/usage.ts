@@ -1,5 +1,6 @@
 // Tokens, cost and time by phase, task and model: what `usage` prints.
 import { type RunState, tasksOf } from "../state/state.js";
+import { withCommas } from "../text/clip.js";
 import { formatDuration } from "../text/duration.js";
 import { oneLine } from "../text/escape.js";
 import { type Totals, costText, modelText, totalsBy } from "../usage.js";
@@ -28,8 +29,8 @@ export function usageView(state: RunState): UsageView {
 export function usageText({ total, phases, tasks, models }: UsageView): string {
   const cells = (row: Row): string[] => [
     `  ${oneLine(row.name, 60)}`,
-    row.input_tokens.toLocaleString("en-US"),
-    row.output_tokens.toLocaleString("en-US"),
+    withCommas(row.input_tokens),
+    withCommas(row.output_tokens),
     costText(row),
     formatDuration(row.ms),
   ];

@@ -11,8 +11,13 @@ export function some(items: readonly string[], limit = 8): string {
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
+/** 1,234,567. The first call of `toLocaleString` would add a tenth to the time of `status`. */
+export function withCommas(number: number): string {
+  return String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${withCommas(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 export function shortHash(hash: string): string {

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { BUILT_IN_AGENTS } from "../../src/config/schema.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const EXECUTABLE = path.join(ROOT, "dist/services/cli/main.js");
+export const EXECUTABLE = path.join(ROOT, "dist/bin/countersign.js");
 export const PROGRAMS = path.join(ROOT, ".cache/test-bin");
 
 /** vitest's global setup. */

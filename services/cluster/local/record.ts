@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { CannotGoOn } from "../../../src/errors.js";
 import { lockOwner, tryLock } from "../../files/lock.js";
 import { identitySchema, isAlive } from "../../process/identity.js";

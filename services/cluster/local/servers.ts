@@ -2,11 +2,11 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import net from "node:net";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { BadInput, codeOf, messageOf, present } from "../../../src/errors.js";
+import { installed } from "../../files/installed.js";
 import type { Credentials } from "../access.js";
 import { clusterFolder, readRecord, writePrivately } from "../folder.js";
 import { type LocalCluster, serversFolder, withPort } from "./record.js";
@@ -63,7 +63,7 @@ export function writeServerConfig(gitDir: string, cluster: LocalCluster, index: 
   routes: [${routes.join(", ")}]
 }`,
   ];
-  const shipped = path.join(createRequire(import.meta.url).resolve("countersign/package.json"), "../nats.conf");
+  const shipped = installed("nats.conf");
   writePrivately(path.join(folder, "local.conf"), `${lines.filter(Boolean).join("\n")}\n`);
   writePrivately(path.join(folder, "nats.conf"), fs.readFileSync(shipped, "utf8"));
   return path.join(folder, "nats.conf");

@@ -4,9 +4,9 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { BadInput, CannotGoOn, present } from "../../../src/errors.js";
 import { readIfThere } from "../../files/durable.js";
+import { EXECUTABLE } from "../../files/installed.js";
 import type { Repository } from "../../git/repository.js";
 import { identityOf, isAlive } from "../../process/identity.js";
 import { signal } from "../../process/reap.js";
@@ -27,7 +27,6 @@ import {
 } from "./record.js";
 import { credentialsFile, ensureCredentials, freePorts, writeServerConfig } from "./servers.js";
 
-const EXECUTABLE = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
 const READY_WITHIN_MS = 120_000;
 const DEFAULT_COUNTS = { orchestrator: 1, auditor: 1, executor: 2 };
 

@@ -1,0 +1,12 @@
+// Where the package's own files are. The executable is a bundle, so no module can find them from its own place.
+import { createRequire } from "node:module";
+import path from "node:path";
+
+const ROOT = path.dirname(createRequire(import.meta.url).resolve("countersign/package.json"));
+
+/** `file` is a path from the package's root. */
+export function installed(file: string): string {
+  return path.join(ROOT, file);
+}
+
+export const EXECUTABLE = installed("dist/bin/countersign.js");
