@@ -40,17 +40,20 @@ function forked(state: RunState, { run, data }: Event<"run.forked">): RunState {
   return withTasks({ ...state, run, started, keeping, transplanted }, tasks);
 }
 
+function goingOn(state: RunState): RunState {
+  return { ...state, reason: undefined, rest: undefined, validation: { ...state.validation, job: null } };
+}
+
 export function recordSteering(state: RunState, event: Event): RunState {
-  const { criteria, validation } = state;
-  const goingOn = { reason: undefined, rest: undefined, validation: { ...validation, job: null } };
+  const { criteria } = state;
   switch (event.type) {
     case "run.reopened": {
       const lifted = criteria.findings.length > 0 ? { ...UNCHECKED, stale: true } : criteria;
-      return state.phase === "halted" ? { ...state, criteria: lifted } : { ...state, ...goingOn, criteria: lifted };
+      return { ...(state.phase === "halted" ? state : goingOn(state)), criteria: lifted };
     }
     case "run.cancelled": {
       const cancelled = { seq: event.seq, ...event.data };
-      return { ...state, ...goingOn, cancelled, criteria: { ...criteria, due: [], job: null } };
+      return { ...goingOn(state), cancelled, criteria: { ...criteria, due: [], job: null } };
     }
     case "run.forked":
       return forked(state, event);
