@@ -9,9 +9,7 @@ const common = { absWorkingDir: root, format: "esm", target: "es2023", logLevel:
 
 /** The licence of every package that has code in a bundle. */
 function licences(files) {
-  const folders = new Set(
-    files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
-  );
+  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   const texts = [...folders].sort().map((folder) => {
     const read = (name) => fs.readFileSync(path.join(root, folder, name), "utf8");
     const { name, version, license } = JSON.parse(read("package.json"));
@@ -45,7 +43,9 @@ function executable() {
     // These are seldom loaded, or need files of their own.
     external: ["@opentelemetry/*", "diff", "esbuild", "jiti", "log-update", "tar"],
     // Bundled CommonJS needs it for Node's own modules.
-    banner: { js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);' },
+    banner: {
+      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+    },
   });
 }
 
