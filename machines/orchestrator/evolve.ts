@@ -1,7 +1,8 @@
 // evolve(state, event) → state. The machines say what may follow; `evolve/` records what the events say.
 import { DamagedLog } from "../../src/events/chain.js";
 import type { Draft, Event } from "../../src/events/schema.js";
-import type { QueuePhase, RunPhase, RunState, TaskPhase } from "../../src/state/state.js";
+import { changedRun, changedTask } from "../../src/state/copies.js";
+import type { QueuePhase, RunPhase, RunState, TaskPhase, TaskState } from "../../src/state/state.js";
 import { rowNamed } from "../../src/state/table.js";
 import { withTask } from "./evolve/indexes.js";
 import { recordRun, started } from "./evolve/run-record.js";
@@ -42,17 +43,11 @@ export function evolve(state: RunState | undefined, event: Event): RunState {
 
   const before = event.task === undefined ? undefined : rowNamed(state.tasks, event.task);
   const task = before && recordTask(before, event);
-  const next = task ? withTask(state, inPhase(task, phases.task ?? task.phase)) : { ...state };
-  // `next` is a fresh copy. Copying it once more would be a tenth of a replay's time.
-  Object.assign(next, {
-    seq: event.seq,
-    hash: event.hash,
-    phase: phases.run,
-    queue: inPhase(next.queue, phases.queue),
-  });
-  return recordRun(next, event);
+  const next = task ? withTask(state, inPhase(task, phases.task)) : state;
+  const queue = next.queue.phase === phases.queue ? next.queue : { ...next.queue, phase: phases.queue };
+  return recordRun(changedRun(next, { seq: event.seq, hash: event.hash, phase: phases.run, queue }), event);
 }
 
-function inPhase<T extends { phase: string }>(part: T, phase: T["phase"]): T {
-  return part.phase === phase ? part : { ...part, phase };
+function inPhase(task: TaskState, phase = task.phase): TaskState {
+  return task.phase === phase ? task : changedTask(task, { phase });
 }

@@ -1,5 +1,6 @@
 // Keeps the lists that let `decide` and `owed` do their work without walking every task.
 import { dependentsOf } from "../../../src/plan/graph.js";
+import { changedRun } from "../../../src/state/copies.js";
 import { type RunState, type TaskPhase, type TaskState, taskOf } from "../../../src/state/state.js";
 import { rowAt, tableOf, withRow } from "../../../src/state/table.js";
 
@@ -21,7 +22,7 @@ function listed<T>(list: readonly T[], item: T, wanted: boolean): readonly T[] {
 /** The state with one task replaced. */
 export function withTask(state: RunState, task: TaskState): RunState {
   const before = rowAt(state.tasks, task.position);
-  const next = { ...state, tasks: withRow(state.tasks, task.position, task) };
+  const next = changedRun(state, { tasks: withRow(state.tasks, task.position, task) });
   if (before?.phase === task.phase) return next;
 
   const touched = task.phase === "done" || before?.phase === "done" ? (state.dependents.get(task.id) ?? []) : [];
@@ -29,12 +30,11 @@ export function withTask(state: RunState, task: TaskState): RunState {
   const joining = rechecked.filter((one) => isReady(next, one)).map(({ position }) => position);
   let ready = listed(state.ready, task.position, false);
   if (before?.phase === "done") ready = ready.filter((position) => !rechecked.some((one) => one.position === position));
-  return {
-    ...next,
+  return changedRun(next, {
     ready: joining.length > 0 ? [...ready, ...joining].sort((a, b) => a - b) : ready,
     active: listed(state.active, task.id, ACTIVE.has(task.phase)),
     queue: { ...state.queue, tasks: listed(state.queue.tasks, task.id, QUEUED.has(task.phase)) },
-  };
+  });
 }
 
 /** The state with another list of tasks. */

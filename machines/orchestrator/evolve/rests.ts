@@ -8,7 +8,9 @@ export function recordRests(state: RunState, event: Event): RunState {
     return { ...state, reason, rest };
   }
   // Any other event here is an agent's answer, so the wait is over.
-  if (event.type !== "account.resting" && event.type !== "account.rested") return { ...state, rest: undefined };
+  if (event.type !== "account.resting" && event.type !== "account.rested") {
+    return state.rest ? { ...state, rest: undefined } : state;
+  }
   const { agent, account } = event.data;
   const known = state.resting.find((one) => one.agent === agent && one.account === account);
   const resting = state.resting.filter((one) => one !== known);

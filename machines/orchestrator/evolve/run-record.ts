@@ -1,5 +1,6 @@
 // What each event adds to the run's record. It sees the state in which the event's task is already up to date.
 import type { Event } from "../../../src/events/schema.js";
+import { changedAttempt, changedRun, changedTask } from "../../../src/state/copies.js";
 import { NOT_VALIDATED, type RunState, attemptOf, taskOf, tasksOf } from "../../../src/state/state.js";
 import { tableOf } from "../../../src/state/table.js";
 import { NO_USAGE } from "../../../src/usage.js";
@@ -47,9 +48,9 @@ export function started({ run, seq, hash, at, data }: Event<"run.started">): Run
 function restack(state: RunState, landed: string): RunState {
   return state.queue.tasks.reduce((next, id) => {
     const task = taskOf(next, id);
-    const { gate, ...attempt } = attemptOf(task);
-    if (gate?.ahead[0] !== landed) return withTask(next, { ...task, job: null, attempt });
-    return withTask(next, { ...task, attempt: { ...attempt, gate: { ...gate, ahead: gate.ahead.slice(1) } } });
+    const old = attemptOf(task);
+    const gate = old.gate?.ahead[0] === landed ? { ...old.gate, ahead: old.gate.ahead.slice(1) } : undefined;
+    return withTask(next, changedTask(task, { job: gate ? task.job : null, attempt: changedAttempt(old, { gate }) }));
   }, state);
 }
 
@@ -103,7 +104,7 @@ export function recordRun(state: RunState, event: Event): RunState {
     case "task.completed": {
       const { task = "" } = event;
       const moved = event.type === "task.landed" && { head: event.data.commit, tree: event.data.tree };
-      return restack(afterLanding({ ...state, ...moved, validation: NOT_VALIDATED }, task), task);
+      return restack(afterLanding(changedRun(state, { ...moved, validation: NOT_VALIDATED }), task), task);
     }
     case "attempt.withdrawn":
     case "attempt.failed":

@@ -5,6 +5,7 @@ import { LIMITS } from "../../../src/limits.js";
 import { afterCall } from "../../../src/people/waivers.js";
 import type { Task } from "../../../src/plan/task.js";
 import { writtenPath } from "../../../src/policies/actions.js";
+import { changedAttempt, changedTask } from "../../../src/state/copies.js";
 import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
 import { NO_USAGE } from "../../../src/usage.js";
 import { taskChart } from "../task.js";
@@ -29,12 +30,12 @@ export function newTask(spec: Task): TaskState {
 
 function during(task: TaskState, change: Partial<Attempt>, findings: readonly Finding[] = []): TaskState {
   const all = findings.length > 0 ? [...task.findings, ...findings] : task.findings;
-  return { ...task, findings: all, attempt: { ...attemptOf(task), ...change } };
+  return changedTask(task, { findings: all, attempt: changedAttempt(attemptOf(task), change) });
 }
 
 /** The task now waits for the job that this event orders, or for none. */
 function awaiting(task: TaskState, job: number | null): TaskState {
-  return { ...during(task, { lastCall: undefined, escalated: undefined }), job };
+  return changedTask(during(task, { lastCall: undefined, escalated: undefined }), { job });
 }
 
 function recordCall(
@@ -65,8 +66,7 @@ export function recordTask(task: TaskState, event: Event): TaskState {
       const lists = { proposal: [], approved: [], touched: [], objections: [], unfinished: [], evidence: [] };
       const launch = task.authorised !== undefined && task.authorised === task.spec.run ? event.seq : undefined;
       const supplied = task.supplied && suppliedAttempt(task.supplied);
-      return {
-        ...task,
+      return changedTask(task, {
         job: next === "validate" ? null : event.seq,
         attempts: task.used + 1,
         attempt: { base, slot, agent, round: 1, work: null, launch, ...lists, ...supplied },
@@ -74,7 +74,7 @@ export function recordTask(task: TaskState, event: Event): TaskState {
         waiting: undefined,
         supplied: undefined,
         authorised: undefined,
-      };
+      });
     }
     case "action.audited":
     case "question.answered":
@@ -144,7 +144,7 @@ export function recordTask(task: TaskState, event: Event): TaskState {
       const { commit, paths } = event.data;
       const base = attemptOf(task).approval?.data.landing?.parent;
       const landed = base === undefined ? undefined : { base, commit };
-      return { ...task, job: null, commit, landed, paths: [...task.paths, ...paths] };
+      return changedTask(task, { job: null, commit, landed, paths: [...task.paths, ...paths] });
     }
     case "attempt.failed": {
       const { findings, free } = event.data;

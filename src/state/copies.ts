@@ -1,0 +1,106 @@
+// Changed copies of the three records that nearly every event renews. They do what `{ ...old, ...change }` does, but
+// a spread gives these records so many hidden classes that V8 copies them field by field, which costs a replay a sixth
+// of its time. A literal has one. `Whole` makes a forgotten field a type error.
+import type { Attempt, RunState, TaskState } from "./state.js";
+
+type Whole<T> = T & Record<keyof T, unknown>;
+
+export function changedAttempt(old: Attempt, change: Partial<Attempt>): Attempt {
+  const copy: Whole<Attempt> = {
+    base: old.base,
+    slot: old.slot,
+    agent: old.agent,
+    round: old.round,
+    proposal: old.proposal,
+    approved: old.approved,
+    touched: old.touched,
+    objections: old.objections,
+    lastCall: old.lastCall,
+    escalated: old.escalated,
+    work: old.work,
+    unfinished: old.unfinished,
+    report: old.report,
+    review: old.review,
+    gate: old.gate,
+    firstFailure: old.firstFailure,
+    evidence: old.evidence,
+    approval: old.approval,
+    artifacts: old.artifacts,
+    supplied: old.supplied,
+    launch: old.launch,
+    granted: old.granted,
+    waived: old.waived,
+    asked: old.asked,
+    suggestion: old.suggestion,
+    heard: old.heard,
+  };
+  return Object.assign(copy, change);
+}
+
+export function changedTask(old: TaskState, change: Partial<TaskState>): TaskState {
+  const copy: Whole<TaskState> = {
+    id: old.id,
+    position: old.position,
+    spec: old.spec,
+    phase: old.phase,
+    job: old.job,
+    attempts: old.attempts,
+    used: old.used,
+    allowed: old.allowed,
+    conflicts: old.conflicts,
+    lostJobs: old.lostJobs,
+    rateLimits: old.rateLimits,
+    attempt: old.attempt,
+    feedback: old.feedback,
+    previous: old.previous,
+    findings: old.findings,
+    kept: old.kept,
+    waiting: old.waiting,
+    clearance: old.clearance,
+    authorised: old.authorised,
+    launches: old.launches,
+    supplied: old.supplied,
+    notes: old.notes,
+    landed: old.landed,
+    heldUpBy: old.heldUpBy,
+    commit: old.commit,
+    paths: old.paths,
+    usage: old.usage,
+    spending: old.spending,
+  };
+  return Object.assign(copy, change);
+}
+
+export function changedRun(old: RunState, change: Partial<RunState>): RunState {
+  const copy: Whole<RunState> = {
+    run: old.run,
+    seq: old.seq,
+    hash: old.hash,
+    phase: old.phase,
+    reason: old.reason,
+    started: old.started,
+    plan: old.plan,
+    written: old.written,
+    accepted: old.accepted,
+    settings: old.settings,
+    head: old.head,
+    tree: old.tree,
+    tasks: old.tasks,
+    dependents: old.dependents,
+    ready: old.ready,
+    active: old.active,
+    queue: old.queue,
+    keeping: old.keeping,
+    resting: old.resting,
+    rest: old.rest,
+    validation: old.validation,
+    criteria: old.criteria,
+    cancelled: old.cancelled,
+    artifacts: old.artifacts,
+    transplanted: old.transplanted,
+    repair: old.repair,
+    usage: old.usage,
+    spending: old.spending,
+  };
+  return Object.assign(copy, change);
+}
