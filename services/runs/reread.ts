@@ -1,5 +1,6 @@
 // Reads a run's plan again, against today's config.
 import fs from "node:fs";
+import type { Problem } from "../../src/documents/problems.js";
 import { sha256 } from "../../src/hash.js";
 import type { RunState } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
@@ -24,8 +25,18 @@ export async function rereadInputs(
   const plan = source ?? { file, text: String(await new FileBlobs(files.blobs).get(blob)) };
   const own = settings.file !== undefined && fs.existsSync(settings.file) ? settings.file : undefined;
   const inputs = await gatherInputs(plan, { root, config: config ?? own, flags: started.flags });
-  requireSound(inputs.problems);
+  requireSound(inputs.problems.map(withoutFlag));
   return inputs;
+}
+
+/** `--only` is the run's, not this command's, so its usual cure does not apply. */
+function withoutFlag(problem: Problem): Problem {
+  if (problem.file !== "--only") return problem;
+  const cure = "Keep the tasks that it names, or start another run with: countersign run PLAN --new";
+  return {
+    ...problem,
+    message: `this run was started with --only, and the plan no longer fits it: ${problem.message.replace(/\. .*|\.$/s, "")}. ${cure}`,
+  };
 }
 
 /** How an amendment names its text. */
