@@ -9,6 +9,7 @@ import { fieldNamed } from "../markdown/fields.js";
 import { headingText, taskHeading } from "../markdown/headed.js";
 import { checkboxOf, labelOf, unstyled } from "../markdown/inline.js";
 import { type Line, type Markdown, scanMarkdown, titleOf } from "../markdown/lines.js";
+import { reportColours } from "../markdown/unread.js";
 import { outlineId } from "../markdown/outline.js";
 import { readGsdPhase } from "./gsd-phase.js";
 import { opensTask, readGsd } from "./gsd.js";
@@ -59,6 +60,7 @@ export function readText(file: string, text: string, setting: Setting, notes: No
   const markdown = scanMarkdown(file, text);
   const { lines } = markdown;
   const prose = lines.filter(({ kind }) => kind === "text" || kind === "heading");
+  reportColours(file, prose, notes);
   if (prose.some(opensTask)) return readGsd(markdown, setting, notes);
 
   const headed = prose.filter((line) => line.kind === "heading" && taskHeading(headingText(line))).length;

@@ -24,3 +24,11 @@ export function reportUnread(markdown: Markdown, suspects: readonly Line[], form
     );
   }
 }
+
+/** Text that was saved from a terminal looks right there, though its labels and boxes no longer start their lines. */
+export function reportColours(file: string, prose: readonly Line[], notes: Notes): void {
+  const coloured = prose.find(({ text }) => text.includes("\u001b["));
+  if (!coloured) return;
+  const message = "this has a terminal's colour codes, which can hide a task or a field. Save the plan without them.";
+  notes.warn({ file, line: coloured.number }, message);
+}

@@ -313,3 +313,8 @@ test.each([
 ])("a hidden gate that would be text in a brief is refused: %s %j", (file, text) => {
   expect(planned(file, text).errors).toEqual([expect.stringContaining("T1 names a hidden gate")]);
 });
+
+test("colour codes, which hide a label, are reported", () => {
+  const { warnings } = planned("p.md", "## Store\nObjective: a\n\n\u001b[1mFiles:\u001b[0m a.js\n");
+  expect(warnings).toEqual([expect.stringMatching(/^4: .*colour codes/)]);
+});
