@@ -32,6 +32,11 @@ function gapLines({ about, status, why, next }: Gap): string[] {
   return [`${oneLine(about, 200)} — ${status}`, ...why.map((line) => `  ${oneLine(line, 600)}`), ...steps];
 }
 
+/** Reasons on one line. Some are sentences, and some only phrases. */
+function runOn(reasons: readonly string[]): string {
+  return reasons.reduce((line, reason) => `${line}${/^$|[.:!?]$/.test(line) ? "" : ";"} ${reason}`, "").trim();
+}
+
 function section(heading: string, lines: readonly string[], none = "None."): string {
   return [heading, ...(lines.length > 0 ? lines : [none]).map((line) => `  ${line}`)].join("\n");
 }
@@ -46,7 +51,7 @@ export function reportText(facts: ReportFacts): string {
   const gaps = firstOf(facts.gaps, "gap");
   const causes = facts.gaps
     .slice(0, 3)
-    .map(({ about, status, why }) => `  ${oneLine(`${about}, ${status}: ${why.slice(0, 2).join(" ")}`, 240)}`);
+    .map(({ about, status, why }) => `  ${oneLine(`${about}, ${status}: ${runOn(why.slice(0, 2))}`, 240)}`);
   const where = `${oneLine(facts.name, 100)}, on ${facts.branch} at ${shortHash(facts.head)}; ${effortText(facts)}`;
   return [
     [headline(facts), ...causes, where].join("\n"),
