@@ -18,7 +18,7 @@ export function tidyPattern(pattern: string): string {
 
 /** A pattern covers the file that it names letter for letter, all inside a folder that it names, and its glob's matches. */
 function covers(pattern: string, file: string): boolean {
-  const clean = tidyPattern(pattern);
+  const clean = tidyPattern(pattern).normalize();
   if (clean === "**" || file === clean || file.startsWith(`${clean}/`)) return true;
   let matcher = matchers.get(pattern);
   if (!matcher) {
@@ -26,13 +26,15 @@ function covers(pattern: string, file: string): boolean {
     // In `app/(shop)/[id]/**` the brackets are folder names, so what stands before the first star is also tried literally.
     const literalStart = clean.replace(/^[^*?]*/, literalPattern);
     const forms = [clean, literalStart].map((form) => (pattern.endsWith("/") ? `${form}/**` : form));
-    matchers.set(pattern, (matcher = picomatch(forms, { dot: true, nonegate: true })));
+    matchers.set(pattern, (matcher = picomatch(forms, { dot: true, nonegate: true, flags: "s" })));
   }
   return matcher(file);
 }
 
 /** Whether a list of paths and globs covers a file. A pattern that starts with `!` takes files out. */
-export function matchesAny(patterns: readonly string[], file: string): boolean {
+export function matchesAny(patterns: readonly string[], name: string): boolean {
+  // macOS spells an accent apart from its letter.
+  const file = name.normalize();
   const excluded = patterns.some((pattern) => pattern.startsWith("!") && covers(pattern.slice(1), file));
   return !excluded && patterns.some((pattern) => !pattern.startsWith("!") && covers(pattern, file));
 }
