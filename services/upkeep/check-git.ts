@@ -10,6 +10,7 @@ import { readIfThere } from "../files/durable.js";
 import { freeBytes } from "../files/space.js";
 import { parentsOf } from "../files/trees.js";
 import { Git } from "../git/git.js";
+import { unfetched } from "../git/partial.js";
 import { OWN_IDENTITY, type Repository, authorOf, requireRecentGit, resolveCommit } from "../git/repository.js";
 import { findProgram } from "../process/environment.js";
 import { type Check, ok } from "./check.js";
@@ -32,8 +33,10 @@ export async function checkRepository({ git, root }: Repository): Promise<Check[
   const checks = [ok("repository", root)];
   const add = (status: Check["status"], name: string, message: string, cure: string): void =>
     void checks.push({ name, status, message, cure });
-  if (!(await resolveCommit(git, "HEAD")))
-    add("problem", "commits", "There is no commit yet.", "Make one: runs start from HEAD.");
+  const head = await resolveCommit(git, "HEAD");
+  if (!head) add("problem", "commits", "There is no commit yet.", "Make one: runs start from HEAD.");
+  const lack = head && (await unfetched(git, head));
+  if (lack) add("problem", "partial clone", lack.message, lack.cure);
   if ((await authorOf(git)) === OWN_IDENTITY)
     add(
       "warning",
