@@ -6,6 +6,12 @@ import { buildProgram } from "./program.js";
 
 // A reader that has seen enough, such as `head`, is no reason to stop a run.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+// A result that a full disk has cut short must not pass for whole.
+process.stdout.once("error", (error: Error) => {
+  if (!["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error) ?? "")) return;
+  say(`The output was not written: ${error.message}. Free some space, then try again.`);
+  process.once("exit", () => (process.exitCode = EXIT.cannotGoOn));
+});
 
 const program = buildProgram();
 try {

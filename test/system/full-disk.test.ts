@@ -39,3 +39,10 @@ test("a full disk under the log stops the run, and each task still lands once (I
   expect(stderr).toMatch(/no space left on device/i);
   expect(world.subjects().sort()).toEqual(["a", "b"]);
 });
+
+test("a result that a full disk cuts short exits 4", async () => {
+  const world = new World();
+  await world.run([{ id: "a", run: "touch a", gate: "true" }]);
+  world.wrapper = ["bash", "-c", '"$@" > /dev/full', "bash"];
+  expect(await world.cli("report")).toMatchObject({ exitCode: 4, stderr: expect.stringContaining("not written") });
+});
