@@ -215,6 +215,13 @@ export function tasksOf(state: RunState): TaskState[] {
   return rowsOf(state.tasks);
 }
 
+/** The plan's tasks whose work is on the branch. One that was reopened counts, whatever became of it since. */
+export function landedTasks(state: RunState): TaskState[] {
+  return tasksOf(state).filter(
+    ({ id, phase, commit, spec }) => (phase === "done" || commit !== null) && id !== state.repair && !spec.omitted,
+  );
+}
+
 export function attemptOf(task: TaskState): Attempt {
   return present(task.attempt, `the attempt of task ${task.id}`);
 }

@@ -1,7 +1,7 @@
 // Once no task can move: wait for a person, or validate the head, repair it, and finish.
 import { literalPattern } from "../../../src/paths/globs.js";
 import type { Task } from "../../../src/plan/task.js";
-import { type RunState, type TaskState, tasksOf } from "../../../src/state/state.js";
+import { type RunState, type TaskState, landedTasks, tasksOf } from "../../../src/state/state.js";
 import { some } from "../../../src/text/clip.js";
 import { finalHiddenGates } from "../hidden-gates.js";
 import { checkCriteria, isClosed } from "./criteria.js";
@@ -21,7 +21,7 @@ export function windUp(decision: Decision): void {
   }
   if (checkCriteria(decision, true)) return;
   if (state.validation.status === "pending") {
-    const gates = tasks.filter(({ phase, id }) => phase === "done" && id !== state.repair).map(({ spec }) => spec.gate);
+    const gates = landedTasks(state).map(({ spec }) => spec.gate);
     const commands = state.plan.validation ?? [...new Set(gates)];
     return decision.emit({ type: "validation.started", data: { commands, head: state.head } });
   }
