@@ -86,7 +86,7 @@ function inspection(site: Site, job: GateJob, signal: AbortSignal): Omit<Auditor
       }
       const merged = work === null ? { commit: parent } : await applyTo(git, parent, work);
       if ("conflicts" in merged) {
-        const message = `Another task changed ${some(merged.conflicts)} in the meantime. Make the change again on the new files, keeping theirs.`;
+        const message = `${job.transplanted ? "The new base or another task" : "Another task"} changed ${some(merged.conflicts)} in the meantime. Make the change again on the new files, keeping theirs.`;
         const details = {
           expected: "a change that applies to the run branch",
           actual: `conflicts in ${some(merged.conflicts, 40)}`,

@@ -25,6 +25,8 @@ export function canonical(file: string): string {
 
 export function readUserFile(file: string, what: string): string {
   const name = displayName(file);
+  if (/^\/proc\/\d+\/fd\/|^\/dev\/(?:fd\/|stdin$)/.test(file))
+    refuse(what, `this is a pipe, which cannot be read again later. Save the ${what} as a file, and name that.`);
   let bytes: Buffer | undefined;
   try {
     if (fs.statSync(file).size <= LIMITS.planBytes) bytes = fs.readFileSync(file);

@@ -22,7 +22,7 @@ function judgePath(context: Context, path: string, scope: readonly string[] | un
   if (scope === undefined || matchesAny(scope, path) || freelyChanged(context, path)) return [];
   const message = task.files
     ? `${path} is outside this task's files. Leave it as it is, or report BLOCKED if the task cannot be done without it.`
-    : `${path} is in no approved action. Propose every file that you will change, or leave it as it is.`;
+    : `${path} is in no approved action. ${task.mode === "direct" ? "Change a file only with a call that names it" : "Propose every file that you will change"}, or leave it as it is.`;
   return [{ message, expected: some(scope, 40) || "no change", actual: path, path }];
 }
 

@@ -79,6 +79,9 @@ export function stepsForRun(state: RunState): Step[] {
   if (!isFinished(state)) return [...steps, { command: commandFor(state, "resume"), why: "go on" }];
   if (state.criteria.findings.length > 0 && !state.cancelled) steps.push(amendStep(state));
   steps.push({ command: commandFor(state, "report"), why: "read the report" });
+  if (state.cancelled) {
+    steps.push({ command: `countersign run ${shellWord(state.started.source.file)} --new`, why: "start again" });
+  }
   if (state.head !== state.started.base && state.validation.status === "passed") {
     steps.push({
       command: `git merge ${branch}`,

@@ -1,6 +1,5 @@
 import { BadInput } from "../../../src/errors.js";
 import type { Handmade } from "../../../src/people/decision.js";
-import { commandFor } from "../../../src/projections/next-steps.js";
 import { waitText } from "../../../src/projections/waits.js";
 import { type TaskState, namedTask } from "../../../src/state/state.js";
 import { some } from "../../../src/text/clip.js";
@@ -43,9 +42,8 @@ async function outcomeOf(
   const found = await uncommittedChange(git, state, task);
   if (found) say(`taking from your checkout: ${some(found.paths)}`);
   else if (!task.spec.files && !task.spec.allow_empty) {
-    const retry = commandFor(state, "retry", task.id);
     say(
-      `warning: the task declares no files, so no change is taken from your checkout. If its gate needs one, commit that and add --from REF to: ${retry}`,
+      `warning: the task declares no files, so no change is taken from your checkout. If its gate needs one, this attempt will fail. Then commit the change, and add --from REF to approve --done or to retry.`,
     );
   }
   return { artifacts, change: found?.change };
