@@ -42,11 +42,24 @@ async function readConfig(file: string): Promise<Document> {
   const name = displayName(file);
   const text = readUserFile(file, "config");
   if (!/\.[cm]?[jt]s$/.test(file)) return parseData(name, text);
-  const value = await importDefault(file).catch((error: unknown) => refuse(name, `does not load: ${messageOf(error)}`));
+  const value = await quietly(() => importDefault(file)).catch((error: unknown) =>
+    refuse(name, `does not load: ${messageOf(error)}`),
+  );
+  if (typeof value === "function") refuse(name, "exports a function. Export the config itself: export default { … }");
   // A module's values have no positions, so the first line that names the key stands in.
   const lineOf: Document["lineOf"] = (keys) => {
     const key = keys.findLast((part) => typeof part === "string") ?? "";
     return text.split("\n").findIndex((line) => line.replace(/["']/g, "").includes(`${key}:`)) + 1 || undefined;
   };
   return { file: name, value, lineOf };
+}
+
+/** Standard output is for results, so what a config prints as it loads goes to standard error. */
+async function quietly<T>(load: () => Promise<T>): Promise<T> {
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  try {
+    return await load();
+  } finally {
+    Reflect.deleteProperty(process.stdout, "write");
+  }
 }

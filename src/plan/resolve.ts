@@ -88,6 +88,7 @@ export function resolvePlan(read: ReadPlan, around: Surroundings): Resolved {
     ...only.problems,
     ...structureProblems(tasks, read.document),
     ...gateProblems(tasks, read, around),
+    ...backslashProblems(tasks, read),
     ...agentProblems(plan, read, around),
     ...modelProblems(tasks, read, config),
   ];
@@ -143,7 +144,20 @@ function lacking(tasks: readonly Task[], read: ReadPlan, test: (task: Task) => b
 function gateProblems(tasks: readonly Task[], read: ReadPlan, { likelyGate }: Surroundings): Problem[] {
   const hint = likelyGate === undefined ? "" : ` This repository seems to use: --gate "${likelyGate}"`;
   const cure = `Give each a \`gate\`, the command that must pass, or set defaults.gate, or pass --gate COMMAND.${hint}`;
-  return lacking(tasks, read, (task) => task.gate.trim() === "", `gate, and a gate is never guessed. ${cure}`);
+  return lacking(
+    tasks,
+    read,
+    ({ gate }) => gate.replace(/^\s*#.*/gm, "").trim() === "",
+    `gate, and a gate is never guessed. ${cure}`,
+  );
+}
+
+/** A name may hold a backslash, so this is only a warning. */
+function backslashProblems(tasks: readonly Task[], read: ReadPlan): Problem[] {
+  const index = tasks.findIndex(({ files }) => files?.some((file) => /\w\\\w/.test(file)));
+  if (index < 0) return [];
+  const message = `task "${tasks[index]?.id}" has a backslash in \`files\`, which separates no folders here. Write paths with /.`;
+  return [{ ...problemAt(read.document, ["tasks", index, "files"], message), severity: "warning" }];
 }
 
 function agentProblems({ tasks, repair }: Plan, read: ReadPlan, around: Surroundings): Problem[] {

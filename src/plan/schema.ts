@@ -9,6 +9,14 @@ export const pathPattern = word.refine((pattern) => insidePath(pattern.replace(/
   error: ({ input }) => `is "${String(input)}", outside the repository's files. Give a path relative to its root.`,
 });
 
+/** One text stands for a list of one, so `a.js, b.js` would be a single path. */
+const paths = z
+  .unknown()
+  .refine((value) => typeof value !== "string" || !/,\s/.test(value.replace(/\{.*\}/, "")), {
+    error: ({ input }) => `is one text with commas in it. Write a list: [${String(input)}]`,
+  })
+  .pipe(list(pathPattern));
+
 export const model = z.preprocess(
   (value) => (typeof value === "string" ? { plan: value, exec: value } : value),
   field.mapping({ plan: word, exec: word, read: word }).partial(),
@@ -24,7 +32,7 @@ const taskFields = {
   title: text,
   objective: text,
   needs: list(word),
-  files: list(pathPattern),
+  files: paths,
   acceptance: list(text),
   gate: word,
   run: word,
@@ -50,7 +58,7 @@ const taskFields = {
   inputs: list(word),
   dropped: z.preprocess((value) => (/^(false|no)$/i.test(String(value)) ? undefined : value), word.optional()),
 
-  artifacts: list(pathPattern),
+  artifacts: paths,
   human_gate: flag,
   cost: z.preprocess((value) => (typeof value === "number" ? `${value}` : value), word),
   stop_when: list(word),

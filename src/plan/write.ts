@@ -11,9 +11,9 @@ function filled(fields: object): object {
   return Object.fromEntries(Object.entries(fields).filter((entry) => !isEmpty(entry)));
 }
 
-/** A plan as native YAML that reads back to the same tasks. What was assumed stands above it, as comments. */
-export function nativeYaml({ plan, sharedGate }: Resolved): string {
-  const { name, decisions, assumptions, assumed, setup, validation, kill_criteria, tasks } = plan;
+/** A plan in the native shape, which reads back to the same tasks. */
+function nativeFields({ plan, sharedGate }: Resolved): object {
+  const { name, decisions, assumptions, setup, validation, kill_criteria, tasks } = plan;
   const [first] = tasks;
   const shared = SHARABLE.filter((field) => tasks.every((task) => task[field] === first?.[field]));
   const defaults = { ...Object.fromEntries(shared.map((field) => [field, first?.[field]])), gate: sharedGate };
@@ -23,7 +23,15 @@ export function nativeYaml({ plan, sharedGate }: Resolved): string {
     );
     return filled({ id, title, done: omitted === "done" || undefined, ...Object.fromEntries(own) });
   });
-  const comments = assumed.map((text) => `# Assumed: ${oneLine(text)}\n`).join("");
-  const fields = filled({ name, decisions, assumptions, setup, validation, kill_criteria, defaults, tasks: written });
-  return comments + stringify(fields, { lineWidth: 0, aliasDuplicateObjects: false });
+  return filled({ name, decisions, assumptions, setup, validation, kill_criteria, defaults, tasks: written });
+}
+
+/** What was assumed stands above it, as comments. */
+export function nativeYaml(resolved: Resolved): string {
+  const comments = resolved.plan.assumed.map((text) => `# Assumed: ${oneLine(text)}\n`).join("");
+  return comments + stringify(nativeFields(resolved), { lineWidth: 0, aliasDuplicateObjects: false });
+}
+
+export function nativeJson(resolved: Resolved): string {
+  return `${JSON.stringify(nativeFields(resolved), undefined, 2)}\n`;
 }

@@ -4,7 +4,7 @@ import { BadInput, EXIT, codeOf, messageOf } from "../../../src/errors.js";
 import { wavesOf } from "../../../src/plan/graph.js";
 import { overviewText } from "../../../src/plan/overview.js";
 import type { Flags } from "../../../src/plan/resolve.js";
-import { nativeYaml } from "../../../src/plan/write.js";
+import { nativeJson, nativeYaml } from "../../../src/plan/write.js";
 import { shellWord } from "../../../src/text/escape.js";
 import { findRepository } from "../../git/repository.js";
 import { type Inputs, gatherInputs, readPlanSource } from "../../runs/inputs.js";
@@ -29,7 +29,8 @@ export default async function plan(options: Options, named: string): Promise<num
     ({ problems } = error);
   }
   const sound = errorsIn(problems).length === 0;
-  if (inputs && sound && options.write !== undefined) save(options.write, nativeYaml(inputs));
+  if (inputs && sound && options.write !== undefined)
+    save(options.write, (/\.json$/i.test(options.write) ? nativeJson : nativeYaml)(inputs));
   if (problems.length > 0) say(sound ? problems.map(formatProblem).join("\n") : new Problems(problems).message);
   if (options.json) {
     printJson({
