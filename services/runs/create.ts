@@ -9,6 +9,7 @@ import { syncFolder, writeDurably } from "../files/durable.js";
 import { tryLock } from "../files/lock.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
+import { unfetched } from "../git/partial.js";
 import { type Repository, authorOf, requireRecentGit, resolveCommit, uncommittedPaths } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { logText } from "../log/file-log.js";
@@ -19,6 +20,7 @@ import { type Ran, inCleanCheckout, passed } from "../roles/gates.js";
 import { localSite } from "../roles/site.js";
 import { exposedGates } from "./exposed-gates.js";
 import type { Inputs, PlanSource } from "./inputs.js";
+import { pinnedSource } from "./plan-place.js";
 import { makeReady } from "./readiness.js";
 
 export interface NewRun {
@@ -43,6 +45,8 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
     authorOf(git),
     requireRecentGit(git),
   ]);
+  const lack = await unfetched(git, base.id);
+  if (lack) throw new BadInput(`${lack.message} ${lack.cure}`);
   if (request.base === undefined) await warnOfUncommitted(request);
   for (const warning of await exposedGates(git, base.id, inputs)) request.say(warning);
   const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
@@ -54,11 +58,11 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
     if (!lock || store.has(id))
       throw new CannotGoOn(`Another process has just started the run ${id}. Follow it with: countersign status`);
     const blobs = new FileBlobs(files.blobs);
-    const blob = await blobs.put(source.text);
+    await blobs.put(source.text);
     for (const bundle of inputs.bundles) await blobs.put(bundle);
     const { plan, settings, format } = inputs;
     const data: DataOf<"run.started"> = {
-      source: { file: source.file, format, blob },
+      source: pinnedSource(source, format, repository.root),
       plan,
       settings: { ...settings, unsandboxed },
       flags,

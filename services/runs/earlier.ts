@@ -1,14 +1,16 @@
 // `run` on a plan file that already has a run resumes that one.
 import fs from "node:fs";
-import { BadInput } from "../../src/errors.js";
+import { BadInput, CannotGoOn } from "../../src/errors.js";
 import { sha256 } from "../../src/hash.js";
 import type { Flags } from "../../src/plan/resolve.js";
 import type { RunState } from "../../src/state/state.js";
 import { shellWord } from "../../src/text/escape.js";
+import type { Repository } from "../git/repository.js";
 import { loadLog } from "../log/read.js";
-import type { RunFiles, RunStore } from "../log/store.js";
+import { type RunFiles, RunStore } from "../log/store.js";
 import type { PlanSource } from "./inputs.js";
-import { displayName } from "./user-files.js";
+import { planFileOf } from "./plan-place.js";
+import { displayName, withinRoot } from "./user-files.js";
 
 interface Earlier {
   files: RunFiles;
@@ -20,26 +22,43 @@ function load(store: RunStore, id: string): Earlier {
   return { files, state: loadLog(files.log).state };
 }
 
-function latestOf(store: RunStore, file: string): Earlier | undefined {
-  // An amendment can move a run to another file, so the one that it started with is only a hint.
-  const mentions = (id: string): boolean => fs.readFileSync(store.files(id).log).includes(JSON.stringify(file));
+/** The damage in what may be another plan's run is no reason to stop this one. */
+function loadIfWhole(store: RunStore, id: string): Earlier | undefined {
+  try {
+    return load(store, id);
+  } catch (error) {
+    if (error instanceof CannotGoOn) return undefined;
+    throw error;
+  }
+}
+
+export async function latestRunOf(repository: Repository, file: string): Promise<Earlier | undefined> {
+  const store = new RunStore(repository.gitDir);
+  // The repository can move, and an amendment can name another file, so the one that a run started with is only a hint.
+  const ending = JSON.stringify(withinRoot(repository.root, file) ?? file).slice(1);
+  const mentions = (id: string): boolean => fs.readFileSync(store.files(id).log).includes(ending);
   for (const { id, plan } of store.list().reverse()) {
-    const run = plan === file || (plan !== "" && mentions(id)) ? load(store, id) : undefined;
-    if (run?.state.started.source.file === file) return run;
+    const run = plan === file ? load(store, id) : plan !== "" && mentions(id) ? loadIfWhole(store, id) : undefined;
+    if (run && (await planFileOf(run.state, repository)) === file) return run;
   }
   return undefined;
 }
 
 /** The run with this id, or else the latest of this plan file. Throws BadInput if the plan is not the run's. */
-export function earlierRun(store: RunStore, source: PlanSource, id: string | undefined): Earlier | undefined {
-  const found = id === undefined ? latestOf(store, source.file) : store.has(id) ? load(store, id) : undefined;
+export async function earlierRun(
+  repository: Repository,
+  source: PlanSource,
+  id?: string,
+): Promise<Earlier | undefined> {
+  const store = new RunStore(repository.gitDir);
+  const found =
+    id === undefined ? await latestRunOf(repository, source.file) : store.has(id) ? load(store, id) : undefined;
   if (!found) return undefined;
   const { run, started } = found.state;
   const name = displayName(source.file);
-  if (started.source.file !== source.file) {
-    throw new BadInput(
-      `The run ${run} belongs to another plan, ${displayName(started.source.file)}. Choose another --id.`,
-    );
+  const own = await planFileOf(found.state, repository);
+  if (own !== source.file) {
+    throw new BadInput(`The run ${run} belongs to another plan, ${displayName(own)}. Choose another --id.`);
   }
   if (started.source.blob !== sha256(source.text)) {
     throw new BadInput(

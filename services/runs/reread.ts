@@ -1,12 +1,10 @@
 // Reads a run's plan again, against today's config.
 import fs from "node:fs";
 import type { Problem } from "../../src/documents/problems.js";
-import { sha256 } from "../../src/hash.js";
 import type { RunState } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
 import { type Inputs, type PlanSource, gatherInputs, requireSound } from "./inputs.js";
-import { withinRoot } from "./user-files.js";
 
 export interface Rereading {
   root: string;
@@ -37,9 +35,4 @@ function withoutFlag(problem: Problem): Problem {
     ...problem,
     message: `this run was started with --only, and the plan no longer fits it: ${problem.message.replace(/\. .*|\.$/s, "")}. ${cure}`,
   };
-}
-
-/** How an amendment names its text. */
-export function amendedSource({ file, text }: PlanSource, format: string, root: string): RunState["started"]["source"] {
-  return { file, format, blob: sha256(text), path: withinRoot(root, file) || undefined };
 }

@@ -22,6 +22,7 @@ import type { RunFiles } from "../log/store.js";
 import { sendDecision, whoDecides } from "../people/send.js";
 import { type Inputs, gatherInputs } from "./inputs.js";
 import { type PlanSource, readPlanSource } from "./plan-files.js";
+import { planFileOf } from "./plan-place.js";
 import { canonical, displayName } from "./user-files.js";
 
 export interface Synced {
@@ -29,6 +30,8 @@ export interface Synced {
   files: string[];
   done: string[];
   amended: string[];
+  /** The tasks that the plan marks done, though the run has reopened them and they are not. */
+  stale: string[];
 }
 
 interface Rewrite {
@@ -40,9 +43,9 @@ interface Rewrite {
 export async function syncPlan(repository: Repository, files: RunFiles): Promise<Synced> {
   const { state } = loadLog(files.log);
   const { source, flags } = state.started;
-  const current = readPlanSource(source.file);
+  const current = readPlanSource(await planFileOf(state, repository));
   if (sha256(current.text) !== source.blob) {
-    const name = displayName(source.file);
+    const name = displayName(current.file);
     throw new BadInput(
       `${name} has changed since the run ${state.run} last read it, so nothing was written. Apply the changes, then sync again:\n` +
         `  countersign amend ${shellWord(name)} --run ${state.run}`,
@@ -61,14 +64,18 @@ export async function syncPlan(repository: Repository, files: RunFiles): Promise
     const bytes = fs.readFileSync(file);
     return { file: path.resolve(file), before: bytes, after: applyEdits(bytes, own) };
   });
-  if (rewrites.length === 0) return { files: [], done, amended };
+  const marked = markedIn(before);
+  const stale = tasksOf(state)
+    .filter(({ id, phase, spec }) => phase !== "done" && spec.omitted === undefined && marked.has(id))
+    .map(({ id }) => id);
+  if (rewrites.length === 0) return { files: [], done, amended, stale };
 
   const text = textAfter(current, rewrites);
   const after = await gather({ file: current.file, text });
   requireFaithful(before, after, done);
   const blob = await new FileBlobs(files.blobs).put(text);
   const pin = {
-    source: { ...source, blob },
+    source: { ...source, file: current.file, blob },
     plan: after.plan,
     was: source.blob,
     written: state.accepted.map(({ seq }) => seq),
@@ -76,7 +83,7 @@ export async function syncPlan(repository: Repository, files: RunFiles): Promise
   await withRewritten(rewrites, async () =>
     sendDecision(files, { kind: "pin", by: await whoDecides(repository), ...pin }),
   );
-  return { files: rewrites.map(({ file }) => displayName(file)), done, amended };
+  return { files: rewrites.map(({ file }) => displayName(file)), done, amended, stale };
 }
 
 /** The date where the person is. */
@@ -115,13 +122,17 @@ function textAfter(source: PlanSource, rewrites: readonly Rewrite[]): string {
   return bundleText({ ...bundle, files: Object.fromEntries(entries) });
 }
 
-/** The new text must read as the same tasks, with the marks in place. Otherwise nothing is written. */
+function markedIn({ plan }: Inputs): Set<string> {
+  return new Set(plan.tasks.filter(({ omitted }) => omitted === "done").map(({ id }) => id));
+}
+
+/** The new text must read as the same tasks, with these marks and no others, as a YAML anchor could spread one. */
 function requireFaithful(before: Inputs, after: Inputs, done: readonly string[]): void {
   const known = new Set(errorsIn(before.problems).map(({ message }) => message));
   const fresh = errorsIn(after.problems).filter(({ message }) => !known.has(message));
-  const marked = new Set(after.plan.tasks.filter(({ omitted }) => omitted === "done").map(({ id }) => id));
+  const asMeant = isDeepStrictEqual(markedIn(after), new Set([...markedIn(before), ...done]));
   const ids = ({ plan, format }: Inputs): string[] => [format, ...plan.tasks.map(({ id }) => id)];
-  if (fresh.length === 0 && done.every((id) => marked.has(id)) && isDeepStrictEqual(ids(before), ids(after))) return;
+  if (fresh.length === 0 && asMeant && isDeepStrictEqual(ids(before), ids(after))) return;
   const cause = fresh.length > 0 ? `:\n${new Problems(fresh).message}\n` : ". ";
   throw new BadInput(
     `Nothing was written, because with the marks the plan would not read as the same tasks${cause}Mark them by hand, then amend.`,

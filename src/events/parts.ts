@@ -17,7 +17,7 @@ export const sourceSchema = z.object({
   file: z.string(),
   format: z.string(),
   blob: z.string(),
-  /** The file's path in the repository, when an amendment names one that lies there. It is guarded from then on. */
+  /** The file's path in the repository, if it lies there. It is guarded, and found again when the repository moves. */
   path: z.string().optional(),
 });
 

@@ -1,14 +1,22 @@
 // The differences between two readings of a plan, as `amend` prints them.
 import { type Differences, fieldOf, matters, voidsEvidence } from "../people/amendment.js";
+import { regroupingOf } from "../people/landed-items.js";
 import type { Plan, Task } from "../plan/task.js";
 import type { RunState } from "../state/state.js";
 import { rowNamed } from "../state/table.js";
 import { oneLine } from "../text/escape.js";
+import { OMISSIONS } from "./summary.js";
 
 const linesOf = (value: unknown): string[] =>
   [value ?? []].flat().map((item) => (typeof item === "string" ? item : JSON.stringify(item)));
 
+function standingOf(subject: Task | Plan): string {
+  const omitted = "omitted" in subject ? subject.omitted : undefined;
+  return omitted ? OMISSIONS[omitted] : "to be run";
+}
+
 function fieldLines(was: Task | Plan, now: Task | Plan, field: string): string[] {
+  if (field === "omitted") return [`  ~ ${standingOf(was)} → ${standingOf(now)}`];
   const [before, after] = [linesOf(fieldOf(was, field)), linesOf(fieldOf(now, field))];
   const only = (mark: string, lines: string[], others: string[]): string[] =>
     lines.filter((line) => !others.includes(line)).map((line) => `  ${mark} ${field}: ${oneLine(line, 2000)}`);
@@ -30,12 +38,14 @@ export function differencesText(was: Plan, now: Plan, { changes, fields }: Diffe
 }
 
 /** The changes that come too late, so that nobody takes them for undoing or redoing a task. */
-export function staysDoneText({ tasks }: RunState, { changes }: Differences): string {
+export function staysDoneText(state: RunState, now: Plan, { changes }: Differences): string {
+  const regrouping = regroupingOf(state, now);
+  const grown = new Set(now.tasks.filter((task) => regrouping(task)?.fresh).map(({ id }) => id));
   const lines = changes.flatMap(({ task: id, kind, fields }) => {
-    const task = rowNamed(tasks, id);
+    const task = rowNamed(state.tasks, id);
     if (task?.phase !== "done" || task.attempts === 0) return [];
     if (kind === "REMOVED") return task.commit === null ? [] : `${oneLine(id)}: its commit stays on the branch`;
-    const late = matters(fields) && !voidsEvidence(fields);
+    const late = matters(fields) && !voidsEvidence(fields) && !grown.has(id);
     return late ? `${oneLine(id)}: stays done; only a changed gate or acceptance reopens a task` : [];
   });
   return lines.join("\n");

@@ -6,9 +6,10 @@ import { oneLine } from "../text/escape.js";
 import { stepsForRun, stepsText } from "./next-steps.js";
 import { findingLine } from "./sentences.js";
 import { runStatus, taskStatus } from "./status.js";
+import { tallyOf } from "./tally.js";
 import { waitLine, waitText, waitView } from "./waits.js";
 
-const OMISSIONS = {
+export const OMISSIONS = {
   done: "the plan marks it done",
   dropped: "dropped",
   only: "outside --only",
@@ -33,10 +34,9 @@ export function standing(task: TaskState): string {
 
 /** "gaps: 3 of 5 tasks done, validation passed". */
 export function outcomeLine(state: RunState): string {
-  const counted = tasksOf(state).filter(({ spec, phase }) => spec.omitted === undefined || phase === "done");
-  const done = counted.filter(({ phase }) => phase === "done").length;
+  const { done, total } = tallyOf(state);
   const status = state.phase === "halted" ? "stopped" : runStatus(state);
-  return `${status}: ${done} of ${count(counted.length, "task")} done, validation ${state.validation.status}`;
+  return `${status}: ${done} of ${count(total, "task")} done, validation ${state.validation.status}`;
 }
 
 export function summaryText(state: RunState, next = stepsForRun(state)): string {

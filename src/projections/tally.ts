@@ -14,7 +14,9 @@ export interface Tally {
 export function tallyOf(state: RunState): Tally {
   const tally = { total: 0, done: 0, running: 0, waiting: 0, pending: 0, lost: 0 };
   for (const task of tasksOf(state)) {
-    if (task.spec.omitted !== undefined && task.phase !== "done") continue;
+    // A repair that failed is no gap once an amendment has let the validation pass without it.
+    const needless = task.id === state.repair && state.phase === "done";
+    if ((task.spec.omitted !== undefined || needless) && task.phase !== "done") continue;
     const status = taskStatus(task);
     tally.total++;
     tally[

@@ -3,6 +3,7 @@ import { BadInput } from "../../../src/errors.js";
 import type { Supplied } from "../../../src/events/parts.js";
 import { differencesBetween, matters, voidsEvidence, voidsWork } from "../../../src/people/amendment.js";
 import type { DecisionOf } from "../../../src/people/decision.js";
+import { regroupingOf } from "../../../src/people/landed-items.js";
 import { type Suggestion, needsAPerson, newsIn, suggestionLines } from "../../../src/people/suggestion.js";
 import { commandFor } from "../../../src/projections/next-steps.js";
 import { type RunState, type TaskState, taskOf } from "../../../src/state/state.js";
@@ -39,13 +40,24 @@ export function onAmend(decision: Decision, { by, source, plan, was, only }: Dec
   }
   decision.emit({ type: "plan.amended", data: { by, source, plan, changes, fields, only } });
 
+  const regrouping = regroupingOf(before, plan);
   for (const { task: id, fields: changed } of changes) {
     const task = taskOf(decision.state, id);
     if (task.spec.omitted) continue;
     const reopen = (attempts: number, supplied?: Supplied): void =>
       decision.emit({ type: "task.reopened", task: id, data: { by, cause: "amendment", attempts, supplied } });
-    if (task.phase === "done" && voidsEvidence(changed)) reopen(1 + task.spec.attempts, landedWork(task, changed));
-    if ((task.phase === "failed" || task.phase === "blocked") && matters(changed)) reopen(task.spec.attempts);
+    const { landed = [], fresh = false } = regrouping(task.spec) ?? {};
+    if (task.phase === "done") {
+      if (fresh) reopen(task.spec.attempts);
+      else if (voidsEvidence(changed)) reopen(1 + task.spec.attempts, landedWork(task, changed));
+    } else if (task.phase === "pending" && landed.length > 0 && !fresh) {
+      reopen(1 + task.spec.attempts, landedWork(task, []));
+    } else if ((task.phase === "failed" || task.phase === "blocked") && matters(changed)) reopen(task.spec.attempts);
+    if (fresh && landed.length > 0) {
+      const text = `This run has done these already; do not do them again: ${landed.map((item) => `${item.id} ${item.title}`).join("; ")}`;
+      if (!task.notes.some((note) => note.text === text))
+        decision.emit({ type: "task.told", task: id, data: { by: "countersign", text } });
+    }
   }
   releaseHeldUp(decision, by);
   reopenRun(decision);

@@ -3,17 +3,25 @@ import { formatProblem } from "../../../src/documents/problems.js";
 import { differencesBetween } from "../../../src/people/amendment.js";
 import { differencesText, staysDoneText } from "../../../src/projections/amendments.js";
 import { commandFor } from "../../../src/projections/next-steps.js";
+import { openRepository } from "../../git/repository.js";
 import { FileBlobs } from "../../log/file-blobs.js";
 import { sendDecision } from "../../people/send.js";
+import { latestRunOf } from "../../runs/earlier.js";
 import { readPlanSource } from "../../runs/inputs.js";
-import { amendedSource, rereadInputs } from "../../runs/reread.js";
+import { pinnedSource } from "../../runs/plan-place.js";
+import { rereadInputs } from "../../runs/reread.js";
 import { openForDecision, printOutcome } from "../deciding.js";
 import type { RunOptions } from "../define.js";
 import { printResult, say } from "../output.js";
 
+/** The latest run of all may be another plan's. */
+async function runOfPlan(file: string): Promise<string | undefined> {
+  return (await latestRunOf(await openRepository(process.cwd()), file))?.files.id;
+}
+
 export default async function amend(options: RunOptions & { dryRun?: boolean }, named: string): Promise<void> {
   const text = readPlanSource(named);
-  const deciding = await openForDecision(options);
+  const deciding = await openForDecision({ run: options.run ?? (await runOfPlan(text.file)) });
   const { repository, files, state, by } = deciding;
   const { plan, format, problems } = await rereadInputs(state, { root: repository.root, files, source: text });
   for (const warning of problems) say(formatProblem(warning));
@@ -23,7 +31,7 @@ export default async function amend(options: RunOptions & { dryRun?: boolean }, 
   }
 
   const differences = differencesBetween(state.written, plan);
-  const shown = [differencesText(state.written, plan, differences), staysDoneText(state, differences)]
+  const shown = [differencesText(state.written, plan, differences), staysDoneText(state, plan, differences)]
     .filter(Boolean)
     .join("\n\n");
   if (options.dryRun)
@@ -33,7 +41,7 @@ export default async function amend(options: RunOptions & { dryRun?: boolean }, 
       () => shown,
     );
   await new FileBlobs(files.blobs).put(text.text);
-  const source = amendedSource(text, format, repository.root);
+  const source = pinnedSource(text, format, repository.root);
   const { events, live } = await sendDecision(files, {
     kind: "amend",
     by,

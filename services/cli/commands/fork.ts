@@ -9,7 +9,8 @@ import { resolveCommit } from "../../git/repository.js";
 import { whoDecides } from "../../people/send.js";
 import { type Past, createFork, readPast } from "../../runs/fork.js";
 import { readPlanSource } from "../../runs/inputs.js";
-import { amendedSource, rereadInputs } from "../../runs/reread.js";
+import { pinnedSource } from "../../runs/plan-place.js";
+import { rereadInputs } from "../../runs/reread.js";
 import type { RunOptions } from "../define.js";
 import { openRun } from "../open.js";
 import { printResult, say } from "../output.js";
@@ -63,7 +64,7 @@ async function departuresOf(
     const source = readPlanSource(named);
     const { plan, format, problems } = await rereadInputs(state, { root, files, source, config });
     for (const warning of problems) say(formatProblem(warning));
-    departures.amend = { source: amendedSource(source, format, root), plan };
+    departures.amend = { source: pinnedSource(source, format, root), plan };
     texts.push(source.text);
   }
   return { ...departures, texts };

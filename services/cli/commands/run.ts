@@ -35,7 +35,7 @@ export default async function run(options: Options, named: string): Promise<numb
   const flags = flagsSchema.parse({ ...options, ledger: options.ledger && path.resolve(options.ledger) });
 
   return interruptibly(async (signal) => {
-    const earlier = options.new ? undefined : earlierRun(store, source, options.id);
+    const earlier = options.new ? undefined : await earlierRun(repository, source, options.id);
     let files = earlier?.files;
     let confirmed = false;
     if (earlier) {

@@ -3,11 +3,17 @@ import { oneLine } from "../../../src/text/escape.js";
 import { syncPlan } from "../../runs/sync.js";
 import type { RunOptions } from "../define.js";
 import { openRun } from "../open.js";
-import { printResult } from "../output.js";
+import { printResult, say } from "../output.js";
 
 export default async function sync(options: RunOptions): Promise<void> {
   const { repository, files } = await openRun(options);
   const synced = await syncPlan(repository, files);
+  if (synced.stale.length > 0) {
+    const names = oneLine(some(synced.stale, 20), 2000);
+    say(
+      `warning: marked done in the plan, but not done in the run ${files.id}: ${names}. A new run would skip that work: remove the mark, then amend.`,
+    );
+  }
   const line = (lead: string, names: readonly string[]): string[] =>
     names.length > 0 ? [`${lead} ${oneLine(some(names, 20), 2000)}`] : [];
   const lines = [
@@ -21,6 +27,6 @@ export default async function sync(options: RunOptions): Promise<void> {
     () =>
       synced.files.length > 0
         ? `${lines.join("\n")}\nThe run ${files.id} is pinned to the new text.`
-        : `The plan already says all that the run ${files.id} knows.`,
+        : `The run ${files.id} has nothing to add to the plan.`,
   );
 }
