@@ -1,78 +1,20 @@
 // Plain Markdown: sections for the plan's fields, and a heading with labelled fields for each task.
 import { BUILT_IN_AGENTS } from "../../config/schema.js";
 import { oneLine } from "../../text/escape.js";
-import { nearest } from "../../text/suggest.js";
-import { declaredFiles, statusOf } from "../import/declared.js";
+import { declaredFiles, isCheckpoint, statusOf } from "../import/declared.js";
 import { checksInField, gateInField, usable } from "../import/gates.js";
 import type { Item, Notes, Reading, Setting } from "../import/item.js";
-import { FIELD_LABELS, type Labelled, fieldNamed, labelledFields, valuesOf } from "../markdown/fields.js";
-import {
-  type Headed,
-  contextOf,
-  headedTasks,
-  headingText,
-  outsideOf,
-  straysOf,
-  taskHeading,
-} from "../markdown/headed.js";
-import { checkboxOf, codeSpans, entriesOf, isNothing, labelOf, sectionName, unstyled } from "../markdown/inline.js";
-import { BULLET, type Line, type Markdown, sectionAt, sourceOf } from "../markdown/lines.js";
-import { amendmentLines, below, isRevisionHeading, revisionEntry, takeMarks, tick } from "../markdown/marks.js";
+import { type Labelled, labelledFields, valuesOf } from "../markdown/fields.js";
+import { type Headed, contextOf, isTicked, outsideOf, straysOf, struckOut } from "../markdown/headed.js";
+import { checkboxOf, codeSpans, entriesOf, isNothing, unstyled } from "../markdown/inline.js";
+import { type Line, type Markdown, sectionAt, sourceOf } from "../markdown/lines.js";
+import { amendmentLines, below, revisionEntry, takeMarks } from "../markdown/marks.js";
+import { phasesOf } from "../markdown/phases.js";
+import { planSection, plainTasks } from "../markdown/plain-tasks.js";
 import { referencesTo } from "../markdown/references.js";
+import { markDone, statusIn } from "../markdown/status.js";
+import { reportUnreadChecks, reportUnreadFields } from "../markdown/unread-fields.js";
 import { reportUnread } from "../markdown/unread.js";
-
-const SECTIONS = {
-  decisions: /^(?:\w+ )?decisions$|^决策|^決定/,
-  assumptions: /^(?:\w+ )?assumptions$|^假设|^前提/,
-  skills: /^(?:\w+ )?skills$|^技能/,
-  validation: /^(?:(?:final|global|overall|plan) )?validation$|^验证$|^検証$/,
-};
-const NUMBERED = /^(?:step |phase )?([A-Za-z]{0,4}-?\d+[a-z]?(?:\.\d+)*)(?:[.):：]\s?|\s[-–—]\s|\s|$)/i;
-const SLUG = /^(?:task:? )?`?([a-z][\w.-]*)`?(?::\s|\s[-–—]\s|$)/;
-
-function planSection({ text }: Line): string | undefined {
-  return Object.entries(SECTIONS).find(([, pattern]) => pattern.test(sectionName(text)))?.[0];
-}
-
-/** A heading is a task if labelled fields follow it, or if it is called one, or numbered among the tasks. */
-export function plainTasks(markdown: Markdown): Headed[] {
-  const { lines } = markdown;
-  let [listLevel, taskLevel] = [Infinity, Infinity];
-  let [number, lastLevel] = [0, 0];
-  return headedTasks(markdown, (line, at) => {
-    const [text, level] = [headingText(line), line.level ?? 0];
-    const within = level > taskLevel;
-    if (level <= listLevel) listLevel = Infinity;
-    if (!within) taskLevel = Infinity;
-    if (/^(?:tasks|task list|任务|タスク)$/.test(sectionName(text)) && !taskHeading(text)) listLevel = level;
-    const own = sectionAt(lines, at, (next) => !fieldNamed(sectionName(next.text)) || level === 1);
-    const labels = new Set(labelledFields(own).keys());
-    const called = taskHeading(text);
-    const [lead, id] = NUMBERED.exec(text) ?? SLUG.exec(text) ?? [];
-    const deeper = (lines[at + own.length + 1]?.level ?? 0) > level;
-    const enough = !within && (id !== undefined || level === lastLevel) ? 1 : 2;
-    const listed = level > listLevel && !within && !deeper;
-    if (
-      !called &&
-      (fieldNamed(sectionName(text)) || planSection(line) || isRevisionHeading(line)) &&
-      (within || labels.size < 2)
-    )
-      return undefined;
-    if (level === listLevel || (level === 1 && !called)) return undefined;
-    if (!called && !listed && labels.size < enough && !labels.has("objective")) return undefined;
-    taskLevel = lastLevel = level;
-    number++;
-    return (
-      called ?? {
-        id: id ?? String(number),
-        title: text
-          .slice(lead?.length)
-          .replace(/^task: /i, "")
-          .trim(),
-      }
-    );
-  });
-}
 
 export function readMarkdown(markdown: Markdown, { agents }: Setting, notes: Notes): Reading {
   const tasks = plainTasks(markdown);
@@ -95,7 +37,14 @@ export function readMarkdown(markdown: Markdown, { agents }: Setting, notes: Not
   );
   const entries = (name: string): string[] => entriesOf(sections.get(name) ?? []).filter((entry) => !isNothing(entry));
   const skills = entries("skills").flatMap(namesIn);
-  const known = { agents, skills, idsIn: referencesTo(tasks) };
+  reportUnreadChecks(markdown, rest, notes);
+  const phases = phasesOf(markdown, tasks, rest, notes);
+  const known = { agents, skills, idsIn: referencesTo(tasks, phases) };
+  const inherited = new Map<string, string[]>();
+  for (const { ids, blockers } of phases) {
+    const needs = blockers.flatMap(known.idsIn);
+    for (const id of ids) inherited.set(id, [...(inherited.get(id) ?? []), ...needs]);
+  }
   const validation = usable("Validation", checksInField(sourceOf(markdown, sections.get("validation") ?? [])), notes);
   for (const prose of entries("validation").filter((entry) => checksInField(entry).length === 0)) {
     notes.assume(`Validation: "${oneLine(prose, 80)}" is prose, and is not run`);
@@ -106,7 +55,11 @@ export function readMarkdown(markdown: Markdown, { agents }: Setting, notes: Not
   }));
   return {
     format: "markdown",
-    items: tasks.map((task) => ({ ...itemOf(markdown, task, known, notes), context })),
+    items: tasks.map((task) => {
+      const item = itemOf(markdown, task, known, notes);
+      const after = inherited.get(task.id) ?? [];
+      return { ...item, ...(item.needs ? { needs: [...item.needs, ...after] } : { after }), context };
+    }),
     plan: {
       decisions: entries("decisions"),
       assumptions: entries("assumptions"),
@@ -123,6 +76,12 @@ function namesIn(entry: string): string[] {
   return (spans.length > 0 ? spans : unstyled(head).split(/[,;，、]/))
     .map((name) => name.trim())
     .filter((name) => !isNothing(name));
+}
+
+/** A commit message, without the code span or the quotes around it and a remark after those. */
+function messageIn(value = ""): string | undefined {
+  const [, , quoted] = /^(["`])(.+?)\1(?:\s\(.*\))?$/.exec(unstyled(value)) ?? [];
+  return /^(?:default|auto|)$/i.test(value) ? undefined : (quoted ?? unstyled(value));
 }
 
 interface Known {
@@ -153,7 +112,8 @@ function agentOf(
   return program;
 }
 
-function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, known: Known, notes: Notes): Item {
+function itemOf(markdown: Markdown, task: Headed, known: Known, notes: Notes): Item {
+  const { id, title, line, body: all } = task;
   const { body, amended, last, countersigned } = takeMarks(markdown, all, notes);
   const fields = labelledFields(body);
   const place = { id, file: markdown.file, line: line.number };
@@ -166,26 +126,19 @@ function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, know
   };
   const textOf = (field?: Labelled): string =>
     field ? `${field.value}\n${sourceOf(markdown, field.lines)}`.trim() : "";
-  for (const one of body) {
-    const name = one.kind === "text" ? labelOf(one.text)?.name : undefined;
-    const meant = name && name.length > 5 && !fieldNamed(name) ? nearest(name, FIELD_LABELS) : undefined;
-    if (meant && !fields.has(fieldNamed(meant) ?? ""))
-      notes.warn(
-        { ...place, line: one.number },
-        `"${name}" is no field, so it is only text for the agent. Did you mean "${meant}"?`,
-      );
-  }
+  reportUnreadFields(markdown.file, body, fields, notes);
   const { gate, prose } = gateInField(id, textOf(fields.get("validation")), notes);
   const skills = [...new Set([...known.skills, ...valuesOf(fields.get("skills")).flatMap(namesIn)])];
+  // A row of a table may hold both kinds of field, and is then told whole.
+  const isTold = (name: string): boolean => ["files", "validation", "objective"].includes(name);
   const consumed = new Set(
-    [...fields].flatMap(([name, field]) =>
-      name === "files" || name === "validation" ? [] : [field.label, ...(name === "objective" ? [] : field.lines)],
-    ),
+    [...fields].flatMap(([name, field]) => (isTold(name) ? [] : [field.label, ...field.lines].map(({ number }) => number))),
   );
+  for (const [name, { label }] of fields) if (isTold(name)) consumed.delete(label.number);
   const objective = fields.get("objective");
-  const told = body.filter((one) => !consumed.has(one) || one === objective?.label);
-  const [status, blockers, stops] = [fields.get("status"), fields.get("needs"), valuesOf(fields.get("stop when"))];
-  const state = statusOf(word("status") ?? "", place, notes);
+  const told = body.filter(({ number }) => !consumed.has(number));
+  const [blockers, stops] = [fields.get("needs"), valuesOf(fields.get("stop when"))];
+  const state = statusOf(statusIn(fields), place, notes);
   const acceptance = valuesOf(fields.get("acceptance"));
   const files = valuesOf(fields.get("files"));
   return {
@@ -193,8 +146,8 @@ function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, know
     title,
     text: sourceOf(markdown, told),
     substance: [textOf(objective), ...acceptance].join("\n"),
-    ...state,
-    done: state.done || countersigned || checkboxOf(line)?.mark === "x" || /✅/.test(line.text),
+    done: state.done || countersigned || checkboxOf(line)?.mark === "x" || isTicked(task),
+    dropped: state.dropped ?? struckOut(line),
     needs: blockers && valuesOf(blockers).flatMap(known.idsIn),
     fields: {
       agent: agentOf(id, word("agent"), word("harness"), known, notes),
@@ -208,32 +161,13 @@ function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, know
       gate,
       acceptance: [...acceptance, ...prose],
       stop_when: stops.length > 0 ? stops : undefined,
-      commit: word("commit"),
-      human_gate: /^(?:human )?checkpoint\b/i.test(title) || undefined,
+      commit: messageIn(valuesOf(fields.get("commit"))[0]),
+      human_gate: isCheckpoint(title) || undefined,
     },
     amended,
-    write(progress) {
-      const edits = below(last ?? line, amendmentLines(progress));
-      if (progress.status !== "done") return edits;
-      if (status?.value) {
-        const start = markdown.text.lastIndexOf(status.value, status.label.end);
-        return [...edits, ...tick(markdown, line), { start, end: start + status.value.length, text: "done" }];
-      }
-      if (checkboxOf(line)) return [...edits, ...tick(markdown, line)];
-      const [first] = fields.values();
-      const model = first?.label.kind === "text" ? first.label : undefined;
-      if (!model) return [...edits, ...below(last ?? line, ["Status: done"])];
-      const lead =
-        markdown.text.slice(model.start, model.end - model.text.length).replace(/\S.*/, "") +
-        (BULLET.exec(model.text)?.[0] ?? "");
-      return [
-        ...edits,
-        {
-          start: model.start,
-          end: model.start,
-          text: `${lead}${model.text.includes("**") ? "**Status:**" : "Status:"} done\n`,
-        },
-      ];
-    },
+    write: (progress) => [
+      ...below(last ?? line, amendmentLines(progress)),
+      ...(progress.status === "done" ? markDone(markdown, line, last ?? line, fields) : []),
+    ],
   };
 }

@@ -5,16 +5,17 @@ import { refuse } from "../../documents/problems.js";
 import type { Bundle } from "../bundle.js";
 import type { Notes, Reading, Setting } from "../import/item.js";
 import { keyIn } from "../import/records.js";
-import { fieldNamed } from "../markdown/fields.js";
-import { headingText, taskHeading } from "../markdown/headed.js";
+import { headedTasks, headingText, taskHeading } from "../markdown/headed.js";
 import { checkboxOf, labelOf, unstyled } from "../markdown/inline.js";
+import { fieldNamed, labelledLines } from "../markdown/labels.js";
 import { type Line, type Markdown, scanMarkdown, titleOf } from "../markdown/lines.js";
 import { reportColours } from "../markdown/unread.js";
 import { outlineId } from "../markdown/outline.js";
+import { plainTasks } from "../markdown/plain-tasks.js";
 import { readGsdPhase } from "./gsd-phase.js";
 import { opensTask, readGsd } from "./gsd.js";
 import { readKiro } from "./kiro.js";
-import { plainTasks, readMarkdown } from "./markdown.js";
+import { readMarkdown } from "./markdown.js";
 import { readOpenSpec } from "./openspec.js";
 import { TREE_FILE, readPlanTree } from "./plan-tree.js";
 import { readRalph, storiesIn } from "./ralph.js";
@@ -65,10 +66,11 @@ export function readText(file: string, text: string, setting: Setting, notes: No
 
   const headed = prose.filter((line) => line.kind === "heading" && taskHeading(headingText(line))).length;
   const labels = new Set(prose.map((line) => labelOf(line.text)?.name ?? ""));
-  const fields = new Set([...labels].map(fieldNamed));
   const signed = /superpowers:|REQUIRED SUB-SKILL/.test(text.slice(0, 3000));
   const stepped =
     labels.has("run") || labels.has("expected") || prose.some((line) => /^step \d/i.test(unstyled(headingText(line))));
+  if (headed > 0 && !stepped && !signed) for (const name of labelsInTasks(markdown)) labels.add(name);
+  const fields = new Set([...labels].map(fieldNamed));
   const staffed = ["agent", "harness", "stop when"].some((name) => fields.has(name)) || labels.has("blocked by");
   const described = labels.has("objective") || fields.has("validation") || fields.has("acceptance");
   if (headed > 0 && signed) return readSuperpowers(markdown, notes);
@@ -106,6 +108,13 @@ export function readText(file: string, text: string, setting: Setting, notes: No
   if (markdown.unclosed)
     refuse(file, "this block is never closed, and no task stands before it. Close it.", markdown.unclosed.number);
   return refuseAsEmpty(file, boxes[0]?.line);
+}
+
+/** The labels under the headings that are called tasks, those in tables, quotations and subheadings too. */
+function labelsInTasks(markdown: Markdown): string[] {
+  return headedTasks(markdown, (line) => taskHeading(headingText(line)))
+    .flatMap(({ body }) => labelledLines(body))
+    .flatMap(({ labels }) => labels.map(({ name }) => name));
 }
 
 /** Kiro and OpenSpec number their boxes alike, so what stands around the boxes decides. */

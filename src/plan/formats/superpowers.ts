@@ -1,7 +1,7 @@
 // superpowers: `### Task N: title`, with `Files:`, steps, `Run:` and `Expected:`.
 import { matchesAny } from "../../paths/globs.js";
 import { allOf } from "../import/commands.js";
-import { declaredFiles, flagAsMaybeDone } from "../import/declared.js";
+import { declaredFiles, flagAsMaybeDone, isCheckpoint } from "../import/declared.js";
 import { commitMessages, usable } from "../import/gates.js";
 import type { Item, Notes, Reading } from "../import/item.js";
 import { scopeOf } from "../import/paths.js";
@@ -11,8 +11,10 @@ import {
   contextOf,
   headedTasks,
   headingText,
+  isTicked,
   outsideOf,
   straysOf,
+  struckOut,
   taskHeading,
 } from "../markdown/headed.js";
 import { checkboxOf, codeSpans, entriesOf, isNothing, labelOf, unstyled } from "../markdown/inline.js";
@@ -37,7 +39,8 @@ export function readSuperpowers(markdown: Markdown, notes: Notes): Reading {
   };
 }
 
-function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, notes: Notes): Item {
+function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
+  const { id, title, line, body: all } = task;
   const marks = takeMarks(markdown, all, notes);
   const { body } = marks;
   const text = sourceOf(markdown, body);
@@ -62,6 +65,7 @@ function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, note
     text: `## Task ${id}: ${title}\n\n${text}`,
     substance: text,
     done: marks.countersigned,
+    dropped: struckOut(line),
     failing: endsRed || (gate === undefined && asksForFailingTests(title)) ? failing : undefined,
     fields: {
       files: filesOf(id, body, text, notes),
@@ -70,7 +74,7 @@ function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, note
       allow_empty: body.some(({ text: said }) => declaresNoFiles(said)) || undefined,
       commit: commits.join("\n\n") || undefined,
       human_gate:
-        /^(?:(?:human|manual|user) )?checkpoint\b|^manual (?:verif|validat|test|QA|smoke)|\b(?:human|maintainer|user)-gated/i.test(
+        isCheckpoint(title) || /^manual (?:verif|validat|test|QA|smoke)|\b(?:human|maintainer|user)-gated/i.test(
           title,
         ) || undefined,
     },
@@ -84,7 +88,7 @@ function itemOf(markdown: Markdown, { id, title, line, body: all }: Headed, note
         : below(marks.last ?? line, amendmentLines(progress)),
   };
   const boxes = [line, ...body].flatMap((one) => checkboxOf(one) ?? []);
-  if (/✅|\b(?:DONE|COMPLETED?)\b/.test(line.text) || (boxes.length > 0 && boxes.every(({ mark }) => mark === "x")))
+  if (isTicked(task) || /\b(?:DONE|COMPLETED?)\b/.test(line.text) || (boxes.length > 0 && boxes.every(({ mark }) => mark === "x")))
     flagAsMaybeDone(item, notes);
   return item;
 }

@@ -15,7 +15,7 @@ export function declaredFiles(id: string, entries: readonly string[], notes: Not
 
 /** For a format without a done mark of its own, whose author has ticked the steps or noted a status all the same. */
 export function flagAsMaybeDone(item: Item, notes: Notes): void {
-  if (item.done) return;
+  if (item.done || item.dropped !== undefined) return;
   item.fields.allow_empty = true;
   const cure = `To skip it, add the line "Countersigned: yes" to it.`;
   notes.warn(
@@ -24,25 +24,28 @@ export function flagAsMaybeDone(item: Item, notes: Notes): void {
   );
 }
 
-/** The reason not to run an item whose status says so. */
+const DONE = /^(?:done|completed?|finished|passed|closed|merged|implemented|已?完成|完了)(?!\p{L})/u;
+/** What may follow such a word: a remark, or when and where. "Complete in May" is an order. */
+const REMARK = /^(?:\s*$|\s*[^\p{L}\s]|\s(?:successfully|and (?:merged|verified|tested))\b)/u;
+const CIRCUMSTANCE = /^(?!complete )\S+ (?:on|in|by|at|via|as of)\b/;
+const RESERVATION =
+  /\b(?:except|but|apart|partly|partial(?:ly)?|mostly|not|still|pending|remaining|missing|todo|once|when|if|until)\b|\?|(?<!\d)\d\d? ?%/;
+const DROPPED =
+  /^(?:cancell?ed|skipped|skip(?! ?\p{L})|dropped|deferred|abandoned|obsolete|superseded|won'?t[ _-]?(?:do|fix)|已?取消)/u;
+const OPEN =
+  /^(?:$|pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-]|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|waiting|backlog|待|进行)/;
+
+/** What a status says of an item. A sentence that only starts like "done" says nothing. */
 export function stateOf(status: string): "done" | "dropped" | "open" | undefined {
-  const word = status.toLowerCase().replace(/^[^\p{L}]+/u, "");
-  if (
-    /^(?:done|completed?|finished|passed|closed|merged|implemented|已?完成|完了)(?![\p{L}])/u.test(word) ||
-    (word === "" && /[✅✔✓]/.test(status))
-  )
-    return "done";
-  if (
-    /^(?:cancell?ed|skip(?:ped)?|dropped|deferred|abandoned|obsolete|superseded|won'?t[ _-]?(?:do|fix)|已?取消)/.test(
-      word,
-    )
-  )
-    return "dropped";
-  return /^(?:$|pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-]|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|waiting|backlog|待|进行)/.test(
-    word,
-  )
-    ? "open"
-    : undefined;
+  const text = status.toLowerCase();
+  const word = text.replace(/^[^\p{L}]+/u, "");
+  if (word === "" && /[✅✔✓]/.test(status)) return "done";
+  if (DONE.test(word)) {
+    const plain = REMARK.test(word.replace(DONE, "")) || CIRCUMSTANCE.test(word);
+    return plain && !RESERVATION.test(text) ? "done" : undefined;
+  }
+  if (DROPPED.test(word)) return "dropped";
+  return OPEN.test(word) ? "open" : undefined;
 }
 
 /** Reads a status field. One that is not understood is reported, and the item runs. */
@@ -58,4 +61,11 @@ export function statusOf(
       `the status "${oneLine(status, 40)}" of ${place.id} is not known, so it counts as open. Write done, pending or cancelled.`,
     );
   return { done: state === "done", dropped: state === "dropped" ? `its status is ${oneLine(status, 80)}` : undefined };
+}
+
+/** "Checkpoint: all works" hands over to a person, and "Checkpoint saving" is a feature. */
+export function isCheckpoint(title: string): boolean {
+  return /^(?:(?:final|human|manual|user) check ?point\b|check ?point(?:$|\s*[^\p{L}\s-]|\s*-(?!\p{L})| (?:\p{L}\b|review|verif|validat|ensure|confirm|approv|after|before|phase)))/iu.test(
+    title,
+  );
 }

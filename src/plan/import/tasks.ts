@@ -96,6 +96,8 @@ function taskOf(
   else if (testFirst) assume(`${names} are one task, so that failing tests land with the work that makes them pass`);
   else if (items.length > 1) assume(`${names} are small, so one agent does them in order`);
   if (fields.human_gate) assume("it is a checkpoint, so it waits for a person");
+  else if (items.some(({ title }) => /^check ?point /i.test(title)))
+    assume('its title names a feature, so it waits for nobody; "Checkpoint: …" would');
   const checksOnly = items.filter(isOpen).every(({ title }) => ONLY_CHECKS.test(title.slice(0, 200)));
   if (open && !fields.allow_empty && (checksOnly || fields.human_gate)) {
     fields.allow_empty = true;

@@ -1,5 +1,6 @@
 // A list of checkboxes with ids under headings: the shape that spec-kit, Kiro and OpenSpec share.
 import { oneLine } from "../../text/escape.js";
+import { isCheckpoint } from "../import/declared.js";
 import { writesTests } from "../import/group.js";
 import type { Group, Item, Notes } from "../import/item.js";
 import { type Checkbox, checkboxOf, labelOf, unstyled } from "./inline.js";
@@ -81,7 +82,7 @@ export function asksForFailingTests(text: string): boolean {
 }
 
 const CHECKPOINT =
-  /^(?:final |最终|最終)?(?:check ?point|检查点|檢查點|チェックポイント|체크포인트|punto de control|point de contrôle)|^manual(?:ly)? (?:verif|validat|test|check|QA|smoke)/i;
+  /^(?:final |最终|最終)?(?:检查点|檢查點|チェックポイント|체크포인트|punto de control|point de contrôle)|^manual(?:ly)? (?:verif|validat|test|check|QA|smoke)/i;
 
 /** An entry as an item. `title` is its first line without the format's own marks. */
 export function itemOf(markdown: Markdown, entry: Entry, title: string, notes: Notes): Item {
@@ -100,7 +101,8 @@ export function itemOf(markdown: Markdown, entry: Entry, title: string, notes: N
     asksForFailingTests(whole) ||
     (writesTests(whole) && /\b(?:MUST|must|should|to) FAIL\b/.test(details)) ||
     (asksForFailingTests(heading) && !/implement/i.test(heading.replace(/before implement/i, "")));
-  const checkpoint = CHECKPOINT.test(whole.replace(/^[^\p{L}]+/u, ""));
+  const words = whole.replace(/^[^\p{L}]+/u, "");
+  const checkpoint = isCheckpoint(words) || CHECKPOINT.test(words);
   return {
     id,
     title: oneLine(whole.slice(0, 1000), 120) || id,

@@ -1,71 +1,57 @@
 // A task's labelled fields: `Files: …` on a line, in a list or a table, or as a heading of its own.
-import { entriesOf, isNothing, labelOf, sectionName } from "./inline.js";
+import { entriesOf, isNothing } from "./inline.js";
+import { type LabelledLine, SHORT, fieldNamed, labelledLines } from "./labels.js";
 import { BULLET, type Line } from "./lines.js";
-
-const LABELS = {
-  agent: ["agent"],
-  harness: ["harness"],
-  model: ["model", "模型"],
-  needs: ["blocked by", "blockedby", "depends on", "dependencies", "depends", "needs", "依赖", "依存"],
-  skills: ["skills", "skill", "技能"],
-  files: ["files", "file", "文件", "ファイル"],
-  objective: ["objective", "goal", "description", "目标", "目的"],
-  acceptance: ["acceptance", "acceptance criteria", "done when", "验收", "验收标准", "受け入れ基準"],
-  validation: ["validation", "gate", "verify", "verification", "验证", "検証"],
-  "stop when": ["stop when", "stop if", "停止条件"],
-  status: ["status", "状态"],
-  commit: ["commit", "commit message"],
-};
-const FIELDS = new Map(Object.entries(LABELS).flatMap(([field, labels]) => labels.map((label) => [label, field])));
-export const FIELD_LABELS = [...FIELDS.keys()];
-
-/** These hold one value, so a paragraph that follows is not theirs. */
-const SHORT = new Set(["agent", "harness", "model", "needs", "skills", "files", "status", "commit"]);
-
-export function fieldNamed(label: string): string | undefined {
-  return FIELDS.get(label);
-}
 
 export interface Labelled {
   label: Line;
   /** What follows the label on its line, and the lines after that. */
   value: string;
   lines: Line[];
+  /** The offset in the file from which to look for the value. */
+  start: number;
 }
 
-function labelsOn({ kind, text }: Line): { name: string; value: string }[] {
-  if (kind === "heading") return [labelOf(text) ?? { name: sectionName(text), value: "" }];
-  if (kind !== "text") return [];
-  const [, name, value = ""] = /^\|([^|]{1,40})\|(.*)\|$/.exec(text) ?? /^\*\*([^*:]{1,40})\*\*$/.exec(text) ?? [];
-  if (name !== undefined) return [{ name: sectionName(name), value: value.trim().replaceAll("\\|", "|") }];
-  const several = text
-    .slice(0, 1000)
-    .split(/ [|·] |[,;] (?=\**[A-Z][\w ]{2,12}\**:)/)
-    .map(labelOf);
-  const short = several.length > 1 && several.every((label) => SHORT.has(fieldNamed(label?.name ?? "") ?? ""));
-  return (short ? several : [labelOf(text)]).flatMap((label) => label ?? []);
+/** How far back to look for the sentence that leads into a list. */
+const LONGEST_LIST = 100;
+
+/** Whether a line is an entry of the list that a field has begun, whatever label it may seem to have. */
+function isEntry(line: Line, name: string, { label, value, lines }: Labelled): boolean {
+  if (line.kind !== "text" || !BULLET.test(line.text)) return false;
+  if (label.kind === "text" && line.indent >= label.indent + 2) return true;
+  if (SHORT.has(name) || (label.kind === "text" && BULLET.test(label.text))) return false;
+  const lead = lines.slice(-LONGEST_LIST).findLast((one) => one.indent <= line.indent && !BULLET.test(one.text))?.text ?? value;
+  return lead === "" || /[:：]\**$/.test(lead);
+}
+
+/** A `Status:` in a list or a quotation is part of the prose above it, unless other fields are written so too. */
+function statusInProse(all: readonly LabelledLine[]): Set<LabelledLine> {
+  const setOff = ({ line, quoted }: LabelledLine): boolean => quoted || BULLET.test(line.text);
+  const isStatus = ({ labels }: LabelledLine): boolean => labels.every(({ name }) => fieldNamed(name) === "status");
+  const prose = all.findIndex((one) => !setOff(one) && one.line.kind === "text");
+  const marked = all.filter((one) => setOff(one) && one.labels.some(({ name }) => fieldNamed(name)));
+  const later = new Set(prose < 0 ? [] : all.slice(prose));
+  return new Set(marked.every(isStatus) ? marked.filter((one) => later.has(one)) : []);
 }
 
 export function labelledFields(body: readonly Line[]): Map<string, Labelled> {
   const fields = new Map<string, Labelled>();
+  const all = labelledLines(body);
+  const told = statusInProse(all);
   let open: { name: string; field: Labelled } | undefined;
-  for (const line of body) {
-    const nested =
-      open &&
-      line.kind === "text" &&
-      line.indent >= open.field.label.indent + 2 &&
-      open.field.label.kind === "text" &&
-      BULLET.test(line.text);
-    const labels = nested ? [] : labelsOn(line);
+  for (const one of all) {
+    const { line } = one;
+    const labels = told.has(one) || (open && isEntry(line, open.name, open.field)) ? [] : one.labels;
     const known = labels.filter(({ name }) => fieldNamed(name));
-    for (const label of known) {
-      const name = fieldNamed(label.name) ?? "";
+    for (const { name: label, value, start } of known) {
+      const name = fieldNamed(label);
       const earlier = fields.get(name);
-      open = { name, field: earlier ?? { label: line, value: label.value, lines: [] } };
+      open = { name, field: earlier ?? { label: line, value, lines: [], start } };
       // A field that is given twice holds both values.
-      if (earlier && label.value !== "") earlier.value += `\n${label.value}`;
+      if (earlier && value !== "") earlier.value += `\n${value}`;
       fields.set(name, open.field);
     }
+    if (known.length > 0 && line.text.startsWith("|")) open = undefined;
     if (known.length > 0 || !open) continue;
     const { label, value, lines } = open.field;
     const flush = line.kind === "text" && line.indent <= label.indent;

@@ -1,7 +1,7 @@
 // Tasks that are headings, as in superpowers and plain Markdown.
 import { clip } from "../../text/clip.js";
 import { labelledFields } from "./fields.js";
-import { checkboxOf, unstyled } from "./inline.js";
+import { checkboxOf, sectionName, unstyled } from "./inline.js";
 import { type Line, type Markdown, sectionAt, sourceOf } from "./lines.js";
 import { isRevisionHeading } from "./marks.js";
 
@@ -31,6 +31,20 @@ export function taskHeading(text: string): { id: string; title: string } | undef
   return found === undefined ? undefined : { id, title: text.slice(found.length).trim() };
 }
 
+/** A tick before or after a title is a mark. One within it is a word. */
+export function isTicked({ line, title }: Headed): boolean {
+  return /^[^\p{L}]*✅|✅[^\p{L}]*(?:$|\(|done\b|complete)/iu.test(line.text) || /^✅(?! ?\p{Ll})/u.test(title);
+}
+
+/** Why a task whose heading is struck through is not to be run. */
+export function struckOut(line: Line): string | undefined {
+  const [, before = "", after] = /^([^~]*)~~[^~]+~~(.*)$/.exec(checkboxOf(line)?.rest ?? line.text) ?? [];
+  const lead = taskHeading(unstyled(before))?.title ?? before.replace(/^\S*\d\S*/, "");
+  // In "Task 2: ~~Old~~ New", only a word has been replaced.
+  const replaced = before !== "" && /^[\s*]*\p{L}/u.test(after ?? "");
+  return after === undefined || replaced || /\p{L}/u.test(lead) ? undefined : "it is struck through";
+}
+
 export function headedTasks({ lines }: Markdown, read: HeadingReader): Headed[] {
   const found = new Map(
     lines.flatMap((line, at) => {
@@ -54,6 +68,18 @@ export function outsideOf({ lines }: Markdown, tasks: readonly Headed[]): Line[]
 
 const CALLED_A_TASK = /^\W*(?:tasks \d|(?:task|step)\b(?! (?:list|summary|overview|breakdown|dependenc|order)))/i;
 
+const NUMBERED = /^[^\p{L}\p{N}]*(?:[A-Z]{1,4}-?)?\d/u;
+const COMMENTARY =
+  /\b(?:notes?|risks?|questions|scope|goals?|references|links|appendix|summary|overview|context|background|glossary|timeline|future|follow ups?|next steps|criteria|constraints|history|log)$|^appendix/;
+
+/** Whether a heading before or after all the tasks is written as they are. */
+function isAlike(line: Line, first: Headed): boolean {
+  if (line.level !== first.line.level || COMMENTARY.test(sectionName(line.text))) return false;
+  const [own, model] = [headingText(line), headingText(first.line)];
+  if (line.number < first.line.number) return NUMBERED.test(own) && NUMBERED.test(model);
+  return NUMBERED.test(own) || !(NUMBERED.test(model) || taskHeading(model));
+}
+
 /** Headings and lines that seem to start a task that was not read, and open checkboxes that belong to none. */
 export function straysOf(markdown: Markdown, tasks: readonly Headed[], outside: readonly Line[]): Line[] {
   const ids = new Set(tasks.map(({ id }) => id));
@@ -63,6 +89,7 @@ export function straysOf(markdown: Markdown, tasks: readonly Headed[], outside: 
   return lines.filter((line, at) => {
     if (line.kind === "heading") {
       if (!loose.has(line) || line.level === 1) return false;
+      if (tasks[0] && isAlike(line, tasks[0]) && sectionAt(lines, at).every((one) => loose.has(one))) return true;
       const own = sectionAt(lines, at, () => true);
       const parent = (lines[at + own.length + 1]?.level ?? 0) > (line.level ?? 0);
       const among =

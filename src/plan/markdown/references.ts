@@ -1,6 +1,7 @@
 // The tasks that a line such as "Blocked by: Task 1, T3-T5" names.
 import type { Headed } from "./headed.js";
 import { isNothing, unstyled } from "./inline.js";
+import type { Phase } from "./phases.js";
 
 const LONGEST_RANGE = 1000;
 
@@ -12,11 +13,12 @@ function range(text: string): string[] | undefined {
 }
 
 /** Returns a function from one entry to ids. A name that fits no task is kept, for the error that it will cause. */
-export function referencesTo(tasks: readonly Headed[]): (entry: string) => string[] {
+export function referencesTo(tasks: readonly Headed[], phases: readonly Phase[]): (entry: string) => string[] {
   const titles = tasks.flatMap(({ id, title }) =>
     [title, `${id}: ${title}`].map((name) => [name.toLowerCase(), id] as const),
   );
   const names = new Map([...titles, ...tasks.map(({ id }) => [id.toLowerCase(), id] as const)]);
+  const members = new Map(phases.flatMap(({ names: own, ids }) => own.map((name) => [name.toLowerCase(), ids] as const)));
   const find = (name: string): string | undefined => {
     const lower = name.toLowerCase();
     const bare = lower.replace(/^(?:tasks?|step|t(?=\d)) ?#?|^#/, "");
@@ -28,11 +30,17 @@ export function referencesTo(tasks: readonly Headed[]): (entry: string) => strin
     const words = part.split(" ");
     return (range(part) ?? (words.every(find) ? words : [part])).map((name) => find(name) ?? name);
   };
+  const named = (name: string): string[] | undefined => {
+    const id = find(name);
+    return id === undefined ? members.get(name.toLowerCase()) : [id];
+  };
+  const listed = (text: string): string[] =>
+    text
+      .replace(/\s\([^()]*\)/g, "")
+      .split(/[,;，、&+]|\sand\s/)
+      .flatMap((part) => (isNothing(part) ? [] : (named(part.trim()) ?? idsIn(part.trim()))));
   return (entry) => {
-    const text = unstyled(entry).replace(/[`[\]]|\.$/g, "");
-    const whole = find(text);
-    if (whole !== undefined) return [whole];
-    const parts = text.replace(/\s\([^()]*\)/g, "").split(/[,;，、&+]|\sand\s/);
-    return parts.flatMap((part) => (isNothing(part) ? [] : idsIn(part.trim())));
+    const text = unstyled(entry).replace(/\]\([^()\s]*\)|[`[\]]|\.$/g, "");
+    return named(text) ?? text.split(/;(?![^()]*\))/).flatMap((part) => named(part.trim()) ?? listed(part));
   };
 }

@@ -1,0 +1,118 @@
+// The labels of a task's fields, in each of the ways that they are written.
+import { labelOf, sectionName } from "./inline.js";
+import { BULLET, type Line } from "./lines.js";
+
+const CHANGED = ["to change", "to modify", "to edit", "to create", "to update", "to touch", "changed", "touched"];
+const LABELS = {
+  agent: ["agent"],
+  harness: ["harness"],
+  model: ["model", "模型"],
+  needs: ["blocked by", "blockedby", "depends on", "dependencies", "depends", "needs", "依赖", "依存"],
+  skills: ["skills", "skill", "技能"],
+  files: ["files", "file", "文件", "ファイル", "affected files", ...CHANGED.map((how) => `files ${how}`)],
+  objective: ["objective", "goal", "description", "目标", "目的"],
+  acceptance: ["acceptance", "acceptance criteria", "done when", "验收", "验收标准", "受け入れ基準"],
+  validation: [
+    ...["validation", "gate", "verify", "verification", "验证", "検証"],
+    ...["validation", "verification", "test"].flatMap((what) => [`${what} command`, `${what} commands`]),
+  ],
+  "stop when": ["stop when", "stop if", "停止条件"],
+  status: ["status", "状态"],
+  commit: ["commit", "commit message"],
+};
+const FIELDS = new Map(Object.entries(LABELS).flatMap(([field, labels]) => labels.map((label) => [label, field])));
+export const FIELD_LABELS = [...FIELDS.keys()];
+
+/** These hold one value, so a paragraph that follows is not theirs. */
+export const SHORT = new Set(["agent", "harness", "model", "needs", "skills", "files", "status", "commit"]);
+/** Without these, a task runs in another order or with less of a check than its author meant. */
+export const BINDING = new Set(["needs", "files", "validation"]);
+
+/** The field that a label stands for, or "". */
+export function fieldNamed(label: string): string {
+  return FIELDS.get(label) ?? "";
+}
+
+export interface Label {
+  name: string;
+  value: string;
+  /** The offset in the file from which to look for the value. */
+  start: number;
+}
+
+export interface LabelledLine {
+  /** Without the marks of a quotation. */
+  line: Line;
+  quoted: boolean;
+  labels: Label[];
+  /** Labels that head the columns of a table which is no table of fields. */
+  columns?: Label[];
+}
+
+function unquoted(line: Line): Line {
+  const marks = line.kind === "text" ? /^(?:> ?)+/.exec(line.text)?.[0] : undefined;
+  if (marks === undefined) return line;
+  const rest = line.text.slice(marks.length);
+  const text = rest.trimStart();
+  return { ...line, text, start: line.start + (line.indent === 0 ? marks.length : 0), indent: rest.length - text.length };
+}
+
+type Cell = Omit<Label, "name">;
+
+function cellsOf(line: Line | undefined): Cell[] {
+  if (line?.kind !== "text" || !line.text.startsWith("|")) return [];
+  return Array.from(line.text.matchAll(/\|((?:\\\||[^|])*)(?=\|)/g), ({ 1: cell = "", index }) => ({
+    value: cell
+      .trim()
+      .replaceAll("\\|", "|")
+      .replace(/ ?<br ?\/?> ?/gi, "\n"),
+    start: line.start + index + 1,
+  }));
+}
+
+const SYMBOLS = /^([*_]{0,3})(?:[\p{Extended_Pictographic}\ufe0f\u200d] ?){1,8}/u;
+
+function labelsOn(line: Line): Label[] {
+  const { kind, text } = line;
+  if (kind !== "text" && kind !== "heading") return [];
+  const [first, second] = cellsOf(line);
+  if (first && second) return first.value.length > 40 ? [] : [{ ...second, name: sectionName(first.value) }];
+  const bare = (kind === "text" ? text.replace(BULLET, "") : text).replace(SYMBOLS, "$1").replace(/^`([\w ]+:)`/, "$1");
+  const alone = kind === "heading" ? text : /^\*\*([^*:]{1,40})\*\*$/.exec(text.replace(SYMBOLS, "$1"))?.[1];
+  const read = (part: string): Label[] => {
+    const label = labelOf(part);
+    return label ? [{ ...label, start: line.start + text.indexOf(part) + part.search(/[:：]/) + 1 }] : [];
+  };
+  const parts = bare.slice(0, 1000).split(/ [|·] |[,;] (?=\**[A-Z][\w ]{2,12}\**:)/);
+  const several = parts.length > 1 ? parts.flatMap(read) : [];
+  if (several.length === parts.length && several.every(({ name }) => SHORT.has(fieldNamed(name)))) return several;
+  const whole = read(bare);
+  return whole.length > 0 || alone === undefined ? whole : [{ name: sectionName(alone), value: "", start: line.end }];
+}
+
+/** A table whose header holds labels has its values below them, and not beside them. */
+function readColumns(all: readonly LabelledLine[], at: number): void {
+  const header = all[at];
+  if (!header || !/^\|[ :|-]+$/.test(all[at + 1]?.line.text ?? "")) return;
+  let end = at + 2;
+  while (all[end]?.line.text.startsWith("|") && all[end]?.line.number === header.line.number + end - at) end++;
+  const [cells, rows] = [cellsOf(header.line), all.slice(at + 2, end)];
+  const names = cells.map(({ value }) => sectionName(value));
+  const values = cellsOf(rows[0]?.line);
+  const columns = values.map((cell, index) => ({ ...cell, name: names[index] ?? "" }));
+  const known = columns.filter(({ name }) => fieldNamed(name));
+  const beside = rows.some(({ labels }) => labels.some(({ name }) => fieldNamed(name))) && known.length < 2;
+  if (known.length === 0 || beside || cells.some(({ value }) => /[`./]/.test(value))) return;
+  const isFields = rows.length === 1 && known.length > 1 && known.some(({ name }) => BINDING.has(fieldNamed(name)));
+  Object.assign(header, isFields ? { labels: known } : { labels: [], columns: known });
+  for (const row of rows) row.labels = [];
+}
+
+export function labelledLines(body: readonly Line[]): LabelledLine[] {
+  const all = body.flatMap((source) => {
+    const line = unquoted(source);
+    return line.text === "" && line !== source ? [] : { line, quoted: line !== source, labels: labelsOn(line) };
+  });
+  for (const at of all.keys()) readColumns(all, at);
+  return all;
+}

@@ -1,0 +1,39 @@
+// The headings that gather tasks, such as "Phase 2".
+import type { Notes } from "../import/item.js";
+import { labelledFields, valuesOf } from "./fields.js";
+import { type Headed, headingText } from "./headed.js";
+import { type Line, type Markdown, sectionAt } from "./lines.js";
+
+export interface Phase {
+  /** Its whole heading, and the parts before and after a colon. */
+  names: string[];
+  ids: string[];
+  /** The entries of its `Blocked by:`, which hold for all its tasks. */
+  blockers: string[];
+}
+
+/** `outside` are the lines that belong to no task. */
+export function phasesOf(
+  { file, lines }: Markdown,
+  tasks: readonly Headed[],
+  outside: readonly Line[],
+  notes: Notes,
+): Phase[] {
+  const [loose, idAt] = [new Set(outside), new Map(tasks.map(({ line, id }) => [line, id]))];
+  return lines.flatMap((line, at) => {
+    if (line.level === undefined || !loose.has(line)) return [];
+    const ids = sectionAt(lines, at).flatMap((one) => idAt.get(one) ?? []);
+    // What stands under the title is about the plan, where "Dependencies" are packages.
+    if (ids.length === 0 || ids.length === tasks.length) return [];
+    const title = headingText(line);
+    const fields = labelledFields(sectionAt(lines, at, () => true));
+    for (const [name, { label }] of fields) {
+      if (["needs", "objective", "acceptance"].includes(name)) continue;
+      notes.warn(
+        { file, line: label.number },
+        `this heading only gathers tasks, so its ${name} is only text for their agents. Give it in each task.`,
+      );
+    }
+    return { names: [title, ...title.split(/:\s|\s[-–—]\s/)], ids, blockers: valuesOf(fields.get("needs")) };
+  });
+}

@@ -1,0 +1,46 @@
+// The `Status:` of a task in plain Markdown, and how `sync` sets it without losing a word of the author's.
+import { type Edit, insertion } from "../../documents/edits.js";
+import { stateOf } from "../import/declared.js";
+import { type Labelled, valuesOf } from "./fields.js";
+import { checkboxOf } from "./inline.js";
+import { BULLET, type Line, type Markdown } from "./lines.js";
+import { below, tick } from "./marks.js";
+
+type Fields = ReadonlyMap<string, Labelled>;
+
+/** A whole name of an open state, with the symbol before it. */
+const OPEN_STATE =
+  /^([*_`]*)(?:[^\p{L}\p{N}*_`[(]*(?:pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-](?:yet )?(?:started|done)|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|waiting|backlog|待\p{L}{1,2}|进行中)(?!\s*\p{L})|[^\p{L}\p{N}]+$)/iu;
+
+export function statusIn(fields: Fields): string {
+  return valuesOf(fields.get("status"))[0]?.replace(/[`*]/g, "").trim() ?? "";
+}
+
+/** Puts "done" in the place of an open state, and keeps the remark after it. */
+function inPlace({ text }: Markdown, field: Labelled): Edit | undefined {
+  const [value] = valuesOf(field);
+  const { label } = field;
+  if (value === undefined) return /[:：]\**$/.test(label.text) ? insertion(label.end, " done") : undefined;
+  const [state, stress = ""] = OPEN_STATE.exec(value) ?? [];
+  if (state === undefined || stateOf(`done${value.slice(state.length)}`) !== "done") return undefined;
+  const start = text.indexOf(state, field.start);
+  return start < 0 ? undefined : { start: start + stress.length, end: start + state.length, text: "done" };
+}
+
+/** A line in the style of the first field, above it. Of several statuses, the first counts. */
+function added({ text }: Markdown, anchor: Line, fields: Fields): Edit[] {
+  const [first] = fields.values();
+  const model = first?.label;
+  if (model?.kind !== "text" || model.text.startsWith("|") || text[model.start - 1] !== "\n")
+    return below(anchor, ["Status: done"]);
+  const lead = text.slice(model.start, model.end).replace(/\S.*/, "") + (BULLET.exec(model.text)?.[0] ?? "");
+  return [insertion(model.start, `${lead}${model.text.includes("**") ? "**Status:**" : "Status:"} done\n`)];
+}
+
+/** `anchor` is the line below which a new one may go. */
+export function markDone(markdown: Markdown, heading: Line, anchor: Line, fields: Fields): Edit[] {
+  const status = fields.get("status");
+  const edit = status && inPlace(markdown, status);
+  if (edit) return [...tick(markdown, heading), edit];
+  return checkboxOf(heading) ? tick(markdown, heading) : added(markdown, anchor, fields);
+}
