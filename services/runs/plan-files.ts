@@ -4,7 +4,7 @@ import path from "node:path";
 import { refuse } from "../../src/documents/problems.js";
 import { LIMITS } from "../../src/limits.js";
 import { bundleText } from "../../src/plan/bundle.js";
-import { TREE_FILE } from "../../src/plan/formats/plan-tree.js";
+import { TREE_FILE, isTreeMember } from "../../src/plan/formats/plan-tree.js";
 import type { Setting } from "../../src/plan/import/item.js";
 import { canonical, displayName, readUserFile, withinRoot } from "./user-files.js";
 
@@ -16,6 +16,9 @@ export interface PlanSource {
 }
 
 const PHASE_FILE = /(?:^|-)PLAN\.md$/;
+const TREE_SIGNS = /^(?:children|parent|depends_on|exec_status):|^(?:#+ |\*\*).{0,8}(?:task breakdown|任务分解)/im;
+/** How many folders down to look for plans that a tree leaves out. */
+const TREE_DEPTH = 3;
 /** The one file that holds the tasks of a feature's folder. */
 const LISTS = ["tasks.md", "prd.json", "tasks.json", "tasks/tasks.json"];
 
@@ -33,13 +36,30 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** Dropped plans may have been moved to a folder of their own, and are still named by the others. */
+/** The Markdown files in a folder, and in those below it down to `depth`. */
+function markdownIn(folder: string, depth: number): string[] {
+  const names = namesIn(folder).filter((name) => !/^\.|^node_modules\/$/.test(name));
+  const below = names.filter((name) => depth > 0 && name.endsWith("/"));
+  return [
+    ...names.filter((name) => /\.md$/i.test(name)),
+    ...below.flatMap((under) => markdownIn(path.join(folder, under), depth - 1).map((name) => under + name)),
+  ];
+}
+
+function looksLikeMember(file: string): boolean {
+  try {
+    return TREE_SIGNS.test(readUserFile(file, "plan"));
+  } catch {
+    return false;
+  }
+}
+
+/** The files of a tree, then those that only look like one of them, which its reader reports. */
 function treeFiles(folder: string): string[] {
-  return ["", "dropped/"].flatMap((under) =>
-    namesIn(path.join(folder, under))
-      .filter((name) => TREE_FILE.test(name))
-      .map((name) => under + name),
-  );
+  const members = markdownIn(folder, 1).filter(isTreeMember);
+  if (members.length === 0) return [];
+  const others = markdownIn(folder, TREE_DEPTH).filter((name) => !isTreeMember(name) && !name.startsWith("dropped/"));
+  return [...members, ...others.filter((name) => looksLikeMember(path.join(folder, name)))];
 }
 
 function bundled(file: string, folder: string, names: readonly string[], named?: string): PlanSource {
@@ -58,9 +78,7 @@ export function readPlanSource(named: string): PlanSource {
   if (!isFolder(file)) {
     const text = readUserFile(file, "plan");
     const [folder, name] = [path.dirname(file), path.basename(file)];
-    const inTree =
-      TREE_FILE.test(name) &&
-      /^(?:children|parent|depends_on|exec_status):|^#+ .{0,8}(?:task breakdown|任务分解)/im.test(text);
+    const inTree = TREE_FILE.test(name) && TREE_SIGNS.test(text);
     return inTree ? bundled(file, folder, treeFiles(folder), name) : { file, text };
   }
   const tree = treeFiles(file);

@@ -6,6 +6,7 @@ import { oneLine } from "../text/escape.js";
 import { checksOf } from "./import/commands.js";
 import { checkboxOf, labelOf, unstyled, withoutCode } from "./markdown/inline.js";
 import { BULLET, scanMarkdown } from "./markdown/lines.js";
+import { humanStops } from "./markdown/stops.js";
 import type { ReadPlan } from "./read.js";
 import type { Task } from "./task.js";
 
@@ -30,15 +31,6 @@ function undecidedLines(text: string): { all: number; undecided: number; marks: 
     if (rest.replace(/[^\p{L}]/gu, "").replace(/\p{Script=Han}/gu, "xx").length <= FEW_LETTERS) tally.undecided++;
   }
   return tally;
-}
-
-/** The steps that hand over to a person. */
-export function humanStops(text: string): number {
-  const stop = /\bSTOP[- ]line\b|\bhuman[- _]gate\b|\bcheckpoint:human|红线/i;
-  return text
-    .split("\n")
-    .filter((line) => stop.test(line) && !/\b(?:no|not|never|without|nothing)\b.{0,30}(?:STOP|human)/i.test(line))
-    .length;
 }
 
 /** The steps that a text names as such, or else the entries of its outermost list. */

@@ -2,7 +2,7 @@
 import { BUILT_IN_AGENTS } from "../../config/schema.js";
 import { oneLine } from "../../text/escape.js";
 import { declaredFiles, isCheckpoint, statusOf } from "../import/declared.js";
-import { checksInField, gateInField, usable } from "../import/gates.js";
+import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, Reading, Setting } from "../import/item.js";
 import { type Labelled, labelledFields, valuesOf } from "../markdown/fields.js";
 import { type Headed, contextOf, isTicked, outsideOf, straysOf, struckOut } from "../markdown/headed.js";
@@ -45,10 +45,7 @@ export function readMarkdown(markdown: Markdown, { agents }: Setting, notes: Not
     const needs = blockers.flatMap(known.idsIn);
     for (const id of ids) inherited.set(id, [...(inherited.get(id) ?? []), ...needs]);
   }
-  const validation = usable("Validation", checksInField(sourceOf(markdown, sections.get("validation") ?? [])), notes);
-  for (const prose of entries("validation").filter((entry) => checksInField(entry).length === 0)) {
-    notes.assume(`Validation: "${oneLine(prose, 80)}" is prose, and is not run`);
-  }
+  const validation = finalChecks(sourceOf(markdown, sections.get("validation") ?? []), entries("validation"), notes);
   const context = contextOf(markdown, rest).map((text) => ({
     title: "The plan",
     text: text.slice(text.indexOf("\n") + 1),
@@ -63,7 +60,7 @@ export function readMarkdown(markdown: Markdown, { agents }: Setting, notes: Not
     plan: {
       decisions: entries("decisions"),
       assumptions: entries("assumptions"),
-      validation: validation.length > 0 ? validation : undefined,
+      validation,
     },
     finish: revisionEntry(markdown),
   };
@@ -132,7 +129,9 @@ function itemOf(markdown: Markdown, task: Headed, known: Known, notes: Notes): I
   // A row of a table may hold both kinds of field, and is then told whole.
   const isTold = (name: string): boolean => ["files", "validation", "objective"].includes(name);
   const consumed = new Set(
-    [...fields].flatMap(([name, field]) => (isTold(name) ? [] : [field.label, ...field.lines].map(({ number }) => number))),
+    [...fields].flatMap(([name, field]) =>
+      isTold(name) ? [] : [field.label, ...field.lines].map(({ number }) => number),
+    ),
   );
   for (const [name, { label }] of fields) if (isTold(name)) consumed.delete(label.number);
   const objective = fields.get("objective");

@@ -3,17 +3,24 @@ import path from "node:path";
 import { type Edit, insertion } from "../../documents/edits.js";
 import { addTo } from "../../groups.js";
 import { allOf } from "../import/commands.js";
-import { declaredFiles, statusOf } from "../import/declared.js";
+import { declaredFiles, stateOf, statusOf } from "../import/declared.js";
 import { checksInField, usable } from "../import/gates.js";
 import type { Item, Notes, Progress, Reading } from "../import/item.js";
 import { idsOf, textOf, textsOf } from "../import/records.js";
 import { frontMatterOf } from "../markdown/front-matter.js";
-import { entriesOf, isNothing, sectionName } from "../markdown/inline.js";
-import { type Line, type Markdown, sectionAt, sourceOf, titleOf } from "../markdown/lines.js";
+import { entriesOf, isNothing } from "../markdown/inline.js";
+import { type Markdown, sectionAt, sourceOf, titleOf } from "../markdown/lines.js";
 import { amendmentLines, below, isRevisionHeading, revisionEntry, takeMarks } from "../markdown/marks.js";
-import { humanStops } from "../readiness.js";
+import { humanStops } from "../markdown/stops.js";
+import { partOf, reportParent, reportUnreadKeys, stopIn } from "./plan-tree-parts.js";
 
 export const TREE_FILE = /^(\d+)_(.+)_plan\.md$/i;
+
+/** A path within the folder that is read. Dropped plans may have been moved to a folder of their own. */
+export function isTreeMember(name: string): boolean {
+  return TREE_FILE.test(path.basename(name)) && [".", "dropped"].includes(path.dirname(name));
+}
+
 const KEYS = ["title", "parent", "children", "depends_on", "dropped", "exec_status", "exec_runs", "updated"];
 const STATUSES: Partial<Record<Progress["status"], string>> = {
   done: "done",
@@ -98,6 +105,11 @@ export function readPlanTree(files: readonly Markdown[], notes: Notes): Reading 
   }
   const isDropped = (leaf: Node): boolean => lineage(leaf).some(droppedReason);
   const dependencies = new Map(nodes.map((node) => [node, isDropped(node) ? [] : links(node, "depends_on")]));
+  for (const node of nodes.filter((one) => !isDropped(one))) {
+    reportUnreadKeys(node.markdown, node.front, notes);
+    if (node.children.length > 0 && stateOf(textOf(node.front.exec_status)) !== "done")
+      reportParent(node.markdown, notes);
+  }
 
   const items = leaves.map((leaf): Item => {
     const line = lineage(leaf);
@@ -127,14 +139,7 @@ function itemOf(leaf: Node, ancestors: readonly Node[], notes: Notes): Item {
   const { markdown, id, front } = leaf;
   const { file } = markdown;
   const { body, amended, last } = takeMarks(markdown, markdown.lines, notes);
-  const section = (pattern: RegExp): Line[] => {
-    const at = body.findIndex(({ level = 1, text }) => level > 1 && pattern.test(sectionName(text)));
-    return at < 0 ? [] : sectionAt(body, at);
-  };
-  const [steps, criteria] = [
-    section(/^task breakdown|^任务(?:分解|拆解|拆分)/),
-    section(/^done criteri|^完成(?:判据|标准|准则)/),
-  ];
+  const [steps, criteria] = [partOf(body, "steps"), partOf(body, "criteria")];
   const state = statusOf(textOf(front.exec_status), { id, file }, notes);
   if (steps.length === 0 && !state.done)
     notes.warn({ file }, `${id} is a leaf with no "Task Breakdown" section. Its agent gets the whole file.`);
@@ -155,10 +160,10 @@ function itemOf(leaf: Node, ancestors: readonly Node[], notes: Notes): Item {
     substance: sourceOf(markdown, steps.length > 0 ? [...steps, ...criteria] : body),
     ...state,
     fields: {
-      files: declaredFiles(id, entriesOf(section(/^files$/)), notes),
+      files: declaredFiles(id, entriesOf(partOf(body, "files")), notes),
       gate: allOf(usable(id, checksInField(sourceOf(markdown, criteria)), notes)),
       acceptance: entriesOf(criteria),
-      human_gate: humanStops(sourceOf(markdown, steps)) > 0 || undefined,
+      human_gate: humanStops(sourceOf(markdown, steps)) > 0 || stopIn(body) !== undefined || undefined,
     },
     amended,
     write(progress) {

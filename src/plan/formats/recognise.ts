@@ -17,7 +17,7 @@ import { opensTask, readGsd } from "./gsd.js";
 import { readKiro } from "./kiro.js";
 import { readMarkdown } from "./markdown.js";
 import { readOpenSpec } from "./openspec.js";
-import { TREE_FILE, readPlanTree } from "./plan-tree.js";
+import { isTreeMember, readPlanTree } from "./plan-tree.js";
 import { readRalph, storiesIn } from "./ralph.js";
 import { readSpecKit, specKitId } from "./spec-kit.js";
 import { readSteps } from "./steps.js";
@@ -141,7 +141,14 @@ function isKiro(markdown: Markdown, prose: readonly Line[], ids: readonly string
 
 export function readFolder(source: string, { files, named }: Bundle, setting: Setting, notes: Notes): Reading {
   const folder = named === undefined ? source : path.dirname(source);
-  const all = Object.entries(files).map(([name, text]) => scanMarkdown(path.join(folder, name), text));
-  const tree = all.some(({ file }) => TREE_FILE.test(path.basename(file)));
-  return tree ? { ...readPlanTree(all, notes), pick: named } : readGsdPhase(all, setting, notes);
+  const scanned = (name: string): Markdown => scanMarkdown(path.join(folder, name), files[name] ?? "");
+  const names = Object.keys(files);
+  if (!names.some(isTreeMember)) return readGsdPhase(names.map(scanned), setting, notes);
+  for (const name of names.filter((one) => !isTreeMember(one))) {
+    notes.warn(
+      { file: path.join(folder, name), line: 1 },
+      "this looks like a plan of the tree and was not read. To run it, call it NN_slug_plan.md and put it beside the others.",
+    );
+  }
+  return { ...readPlanTree(names.filter(isTreeMember).map(scanned), notes), pick: named };
 }

@@ -3,7 +3,7 @@ import { type Document, isRecord } from "../../documents/document.js";
 import { oneLine } from "../../text/escape.js";
 import { nearest } from "../../text/suggest.js";
 import { statusOf } from "../import/declared.js";
-import { gateInField } from "../import/gates.js";
+import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, Reading } from "../import/item.js";
 import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
 
@@ -19,7 +19,49 @@ export function readSteps(document: Document, notes: Notes): Reading {
   const key = keyIn(document.value, "steps") ?? "steps";
   reportOtherLists(document, key, notes);
   const rows = rowsAt(document, [key], valueIn(document.value, key), notes);
-  return { format: "steps", items: rows.map((row) => itemOf(row, notes)) };
+  return { format: "steps", items: rows.map((row) => itemOf(row, notes)), plan: planOf(document, notes) };
+}
+
+/** The plan's own fields, beside `steps`. */
+function planOf(document: Document, notes: Notes): Reading["plan"] {
+  const { file, value } = document;
+  for (const key of ["defaults", "gate", "kill_criteria"].flatMap((name) => keyIn(value, name) ?? [])) {
+    const cure = "Save the plan with `plan --write`, and give it there.";
+    notes.warn({ file, line: document.lineOf([key]) }, `"${key}" is not read beside steps. ${cure}`);
+  }
+  const checks = protocolOf(valueIn(value, "validation", "validation_protocol"));
+  const validation = finalChecks(checks.join("\n"), checks, notes);
+  return {
+    decisions: textsOf(valueIn(value, "decisions")),
+    assumptions: textsOf(valueIn(value, "assumptions")),
+    setup: textsOf(valueIn(value, "setup")).join(" && ") || undefined,
+    validation,
+  };
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [value];
+}
+
+/** Checks as a field's text. Each may be a text, or `{command, expected}`. */
+function protocolOf(protocol: unknown): string[] {
+  return listOf(protocol).flatMap((check) => {
+    const commands = textsOf(valueIn(check, "command", "commands"));
+    const code = textOf(valueIn(check, "expected_exit_code", "exit_code"));
+    const expected = code ? `exit ${code}` : textOf(valueIn(check, "expected", "expect", "expected_result"));
+    if (commands.length === 0) return textsOf(check);
+    return commands.map((command) => (expected ? `${command}\nExpected: ${oneLine(expected, 600)}` : command));
+  });
+}
+
+/** Each path may be a text, or `{path, action}`. */
+function pathsOf(value: unknown, { place }: Row, notes: Notes): string[] {
+  if (!listOf(value).some(isRecord)) return idsOf(value);
+  const changed = listOf(value).filter((entry) => !/^(?:read|reference)/i.test(textOf(valueIn(entry, "action"))));
+  const paths = changed.map((entry) => textOf(isRecord(entry) ? valueIn(entry, "path", "file", "file_path") : entry));
+  if (!paths.includes("")) return paths;
+  notes.warn(place, `an entry of the files of ${place.id} has no "path", so they set no limit. Give each a path.`);
+  return [];
 }
 
 function itemOf(row: Row, notes: Notes): Item {
@@ -34,14 +76,14 @@ function itemOf(row: Row, notes: Notes): Item {
   const filled = (values?: string[]): string[] | undefined => (values?.length ? values : undefined);
   const description = textOf(row.take("description"));
   const protocol = row.take("validation_protocol");
-  const stated = isRecord(protocol) ? valueIn(protocol, "command", "commands") : undefined;
-  const { gate, prose } = gateInField(row.place.id, textsOf(stated ?? protocol).join("\n"), notes);
+  const stated = listOf(protocol).some((check) => keyIn(check, "command", "commands"));
+  const { gate, prose } = gateInField(row.place.id, protocolOf(protocol).join("\n"), notes);
   const fields = {
-    files: filled(list("files", idsOf)),
+    files: filled(list("files", (value) => pathsOf(value, row, notes))),
     tools: filled(list("tools", idsOf)),
     commands: filled(list("commands")),
     gate,
-    acceptance: [...(list("acceptance") ?? []), ...(stated === undefined ? prose : textsOf(protocol))],
+    acceptance: [...(list("acceptance") ?? []), ...(stated ? textsOf(protocol) : prose)],
   };
   const readOnly = fields.tools?.every((tool) => /^(?:read|grep|glob|ls|bash)$/i.test(tool));
   if (readOnly) notes.assume(`${row.place.id}: none of its tools edits, so it may change nothing`);

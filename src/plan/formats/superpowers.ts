@@ -74,9 +74,9 @@ function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
       allow_empty: body.some(({ text: said }) => declaresNoFiles(said)) || undefined,
       commit: commits.join("\n\n") || undefined,
       human_gate:
-        isCheckpoint(title) || /^manual (?:verif|validat|test|QA|smoke)|\b(?:human|maintainer|user)-gated/i.test(
-          title,
-        ) || undefined,
+        isCheckpoint(title) ||
+        /^manual (?:verif|validat|test|QA|smoke)|\b(?:human|maintainer|user)-gated/i.test(title) ||
+        undefined,
     },
     amended: marks.amended,
     write: (progress) =>
@@ -88,7 +88,11 @@ function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
         : below(marks.last ?? line, amendmentLines(progress)),
   };
   const boxes = [line, ...body].flatMap((one) => checkboxOf(one) ?? []);
-  if (isTicked(task) || /\b(?:DONE|COMPLETED?)\b/.test(line.text) || (boxes.length > 0 && boxes.every(({ mark }) => mark === "x")))
+  if (
+    isTicked(task) ||
+    /\b(?:DONE|COMPLETED?)\b/.test(line.text) ||
+    (boxes.length > 0 && boxes.every(({ mark }) => mark === "x"))
+  )
     flagAsMaybeDone(item, notes);
   return item;
 }

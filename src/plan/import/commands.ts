@@ -1,4 +1,5 @@
 // Tells a command that can serve as a gate from one that cannot, and from prose.
+import type { Expectation } from "./expectation.js";
 
 /** Programs whose name, at the start of unmarked text, makes it a command. */
 const PROGRAMS = new Set(
@@ -12,6 +13,13 @@ const PROGRAMS = new Set(
 
 const PROSE_WORDS =
   /\s(?:the|that|should|must|sure|is|are|and|then|with|without|of|shows?|returns?|works|passes|succeeds|exists|contains|prints|outputs|manually|to|by)(?=\s|$)/i;
+
+/** More signs of a sentence, for text that is not set as code. A shell loop has some of these words too. */
+const MORE_PROSE =
+  /\s(?:has|have|had|no|not|or|each|every|through|in|into|it|its|still|again|after|before|when|looks?|gives?|reports?|runs|fails|green|cleanly|successfully)(?=\s|$)|\s- [a-z]+ [a-z]|\w[.:] \p{Lu}|(?:;|&&) (?:check|verify|confirm|ensure|see|look|inspect|review)\s/u;
+/** Programs whose name is an English verb, when what follows is none of their arguments. */
+const VERBS =
+  /^(?:go (?!(?:test|build|vet|run|mod|fmt|generate|list|tool|work|install|version)\b)|find \w+ [a-z]|set [a-z]|(?:make|just) (?:an?|some|certain) )/;
 
 /** Runners of tests, builds and linters: their exit code is their verdict. */
 const CHECKER = new RegExp(
@@ -57,27 +65,9 @@ export function isCommand(text: string, marked: boolean): boolean {
   if (marked)
     return known || (/^[a-z][\w+-]*$/.test(first) && !/^(?:[=({:]|=>)/.test(second ?? "") && !PROSE_WORDS.test(bare));
   const prose = /^(?:for|if) /.test(bare) ? !/; ?(?:done|fi)\b/.test(bare) : PROSE_WORDS.test(bare);
-  const sentence = /\p{L}[.:]$|, |\s\(\w|[^\p{ASCII}]/u.test(bare) || /^(?:test|\[) (?![-!Q$])/.test(bare);
+  const worded = VERBS.test(bare) || (MORE_PROSE.test(bare) && !/\b(?:done|esac)\b/.test(bare));
+  const sentence = worded || /\p{L}[.:]$|, |\s\(\w|[^\p{ASCII}]/u.test(bare) || /^(?:test|\[) (?![-!Q$])/.test(bare);
   return (known || (/^[a-z][\w-]*$/.test(first) && /^--?\w/.test(second ?? ""))) && !prose && !sentence;
-}
-
-export type Expectation = "unsaid" | "pass" | "fail" | "mixed" | "output";
-
-const NOT_FAILING =
-  /\b(?:no|0|zero|without|not|free of)(?: [\w/-]+){0,3}? (?:errors?|fail\w*)|(?:previously|formerly)[ -]failing|errors?[- ]free|(?:无|没有)[^，。]{0,6}(?:错误|报错|失败)|エラーなし/gi;
-const FAILING =
-  /\bfail|\bred\b|\berrors?\b|Error\b|non-?zero|cannot (?:find|resolve|import)|not (?:defined|compile)|undefined:|\bexits?(?: with)?(?: code| status)? [1-9]|失败|失敗|报错|실패|\bfalla|\bfalha|échec|échou|fehlschl/i;
-const PASSING =
-  /\bpass|\bgreen\b|succe|\bok\b|\bclean|\bcompiles|\bbuilds\b|\bexits?(?: with)?(?: code| status)? 0|NO_FAILURE|通过|通過|成功|통과|\bpasa/i;
-
-/** What a note such as "FAIL, the module is missing" says about a command. */
-export function expectationOf(note: string): Expectation {
-  const text = note.slice(0, 600).replace(NOT_FAILING, " NO_FAILURE ");
-  const [fail, pass] = [text.search(FAILING), text.search(PASSING)];
-  if (fail >= 0 && (pass < 0 || fail < pass)) return "fail";
-  if (fail >= 0 && /\b(?:except|pre-?existing|still|but|known|may)\b/i.test(text)) return "mixed";
-  if (pass >= 0) return "pass";
-  return /[\p{L}\p{N}]/u.test(text) ? "output" : "unsaid";
 }
 
 /** Why a command is no gate by its looks, as the end of the sentence "It …". `declared` says that it stands in a field for checks. */

@@ -3,7 +3,8 @@ import { rulesAgainst } from "../../policies/command-rules.js";
 import { oneLine } from "../../text/escape.js";
 import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
 import { BULLET, type Line, codeAt, scanMarkdown } from "../markdown/lines.js";
-import { type Expectation, allOf, expectationOf, isChecker, isCommand, whyNoGate } from "./commands.js";
+import { allOf, isChecker, isCommand, whyNoGate } from "./commands.js";
+import { type Expectation, expectationInRemark, expectationOf } from "./expectation.js";
 import type { Notes } from "./item.js";
 
 export interface Check {
@@ -40,8 +41,18 @@ export function commandsInBlock(lines: readonly Line[], index: number): { comman
   return (stateful ? whole(" && ") : found).filter(({ command }) => isCommand(command, true));
 }
 
+/** Where the words start that follow a command which is not set as code. */
 const VERDICT =
-  /\s(?:(?:should |must )?(?:pass(?:es)?|succeeds?)|completes|compiles|exits (?:with )?(?:code )?0)(?:\s.*|\.)?$/;
+  /(?<!\s(?:-[kmtg]|-?run|--filter|--grep))\s(?:(?:should |must )?(?:pass(?:es)?|succeeds?|fails?)|completes|compiles|exits|(?:is |stays |all )?green|has no)(?=\s|\.?$)|(?:(?<=\w)\.)?\s[Ee]xpect(?:ed|s)?\b|\s(?:[-–—→]|->)\s|\s\((?=\w)/;
+
+/** A line that is a command, or a checker followed by its verdict, as in "npm test passes". */
+function bareCheck(entry: string): Check | undefined {
+  const at = entry.search(VERDICT);
+  const [head, expected] = [entry.slice(0, at), expectationInRemark(entry.slice(at))];
+  if (at > 0 && expected !== "output" && isChecker(head) && isCommand(head, false))
+    return { command: head, expected: expected === "pass" ? "unsaid" : expected, declared: true };
+  return isCommand(entry, false) ? { command: entry, expected: "unsaid", declared: true } : undefined;
+}
 
 /** The checks in a field that is meant for them: bare commands, code spans or code blocks, among prose. */
 export function checksInField(text: string): Check[] {
@@ -64,12 +75,12 @@ export function checksInField(text: string): Check[] {
       .replace(/^\[.\] /, "")
       .replace(/^run:? (?=\S+ )/i, "");
     const last = checks.at(-1);
-    const bare = isChecker(entry) ? entry.replace(VERDICT, "") : entry;
+    const bare = bareCheck(entry);
     if (last && /^\**expect(?:ed|s)?\b/i.test(entry)) last.expected = expectationOf(entry.replace(/^\W*\w+/, ""));
-    else if (isCommand(bare, false)) checks.push({ command: bare, expected: "unsaid", declared: true });
+    else if (bare) checks.push(bare);
     else {
       const rest = withoutCode(entry).replace(/\b(?:run|and|then)\b/gi, "");
-      const expected = expectationOf(rest);
+      const expected = expectationInRemark(rest);
       const spans = codeSpans(entry).filter((span) =>
         isCommand(span, expected === "unsaid" || (entry.startsWith(`\`${span}`) && span.includes(" "))),
       );
@@ -109,6 +120,14 @@ export function gateInField(id: string, text: string, notes: Notes): { gate?: st
   if (checks.length === 0) notes.assume(`${id}: "${oneLine(text, 60)}" is prose, so it is acceptance and no gate`);
   const rest = commands.slice(0, 50).reduce((left, command) => left.replace(command, ""), text.replace(/```\w*/g, ""));
   return { gate: allOf(commands), prose: /\p{L}/u.test(rest) ? [text.trim()] : [] };
+}
+
+/** The plan's final validation, from a text and the entries that it consists of. */
+export function finalChecks(text: string, entries: readonly string[], notes: Notes): string[] | undefined {
+  const commands = usable("Validation", checksInField(text), notes);
+  for (const prose of entries.filter((entry) => checksInField(entry).length === 0))
+    notes.assume(`Validation: "${oneLine(prose, 80)}" is prose, and is not run`);
+  return commands.length > 0 ? commands : undefined;
 }
 
 /** The message of each `git commit` in a text. */

@@ -72,7 +72,7 @@ export interface Reading {
   format: string;
   items: Item[];
   /** Native plan fields. */
-  plan?: { decisions?: string[]; assumptions?: string[]; validation?: string[]; defaults?: ItemFields };
+  plan?: { decisions?: string[]; assumptions?: string[]; setup?: string; validation?: string[]; defaults?: ItemFields };
   /** Only the items with this name are to run, and what they need. */
   pick?: string;
   /** Edits beyond the items' own, given all the items that are now done and a line for each change. */

@@ -28,10 +28,15 @@ function withoutRemarks(text: string): string {
 
 /** One entry of a list of files, without the note that may follow its paths. */
 function headOf(entry: string): string {
-  const plain = entry.replace(/\[([^[\]]+)\]\([^()\s]*\)/g, "$1").replace(/[“”‘’"]/g, "`");
+  const plain = entry
+    .replace(/\[([^[\]]+)\]\(([^()\s]*)\)/g, (_, text: string, target: string) => (looksLikePath(text) ? text : target))
+    .replace(/[“”‘’"]/g, "`");
   const [head = ""] = withoutRemarks(plain).split(/\s(?:[-–—#]|--|\/\/)\s|—/);
   return head;
 }
+
+/** A file's name with spaces, such as "docs/API Guide.md": only its last word has an extension. */
+const SPACED = /^(?:\S*\/[^\s./*]+(?: [^\s./]+){0,5}|\p{Lu}[^\s./]*(?: \p{Lu}[^\s./]*){0,5}) [^\s/.]+\.\w+$/u;
 
 function pathsIn(head: string): string[] {
   const spans = codeSpans(head);
@@ -42,7 +47,11 @@ function pathsIn(head: string): string[] {
   const parts = head.split(/[,;，、](?![^{}]{0,200}\})|\s(?:and|->|→)\s/).map((part) => part.trim().split(/\s+/));
   // In "src, docs" a plain word can only be a name.
   const bareList = parts.length > 1 && parts.every((part) => part.length === 1);
+  const spaced = parts.filter((words) => SPACED.test(words.join(" ")) && !BARE_NAMES.test(words[0] ?? ""));
+  // Only in a folder, and with capitals, is that one name for sure. "src/lib index.js" may be two.
+  if (spaced.some((words) => !/\/\p{Lu}[^/]*$/u.test(words[0] ?? ""))) return [];
   return parts.flatMap((words) => {
+    if (spaced.includes(words)) return tidy(words.join(" "));
     const end = words.findIndex((word) => !looksLikePath(word));
     if (bareList && /^[\w-]+$/.test(words[0] ?? "")) return words;
     return words

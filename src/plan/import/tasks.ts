@@ -14,7 +14,7 @@ export interface ImportedTask {
 
 /** How a title starts when its item only checks or runs something. */
 const ONLY_CHECKS =
-  /^(?:(?:final|full|manual(?:ly)?|end-to-end|e2e|integration) )*(?:run|re-?run|verif|ensure|validat|test\b|check|confirm|review|audit|smoke|commit|push|inspect|investigate|验证|运行|检查|確認|検証)|(?:verification|validation|確認|検証|확인)(?: sweep| pass)?\.?$/i;
+  /^(?:(?:final|full|manual(?:ly)?|end-to-end|e2e|integration) )*(?:run|re-?run|verif|ensure|validat|test\b|check(?! ?point)|confirm|review|audit|smoke|commit|push|inspect|investigate|验证|运行|检查|確認|検証)|(?:verification|validation|確認|検証|확인)(?: sweep| pass)?\.?$/i;
 
 /** A label or a key, in any of the formats. */
 const HIDDEN_GATE = /^[ \t>|#*_+-]{0,20}hidden[ _-]?gate[*_ ]{0,4}(?:[:：|]|$)/im;

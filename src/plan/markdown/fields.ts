@@ -20,7 +20,8 @@ function isEntry(line: Line, name: string, { label, value, lines }: Labelled): b
   if (line.kind !== "text" || !BULLET.test(line.text)) return false;
   if (label.kind === "text" && line.indent >= label.indent + 2) return true;
   if (SHORT.has(name) || (label.kind === "text" && BULLET.test(label.text))) return false;
-  const lead = lines.slice(-LONGEST_LIST).findLast((one) => one.indent <= line.indent && !BULLET.test(one.text))?.text ?? value;
+  const lead =
+    lines.slice(-LONGEST_LIST).findLast((one) => one.indent <= line.indent && !BULLET.test(one.text))?.text ?? value;
   return lead === "" || /[:：]\**$/.test(lead);
 }
 

@@ -33,7 +33,7 @@ export function taskHeading(text: string): { id: string; title: string } | undef
 
 /** A tick before or after a title is a mark. One within it is a word. */
 export function isTicked({ line, title }: Headed): boolean {
-  return /^[^\p{L}]*✅|✅[^\p{L}]*(?:$|\(|done\b|complete)/iu.test(line.text) || /^✅(?! ?\p{Ll})/u.test(title);
+  return /^[^\p{L}]*✅|✅[^\p{L}]{0,40}(?:$|\(|done\b|complete)/iu.test(line.text) || /^✅(?! ?\p{Ll})/u.test(title);
 }
 
 /** Why a task whose heading is struck through is not to be run. */

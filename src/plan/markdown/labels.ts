@@ -54,20 +54,31 @@ function unquoted(line: Line): Line {
   if (marks === undefined) return line;
   const rest = line.text.slice(marks.length);
   const text = rest.trimStart();
-  return { ...line, text, start: line.start + (line.indent === 0 ? marks.length : 0), indent: rest.length - text.length };
+  return {
+    ...line,
+    text,
+    start: line.start + (line.indent === 0 ? marks.length : 0),
+    indent: rest.length - text.length,
+  };
 }
+
+const LONGEST_ROW = 100_000;
+const MOST_ROWS = 100;
 
 type Cell = Omit<Label, "name">;
 
 function cellsOf(line: Line | undefined): Cell[] {
   if (line?.kind !== "text" || !line.text.startsWith("|")) return [];
-  return Array.from(line.text.matchAll(/\|((?:\\\||[^|])*)(?=\|)/g), ({ 1: cell = "", index }) => ({
-    value: cell
-      .trim()
-      .replaceAll("\\|", "|")
-      .replace(/ ?<br ?\/?> ?/gi, "\n"),
-    start: line.start + index + 1,
-  }));
+  return Array.from(
+    line.text.slice(0, LONGEST_ROW).matchAll(/\|((?:\\\||[^|])*)(?=\|)/g),
+    ({ 1: cell = "", index }) => ({
+      value: cell
+        .trim()
+        .replaceAll("\\|", "|")
+        .replace(/ ?<br ?\/?> ?/gi, "\n"),
+      start: line.start + index + 1,
+    }),
+  );
 }
 
 const SYMBOLS = /^([*_]{0,3})(?:[\p{Extended_Pictographic}\ufe0f\u200d] ?){1,8}/u;
@@ -94,9 +105,11 @@ function labelsOn(line: Line): Label[] {
 function readColumns(all: readonly LabelledLine[], at: number): void {
   const header = all[at];
   if (!header || !/^\|[ :|-]+$/.test(all[at + 1]?.line.text ?? "")) return;
-  let end = at + 2;
-  while (all[end]?.line.text.startsWith("|") && all[end]?.line.number === header.line.number + end - at) end++;
-  const [cells, rows] = [cellsOf(header.line), all.slice(at + 2, end)];
+  const below = all.slice(at + 2, at + 2 + MOST_ROWS);
+  const end = below.findIndex(
+    ({ line }, row) => !line.text.startsWith("|") || line.number !== header.line.number + 2 + row,
+  );
+  const [cells, rows] = [cellsOf(header.line), end < 0 ? below : below.slice(0, end)];
   const names = cells.map(({ value }) => sectionName(value));
   const values = cellsOf(rows[0]?.line);
   const columns = values.map((cell, index) => ({ ...cell, name: names[index] ?? "" }));

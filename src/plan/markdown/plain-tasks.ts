@@ -7,10 +7,13 @@ import { type Line, type Markdown, sectionAt } from "./lines.js";
 import { isRevisionHeading } from "./marks.js";
 
 const SECTIONS = {
-  decisions: /^(?:\w+ |(?:key|main) \w+ )?decisions(?: made| log|(?: and)? (?:constraints|rationale|trade ?offs))?$|^决策|^決定/,
-  assumptions: /^(?:\w+ |\w+ and )?assumptions(?: made|(?: and)? (?:constraints|risks|dependencies|limits))?$|^假设|^前提/,
+  decisions:
+    /^(?:\w+ |(?:key|main) \w+ )?decisions(?: made| log|(?: and)? (?:constraints|rationale|trade ?offs))?$|^决策|^決定/,
+  assumptions:
+    /^(?:\w+ |\w+ and )?assumptions(?: made|(?: and)? (?:constraints|risks|dependencies|limits))?$|^假设|^前提/,
   skills: /^(?:\w+ )?skills$|^技能/,
-  validation: /^(?:(?:final|global|overall|plan) )?validation(?: plan| commands?| steps| strategy| checks)?$|^验证$|^検証$/,
+  validation:
+    /^(?:(?:final|global|overall|plan) )?validation(?: plan| commands?| steps| strategy| checks)?$|^验证$|^検証$/,
 };
 const NUMBERED = /^(?:step |phase )?([A-Za-z]{0,4}-?\d+[a-z]?(?:\.\d+)*)(?:[.):：]\s?|\s[-–—]\s|\s|$)/i;
 const SLUG = /^(?:task:? )?`?([a-z][\w.-]*)`?(?::\s|\s[-–—]\s|$)/;

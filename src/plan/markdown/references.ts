@@ -18,7 +18,9 @@ export function referencesTo(tasks: readonly Headed[], phases: readonly Phase[])
     [title, `${id}: ${title}`].map((name) => [name.toLowerCase(), id] as const),
   );
   const names = new Map([...titles, ...tasks.map(({ id }) => [id.toLowerCase(), id] as const)]);
-  const members = new Map(phases.flatMap(({ names: own, ids }) => own.map((name) => [name.toLowerCase(), ids] as const)));
+  const members = new Map(
+    phases.flatMap(({ names: own, ids }) => own.map((name) => [name.toLowerCase(), ids] as const)),
+  );
   const find = (name: string): string | undefined => {
     const lower = name.toLowerCase();
     const bare = lower.replace(/^(?:tasks?|step|t(?=\d)) ?#?|^#/, "");

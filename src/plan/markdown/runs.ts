@@ -1,6 +1,7 @@
 // The commands that a task's steps run, and what the steps expect of each.
 import { oneLine } from "../../text/escape.js";
-import { expectationOf, isChecker, isCommand } from "../import/commands.js";
+import { isChecker, isCommand } from "../import/commands.js";
+import { expectationInRemark, expectationOf } from "../import/expectation.js";
 import { type Check, commandsInBlock } from "../import/gates.js";
 import { headingText } from "./headed.js";
 import { checkboxOf, codeSpans, labelOf, withoutCode } from "./inline.js";
@@ -36,7 +37,7 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
   const found = (commands: { command: string; note: string }[], wanted: boolean): void => {
     settle();
     latest = {
-      checks: commands.map(({ command, note }) => ({ command, expected: expectationOf(note), declared: false })),
+      checks: commands.map(({ command, note }) => ({ command, expected: expectationInRemark(note), declared: false })),
       wanted,
     };
   };

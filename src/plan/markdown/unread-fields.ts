@@ -44,7 +44,9 @@ export function reportUnreadFields(
     for (const label of checks.has(line.number) ? [] : labels) {
       const { name, value } = label;
       if (missed(label))
-        warn(`"${name}" is read as part of the text above it. If it is the task's field, put it right under the heading.`);
+        warn(
+          `"${name}" is read as part of the text above it. If it is the task's field, put it right under the heading.`,
+        );
       const meant = fieldNamed(name) ? undefined : meantBy(name, value || (all[at + 1]?.line.text ?? ""));
       if (/^(?:final|global|overall) /.test(name) && meant === "validation")
         warn(`"${name}" is only text for this task's agent. To run it last, put it under a heading "Validation".`);
