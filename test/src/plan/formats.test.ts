@@ -221,6 +221,22 @@ describe("JSON formats", () => {
     ]);
   });
 
+  test("steps may have the plan's fields beside them, and objects for paths and checks", () => {
+    const file_paths = [
+      { path: "a.js", action: "create" },
+      { path: "b.js", action: "read" },
+    ];
+    const validation_protocol = [{ command: "make red", expected: "fails" }, { command: "make lint" }];
+    const steps = [{ id: "a", description: "a", file_paths, validation_protocol }];
+    expect(
+      planned("p.json", JSON.stringify({ decisions: "No database", validation: ["make all"], steps })),
+    ).toMatchObject({
+      decisions: ["No database"],
+      validation: ["make all"],
+      tasks: [{ files: ["a.js"], gate: "make lint" }],
+    });
+  });
+
   test("a native plan with another tool's field is told so, and not read as that tool's", () => {
     expect(planned("p.json", '{"tasks": [{"id": "a", "gate": "true", "dependencies": []}]}').errors).toEqual([
       expect.stringContaining('"needs"'),

@@ -49,6 +49,21 @@ test.each([
   ["- `cd a && make check`\n- `make check` succeeds", "( cd a && make check ) && make check"],
   ["```sh\ncd api\ngo test \\\n./...\n```", "cd api && go test ./..."],
   ["true", "true"],
+  ["go test ./... Expected: all pass", "go test ./..."],
+  ["Run: pytest -q. Expected: 3 pass", "pytest -q"],
+  ["make build has no errors", "make build"],
+  ["make check (all green)", "make check"],
+  ["`make check` (covers the error cases)", "make check"],
+  ["`make check` — failed loans are retried", "make check"],
+  ["`make check`: the red test now passes", "make check"],
+  ["`make check` fails", undefined],
+  ["`make check` (red)", undefined],
+  ["`make check` errors with a missing module", undefined],
+  ["`make check` shows 2 failing tests", undefined],
+  ["Run `make check` and see it fail", undefined],
+  ["make check should fail", undefined],
+  ["make check or make test", undefined],
+  ["go over every shelf", undefined],
   ["test the login page", undefined],
   ["make sure it builds", undefined],
   ["`config.yaml` holds the port", undefined],
@@ -64,14 +79,18 @@ test.each([
   ["Create: `db/<timestamp>_loans.sql` — the table", ["db/*_loans.sql"]],
   ["src\\win\\a.cs", ["src/win/a.cs"]],
   ["src/{a,b}.ts, docs/**", ["src/{a,b}.ts", "docs/**"]],
+  ["a.js, docs/User Guide.md", ["a.js", "docs/User Guide.md"]],
   ["Read: `docs/a.md`", []],
 ])("the files in %j", (entry, files) => {
   expect(scopeOf([entry])).toEqual({ files, unclear: undefined });
 });
 
-test.each(["Modify: the callers", "`a.ts` and any others", "/Users/someone/app/a.ts"])("%j is no limit", (entry) => {
-  expect(scopeOf([entry]).unclear).toBe(entry);
-});
+test.each(["Modify: the callers", "`a.ts` and any others", "/Users/someone/app/a.ts", "a.js, src/lib b.js"])(
+  "%j is no limit",
+  (entry) => {
+    expect(scopeOf([entry]).unclear).toBe(entry);
+  },
+);
 
 test.each([
   ['git add . && git commit -am "say \\"hi\\""', 'say "hi"'],
