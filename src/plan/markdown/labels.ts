@@ -83,9 +83,18 @@ function cellsOf(line: Line | undefined): Cell[] {
 
 const SYMBOLS = /^([*_]{0,3})(?:[\p{Extended_Pictographic}\ufe0f\u200d] ?){1,8}/u;
 
+/** Telling the format, finding the tasks and reading them all ask about the same lines. */
+const FOUND = new WeakMap<Line, Label[]>();
+
 function labelsOn(line: Line): Label[] {
+  const labels = FOUND.get(line) ?? readLabels(line);
+  if (labels.length > 0) FOUND.set(line, labels);
+  return labels;
+}
+
+function readLabels(line: Line): Label[] {
   const { kind, text } = line;
-  if (kind !== "text" && kind !== "heading") return [];
+  if (kind !== "heading" && (kind !== "text" || !/[:：|]|\*\*/.test(text))) return [];
   const [first, second] = cellsOf(line);
   if (first && second) return first.value.length > 40 ? [] : [{ ...second, name: sectionName(first.value) }];
   const bare = (kind === "text" ? text.replace(BULLET, "") : text).replace(SYMBOLS, "$1").replace(/^`([\w ]+:)`/, "$1");
