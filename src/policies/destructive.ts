@@ -2,6 +2,7 @@ import { hasGap, sourcesOf } from "../shell/command.js";
 import { among } from "../shell/options.js";
 import { verbs } from "../shell/tools.js";
 import { cloudEffectOf } from "./commands/cloud.js";
+import { dropsByQuery } from "./commands/databases.js";
 import { gitCommandOf, inScratchRepository, namesEverything } from "./commands/git.js";
 import { isGitData, placeOf } from "./commands/places.js";
 import { type Check, byTool, commandRule, when } from "./commands/rule.js";
@@ -95,13 +96,6 @@ const dropsData = verbs({
   supabase: "db reset",
 });
 
-const dropsByText = byTool({
-  "psql mysql mariadb mongosh mongo redis-cli": ({ args, input, upstream }) =>
-    /\b(drop\s+(database|schema|table)|truncate\s|delete\s+from\s+\S+\s*(;|$)|dropDatabase|flushall|flushdb)/im.test(
-      [...args, input, ...upstream.flatMap((other) => other.args)].join("\n"),
-    ),
-});
-
 export const destructive = commandRule({
   name: "destructive",
   cure: "Change only what the task needs, with paths relative to the checkout. Put scratch files under /tmp.",
@@ -117,7 +111,7 @@ export const destructive = commandRule({
     when(
       (command) =>
         dropsData(command) ||
-        dropsByText(command) ||
+        dropsByQuery(command) ||
         cloudEffectOf(command) === "deletes" ||
         targetsOf(command).some((name) => partsOf(name).includes("destroy")),
       "deletes data or infrastructure that is not in the checkout",

@@ -63,7 +63,13 @@ const commits = byTool({
     (words.length > 1 || options.has("--patch --minor --major --new-version")) &&
     !options.has("--no-git-tag-version") &&
     options.value("--git-tag-version") !== "false",
-  "standard-version husky": () => true,
+  "standard-version commit-and-tag-version husky lint-staged nano-staged": () => true,
+  "pretty-quick": ({ options }) => options.has("--staged") && !options.has("--check --no-restage"),
+  "bumpversion bump2version bump-my-version": ({ tool, words, options }) =>
+    (tool !== "bump-my-version" || words[0] === "bump") &&
+    !options.has("-n") &&
+    (!options.has("--no-commit") || options.has("--tag")),
+  tbump: ({ words, options }) => !among(words[0], "current-version init") && !options.has("--only-patch"),
 });
 
 const helpers = verbs({
@@ -79,5 +85,9 @@ export const gitState = commandRule({
   name: "git-state",
   cure: "Only edit files: they are committed for you once they pass. To undo an edit, use `git restore FILE`; to see an old version, `git show HEAD:FILE`.",
   expected: "git used for reading only",
-  checks: [git, when((command) => commits(command) || helpers(command), "changes git's refs or hooks"), gitFiles],
+  checks: [
+    git,
+    when((command) => commits(command) || helpers(command), "changes git's index, refs or hooks"),
+    gitFiles,
+  ],
 });

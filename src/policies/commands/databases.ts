@@ -1,0 +1,26 @@
+// Reads what is sent to a database client.
+import type { Invocation } from "../../shell/tools.js";
+import { byTool } from "./rule.js";
+
+const DROPS =
+  /\b(drop\s+(database|schema|table)|truncate\s|delete\s+from\s+\S+\s*(;|$)|dropDatabase|flushall|flushdb)/im;
+/** SQL that may run a string, or in which the end of one depends on the dialect. */
+const OPAQUE = /\b(execute|prepare|do|call|function|procedure|program|dblink\w*)\b|\\|\$\w*\$/i;
+/** Comments and quoted names are matched too, since an apostrophe in one opens no string. */
+const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|(--|#).*|\/\*[^]*?(\*\/|$)/g;
+
+function withoutStrings(sql: string): string {
+  return sql.replace(QUOTED, (text) => (text.startsWith("'") ? "''" : text));
+}
+
+function textsOf({ args, input = "", upstream }: Invocation): string[] {
+  return [...args, input, ...upstream.flatMap((other) => other.args)].map((text) => text.replace(/^--[\w-]+=/, ""));
+}
+
+export const dropsByQuery = byTool({
+  "psql mysql mariadb"(command) {
+    const texts = textsOf(command);
+    return DROPS.test((texts.some((text) => OPAQUE.test(text)) ? texts : texts.map(withoutStrings)).join("\n"));
+  },
+  "mongosh mongo redis-cli": (command) => DROPS.test(textsOf(command).join("\n")),
+});
