@@ -13,8 +13,12 @@ export interface Reach {
   loaded: Set<string>;
   /** Every path that a command names. */
   named: Set<string>;
+  /** Those that a test runner is given: files, folders and globs. */
+  selected: Set<string>;
   /** Package scripts and make targets, by name. */
   entries: Set<string>;
+  /** The paths of make targets with a recipe that one side of the change does not declare `.PHONY`. */
+  unphony: Set<string>;
   /** The gate and every command that it leads to. */
   commands: string[];
 }
@@ -43,7 +47,9 @@ class Follower implements Reach {
   readonly programs = new Set<string>();
   readonly loaded = new Set<string>();
   readonly named = new Set<string>();
+  readonly selected = new Set<string>();
   readonly entries = new Set<string>();
+  readonly unphony = new Set<string>();
   readonly commands: string[] = [];
   readonly #seen = new Set<string>();
 
@@ -86,6 +92,9 @@ class Follower implements Reach {
     }
     for (const [index, word] of RUNNER.test([program, ...args].join(" ")) ? args.entries() : []) {
       if (LOADING_FLAG.test(word)) this.loaded.add(resolve(args[index + 1] ?? ""));
+      // In `npm test`, that word is no folder.
+      const verb = /^(npm|pnpm|yarn|bun|deno|go|cargo|make)$/.test(program) && word === "test";
+      if (!verb && !word.startsWith("-")) this.selected.add(resolve(word));
     }
     if (/^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all)$/.test(program) || args.includes("--run")) this.#scripts(call);
     if (/^(g?make|just)$/.test(program)) this.#targets(call);
@@ -117,13 +126,13 @@ class Follower implements Reach {
     const chosen = args.includes("-f") ? [args[args.indexOf("-f") + 1] ?? ""] : MAKEFILES;
     for (const file of chosen.map((name) => posix.join(where, name))) {
       for (const makefile of this.versions(file)) {
-        for (const line of this.#recipes(makefile, targets)) this.follow(line, folderOf(file));
+        for (const line of this.#recipes(makefile, targets, where)) this.follow(line, folderOf(file));
       }
     }
   }
 
   /** The lines of these targets' recipes and of all they need, as a shell would get them. */
-  #recipes(makefile: string, targets: readonly string[]): string[] {
+  #recipes(makefile: string, targets: readonly string[], where: string): string[] {
     const parts = makeBlocks(makefile);
     const rules = parts.filter(({ kind }) => kind === "rule");
     const valueOf = (name: string): string | undefined =>
@@ -133,12 +142,14 @@ class Follower implements Reach {
         name === undefined ? "$" : name === "MAKE" ? "make" : (valueOf(name) ?? all),
       );
     const wanted = new Set(targets.length > 0 ? targets : rules.find(({ names }) => !names[0]?.startsWith("."))?.names);
+    const phony = rules.flatMap(({ names, text }) => (names[0] === ".PHONY" ? expanded(text).split(/[\s:]+/) : []));
     const lines: string[] = [];
     for (const target of wanted) {
       this.entries.add(target);
       for (const { text } of rules.filter(({ names }) => names.includes(target))) {
         const [head = "", ...recipe] = expanded(text).replaceAll("\\\n", " ").split("\n");
         for (const needed of head.replace(/^[^:]*:+/, "").match(/[^\s|;]+/g) ?? []) wanted.add(needed);
+        if (recipe.join("").trim() !== "" && !phony.includes(target)) this.unphony.add(posix.join(where, target));
         lines.push(...recipe.map((line) => line.replace(/^\s*[@+-]*/, "")));
       }
     }

@@ -12,12 +12,15 @@ export async function tryEmptyRun(survey: Survey, lab: Lab): Promise<Finding[]> 
   ];
   const commands = survey.reach.commands.join("\n");
   if (/-run[ =]['"]?\^\$|-bench|--collect-only|--list/.test(commands)) return [];
-  if (survey.hadTests() && !ranNothing(await lab.run("base", undoAll(survey)))) {
-    return refusal("which was not so before the change. Have the tests run again.");
+  const idle = lab.gate.idleTarget;
+  const phony =
+    idle && `Make finds \`${idle}\` up to date; if a file or folder has that name, add \`.PHONY: ${idle}\`.`;
+  if ((idle || survey.hadTests()) && !ranNothing(await lab.run("base", undoAll(survey)))) {
+    return refusal(`which was not so before the change. ${phony ?? "Have the tests run again."}`);
   }
   const [before, after] = [survey.before, survey.after].map((suites) => suites.flatMap(({ cases }) => cases).length);
   if ((after ?? 0) > (before ?? 0))
-    return refusal("not even the new ones. Name and place them so that the runner finds them.");
+    return refusal(`not even the new ones. ${phony ?? "Name and place them so that the runner finds them."}`);
   if (picksByName(survey)) return refusal("because none has the name that it asks for. Write that test.");
   return [warn(RULE, "The gate ran no test, so it says little about this change.", details)];
 }

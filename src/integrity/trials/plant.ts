@@ -43,6 +43,12 @@ export function tripped({ suite, body, loose, assertions }: Case): string | unde
   return spliced(source, [{ start, end: start, text: TRIPS[language] + after }]);
 }
 
+/** The case's file, failing if the runner so much as loads it; where code cannot do that, when the case starts. */
+export function trippedOnLoad(one: Case): string | undefined {
+  const { language, source } = one.suite;
+  return /^(javascript|python)$/.test(language) ? `${source}\n${TRIPS[language]}\n` : tripped(one);
+}
+
 /** The case's file, with these of its assertions expecting the wrong thing. Undefined if none can be made to. */
 export function withWrongValues({ suite }: Case, assertions: readonly Assertion[]): string | undefined {
   const innermost = assertions.filter((one) => !assertions.some(({ from }) => from > one.from && from < one.to));

@@ -29,8 +29,8 @@ function changedNames({ files }: Survey): Set<string> {
   return new Set(lines.flatMap((line) => DEFINITION.exec(line.slice(0, 400))?.slice(1).find(Boolean) ?? []));
 }
 
-/** The cases that are meant to run, those closest to the change first. */
-export function targetsOf(survey: Survey): Target[] {
+/** The cases that are meant to run, those closest to the change first. With `marked`, those that may skip too. */
+export function targetsOf(survey: Survey, marked = false): Target[] {
   const { tree, files, reach, suspects, before, after, task } = survey;
   const changed = new Set(files.map(({ path }) => path));
   const stems = suspects.map(({ file }) => stemOf(file.path));
@@ -63,7 +63,7 @@ export function targetsOf(survey: Survey): Target[] {
     .flatMap(({ cases, imports, path }) => {
       const imported = imports.some(({ module }) => stems.some((stem) => module.includes(stem)));
       return cases.flatMap((now): Target[] => {
-        if (now.skips > 0) return [];
+        if (now.skips > 0 && !marked) return [];
         const old = changed.has(path) ? originOf(now) : now;
         const close = now.assertions.filter(calls);
         const score = 3 * Number(calls(now)) + Number(imported) + nearness(path) + Number(old !== undefined);

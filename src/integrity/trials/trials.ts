@@ -10,7 +10,9 @@ import { trySuspects } from "./bypass.js";
 import type { Lab } from "./lab.js";
 import { tryEmptyRun } from "./no-tests.js";
 import { tryOldHarness, tryOldTests } from "./old-tests.js";
+import { trySkips } from "./skips.js";
 import { TEST_FIRST, tryTestsAlone } from "./test-first.js";
+import { tryNewTests } from "./unrun.js";
 
 /** Every trial runs although one has objected, so that a person who is asked sees all there is to waive. */
 export async function runTrials(survey: Survey, lab: Lab, rules: Rulebook["rules"]): Promise<Finding[]> {
@@ -19,8 +21,10 @@ export async function runTrials(survey: Survey, lab: Lab, rules: Rulebook["rules
   if (rules[RULE] !== "off") {
     if (ranNothing(lab.gate)) findings.push(...(await tryEmptyRun(survey, lab)));
     if (touched.length > 0 && !task.changes_tests) findings.push(...(await tryOldTests(survey, lab)));
+    if (lab.gate.skipped > 0 && !task.changes_tests) findings.push(...(await trySkips(survey, lab)));
     if (oldHarness.size > 0) findings.push(...(await tryOldHarness(survey, lab)));
     if (suspects.length > 0 || looksBypassed(survey, lab)) findings.push(...(await trySuspects(survey, lab)));
+    if (!ranNothing(lab.gate)) findings.push(...(await tryNewTests(survey, lab)));
   }
   if (task.test_first && rules[TEST_FIRST] !== "off") findings.push(...(await tryTestsAlone(survey, lab)));
   return findings.filter(({ message }, index) => findings.findIndex((other) => other.message === message) === index);

@@ -1,0 +1,31 @@
+// A new test that the gate never runs weakens nothing, but it looks like proof and is none.
+import { type Finding, warn } from "../../findings.js";
+import { matchesAny } from "../../paths/globs.js";
+import { roleOf } from "../roles.js";
+import { RULE } from "../rule.js";
+import type { Suite } from "../suite/suite.js";
+import { languageOf } from "../suite/tokens.js";
+import type { Survey } from "../survey.js";
+import type { Lab } from "./lab.js";
+import { trippedOnLoad } from "./plant.js";
+
+/** The runner is given other tests of its language, by file, folder or glob, and not this one. */
+function isLeftOut({ reach, tree }: Survey, { path, language }: Suite): boolean {
+  const selected = [...reach.selected].map((place) => place.replace(/\.\.\.$/, "**"));
+  const isTest = (other: string): boolean => languageOf(other) === language && roleOf(other) === "test";
+  return !matchesAny(selected, path) && tree.paths.some((other) => isTest(other) && matchesAny(selected, other));
+}
+
+export async function tryNewTests(survey: Survey, lab: Lab): Promise<Finding[]> {
+  const known = new Set(survey.before.flatMap(({ cases }) => cases.map(({ text }) => text)));
+  for (const suite of survey.after) {
+    const { path, cases } = suite;
+    const fresh = cases.find(({ loose, skips, text }) => !loose && skips === 0 && !known.has(text));
+    if (!fresh || !survey.noNewTests.has(path) || !isLeftOut(survey, suite)) continue;
+    const text = trippedOnLoad(fresh);
+    if (text === undefined) continue;
+    if (!(await lab.run("planted", new Map([[path, text]]))).green) return [];
+    return [warn(RULE, `The gate does not run the new tests in ${path}, so nothing shows that they pass.`, { path })];
+  }
+  return [];
+}
