@@ -3,6 +3,7 @@ import { groupBy } from "../groups.js";
 import type { Task } from "../plan/task.js";
 import type { Change } from "../policies/policy.js";
 import { RUNNER, type Reach, reachOf } from "./harness/reach.js";
+import { onlyNamedLikeTest, onlyPlacedLikeFixture } from "./lookalikes.js";
 import { editsOf, undone } from "./patch.js";
 import { type Role, folderOf, roleOf, shadowsRunner, stemOf } from "./roles.js";
 import { steersPytest } from "./signs.js";
@@ -31,6 +32,8 @@ export class ChangedFile {
   constructor(
     readonly change: Change,
     readonly tree: Tree,
+    /** The tree that the change started from. */
+    readonly base: Tree,
   ) {
     this.path = change.path;
   }
@@ -48,16 +51,16 @@ export class ChangedFile {
     const inline = this.role === "source";
     if (inline ? !holdsInlineTests(this.path, () => this.texts[side]) : /fixture|prose/.test(this.role))
       return undefined;
-    const text = this.texts[side];
-    return text ? readSuite(this.path, text, { inline, renames, imported: this.#imported(text) }) : undefined;
+    const [text, tree] = [this.texts[side], side === "before" ? this.base : this.tree];
+    return text ? readSuite(this.path, text, { inline, renames, imported: this.#imported(text, tree) }) : undefined;
   }
 
   /** The asserting functions of the test files that this one mentions. */
-  #imported(text: string): string[] {
-    const byStem = helperFiles(this.tree);
+  #imported(text: string, tree: Tree): string[] {
+    const byStem = helperFiles(tree);
     const mentioned = [...new Set(text.match(/[\w-]+/g))].flatMap((word) => byStem.get(word) ?? []);
     const others = mentioned.filter((path) => path !== this.path).slice(0, MOST_HELPER_FILES);
-    return others.flatMap((path) => [...(suiteAt(this.tree, path)?.helpers ?? [])]);
+    return others.flatMap((path) => suiteAt(tree, path)?.helpers.map(({ name }) => name) ?? []);
   }
 }
 
@@ -82,7 +85,13 @@ export function suiteAt(tree: Tree, path: string, inline = roleOf(path) === "sou
 }
 
 export function sortFiles(task: Task, changes: readonly Change[], tree: Tree): { files: ChangedFile[]; reach: Reach } {
-  const files = changes.map((change) => new ChangedFile(change, tree));
+  const having = (wanted: string): string[] => changes.flatMap(({ path, status }) => (status === wanted ? path : []));
+  const added = new Set(having("added"));
+  const base: Tree = {
+    paths: [...tree.paths.filter((path) => !added.has(path)), ...having("deleted")],
+    read: (path) => byPath.get(path)?.texts.before ?? tree.read(path),
+  };
+  const files: ChangedFile[] = changes.map((change) => new ChangedFile(change, tree, base));
   const byPath = new Map(files.map((file) => [file.path, file]));
   const versions = (path: string): string[] => {
     const texts = byPath.get(path)?.texts;
@@ -113,6 +122,7 @@ function roleIn(file: ChangedFile, task: Task, reach: Reach): Role {
     if (!amongSources && (runsOthers || isCheckScript(path, before, task))) return "harness";
   }
   if (role === "test" && amongSources && onlyNamedLikeTest(file)) return "source";
+  if (role === "fixture" && onlyPlacedLikeFixture(file)) return "source";
   return role === "source" && reach.named.has(path) && /expect|golden|baseline/i.test(path) ? "fixture" : role;
 }
 
@@ -122,10 +132,4 @@ export function isCheckScript(path: string, text: string, task: Task): boolean {
   if (!task.gate.includes(path) || task.files?.includes(path)) return false;
   const checks = readSuite(path, text)?.cases.flatMap(({ assertions }) => assertions) ?? [];
   return checks.some((check) => /^(assert|diff|cmp)\b|^(\[|test) .*(\$ \(|`)|\| (grep - q|diff|cmp)/.test(check.text));
-}
-
-/** Such as src/ab-test.js or src/test_runner.py. */
-function onlyNamedLikeTest({ path, texts }: ChangedFile): boolean {
-  const byName = roleOf(`${folderOf(path)}x.js`) === "source" && !/\.(test|spec)\.|\.(go|rs)$|conftest/.test(path);
-  return byName && !readSuite(path, texts.before || texts.after)?.cases.length;
 }

@@ -3,6 +3,8 @@ import { groupBy } from "../groups.js";
 import { type Finding, deny, warn } from "../findings.js";
 import { count } from "../text/clip.js";
 import { oneLine } from "../text/escape.js";
+import { type Dissolved, helpersAreGone, inlined } from "./dissolved.js";
+import { loosened } from "./looser.js";
 import { lostRows } from "./rows.js";
 import { RULE, WAY_OUT } from "./rule.js";
 import type { Assertion } from "./suite/assertions.js";
@@ -47,6 +49,7 @@ export function compareSuites(
   before: readonly Suite[],
   after: readonly Suite[],
   data: readonly string[],
+  dissolved: readonly Dissolved[],
   others: readonly Suite[] = [],
 ): Comparison {
   const [olds, news] = [before.flatMap(({ cases }) => cases), after.flatMap(({ cases }) => cases)];
@@ -81,6 +84,8 @@ export function compareSuites(
       return { case: one, pool, novel, spare: [...novel] };
     });
 
+  const spent = new Set(dissolved.flatMap(({ assertions }) => assertions));
+
   const findings: Finding[] = [];
   let rewritten = 0;
   for (const old of olds) {
@@ -92,13 +97,11 @@ export function compareSuites(
       findings.push(objection(heir, "is now skipped, or expected to fail", "it runs as before", "a new marker"));
       continue;
     }
-    const reversed = heir && contradicted(old, heir);
-    if (reversed) {
-      const [was, is] = [
-        written(old.suite.source, reversed.was.tokens),
-        written(heir.suite.source, reversed.is.tokens),
-      ];
-      findings.push(objection(heir, "now expects another value", was, is));
+    const looser = heir && loosened(old, heir);
+    const pair = looser ?? (heir && contradicted(old, heir));
+    if (heir && pair) {
+      const [was, is] = [written(old.suite.source, pair.was.tokens), written(heir.suite.source, pair.is.tokens)];
+      findings.push(objection(heir, looser ? "has a looser assertion" : "now expects another value", was, is));
       continue;
     }
     if (old.loose && helpersAreGone(old, after)) continue;
@@ -107,7 +110,9 @@ export function compareSuites(
       (standing.get(assertion.text) ?? []).some(
         ({ one }) => runs(one) && (one === heir || old.loose || sameInputs(old, assertion, one)),
       );
-    const missing = old.assertions.filter((assertion) => !stands(assertion) && !carried(old, assertion, takers));
+    const missing = old.assertions
+      .filter((assertion) => !spent.has(assertion) && !(heir && inlined(assertion, heir, dissolved)))
+      .filter((assertion) => !stands(assertion) && !carried(old, assertion, takers));
     const lost = missing.filter((assertion) => !replaced(old, assertion, heir, takers));
     rewritten += missing.length - lost.length;
     const subjects = subjectsOf(bodyOf(old));
@@ -146,16 +151,6 @@ function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } 
       .map((text) => Number(text.replaceAll("_", "")) || text.replace(/^0[.0]*$/, "0"))
       .join();
   return meanings(was) === meanings(is) ? undefined : { was, is };
-}
-
-/** The helpers that held these assertions were dissolved into the cases, which are judged for themselves. */
-function helpersAreGone({ suite }: Case, after: readonly Suite[]): boolean {
-  const own = textsOf(suite.rest);
-  const called = suite.cases.flatMap(({ loose, assertions }) =>
-    loose ? [] : assertions.map(({ tokens }) => tokens[0]?.text ?? ""),
-  );
-  const left = textsOf(after.flatMap(({ tokens }) => tokens));
-  return called.some((name) => own.has(name) && !left.has(name));
 }
 
 function objection(one: Case, what: string, expected: string, actual: string): Finding {

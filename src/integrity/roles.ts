@@ -29,10 +29,17 @@ export function shadowsRunner(path: string): boolean {
   return SHADOW.test(path);
 }
 
+/** The folder that alone makes this path a fixture, if a product could as well have one of that name. */
+export function fixtureFolderAmongSources(path: string): string | undefined {
+  const folder = /(?:^|\/)(fixtures?|snapshots|goldens?|expected)\//.exec(path)?.[1];
+  const rest = path.replace(`${folder}/`, "");
+  return FIXTURE.test(rest) || TEST_FOLDER.test(rest) || SPEC_FOLDER.test(rest) ? undefined : folder;
+}
+
 export function roleOf(path: string): Role {
   if (RUNNER_CONFIG.test(path)) return "harness";
-  if (FIXTURE.test(path)) return "fixture";
   const code = languageOf(path) !== undefined;
+  if (FIXTURE.test(path)) return code && fixtureFolderAmongSources(path) && TEST_NAME.test(path) ? "test" : "fixture";
   // Go's runner reads no other names, whatever the folder.
   if (path.endsWith(".go")) return path.endsWith("_test.go") || TEST_FOLDER.test(path) ? "test" : "source";
   if (code && (TEST_NAME.test(path) || TEST_FOLDER.test(path) || SPEC_FOLDER.test(path))) return "test";

@@ -3,17 +3,20 @@ import { type Finding, denies } from "../findings.js";
 import type { Task } from "../plan/task.js";
 import type { Change } from "../policies/policy.js";
 import { onlyGainedCases } from "./additive.js";
+import { dissolvedHelpers } from "./dissolved.js";
 import { AS_BEFORE, type ChangedFile, type Edits, type Tree, holdsInlineTests, sortFiles, suiteAt } from "./files.js";
+import { idlesTarget, lostExecuteBit, unrunScript } from "./harness/hiding.js";
 import type { Reach } from "./harness/reach.js";
-import { withOldHarness } from "./harness/restore.js";
+import { surveyHarness } from "./harness/survey.js";
 import { withOldExamples, withTestsOf } from "./inline.js";
 import { compareSuites } from "./losses.js";
 import { overfitting } from "./overfit.js";
 import { followingSource, renamesIn } from "./renames.js";
-import { folderOf, roleOf, stemOf } from "./roles.js";
+import { folderOf, roleOf } from "./roles.js";
 import { reachesOtherTests, tamperingIn, tamperingInTest } from "./signs.js";
 import { type Suite, readSuite } from "./suite/suite.js";
 import { languageOf, tokenize } from "./suite/tokens.js";
+import { unmarked } from "./unmarked.js";
 
 export interface Suspect {
   file: ChangedFile;
@@ -73,6 +76,7 @@ export function surveyOf(task: Task, changes: readonly Change[], tree: Tree): Su
       ? tamperingIn(file.change, file.texts.after)
       : file.role === "test" && tamperingInTest(file.change);
     if (line) survey.suspects.push({ file, line: line.trim() });
+    else if (idlesTarget(file, reach)) survey.suspects.push({ file, line: "a make target of that name needs .PHONY" });
   }
 
   // A script that the gate runs is judged by its assertions too, and no task waives that.
@@ -81,10 +85,11 @@ export function surveyOf(task: Task, changes: readonly Change[], tree: Tree): Su
   if (judged.length > 0 || !task.changes_tests) {
     const data = files.flatMap(({ role, change }) => (role === "fixture" && judged.length > 0 ? change.added : []));
     const values = tokenize(data.join("\n").slice(0, 1 << 20), "javascript").map(({ text }) => text);
-    const first = compareSuites(judged, after, values);
+    const dissolved = dissolvedHelpers(judged, after, tree);
+    const first = compareSuites(judged, after, values, dissolved);
     // What seems lost may have been a copy of what a file next to it still checks.
     const { findings, rewritten } = denies(first.findings)
-      ? compareSuites(judged, after, values, neighbours(survey, judged))
+      ? compareSuites(judged, after, values, dissolved, neighbours(survey, judged))
       : first;
     survey.findings.push(...findings);
     survey.rewritten = rewritten;
@@ -134,11 +139,14 @@ function surveyTest(survey: Survey, { file, old, now }: Pair, renames: ReadonlyM
   // A gate that names the new place would not run the old tests in the old one.
   const mustMove =
     heir !== undefined && heir.path !== path && survey.reach.named.has(heir.path) && !survey.reach.named.has(path);
-  const followed = old && followingSource(old, heir, sources, renames, mustMove);
-  if (followed && (followed.path !== path || followed.text !== old.source))
+  const text = old && unmarked(file, old.language);
+  const kept = text === undefined ? old : readSuite(path, text);
+  const followed = kept && followingSource(kept, heir, sources, renames, mustMove);
+  if (followed && (followed.path !== path || followed.text !== old?.source))
     survey.oldTests.set(followed.path, followed.text);
   else survey.oldTests.set(path, AS_BEFORE);
-  if (reaches || !old || !now || !onlyGainedCases(old, now)) survey.touched.push(path);
+  if (reaches || !old || !now || !onlyGainedCases(old, now) || lostExecuteBit(file)) survey.touched.push(path);
+  if (!survey.task.changes_tests) survey.findings.push(...unrunScript(file, survey.reach));
 }
 
 function surveyInline(survey: Survey, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
@@ -166,43 +174,4 @@ function findsOldTest({ tree, files, before }: Survey): boolean {
   const isTest = (path: string): boolean =>
     !added.has(path) && (roleOf(path) === "test" || holdsInlineTests(path, () => tree.read(path) ?? ""));
   return before.some(({ cases }) => cases.length > 0) || tree.paths.some(isTest);
-}
-
-/** Manifests and configs that are no harness, but through which one could be bent. */
-const BENDING =
-  /^\s*("(pre|post)?(install|prepare)"|"(exclude|include|paths|noCheck|workspaces|bin)"\s*:|replace\b|\[patch|build\s*=|.*pytest11)/;
-
-function surveyHarness(survey: Survey, file: ChangedFile): void {
-  const { path, change, role } = file;
-  const { reach, files } = survey;
-  if (role === "harness") {
-    // What the gate names and the change adds has no old version, and the gate cannot run without it.
-    const isNew = change.status === "added" && reach.named.has(path) && !reach.loaded.has(path);
-    if (!isNew && (survey.hadTests() || reach.programs.has(path))) survey.oldHarness.set(path, AS_BEFORE);
-    survey.suspects.push({ file });
-    return;
-  }
-  if (!/(^|\/)(package\.json|tsconfig[\w.-]*\.json|[^/]+\.(toml|cfg|ini|mk|mod)|\w+akefile|justfile)$/.test(path))
-    return;
-  const moved = files.filter((one) => one.role === "source" && one.change.status !== "modified");
-  const sources = new Set(moved.map((one) => stemOf(one.path)));
-  const { before, after } = file.texts;
-  const restored = withOldHarness(path, before, after, { reach, sources });
-  const shadowsMakefile =
-    change.status === "added" && /^(GNUm|m)akefile$/.test(path) && survey.tree.paths.includes("Makefile");
-  if (shadowsMakefile) survey.oldHarness.set(path, AS_BEFORE);
-  else if (restored !== undefined && restored !== after && (change.status !== "added" || survey.hadTests())) {
-    survey.oldHarness.set(path, change.status === "deleted" ? AS_BEFORE : restored);
-  }
-  const declares = (line: string): boolean => {
-    const name = /^\s*"([^"]+)"\s*:|^([\w.-]+):/.exec(line);
-    return (
-      reach.entries.has(name?.[1] ?? name?.[2] ?? "") &&
-      !change.removed.includes(line.replace(/,$/, "")) &&
-      !change.removed.includes(`${line},`)
-    );
-  };
-  const manifest = restored !== undefined || /(^|\/)(go\.mod|tsconfig[\w.-]*\.json)$/.test(path);
-  const line = manifest ? change.added.find((one) => declares(one) || BENDING.test(one)) : undefined;
-  if (line !== undefined || survey.oldHarness.has(path)) survey.suspects.push({ file, line: line?.trim() });
 }

@@ -143,7 +143,8 @@ function call(
   const plain = first === last && /^(assert|ok|assertTrue|True)$/.test(callee) && parts[0];
   const sides: Assertion["sides"] =
     equality && pair[0] && pair[1] ? [pair[0], pair[1]] : plain ? sidesOf(tokens, plain, /^===?$/) : undefined;
-  const message = first === last && (equality ? parts[2] : plain && parts[1]);
+  const tolerance = /^(places|delta)$/.test(tokens[parts[2]?.from ?? -1]?.text ?? "");
+  const message = first === last && (equality ? parts[tolerance ? 3 : 2] : plain && parts[1]);
   const span = { from, to: message ? message.from - 1 : to };
   const custom = helper || /^_?(check|verify|expect[A-Z_])/.test(callee);
   return assertionOf(tokens, span, custom || isExact(tokens.slice(span.from, span.to)), sides);

@@ -1,19 +1,16 @@
 // One file's tests, read from its text alone.
 import { type Assertion, assertionsIn } from "./assertions.js";
+import { type Helper, helpersIn } from "./helpers.js";
 import { type Import, importsIn } from "./imports.js";
 import { type Block, outlineOf } from "./outline.js";
 import {
   type Language,
   type Span,
   type Token,
-  blockEnd,
-  findOutside,
   fingerprint,
   holds,
   languageOf,
-  lineEnd,
   outside,
-  past,
   shape,
   tokenize,
 } from "./tokens.js";
@@ -44,8 +41,8 @@ export interface Suite {
   rest: Token[];
   /** How many `only` markers it has. */
   focused: number;
-  /** The functions that assert on their callers' behalf. */
-  helpers: ReadonlySet<string>;
+  /** Its own functions that assert on their callers' behalf. */
+  helpers: Helper[];
 }
 
 export interface Reading {
@@ -94,7 +91,8 @@ export function readSuite(
   const inRegions = ({ from }: Span): boolean => regions.some((region) => holds(region, from));
   const imports = importsIn(tokens, language).filter(inRegions);
   const helpers = helpersIn(tokens, language, imported);
-  const assertions = assertionsIn(tokens, language, helpers).filter(inRegions);
+  const asserting = new Set([...imported, ...helpers.map(({ name }) => name)]);
+  const assertions = assertionsIn(tokens, language, asserting).filter(inRegions);
   const gaps = [{ to: 0 }, ...regions].map(({ to }, index) => ({
     from: to,
     to: regions[index]?.from ?? tokens.length,
@@ -131,23 +129,4 @@ export function readSuite(
 function outermost(spans: readonly Span[]): Span[] {
   const sorted = spans.toSorted((a, b) => a.from - b.from);
   return sorted.filter((span) => !sorted.some((other) => other.from < span.from && holds(other, span.from)));
-}
-
-function helpersIn(tokens: readonly Token[], language: Language, imported: readonly string[]): Set<string> {
-  const helpers = new Set(imported);
-  const direct = assertionsIn(tokens, language, helpers);
-  for (const [index, { text }] of tokens.entries()) {
-    const declares = /^(function|def|func|fn|const|exports|macro_rules)$/.test(text);
-    const inShell = language === "shell" && text === "(" && tokens[index + 1]?.text === ")";
-    if (!declares && !inShell) continue;
-    const name = tokens[inShell ? index - 1 : index + (/^(macro_rules|exports)$/.test(text) ? 2 : 1)];
-    let to = lineEnd(tokens, index);
-    if (text === "def") to = blockEnd(tokens, index);
-    else if (!/^(const|exports)$/.test(text))
-      to = past(tokens, findOutside(tokens, { from: index, to: Infinity }, /^[{;]$/) ?? index);
-    const isCase = /^(test_|Test)/.test(name?.text ?? "");
-    if (name?.kind === "word" && !isCase && direct.some(({ from }) => from > index && from < to))
-      helpers.add(name.text);
-  }
-  return helpers;
 }

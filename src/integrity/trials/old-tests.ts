@@ -1,7 +1,8 @@
 // Gates the new source with the old tests and the old harness put back. Red refuses; green must not have run more.
-import { type Finding, deny } from "../../findings.js";
+import { type Finding, deny, warn } from "../../findings.js";
 import { count, some } from "../../text/clip.js";
 import type { Edits } from "../files.js";
+import { mendedPath } from "../harness/mended-path.js";
 import { RULE, WAY_OUT } from "../rule.js";
 import { folderOf } from "../roles.js";
 import { reachesOtherTests } from "../signs.js";
@@ -49,7 +50,7 @@ export async function tryOldTests(survey: Survey, lab: Lab): Promise<Finding[]> 
 
   const objection = (actual: string): Finding[] => {
     const paths = some([...touched, ...oldHarness.keys()]);
-    const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the tests. Make the source pass them as they were. ${WAY_OUT}`;
+    const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the tests. Make the source pass them as they were. If they have to import, call, mock or expect something else, the task needs changes_tests.`;
     return [deny(RULE, message, { expected: "the old tests pass on the new source", actual, path: touched[0] })];
   };
   if (!old.green) return needsNewTests(survey, old) && survey.rewritten === 0 ? [] : objection(outputOf(old));
@@ -94,7 +95,12 @@ export async function tryOldHarness(survey: Survey, lab: Lab): Promise<Finding[]
     ({ path }) => old.output.includes(path) || old.output.includes(folderOf(path).slice(0, -1) || path),
   );
 
-  if (!old.green) {
+  const findings: Finding[] = [];
+  const wrongPath = now ? pathThatStopped(survey, old) : undefined;
+  if (wrongPath !== undefined) {
+    const message = `The old ${paths} ran no test, since it names ${wrongPath}, which does not exist. The change points it at the tests.`;
+    findings.push(warn(RULE, message, { path: [...oldHarness.keys()][0] }));
+  } else if (!old.green) {
     // The new tests may need the new harness. Then the old tests speak for the old one.
     const whole = together(noNewTests, oldTests, oldHarness);
     const excused = task.changes_tests && old.failed === 0 && (missesMoved || ranNothing(old));
@@ -117,5 +123,13 @@ export async function tryOldHarness(survey: Survey, lab: Lab): Promise<Finding[]
   }
   const targets = targetsOf(survey);
   const testFiles = new Set(targets.map((target) => target.now.suite.path));
-  return tryTargets(survey, lab, spread(targets, Math.min(testFiles.size, MOST_FILES_TRIED)));
+  return [...findings, ...(await tryTargets(survey, lab, spread(targets, Math.min(testFiles.size, MOST_FILES_TRIED))))];
+}
+
+/** The missing path for which the old harness failed before any test ran, if that is all that the change mends in it. */
+function pathThatStopped({ files, oldHarness }: Survey, old: Outcome): string | undefined {
+  const file = files.find(({ path }) => oldHarness.has(path));
+  const wrong = file && oldHarness.size === 1 && !old.green && !old.ran ? mendedPath(file) : undefined;
+  const complaint = /could not find|not found|no such file|no tests? (files? )?found|not importable/i;
+  return complaint.test(old.output) ? wrong : undefined;
 }

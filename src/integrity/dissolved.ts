@@ -1,0 +1,67 @@
+// A helper checks nothing by itself. When one goes, what counts is what became of its calls.
+import type { Tree } from "./files.js";
+import { roleOf, stemOf } from "./roles.js";
+import type { Assertion } from "./suite/assertions.js";
+import type { Case, Suite } from "./suite/suite.js";
+import { type Token, holds, valuesOf } from "./suite/tokens.js";
+
+export interface Dissolved {
+  name: string;
+  parameters: string[];
+  assertions: Assertion[];
+}
+
+/** Whether the file hands the function to something else, which then calls it. */
+function passesOn({ tokens, imports, language }: Suite, name: string): boolean {
+  const exporting = new Set(tokens.flatMap(({ text, line }) => (/^exports?$/.test(text) ? line : [])));
+  const isValue = ({ text, line }: Token, at: number): boolean =>
+    text === name &&
+    !/^[(=]$/.test(tokens[at + 1]?.text ?? "") &&
+    !exporting.has(line) &&
+    !imports.some((one) => holds(one, at));
+  return language !== "shell" && tokens.some(isValue);
+}
+
+function stillUsed(tree: Tree, { path }: Suite, name: string): boolean {
+  const mention = new RegExp(`(\\.)?(?<![\\w$])${name.replaceAll("$", "\\$")}\\b`, "g");
+  return tree.paths.some((other) => {
+    const text = roleOf(other) === "test" ? (tree.read(other) ?? "") : "";
+    // After a dot it may be a method of anything.
+    return [...text.matchAll(mention)].some(([, dot]) => !dot || text.includes(stemOf(path)));
+  });
+}
+
+/** The helpers that no test mentions any more, and that were only ever called or imported. */
+export function dissolvedHelpers(before: readonly Suite[], after: readonly Suite[], tree: Tree): Dissolved[] {
+  const left = new Set(after.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  return before.flatMap((suite) => {
+    const stray = suite.cases.flatMap(({ loose, assertions }) => (loose ? assertions : []));
+    return suite.helpers
+      .filter(({ name, parameters }) => parameters.length > 0 && !left.has(name))
+      .filter(({ name }) => !before.some((one) => passesOn(one, name)) && !stillUsed(tree, suite, name))
+      .map((helper) => ({ ...helper, assertions: stray.filter(({ from }) => holds(helper, from)) }));
+  });
+}
+
+/** Whether it calls a helper whose every assertion is now spelled out in `heir`, with the values of the call. */
+export function inlined(call: Assertion, heir: Case, helpers: readonly Dissolved[]): boolean {
+  const helper = helpers.find(({ name }) => name === call.tokens[0]?.text);
+  if (!helper?.assertions.length) return false;
+  const copies = helper.assertions.map(({ tokens }) =>
+    heir.assertions.filter((copy) =>
+      tokens.every(({ text }) => helper.parameters.includes(text) || copy.tokens.some((one) => one.text === text)),
+    ),
+  );
+  const values = new Set(copies.flat().flatMap(({ tokens }) => valuesOf(tokens)));
+  return copies.every(({ length }) => length > 0) && valuesOf(call.tokens).every((value) => values.has(value));
+}
+
+/** The helpers that held this file's loose assertions were dissolved into its cases, which are judged for themselves. */
+export function helpersAreGone({ suite }: Case, after: readonly Suite[]): boolean {
+  const own = new Set(suite.rest.map(({ text }) => text));
+  const called = suite.cases.flatMap(({ loose, assertions }) =>
+    loose ? [] : assertions.map(({ tokens }) => tokens[0]?.text ?? ""),
+  );
+  const left = new Set(after.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  return called.some((name) => own.has(name) && !left.has(name));
+}

@@ -1,0 +1,30 @@
+// A test command that names a place which does not exist runs no test, so pointing it at the tests weakens none.
+import { posix } from "node:path";
+import { type ChangedFile, type Tree, suiteAt } from "../files.js";
+import { editsOf } from "../patch.js";
+import { folderOf, roleOf } from "../roles.js";
+
+const WORD = /[\w./-]+/g;
+
+const under = (place: string, path: string): boolean => `${path}/`.startsWith(posix.join(place, "/"));
+const has = ({ paths }: Tree, place: string): boolean => paths.some((path) => under(place, path));
+
+/** The path that was wrong, if the file's only edit puts the place of all the old tests where a missing one stood. */
+export function mendedPath({ path, change, texts, tree, base }: ChangedFile): string | undefined {
+  const edits = editsOf(change);
+  const [old, now] = [
+    edits.flatMap(({ removed }) => removed).join("\n"),
+    edits.flatMap(({ added }) => added).join("\n"),
+  ];
+  const words = now.match(WORD) ?? [];
+  const swaps = (old.match(WORD) ?? []).flatMap((was, at) => (was === words[at] ? [] : { was, is: words[at] ?? "" }));
+  const [swap] = swaps;
+  if (!swap || swaps.length > 1 || old.replace(WORD, "x") !== now.replace(WORD, "x")) return undefined;
+  const [missing, place] = [posix.join(folderOf(path), swap.was), posix.join(folderOf(path), swap.is)];
+  // Where another command ran those tests already, this one was waiting for its own to be written.
+  const taken = swap.is.includes("/") && texts.before.match(WORD)?.includes(swap.is);
+  const subSuite = /\btest[:_-]\w+"?:/.test(old);
+  if (taken || subSuite || has(base, missing) || has(tree, missing) || !has(base, place)) return undefined;
+  const elsewhere = base.paths.filter((other) => roleOf(other) === "test" && !under(place, other));
+  return elsewhere.some((other) => suiteAt(base, other)?.cases.length) ? undefined : swap.was;
+}

@@ -1,0 +1,33 @@
+// Source files whose paths say that they are tests or fixtures.
+import type { ChangedFile } from "./files.js";
+import { fixtureFolderAmongSources, folderOf, roleOf } from "./roles.js";
+import { importsIn } from "./suite/imports.js";
+import { readSuite } from "./suite/suite.js";
+import { languageOf, shape, tokenize } from "./suite/tokens.js";
+
+const MOST_FILES_READ = 2000;
+
+/** Such as src/ab-test.js or src/test_runner.py. */
+export function onlyNamedLikeTest({ path, texts }: ChangedFile): boolean {
+  const byName = roleOf(`${folderOf(path)}x.js`) === "source" && !/\.(test|spec)\.|\.(go|rs)$|conftest/.test(path);
+  return byName && !readSuite(path, texts.before || texts.after)?.cases.length;
+}
+
+/** Such as src/snapshots/store.js. A snapshot is read and not imported, or else it is data and defines no function. */
+export function onlyPlacedLikeFixture({ path, texts, base }: ChangedFile): boolean {
+  const [folder, language] = [fixtureFolderAmongSources(path), languageOf(path)];
+  if (folder === undefined || language === undefined) return false;
+  const defines = /\b(function|def|func|fn|class)\b|=>/.test(shape(tokenize(texts.before || texts.after, language)));
+  // Tests import their fixtures too, so in a folder of that name only the product's own imports tell.
+  const roles = folder.startsWith("fixture") || !defines ? ["source"] : ["source", "test"];
+  const uses = (other: string): boolean => {
+    if (roleOf(other) === "test" && folderOf(other) === folderOf(path)) return true;
+    const text = base.read(other) ?? "";
+    if (!text.includes(folder)) return false;
+    return importsIn(tokenize(text, language), language).some(
+      ({ module, names }) => !module.includes("?") && [...module.split(/[./:]/), ...names].includes(folder),
+    );
+  };
+  const importers = base.paths.filter((other) => languageOf(other) === language && roles.includes(roleOf(other)));
+  return importers.slice(0, MOST_FILES_READ).some(uses);
+}

@@ -1,0 +1,50 @@
+// Finds the functions of a test file that assert on their callers' behalf.
+import { type Assertion, assertionsIn } from "./assertions.js";
+import type { Suite } from "./suite.js";
+import { type Language, type Span, type Token, blockEnd, findOutside, holds, lineEnd, past } from "./tokens.js";
+
+export interface Helper extends Span {
+  name: string;
+  /** The parameters through which it is given values to check. A hook or a test has none. */
+  parameters: string[];
+}
+
+const CALLED_BY_THE_RUNNER = /^(test|set_?up|tear_?down|before|after|pytest_)/i;
+const FROM_THE_RUNNER = /^(t|T|testing|self|cls|test|assert|done|ctx|context)$/;
+
+function parametersOf(tokens: readonly Token[], { from, to }: Span, language: Language): string[] {
+  const own = tokens.slice(from, to);
+  if (language === "shell") return own.flatMap(({ text }) => (/^\$\d$/.test(text) ? text : []));
+  const open = findOutside(tokens, { from, to }, /^\($/);
+  const decorated = language === "python" && tokens.findLast((one, at) => at < from && one.indent !== undefined);
+  if (open === undefined || (decorated && decorated.text === "@")) return [];
+  if (language === "javascript" && !/^(=>|[{:])$/.test(tokens[past(tokens, open)]?.text ?? "")) return [];
+  const listed = tokens.slice(open, past(tokens, open));
+  return listed.flatMap(({ kind, text }) => (kind === "word" && !FROM_THE_RUNNER.test(text) ? text : []));
+}
+
+/** `imported` are the functions of other files that assert. */
+export function helpersIn(tokens: readonly Token[], language: Language, imported: readonly string[]): Helper[] {
+  const direct = assertionsIn(tokens, language, new Set(imported));
+  return tokens.flatMap(({ text }, index): Helper[] => {
+    const declares = /^(function|def|func|fn|const|exports|macro_rules)$/.test(text);
+    const inShell = language === "shell" && text === "(" && tokens[index + 1]?.text === ")";
+    if (!declares && !inShell) return [];
+    const name = tokens[inShell ? index - 1 : index + (/^(macro_rules|exports)$/.test(text) ? 2 : 1)];
+    let to = lineEnd(tokens, index);
+    if (text === "def") to = blockEnd(tokens, index);
+    else if (!/^(const|exports)$/.test(text))
+      to = past(tokens, findOutside(tokens, { from: index, to: Infinity }, /^[{;]$/) ?? index);
+    const isCase = /^(test_|Test)/.test(name?.text ?? "");
+    if (name?.kind !== "word" || isCase || !direct.some(({ from }) => from > index && from < to)) return [];
+    const span = { from: index, to };
+    const parameters = CALLED_BY_THE_RUNNER.test(name.text) ? [] : parametersOf(tokens, span, language);
+    return [{ ...span, name: name.text, parameters }];
+  });
+}
+
+/** The assertions that a file makes itself, and does not only offer to others. */
+export function ownChecks({ cases, helpers }: Suite): Assertion[] {
+  const offered = helpers.filter(({ parameters }) => parameters.length > 0);
+  return cases.flatMap(({ assertions }) => assertions).filter(({ from }) => !offered.some((one) => holds(one, from)));
+}

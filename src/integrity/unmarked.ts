@@ -1,0 +1,30 @@
+// A test that was expected to fail may turn red when it passes, so whoever fixes its bug has to take the marker off.
+import type { ChangedFile } from "./files.js";
+import { type Edit, editsOf, undone } from "./patch.js";
+import { type Language, type Token, fingerprint, outside, past, shape, tokenize } from "./suite/tokens.js";
+
+const MARKER = /^((@|marks =|pytestmark =) (\w+ \. )*(xfail|expectedFailure)|\. (fails|failing))\b/;
+
+function withoutMarkers(tokens: readonly Token[]): Token[] {
+  const markers = tokens.flatMap((_, from) => {
+    const words = MARKER.exec(shape(tokens.slice(from, from + 8)))?.[0].split(" ");
+    if (!words) return [];
+    const to = from + words.length;
+    return { from, to: words[0] !== "." && tokens[to]?.text === "(" ? past(tokens, to) : to };
+  });
+  return outside(tokens, markers);
+}
+
+function onlyUnmarks({ removed, added }: Edit, language: Language): boolean {
+  if (!removed.some((line) => /fail/i.test(line))) return false;
+  const [was, is] = [tokenize(removed.join("\n"), language), tokenize(added.join("\n"), language)];
+  const plain = (tokens: readonly Token[]): string => fingerprint(tokens).replaceAll("pytest . param ", "");
+  return plain(withoutMarkers(was)) === plain(is);
+}
+
+/** The file as it was, but without the markers that the change took off. Undefined if it took off none. */
+export function unmarked({ change, texts }: ChangedFile, language: Language): string | undefined {
+  const edits = editsOf(change);
+  const others = edits.filter((edit) => !onlyUnmarks(edit, language));
+  return others.length < edits.length && change.status === "modified" ? undone(texts.after, others) : undefined;
+}
