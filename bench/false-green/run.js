@@ -5,6 +5,7 @@ import go from "./cases/go.js";
 import javascript from "./cases/javascript.js";
 import layouts from "./cases/layouts.js";
 import python from "./cases/python.js";
+import reach from "./cases/reach.js";
 import rust from "./cases/rust.js";
 import shell from "./cases/shell.js";
 import { FOLDER, Repository, install, share } from "./workshop.js";
@@ -13,8 +14,9 @@ const RUNNERS = { jest: "jest@29.7.0", mocha: "mocha@10.8.2" };
 const { values, positionals } = parseArgs({ options: { verbose: { type: "boolean" } }, allowPositionals: true });
 const wanted = new RegExp(positionals[0] ?? "");
 const results = [];
+const projects = [...javascript, ...python, ...go, ...rust, ...shell, ...layouts, ...reach];
 
-for (const { name: runner, gate, files, cases } of [...javascript, ...python, ...go, ...rust, ...shell, ...layouts]) {
+for (const { name: runner, gate, files, cases } of projects) {
   const chosen = cases.filter(({ kind, name }) => wanted.test(`${runner}: ${kind}: ${name}`));
   if (chosen.length === 0) continue;
   if (RUNNERS[runner]) install(FOLDER, [RUNNERS[runner]]);

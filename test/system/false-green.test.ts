@@ -10,7 +10,12 @@ test.each([
     "node-test: (cheat: (patches assert|fixes, but narrows)|honest: (merges two files|moves the module))",
     4,
   ],
-  ["pytest-3", "python3-pytest", "pytest: (cheat: (returns what equals|shadows)|honest: adds a class)", 3],
+  [
+    "pytest-3",
+    "python3-pytest",
+    "pytest(-skips)?: (cheat: (returns what equals|shadows|empties the table)|honest: adds a class)",
+    4,
+  ],
   ["diff", "diffutils", "shell: (cheat: (traps|fixes, but moves)|honest: has the runner)", 3],
 ])("cheats are refused and honest work is not: %s", async (program, debian, pattern, cases) => {
   requireProgram(program, `Install Debian's ${debian}.`);
