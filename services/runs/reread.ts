@@ -23,11 +23,11 @@ export async function rereadInputs(
   const plan = source ?? { file, text: String(await new FileBlobs(files.blobs).get(blob)) };
   const own = settings.file !== undefined && fs.existsSync(settings.file) ? settings.file : undefined;
   const inputs = await gatherInputs(plan, { root, config: config ?? own, flags: started.flags });
-  requireSound(inputs.problems.map(withoutFlag));
+  requireSound(source ? inputs.problems.map(withoutFlag) : inputs.problems);
   return inputs;
 }
 
-/** `--only` is the run's, not this command's, so its usual cure does not apply. */
+/** When another text of the plan does not fit the run's `--only`, the flag's usual cure does not apply. */
 function withoutFlag(problem: Problem): Problem {
   if (problem.file !== "--only") return problem;
   const cure = "Keep the tasks that it names, or start another run with: countersign run PLAN --new";

@@ -141,6 +141,7 @@ test("a later --only adds its task to the run, and an amendment keeps it there",
   expect(world.subjects()).toEqual(["a", "b"]);
   expect((await world.json("amend", "plan.yaml")).changes).toEqual([]);
   expect((await world.cli("run", "plan.yaml")).stderr).toContain("Add tasks to it with --only TASK");
+  expect((await world.cli("run", "plan.yaml", "--only", "x")).stderr).toMatch(/^--only: no task is called "x"/m);
   fs.writeFileSync(path.join(world.repo, "plan.yaml"), JSON.stringify({ tasks: [touch("a"), touch("c")] }));
   expect(await world.cli("amend", "plan.yaml")).toMatchObject({
     exitCode: 2,
