@@ -5,23 +5,26 @@ import { differencesText, staysDoneText } from "../../../src/projections/amendme
 import { commandFor } from "../../../src/projections/next-steps.js";
 import { openRepository } from "../../git/repository.js";
 import { FileBlobs } from "../../log/file-blobs.js";
-import { sendDecision } from "../../people/send.js";
+import { sendDecision, whoDecides } from "../../people/send.js";
 import { latestRunOf } from "../../runs/earlier.js";
 import { readPlanSource } from "../../runs/inputs.js";
 import { pinnedSource } from "../../runs/plan-place.js";
 import { rereadInputs } from "../../runs/reread.js";
-import { openForDecision, printOutcome } from "../deciding.js";
+import { type Deciding, openForDecision, printOutcome } from "../deciding.js";
 import type { RunOptions } from "../define.js";
 import { printResult, say } from "../output.js";
 
-/** The latest run of all may be another plan's. */
-async function runOfPlan(file: string): Promise<string | undefined> {
-  return (await latestRunOf(await openRepository(process.cwd()), file))?.files.id;
+/** The file's own run, if it has one: the latest of all may be another plan's. */
+async function openRunOf(file: string): Promise<Deciding | undefined> {
+  const repository = await openRepository(process.cwd());
+  const own = await latestRunOf(repository, file);
+  return own && { repository, ...own, by: await whoDecides(repository) };
 }
 
 export default async function amend(options: RunOptions & { dryRun?: boolean }, named: string): Promise<void> {
   const text = readPlanSource(named);
-  const deciding = await openForDecision({ run: options.run ?? (await runOfPlan(text.file)) });
+  const own = options.run === undefined ? await openRunOf(text.file) : undefined;
+  const deciding = own ?? (await openForDecision(options));
   const { repository, files, state, by } = deciding;
   const { plan, format, problems } = await rereadInputs(state, { root: repository.root, files, source: text });
   for (const warning of problems) say(formatProblem(warning));
