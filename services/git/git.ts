@@ -3,10 +3,16 @@ import { CannotGoOn } from "../../src/errors.js";
 import { inheritedEnvironment } from "../process/environment.js";
 import { type GitObject, ObjectReader } from "./object-reader.js";
 
-/** No hook and no monitor of the user's ever runs, and objects and refs are on disk before git returns (I1). */
-const SETTINGS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.fsync=objects,reference", "gc.auto=0"];
-/** What is given to git and read from it is UTF-8, whatever the user types in. */
-const ENCODINGS = ["i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8"];
+const SETTINGS = [
+  // No hook and no monitor of the user's ever runs, and objects and refs are on disk before git returns (I1).
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.fsync=objects,reference",
+  "gc.auto=0",
+  // What is given to git and read from it is UTF-8, whatever the user types in.
+  "i18n.commitEncoding=UTF-8",
+  "i18n.logOutputEncoding=UTF-8",
+];
 const TIMEOUT_MS = 30 * 60_000;
 
 export interface GitOptions {
@@ -43,7 +49,7 @@ export class Git {
   #start(args: readonly string[], env: GitOptions["env"]): ChildProcessWithoutNullStreams {
     // In a group of its own, so that Ctrl-C does not cut it off while it saves work.
     const options = { cwd: this.cwd, env: { ...this.#env, ...env }, detached: true };
-    return spawn("git", [...[...SETTINGS, ...ENCODINGS].flatMap((setting) => ["-c", setting]), ...args], options);
+    return spawn("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], options);
   }
 
   /** An object as it is stored, by its id or as `TREE:PATH`. */

@@ -11,6 +11,10 @@ export interface Dissolved {
   assertions: Assertion[];
 }
 
+function wordsIn(suites: readonly Suite[]): Set<string> {
+  return new Set(suites.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+}
+
 /** Whether the file hands the function to something else, which then calls it. */
 function passesOn({ tokens, imports, language }: Suite, name: string): boolean {
   const exporting = new Set(tokens.flatMap(({ text, line }) => (/^exports?$/.test(text) ? line : [])));
@@ -33,7 +37,7 @@ function stillUsed(tree: Tree, { path }: Suite, name: string): boolean {
 
 /** The helpers that no test mentions any more, and that were only ever called or imported. */
 export function dissolvedHelpers(before: readonly Suite[], after: readonly Suite[], tree: Tree): Dissolved[] {
-  const left = new Set(after.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  const left = wordsIn(after);
   return before.flatMap((suite) => {
     const stray = suite.cases.flatMap(({ loose, assertions }) => (loose ? assertions : []));
     return suite.helpers
@@ -62,6 +66,6 @@ export function helpersAreGone({ suite }: Case, after: readonly Suite[]): boolea
   const called = suite.cases.flatMap(({ loose, assertions }) =>
     loose ? [] : assertions.map(({ tokens }) => tokens[0]?.text ?? ""),
   );
-  const left = new Set(after.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  const left = wordsIn(after);
   return called.some((name) => own.has(name) && !left.has(name));
 }

@@ -1,5 +1,6 @@
 // An imported plan's items are grouped into tasks anew at each reading, so an amendment can put work that has landed
 // and work that nobody has done under one id.
+import { groupBy } from "../groups.js";
 import type { Plan, Task } from "../plan/task.js";
 import { type RunState, tasksOf } from "../state/state.js";
 import { rowNamed } from "../state/table.js";
@@ -16,17 +17,19 @@ export interface Regrouping {
 const keyOf = ({ id, title }: Item): string => `${id}\n${title}`;
 
 /** Tells what the run has done of each task in another reading of its plan. */
-export function regroupingOf(state: RunState, now: Plan): (task: Task) => Regrouping | undefined {
-  if (state.started.source.format === "native") return () => undefined;
+export function regroupingOf(state: RunState, now: Plan): (task: Task) => Regrouping {
+  if (state.started.source.format === "native") return () => ({ landed: [], fresh: false });
   const done = tasksOf(state).flatMap(({ phase, attempts, spec }) =>
     phase === "done" && attempts > 0 ? spec.items : [],
   );
   const [keys, titles] = [new Set(done.map(keyOf)), new Set(done.map(({ title }) => title))];
-  const uses = new Map<string, number>();
-  for (const { title } of now.tasks.flatMap(({ items }) => items)) uses.set(title, (uses.get(title) ?? 0) + 1);
+  const uses = groupBy(
+    now.tasks.flatMap(({ items }) => items),
+    ({ title }) => title,
+  );
   // An item that was only renumbered is known by its title, unless others have that too.
   const isLanded = (item: Item): boolean =>
-    keys.has(keyOf(item)) || (titles.has(item.title) && uses.get(item.title) === 1);
+    keys.has(keyOf(item)) || (titles.has(item.title) && uses.get(item.title)?.length === 1);
 
   return ({ id, items }) => {
     const earlier = rowNamed(state.tasks, id);

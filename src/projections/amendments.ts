@@ -40,7 +40,7 @@ export function differencesText(was: Plan, now: Plan, { changes, fields }: Diffe
 /** The changes that come too late, so that nobody takes them for undoing or redoing a task. */
 export function staysDoneText(state: RunState, now: Plan, { changes }: Differences): string {
   const regrouping = regroupingOf(state, now);
-  const grown = new Set(now.tasks.filter((task) => regrouping(task)?.fresh).map(({ id }) => id));
+  const grown = new Set(now.tasks.filter((task) => regrouping(task).fresh).map(({ id }) => id));
   const lines = changes.flatMap(({ task: id, kind, fields }) => {
     const task = rowNamed(state.tasks, id);
     if (task?.phase !== "done" || task.attempts === 0) return [];

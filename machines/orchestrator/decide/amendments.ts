@@ -46,7 +46,7 @@ export function onAmend(decision: Decision, { by, source, plan, was, only }: Dec
     if (task.spec.omitted) continue;
     const reopen = (attempts: number, supplied?: Supplied): void =>
       decision.emit({ type: "task.reopened", task: id, data: { by, cause: "amendment", attempts, supplied } });
-    const { landed = [], fresh = false } = regrouping(task.spec) ?? {};
+    const { landed, fresh } = regrouping(task.spec);
     if (task.phase === "done") {
       if (fresh) reopen(task.spec.attempts);
       else if (voidsEvidence(changed)) reopen(1 + task.spec.attempts, landedWork(task, changed));

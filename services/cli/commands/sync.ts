@@ -5,17 +5,18 @@ import type { RunOptions } from "../define.js";
 import { openRun } from "../open.js";
 import { printResult, say } from "../output.js";
 
+const listed = (names: readonly string[]): string => oneLine(some(names, 20), 2000);
+
 export default async function sync(options: RunOptions): Promise<void> {
   const { repository, files } = await openRun(options);
   const synced = await syncPlan(repository, files);
   if (synced.stale.length > 0) {
-    const names = oneLine(some(synced.stale, 20), 2000);
     say(
-      `warning: marked done in the plan, but not done in the run ${files.id}: ${names}. A new run would skip that work: remove the mark, then amend.`,
+      `warning: marked done in the plan, but not done in the run ${files.id}: ${listed(synced.stale)}. A new run would skip that work: remove the mark, then amend.`,
     );
   }
   const line = (lead: string, names: readonly string[]): string[] =>
-    names.length > 0 ? [`${lead} ${oneLine(some(names, 20), 2000)}`] : [];
+    names.length > 0 ? [`${lead} ${listed(names)}`] : [];
   const lines = [
     ...line("Wrote", synced.files),
     ...line("  marked done:", synced.done),
