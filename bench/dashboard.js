@@ -1,4 +1,4 @@
-// node bench/dashboard.js: the dashboard in Chromium at 1,000 tasks, beside 100. docs/dashboard.md has the method.
+// node bench/dashboard.js: the dashboard in Chromium at 1,000 tasks, beside 100. docs/internals/measurements.md has the method.
 import { once } from "node:events";
 import os from "node:os";
 import { findProgram } from "../dist/services/process/environment.js";

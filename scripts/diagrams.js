@@ -1,4 +1,4 @@
-// `npm run diagrams` writes docs/state-machines.md from the built machines. A test keeps the page current.
+// `npm run diagrams` writes docs/internals/machines.md from the built machines. A test keeps the page current.
 import fs from "node:fs";
 import { fileURLToPath } from "node:url";
 import { auditorMachine } from "../dist/machines/auditor.js";
@@ -7,7 +7,7 @@ import { landingMachine } from "../dist/machines/orchestrator/landing.js";
 import { runMachine } from "../dist/machines/orchestrator/run.js";
 import { taskMachine } from "../dist/machines/orchestrator/task.js";
 
-export const PAGE = fileURLToPath(new URL("../docs/state-machines.md", import.meta.url));
+export const PAGE = fileURLToPath(new URL("../docs/internals/machines.md", import.meta.url));
 
 const MACHINES = [
   ["A task", "Each task has its own snapshot.", taskMachine],

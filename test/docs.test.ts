@@ -36,7 +36,7 @@ const flagsOf = ({ options }) => options.flatMap(({ hidden, short, long }) => (h
 const flagsIn = (text) => text.match(/(?<![\w-])--?[a-zA-Z][\w-]*/g) ?? [];
 
 test("each command has a section or a row, with all its flags", () => {
-  const entries = prose("docs/commands.md").match(/^### `[^]*?(?=^##)|^### `[^]*|^\| `.*/gm);
+  const entries = prose("docs/reference/commands.md").match(/^### `[^]*?(?=^##)|^### `[^]*|^\| `.*/gm);
   const shared = ["--run", "--log"];
   const missing = commands.flatMap((command) => {
     const entry = entries.filter((text) => new RegExp(`^(###|\\|) \`${command.name}[ \`]`).test(text)).join("\n");
@@ -45,7 +45,7 @@ test("each command has a section or a row, with all its flags", () => {
     return flagsOf(command).flatMap((flag) => (named.includes(flag) ? [] : `${command.name} ${flag}`));
   });
   expect(missing).toEqual([]);
-  expect(flagsIn(read("docs/commands.md"))).toEqual(expect.arrayContaining([...shared, ...flagsOf(program)]));
+  expect(flagsIn(read("docs/reference/commands.md"))).toEqual(expect.arrayContaining([...shared, ...flagsOf(program)]));
 });
 
 test.each(PAGES)("%s shows only commands and flags that exist", (page) => {
@@ -62,10 +62,10 @@ test.each(PAGES)("%s shows only commands and flags that exist", (page) => {
 });
 
 test.each([
-  ["docs/plan-fields.md", [...Object.keys({ ...planSchema.shape, ...defaultsSchema.shape }), "id", "done"]],
-  ["docs/config.md", Object.keys(configSchema.shape)],
-  ["docs/events.md", Object.keys(eventData)],
-  ["docs/policies.md", Object.keys({ ...api, ...testing })],
+  ["docs/reference/plan-fields.md", [...Object.keys({ ...planSchema.shape, ...defaultsSchema.shape }), "id", "done"]],
+  ["docs/reference/config.md", Object.keys(configSchema.shape)],
+  ["docs/reference/events.md", Object.keys(eventData)],
+  ["docs/guides/policies.md", Object.keys({ ...api, ...testing })],
 ])("%s has a row for each name in the code", (page, names) => {
   const rows = rowsOf(page);
   expect(names.filter((name) => !rows.includes(name))).toEqual([]);
@@ -98,7 +98,7 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
 });
 
 test.each(PAGES)("the paths of this project that %s names exist", (page) => {
-  const own = page === "CONTRIBUTING.md" || page === "docs/architecture.md" ? "|src|docs|scripts|test" : "";
+  const own = page === "CONTRIBUTING.md" || page === "docs/internals/architecture.md" ? "|src|docs|scripts|test" : "";
   const paths = spansIn(prose(page)).filter((span) =>
     new RegExp(`^(services|machines|bench|examples${own})/[a-z\\d./-]*$`).test(span),
   );
@@ -106,7 +106,9 @@ test.each(PAGES)("the paths of this project that %s names exist", (page) => {
 });
 
 test("each test that the guarantees name exists, under that name", () => {
-  const links = linksIn(read("docs/guarantees.md").replace(/^[^|].*/gm, "")).filter(({ to }) => to.includes("/test/"));
+  const links = linksIn(read("docs/reference/guarantees.md").replace(/^[^|].*/gm, "")).filter(({ to }) =>
+    to.includes("/test/"),
+  );
   expect(links.length).toBeGreaterThan(20);
-  expect(links.filter(({ name, to }) => !read(path.join("docs", to)).includes(name))).toEqual([]);
+  expect(links.filter(({ name, to }) => !read(path.join("docs/reference", to)).includes(name))).toEqual([]);
 });

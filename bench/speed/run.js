@@ -1,4 +1,4 @@
-// npm run bench -- [ROW...]. Prints each ratio beside its target; docs/performance.md has the method.
+// npm run bench -- [ROW...]. Prints each ratio beside its target; docs/internals/measurements.md has the method.
 import os from "node:os";
 import { call, clusterCall } from "./rows/calls.js";
 import { plan, replay, status } from "./rows/logs.js";

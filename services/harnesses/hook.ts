@@ -116,7 +116,7 @@ export class Hook {
   requireLive(output = ""): void {
     if (this.hello) return;
     const said = output.trim() && `\n${output.trim().slice(-1000)}`;
-    const message = `The agent ${this.session.brief.task.agent} did not load the hook that audits its calls, so it may not work. Check that it starts and is logged in, that its version is one that docs/agents.md names, and that no administrator's setting turns hooks off.${said}`;
+    const message = `The agent ${this.session.brief.task.agent} did not load the hook that audits its calls, so it may not work. Check that it starts and is logged in, that its version is one that docs/reference/agents.md names, and that no administrator's setting turns hooks off.${said}`;
     throw new PhaseOver({ kind: "trouble", message });
   }
 

@@ -1,4 +1,4 @@
-// Holds a simulated run to the invariants of docs/architecture.md. It keeps its own account of what really happened.
+// Holds a simulated run to the invariants of docs/internals/architecture.md. It keeps its own account of what really happened.
 import { isDeepStrictEqual } from "node:util";
 import { taskOf, tasksOf } from "../../dist/src/state/state.js";
 import { HIDDEN_GATE } from "./plan.js";

@@ -18,7 +18,7 @@ afterAll(() => browser?.close());
 const textOf = (locator) => expect.poll(() => locator.innerText(), { timeout: 30_000 });
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 
-/** With SCREENSHOT=docs/dashboard.png, the agent takes its time and the page is saved there. */
+/** With SCREENSHOT=docs/guides/dashboard.png, the agent takes its time and the page is saved there. */
 test("a failed run explains itself, winds back, works by keyboard and takes decisions", async () => {
   const { SCREENSHOT } = process.env;
   const world = await showcase(SCREENSHOT ? 220 : 0);
