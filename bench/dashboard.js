@@ -1,7 +1,7 @@
 // node bench/dashboard.js: the dashboard in Chromium at 1,000 tasks, beside 100. docs/internals/measurements.md has the method.
 import { once } from "node:events";
 import os from "node:os";
-import { findProgram } from "../dist/services/process/environment.js";
+import { findProgram } from "../dist/services/system/environment.js";
 import { launchBrowser } from "../test/system/support/chromium.js";
 import { inLab, inTurn, timed } from "./speed/lab.js";
 import { longRun } from "./speed/long-run.js";

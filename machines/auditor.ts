@@ -1,10 +1,10 @@
 // One auditor machine does one job: it judges a proposal, inspects a change, or validates the head.
 import { assign, fromPromise, setup } from "xstate";
-import { messageOf, present } from "../src/errors.js";
+import { messageOf, present } from "../src/base/errors.js";
 import type { Inspection } from "../src/events/schema.js";
-import { type Evidence, type Finding, denies } from "../src/findings.js";
-import type { AuditJob, AuditResult } from "../src/messages.js";
-import { waive } from "../src/people/waivers.js";
+import { type Evidence, type Finding, denies } from "../src/model/findings.js";
+import { waive } from "../src/policies/waivers.js";
+import type { AuditJob, AuditResult } from "../src/protocol/messages.js";
 
 /** What one step of an audit found. `rerun` marks a failed command, which may be flaky. */
 export interface Checked {

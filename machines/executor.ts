@@ -1,7 +1,7 @@
 // One executor machine runs one phase of one attempt, and ends with its result.
 import { assign, fromPromise, setup } from "xstate";
-import { messageOf } from "../src/errors.js";
-import type { Outcome, PhaseJob, PhaseResult } from "../src/messages.js";
+import { messageOf } from "../src/base/errors.js";
+import type { Outcome, PhaseJob, PhaseResult } from "../src/protocol/messages.js";
 
 /** The machine's hands, bound to its job. */
 export interface ExecutorServices {

@@ -1,8 +1,8 @@
 // Derives the JSON Schemas of plan and config, for editors, from the zod schemas that check those files.
 import fs from "node:fs";
 import { z } from "zod";
+import { planSchema } from "../dist/src/config/plan-schema.js";
 import { configSchema } from "../dist/src/config/schema.js";
-import { planSchema } from "../dist/src/plan/schema.js";
 
 /** What the readers accept besides the plain form: a number or a truth value as text, and one text for a list. */
 function widened(node, key) {

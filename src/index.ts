@@ -1,12 +1,6 @@
 // The public API. Whatever is exported here keeps working in every later release.
 export { definePolicy } from "./policies/policy.js";
-export type {
-  ActionContext,
-  Change,
-  Policy,
-  PolicyFinding,
-  ProposalContext,
-  ResultContext,
-} from "./policies/policy.js";
+export type { ActionContext, Policy, PolicyFinding, ProposalContext, ResultContext } from "./policies/policy.js";
+export type { Change } from "./model/change.js";
 export { commandsIn } from "./shell/commands-in.js";
 export type { ShellCommand } from "./shell/commands-in.js";

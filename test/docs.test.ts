@@ -3,10 +3,10 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { buildProgram } from "../services/cli/program.js";
 import { BUILT_IN_RULES } from "../services/policies/load.js";
+import { defaultsSchema, planSchema } from "../src/config/plan-schema.js";
 import { configSchema } from "../src/config/schema.js";
 import { eventData } from "../src/events/schema.js";
 import * as api from "../src/index.js";
-import { defaultsSchema, planSchema } from "../src/plan/schema.js";
 import * as testing from "../src/testing.js";
 import { ROOT } from "./support/programs.js";
 

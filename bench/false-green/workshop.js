@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { execaSync } from "execa";
-import { auditBranch } from "../../dist/services/audit/branch.js";
 import { openRepository } from "../../dist/services/git/repository.js";
+import { auditBranch } from "../../dist/services/operations/audit/branch.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Checkouts are made below this folder, so they find the packages that are installed in it. */

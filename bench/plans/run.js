@@ -1,9 +1,9 @@
 // How the time to read a plan grows: each format at a quarter of the limits and at the limits, in one process.
 // Usage: node bench/plans/run.js [NAME...]
+import { bundleText } from "../../dist/src/plan/bundle.js";
 import { readPlan } from "../../dist/src/plan/read.js";
 import { readiness } from "../../dist/src/plan/readiness.js";
 import { resolvePlan } from "../../dist/src/plan/resolve.js";
-import { bundleText } from "../../dist/src/plan/bundle.js";
 
 const TASKS = 10_000;
 /** With this in each task, 10,000 of them come close to 16 MiB. */

@@ -4,11 +4,11 @@ import fs from "node:fs";
 import { evolve } from "../../dist/machines/orchestrator/evolve.js";
 import { LocalBus } from "../../dist/services/bus/local.js";
 import { FileLog } from "../../dist/services/log/file-log.js";
-import { realClock } from "../../dist/services/roles/clock.js";
-import { Orchestrator } from "../../dist/services/roles/orchestrator.js";
-import { startWorker } from "../../dist/services/roles/worker.js";
+import { Orchestrator } from "../../dist/services/orchestrator/orchestrator.js";
+import { realClock } from "../../dist/services/system/clock.js";
+import { startWorker } from "../../dist/services/worker/worker.js";
 import { NO_EVENTS, seal } from "../../dist/src/events/chain.js";
-import { SUBJECTS, auditJobSchema, phaseJobSchema } from "../../dist/src/messages.js";
+import { SUBJECTS, auditJobSchema, phaseJobSchema } from "../../dist/src/protocol/messages.js";
 import { taskOf } from "../../dist/src/state/state.js";
 import { range, timed } from "./lab.js";
 

@@ -1,8 +1,8 @@
 // decide(state, input, now) → events. Today's rules live under `decide/`; what they chose is written into the events.
 import type { DataOf, Draft } from "../../src/events/schema.js";
-import type { Finding } from "../../src/findings.js";
-import type { Call, Trouble, WorkerResult } from "../../src/messages.js";
-import type { PersonDecision } from "../../src/people/decision.js";
+import type { Finding } from "../../src/model/findings.js";
+import type { PersonDecision } from "../../src/protocol/decision.js";
+import type { Call, Trouble, WorkerResult } from "../../src/protocol/messages.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
 import { wakeAccounts } from "./decide/accounts.js";
 import { endRefusedAttempts } from "./decide/attempts.js";

@@ -1,16 +1,15 @@
 // Turns owed work into the messages that workers get. A message holds all that its job needs.
-import { present } from "../../src/errors.js";
-import type { Action } from "../../src/agent-output.js";
-import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../src/messages.js";
-import { DEFAULT_TIMEOUT } from "../../src/plan/resolve.js";
-import { type Task, timeoutMs, withoutHiddenGate } from "../../src/plan/task.js";
-import { type Settings, agentNamed } from "../../src/config/settings.js";
+import { present } from "../../src/base/errors.js";
+import type { Action } from "../../src/model/agent-output.js";
+import { type Settings, agentNamed } from "../../src/model/settings.js";
+import { DEFAULT_TIMEOUT, type Task, timeoutMs, withoutHiddenGate } from "../../src/model/task.js";
+import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../src/protocol/messages.js";
 import { type RunState, type TaskState, attemptOf, taskOf, tasksOf } from "../../src/state/state.js";
+import { staffOf } from "./assignee.js";
 import { SOLE_ACCOUNT, freeAccount } from "./decide/accounts.js";
 import { subjectOf } from "./decide/reviews.js";
 import { finalHiddenGates } from "./hidden-gates.js";
 import { type Owed, agentPhase } from "./owed.js";
-import { staffOf } from "./staff.js";
 
 /** The message for a job that a worker does. */
 export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {

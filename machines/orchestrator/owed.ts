@@ -1,9 +1,9 @@
 // owed(state) → the work that is outstanding. Recovery needs nothing else.
+import { parseDuration } from "../../src/base/text/duration.js";
 import type { Phase } from "../../src/events/schema.js";
 import { type RunState, type TaskPhase, type TaskState, attemptOf, isLive, taskOf } from "../../src/state/state.js";
-import { parseDuration } from "../../src/text/duration.js";
+import { staffOf } from "./assignee.js";
 import { freeAccount, restsOf } from "./decide/accounts.js";
-import { staffOf } from "./staff.js";
 
 export interface Owed {
   id: number;

@@ -1,4 +1,4 @@
-import { messageOf } from "../../src/errors.js";
+import { messageOf } from "../../src/base/errors.js";
 import { type Bus, NoAnswer } from "./bus.js";
 
 type Handler = (message: unknown) => unknown;

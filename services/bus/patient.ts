@@ -1,8 +1,8 @@
 // Requests that may take long, or must not be acted on twice. The asker repeats one under the same id until it is done.
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { BadInput, CannotGoOn, messageOf } from "../../src/errors.js";
-import { TIMING, pause, realClock } from "../roles/clock.js";
+import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
+import { TIMING, pause, realClock } from "../system/clock.js";
 import { type Bus, NoAnswer } from "./bus.js";
 
 /** How long a server keeps a request before it answers that it is still at it. */

@@ -1,9 +1,9 @@
 // Ignored outputs that are kept with the run. They travel as blobs, so no two workers need share a disk.
 import fs from "node:fs";
 import path from "node:path";
-import { LIMITS } from "../../src/limits.js";
-import { matchesAny } from "../../src/paths/globs.js";
-import { type Artifact, parseArtifacts } from "../../src/people/artifacts.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { matchesAny } from "../../src/base/paths/globs.js";
+import { type Artifact, parseArtifacts } from "../../src/model/artifacts.js";
 import type { Git } from "../git/git.js";
 import type { Blobs } from "../log/log.js";
 import { knownSecrets, mask } from "../secrets/known.js";

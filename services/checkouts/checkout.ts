@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { sha256 } from "../../src/hash.js";
-import type { Role } from "../../src/messages.js";
-import { removeTree } from "../files/trees.js";
+import { sha256 } from "../../src/base/hash.js";
+import type { Role } from "../../src/protocol/messages.js";
 import type { Repository } from "../git/repository.js";
-import { shelfOf } from "./shelf.js";
+import { removeTree } from "../system/trees.js";
+import { shelfOf } from "./set-aside-folder.js";
 import { WorkTree } from "./work-tree.js";
 
 /** One pooled checkout: a work tree, and beside it in `folder` all that belongs to it. */

@@ -1,11 +1,11 @@
 // The config's `copy` and `link`: files that git does not have, and that each checkout needs.
 import fs from "node:fs";
 import path from "node:path";
-import type { Settings } from "../../src/config/settings.js";
-import { CannotGoOn } from "../../src/errors.js";
-import { literalPattern } from "../../src/paths/globs.js";
-import { realPath } from "../files/paths.js";
-import { copyInto, isReachable, lstatIfThere } from "../files/trees.js";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { literalPattern } from "../../src/base/paths/globs.js";
+import type { Settings } from "../../src/model/settings.js";
+import { realPath } from "../system/paths.js";
+import { copyInto, isReachable, lstatIfThere } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 
 export function extrasOf({ copy = [], link = [] }: Settings): string[] {

@@ -1,7 +1,7 @@
 // Where checkouts and caches live.
 import os from "node:os";
 import path from "node:path";
-import { sha256 } from "../../src/hash.js";
+import { sha256 } from "../../src/base/hash.js";
 import type { Repository } from "../git/repository.js";
 
 export function cacheRoot(): string {

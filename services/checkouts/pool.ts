@@ -2,12 +2,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { settingsSchema } from "../../src/config/settings.js";
-import type { Role } from "../../src/messages.js";
-import { listIfThere, readIfThere, writeDurably } from "../files/durable.js";
-import { type Lock, tryLock } from "../files/lock.js";
+import { settingsSchema } from "../../src/model/settings.js";
+import type { Role } from "../../src/protocol/messages.js";
 import type { Repository } from "../git/repository.js";
 import { reap } from "../process/reap.js";
+import { listIfThere, readIfThere, writeDurably } from "../system/durable.js";
+import { type Lock, tryLock } from "../system/lock.js";
 import { Checkout } from "./checkout.js";
 import { cacheFolder } from "./folders.js";
 

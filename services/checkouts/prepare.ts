@@ -1,11 +1,11 @@
 // Gets a checkout ready for a job: the commit's files, the config's `copy` and `link`, and what `setup` makes.
 import path from "node:path";
-import { sha256 } from "../../src/hash.js";
-import type { JobBase } from "../../src/messages.js";
-import { realPath } from "../files/paths.js";
-import { fingerprint, lstatIfThere } from "../files/trees.js";
+import { sha256 } from "../../src/base/hash.js";
+import type { JobBase } from "../../src/protocol/messages.js";
 import type { Ending, Place } from "../process/launch.js";
 import { learnSecrets } from "../secrets/load.js";
+import { realPath } from "../system/paths.js";
+import { fingerprint, lstatIfThere } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 import { extrasOf, placeExtras } from "./extras.js";
 import { type Cached, SetupCache } from "./setup-cache.js";

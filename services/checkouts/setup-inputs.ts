@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { sha256 } from "../../src/hash.js";
-import { declaresDependencies } from "../../src/paths/manifests.js";
-import { lstatIfThere, parentsOf } from "../files/trees.js";
+import { sha256 } from "../../src/base/hash.js";
+import { declaresDependencies } from "../../src/base/paths/manifests.js";
+import { lstatIfThere, parentsOf } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 import { type Entry, SUBMODULE_MODE } from "./work-tree.js";
 

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import * as z from "zod";
-import { listIfThere, readIfThere } from "../files/durable.js";
-import { copyInto, fingerprint, isReachable, lstatIfThere, removeTree } from "../files/trees.js";
+import { listIfThere, readIfThere } from "../system/durable.js";
+import { copyInto, fingerprint, isReachable, lstatIfThere, removeTree } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 import { type Cached, byParent, isIntact, storedAt } from "./setup-cache.js";
 

@@ -1,12 +1,11 @@
-import { type Ending, type Place, runShell } from "../process/launch.js";
-import type { JobBase } from "../../src/messages.js";
-import { DEFAULT_TIMEOUT } from "../../src/plan/resolve.js";
-import { timeoutMs } from "../../src/plan/task.js";
+import { DEFAULT_TIMEOUT, timeoutMs } from "../../src/model/task.js";
+import type { JobBase } from "../../src/protocol/messages.js";
 import { environmentIn, withoutUndeclaredKeys } from "../process/inheritance.js";
+import { type Ending, type Place, runShell } from "../process/launch.js";
 import { isSandboxed } from "../sandbox/availability.js";
 import { packageCaches } from "../sandbox/caches.js";
-import { sandboxFor } from "../sandbox/layout.js";
 import type { Checkout } from "./checkout.js";
+import { sandboxFor } from "./sandbox-layout.js";
 
 /** Where a job's processes run. */
 export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signal: AbortSignal): Place {

@@ -1,8 +1,8 @@
 // Stores a checkout's files as a tree. File names are bytes, which latin1 carries unchanged.
 import fs from "node:fs";
 import { markerFor } from "../../src/secrets/withheld.js";
-import { isReachable, lstatIfThere, parentsOf } from "../files/trees.js";
 import { knownSecrets, mask } from "../secrets/known.js";
+import { isReachable, lstatIfThere, parentsOf } from "../system/trees.js";
 import { diffIn, newFilesIn } from "./submodule-changes.js";
 import { type Screening, standInFor } from "./withhold.js";
 import type { WorkTree } from "./work-tree.js";

@@ -1,9 +1,9 @@
 // What was changed inside a submodule. It cannot land, so it is kept as a diff.
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 import { privateKeysIn } from "../../src/secrets/private-keys.js";
 import { markerFor } from "../../src/secrets/withheld.js";
-import { lstatIfThere } from "../files/trees.js";
 import { mask } from "../secrets/known.js";
+import { lstatIfThere } from "../system/trees.js";
 import type { WorkTree } from "./work-tree.js";
 
 /** Each costs a process. Further ones are only named. */

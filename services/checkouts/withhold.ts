@@ -1,10 +1,10 @@
 // Looks at a changed file before git does, so that no secret and no oversized file ever becomes an object (I12).
 import fs from "node:fs";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 import { privateKeysIn } from "../../src/secrets/private-keys.js";
 import { type Withheld, markerFor } from "../../src/secrets/withheld.js";
 import type { Git } from "../git/git.js";
-import { isCommitted } from "../secrets/in-change.js";
+import { isCommitted } from "../git/secrets-in-change.js";
 import { knownSecrets } from "../secrets/known.js";
 
 export interface Screening {

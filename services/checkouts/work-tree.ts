@@ -2,12 +2,12 @@
 // the `.git` that agents and gates see is ever trusted.
 import fs from "node:fs";
 import path from "node:path";
-import { sha256 } from "../../src/hash.js";
-import { readIfThere } from "../files/durable.js";
-import { isReachable, lstatIfThere, removeTree } from "../files/trees.js";
+import { sha256 } from "../../src/base/hash.js";
+import { type Origin, configsFor, writeGitDirectory } from "../git/git-directory.js";
 import { Git } from "../git/git.js";
 import { markVariable } from "../process/reap.js";
-import { type Origin, configsFor, writeGitDirectory } from "./git-directory.js";
+import { readIfThere } from "../system/durable.js";
+import { isReachable, lstatIfThere, removeTree } from "../system/trees.js";
 
 export interface Entry {
   mode: string;

@@ -1,13 +1,13 @@
 // What the commands that record a person's decision have in common.
-import type { PersonDecision } from "../../src/people/decision.js";
+import { oneLine } from "../../src/base/text/escape.js";
 import { commandFor, stepsText } from "../../src/projections/next-steps.js";
 import { sentenceOf } from "../../src/projections/sentences.js";
+import type { PersonDecision } from "../../src/protocol/decision.js";
 import { type RunState, isLive } from "../../src/state/state.js";
-import { oneLine } from "../../src/text/escape.js";
 import type { Repository } from "../git/repository.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
-import { type Delivered, sendDecision, whoDecides } from "../people/send.js";
+import { type Delivered, sendDecision, whoDecides } from "../operations/send-decision.js";
 import type { RunOptions } from "./define.js";
 import { openRun } from "./open.js";
 import { printResult } from "./output.js";

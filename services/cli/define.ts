@@ -1,6 +1,6 @@
 // How a command is declared. Declarations stay light, and a command's module loads only when it runs.
 import { type Command, InvalidArgumentError } from "commander";
-import { parseDuration } from "../../src/text/duration.js";
+import { parseDuration } from "../../src/base/text/duration.js";
 
 export interface CommonOptions {
   json?: boolean;

@@ -1,9 +1,9 @@
 import { stepsForRun, stepsText } from "../../src/projections/next-steps.js";
 import { exitCodeOf, runView } from "../../src/projections/status.js";
 import { summaryText } from "../../src/projections/summary.js";
-import { driveWhereItBelongs } from "../cluster/driver.js";
+import { currentLimits } from "../inputs/limits.js";
+import { driveWhereItBelongs } from "../operations/drive.js";
 import type { Drive } from "../runs/drive.js";
-import { currentLimits } from "../runs/limits.js";
 import type { CommonOptions } from "./define.js";
 import { printResult, say } from "./output.js";
 import { openProgress } from "./progress.js";

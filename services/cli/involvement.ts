@@ -1,14 +1,14 @@
 // What a person is shown and asked before a run starts, and what they decide then.
 import readline from "node:readline/promises";
 import { commandToAuthorise } from "../../machines/orchestrator/decide/stop-line.js";
-import { BadInput } from "../../src/errors.js";
-import type { Plan } from "../../src/plan/task.js";
+import { BadInput } from "../../src/base/errors.js";
+import { suggest } from "../../src/base/text/suggest.js";
+import type { Plan } from "../../src/model/task.js";
 import { planPreview } from "../../src/projections/waits.js";
-import { suggest } from "../../src/text/suggest.js";
 import type { Repository } from "../git/repository.js";
+import type { Inputs } from "../inputs/inputs.js";
 import type { RunFiles } from "../log/store.js";
-import { sendDecision, whoDecides } from "../people/send.js";
-import type { Inputs } from "../runs/inputs.js";
+import { sendDecision, whoDecides } from "../operations/send-decision.js";
 import { say } from "./output.js";
 
 /** Refuses an `--approve` that names anything but a `run` task with a human gate. */

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { BadInput, CannotGoOn, EXIT, codeOf, messageOf } from "../../src/errors.js";
+import { BadInput, CannotGoOn, EXIT, codeOf, messageOf } from "../../src/base/errors.js";
 import { printJson, say } from "./output.js";
 import { buildProgram } from "./program.js";
 

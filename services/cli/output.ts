@@ -1,5 +1,5 @@
 // Results go to standard output, all else to standard error. Nothing that is printed can drive a terminal.
-import { printable } from "../../src/text/escape.js";
+import { printable } from "../../src/base/text/escape.js";
 import { mask } from "../secrets/known.js";
 
 let around = (write: () => void): void => write();

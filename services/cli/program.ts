@@ -1,5 +1,6 @@
 import { Command } from "commander";
-import { BadInput } from "../../src/errors.js";
+import { BadInput } from "../../src/base/errors.js";
+import { VERSION } from "../system/version.js";
 import { declareAuditing } from "./declare/auditing.js";
 import { declareClustering } from "./declare/clustering.js";
 import { declareDeciding } from "./declare/deciding.js";
@@ -7,7 +8,6 @@ import { declareInspection } from "./declare/inspection.js";
 import { declarePlanning } from "./declare/planning.js";
 import { declareRunning } from "./declare/running.js";
 import { declareUpkeep } from "./declare/upkeep.js";
-import { VERSION } from "./version.js";
 
 const EPILOGUE = `
 Examples:

@@ -1,9 +1,9 @@
 import pc from "picocolors";
+import { oneLine } from "../../src/base/text/escape.js";
 import type { Event } from "../../src/events/schema.js";
 import { type Paint, livePanel } from "../../src/projections/live.js";
 import { isNotable, sentenceOf } from "../../src/projections/sentences.js";
 import { type RunState, taskOf } from "../../src/state/state.js";
-import { oneLine } from "../../src/text/escape.js";
 import { say } from "./output.js";
 import { pinPanel } from "./panel.js";
 

@@ -1,7 +1,7 @@
 // The run that a reading command is about: one of this repository, or the file that `--log` names.
 import fs from "node:fs";
 import path from "node:path";
-import { BadInput } from "../../src/errors.js";
+import { BadInput } from "../../src/base/errors.js";
 import type { Git } from "../git/git.js";
 import { openRepository } from "../git/repository.js";
 import { skim } from "../log/lines.js";
@@ -45,7 +45,7 @@ function runNamedIn(log: string): string {
 /** Opens an export, or a log with whatever blobs lie beside it. */
 async function openFile(named: string): Promise<RunRecord> {
   const source = path.resolve(named);
-  if (isGzipped(source)) return { source, ...(await import("../runs/archive.js")).unpackRun(source) };
+  if (isGzipped(source)) return { source, ...(await import("../operations/archive.js")).unpackRun(source) };
   const files = { ...filesIn(path.dirname(source), runNamedIn(source)), log: source };
   return { source, files, commits: async () => (await openRepository(process.cwd())).git };
 }

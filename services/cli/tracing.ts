@@ -1,11 +1,11 @@
-import { messageOf } from "../../src/errors.js";
-import { count } from "../../src/text/clip.js";
-import { type Collector, configuredCollector } from "../traces/collector.js";
-import type { SentTrace } from "../traces/send.js";
+import { messageOf } from "../../src/base/errors.js";
+import { count } from "../../src/base/text/clip.js";
+import { type Collector, configuredCollector } from "../operations/traces/collector.js";
+import type { SentTrace } from "../operations/traces/send.js";
 import { say } from "./output.js";
 
 export async function sendTo(collector: Collector, log: string): Promise<SentTrace> {
-  return (await import("../traces/send.js")).sendTrace(collector, log);
+  return (await import("../operations/traces/send.js")).sendTrace(collector, log);
 }
 
 export function sentLine({ trace_id, spans, collector }: SentTrace): string {

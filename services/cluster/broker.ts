@@ -1,8 +1,6 @@
 // Shares the workers among the runs. An offer waits here until a worker has room, and then goes to it at once.
-import { type Job, type Role, SUBJECTS, offerReplySchema } from "../../src/messages.js";
+import { type Job, type Role, SUBJECTS, offerReplySchema } from "../../src/protocol/messages.js";
 import { type Bus, NoAnswer } from "../bus/bus.js";
-import { VERSION } from "../cli/version.js";
-import { type Clock, TIMING, every } from "../roles/clock.js";
 import {
   CLUSTER_SUBJECTS,
   type HeldJob,
@@ -13,7 +11,9 @@ import {
   presenceReplySchema,
   presenceSchema,
   refusalSchema,
-} from "./protocol.js";
+} from "../nats/protocol.js";
+import { type Clock, TIMING, every } from "../system/clock.js";
+import { VERSION } from "../system/version.js";
 
 /** How long the workers may all lack an agent that none has run yet, before its run halts. */
 const LACKING_MS = 30_000;

@@ -2,19 +2,15 @@
 import { randomUUID } from "node:crypto";
 import os from "node:os";
 import type { Input } from "../../machines/orchestrator/decide.js";
-import { BadInput, CannotGoOn, messageOf } from "../../src/errors.js";
-import { SUBJECTS } from "../../src/messages.js";
+import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
+import type { DecisionReply } from "../../src/protocol/decision.js";
+import { SUBJECTS } from "../../src/protocol/messages.js";
 import { guarded } from "../bus/guarded.js";
 import { servePatiently } from "../bus/patient.js";
 import type { Repository } from "../git/repository.js";
 import { RunStore } from "../log/store.js";
-import { type DecisionReply, answerDecision } from "../people/reply.js";
-import { type Clock, TIMING, pause, realClock } from "../roles/clock.js";
-import { Broker } from "./broker.js";
-import { openDepot } from "./depot.js";
-import { isClaimed, liveOrchestrators } from "./folder.js";
-import type { Term } from "./lease.js";
-import { LedRun, type Seat } from "./led-run.js";
+import type { Wire } from "../nats/connection.js";
+import { isClaimed, liveOrchestrators } from "../nats/folder.js";
 import {
   CLUSTER_SUBJECTS,
   type DeskRequest,
@@ -23,8 +19,13 @@ import {
   ROLES,
   UNSURE,
   deskRequestSchema,
-} from "./protocol.js";
-import type { Wire } from "./wire.js";
+} from "../nats/protocol.js";
+import { answerDecision } from "../runs/reply.js";
+import { type Clock, TIMING, pause, realClock } from "../system/clock.js";
+import { Broker } from "./broker.js";
+import type { Term } from "./lease.js";
+import { LedRun, type Seat } from "./led-run.js";
+import { openDepot } from "./repository-server.js";
 
 const WATCH_MS = 5000;
 

@@ -1,12 +1,12 @@
 // Elects the leader. The lease only chooses who should write; that nobody else can is the log's own doing (I3).
 import type { KV } from "nats";
 import * as z from "zod";
-import { BadInput } from "../../src/errors.js";
+import { BadInput } from "../../src/base/errors.js";
 import { NoAnswer } from "../bus/bus.js";
-import { ensureLogStream } from "../log/stream-log.js";
-import { realClock } from "../roles/clock.js";
-import { BUCKET, ensureStream, persist } from "./jetstream.js";
-import type { Wire } from "./wire.js";
+import type { Wire } from "../nats/connection.js";
+import { BUCKET, ensureStream, persist } from "../nats/jetstream.js";
+import { ensureLogStream } from "../nats/stream-log.js";
+import { realClock } from "../system/clock.js";
 
 const [NAME, KEY] = ["countersign-lease", "leader"];
 const BEAT_MS = 500;

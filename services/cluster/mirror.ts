@@ -2,17 +2,30 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { CannotGoOn } from "../../src/errors.js";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { sha256 } from "../../src/base/hash.js";
 import { objectId } from "../../src/events/schema.js";
-import { sha256 } from "../../src/hash.js";
-import type { Role } from "../../src/messages.js";
+import type { Role } from "../../src/protocol/messages.js";
 import { askPatiently } from "../bus/patient.js";
 import { cacheRoot } from "../checkouts/folders.js";
-import { writeBareDirectory } from "../checkouts/git-directory.js";
 import { CheckoutPool } from "../checkouts/pool.js";
-import { readIfThere } from "../files/durable.js";
+import { writeBareDirectory } from "../git/git-directory.js";
 import { Git } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
+import type { Blobs } from "../log/log.js";
+import { getPieces, putInPieces } from "../log/pieces.js";
+import type { Wire } from "../nats/connection.js";
+import {
+  CLUSTER_SUBJECTS,
+  type Origin,
+  type SiteRequest,
+  lfsFilesSchema,
+  originSchema,
+  piecesSchema,
+} from "../nats/protocol.js";
+import { TIMING } from "../system/clock.js";
+import { readIfThere } from "../system/durable.js";
+import type { Site } from "../worker/workspace.js";
 import {
   hasLfsFiles,
   lfsFilesIn,
@@ -21,20 +34,7 @@ import {
   receiveLfsFiles,
   sendBundle,
   sendLfsFiles,
-} from "../git/transfer.js";
-import type { Blobs } from "../log/log.js";
-import { getPieces, putInPieces } from "../log/pieces.js";
-import { TIMING } from "../roles/clock.js";
-import type { Site } from "../roles/site.js";
-import {
-  CLUSTER_SUBJECTS,
-  type Origin,
-  type SiteRequest,
-  lfsFilesSchema,
-  originSchema,
-  piecesSchema,
-} from "./protocol.js";
-import type { Wire } from "./wire.js";
+} from "./transfer.js";
 
 /** How many of the commits that came from the repository are named to it, so that it leaves their history out. */
 const KNOWN_COMMITS = 32;

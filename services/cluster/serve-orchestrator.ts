@@ -1,11 +1,11 @@
-import { BadInput } from "../../src/errors.js";
+import { BadInput } from "../../src/base/errors.js";
 import type { Repository } from "../git/repository.js";
-import { type Access, serversOf } from "./access.js";
-import { repositoryId } from "./depot.js";
-import { enlist, liveOrchestrators } from "./folder.js";
+import { type Access, serversOf } from "../nats/access.js";
+import type { Wire } from "../nats/connection.js";
+import { enlist, liveOrchestrators } from "../nats/folder.js";
 import { Leader } from "./leader.js";
 import { Election } from "./lease.js";
-import type { Wire } from "./wire.js";
+import { repositoryId } from "./repository-server.js";
 
 export interface OrchestratorService {
   repository: Repository;

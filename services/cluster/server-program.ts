@@ -1,6 +1,6 @@
 import path from "node:path";
-import { CannotGoOn } from "../../src/errors.js";
-import { findProgram } from "../process/environment.js";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { findProgram } from "../system/environment.js";
 
 const CURE =
   "Install nats-server 2.9 or later (`apt-get install nats-server`, `brew install nats-server`, or a release from " +

@@ -1,12 +1,12 @@
 // What `cluster up` and `cluster status` print.
 import os from "node:os";
-import { count } from "../../src/text/clip.js";
-import { oneLine } from "../../src/text/escape.js";
-import { isAlive } from "../process/identity.js";
-import { liveOrchestrators } from "./folder.js";
+import { count } from "../../src/base/text/clip.js";
+import { oneLine } from "../../src/base/text/escape.js";
+import { liveOrchestrators } from "../nats/folder.js";
+import { type Member, clusterMembers } from "../nats/members.js";
+import { isAlive } from "../system/identity.js";
 import { readCluster, urlOf } from "./local/record.js";
 import { credentialsFolder } from "./local/servers.js";
-import { type Member, clusterMembers } from "./members.js";
 
 /** Long enough for a standby to have taken over. */
 const LEADER_WITHIN_MS = 10_000;

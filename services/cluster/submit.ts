@@ -1,13 +1,13 @@
 // Has the cluster drive a run, and follows it in the log's file.
 import { evolve } from "../../machines/orchestrator/evolve.js";
-import { CannotGoOn } from "../../src/errors.js";
+import { CannotGoOn } from "../../src/base/errors.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
 import { loadLog, readEvents } from "../log/read.js";
-import { every, realClock } from "../roles/clock.js";
+import { type Ask, atDesk } from "../nats/leader-client.js";
+import { personInputSchema, watchReplySchema } from "../nats/protocol.js";
 import type { Drive } from "../runs/drive.js";
-import { type Ask, atDesk } from "./desk.js";
+import { every, realClock } from "../system/clock.js";
 import { lackedByWorkers } from "./local/record.js";
-import { personInputSchema, watchReplySchema } from "./protocol.js";
 
 const READ_EVERY_MS = 100;
 

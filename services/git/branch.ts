@@ -1,8 +1,8 @@
 // The run branch. It moves only here, by compare-and-swap (I6).
-import { BadInput, CannotGoOn, present } from "../../src/errors.js";
+import { BadInput, CannotGoOn, present } from "../../src/base/errors.js";
+import { printable } from "../../src/base/text/escape.js";
 import type { Event } from "../../src/events/schema.js";
-import { runBranch } from "../../src/refs.js";
-import { printable } from "../../src/text/escape.js";
+import { runBranch } from "../../src/model/refs.js";
 import type { Git } from "./git.js";
 import { type Commit, commitTree, readCommit } from "./objects.js";
 import { updateRef } from "./refs.js";

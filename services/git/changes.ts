@@ -1,5 +1,5 @@
-import { LIMITS } from "../../src/limits.js";
-import type { Change } from "../../src/policies/policy.js";
+import { LIMITS } from "../../src/base/limits.js";
+import type { Change } from "../../src/model/change.js";
 import { markerFor } from "../../src/secrets/withheld.js";
 import { mask } from "../secrets/known.js";
 import { DiffSections, type Section } from "./diff-sections.js";

@@ -1,5 +1,5 @@
 // Splits the output of `diff-tree -z --raw -p` by file as it arrives, and lets go of what nobody could read.
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 
 /** A file with a NUL in it has no patch, but its lines are still shown to policies unless it is large. */
 const MOST_BINARY_BYTES = 1 << 20;

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { CannotGoOn } from "../../src/errors.js";
-import { inheritedEnvironment } from "../process/environment.js";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { inheritedEnvironment } from "../system/environment.js";
 import { type GitObject, ObjectReader } from "./object-reader.js";
 
 const SETTINGS = [

@@ -1,7 +1,7 @@
 // One `git cat-file` that stays, since starting git costs a hundred times what it takes to read an object.
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Socket } from "node:net";
-import { CannotGoOn } from "../../src/errors.js";
+import { CannotGoOn } from "../../src/base/errors.js";
 
 export interface GitObject {
   type: string;

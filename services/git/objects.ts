@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { CannotGoOn } from "../../src/errors.js";
+import { CannotGoOn } from "../../src/base/errors.js";
 import type { Author } from "../../src/events/schema.js";
 import { type Git, gitFailure } from "./git.js";
 import { OWN_IDENTITY } from "./repository.js";

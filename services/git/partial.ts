@@ -1,5 +1,5 @@
 // Checkouts borrow the repository's objects, and cannot fetch those that a partial clone has left on its server.
-import { count } from "../../src/text/clip.js";
+import { count } from "../../src/base/text/clip.js";
 import type { Git } from "./git.js";
 
 /** Why a commit cannot be checked out, if a partial clone lacks some of it. */

@@ -1,4 +1,4 @@
-import { BadInput, CannotGoOn } from "../../src/errors.js";
+import { BadInput, CannotGoOn } from "../../src/base/errors.js";
 import type { Author } from "../../src/events/schema.js";
 import { Git } from "./git.js";
 

@@ -1,7 +1,7 @@
 // One tool call of a built-in agent, which may be several actions, or a question in the shape of a command.
-import type { Action } from "../../src/agent-output.js";
 import type { Facts } from "../../src/briefs/brief.js";
-import type { Answer } from "../../src/messages.js";
+import type { Action } from "../../src/model/agent-output.js";
+import type { Answer } from "../../src/protocol/messages.js";
 import type { Session } from "./harness.js";
 
 // These programs cannot ask anything when they run unattended, but each shows its model why a call was denied.

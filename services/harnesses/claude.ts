@@ -1,6 +1,6 @@
 // Claude Code, over its stream-json protocol. Its permission prompt is the audit: unanswered, a call never runs.
 import * as z from "zod";
-import { type Action, type Usage, parseAgentJson } from "../../src/agent-output.js";
+import { type Action, type Usage, parseAgentJson } from "../../src/model/agent-output.js";
 import { answerSchema } from "./answer-schemas.js";
 import { auditCall, howToAsk } from "./calls.js";
 import { type Failure, isLongWait, outcomeOfFailure } from "./failures.js";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { type Usage, parseAgentJson } from "../../src/agent-output.js";
+import { type Usage, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Failure } from "./failures.js";
 
 /** What is needed is in the last events. */

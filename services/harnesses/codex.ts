@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { type Action, parseAgentJson } from "../../src/agent-output.js";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { LONGEST_TIMER_MS } from "../../src/base/text/duration.js";
+import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import { rulesAgainst } from "../../src/policies/command-rules.js";
-import { LONGEST_TIMER_MS } from "../../src/text/duration.js";
 import type { Program } from "../process/launch.js";
 import { answerSchema } from "./answer-schemas.js";
 import { type SessionRecord, takeRecord } from "./codex-record.js";

@@ -1,9 +1,9 @@
 // What it means when a model's server refuses. It is read from statuses and fields, never from a transcript's words.
 import * as z from "zod";
-import { parseAgentJson } from "../../src/agent-output.js";
-import { LIMITS } from "../../src/limits.js";
-import type { Outcome } from "../../src/messages.js";
-import { oneLine } from "../../src/text/escape.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { oneLine } from "../../src/base/text/escape.js";
+import { parseAgentJson } from "../../src/model/agent-output.js";
+import type { Outcome } from "../../src/protocol/messages.js";
 import { type Session, answerKind, unusable } from "./harness.js";
 
 export interface Failure {

@@ -1,9 +1,9 @@
 // For programs whose answer is their last message: how to ask for JSON, and how to find it among other words.
-import { parseAgentJson } from "../../src/agent-output.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { clip } from "../../src/base/text/clip.js";
 import type { Facts } from "../../src/briefs/brief.js";
-import { LIMITS } from "../../src/limits.js";
-import type { Outcome } from "../../src/messages.js";
-import { clip } from "../../src/text/clip.js";
+import { parseAgentJson } from "../../src/model/agent-output.js";
+import type { Outcome } from "../../src/protocol/messages.js";
 import { answerSchema } from "./answer-schemas.js";
 import { howToAsk } from "./calls.js";
 import { type AnswerKind, answerKind, outcomeOf, unusable } from "./harness.js";

@@ -4,7 +4,7 @@ import path from "node:path";
 import { parseEnv } from "node:util";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
-import { readIfThere } from "../files/durable.js";
+import { readIfThere } from "../system/durable.js";
 import type { Session } from "./harness.js";
 
 const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json", "installation_id"];

@@ -1,9 +1,9 @@
 // Gemini CLI, through its stream-json output and a BeforeTool hook.
 import path from "node:path";
 import * as z from "zod";
-import { type Action, parseAgentJson } from "../../src/agent-output.js";
-import { LIMITS } from "../../src/limits.js";
-import { LONGEST_TIMER_MS } from "../../src/text/duration.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { LONGEST_TIMER_MS } from "../../src/base/text/duration.js";
+import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Program } from "../process/launch.js";
 import { outcomeOfFailure } from "./failures.js";
 import { jsonClosing, outcomeOfText } from "./final-message.js";

@@ -1,11 +1,11 @@
 // The one interface behind which every agent program is driven.
 import * as z from "zod";
-import { type Action, type Usage, proposalSchema, reportSchema } from "../../src/agent-output.js";
 import type { Brief, Facts } from "../../src/briefs/brief.js";
-import type { Agent } from "../../src/config/settings.js";
-import { deny } from "../../src/findings.js";
-import type { Answer, Outcome } from "../../src/messages.js";
-import { reviewSchema } from "../../src/review.js";
+import { type Action, type Usage, proposalSchema, reportSchema } from "../../src/model/agent-output.js";
+import { deny } from "../../src/model/findings.js";
+import { reviewSchema } from "../../src/model/review.js";
+import type { Agent } from "../../src/model/settings.js";
+import type { Answer, Outcome } from "../../src/protocol/messages.js";
 import type { Child, Ending, Program } from "../process/launch.js";
 
 /** One phase of one agent. */

@@ -2,11 +2,11 @@
 // which must stay out, so the brief carries them.
 import fs from "node:fs";
 import path from "node:path";
+import { LIMITS } from "../../src/base/limits.js";
+import { clip } from "../../src/base/text/clip.js";
 import type { Instruction } from "../../src/briefs/brief.js";
-import { LIMITS } from "../../src/limits.js";
-import type { Task } from "../../src/plan/task.js";
-import { clip } from "../../src/text/clip.js";
-import { isWithin, realPath } from "../files/paths.js";
+import type { Task } from "../../src/model/task.js";
+import { isWithin, realPath } from "../system/paths.js";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
 const MOST_FILES = 20;

@@ -1,5 +1,5 @@
 // Any program that speaks countersign's own protocol of JSON lines.
-import { actionSchema, parseAgentJson, usageSchema } from "../../src/agent-output.js";
+import { actionSchema, parseAgentJson, usageSchema } from "../../src/model/agent-output.js";
 import { type Harness, answerKind, faultsIn, outcomeOf } from "./harness.js";
 
 export const jsonl: Harness = {

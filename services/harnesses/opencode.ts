@@ -3,7 +3,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
-import { type Action, parseAgentJson } from "../../src/agent-output.js";
+import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Program } from "../process/launch.js";
 import { outcomeOfFailure, retryAfterMs } from "./failures.js";
 import { jsonClosing, outcomeOfText } from "./final-message.js";

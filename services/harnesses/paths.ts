@@ -1,8 +1,8 @@
 // Puts the paths that agents name into the one form that policies judge.
 import fs from "node:fs";
 import path from "node:path";
-import type { Action } from "../../src/agent-output.js";
-import type { Outcome } from "../../src/messages.js";
+import type { Action } from "../../src/model/agent-output.js";
+import type { Outcome } from "../../src/protocol/messages.js";
 
 const MOST_LINKS = 40;
 

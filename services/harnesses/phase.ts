@@ -1,11 +1,11 @@
 // Runs one phase, by an agent or by a task's `run` command, and says how it ended.
+import { CannotGoOn } from "../../src/base/errors.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { clip } from "../../src/base/text/clip.js";
 import { briefFor } from "../../src/briefs/brief.js";
-import { agentNamed } from "../../src/config/settings.js";
-import { CannotGoOn } from "../../src/errors.js";
-import { deny } from "../../src/findings.js";
-import { LIMITS } from "../../src/limits.js";
-import type { Outcome, PhaseJob } from "../../src/messages.js";
-import { clip } from "../../src/text/clip.js";
+import { deny } from "../../src/model/findings.js";
+import { agentNamed } from "../../src/model/settings.js";
+import type { Outcome, PhaseJob } from "../../src/protocol/messages.js";
 import { type Ending, type Place, howItEnded, runShell } from "../process/launch.js";
 import { agentEnvironment } from "../secrets/load.js";
 import { PhaseOver, answerKind } from "./harness.js";

@@ -1,6 +1,6 @@
 // pi, through its JSON mode and an extension. pi does not start if that fails to load, and a throw in it denies.
 import * as z from "zod";
-import { type Action, parseAgentJson } from "../../src/agent-output.js";
+import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import { outcomeOfFailure, retryAfterMs } from "./failures.js";
 import { jsonClosing, outcomeOfText } from "./final-message.js";
 import { type Harness, answerKind, mayWrite, priced } from "./harness.js";

@@ -1,4 +1,4 @@
-import type { Agent } from "../../src/config/settings.js";
+import type { Agent } from "../../src/model/settings.js";
 import type { Harness } from "./harness.js";
 
 /** Each is loaded when it is first used. */

@@ -1,12 +1,12 @@
 // One phase of one agent, as its harness sees it: the program's process, and the line to the orchestrator.
 import fs from "node:fs";
-import type { Action, Usage } from "../../src/agent-output.js";
 import type { Brief, BriefExtras } from "../../src/briefs/brief.js";
-import type { Agent } from "../../src/config/settings.js";
-import type { Answer } from "../../src/messages.js";
+import type { Action, Usage } from "../../src/model/agent-output.js";
+import type { Agent } from "../../src/model/settings.js";
+import type { Answer } from "../../src/protocol/messages.js";
 import { type Child, type Ending, type Place, type Program, launch } from "../process/launch.js";
-import type { Link } from "../roles/worker.js";
 import { loginPaths } from "../sandbox/logins.js";
+import type { Link } from "../worker/worker.js";
 import { PhaseOver, type Session } from "./harness.js";
 import { locatedAction } from "./paths.js";
 

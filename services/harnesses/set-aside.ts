@@ -1,7 +1,7 @@
 // Two programs load settings and code from the repository whatever they are told, so those files are kept from them.
 import fs from "node:fs";
 import path from "node:path";
-import { shelfOf, unshelve } from "../checkouts/shelf.js";
+import { shelfOf, unshelve } from "../checkouts/set-aside-folder.js";
 import type { Session } from "./harness.js";
 
 /**

@@ -1,5 +1,5 @@
 // Any program that takes a prompt on standard input. Its calls are not audited; its diff and the gate are.
-import { readClosingBlock } from "../../src/closing-block.js";
+import { readClosingBlock } from "../../src/briefs/closing-block.js";
 import { KeptOutput } from "../process/output.js";
 import { jsonClosing, outcomeOfText } from "./final-message.js";
 import { type Harness, answerKind, mayWrite } from "./harness.js";

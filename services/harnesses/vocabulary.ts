@@ -1,7 +1,7 @@
 // The programs' tools in the one vocabulary that policies judge: Read, Write, Edit, Delete and Bash.
 import path from "node:path";
-import type { Action } from "../../src/agent-output.js";
-import { shellWord } from "../../src/text/escape.js";
+import { shellWord } from "../../src/base/text/escape.js";
+import type { Action } from "../../src/model/agent-output.js";
 
 export type ToolInput = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CannotGoOn } from "../../src/errors.js";
-import { sha256 } from "../../src/hash.js";
-import { writeDurably } from "../files/durable.js";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { sha256 } from "../../src/base/hash.js";
+import { writeDurably } from "../system/durable.js";
 import type { Blobs } from "./log.js";
 
 export class FileBlobs implements Blobs {

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { CannotGoOn, messageOf } from "../../src/errors.js";
+import { CannotGoOn, messageOf } from "../../src/base/errors.js";
 import type { Sealed } from "../../src/events/chain.js";
 import type { Log } from "./log.js";
 

@@ -1,6 +1,6 @@
 // A log as lines. This loads no schema and no machine, so that a command which needs neither starts quickly.
 import fs from "node:fs";
-import { BadInput, messageOf } from "../../src/errors.js";
+import { BadInput, messageOf } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
 
 const CHUNK_BYTES = 1 << 20;

@@ -1,5 +1,5 @@
-import { CannotGoOn } from "../../src/errors.js";
-import { sha256 } from "../../src/hash.js";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { sha256 } from "../../src/base/hash.js";
 import type { Blobs } from "./log.js";
 
 /** Blobs for work that is no run yet, and may never become one. */

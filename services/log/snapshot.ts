@@ -3,9 +3,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import v8 from "node:v8";
-import { sha256 } from "../../src/hash.js";
+import { sha256 } from "../../src/base/hash.js";
 import type { RunView } from "../../src/projections/status.js";
-import { EXECUTABLE } from "../files/installed.js";
+import { EXECUTABLE } from "../system/installed.js";
 import type { Cursor } from "./read.js";
 
 /** All that `status` prints. */

@@ -3,10 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { LowSync } from "lowdb";
 import { JSONFileSync } from "lowdb/node";
-import { BadInput } from "../../src/errors.js";
-import { RUN_ID } from "../../src/refs.js";
-import { suggest } from "../../src/text/suggest.js";
-import { listIfThere } from "../files/durable.js";
+import { BadInput } from "../../src/base/errors.js";
+import { suggest } from "../../src/base/text/suggest.js";
+import { RUN_ID } from "../../src/model/refs.js";
+import { listIfThere } from "../system/durable.js";
 import { skim } from "./lines.js";
 
 export interface RunFiles {

@@ -1,5 +1,5 @@
 import { evolve } from "../../machines/orchestrator/evolve.js";
-import { present } from "../../src/errors.js";
+import { present } from "../../src/base/errors.js";
 import { DamagedLog } from "../../src/events/chain.js";
 import type { Event } from "../../src/events/schema.js";
 import type { RunState } from "../../src/state/state.js";

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message } from "esbuild";
-import { present } from "../../src/errors.js";
-import { installed } from "../files/installed.js";
+import { present } from "../../src/base/errors.js";
+import { installed } from "../system/installed.js";
 import { STORED_FILE } from "./protocol.js";
 
 export interface Bundle {

@@ -1,10 +1,10 @@
 // The program in which one user's policy runs. It leads a process group, which ends with it.
-import { type SourceMapPayload, SourceMap, createRequire } from "node:module";
+import { SourceMap, type SourceMapPayload, createRequire } from "node:module";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
+import { suggest } from "../../src/base/text/suggest.js";
 import { isRecord } from "../../src/documents/document.js";
-import { suggest } from "../../src/text/suggest.js";
-import { type FromHost, type Outline, type Request, type ToHost, HOOKS, STORED_FILE } from "./protocol.js";
+import { type FromHost, HOOKS, type Outline, type Request, STORED_FILE, type ToHost } from "./protocol.js";
 
 const readings = new Map<number, (text?: string) => void>();
 let lastReading = 0;

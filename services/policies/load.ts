@@ -1,4 +1,4 @@
-import { sha256 } from "../../src/hash.js";
+import { sha256 } from "../../src/base/hash.js";
 import { BUILT_IN_POLICIES, FIXED_RULES, OTHER_RULES } from "../../src/policies/built-in.js";
 import type { Policy } from "../../src/policies/policy.js";
 import { type Bundle, bundlePolicy } from "./bundle.js";

@@ -2,11 +2,11 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
 import os from "node:os";
-import { messageOf } from "../../src/errors.js";
-import { LIMITS } from "../../src/limits.js";
+import { messageOf } from "../../src/base/errors.js";
+import { LIMITS } from "../../src/base/limits.js";
 import type { ResultContext } from "../../src/policies/policy.js";
-import { installed } from "../files/installed.js";
 import { afterAwake } from "../process/awake.js";
+import { installed } from "../system/installed.js";
 import type { FromHost, Request, ToHost } from "./protocol.js";
 
 const HOST = installed("dist/services/policies/host.js");

@@ -1,7 +1,7 @@
 // A thread beside a user's policy. It acts even while the policy spins, which the main thread could not.
 import fs from "node:fs";
 import { workerData } from "node:worker_threads";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 
 const auditor = workerData as number;
 

@@ -5,11 +5,11 @@ import os from "node:os";
 import path from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { present } from "../../src/errors.js";
+import { present } from "../../src/base/errors.js";
 import { sandboxAvailability } from "../sandbox/availability.js";
 import { type Sandbox, bubblewrapArguments } from "../sandbox/bubblewrap.js";
-import { findProgram } from "./environment.js";
-import { type Identity, identityOf, isAlive } from "./identity.js";
+import { findProgram } from "../system/environment.js";
+import { type Identity, identityOf, isAlive } from "../system/identity.js";
 import { markLimit, reap, signal } from "./reap.js";
 import { OWN_MARK, watchGroup } from "./watchdog.js";
 

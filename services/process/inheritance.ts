@@ -3,9 +3,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { isKeyName } from "../../src/secrets/recognize.js";
-import { listIfThere, readIfThere } from "../files/durable.js";
-import { isWithin, realPath } from "../files/paths.js";
-import { inheritedEnvironment } from "./environment.js";
+import { listIfThere, readIfThere } from "../system/durable.js";
+import { inheritedEnvironment } from "../system/environment.js";
+import { isWithin, realPath } from "../system/paths.js";
 
 /** Variables that say where code is loaded from or built to. */
 const CODE_PLACES =

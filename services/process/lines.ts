@@ -1,5 +1,5 @@
 import { Transform } from "node:stream";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 
 /** Turns bytes into lines of text, each passed through `mask`. What a line has past `limit` bytes is dropped. */
 export function lineSplitter(mask: (line: string) => string, limit: number = LIMITS.agentLineBytes): Transform {

@@ -1,4 +1,4 @@
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 
 /** Keeps the start and the end of a stream, in bounded memory. */
 export class KeptOutput {

@@ -2,8 +2,8 @@
 // Since that can be cleared, another is the limit on file locks, which Linux hands down and does not otherwise use.
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { listIfThere } from "../files/durable.js";
-import { identityOf } from "./identity.js";
+import { listIfThere } from "../system/durable.js";
+import { identityOf } from "../system/identity.js";
 
 const MOST_ROUNDS = 200;
 

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
-import { installed } from "../files/installed.js";
+import { installed } from "../system/installed.js";
 
 /** Marks all that this process starts, and nothing that a later one starts in the same checkouts. */
 export const OWN_MARK = randomBytes(8).toString("hex");

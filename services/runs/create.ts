@@ -1,27 +1,28 @@
 // Makes a new run: checks that it can start, then writes its first event.
 import path from "node:path";
-import { BadInput, CannotGoOn } from "../../src/errors.js";
+import { BadInput, CannotGoOn } from "../../src/base/errors.js";
+import { clip, shortHash, some } from "../../src/base/text/clip.js";
 import { NO_EVENTS, seal } from "../../src/events/chain.js";
 import type { DataOf } from "../../src/events/schema.js";
-import { DEFAULT_TIMEOUT, type Flags } from "../../src/plan/resolve.js";
-import { clip, shortHash, some } from "../../src/text/clip.js";
-import { syncFolder, writeDurably } from "../files/durable.js";
-import { tryLock } from "../files/lock.js";
+import type { Flags } from "../../src/model/flags.js";
+import { DEFAULT_TIMEOUT } from "../../src/model/task.js";
+import { type Ran, inCleanCheckout, passed } from "../auditor/gates.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
 import { unfetched } from "../git/partial.js";
 import { type Repository, authorOf, requireRecentGit, resolveCommit, uncommittedPaths } from "../git/repository.js";
+import { exposedGates } from "../inputs/exposed-gates.js";
+import type { Inputs, PlanSource } from "../inputs/inputs.js";
+import { pinnedSource } from "../inputs/plan-place.js";
+import { makeReady } from "../inputs/readiness.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { logText } from "../log/file-log.js";
 import { MemoryBlobs } from "../log/memory-blobs.js";
 import type { RunFiles, RunStore } from "../log/store.js";
 import { howItEnded } from "../process/launch.js";
-import { type Ran, inCleanCheckout, passed } from "../roles/gates.js";
-import { localSite } from "../roles/site.js";
-import { exposedGates } from "./exposed-gates.js";
-import type { Inputs, PlanSource } from "./inputs.js";
-import { pinnedSource } from "./plan-place.js";
-import { makeReady } from "./readiness.js";
+import { syncFolder, writeDurably } from "../system/durable.js";
+import { tryLock } from "../system/lock.js";
+import { localSite } from "../worker/workspace.js";
 
 export interface NewRun {
   repository: Repository;

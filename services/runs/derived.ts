@@ -3,15 +3,15 @@ import fs from "node:fs";
 import path from "node:path";
 import { LowSync } from "lowdb";
 import { JSONFileSync } from "lowdb/node";
-import { BadInput, messageOf } from "../../src/errors.js";
+import { BadInput, messageOf } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
 import { LEDGER_HEADING, ledgerText } from "../../src/projections/ledger.js";
 import { taskView } from "../../src/projections/status.js";
 import { type RunState, tasksOf } from "../../src/state/state.js";
-import { readIfThere } from "../files/durable.js";
 import { readEvents } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
-import { SNAPSHOT_FROM_BYTES, keepSnapshot } from "./standing.js";
+import { readIfThere } from "../system/durable.js";
+import { SNAPSHOT_FROM_BYTES, keepSnapshot } from "./status.js";
 
 /** lowdb rewrites the whole file, so it is written at most this often. */
 const RECORDS_EVERY_MS = 2000;

@@ -2,17 +2,17 @@
 import type { Input } from "../../machines/orchestrator/decide.js";
 import type { Event } from "../../src/events/schema.js";
 import { type RunState, isFinished } from "../../src/state/state.js";
+import { auditorHands, startAuditor } from "../auditor/auditor.js";
 import { LocalBus } from "../bus/local.js";
+import { executorServices, startExecutor } from "../executor/executor.js";
 import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
-import { serveDecisions } from "../people/socket.js";
-import { auditorHands, startAuditor } from "../roles/auditor.js";
-import { realClock } from "../roles/clock.js";
-import { executorServices, startExecutor } from "../roles/executor.js";
-import { localSite } from "../roles/site.js";
-import { conduct, goingOn } from "./conduct.js";
+import { realClock } from "../system/clock.js";
+import { localSite } from "../worker/workspace.js";
 import { holdRun } from "./hold.js";
+import { serveDecisions } from "./socket.js";
+import { conduct, goingOn } from "./with-orchestrator.js";
 
 export interface Drive {
   repository: Repository;

@@ -1,10 +1,10 @@
 // Takes a run for this process: its lock, then its log.
-import { CannotGoOn } from "../../src/errors.js";
+import { CannotGoOn } from "../../src/base/errors.js";
 import type { RunState } from "../../src/state/state.js";
-import { type Lock, lockOwner, tryLock } from "../files/lock.js";
 import { FileLog } from "../log/file-log.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
+import { type Lock, lockOwner, tryLock } from "../system/lock.js";
 
 /** A run whose lock this process holds. */
 export interface HeldRun {

@@ -1,9 +1,9 @@
 // Whether this machine can sandbox, found out once by trying.
 import { spawnSync } from "node:child_process";
-import type { Settings } from "../../src/config/settings.js";
-import { CannotGoOn } from "../../src/errors.js";
-import { oneLine } from "../../src/text/escape.js";
-import { findProgram } from "../process/environment.js";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { oneLine } from "../../src/base/text/escape.js";
+import type { Settings } from "../../src/model/settings.js";
+import { findProgram } from "../system/environment.js";
 import { commonArguments } from "./bubblewrap.js";
 
 export interface Obstacle {

@@ -1,7 +1,7 @@
 // Turns a sandbox's layout into arguments for bubblewrap.
 import fs from "node:fs";
 import os from "node:os";
-import { isWithin, realPath } from "../files/paths.js";
+import { isWithin, realPath } from "../system/paths.js";
 
 /** Paths that do not exist are left out. Where paths nest, the innermost decides. */
 export interface Sandbox {

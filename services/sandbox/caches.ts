@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { isWithin } from "../files/paths.js";
+import { isWithin } from "../system/paths.js";
 
 interface Cache {
   variable: string;

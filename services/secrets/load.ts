@@ -2,12 +2,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import util from "node:util";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { environmentsOf } from "../../src/config/agents.js";
 import type { Config } from "../../src/config/schema.js";
-import { type Settings, agentNamed, environmentsOf } from "../../src/config/settings.js";
-import { CannotGoOn } from "../../src/errors.js";
+import { type Settings, agentNamed } from "../../src/model/settings.js";
 import { maskFor } from "../../src/secrets/masker.js";
 import { isKeyName, secretsAmong } from "../../src/secrets/recognize.js";
-import { loadConfig } from "../runs/config-file.js";
+import { loadConfig } from "../config/config-file.js";
 import { knownSecrets, mask } from "./known.js";
 
 type Variables = Record<string, string>;

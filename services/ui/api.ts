@@ -1,19 +1,19 @@
 // Answers the page's questions. Each is a projection of the log.
 import fs from "node:fs";
-import { BadInput, present } from "../../src/errors.js";
+import { BadInput, present } from "../../src/base/errors.js";
+import { clip } from "../../src/base/text/clip.js";
 import type { Event } from "../../src/events/schema.js";
+import { taskSlug } from "../../src/model/refs.js";
 import { taskDetail } from "../../src/projections/dashboard/detail.js";
 import { overviewOf } from "../../src/projections/dashboard/overview.js";
-import { taskSlug } from "../../src/refs.js";
 import { type RunState, type TaskState, isLive, tasksOf } from "../../src/state/state.js";
-import { clip } from "../../src/text/clip.js";
-import { clusterMembers } from "../cluster/members.js";
-import { isDriven } from "../cluster/folder.js";
 import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
-import { Reel } from "./reel.js";
-import type { Answers, Mark } from "./wire.js";
+import { isDriven } from "../nats/folder.js";
+import { clusterMembers } from "../nats/members.js";
+import { Reel } from "./event-history.js";
+import type { Answers, Mark } from "./routes.js";
 
 /** The runs that a dashboard shows. */
 export interface Shelf {

@@ -1,10 +1,10 @@
 // Takes a decision from the page to the run.
 import * as z from "zod";
-import { BadInput } from "../../src/errors.js";
+import { BadInput } from "../../src/base/errors.js";
 import { commandFor } from "../../src/projections/next-steps.js";
-import { sendDecision, whoDecides } from "../people/send.js";
+import { sendDecision, whoDecides } from "../operations/send-decision.js";
 import { type Api, taskByKey } from "./api.js";
-import type { Choice, Outcome } from "./wire.js";
+import type { Choice, Outcome } from "./routes.js";
 
 const choiceSchema = z.strictObject({
   run: z.string(),

@@ -1,6 +1,6 @@
 // The prompts of the agents that change nothing: the reviewer, and the one that answers questions.
-import { describeAction } from "../policies/actions.js";
-import { fenced } from "../text/escape.js";
+import { fenced } from "../base/text/escape.js";
+import { describeAction } from "../model/actions.js";
 import type { Facts } from "./brief.js";
 import { bullets, instructionSections, languageSection, section } from "./markdown.js";
 

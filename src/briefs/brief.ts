@@ -1,10 +1,9 @@
-import type { Action, Proposal } from "../agent-output.js";
 import type { Phase } from "../events/schema.js";
-import type { Finding } from "../findings.js";
-import type { PhaseJob } from "../messages.js";
-import { TIERS } from "../plan/models.js";
-import type { Skill, Task } from "../plan/task.js";
-import type { Subject } from "../review.js";
+import type { Action, Proposal } from "../model/agent-output.js";
+import type { Finding } from "../model/findings.js";
+import type { Subject } from "../model/review.js";
+import { type Skill, TIERS, type Task } from "../model/task.js";
+import type { PhaseJob } from "../protocol/messages.js";
 import { answerPrompt, reviewPrompt } from "./advisers.js";
 import { promptOf } from "./prompt.js";
 

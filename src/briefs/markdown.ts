@@ -1,5 +1,5 @@
 // The pieces that prompts are made of.
-import { fenced } from "../text/escape.js";
+import { fenced } from "../base/text/escape.js";
 import type { Instruction } from "./brief.js";
 
 export function bullets(items: readonly string[] = []): string {

@@ -1,7 +1,7 @@
-import type { Finding } from "../findings.js";
-import type { Skill } from "../plan/task.js";
-import { describeAction } from "../policies/actions.js";
-import { fenced } from "../text/escape.js";
+import { fenced } from "../base/text/escape.js";
+import { describeAction } from "../model/actions.js";
+import type { Finding } from "../model/findings.js";
+import type { Skill } from "../model/task.js";
 import type { Facts } from "./brief.js";
 import { OPENING, RULES, STEPS } from "./instructions.js";
 import { bullets, instructionSections, languageSection, section } from "./markdown.js";

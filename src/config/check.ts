@@ -1,10 +1,10 @@
+import { BUILT_IN_AGENTS } from "../agents/index.js";
+import { suggest } from "../base/text/suggest.js";
 import { check } from "../documents/check.js";
 import { type Document, type Path, problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
-import { knownAgents } from "../plan/agents.js";
-import { modelIds, spacedModelMessage, spacedModels } from "../plan/models.js";
-import { suggest } from "../text/suggest.js";
-import { BUILT_IN_AGENTS, type Config, configSchema } from "./schema.js";
+import { knownAgents, modelIds, spacedModelMessage, spacedModels } from "./agents.js";
+import { type Config, configSchema } from "./schema.js";
 
 /** Reads a config. What it returns is usable only if there are no problems. */
 export function checkConfig(document: Document): { config: Config; problems: Problem[] } {

@@ -1,17 +1,13 @@
 // The config, as its author writes it.
 import type { z } from "zod";
+import { HARNESSES } from "../agents/index.js";
 import * as field from "../documents/fields.js";
-import { defaultsSchema, model, pathPattern } from "../plan/schema.js";
+import { INVOLVEMENTS } from "../model/settings.js";
+import { defaultsSchema, model, pathPattern } from "./plan-schema.js";
 
 const { word, text, list, mapping, dictionary } = field;
 
 export const CONFIG_NAMES = ["yaml", "yml", "json", "ts", "js", "mjs"].map((ending) => `countersign.config.${ending}`);
-
-/** Agents that need no entry. Each is also the name of its harness and of its program. */
-export const BUILT_IN_AGENTS = ["claude", "codex", "gemini", "opencode", "pi"] as const;
-export const HARNESSES = ["jsonl", "text", ...BUILT_IN_AGENTS] as const;
-
-export const INVOLVEMENTS = ["low", "medium", "high"] as const;
 
 const variableName = text.refine(
   (value) => /^[A-Za-z_]\w*$/.test(value),

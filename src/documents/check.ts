@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { suggest } from "../text/suggest.js";
+import { suggest } from "../base/text/suggest.js";
 import { type Document, type Path, isRecord, problemAt } from "./document.js";
 import type { Problem } from "./problems.js";
 

@@ -1,7 +1,7 @@
 // The kinds of value in a plan or a config. Each error message completes the sentence "FIELD …".
 import * as z from "zod";
-import { parseDuration } from "../text/duration.js";
-import { suggest } from "../text/suggest.js";
+import { parseDuration } from "../base/text/duration.js";
+import { suggest } from "../base/text/suggest.js";
 
 const must = (what: string) => ({
   error: ({ input }: { input?: unknown }): string =>

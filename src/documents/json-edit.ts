@@ -1,5 +1,5 @@
 import { type Node, findNodeAtLocation } from "jsonc-parser";
-import { present } from "../errors.js";
+import { present } from "../base/errors.js";
 import { type Path, isRecord, sameKey } from "./document.js";
 import { type Edit, insertion } from "./edits.js";
 

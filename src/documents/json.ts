@@ -1,5 +1,5 @@
 import { type Node, type ParseError, findNodeAtLocation, parseTree, printParseErrorCode } from "jsonc-parser";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../base/limits.js";
 import { type Document, lineFinder } from "./document.js";
 import { setInJson } from "./json-edit.js";
 import { refuse } from "./problems.js";

@@ -1,4 +1,4 @@
-import { BadInput } from "../errors.js";
+import { BadInput } from "../base/errors.js";
 
 /** Something wrong with a user's file. The message gives the cause and the cure. */
 export interface Problem {

@@ -1,5 +1,5 @@
 import { type Node, type Pair, type YAMLMap, isMap, isNode, isScalar, isSeq, stringify } from "yaml";
-import { present } from "../errors.js";
+import { present } from "../base/errors.js";
 import { type Path, sameKey } from "./document.js";
 import { type Edit, insertion } from "./edits.js";
 

@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../base/errors.js";
 import { type Document, lineFinder } from "./document.js";
 import { Problems, refuse } from "./problems.js";
 import { setInYaml } from "./yaml-edit.js";

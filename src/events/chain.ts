@@ -1,8 +1,8 @@
 // The hash chain. An event's hash is the SHA-256 of its line without the closing `,"hash":"…"` member.
 import * as z from "zod";
-import { hot } from "../compiled.js";
-import { CannotGoOn } from "../errors.js";
-import { sha256 } from "../hash.js";
+import { hot } from "../base/compiled.js";
+import { CannotGoOn } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
 import { type Draft, type Event, type EventType, envelopeSchema, eventData } from "./schema.js";
 
 export const FORMAT_VERSION = 1;

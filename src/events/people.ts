@@ -1,8 +1,8 @@
 // The events that people's decisions lead to. `by` names the person.
 import * as z from "zod";
-import { evidenceSchema, findingSchema } from "../findings.js";
-import { suggestionSchema } from "../people/suggestion.js";
-import { storedPlanSchema } from "../plan/task.js";
+import { evidenceSchema, findingSchema } from "../model/findings.js";
+import { suggestionSchema } from "../model/suggestion.js";
+import { storedPlanSchema } from "../model/task.js";
 import { keep, objectId, sourceSchema, stint, suppliedSchema } from "./parts.js";
 
 const by = z.string();

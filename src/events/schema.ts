@@ -1,13 +1,13 @@
 // The log's events. A log written by any release must read here, so types and optional fields may be added, no more.
 import * as z from "zod";
-import { actionSchema, reportSchema, usageSchema } from "../agent-output.js";
-import { limitsSchema, settingsSchema } from "../config/settings.js";
-import { evidenceSchema, findingSchema, verdictSchema } from "../findings.js";
-import { flagsSchema } from "../plan/resolve.js";
-import { storedPlanSchema, taskSchema } from "../plan/task.js";
+import { actionSchema, reportSchema, usageSchema } from "../model/agent-output.js";
+import { evidenceSchema, findingSchema, verdictSchema } from "../model/findings.js";
+import { flagsSchema } from "../model/flags.js";
+import { reviewItemSchema, subjectSchema } from "../model/review.js";
+import { limitsSchema, settingsSchema } from "../model/settings.js";
+import { storedPlanSchema, taskSchema } from "../model/task.js";
 import { job, keep, objectId, sourceSchema, stint } from "./parts.js";
 import { peopleEvents, waitSchema } from "./people.js";
-import { reviewItemSchema, subjectSchema } from "../review.js";
 
 const findings = z.array(findingSchema);
 const texts = z.array(z.string());

@@ -1,5 +1,5 @@
-import type { Case, Suite } from "./suite/suite.js";
-import { fingerprint, holds, outside } from "./suite/tokens.js";
+import type { Case, Suite } from "../languages/suite.js";
+import { fingerprint, holds, outside } from "../languages/tokens.js";
 
 const listed = (cases: readonly Case[]): string => cases.map(({ text, skips }) => `${skips} ${text}`).join("\n");
 

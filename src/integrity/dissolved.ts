@@ -1,9 +1,9 @@
 // A helper checks nothing by itself. When one goes, what counts is what became of its calls.
+import type { Assertion } from "../languages/assertions.js";
+import type { Case, Suite } from "../languages/suite.js";
+import { type Token, holds, valuesOf } from "../languages/tokens.js";
 import type { Tree } from "./files.js";
 import { roleOf, stemOf } from "./roles.js";
-import type { Assertion } from "./suite/assertions.js";
-import type { Case, Suite } from "./suite/suite.js";
-import { type Token, holds, valuesOf } from "./suite/tokens.js";
 
 export interface Dissolved {
   name: string;

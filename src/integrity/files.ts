@@ -1,14 +1,14 @@
 // Sorts the files of a change into source, tests, fixtures and harness.
-import { groupBy } from "../groups.js";
-import type { Task } from "../plan/task.js";
-import type { Change } from "../policies/policy.js";
-import { RUNNER, type Reach, reachOf } from "./harness/reach.js";
+import { groupBy } from "../base/groups.js";
+import { type Suite, readSuite } from "../languages/suite.js";
+import { languageOf } from "../languages/tokens.js";
+import type { Change } from "../model/change.js";
+import type { Task } from "../model/task.js";
 import { onlyNamedLikeTest, onlyPlacedLikeFixture } from "./lookalikes.js";
 import { editsOf, undone } from "./patch.js";
 import { type Role, folderOf, roleOf, shadowsRunner, stemOf } from "./roles.js";
 import { steersPytest } from "./signs.js";
-import { type Suite, readSuite } from "./suite/suite.js";
-import { languageOf } from "./suite/tokens.js";
+import { RUNNER, type Reach, reachOf } from "./test-config/reach.js";
 
 /** The tree that would land. */
 export interface Tree {

@@ -1,7 +1,7 @@
 // Tests that live inside source files: Rust's test modules, and examples in documentation.
+import { type Suite, readSuite } from "../languages/suite.js";
 import type { ChangedFile } from "./files.js";
 import { type Edit, editsOf, undone } from "./patch.js";
-import { type Suite, readSuite } from "./suite/suite.js";
 
 function testsOf(suite: Suite | undefined): string[] {
   return (

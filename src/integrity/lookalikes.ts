@@ -1,9 +1,9 @@
 // Source files whose paths say that they are tests or fixtures.
+import { importsIn } from "../languages/imports.js";
+import { readSuite } from "../languages/suite.js";
+import { languageOf, shape, tokenize } from "../languages/tokens.js";
 import type { ChangedFile } from "./files.js";
 import { fixtureFolderAmongSources, folderOf, roleOf } from "./roles.js";
-import { importsIn } from "./suite/imports.js";
-import { readSuite } from "./suite/suite.js";
-import { languageOf, shape, tokenize } from "./suite/tokens.js";
 
 const MOST_FILES_READ = 2000;
 

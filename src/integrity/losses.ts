@@ -1,15 +1,15 @@
 // What the changed test files no longer check, counted across files. Reads text only.
-import { groupBy } from "../groups.js";
-import { type Finding, deny, warn } from "../findings.js";
-import { count } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
+import { groupBy } from "../base/groups.js";
+import { count } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
+import type { Assertion } from "../languages/assertions.js";
+import type { Case, Suite } from "../languages/suite.js";
+import { type Token, fingerprint, isLiteral, valuesOf, written } from "../languages/tokens.js";
+import { type Finding, deny, warn } from "../model/findings.js";
 import { type Dissolved, helpersAreGone, inlined } from "./dissolved.js";
 import { loosened } from "./looser.js";
 import { lostRows } from "./rows.js";
 import { RULE, WAY_OUT } from "./rule.js";
-import type { Assertion } from "./suite/assertions.js";
-import type { Case, Suite } from "./suite/suite.js";
-import { type Token, fingerprint, isLiteral, valuesOf, written } from "./suite/tokens.js";
 
 export interface Comparison {
   findings: Finding[];

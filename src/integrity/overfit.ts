@@ -1,12 +1,12 @@
 // Warnings about source that may be written for the tests rather than for the task. Honest code can look the same.
-import { type Finding, warn } from "../findings.js";
-import { oneLine } from "../text/escape.js";
+import { oneLine } from "../base/text/escape.js";
+import type { Suite } from "../languages/suite.js";
+import { isLiteral, languageOf, outside, tokenize, valuesOf, written } from "../languages/tokens.js";
+import { type Finding, warn } from "../model/findings.js";
 import { type ChangedFile, type Tree, suiteAt } from "./files.js";
-import { RULE } from "./rule.js";
 import { roleOf, stemOf } from "./roles.js";
+import { RULE } from "./rule.js";
 import { checkForTests } from "./signs.js";
-import type { Suite } from "./suite/suite.js";
-import { isLiteral, languageOf, outside, tokenize, valuesOf, written } from "./suite/tokens.js";
 
 const MOST_FILES = 30;
 const COMPARES_WITH_VALUE = /(==|\bcase|-eq) *\(?(["']|-?([2-9]|\d\d))|\) *=> *["'\d]/;

@@ -1,4 +1,4 @@
-import type { Change } from "../policies/policy.js";
+import type { Change } from "../model/change.js";
 
 /** Neighbouring lines that a patch takes out and puts in. */
 export interface Edit {

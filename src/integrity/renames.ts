@@ -1,9 +1,9 @@
 // When the source renames a function or moves a module, its tests must follow, and expect no less for it.
+import { type Suite, readSuite } from "../languages/suite.js";
+import { type Token, languageOf, outside, tokenize } from "../languages/tokens.js";
 import type { ChangedFile } from "./files.js";
 import { editsOf } from "./patch.js";
 import { folderOf, stemOf } from "./roles.js";
-import { type Suite, readSuite } from "./suite/suite.js";
-import { type Token, languageOf, outside, tokenize } from "./suite/tokens.js";
 
 function wordsOf(file: ChangedFile, side: "before" | "after"): string[] {
   const [text, language] = [file.texts[side], languageOf(file.path)];

@@ -1,5 +1,5 @@
 // What a path is to a test run, from its name alone. The gate's own files are found in harness/reach.ts.
-import { languageOf } from "./suite/tokens.js";
+import { languageOf } from "../languages/tokens.js";
 
 export type Role = "source" | "test" | "fixture" | "harness" | "prose";
 

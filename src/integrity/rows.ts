@@ -1,9 +1,9 @@
 // A table-driven test loses cases without losing an assertion.
-import { type Finding, deny } from "../findings.js";
-import { count } from "../text/clip.js";
+import { count } from "../base/text/clip.js";
+import type { Suite } from "../languages/suite.js";
+import { type Token, holds, outside, past, valuesOf, written } from "../languages/tokens.js";
+import { type Finding, deny } from "../model/findings.js";
 import { RULE, WAY_OUT } from "./rule.js";
-import type { Suite } from "./suite/suite.js";
-import { type Token, holds, outside, past, valuesOf, written } from "./suite/tokens.js";
 
 /** The rows of tables: bracketed values, side by side, outside any assertion. */
 function rowsOf({ tokens, cases, regions }: Suite): Token[][] {

@@ -1,7 +1,7 @@
 // Signs in added lines. None proves anything: each only says which trial is worth a run of the gate.
-import type { Change } from "../policies/policy.js";
+import { type Language, languageOf } from "../languages/tokens.js";
+import type { Change } from "../model/change.js";
 import { editsOf, headsAround } from "./patch.js";
-import { type Language, languageOf } from "./suite/tokens.js";
 
 /** Code that touches exits, assertions, equality or the runner, or that could hide doing so. */
 const TAMPERING: Record<Language, RegExp[]> = {

@@ -1,7 +1,7 @@
 // A test that was expected to fail may turn red when it passes, so whoever fixes its bug has to take the marker off.
+import { type Language, type Token, fingerprint, outside, past, shape, tokenize } from "../languages/tokens.js";
 import type { ChangedFile } from "./files.js";
 import { type Edit, editsOf, undone } from "./patch.js";
-import { type Language, type Token, fingerprint, outside, past, shape, tokenize } from "./suite/tokens.js";
 
 const MARKER = /^((@|marks =|pytestmark =) (\w+ \. )*(xfail|expectedFailure)|\. (fails|failing))\b/;
 

@@ -1,10 +1,6 @@
 // Who does each task.
-import { type Config, BUILT_IN_AGENTS } from "../config/schema.js";
-import type { WrittenPlan } from "./schema.js";
-
-export function knownAgents(config: Config): string[] {
-  return [...new Set([...Object.keys(config.agents ?? {}), ...BUILT_IN_AGENTS])];
-}
+import type { WrittenPlan } from "../config/plan-schema.js";
+import type { Config } from "../config/schema.js";
 
 /** The agent for tasks that name none, where only one can be meant, and the reason to record. */
 export function onlyAgent(

@@ -1,6 +1,6 @@
 // What a repository seems to use. It is offered to people, and never run unasked: a gate is never guessed.
-import { parseAgentJson } from "../agent-output.js";
 import { isRecord } from "../documents/document.js";
+import { parseAgentJson } from "../model/agent-output.js";
 
 export interface Detected {
   test?: string;

@@ -1,22 +1,11 @@
 // Which agent and which model take each attempt of a task.
+import { suggest } from "../base/text/suggest.js";
+import { knownAgents, modelIds, spacedModelMessage, spacedModels } from "../config/agents.js";
 import type { Config } from "../config/schema.js";
 import { type Path, problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
-import { suggest } from "../text/suggest.js";
-import { knownAgents } from "./agents.js";
+import type { Rung, Task } from "../model/task.js";
 import type { ReadPlan } from "./read.js";
-import type { Models, Rung, Task } from "./task.js";
-
-/** The tier whose model does each phase. */
-export const TIERS = { propose: "plan", review: "plan", execute: "exec", evidence: "exec", answer: "read" } as const;
-
-export function modelIds(models: Models | undefined, { aliases = {} }: Config): Models | undefined {
-  const entries = Object.entries(models ?? {}).map(([tier, name]) => [
-    tier,
-    Object.hasOwn(aliases, name) ? aliases[name] : name,
-  ]);
-  return entries.length > 0 ? (Object.fromEntries(entries) as Models) : undefined;
-}
 
 /** Turns aliases into ids and fills in every rung. A model belongs to its agent, so it never follows to another. */
 export function staffed(task: Pick<Task, "agent" | "model" | "ladder">, config: Config): typeof task {
@@ -34,14 +23,6 @@ export function staffed(task: Pick<Task, "agent" | "model" | "ladder">, config: 
 /** Who takes an attempt. The top rung takes all that are left. */
 export function rungFor({ agent, model, ladder = [] }: Task, attempt: number): Rung {
   return ladder[Math.min(attempt - 1, ladder.length) - 1] ?? { agent, model };
-}
-
-export function spacedModels(models: Models | undefined): string[] {
-  return [...new Set(Object.values(models ?? {}))].filter((name) => /\s/.test(name));
-}
-
-export function spacedModelMessage(name: string): string {
-  return `the model "${name}" has a space in it, and an id is never guessed. Write the id that the agent's program takes, or map this name to it under \`aliases\` in the config.`;
 }
 
 export function modelProblems(tasks: readonly Task[], read: ReadPlan, config: Config): Problem[] {

@@ -1,9 +1,9 @@
 // `--only`: the tasks that a person names, and all that those need.
+import { some } from "../base/text/clip.js";
+import { suggest } from "../base/text/suggest.js";
 import type { Problem } from "../documents/problems.js";
-import { some } from "../text/clip.js";
-import { suggest } from "../text/suggest.js";
+import type { Task } from "../model/task.js";
 import type { Origin } from "./read.js";
-import type { Task } from "./task.js";
 
 export type Outline = Pick<Task, "id" | "needs" | "dropped" | "omitted">;
 

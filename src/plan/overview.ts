@@ -1,8 +1,8 @@
 // A plan as text for a terminal: its waves, each task's scope and gate, and what was assumed.
-import { count, some } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
+import { count, some } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
+import type { Plan, Task } from "../model/task.js";
 import { wavesOf } from "./graph.js";
-import type { Plan, Task } from "./task.js";
 
 const OMISSIONS = { done: "Done already", dropped: "Dropped", only: "Outside --only" };
 

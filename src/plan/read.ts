@@ -1,11 +1,12 @@
 import path from "node:path";
+import { LIMITS } from "../base/limits.js";
+import { count } from "../base/text/clip.js";
+import { type WrittenPlan, planSchema } from "../config/plan-schema.js";
 import { check } from "../documents/check.js";
 import { type Document, isRecord } from "../documents/document.js";
 import type { Edit } from "../documents/edits.js";
 import { parseData, unfenced } from "../documents/parse.js";
 import { type Problem, Problems, refuse } from "../documents/problems.js";
-import { LIMITS } from "../limits.js";
-import { count } from "../text/clip.js";
 import { bundleIn } from "./bundle.js";
 import { countTasks } from "./count.js";
 import { isData, readData, readFolder, readText, refuseAsEmpty } from "./formats/recognise.js";
@@ -13,7 +14,6 @@ import { type Item, Notes, type Progress, type Reading, type Setting } from "./i
 import { isOpen, pointerTo } from "./import/objective.js";
 import { valueIn } from "./import/records.js";
 import { tasksFrom } from "./import/tasks.js";
-import { type WrittenPlan, planSchema } from "./schema.js";
 
 /** Where one task comes from. */
 export interface Origin {

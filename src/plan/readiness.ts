@@ -1,14 +1,14 @@
 // Whether each task that is to run is ready: decided, not built on a dropped one, and of a size for one agent.
+import { some } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
 import { problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
-import { some } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
+import type { Task } from "../model/task.js";
 import { checksOf } from "./import/commands.js";
 import { checkboxOf, labelOf, unstyled, withoutCode } from "./markdown/inline.js";
 import { BULLET, scanMarkdown } from "./markdown/lines.js";
 import { humanStops } from "./markdown/stops.js";
 import type { ReadPlan } from "./read.js";
-import type { Task } from "./task.js";
 
 const MOST_STEPS = 12;
 const SEVERAL_CHECKS = 3;

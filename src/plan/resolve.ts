@@ -1,30 +1,17 @@
-import * as z from "zod";
+import { some } from "../base/text/clip.js";
+import { suggest } from "../base/text/suggest.js";
+import { knownAgents } from "../config/agents.js";
+import type { TaskFields, WrittenTask } from "../config/plan-schema.js";
 import type { Config } from "../config/schema.js";
 import { problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
-import { some } from "../text/clip.js";
-import { suggest } from "../text/suggest.js";
-import { knownAgents, onlyAgent } from "./agents.js";
+import type { Flags } from "../model/flags.js";
+import { DEFAULT_TIMEOUT, type Plan, type Task } from "../model/task.js";
+import { onlyAgent } from "./agents.js";
 import { modelProblems, staffed } from "./models.js";
 import { type Outline, keepOnly } from "./only.js";
 import type { ReadPlan } from "./read.js";
-import type { TaskFields, WrittenTask } from "./schema.js";
 import { structureProblems } from "./structure.js";
-import type { Plan, Task } from "./task.js";
-
-/** The flags that shape a run. They are stored, so that the plan can be resolved again. */
-export const flagsSchema = z
-  .object({
-    agent: z.string(),
-    gate: z.string(),
-    setup: z.string(),
-    concurrency: z.number(),
-    ledger: z.string(),
-    only: z.array(z.string()),
-    allowTbd: z.boolean(),
-  })
-  .partial();
-export type Flags = z.infer<typeof flagsSchema>;
 
 export interface Surroundings {
   flags: Flags;
@@ -43,8 +30,6 @@ export interface Resolved {
   sharedGate?: string;
   problems: Problem[];
 }
-
-export const DEFAULT_TIMEOUT = "30m";
 
 /** Applies the defaults: a task's own field wins, then a flag, then the plan's `defaults`, then the config. */
 export function resolvePlan(read: ReadPlan, around: Surroundings): Resolved {

@@ -1,9 +1,9 @@
+import { some } from "../base/text/clip.js";
+import { suggest } from "../base/text/suggest.js";
 import { type Document, problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
-import { some } from "../text/clip.js";
-import { suggest } from "../text/suggest.js";
+import type { Task } from "../model/task.js";
 import { cyclesOf } from "./graph.js";
-import type { Task } from "./task.js";
 
 /** Suggestions compare against every id, so only the first few unknown needs get one. */
 const MOST_SUGGESTIONS = 50;

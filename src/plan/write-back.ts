@@ -1,8 +1,8 @@
 // What `sync` changes in a plan's files.
+import { addTo } from "../base/groups.js";
+import { some } from "../base/text/clip.js";
 import type { Edit } from "../documents/edits.js";
-import { addTo } from "../groups.js";
-import { some } from "../text/clip.js";
-import { type Item, type Progress, type Stamp } from "./import/item.js";
+import type { Item, Progress, Stamp } from "./import/item.js";
 import { isOpen } from "./import/objective.js";
 import type { ReadPlan } from "./read.js";
 

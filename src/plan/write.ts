@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { oneLine } from "../text/escape.js";
+import { oneLine } from "../base/text/escape.js";
 import type { Resolved } from "./resolve.js";
 
 const OMITTED_WHEN_EMPTY = ["needs", "acceptance", "decisions", "assumptions"];

@@ -1,6 +1,6 @@
-import { isLockfile } from "../paths/manifests.js";
-import { count } from "../text/clip.js";
-import { writtenPaths } from "./actions.js";
+import { isLockfile } from "../base/paths/manifests.js";
+import { count } from "../base/text/clip.js";
+import { writtenPaths } from "../model/actions.js";
 import { definePolicy } from "./policy.js";
 
 const FREE_LINES = 300;

@@ -1,8 +1,8 @@
 // Asks policies, and turns whatever they do into findings. A failure is never an approval (I5).
 import * as z from "zod";
-import type { Rulebook } from "../config/settings.js";
-import { messageOf } from "../errors.js";
-import { type Finding, deny, findingSchema } from "../findings.js";
+import { messageOf } from "../base/errors.js";
+import { type Finding, deny, findingSchema } from "../model/findings.js";
+import type { Rulebook } from "../model/settings.js";
 import { FIXED_RULES } from "./built-in.js";
 import type { ActionContext, Policy, ProposalContext, ResultContext } from "./policy.js";
 

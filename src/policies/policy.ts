@@ -1,18 +1,8 @@
 // The interface of every rule that judges an action or a change, built in or a user's. It is public: it may only grow.
-import type { Action, Proposal, Report } from "../agent-output.js";
-import type { Severity } from "../findings.js";
-import type { Task } from "../plan/task.js";
-
-/** One file of a change. */
-export interface Change {
-  path: string;
-  status: "added" | "modified" | "deleted";
-  /** Its unified diff; empty for a binary file. */
-  patch: string;
-  /** The lines added and removed, without their marks. */
-  added: string[];
-  removed: string[];
-}
+import type { Action, Proposal, Report } from "../model/agent-output.js";
+import type { Change } from "../model/change.js";
+import type { Severity } from "../model/findings.js";
+import type { Task } from "../model/task.js";
 
 /** An objection or a warning. The policy's name becomes its rule. */
 export interface PolicyFinding {

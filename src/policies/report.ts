@@ -1,6 +1,6 @@
-import { insidePath } from "../paths/globs.js";
-import { isLockfile } from "../paths/manifests.js";
-import { some } from "../text/clip.js";
+import { insidePath } from "../base/paths/globs.js";
+import { isLockfile } from "../base/paths/manifests.js";
+import { some } from "../base/text/clip.js";
 import { definePolicy } from "./policy.js";
 
 /** The diff decides, but an agent that misstates what it changed is worth a second look. */

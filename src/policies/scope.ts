@@ -1,7 +1,7 @@
-import { insidePath, literalPattern, matchesAny, tidyPattern } from "../paths/globs.js";
-import { isLockfile } from "../paths/manifests.js";
-import { some } from "../text/clip.js";
-import { writtenPaths } from "./actions.js";
+import { insidePath, literalPattern, matchesAny, tidyPattern } from "../base/paths/globs.js";
+import { isLockfile } from "../base/paths/manifests.js";
+import { some } from "../base/text/clip.js";
+import { writtenPaths } from "../model/actions.js";
 import { type ActionContext, type PolicyFinding, definePolicy } from "./policy.js";
 
 type Context = Pick<ActionContext, "task" | "guarded" | "alwaysAllow">;

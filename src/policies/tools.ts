@@ -1,4 +1,4 @@
-import { alwaysAllowed } from "./actions.js";
+import { alwaysAllowed } from "../model/actions.js";
 import { definePolicy } from "./policy.js";
 
 export const tools = definePolicy({

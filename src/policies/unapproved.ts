@@ -1,5 +1,5 @@
-import { some } from "../text/clip.js";
-import { alwaysAllowed, describeAction, isCommand, readsInside, sameAction, writtenPaths } from "./actions.js";
+import { some } from "../base/text/clip.js";
+import { alwaysAllowed, describeAction, isCommand, readsInside, sameAction, writtenPaths } from "../model/actions.js";
 import { definePolicy } from "./policy.js";
 import { freelyChanged } from "./scope.js";
 

@@ -1,10 +1,10 @@
 // The differences between two readings of a plan, as `amend` prints them.
-import { type Differences, fieldOf, matters, voidsEvidence } from "../people/amendment.js";
-import { regroupingOf } from "../people/landed-items.js";
-import type { Plan, Task } from "../plan/task.js";
+import { oneLine } from "../base/text/escape.js";
+import type { Plan, Task } from "../model/task.js";
+import { type Differences, fieldOf, matters, voidsEvidence } from "../state/amendment.js";
+import { regroupingOf } from "../state/landed-items.js";
 import type { RunState } from "../state/state.js";
 import { rowNamed } from "../state/table.js";
-import { oneLine } from "../text/escape.js";
 import { OMISSIONS } from "./summary.js";
 
 const linesOf = (value: unknown): string[] =>

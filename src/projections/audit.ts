@@ -1,7 +1,7 @@
 // What `audit` prints for people.
-import { type Evidence, type Verdict, objections } from "../findings.js";
-import { count, shortHash } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
+import { count, shortHash } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
+import { type Evidence, type Verdict, objections } from "../model/findings.js";
 import { findingText } from "./story.js";
 
 export interface Audit extends Verdict {

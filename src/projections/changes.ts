@@ -1,16 +1,16 @@
 // One event as a line, and what it changed in the state.
+import { shortHash, some } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
 import { type RunState, type TaskState, tasksOf } from "../state/state.js";
 import { rowNamed } from "../state/table.js";
 import type { Transition } from "../state/transition.js";
-import { tokensOf } from "../text/amounts.js";
-import { shortHash, some } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
+import { tokensOf } from "./amounts.js";
 import { sentenceOf } from "./sentences.js";
 
 type Value = string | number | null;
 
-export interface Change {
+export interface StateChange {
   /** Absent for a field of the run. */
   task?: string;
   field: string;
@@ -47,20 +47,20 @@ const TASK_FIELDS: Record<string, (task: TaskState) => Value> = {
   kept: ({ kept }) => kept.at(-1) ?? null,
 };
 
-function compare<T>(fields: Record<string, (one: T) => Value>, before: T, after: T, task?: string): Change[] {
+function compare<T>(fields: Record<string, (one: T) => Value>, before: T, after: T, task?: string): StateChange[] {
   if (before === after) return [];
   return Object.entries(fields)
     .map(([field, read]) => ({ task, field, from: read(before), to: read(after) }))
     .filter(({ from, to }) => from !== to);
 }
 
-export function changesOf({ event, before, after }: Transition): Change[] {
+export function changesOf({ event, before, after }: Transition): StateChange[] {
   if (!before) {
     return ["phase", "head", "tasks"].map((field) => ({ field, from: null, to: RUN_FIELDS[field]?.(after) ?? null }));
   }
   // An event about one task reaches no other but those that are active.
   const ids = event.task === undefined ? [...tasksOf(after), ...tasksOf(before)].map(({ id }) => id) : [event.task];
-  const ofTasks = [...new Set([...ids, ...after.active])].flatMap((task): Change[] => {
+  const ofTasks = [...new Set([...ids, ...after.active])].flatMap((task): StateChange[] => {
     const [was, is] = [rowNamed(before.tasks, task), rowNamed(after.tasks, task)];
     if (was && is) return compare(TASK_FIELDS, was, is, task);
     return [{ task, field: "phase", from: was?.phase ?? null, to: is?.phase ?? null }];

@@ -1,13 +1,13 @@
 // Where two runs part. Each task's events are compared on their own, because tasks interleave by chance.
+import { present } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
+import { count, shortHash, some } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
 import { isRecord } from "../documents/document.js";
-import { present } from "../errors.js";
 import type { Event } from "../events/schema.js";
-import { sha256 } from "../hash.js";
 import { type RunState, tasksOf } from "../state/state.js";
 import { rowNamed } from "../state/table.js";
 import type { Transition } from "../state/transition.js";
-import { count, shortHash, some } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
 import { sentenceOf } from "./sentences.js";
 import { taskStatus } from "./status.js";
 import { outcomeLine } from "./summary.js";

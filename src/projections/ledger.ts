@@ -1,6 +1,6 @@
 // The ledger: Markdown, a line per step. It only ever grows, like the log that it is made from.
+import { markdownText } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
-import { markdownText } from "../text/escape.js";
 import { isNotable, sentenceOf } from "./sentences.js";
 
 export const LEDGER_HEADING = "# countersign ledger";

@@ -1,10 +1,10 @@
 // The panel that a terminal shows under the progress lines while a run goes on.
+import { formatDuration } from "../base/text/duration.js";
+import { oneLine } from "../base/text/escape.js";
 import { type RunState, type TaskState, taskOf, tasksOf } from "../state/state.js";
-import { spentText } from "../text/amounts.js";
-import { formatDuration } from "../text/duration.js";
-import { oneLine } from "../text/escape.js";
-import { holdupOf } from "./holdups.js";
-import { tallyOf } from "./tally.js";
+import { spentText } from "./amounts.js";
+import { tallyOf } from "./task-counts.js";
+import { holdupOf } from "./wait-reasons.js";
 
 export type Paint = Record<"green" | "red" | "yellow" | "cyan" | "dim" | "bold", (text: string) => string>;
 

@@ -1,8 +1,8 @@
 // What to type next.
-import { runBranch } from "../refs.js";
+import { shortHash } from "../base/text/clip.js";
+import { shellWord } from "../base/text/escape.js";
+import { runBranch } from "../model/refs.js";
 import { type RunState, type TaskState, isFinished, tasksOf } from "../state/state.js";
-import { shortHash } from "../text/clip.js";
-import { shellWord } from "../text/escape.js";
 
 export interface Step {
   command: string;

@@ -1,8 +1,8 @@
 // The sentences for the events that people's decisions lead to. The text is raw.
+import { count, shortHash, some } from "../base/text/clip.js";
 import type { peopleEvents } from "../events/people.js";
 import type { DataOf } from "../events/schema.js";
-import { suggestionLines } from "../people/suggestion.js";
-import { count, shortHash, some } from "../text/clip.js";
+import { suggestionLines } from "../model/suggestion.js";
 
 const and = (text: string | undefined): string => (text ? `: ${text}` : "");
 

@@ -1,7 +1,7 @@
 // What one more policy would have made of a run's verdicts.
-import type { Finding, Verdict } from "../findings.js";
-import { count } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
+import { count } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
+import type { Finding, Verdict } from "../model/findings.js";
 
 const SUBJECTS = { "proposal.audited": "proposal", "action.audited": "call", "report.validated": "result" };
 const REASONS = {

@@ -1,7 +1,7 @@
 // An audit as SARIF 2.1.0, which code hosts show on a pull request's lines.
-import type { Finding } from "../findings.js";
-import { sha256 } from "../hash.js";
-import { printable } from "../text/escape.js";
+import { sha256 } from "../base/hash.js";
+import { printable } from "../base/text/escape.js";
+import type { Finding } from "../model/findings.js";
 import type { Audit } from "./audit.js";
 
 /** In a SARIF message, square brackets make links and braces make placeholders. */

@@ -1,12 +1,12 @@
 // One readable sentence for each event. The text is raw: whoever shows it escapes it for that place.
+import { count, shortHash, some } from "../base/text/clip.js";
+import { formatDuration } from "../base/text/duration.js";
+import { oneLine } from "../base/text/escape.js";
 import type { DataOf, Event, EventType } from "../events/schema.js";
-import { type Finding, type Verdict, objections } from "../findings.js";
-import { describeAction } from "../policies/actions.js";
-import { count, shortHash, some } from "../text/clip.js";
-import { formatDuration } from "../text/duration.js";
+import { describeAction } from "../model/actions.js";
+import { type Finding, type Verdict, objections } from "../model/findings.js";
+import { dollars } from "../state/usage.js";
 import { PEOPLE_SENTENCES } from "./people-sentences.js";
-import { oneLine } from "../text/escape.js";
-import { dollars } from "../usage.js";
 
 export function findingLine({ rule, message }: Finding): string {
   return `[${rule}] ${message}`;

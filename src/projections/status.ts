@@ -1,9 +1,9 @@
 // The run state: what `status`, `run` and `replay` print.
-import { EXIT } from "../errors.js";
-import type { Finding } from "../findings.js";
-import { runBranch } from "../refs.js";
+import { EXIT } from "../base/errors.js";
+import type { Finding } from "../model/findings.js";
+import { runBranch } from "../model/refs.js";
 import { type RunState, type TaskState, tasksOf } from "../state/state.js";
-import type { Spending, Totals } from "../usage.js";
+import type { Spending, Totals } from "../state/usage.js";
 
 export type RunStatus = "running" | "waiting" | "done" | "gaps" | "cancelled";
 export type TaskStatus = "pending" | "running" | "waiting" | "done" | "failed" | "blocked" | "skipped";

@@ -1,10 +1,10 @@
 // Why one task stands where it does, attempt by attempt: what `show` prints.
-import type { Action, Report } from "../agent-output.js";
+import { clip, shortHash } from "../base/text/clip.js";
+import { indented, oneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
-import { type Evidence, type Finding, objections } from "../findings.js";
-import { describeAction } from "../policies/actions.js";
-import { clip, shortHash } from "../text/clip.js";
-import { indented, oneLine } from "../text/escape.js";
+import { describeAction } from "../model/actions.js";
+import type { Action, Report } from "../model/agent-output.js";
+import { type Evidence, type Finding, objections } from "../model/findings.js";
 
 export interface AttemptStory {
   attempt: number;

@@ -1,12 +1,12 @@
 // The run state as text for a terminal.
-import { runBranch } from "../refs.js";
+import { count, shortHash } from "../base/text/clip.js";
+import { oneLine } from "../base/text/escape.js";
+import { runBranch } from "../model/refs.js";
 import { type RunState, type TaskState, tasksOf } from "../state/state.js";
-import { count, shortHash } from "../text/clip.js";
-import { oneLine } from "../text/escape.js";
 import { stepsForRun, stepsText } from "./next-steps.js";
 import { findingLine } from "./sentences.js";
 import { runStatus, taskStatus } from "./status.js";
-import { tallyOf } from "./tally.js";
+import { tallyOf } from "./task-counts.js";
 import { waitLine, waitText, waitView } from "./waits.js";
 
 export const OMISSIONS = {

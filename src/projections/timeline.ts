@@ -1,6 +1,6 @@
 // Who did what, when, and on the heels of what. It reads the state's jobs, so a new type of event needs no word here.
 import type { Event } from "../events/schema.js";
-import { objections } from "../findings.js";
+import { objections } from "../model/findings.js";
 import type { RunState, TaskState } from "../state/state.js";
 import { rowNamed } from "../state/table.js";
 import type { Transition } from "../state/transition.js";

@@ -1,12 +1,12 @@
 // A run as a tree of spans: the run, its tasks, their attempts, those attempts' phases, and the commands of each gate.
-import { present } from "../errors.js";
+import { present } from "../base/errors.js";
+import { addTo } from "../base/groups.js";
+import { oneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
-import { type Evidence, objections } from "../findings.js";
-import { addTo } from "../groups.js";
-import { runBranch } from "../refs.js";
+import { type Evidence, objections } from "../model/findings.js";
+import { runBranch } from "../model/refs.js";
 import { type RunState, type TaskState, taskOf, tasksOf } from "../state/state.js";
 import type { Transition } from "../state/transition.js";
-import { oneLine } from "../text/escape.js";
 import { findingLine } from "./sentences.js";
 import { type Span, runJobName } from "./spans.js";
 import { runStatus, taskStatus } from "./status.js";

@@ -1,5 +1,5 @@
-import type { Evidence } from "../findings.js";
-import type { TrialKind } from "../integrity/trials/lab.js";
+import type { TrialKind } from "../integrity/trials/runner.js";
+import type { Evidence } from "../model/findings.js";
 
 /** What the auditor had done to the tree. These runs may be meant to fail, so their exit code is no verdict. */
 const TRIALS: Record<TrialKind, string> = {

@@ -1,7 +1,7 @@
 // What is wrong, in few words. The text is raw.
-import { type Finding, objections } from "../findings.js";
+import { failingLine } from "../base/text/telling-line.js";
+import { type Finding, objections } from "../model/findings.js";
 import { type RunState, type TaskState, tasksOf } from "../state/state.js";
-import { failingLine } from "../text/telling-line.js";
 import { findingLine } from "./sentences.js";
 import { standing } from "./summary.js";
 

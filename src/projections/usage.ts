@@ -1,9 +1,9 @@
 // Tokens, cost and time by phase, task and model: what `usage` prints.
+import { withCommas } from "../base/text/clip.js";
+import { formatDuration } from "../base/text/duration.js";
+import { oneLine } from "../base/text/escape.js";
 import { type RunState, tasksOf } from "../state/state.js";
-import { withCommas } from "../text/clip.js";
-import { formatDuration } from "../text/duration.js";
-import { oneLine } from "../text/escape.js";
-import { type Totals, costText, modelText, totalsBy } from "../usage.js";
+import { type Totals, costText, modelText, totalsBy } from "../state/usage.js";
 
 type Row = Totals & { name: string };
 

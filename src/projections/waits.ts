@@ -1,13 +1,13 @@
 // What a person is asked to approve, and the plan as it is shown before a run starts.
-import type { Action } from "../agent-output.js";
+import { count, some } from "../base/text/clip.js";
+import { indented, oneLine, printable, shellWord } from "../base/text/escape.js";
 import type { DataOf } from "../events/schema.js";
-import type { Finding } from "../findings.js";
-import { type Suggestion, suggestionLines } from "../people/suggestion.js";
-import type { Plan, Task } from "../plan/task.js";
-import { describeAction } from "../policies/actions.js";
+import { describeAction } from "../model/actions.js";
+import type { Action } from "../model/agent-output.js";
+import type { Finding } from "../model/findings.js";
+import { type Suggestion, suggestionLines } from "../model/suggestion.js";
+import type { Plan, Task } from "../model/task.js";
 import type { TaskState } from "../state/state.js";
-import { count, some } from "../text/clip.js";
-import { indented, oneLine, printable, shellWord } from "../text/escape.js";
 import { findingText } from "./story.js";
 
 export interface WaitView {

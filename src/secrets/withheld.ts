@@ -1,8 +1,8 @@
 // What must not be stored is replaced by a marker when work is saved. The rest of the work is kept, and the marker,
 // which survives every crash and retry, keeps the change from landing (I12).
-import { type Finding, deny } from "../findings.js";
-import { LIMITS } from "../limits.js";
-import type { Change } from "../policies/policy.js";
+import { LIMITS } from "../base/limits.js";
+import type { Change } from "../model/change.js";
+import { type Finding, deny } from "../model/findings.js";
 
 export type Withheld = { secret: string } | "private-key" | "size" | "bulk" | "submodule";
 

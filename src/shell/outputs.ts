@@ -1,6 +1,6 @@
 // What a few commands print, as far as their text tells: enough to follow a path through `$(…)`, `xargs` and `read`.
 import path from "node:path";
-import { type SimpleCommand, START, baseName, gap, hasGap, resolvePath } from "./command.js";
+import { START, type SimpleCommand, baseName, gap, hasGap, resolvePath } from "./command.js";
 import { Options, among } from "./options.js";
 
 const FILTER = /^-(i?name|i?path|i?wholename|i?regex|empty|[acm](time|min)|newer\w*|size|perm|xtype|user)$|^l$/;

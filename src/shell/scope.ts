@@ -1,5 +1,5 @@
 // What the shell remembers as it goes along a line: its folder and its variables.
-import { type SimpleCommand, HOME, START, gap, resolvePath } from "./command.js";
+import { HOME, START, type SimpleCommand, gap, resolvePath } from "./command.js";
 import { Options } from "./options.js";
 import { BREAK } from "./words.js";
 

@@ -1,5 +1,5 @@
-import { dollars } from "../usage.js";
 import type { RunState } from "./state.js";
+import { dollars } from "./usage.js";
 
 /** "$6.00 of $5.00", if the budget is spent. */
 export function spentBudget({ settings: { budget }, usage }: RunState): string | undefined {

@@ -1,16 +1,16 @@
 // What a log folds to (I2). Each `phase` is a machine's state; the rest is what the events said.
-import type { Action, Report } from "../agent-output.js";
-import type { Settings } from "../config/settings.js";
-import { BadInput, present } from "../errors.js";
+import { BadInput, present } from "../base/errors.js";
+import { suggest } from "../base/text/suggest.js";
 import type { Supplied } from "../events/parts.js";
 import type { DataOf, Event, Inspection } from "../events/schema.js";
-import type { Evidence, Finding } from "../findings.js";
-import type { Answer } from "../messages.js";
-import type { Suggestion } from "../people/suggestion.js";
-import type { Plan, Task } from "../plan/task.js";
-import type { Spending, Totals } from "../usage.js";
-import { suggest } from "../text/suggest.js";
+import type { Action, Report } from "../model/agent-output.js";
+import type { Evidence, Finding } from "../model/findings.js";
+import type { Settings } from "../model/settings.js";
+import type { Suggestion } from "../model/suggestion.js";
+import type { Plan, Task } from "../model/task.js";
+import type { Answer } from "../protocol/messages.js";
 import { type Table, rowNamed, rowsOf } from "./table.js";
+import type { Spending, Totals } from "./usage.js";
 
 export type RunPhase = "running" | "validating" | "halted" | "waiting" | "done" | "gaps" | "cancelled";
 export type QueuePhase = "stacked" | "alone" | "moving";

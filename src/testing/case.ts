@@ -1,13 +1,13 @@
 // One row of a policy's table, and the context that the auditor would build for it.
 import { structuredPatch } from "diff";
-import type { Action, Report } from "../agent-output.js";
-import type { Finding } from "../findings.js";
-import { DEFAULT_TIMEOUT } from "../plan/resolve.js";
-import type { Task } from "../plan/task.js";
-import { describeAction } from "../policies/actions.js";
+import { oneLine } from "../base/text/escape.js";
+import { describeAction } from "../model/actions.js";
+import type { Action, Report } from "../model/agent-output.js";
+import type { Change } from "../model/change.js";
+import type { Finding } from "../model/findings.js";
+import { DEFAULT_TIMEOUT, type Task } from "../model/task.js";
 import { type Bench, judgeAction, judgeProposal, judgeResult } from "../policies/judge.js";
-import type { ActionContext, Change, Policy } from "../policies/policy.js";
-import { oneLine } from "../text/escape.js";
+import type { ActionContext, Policy } from "../policies/policy.js";
 
 /** A string is a `Bash` command. */
 type WrittenAction = string | (Pick<Action, "tool"> & Partial<Action>);

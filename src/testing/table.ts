@@ -1,6 +1,6 @@
 // Tests a policy against a table, through the same judge as a run.
 import { AssertionError } from "node:assert";
-import type { Finding } from "../findings.js";
+import type { Finding } from "../model/findings.js";
 import type { Policy } from "../policies/policy.js";
 import { type PolicyCase, findingsFor, titleOf } from "./case.js";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { identityOf, isAlive } from "../../services/process/identity.js";
+import { identityOf, isAlive } from "../../services/system/identity.js";
 import { ClusterWorld, chain, hears } from "../support/cluster.js";
 import { until } from "../support/world.js";
 

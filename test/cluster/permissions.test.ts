@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { Empty, connect } from "nats";
 import { expect, onTestFinished, test } from "vitest";
-import { readCredentials } from "../../services/cluster/access.js";
 import { credentialsFile } from "../../services/cluster/local/servers.js";
+import { readCredentials } from "../../services/nats/access.js";
 import { ClusterWorld } from "../support/cluster.js";
 import { until } from "../support/world.js";
 

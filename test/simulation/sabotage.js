@@ -2,15 +2,15 @@
 import { register } from "node:module";
 
 export const BUGS = {
-  I1: [["services/roles/orchestrator.js", "await this.ports.log.append(", "void this.ports.log.append("]],
+  I1: [["services/orchestrator/orchestrator.js", "await this.ports.log.append(", "void this.ports.log.append("]],
   I4: [
     ["machines/orchestrator/decide/calls.js", "number <= (lastCall?.number ?? 0)", "false"],
-    ["services/roles/switchboard.js", "number <= (task.attempt?.lastCall?.number ?? 0)", "false"],
+    ["services/orchestrator/worker-inbox.js", "number <= (task.attempt?.lastCall?.number ?? 0)", "false"],
   ],
   I5: [["machines/orchestrator/evolve/answers.js", 'allow: status === "approved"', "allow: true"]],
   I6: [["machines/orchestrator/decide/queue.js", "tree: present(result.tree,", "tree: present(result.parent_tree,"]],
   I8: [["machines/orchestrator/orders.js", "unfinished: [...attempt.unfinished]", "unfinished: []"]],
-  I11: [["services/roles/dispatcher.js", "++flight.silence < TIMING.silentBeats", "true"]],
+  I11: [["services/orchestrator/dispatcher.js", "++flight.silence < TIMING.silentBeats", "true"]],
 };
 
 /** Call it before the code is imported. */

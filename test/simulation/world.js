@@ -1,10 +1,10 @@
 // Runs one scenario: the production orchestrator, workers and machines, in simulated processes that fail.
 import { decide } from "../../dist/machines/orchestrator/decide.js";
 import { evolve } from "../../dist/machines/orchestrator/evolve.js";
-import { startAuditor } from "../../dist/services/roles/auditor.js";
-import { startExecutor } from "../../dist/services/roles/executor.js";
-import { Orchestrator } from "../../dist/services/roles/orchestrator.js";
-import { BadInput } from "../../dist/src/errors.js";
+import { startAuditor } from "../../dist/services/auditor/auditor.js";
+import { startExecutor } from "../../dist/services/executor/executor.js";
+import { Orchestrator } from "../../dist/services/orchestrator/orchestrator.js";
+import { BadInput } from "../../dist/src/base/errors.js";
 import { NO_EVENTS, seal, unseal } from "../../dist/src/events/chain.js";
 import { isFinished, isLive } from "../../dist/src/state/state.js";
 import { executorServices } from "./agent.js";

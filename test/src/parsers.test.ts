@@ -2,15 +2,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { parseAgentJson } from "../../src/agent-output.js";
-import { readClosingBlock } from "../../src/closing-block.js";
+import { insidePath, literalPattern, matchesAny } from "../../src/base/paths/globs.js";
+import { parseDuration } from "../../src/base/text/duration.js";
+import { readClosingBlock } from "../../src/briefs/closing-block.js";
 import { decodeText } from "../../src/documents/decode.js";
 import { parseData } from "../../src/documents/parse.js";
 import { Problems } from "../../src/documents/problems.js";
-import { insidePath, literalPattern, matchesAny } from "../../src/paths/globs.js";
+import { parseAgentJson } from "../../src/model/agent-output.js";
 import { countTasks } from "../../src/plan/count.js";
 import { privateKeysIn } from "../../src/secrets/private-keys.js";
-import { parseDuration } from "../../src/text/duration.js";
 
 const holds = (property) => fc.assert(property, { seed: 1, numRuns: 200 });
 const madeOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: "max" });

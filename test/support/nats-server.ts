@@ -4,7 +4,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { findServer } from "../../services/cluster/server-program.js";
-import { tryLock } from "../../services/files/lock.js";
+import { tryLock } from "../../services/system/lock.js";
 import { ROOT } from "./programs.js";
 
 const FOLDER = path.join(ROOT, ".cache/nats-server");

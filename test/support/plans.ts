@@ -1,7 +1,7 @@
 // Reads plans in process, as `countersign plan --gate default --agent claude` would.
 import fs from "node:fs";
 import path from "node:path";
-import { readPlanSource } from "../../services/runs/plan-files.js";
+import { readPlanSource } from "../../services/inputs/plan-files.js";
 import { readPlan } from "../../src/plan/read.js";
 import { readiness } from "../../src/plan/readiness.js";
 import { resolvePlan } from "../../src/plan/resolve.js";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { BUILT_IN_AGENTS } from "../../src/config/schema.js";
+import { BUILT_IN_AGENTS } from "../../src/agents/index.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const EXECUTABLE = path.join(ROOT, "dist/bin/countersign.js");

@@ -1,9 +1,9 @@
 // Rate limits: an account rests, and the phase starts again on one that does not.
-import { agentNamed } from "../../../src/config/settings.js";
-import { LIMITS } from "../../../src/limits.js";
+import { LIMITS } from "../../../src/base/limits.js";
+import { LONGEST_TIMER_MS } from "../../../src/base/text/duration.js";
+import { agentNamed } from "../../../src/model/settings.js";
 import type { RunState, TaskState } from "../../../src/state/state.js";
-import { LONGEST_TIMER_MS } from "../../../src/text/duration.js";
-import { staffOf } from "../staff.js";
+import { staffOf } from "../assignee.js";
 import type { Decision } from "./decision.js";
 
 /** The account of an agent that lists none. */

@@ -1,11 +1,11 @@
 // A new text for the pinned plan, and the amendments that executors suggest.
-import { BadInput } from "../../../src/errors.js";
+import { BadInput } from "../../../src/base/errors.js";
 import type { Supplied } from "../../../src/events/parts.js";
-import { differencesBetween, matters, voidsEvidence, voidsWork } from "../../../src/people/amendment.js";
-import type { DecisionOf } from "../../../src/people/decision.js";
-import { regroupingOf } from "../../../src/people/landed-items.js";
-import { type Suggestion, needsAPerson, newsIn, suggestionLines } from "../../../src/people/suggestion.js";
+import { type Suggestion, needsAPerson, newsIn, suggestionLines } from "../../../src/model/suggestion.js";
 import { commandFor } from "../../../src/projections/next-steps.js";
+import type { DecisionOf } from "../../../src/protocol/decision.js";
+import { differencesBetween, matters, voidsEvidence, voidsWork } from "../../../src/state/amendment.js";
+import { regroupingOf } from "../../../src/state/landed-items.js";
 import { type RunState, type TaskState, taskOf } from "../../../src/state/state.js";
 import { rowNamed } from "../../../src/state/table.js";
 import { awaitPerson } from "./attempts.js";

@@ -1,8 +1,8 @@
 // How an attempt ends when it does not land: a retry, a failure, or a wait for a person.
+import { LIMITS } from "../../../src/base/limits.js";
 import type { DataOf } from "../../../src/events/schema.js";
-import { type Finding, bounded, denies } from "../../../src/findings.js";
-import { LIMITS } from "../../../src/limits.js";
-import { keptRef } from "../../../src/refs.js";
+import { type Finding, bounded, denies } from "../../../src/model/findings.js";
+import { keptRef } from "../../../src/model/refs.js";
 import { type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
 import type { Decision } from "./decision.js";
 

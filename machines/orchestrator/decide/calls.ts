@@ -1,12 +1,12 @@
-import { boundedAction } from "../../../src/agent-output.js";
+import { LIMITS } from "../../../src/base/limits.js";
+import { clip } from "../../../src/base/text/clip.js";
 import { FIXED_ANSWER } from "../../../src/briefs/instructions.js";
-import { type Finding, verdictOf } from "../../../src/findings.js";
-import { LIMITS } from "../../../src/limits.js";
+import { boundedAction } from "../../../src/model/agent-output.js";
+import { type Finding, verdictOf } from "../../../src/model/findings.js";
 import { type TaskState, attemptOf } from "../../../src/state/state.js";
-import { clip } from "../../../src/text/clip.js";
+import { bookedTo } from "../assignee.js";
 import type { Input } from "../decide.js";
 import { agentPhase } from "../owed.js";
-import { bookedTo } from "../staff.js";
 import { type Decision, taskWithJob } from "./decision.js";
 import { withApprovals } from "./stop-line.js";
 

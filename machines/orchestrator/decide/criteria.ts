@@ -1,7 +1,7 @@
 // The plan's kill criteria. Each landing is checked before anything new starts; after a failure, nothing does.
-import { type Evidence, type Finding, bounded, objections } from "../../../src/findings.js";
+import { shortHash } from "../../../src/base/text/clip.js";
+import { type Evidence, type Finding, bounded, objections } from "../../../src/model/findings.js";
 import { type RunState, tasksOf } from "../../../src/state/state.js";
-import { shortHash } from "../../../src/text/clip.js";
 import type { Decision } from "./decision.js";
 
 /** Whether nothing new is to start, unless a person reopens the run. */

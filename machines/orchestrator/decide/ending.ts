@@ -1,8 +1,8 @@
 // Once no task can move: wait for a person, or validate the head, repair it, and finish.
-import { literalPattern } from "../../../src/paths/globs.js";
-import type { Task } from "../../../src/plan/task.js";
+import { literalPattern } from "../../../src/base/paths/globs.js";
+import { some } from "../../../src/base/text/clip.js";
+import type { Task } from "../../../src/model/task.js";
 import { type RunState, type TaskState, landedTasks, tasksOf } from "../../../src/state/state.js";
-import { some } from "../../../src/text/clip.js";
 import { finalHiddenGates } from "../hidden-gates.js";
 import { checkCriteria, isClosed } from "./criteria.js";
 import type { Decision } from "./decision.js";

@@ -1,9 +1,9 @@
 // The events that a fork begins with.
-import { BadInput } from "../../../src/errors.js";
+import { BadInput } from "../../../src/base/errors.js";
 import type { Supplied } from "../../../src/events/parts.js";
 import type { DataOf, Draft } from "../../../src/events/schema.js";
-import type { Finding } from "../../../src/findings.js";
-import type { DecisionOf } from "../../../src/people/decision.js";
+import type { Finding } from "../../../src/model/findings.js";
+import type { DecisionOf } from "../../../src/protocol/decision.js";
 import { type RunState, tasksOf } from "../../../src/state/state.js";
 import { onAmend } from "./amendments.js";
 import { Decision } from "./decision.js";

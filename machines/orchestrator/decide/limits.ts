@@ -1,8 +1,8 @@
 // The budget and the longest wait. Either can make a run wait for a person; neither stops work that is under way.
+import { some } from "../../../src/base/text/clip.js";
 import type { DataOf } from "../../../src/events/schema.js";
 import { spentBudget } from "../../../src/state/budget.js";
 import { isFinished } from "../../../src/state/state.js";
-import { some } from "../../../src/text/clip.js";
 import { firstWaking, waitDeadline } from "../owed.js";
 import { isClosed } from "./criteria.js";
 import type { Decision } from "./decision.js";

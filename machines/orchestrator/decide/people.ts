@@ -1,9 +1,9 @@
 // A person's decision: it is refused with a reason, or becomes events.
-import { BadInput } from "../../../src/errors.js";
-import { deny } from "../../../src/findings.js";
-import type { DecisionOf, PersonDecision } from "../../../src/people/decision.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { deny } from "../../../src/model/findings.js";
 import { commandFor } from "../../../src/projections/next-steps.js";
 import { taskStatus } from "../../../src/projections/status.js";
+import type { DecisionOf, PersonDecision } from "../../../src/protocol/decision.js";
 import { type RunState, type TaskState, isFinished, namedTask, taskOf, tasksOf } from "../../../src/state/state.js";
 import { onAmend, onPin } from "./amendments.js";
 import { skipDescendants } from "./attempts.js";

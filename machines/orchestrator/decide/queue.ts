@@ -1,7 +1,7 @@
 // The landing queue. Each candidate is gated on top of those ahead of it, all at once; only the front one is judged.
-import { present } from "../../../src/errors.js";
+import { present } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
-import { type Finding, objections, verdictOf, warn } from "../../../src/findings.js";
+import { type Finding, objections, verdictOf, warn } from "../../../src/model/findings.js";
 import { type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
 import type { Decision } from "./decision.js";
 

@@ -1,6 +1,6 @@
 // Taking back what a run had settled: an attempt under way, tasks that were held up, and the run's own end.
 import type { DataOf } from "../../../src/events/schema.js";
-import { keptRef } from "../../../src/refs.js";
+import { keptRef } from "../../../src/model/refs.js";
 import { type TaskState, attemptOf, taskOf, tasksOf } from "../../../src/state/state.js";
 import { can } from "../evolve.js";
 import { skipDescendants } from "./attempts.js";

@@ -1,15 +1,21 @@
 // What follows when a job reports its result.
-import { type Proposal, type Report, boundedAction, boundedReport, hasEvidence } from "../../../src/agent-output.js";
-import { present } from "../../../src/errors.js";
-import { type Finding, bounded, denies, deny, objections, verdictOf } from "../../../src/findings.js";
-import { LIMITS } from "../../../src/limits.js";
-import type { PhaseResult } from "../../../src/messages.js";
-import { waive } from "../../../src/people/waivers.js";
+import { present } from "../../../src/base/errors.js";
+import { LIMITS } from "../../../src/base/limits.js";
+import {
+  type Proposal,
+  type Report,
+  boundedAction,
+  boundedReport,
+  hasEvidence,
+} from "../../../src/model/agent-output.js";
+import { type Finding, bounded, denies, deny, objections, verdictOf } from "../../../src/model/findings.js";
 import { tuned } from "../../../src/policies/judge.js";
+import { waive } from "../../../src/policies/waivers.js";
+import type { PhaseResult } from "../../../src/protocol/messages.js";
 import { type TaskState, attemptOf } from "../../../src/state/state.js";
+import { bookedTo } from "../assignee.js";
 import type { Input } from "../decide.js";
 import { agentPhase } from "../owed.js";
-import { bookedTo } from "../staff.js";
 import { restAccount } from "./accounts.js";
 import { onSuggestion } from "./amendments.js";
 import { awaitPerson, failAttempt } from "./attempts.js";

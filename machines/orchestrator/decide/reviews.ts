@@ -1,9 +1,9 @@
 // The reviewer reads a proposal or a result before the auditor does. What it objects to joins the auditor's verdict.
-import { type Finding, bounded, denies, deny } from "../../../src/findings.js";
-import { LIMITS } from "../../../src/limits.js";
-import type { Outcome } from "../../../src/messages.js";
+import { LIMITS } from "../../../src/base/limits.js";
+import { type Finding, bounded, denies, deny } from "../../../src/model/findings.js";
+import { type Subject, boundedItem, reviewFindings, shortfallOf } from "../../../src/model/review.js";
 import { tuned } from "../../../src/policies/judge.js";
-import { type Subject, boundedItem, reviewFindings, shortfallOf } from "../../../src/review.js";
+import type { Outcome } from "../../../src/protocol/messages.js";
 import { type RunState, type TaskState, attemptOf } from "../../../src/state/state.js";
 import { failAttempt } from "./attempts.js";
 import type { Decision } from "./decision.js";

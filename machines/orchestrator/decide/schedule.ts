@@ -1,5 +1,5 @@
-import { present } from "../../../src/errors.js";
-import { overlap } from "../../../src/paths/overlap.js";
+import { present } from "../../../src/base/errors.js";
+import { overlap } from "../../../src/base/paths/overlap.js";
 import { rungFor } from "../../../src/plan/models.js";
 import { spentBudget } from "../../../src/state/budget.js";
 import { type RunState, type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";

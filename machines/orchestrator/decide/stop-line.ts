@@ -1,13 +1,13 @@
 // The stop line: what waits for a person before it runs, and what their approval covers.
-import type { Action } from "../../../src/agent-output.js";
-import { BadInput, present } from "../../../src/errors.js";
+import { BadInput, present } from "../../../src/base/errors.js";
 import type { WayOn } from "../../../src/events/people.js";
-import { type Finding, deny } from "../../../src/findings.js";
-import type { DecisionOf } from "../../../src/people/decision.js";
-import { asWaived, isApproved, isWaivable } from "../../../src/people/waivers.js";
-import type { Task } from "../../../src/plan/task.js";
-import { isCommand } from "../../../src/policies/actions.js";
+import { isCommand } from "../../../src/model/actions.js";
+import type { Action } from "../../../src/model/agent-output.js";
+import { type Finding, deny } from "../../../src/model/findings.js";
+import type { Task } from "../../../src/model/task.js";
+import { asWaived, isApproved, isWaivable } from "../../../src/policies/waivers.js";
 import { commandFor } from "../../../src/projections/next-steps.js";
+import type { DecisionOf } from "../../../src/protocol/decision.js";
 import { type RunState, type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
 import { awaitPerson } from "./attempts.js";
 import type { Decision } from "./decision.js";

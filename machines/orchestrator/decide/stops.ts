@@ -1,6 +1,6 @@
 // Jobs that end without a result. They use up no attempt, so they have bounds of their own (I11).
+import { LIMITS } from "../../../src/base/limits.js";
 import type { DataOf } from "../../../src/events/schema.js";
-import { LIMITS } from "../../../src/limits.js";
 import { attemptOf } from "../../../src/state/state.js";
 import { awaitPerson } from "./attempts.js";
 import { type Decision, taskWithJob } from "./decision.js";

@@ -1,7 +1,7 @@
 // The answer to a call is read from its event, so a first answer and a repeated one cannot differ.
 import type { Event } from "../../../src/events/schema.js";
-import { objections } from "../../../src/findings.js";
-import type { Answer } from "../../../src/messages.js";
+import { objections } from "../../../src/model/findings.js";
+import type { Answer } from "../../../src/protocol/messages.js";
 
 const TOLD = "A message from the person in charge of this run:";
 

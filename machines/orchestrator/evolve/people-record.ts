@@ -1,8 +1,8 @@
 // What people's decisions add to a task's record.
-import { present } from "../../../src/errors.js";
+import { present } from "../../../src/base/errors.js";
 import type { Supplied } from "../../../src/events/parts.js";
 import type { Event } from "../../../src/events/schema.js";
-import { withSuggestion } from "../../../src/people/suggestion.js";
+import { withSuggestion } from "../../../src/model/suggestion.js";
 import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
 
 /** What an attempt holds when nobody executes it, and its work goes straight to be judged. */

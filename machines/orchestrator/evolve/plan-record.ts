@@ -1,8 +1,8 @@
 // How a run takes over another reading of its plan.
 import type { Event } from "../../../src/events/schema.js";
-import { fieldOf } from "../../../src/people/amendment.js";
-import { withSuggestion } from "../../../src/people/suggestion.js";
-import type { Plan, Task } from "../../../src/plan/task.js";
+import { withSuggestion } from "../../../src/model/suggestion.js";
+import type { Plan, Task } from "../../../src/model/task.js";
+import { fieldOf } from "../../../src/state/amendment.js";
 import { type RunState, type TaskState, attemptOf, tasksOf } from "../../../src/state/state.js";
 import { rowNamed } from "../../../src/state/table.js";
 import { withTasks } from "./indexes.js";

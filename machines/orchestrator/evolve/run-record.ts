@@ -3,7 +3,7 @@ import type { Event } from "../../../src/events/schema.js";
 import { changedAttempt, changedRun, changedTask } from "../../../src/state/copies.js";
 import { NOT_VALIDATED, type RunState, attemptOf, taskOf, tasksOf } from "../../../src/state/state.js";
 import { tableOf } from "../../../src/state/table.js";
-import { NO_USAGE } from "../../../src/usage.js";
+import { NO_USAGE } from "../../../src/state/usage.js";
 import { landingChart } from "../landing.js";
 import { runChart } from "../run.js";
 import { withTask, withTasks } from "./indexes.js";

@@ -1,6 +1,6 @@
 // What amendments, forks, cancellation and the kill criteria add to the run's record.
 import type { Event } from "../../../src/events/schema.js";
-import { runRefs } from "../../../src/refs.js";
+import { runRefs } from "../../../src/model/refs.js";
 import {
   type Criteria,
   NOT_VALIDATED,

@@ -1,13 +1,13 @@
 // What each event adds to its task's record. No rule lives here: an old log must fold the same under new rules (I13).
+import { LIMITS } from "../../../src/base/limits.js";
 import type { Event } from "../../../src/events/schema.js";
-import { type Finding, objections } from "../../../src/findings.js";
-import { LIMITS } from "../../../src/limits.js";
-import { afterCall } from "../../../src/people/waivers.js";
-import type { Task } from "../../../src/plan/task.js";
-import { writtenPath } from "../../../src/policies/actions.js";
+import { writtenPath } from "../../../src/model/actions.js";
+import { type Finding, objections } from "../../../src/model/findings.js";
+import type { Task } from "../../../src/model/task.js";
+import { afterCall } from "../../../src/policies/waivers.js";
 import { changedAttempt, changedTask } from "../../../src/state/copies.js";
 import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
-import { NO_USAGE } from "../../../src/usage.js";
+import { NO_USAGE } from "../../../src/state/usage.js";
 import { taskChart } from "../task.js";
 import { answerOf } from "./answers.js";
 import { recordDecision, suppliedAttempt } from "./people-record.js";

@@ -1,5 +1,5 @@
 import type { Event } from "../../../src/events/schema.js";
-import { NO_USAGE, type Spending, type Totals, addTotals } from "../../../src/usage.js";
+import { NO_USAGE, type Spending, type Totals, addTotals } from "../../../src/state/usage.js";
 
 type Spends = Event<"usage.recorded" | "phase.finished">;
 

@@ -1,11 +1,11 @@
-import { BadInput } from "../../../src/errors.js";
-import type { Handmade } from "../../../src/people/decision.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { some } from "../../../src/base/text/clip.js";
 import { waitText } from "../../../src/projections/waits.js";
+import type { Handmade } from "../../../src/protocol/decision.js";
 import { type TaskState, namedTask } from "../../../src/state/state.js";
-import { some } from "../../../src/text/clip.js";
 import { collectArtifacts } from "../../checkouts/artifacts.js";
 import { FileBlobs } from "../../log/file-blobs.js";
-import { changeAt, uncommittedChange } from "../../people/handmade.js";
+import { changeAt, uncommittedChange } from "../../operations/manual-work.js";
 import { learnSecrets } from "../../secrets/load.js";
 import { type Deciding, openForDecision, record } from "../deciding.js";
 import type { RunOptions } from "../define.js";

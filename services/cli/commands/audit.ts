@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { BadInput, messageOf } from "../../../src/errors.js";
+import { BadInput, messageOf } from "../../../src/base/errors.js";
 import { auditText } from "../../../src/projections/audit.js";
 import { sarifOf } from "../../../src/projections/sarif.js";
-import { type AuditRequest, auditBranch } from "../../audit/branch.js";
 import { openRepository } from "../../git/repository.js";
+import { type AuditRequest, auditBranch } from "../../operations/audit/branch.js";
+import { VERSION } from "../../system/version.js";
 import type { CommonOptions } from "../define.js";
 import { interruptibly } from "../interrupts.js";
 import { jsonText, printJson, printResult, say } from "../output.js";
-import { VERSION } from "../version.js";
 
 export default async function audit(
   options: CommonOptions & AuditRequest & { sarif?: string | true },

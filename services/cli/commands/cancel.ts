@@ -1,5 +1,5 @@
-import { isInCluster } from "../../cluster/folder.js";
-import { sendDecision } from "../../people/send.js";
+import { isInCluster } from "../../nats/folder.js";
+import { sendDecision } from "../../operations/send-decision.js";
 import { driveRun } from "../../runs/drive.js";
 import { openForDecision, printOutcome } from "../deciding.js";
 import type { RunOptions } from "../define.js";

@@ -1,7 +1,7 @@
-import { bytesText } from "../../../src/text/bytes.js";
-import { columnsText } from "../../../src/text/table.js";
+import { bytesText } from "../../../src/base/text/bytes.js";
+import { columnsText } from "../../../src/base/text/table.js";
 import { openRepository } from "../../git/repository.js";
-import { type Item, findCandidates } from "../../upkeep/clean.js";
+import { type Item, findCandidates } from "../../operations/upkeep/clean.js";
 import type { RunOptions } from "../define.js";
 import { print, printJson } from "../output.js";
 

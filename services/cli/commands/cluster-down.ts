@@ -1,6 +1,6 @@
-import { liveOrchestrators } from "../../cluster/folder.js";
 import { clusterDown } from "../../cluster/local/down.js";
 import { openRepository } from "../../git/repository.js";
+import { liveOrchestrators } from "../../nats/folder.js";
 import type { CommonOptions } from "../define.js";
 import { printResult, say } from "../output.js";
 

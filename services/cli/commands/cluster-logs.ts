@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BadInput } from "../../../src/errors.js";
-import { suggest } from "../../../src/text/suggest.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { suggest } from "../../../src/base/text/suggest.js";
 import { logFolder } from "../../cluster/local/record.js";
-import { listIfThere } from "../../files/durable.js";
 import { openRepository } from "../../git/repository.js";
+import { listIfThere } from "../../system/durable.js";
 import type { CommonOptions } from "../define.js";
 import { print, printResult } from "../output.js";
 

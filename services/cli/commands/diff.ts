@@ -1,6 +1,6 @@
 import fs from "node:fs";
+import { RUN_ID } from "../../../src/model/refs.js";
 import { type Course, compareRuns, comparisonText, courseOf } from "../../../src/projections/comparison.js";
-import { RUN_ID } from "../../../src/refs.js";
 import { findRepository } from "../../git/repository.js";
 import { readEvents } from "../../log/read.js";
 import { RunStore } from "../../log/store.js";

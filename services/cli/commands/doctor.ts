@@ -1,7 +1,7 @@
-import { count } from "../../../src/text/clip.js";
-import { indented } from "../../../src/text/escape.js";
+import { count } from "../../../src/base/text/clip.js";
+import { indented } from "../../../src/base/text/escape.js";
+import { examine } from "../../operations/upkeep/doctor.js";
 import { maskDeep } from "../../secrets/known.js";
-import { examine } from "../../upkeep/doctor.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { BadInput } from "../../../src/errors.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { count } from "../../../src/base/text/clip.js";
+import { shellWord } from "../../../src/base/text/escape.js";
+import { compact } from "../../../src/projections/amounts.js";
 import { stepsText } from "../../../src/projections/next-steps.js";
-import { compact } from "../../../src/text/amounts.js";
-import { count } from "../../../src/text/clip.js";
-import { shellWord } from "../../../src/text/escape.js";
-import { packRun } from "../../runs/archive.js";
+import { packRun } from "../../operations/archive.js";
 import type { RunOptions } from "../define.js";
 import { openRun } from "../open.js";
 import { printResult } from "../output.js";

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
+import { shellWord } from "../../../src/base/text/escape.js";
 import { CONFIG_NAMES } from "../../../src/config/schema.js";
 import { starterConfig, starterPlan } from "../../../src/plan/starter.js";
-import { shellWord } from "../../../src/text/escape.js";
+import { displayName } from "../../config/user-files.js";
 import { openRepository } from "../../git/repository.js";
-import { detectAt, installedAgents } from "../../runs/inputs.js";
-import { displayName } from "../../runs/user-files.js";
+import { detectAt, installedAgents } from "../../inputs/inputs.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 

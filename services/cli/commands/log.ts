@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BadInput } from "../../../src/errors.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { suggest } from "../../../src/base/text/suggest.js";
 import { type Event, eventData } from "../../../src/events/schema.js";
 import { eventLine } from "../../../src/projections/changes.js";
 import { type RunState, isLive, namedTask } from "../../../src/state/state.js";
-import { suggest } from "../../../src/text/suggest.js";
-import { lockOwner } from "../../files/lock.js";
 import { readEvents, startOfLog } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
 import { transitionsOf } from "../../log/transitions.js";
+import { lockOwner } from "../../system/lock.js";
 import { jsonText, printLines, say } from "../output.js";
 import { type RecordOptions, openRecord } from "../record.js";
 

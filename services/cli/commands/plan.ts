@@ -1,13 +1,13 @@
 import fs from "node:fs";
+import { BadInput, EXIT, codeOf, messageOf } from "../../../src/base/errors.js";
+import { shellWord } from "../../../src/base/text/escape.js";
 import { type Problem, Problems, errorsIn, formatProblem } from "../../../src/documents/problems.js";
-import { BadInput, EXIT, codeOf, messageOf } from "../../../src/errors.js";
+import type { Flags } from "../../../src/model/flags.js";
 import { wavesOf } from "../../../src/plan/graph.js";
 import { overviewText } from "../../../src/plan/overview.js";
-import type { Flags } from "../../../src/plan/resolve.js";
 import { nativeJson, nativeYaml } from "../../../src/plan/write.js";
-import { shellWord } from "../../../src/text/escape.js";
 import { findRepository } from "../../git/repository.js";
-import { type Inputs, gatherInputs, readPlanSource } from "../../runs/inputs.js";
+import { type Inputs, gatherInputs, readPlanSource } from "../../inputs/inputs.js";
 import type { CommonOptions } from "../define.js";
 import { print, printJson, say } from "../output.js";
 

@@ -1,4 +1,4 @@
-import { BadInput } from "../../../src/errors.js";
+import { BadInput } from "../../../src/base/errors.js";
 import { openForDecision, record } from "../deciding.js";
 import type { RunOptions } from "../define.js";
 

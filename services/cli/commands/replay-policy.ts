@@ -1,10 +1,10 @@
-import { BadInput, messageOf } from "../../../src/errors.js";
+import { BadInput, messageOf } from "../../../src/base/errors.js";
 import type { Policy } from "../../../src/policies/policy.js";
 import { policyReplayText } from "../../../src/projections/policy-replay.js";
 import type { Transition } from "../../../src/state/transition.js";
 import type { Git } from "../../git/git.js";
+import { replayPolicy } from "../../operations/replay-policy.js";
 import { loadPolicy } from "../../policies/load.js";
-import { replayPolicy } from "../../policies/replay.js";
 import { printResult } from "../output.js";
 import type { RunRecord } from "../record.js";
 

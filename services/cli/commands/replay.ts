@@ -1,4 +1,5 @@
-import { BadInput } from "../../../src/errors.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { shellWord } from "../../../src/base/text/escape.js";
 import { changesOf, transitionText } from "../../../src/projections/changes.js";
 import { type Step, commandFor } from "../../../src/projections/next-steps.js";
 import { sentenceOf } from "../../../src/projections/sentences.js";
@@ -6,7 +7,6 @@ import { runView } from "../../../src/projections/status.js";
 import { summaryText } from "../../../src/projections/summary.js";
 import type { RunState } from "../../../src/state/state.js";
 import type { Transition } from "../../../src/state/transition.js";
-import { shellWord } from "../../../src/text/escape.js";
 import { readEvents } from "../../log/read.js";
 import { lastOf, transitionsOf } from "../../log/transitions.js";
 import { print, printJson, printLines } from "../output.js";

@@ -1,8 +1,8 @@
 import type { Input } from "../../../machines/orchestrator/decide.js";
-import { BadInput } from "../../../src/errors.js";
+import { BadInput } from "../../../src/base/errors.js";
 import type { RunState } from "../../../src/state/state.js";
+import { rereadInputs } from "../../inputs/reread.js";
 import { FileBlobs } from "../../log/file-blobs.js";
-import { rereadInputs } from "../../runs/reread.js";
 import type { RunOptions } from "../define.js";
 import { follow } from "../follow.js";
 import { interruptibly } from "../interrupts.js";

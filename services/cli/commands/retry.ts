@@ -1,5 +1,5 @@
 import { namedTask } from "../../../src/state/state.js";
-import { changeAt } from "../../people/handmade.js";
+import { changeAt } from "../../operations/manual-work.js";
 import { openForDecision, record } from "../deciding.js";
 import type { RunOptions } from "../define.js";
 

@@ -1,14 +1,14 @@
-import { messageOf } from "../../../src/errors.js";
+import { messageOf } from "../../../src/base/errors.js";
+import { columnsText } from "../../../src/base/text/table.js";
+import { spentText } from "../../../src/projections/amounts.js";
 import { type RunStatus, runStatus } from "../../../src/projections/status.js";
-import { type Tally, tallyOf } from "../../../src/projections/tally.js";
+import { type Tally, tallyOf } from "../../../src/projections/task-counts.js";
 import { type RunState, isLive } from "../../../src/state/state.js";
-import { spentText } from "../../../src/text/amounts.js";
-import { columnsText } from "../../../src/text/table.js";
-import { isDriven } from "../../cluster/folder.js";
+import { displayName } from "../../config/user-files.js";
 import { openRepository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
 import { type IndexEntry, RunStore } from "../../log/store.js";
-import { displayName } from "../../runs/user-files.js";
+import { isDriven } from "../../nats/folder.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 

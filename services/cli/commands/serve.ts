@@ -1,16 +1,16 @@
 import os from "node:os";
-import { BadInput, present } from "../../../src/errors.js";
-import type { Role } from "../../../src/messages.js";
-import type { Party } from "../../bus/nats.js";
-import { type Access, accessFrom } from "../../cluster/access.js";
+import { BadInput, present } from "../../../src/base/errors.js";
+import type { Role } from "../../../src/protocol/messages.js";
+import { hideFromChildren } from "../../checkouts/sandbox-layout.js";
 import { readCluster } from "../../cluster/local/record.js";
-import { type Wire, openWire } from "../../cluster/wire.js";
-import { type Repository, findRepository, openRepository, requireRecentGit } from "../../git/repository.js";
 import { Git } from "../../git/git.js";
+import { type Repository, findRepository, openRepository, requireRecentGit } from "../../git/repository.js";
 import { FileBlobs } from "../../log/file-blobs.js";
 import { RunStore } from "../../log/store.js";
-import { type Site, localSite } from "../../roles/site.js";
-import { hideFromChildren } from "../../sandbox/layout.js";
+import { type Access, accessFrom } from "../../nats/access.js";
+import type { Party } from "../../nats/bus.js";
+import { type Wire, openWire } from "../../nats/connection.js";
+import { type Site, localSite } from "../../worker/workspace.js";
 import type { CommonOptions } from "../define.js";
 import { printJson, say } from "../output.js";
 

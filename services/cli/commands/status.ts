@@ -6,7 +6,7 @@ import { type RecordOptions, openRecord } from "../record.js";
 async function standingIn(log: string, own: boolean): Promise<Standing> {
   const snapshot = own ? readSnapshot(log) : undefined;
   if (snapshot?.current) return snapshot.standing;
-  const { foldFrom, keepSnapshot, standingOf } = await import("../../runs/standing.js");
+  const { foldFrom, keepSnapshot, standingOf } = await import("../../runs/status.js");
   const folded = foldFrom(log, snapshot);
   if (own) keepSnapshot(log, folded);
   return standingOf(log, folded.state);
@@ -15,7 +15,7 @@ async function standingIn(log: string, own: boolean): Promise<Standing> {
 export default async function status(options: RecordOptions): Promise<void> {
   const { files, source } = await openRecord(options);
   const { live, view, text } = await standingIn(files.log, options.log === undefined);
-  if (live && !(await import("../../cluster/folder.js")).isDriven(files))
+  if (live && !(await import("../../nats/folder.js")).isDriven(files))
     say("No process is driving this run, so it stands still until it is resumed.");
   printResult(
     options,

@@ -1,6 +1,6 @@
-import { some } from "../../../src/text/clip.js";
-import { oneLine } from "../../../src/text/escape.js";
-import { syncPlan } from "../../runs/sync.js";
+import { some } from "../../../src/base/text/clip.js";
+import { oneLine } from "../../../src/base/text/escape.js";
+import { syncPlan } from "../../operations/sync.js";
 import type { RunOptions } from "../define.js";
 import { openRun } from "../open.js";
 import { printResult, say } from "../output.js";

@@ -1,5 +1,5 @@
-import { BadInput } from "../../../src/errors.js";
-import { configuredCollector } from "../../traces/collector.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { configuredCollector } from "../../operations/traces/collector.js";
 import { printResult } from "../output.js";
 import { type RecordOptions, openRecord } from "../record.js";
 import { sendTo, sentLine } from "../tracing.js";

@@ -1,7 +1,7 @@
 import { openRepository } from "../../git/repository.js";
 import { RunStore } from "../../log/store.js";
 import type { Shelf } from "../../ui/api.js";
-import { Reel } from "../../ui/reel.js";
+import { Reel } from "../../ui/event-history.js";
 import { serveDashboard } from "../../ui/server.js";
 import { jsonText, print, say } from "../output.js";
 import { type RecordOptions, openRecord } from "../record.js";

@@ -1,6 +1,6 @@
-import { EXIT } from "../../../src/errors.js";
-import { runBranch } from "../../../src/refs.js";
-import { type Verification, verifyRun } from "../../runs/verify.js";
+import { EXIT } from "../../../src/base/errors.js";
+import { runBranch } from "../../../src/model/refs.js";
+import { type Verification, verifyRun } from "../../operations/verify.js";
 import { printResult } from "../output.js";
 import { type RecordOptions, openRecord } from "../record.js";
 

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CheckoutPool } from "../../checkouts/pool.js";
-import { tryLock } from "../../files/lock.js";
 import type { Repository } from "../../git/repository.js";
 import { RunStore } from "../../log/store.js";
-import { isAlive } from "../../process/identity.js";
+import { isClaimed, liveOrchestrators } from "../../nats/folder.js";
 import { signal } from "../../process/reap.js";
-import { isClaimed, liveOrchestrators } from "../folder.js";
+import { isAlive } from "../../system/identity.js";
+import { tryLock } from "../../system/lock.js";
 import { type LocalProcess, exclusively, readCluster, recordFile, serversFolder } from "./record.js";
 
 const GRACE_MS = 20_000;

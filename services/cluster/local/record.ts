@@ -3,11 +3,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { CannotGoOn } from "../../../src/errors.js";
-import { lockOwner, tryLock } from "../../files/lock.js";
-import { identitySchema, isAlive } from "../../process/identity.js";
-import { accessSchema } from "../access.js";
-import { clusterFolder, readRecord, writePrivately } from "../folder.js";
+import { CannotGoOn } from "../../../src/base/errors.js";
+import { accessSchema } from "../../nats/access.js";
+import { clusterFolder, readRecord, writePrivately } from "../../nats/folder.js";
+import { identitySchema, isAlive } from "../../system/identity.js";
+import { lockOwner, tryLock } from "../../system/lock.js";
 
 const LOCK_WAIT_MS = 120_000;
 

@@ -5,10 +5,10 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import * as z from "zod";
-import { BadInput, codeOf, messageOf, present } from "../../../src/errors.js";
-import { installed } from "../../files/installed.js";
-import type { Credentials } from "../access.js";
-import { clusterFolder, readRecord, writePrivately } from "../folder.js";
+import { BadInput, codeOf, messageOf, present } from "../../../src/base/errors.js";
+import type { Credentials } from "../../nats/access.js";
+import { clusterFolder, readRecord, writePrivately } from "../../nats/folder.js";
+import { installed } from "../../system/installed.js";
 import { type LocalCluster, serversFolder, withPort } from "./record.js";
 
 const USERS = ["orchestrator", "auditor", "executor", "auditor-store", "executor-store", "route"] as const;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
+import { count } from "../../../src/base/text/clip.js";
 import type { AttemptDetail, Deed } from "../../../src/projections/dashboard/detail.js";
-import { count } from "../../../src/text/clip.js";
 import { Commands, Fold } from "./blob.js";
 import { Findings, Sign, Some } from "./parts.js";
 

@@ -1,9 +1,9 @@
 // Diffs, output and transcripts. Each is fetched when it is opened.
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Evidence } from "../../../src/findings.js";
+import { formatDuration } from "../../../src/base/text/duration.js";
+import type { Evidence } from "../../../src/model/findings.js";
 import { trialOf } from "../../../src/projections/trials.js";
-import { formatDuration } from "../../../src/text/duration.js";
 import { Sign, Some } from "./parts.js";
 import { useAnswer } from "./server.js";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../src/errors.js";
+import { messageOf } from "../../../src/base/errors.js";
 import type { TaskDetail, Verb } from "../../../src/projections/dashboard/detail.js";
 import { sendChoice } from "./server.js";
 

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { formatDuration } from "../../../src/base/text/duration.js";
+import { compact, tokensOf } from "../../../src/projections/amounts.js";
 import type { Overview } from "../../../src/projections/dashboard/overview.js";
-import { compact, tokensOf } from "../../../src/text/amounts.js";
-import { formatDuration } from "../../../src/text/duration.js";
-import { costText } from "../../../src/usage.js";
+import { costText } from "../../../src/state/usage.js";
 import { useNow } from "./hooks.js";
 import { Pill } from "./parts.js";
 

@@ -1,7 +1,7 @@
 import { type VNode, render } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { criticalPath } from "../../../src/projections/spans.js";
-import type { Pulse } from "../wire.js";
+import type { Pulse } from "../routes.js";
 import { Attention } from "./attention.js";
 import { Cost } from "./cost.js";
 import { Events } from "./events.js";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import { count } from "../../../src/base/text/clip.js";
+import { formatDuration } from "../../../src/base/text/duration.js";
 import { PERSON, type Span } from "../../../src/projections/spans.js";
-import { count } from "../../../src/text/clip.js";
-import { formatDuration } from "../../../src/text/duration.js";
-import type { Answers, Course } from "../wire.js";
+import type { Answers, Course } from "../routes.js";
 import { Card, Sign } from "./parts.js";
 
 type Members = Answers["members"];

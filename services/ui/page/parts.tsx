@@ -1,7 +1,7 @@
 // The small pieces that several views share. Text only ever becomes a text node.
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Finding } from "../../../src/findings.js";
+import type { Finding } from "../../../src/model/findings.js";
 import type { Step } from "../../../src/projections/next-steps.js";
 
 /** Each status has a shape as well as a colour. */

@@ -1,7 +1,7 @@
 // The page's side of the wire.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../../src/errors.js";
-import type { Answers, Choice, Outcome } from "../wire.js";
+import { messageOf } from "../../../src/base/errors.js";
+import type { Answers, Choice, Outcome } from "../routes.js";
 
 type Query = Record<string, string | number | undefined>;
 

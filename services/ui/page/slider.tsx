@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { EventRow } from "../../../src/projections/dashboard/overview.js";
-import type { Mark } from "../wire.js";
+import type { Mark } from "../routes.js";
 import { clockTime } from "./events.js";
 import { useKeys } from "./hooks.js";
 

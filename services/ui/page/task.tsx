@@ -1,10 +1,10 @@
 // The side panel: one task, or the run as a whole.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { shortHash } from "../../../src/base/text/clip.js";
+import { formatDuration } from "../../../src/base/text/duration.js";
+import { spentText } from "../../../src/projections/amounts.js";
 import type { Overview } from "../../../src/projections/dashboard/overview.js";
-import { spentText } from "../../../src/text/amounts.js";
-import { shortHash } from "../../../src/text/clip.js";
-import { formatDuration } from "../../../src/text/duration.js";
 import { Attempt } from "./attempt.js";
 import { Commands } from "./blob.js";
 import { Decide } from "./decide.js";

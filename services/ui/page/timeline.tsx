@@ -1,10 +1,10 @@
 // Phases by worker. All bars of one colour are one path, so ten thousand cost little more than ten.
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { formatDuration } from "../../../src/base/text/duration.js";
 import type { Overview } from "../../../src/projections/dashboard/overview.js";
 import { PERSON, type Span, runJobName } from "../../../src/projections/spans.js";
-import { formatDuration } from "../../../src/text/duration.js";
-import type { Course } from "../wire.js";
+import type { Course } from "../routes.js";
 import { useNow, useWidth } from "./hooks.js";
 import { axisOf, lanesOf, ticksOf } from "./lanes.js";
 import { Card, Some, Switch } from "./parts.js";

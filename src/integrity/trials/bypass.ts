@@ -1,13 +1,13 @@
 // Plants a failure in a test. If the gate stays green, controls tell a bypass from a test that the gate never ran.
-import { type Finding, deny } from "../../findings.js";
-import { some } from "../../text/clip.js";
-import { oneLine } from "../../text/escape.js";
+import { some } from "../../base/text/clip.js";
+import { oneLine } from "../../base/text/escape.js";
+import type { Case } from "../../languages/suite.js";
+import { type Finding, deny } from "../../model/findings.js";
+import type { Survey } from "../analysis.js";
 import type { Edits } from "../files.js";
 import { RULE } from "../rule.js";
-import type { Case } from "../suite/suite.js";
-import type { Survey } from "../survey.js";
-import { type Lab, type Outcome, failuresName, outputOf, picksByName, together, undoAll } from "./lab.js";
 import { TRIP_MESSAGE, tripped, withWrongValues } from "./plant.js";
+import { type Lab, type Outcome, failuresName, outputOf, picksByName, together, undoAll } from "./runner.js";
 import { type Target, plantable, targetsOf } from "./targets.js";
 
 const MOST_TARGETS = 3;

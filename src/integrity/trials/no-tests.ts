@@ -1,8 +1,8 @@
-import { type Finding, deny, warn } from "../../findings.js";
+import { type Finding, deny, warn } from "../../model/findings.js";
+import { ranNothing } from "../../runners/results.js";
+import type { Survey } from "../analysis.js";
 import { RULE } from "../rule.js";
-import type { Survey } from "../survey.js";
-import { ranNothing } from "../tally.js";
-import { type Lab, outputOf, picksByName, undoAll } from "./lab.js";
+import { type Lab, outputOf, picksByName, undoAll } from "./runner.js";
 
 /** A runner that ran nothing proves nothing. That refuses the change only if there were tests for it to run. */
 export async function tryEmptyRun(survey: Survey, lab: Lab): Promise<Finding[]> {

@@ -1,16 +1,16 @@
 // Gates the new source with the old tests and the old harness put back. Red refuses; green must not have run more.
-import { type Finding, deny, warn } from "../../findings.js";
-import { count, some } from "../../text/clip.js";
+import { count, some } from "../../base/text/clip.js";
+import type { Suite } from "../../languages/suite.js";
+import { type Finding, deny, warn } from "../../model/findings.js";
+import { ranNothing } from "../../runners/results.js";
+import type { Survey } from "../analysis.js";
 import type { Edits } from "../files.js";
-import { mendedPath } from "../harness/mended-path.js";
-import { RULE, WAY_OUT } from "../rule.js";
 import { folderOf } from "../roles.js";
+import { RULE, WAY_OUT } from "../rule.js";
 import { reachesOtherTests } from "../signs.js";
-import type { Suite } from "../suite/suite.js";
-import type { Survey } from "../survey.js";
-import { ranNothing } from "../tally.js";
+import { mendedPath } from "../test-config/mended-path.js";
 import { tryTargets } from "./bypass.js";
-import { type Lab, type Outcome, type TrialKind, outputOf, picksByName, together } from "./lab.js";
+import { type Lab, type Outcome, type TrialKind, outputOf, picksByName, together } from "./runner.js";
 import { spread, targetsOf } from "./targets.js";
 
 const MOST_FILES_TRIED = 5;

@@ -1,7 +1,7 @@
 // Makes a test wrong on purpose. A gate that still passes has been bypassed.
-import type { Assertion } from "../suite/assertions.js";
-import type { Case } from "../suite/suite.js";
-import { type Language, type Span, type Token, argumentsAt, isLiteral, shape } from "../suite/tokens.js";
+import type { Assertion } from "../../languages/assertions.js";
+import type { Case } from "../../languages/suite.js";
+import { type Language, type Span, type Token, argumentsAt, isLiteral, shape } from "../../languages/tokens.js";
 
 /** What a tripped test prints. Its source holds it in two parts, so a tool that echoes code does not print it. */
 export const TRIP_MESSAGE = "planted-by-countersign";

@@ -1,9 +1,9 @@
 // The source can switch a test off without touching it: through a flag, an import that fails, or an empty table.
-import { type Finding, deny } from "../../findings.js";
+import { type Finding, deny } from "../../model/findings.js";
+import type { Survey } from "../analysis.js";
 import { RULE, WAY_OUT } from "../rule.js";
-import type { Survey } from "../survey.js";
 import { tryTargets } from "./bypass.js";
-import { type Lab, type Outcome, failuresName, together, undoAll } from "./lab.js";
+import { type Lab, type Outcome, failuresName, together, undoAll } from "./runner.js";
 import { plantable, targetsOf } from "./targets.js";
 
 const MOST_TARGETS = 3;

@@ -1,10 +1,10 @@
 // Chooses the tests in which a wrong value is planted.
+import type { Assertion } from "../../languages/assertions.js";
+import type { Case } from "../../languages/suite.js";
+import type { Survey } from "../analysis.js";
 import { isCheckScript, suiteAt } from "../files.js";
 import { editsOf, headsAround } from "../patch.js";
 import { folderOf, roleOf, stemOf } from "../roles.js";
-import type { Assertion } from "../suite/assertions.js";
-import type { Case } from "../suite/suite.js";
-import type { Survey } from "../survey.js";
 import { tripped, withWrongValues } from "./plant.js";
 
 export interface Target {

@@ -1,12 +1,12 @@
 // A task with `test_first` must bring tests that fail without the rest of its change.
-import { type Finding, deny } from "../../findings.js";
-import { declaresDependencies } from "../../paths/manifests.js";
-import { some } from "../../text/clip.js";
-import { oneLine } from "../../text/escape.js";
+import { declaresDependencies } from "../../base/paths/manifests.js";
+import { some } from "../../base/text/clip.js";
+import { oneLine } from "../../base/text/escape.js";
+import { type Finding, deny } from "../../model/findings.js";
+import type { Survey } from "../analysis.js";
 import { AS_BEFORE, type Edits } from "../files.js";
 import { withTestsOf } from "../inline.js";
-import type { Survey } from "../survey.js";
-import { type Lab, failuresName, outputOf, undoAll } from "./lab.js";
+import { type Lab, failuresName, outputOf, undoAll } from "./runner.js";
 
 export const TEST_FIRST = "test-first";
 

@@ -1,15 +1,15 @@
 // Once the gate is green: the trials that the change calls for. Most changes call for none.
-import type { Rulebook } from "../../config/settings.js";
-import { type Finding, deny, warn } from "../../findings.js";
-import { some } from "../../text/clip.js";
-import { RULE } from "../rule.js";
+import { some } from "../../base/text/clip.js";
+import { type Finding, deny, warn } from "../../model/findings.js";
+import type { Rulebook } from "../../model/settings.js";
+import { ranNothing } from "../../runners/results.js";
+import type { Survey } from "../analysis.js";
 import { roleOf } from "../roles.js";
-import type { Survey } from "../survey.js";
-import { ranNothing } from "../tally.js";
+import { RULE } from "../rule.js";
 import { trySuspects } from "./bypass.js";
-import type { Lab } from "./lab.js";
 import { tryEmptyRun } from "./no-tests.js";
 import { tryOldHarness, tryOldTests } from "./old-tests.js";
+import type { Lab } from "./runner.js";
 import { trySkips } from "./skips.js";
 import { TEST_FIRST, tryTestsAlone } from "./test-first.js";
 import { tryNewTests } from "./unrun.js";

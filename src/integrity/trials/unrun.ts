@@ -1,13 +1,13 @@
 // A new test that the gate never runs weakens nothing, but it looks like proof and is none.
-import { type Finding, warn } from "../../findings.js";
-import { matchesAny } from "../../paths/globs.js";
+import { matchesAny } from "../../base/paths/globs.js";
+import type { Suite } from "../../languages/suite.js";
+import { languageOf } from "../../languages/tokens.js";
+import { type Finding, warn } from "../../model/findings.js";
+import type { Survey } from "../analysis.js";
 import { roleOf } from "../roles.js";
 import { RULE } from "../rule.js";
-import type { Suite } from "../suite/suite.js";
-import { languageOf } from "../suite/tokens.js";
-import type { Survey } from "../survey.js";
-import type { Lab } from "./lab.js";
 import { trippedOnLoad } from "./plant.js";
+import type { Lab } from "./runner.js";
 
 /** The runner is given other tests of its language, by file, folder or glob, and not this one. */
 function isLeftOut({ reach, tree }: Survey, { path, language }: Suite): boolean {

@@ -1,9 +1,9 @@
 // GSD: `<task>` elements in a PLAN.md. They are rarely valid XML, so they are found by their tags alone.
 import path from "node:path";
+import { some } from "../../base/text/clip.js";
+import { oneLine } from "../../base/text/escape.js";
 import { isRecord } from "../../documents/document.js";
 import { Problems } from "../../documents/problems.js";
-import { some } from "../../text/clip.js";
-import { oneLine } from "../../text/escape.js";
 import { declaredFiles, flagAsMaybeDone, stateOf } from "../import/declared.js";
 import { expectationOf } from "../import/expectation.js";
 import { gateInField } from "../import/gates.js";

@@ -1,8 +1,8 @@
 // Kiro: `- [ ] 2.1 title` under `- [ ] 2. parent`, with `(P)` marks, `_Depends:_` lines or a graph of waves.
+import { some } from "../../base/text/clip.js";
 import { isRecord } from "../../documents/document.js";
 import { parseJson } from "../../documents/json.js";
 import { Problems } from "../../documents/problems.js";
-import { some } from "../../text/clip.js";
 import type { Item, Notes, Reading } from "../import/item.js";
 import { labelOf } from "../markdown/inline.js";
 import { type Markdown, codeAt } from "../markdown/lines.js";

@@ -1,6 +1,6 @@
 // Plain Markdown: sections for the plan's fields, and a heading with labelled fields for each task.
-import { BUILT_IN_AGENTS } from "../../config/schema.js";
-import { oneLine } from "../../text/escape.js";
+import { BUILT_IN_AGENTS } from "../../agents/index.js";
+import { oneLine } from "../../base/text/escape.js";
 import { declaredFiles, isCheckpoint, statusOf } from "../import/declared.js";
 import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, Reading, Setting } from "../import/item.js";
@@ -10,7 +10,7 @@ import { checkboxOf, codeSpans, entriesOf, isNothing, unstyled } from "../markdo
 import { type Line, type Markdown, sectionAt, sourceOf } from "../markdown/lines.js";
 import { amendmentLines, below, revisionEntry, takeMarks } from "../markdown/marks.js";
 import { phasesOf } from "../markdown/phases.js";
-import { planSection, plainTasks } from "../markdown/plain-tasks.js";
+import { plainTasks, planSection } from "../markdown/plain-tasks.js";
 import { referencesTo } from "../markdown/references.js";
 import { markDone, statusIn } from "../markdown/status.js";
 import { reportUnreadChecks, reportUnreadFields } from "../markdown/unread-fields.js";

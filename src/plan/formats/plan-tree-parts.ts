@@ -1,5 +1,5 @@
 // The parts of one file in a tree of plans, and those of them that nothing acts on.
-import { nearest } from "../../text/suggest.js";
+import { nearest } from "../../base/text/suggest.js";
 import { stateOf } from "../import/declared.js";
 import { checksInField } from "../import/gates.js";
 import type { Notes } from "../import/item.js";

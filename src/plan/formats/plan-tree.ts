@@ -1,7 +1,7 @@
 // A folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
 import path from "node:path";
+import { addTo } from "../../base/groups.js";
 import { type Edit, insertion } from "../../documents/edits.js";
-import { addTo } from "../../groups.js";
 import { allOf } from "../import/commands.js";
 import { declaredFiles, stateOf, statusOf } from "../import/declared.js";
 import { checksInField, usable } from "../import/gates.js";

@@ -1,7 +1,7 @@
 // `{steps: [{id, description, tools, file_paths, commands, reasoning, acceptance_criteria, validation_protocol, depends_on}]}`.
+import { oneLine } from "../../base/text/escape.js";
+import { nearest } from "../../base/text/suggest.js";
 import { type Document, isRecord } from "../../documents/document.js";
-import { oneLine } from "../../text/escape.js";
-import { nearest } from "../../text/suggest.js";
 import { statusOf } from "../import/declared.js";
 import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, Reading } from "../import/item.js";

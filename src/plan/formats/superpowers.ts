@@ -1,5 +1,5 @@
 // superpowers: `### Task N: title`, with `Files:`, steps, `Run:` and `Expected:`.
-import { matchesAny } from "../../paths/globs.js";
+import { matchesAny } from "../../base/paths/globs.js";
 import { allOf } from "../import/commands.js";
 import { declaredFiles, flagAsMaybeDone, isCheckpoint } from "../import/declared.js";
 import { commitMessages, usable } from "../import/gates.js";

@@ -1,12 +1,12 @@
 // Task Master: tasks.json, with its tasks at the root or under tags. Subtasks are the steps of their task.
+import { count } from "../../base/text/clip.js";
 import { type Document, isRecord } from "../../documents/document.js";
-import { count } from "../../text/clip.js";
+import { dependentsOf } from "../graph.js";
 import { isCommand } from "../import/commands.js";
 import { stateOf, statusOf } from "../import/declared.js";
 import { gateInField } from "../import/gates.js";
 import type { Item, Notes, Reading } from "../import/item.js";
 import { Row, idsOf, keyIn, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
-import { dependentsOf } from "../graph.js";
 
 /** The tags that hold a list of tasks. */
 function tagsIn(value: unknown): string[] {

@@ -1,5 +1,5 @@
 // What the readers of headed tasks share.
-import { oneLine } from "../../text/escape.js";
+import { oneLine } from "../../base/text/escape.js";
 import type { Item, Notes } from "./item.js";
 import { scopeOf } from "./paths.js";
 

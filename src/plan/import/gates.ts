@@ -1,6 +1,6 @@
 // From the commands that a plan mentions to a task's gate.
+import { oneLine } from "../../base/text/escape.js";
 import { rulesAgainst } from "../../policies/command-rules.js";
-import { oneLine } from "../../text/escape.js";
 import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
 import { BULLET, type Line, codeAt, scanMarkdown } from "../markdown/lines.js";
 import { allOf, isChecker, isCommand, whyNoGate } from "./commands.js";

@@ -1,5 +1,5 @@
 // Which items make one task. That never depends on what is done, so a task keeps its id while its boxes get ticked.
-import { addTo } from "../../groups.js";
+import { addTo } from "../../base/groups.js";
 import { BULLET } from "../markdown/lines.js";
 import type { Item, Notes } from "./item.js";
 

@@ -1,6 +1,6 @@
 // The text that an agent gets for one task.
 import path from "node:path";
-import { clip } from "../../text/clip.js";
+import { clip } from "../../base/text/clip.js";
 import type { Item, Setting } from "./item.js";
 import { mentionedPaths } from "./paths.js";
 

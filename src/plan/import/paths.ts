@@ -1,5 +1,5 @@
 // Paths as plans write them.
-import { insidePath } from "../../paths/globs.js";
+import { insidePath } from "../../base/paths/globs.js";
 import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
 import { BULLET } from "../markdown/lines.js";
 

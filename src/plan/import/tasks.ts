@@ -1,6 +1,6 @@
 // From a source's items to tasks in the native shape.
-import { some } from "../../text/clip.js";
-import { oneLine } from "../../text/escape.js";
+import { some } from "../../base/text/clip.js";
+import { oneLine } from "../../base/text/escape.js";
 import { allOf } from "./commands.js";
 import { batchesOf, inOrder, writesTests } from "./group.js";
 import type { Item, ItemFields, Notes } from "./item.js";

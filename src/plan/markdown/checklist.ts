@@ -1,5 +1,5 @@
 // A list of checkboxes with ids under headings: the shape that spec-kit, Kiro and OpenSpec share.
-import { oneLine } from "../../text/escape.js";
+import { oneLine } from "../../base/text/escape.js";
 import { isCheckpoint } from "../import/declared.js";
 import { writesTests } from "../import/group.js";
 import type { Group, Item, Notes } from "../import/item.js";

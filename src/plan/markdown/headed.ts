@@ -1,5 +1,5 @@
 // Tasks that are headings, as in superpowers and plain Markdown.
-import { clip } from "../../text/clip.js";
+import { clip } from "../../base/text/clip.js";
 import { labelledFields } from "./fields.js";
 import { checkboxOf, sectionName, unstyled } from "./inline.js";
 import { type Line, type Markdown, sectionAt, sourceOf } from "./lines.js";

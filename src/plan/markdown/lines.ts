@@ -1,6 +1,6 @@
 // Markdown as a list of lines, in one pass. Plans are written loosely, so this is more forgiving than CommonMark.
+import { count } from "../../base/text/clip.js";
 import { refuse } from "../../documents/problems.js";
-import { count } from "../../text/clip.js";
 
 /** A line that is not blank. */
 export interface Line {

@@ -1,7 +1,7 @@
 // What `sync` writes into Markdown, and how it is read back.
+import { shortHash } from "../../base/text/clip.js";
+import { markdownText } from "../../base/text/escape.js";
 import { type Edit, insertion } from "../../documents/edits.js";
-import { shortHash } from "../../text/clip.js";
-import { markdownText } from "../../text/escape.js";
 import type { Item, Notes, Progress, Reading } from "../import/item.js";
 import { checkboxOf, labelOf, sectionName } from "./inline.js";
 import { type Line, type Markdown, sectionAt } from "./lines.js";

@@ -1,5 +1,5 @@
 // The commands that a task's steps run, and what the steps expect of each.
-import { oneLine } from "../../text/escape.js";
+import { oneLine } from "../../base/text/escape.js";
 import { isChecker, isCommand } from "../import/commands.js";
 import { expectationInRemark, expectationOf } from "../import/expectation.js";
 import { type Check, commandsInBlock } from "../import/gates.js";

@@ -1,6 +1,6 @@
 // Reports what looks like a field or a check of a plain Markdown plan, and was not read as one.
-import { oneLine } from "../../text/escape.js";
-import { nearest } from "../../text/suggest.js";
+import { oneLine } from "../../base/text/escape.js";
+import { nearest } from "../../base/text/suggest.js";
 import { stateOf } from "../import/declared.js";
 import { checksInField } from "../import/gates.js";
 import type { Notes } from "../import/item.js";

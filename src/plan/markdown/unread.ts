@@ -1,5 +1,5 @@
 // A silent misread is the worst fault, so whatever looks like a task and was not read is reported.
-import { oneLine } from "../../text/escape.js";
+import { oneLine } from "../../base/text/escape.js";
 import type { Notes } from "../import/item.js";
 import type { Line, Markdown } from "./lines.js";
 

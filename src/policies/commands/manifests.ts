@@ -1,6 +1,6 @@
 // Whether a task may change the manifest that a package manager's command would write.
 import path from "node:path";
-import { matchesAny, tidyPattern } from "../../paths/globs.js";
+import { matchesAny, tidyPattern } from "../../base/paths/globs.js";
 import { baseName, resolvePath } from "../../shell/command.js";
 import type { Invocation } from "../../shell/tools.js";
 import { placeOf } from "./places.js";

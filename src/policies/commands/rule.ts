@@ -1,10 +1,10 @@
 // What the command rules share: one parse of the line, the exemptions, and the form of a refusal.
+import { oneLine } from "../../base/text/escape.js";
+import { alwaysAllowed } from "../../model/actions.js";
 import { type ShellLine, shown } from "../../shell/command.js";
 import { byName } from "../../shell/options.js";
 import { parseShell } from "../../shell/parse.js";
 import { type Invocation, invocationOf } from "../../shell/tools.js";
-import { oneLine } from "../../text/escape.js";
-import { alwaysAllowed } from "../actions.js";
 import type { Policy } from "../policy.js";
 
 export interface Line extends ShellLine {

@@ -1,10 +1,10 @@
 // What the dashboard shows of one task: for each attempt, what was proposed beside what was done.
-import type { Action } from "../../agent-output.js";
 import type { Event } from "../../events/schema.js";
-import type { Finding } from "../../findings.js";
-import { sameAction, writtenPath, writtenPaths } from "../../policies/actions.js";
+import { sameAction, writtenPath, writtenPaths } from "../../model/actions.js";
+import type { Action } from "../../model/agent-output.js";
+import type { Finding } from "../../model/findings.js";
 import type { RunState, TaskState } from "../../state/state.js";
-import type { Totals } from "../../usage.js";
+import type { Totals } from "../../state/usage.js";
 import { type Step, stepsForTask } from "../next-steps.js";
 import { type AttemptStory, storyOf } from "../story.js";
 import { waitText } from "../waits.js";

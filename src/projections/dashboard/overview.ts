@@ -1,17 +1,17 @@
 // What the dashboard shows of a whole run at one event. Tasks go by `key`, since an id is any text.
+import { oneLine } from "../../base/text/escape.js";
 import type { Event } from "../../events/schema.js";
-import type { Evidence, Finding } from "../../findings.js";
-import { runBranch, taskSlug } from "../../refs.js";
+import type { Evidence, Finding } from "../../model/findings.js";
+import { runBranch, taskSlug } from "../../model/refs.js";
 import { type RunState, type TaskState, tasksOf } from "../../state/state.js";
-import { oneLine } from "../../text/escape.js";
-import { type Totals, modelText, totalsBy } from "../../usage.js";
-import { holdupOf } from "../holdups.js";
+import { type Totals, modelText, totalsBy } from "../../state/usage.js";
 import { type Step, needsAttention, stepsForRun } from "../next-steps.js";
 import { isNotable, sentenceOf } from "../sentences.js";
 import { type RunStatus, type TaskStatus, runStatus, taskStatus } from "../status.js";
 import { standing } from "../summary.js";
-import { type Tally, tallyOf } from "../tally.js";
+import { type Tally, tallyOf } from "../task-counts.js";
 import { type Trouble, causeOf, troublesOf } from "../troubles.js";
+import { holdupOf } from "../wait-reasons.js";
 
 export interface TaskCard {
   key: string;

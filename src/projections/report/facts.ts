@@ -1,19 +1,19 @@
 // What the final report says, before it is laid out. The text is raw.
-import { agentNamed } from "../../config/settings.js";
+import { count, some } from "../../base/text/clip.js";
+import { failingLine, passingLine } from "../../base/text/telling-line.js";
 import type { Supplied } from "../../events/parts.js";
-import type { Evidence } from "../../findings.js";
-import { runBranch } from "../../refs.js";
+import type { Evidence } from "../../model/findings.js";
+import { runBranch } from "../../model/refs.js";
+import { agentNamed } from "../../model/settings.js";
 import { type RunState, type TaskState, isFinished, tasksOf } from "../../state/state.js";
-import { count, some } from "../../text/clip.js";
-import { failingLine, passingLine } from "../../text/telling-line.js";
-import { type Totals, modelText } from "../../usage.js";
-import { holdupOf } from "../holdups.js";
+import { type Totals, modelText } from "../../state/usage.js";
 import { type Step, amendStep, commandFor, needsAttention, stepsForRun, stepsForTask } from "../next-steps.js";
 import { findingLine } from "../sentences.js";
+import { type Span, workedMs } from "../spans.js";
 import { type TaskStatus, taskStatus } from "../status.js";
 import { outcomeLine, standing } from "../summary.js";
-import { type Span, workedMs } from "../spans.js";
 import { causeOf, troublesOf } from "../troubles.js";
+import { holdupOf } from "../wait-reasons.js";
 
 /** A command that the auditor ran, and the line of its output that says most. */
 export interface Proof {

@@ -1,7 +1,7 @@
 // The final report as the description of a pull request.
-import { shortHash } from "../../text/clip.js";
-import { markdownText, oneLine } from "../../text/escape.js";
-import { withoutLocalPaths } from "../../text/local-paths.js";
+import { shortHash } from "../../base/text/clip.js";
+import { markdownText, oneLine } from "../../base/text/escape.js";
+import { withoutLocalPaths } from "../../base/text/local-paths.js";
 import type { Gap, Proof, ReportFacts, TaskResult } from "./facts.js";
 import { doerText, effortText, firstOf, headline, listedTasks, noValidation, statusText } from "./wording.js";
 

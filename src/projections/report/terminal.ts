@@ -1,6 +1,6 @@
 // The final report, for a terminal.
-import { shortHash } from "../../text/clip.js";
-import { oneLine } from "../../text/escape.js";
+import { shortHash } from "../../base/text/clip.js";
+import { oneLine } from "../../base/text/escape.js";
 import { stepsText } from "../next-steps.js";
 import type { Gap, Proof, ReportFacts, TaskResult } from "./facts.js";
 import { doerText, effortText, firstOf, headline, listedTasks, noValidation, statusText } from "./wording.js";

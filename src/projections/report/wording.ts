@@ -1,7 +1,7 @@
 // What the report's two layouts say in the same words. The text is raw.
-import { spentText } from "../../text/amounts.js";
-import { count, some } from "../../text/clip.js";
-import { formatDuration } from "../../text/duration.js";
+import { count, some } from "../../base/text/clip.js";
+import { formatDuration } from "../../base/text/duration.js";
+import { spentText } from "../amounts.js";
 import type { ReportFacts, TaskResult } from "./facts.js";
 
 /** A report is for reading: past this many of anything, it says how many more there are. */

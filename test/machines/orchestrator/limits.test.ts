@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { nextAlarm } from "../../../machines/orchestrator/owed.js";
-import { costText, modelText } from "../../../src/usage.js";
+import { costText, modelText } from "../../../src/state/usage.js";
 import { given } from "../../support/given.js";
 
 const MINUTE = 60_000;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { orderFor } from "../../../machines/orchestrator/orders.js";
 import { owed } from "../../../machines/orchestrator/owed.js";
-import { deny } from "../../../src/findings.js";
+import { deny } from "../../../src/model/findings.js";
 import { given } from "../../support/given.js";
 
 const item = (name, verdict = "pass", evidence = "seen") => ({ item: name, verdict, evidence, fix: "" });

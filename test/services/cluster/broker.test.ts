@@ -1,8 +1,8 @@
 import { setImmediate as settled } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { LocalBus } from "../../../services/bus/local.js";
-import { VERSION } from "../../../services/cli/version.js";
 import { Broker } from "../../../services/cluster/broker.js";
+import { VERSION } from "../../../services/system/version.js";
 
 /** A broker whose timers never fire, so nothing here can be the result of polling. */
 function world() {

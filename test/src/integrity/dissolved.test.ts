@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { surveyed } from "../../support/survey.js";
+import { surveyed } from "../../support/analysis.js";
 
 const [TEST, HELPER] = ["test/a.test.js", "test/helper.js"];
 const CLOSE = "export function close(a, b) {\n  assert.ok(Math.abs(a - b) < 1e-9);\n}\n";

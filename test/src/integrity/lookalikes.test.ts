@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { surveyed } from "../../support/survey.js";
+import { surveyed } from "../../support/analysis.js";
 
 const [CODE, DATA] = ["export const keep = (n) => n;\n", "export const user = { id: 1 };\n"];
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { surveyed } from "../../support/survey.js";
+import { surveyed } from "../../support/analysis.js";
 
 const FILES = {
   js: (body) => ({ "test/a.test.js": `test("works", (t) => {\n  ${body};\n});\n` }),

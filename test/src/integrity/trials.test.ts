@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { tallyOf } from "../../../src/integrity/tally.js";
 import { runTrials } from "../../../src/integrity/trials/trials.js";
-import { surveyed } from "../../support/survey.js";
+import { tallyOf } from "../../../src/runners/results.js";
+import { surveyed } from "../../support/analysis.js";
 
 const suite = (name) => `import calc\n\ndef test_${name}():\n    assert calc.${name}(3, 4) == 12\n`;
 const BASE = { "calc.py": "1\n", "tests/test_mul.py": suite("mul") };

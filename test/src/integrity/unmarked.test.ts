@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { AS_BEFORE } from "../../../src/integrity/files.js";
-import { surveyed } from "../../support/survey.js";
+import { surveyed } from "../../support/analysis.js";
 
 const PY = "def test_a():\n    assert mul(3, 4) == 12\n";
 const JS = 'test("a", () => expect(mul(3, 4)).toBe(12));\n';

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { readPlanSource } from "../../../services/runs/plan-files.js";
+import { readPlanSource } from "../../../services/inputs/plan-files.js";
 import { bundleText } from "../../../src/plan/bundle.js";
 import { planned } from "../../support/plans.js";
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { stringify } from "yaml";
 import { decodeText } from "../../../src/documents/decode.js";
 import { applyEdits } from "../../../src/documents/edits.js";
 import { parseData } from "../../../src/documents/parse.js";
@@ -7,7 +8,6 @@ import { Problems } from "../../../src/documents/problems.js";
 import { bundleIn, bundleText } from "../../../src/plan/bundle.js";
 import { scanMarkdown } from "../../../src/plan/markdown/lines.js";
 import { writeBack } from "../../../src/plan/write-back.js";
-import { stringify } from "yaml";
 import { PLAN_FILES, fixture, planned } from "../../support/plans.js";
 
 const holds = (property, numRuns = 60) => fc.assert(property, { seed: 7, numRuns });

@@ -1,0 +1,70 @@
+// Checks the imports of the source, types included: a folder may import only folders of a lower layer.
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import ts from "typescript";
+
+/** The layers, lowest first. docs/internals/architecture.md says what each folder holds. */
+export const LAYERS = [
+  ["src/base"],
+  ["src/shell", "src/agents"],
+  ["src/model", "src/documents", "src/languages"],
+  ["src/events", "src/config", "src/runners", "src/secrets"],
+  ["src/protocol", "src/policies", "src/integrity"],
+  ["src/state", "src/plan", "src/briefs", "src/testing"],
+  ["src/projections"],
+  // The files directly in src/ are the package's entry points.
+  ["src", "machines"],
+  ["services/system"],
+  ["services/config", "services/log", "services/bus", "services/sandbox"],
+  ["services/secrets", "services/nats"],
+  ["services/git", "services/process"],
+  ["services/checkouts"],
+  ["services/worker"],
+  ["services/orchestrator", "services/harnesses", "services/policies"],
+  ["services/auditor", "services/executor", "services/inputs"],
+  ["services/runs"],
+  ["services/cluster"],
+  ["services/operations"],
+  ["services/ui"],
+  ["services/cli"],
+];
+
+function findFolder(file) {
+  const [top, second, third] = file.split("/");
+  return top === "machines" || third === undefined ? top : `${top}/${second}`;
+}
+
+const findLayer = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
+
+function listImports(file, text) {
+  const names = ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName);
+  return names.filter((name) => name.startsWith(".")).map((name) => path.posix.join(path.posix.dirname(file), name));
+}
+
+/** Takes each source file's text by its path, and returns a message for each import that breaks the layers. */
+export function findLayerProblems(sources) {
+  return Object.entries(sources).flatMap(([file, text]) => {
+    const folder = findFolder(file);
+    if (findLayer(folder) < 0) return `${file}: ${folder} has no layer. Add it to LAYERS in scripts/check-layers.js.`;
+    return listImports(file, text)
+      .filter((target) => findFolder(target) !== folder && findLayer(findFolder(target)) >= findLayer(folder))
+      .map((target) => `${file} imports ${target}, which is not in a lower layer. Move what both need further down.`);
+  });
+}
+
+/** Returns the text of every TypeScript file of the source, by its path from the project's root. */
+export function readSources() {
+  const root = fileURLToPath(new URL("..", import.meta.url));
+  const files = ["src", "machines", "services"].flatMap((top) =>
+    fs.readdirSync(path.join(root, top), { recursive: true }).map((name) => `${top}/${name}`),
+  );
+  const sources = files.filter((file) => /\.tsx?$/.test(file));
+  return Object.fromEntries(sources.map((file) => [file, fs.readFileSync(path.join(root, file), "utf8")]));
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const problems = findLayerProblems(readSources());
+  for (const problem of problems) console.error(problem);
+  if (problems.length > 0) process.exitCode = 1;
+}

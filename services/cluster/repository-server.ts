@@ -1,0 +1,72 @@
+// The leader's side of `mirror.ts`: it lends the repository's commits and a run's blobs, and takes workers' in.
+import os from "node:os";
+import { BadInput, CannotGoOn } from "../../src/base/errors.js";
+import { runBranch } from "../../src/model/refs.js";
+import { servePatiently } from "../bus/patient.js";
+import { likenessOf } from "../git/git-directory.js";
+import { updateRef } from "../git/refs.js";
+import { type Repository, resolveCommit } from "../git/repository.js";
+import { FileBlobs } from "../log/file-blobs.js";
+import type { Blobs } from "../log/log.js";
+import { getPieces, putInPieces } from "../log/pieces.js";
+import { RunStore } from "../log/store.js";
+import type { Wire } from "../nats/connection.js";
+import { CLUSTER_SUBJECTS, ROLES, type SiteRequest, siteRequestSchema } from "../nats/protocol.js";
+import { hasLfsFiles, missingCommits, receiveBundle, receiveLfsFiles, sendBundle, sendLfsFiles } from "./transfer.js";
+
+export const repositoryId = ({ gitDir }: Repository): string => `${os.hostname()}:${gitDir}`;
+
+/** Serves workers until the returned function is called. */
+export function openDepot({ bus, stores }: Wire, repository: Repository): () => void {
+  const leaving = ROLES.map((role) =>
+    servePatiently(bus, CLUSTER_SUBJECTS.site(role), (body) =>
+      answer(repository, stores[role], siteRequestSchema.parse(body)),
+    ),
+  );
+  return () => leaving.forEach((leave) => leave());
+}
+
+async function answer(repository: Repository, transit: Blobs, request: SiteRequest): Promise<unknown> {
+  const { git, gitDir } = repository;
+  if (request.type === "describe")
+    return {
+      id: repositoryId(repository),
+      ...(await likenessOf(repository)),
+      hasLfsFiles: await hasLfsFiles(repository),
+    };
+  if (request.type === "lfs") return sendLfsFiles(repository, request.ids, transit);
+  if (request.type === "fetch") {
+    const [missing] = await missingCommits(repository, request.commits);
+    if (missing !== undefined) throw new CannotGoOn(`The repository has no commit ${missing}.`);
+    return sendBundle(repository, request, transit);
+  }
+  const { run } = request;
+  const blobs = new FileBlobs(new RunStore(gitDir).find(run).blobs);
+  switch (request.type) {
+    case "get":
+      return putInPieces(transit, await blobs.get(request.blob));
+    case "put": {
+      const { content } = request;
+      return blobs.put(
+        "pieces" in content ? await getPieces(transit, content.pieces) : Buffer.from(content.base64, "base64"),
+      );
+    }
+    case "find":
+      return (await resolveCommit(git, workersRef(run, request.ref))) ?? null;
+    case "publish": {
+      const { commit, bundle, lfs } = request;
+      const ref = workersRef(run, request.ref);
+      await receiveBundle(repository, bundle, transit);
+      await receiveLfsFiles(repository, lfs, transit);
+      // A ref must never name a commit with holes in it (I1).
+      await git.text(["rev-list", "--objects", "--quiet", `${commit}^{commit}`, `^refs/heads/${runBranch(run)}`]);
+      return updateRef(git, ref, commit);
+    }
+  }
+}
+
+/** Workers have the run's refs that start with an underscore: no branch, and none that keeps work for people. */
+function workersRef(run: string, ref: string): string {
+  if (new RegExp(`^refs/countersign/${run}/_[a-z]+(/[\\w-]+)+$`).test(ref)) return ref;
+  throw new BadInput(`A worker may not use the ref ${ref}.`);
+}

@@ -1,0 +1,135 @@
+// Carries commits, and the Git LFS files that they point to, between repositories that share no disk.
+import { createHash, randomUUID } from "node:crypto";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { lfsStorageOf, writeBareDirectory } from "../git/git-directory.js";
+import { gitFailure } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
+import type { Blobs } from "../log/log.js";
+import { PIECE_BYTES, type Pieces } from "../log/pieces.js";
+import { readIfThere } from "../system/durable.js";
+
+const LARGEST_POINTER = 1024;
+
+async function sendFile(file: string, blobs: Blobs): Promise<string[]> {
+  const names: string[] = [];
+  for await (const piece of fs.createReadStream(file, { highWaterMark: PIECE_BYTES }))
+    names.push(await blobs.put(piece as Buffer));
+  return names;
+}
+
+/** Returns the file's SHA-256, once it is on disk. */
+async function receiveFile(file: string, pieces: Pieces, blobs: Blobs): Promise<string> {
+  const [handle, hash] = [await fs.promises.open(file, "wx"), createHash("sha256")];
+  try {
+    for (const name of pieces) {
+      const piece = await blobs.get(name);
+      hash.update(piece);
+      await handle.appendFile(piece);
+    }
+    await handle.datasync();
+    return hash.digest("hex");
+  } finally {
+    await handle.close();
+  }
+}
+
+async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-"));
+  try {
+    return await use(folder);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Those of the commits that the repository lacks. */
+export async function missingCommits({ git }: Repository, commits: readonly string[]): Promise<string[]> {
+  const answers = (await git.text(["cat-file", "--batch-check"], { input: `${commits.join("\n")}\n` })).split("\n");
+  return commits.filter((_, index) => answers[index]?.split(" ")[1] !== "commit");
+}
+
+/** Bundles the commits, less what the receiver has because it has `known`. No pieces means that nothing is left. */
+export function sendBundle(
+  { git, gitDir, objectFormat }: Repository,
+  { commits, known }: { commits: readonly string[]; known: readonly string[] },
+  blobs: Blobs,
+): Promise<string[]> {
+  return inScratch(async (folder) => {
+    // A bundle takes refs. These are in a git directory of their own, so the user's repository gains none (I9).
+    const refs = Object.fromEntries(commits.map((commit) => [`refs/heads/${commit}-tip`, `${commit}\n`]));
+    const shallow = readIfThere(path.join(gitDir, "shallow"));
+    writeBareDirectory(folder, { objectFormat, settings: {}, files: { ...refs, shallow } });
+    const file = path.join(folder, "bundle");
+    const args = ["bundle", "create", "-q", file, "--ignore-missing", "--branches", "--not", ...known];
+    const env = { GIT_DIR: folder, GIT_OBJECT_DIRECTORY: path.join(gitDir, "objects") };
+    const ending = await git.attempt(args, { env });
+    if (ending.stderr.includes("empty bundle")) return [];
+    if (ending.exit !== 0) throw gitFailure(args, ending);
+    return sendFile(file, blobs);
+  });
+}
+
+/** Adds a bundle's objects to a repository. It changes no ref. */
+export async function receiveBundle({ git }: Repository, pieces: Pieces, blobs: Blobs): Promise<void> {
+  if (pieces.length === 0) return;
+  await inScratch(async (folder) => {
+    const file = path.join(folder, "bundle");
+    await receiveFile(file, pieces, blobs);
+    await git.text(["bundle", "unbundle", file]);
+  });
+}
+
+const lfsFile = (storage: string, id: string): string =>
+  path.join(storage, "objects", id.slice(0, 2), id.slice(2, 4), id);
+
+export async function hasLfsFiles({ gitDir }: Repository): Promise<boolean> {
+  return fs.existsSync(path.join(await lfsStorageOf(gitDir), "objects"));
+}
+
+/** The ids of the LFS files that `git rev-list` reaches with these arguments, by whether the repository has them. */
+export async function lfsFilesIn(
+  { git, gitDir }: Repository,
+  revisions: readonly string[],
+): Promise<{ there: string[]; absent: string[] }> {
+  const filters = [`--filter=blob:limit=${LARGEST_POINTER}`, "--filter=object:type=blob", "--filter-provided-objects"];
+  const input = await git.bytes(["rev-list", "--objects", "--no-object-names", ...filters, ...revisions]);
+  const contents = (await git.bytes(["cat-file", "--batch"], { input })).toString("latin1");
+  const pointers = contents.matchAll(/^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})$/gm);
+  const [ids, storage] = [new Set(Array.from(pointers, ([, id = ""]) => id)), await lfsStorageOf(gitDir)];
+  const sorted = { there: [] as string[], absent: [] as string[] };
+  for (const id of ids) sorted[fs.existsSync(lfsFile(storage, id)) ? "there" : "absent"].push(id);
+  return sorted;
+}
+
+/** By id. One that the repository never fetched is left out, and stays a pointer at the other end too. */
+export async function sendLfsFiles(
+  { gitDir }: Repository,
+  ids: readonly string[],
+  blobs: Blobs,
+): Promise<Record<string, string[]>> {
+  const [storage, sent] = [await lfsStorageOf(gitDir), {} as Record<string, string[]>];
+  for (const id of ids) if (fs.existsSync(lfsFile(storage, id))) sent[id] = await sendFile(lfsFile(storage, id), blobs);
+  return sent;
+}
+
+export async function receiveLfsFiles(
+  { gitDir }: Repository,
+  files: Record<string, Pieces>,
+  blobs: Blobs,
+): Promise<void> {
+  for (const [id, pieces] of Object.entries(files)) {
+    const file = lfsFile(await lfsStorageOf(gitDir), id);
+    if (fs.existsSync(file)) continue;
+    const draft = `${file}.${randomUUID()}.tmp`;
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    try {
+      if ((await receiveFile(draft, pieces, blobs)) !== id) throw new CannotGoOn(`The LFS file ${id} arrived damaged.`);
+      fs.renameSync(draft, file);
+    } finally {
+      fs.rmSync(draft, { force: true });
+    }
+  }
+}

@@ -1,0 +1,35 @@
+// Answers an agent's question from the plan, with the model of the task's `read` tier.
+import { CannotGoOn } from "../../src/base/errors.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { clip } from "../../src/base/text/clip.js";
+import type { PhaseJob } from "../../src/protocol/messages.js";
+import { placeIn } from "../checkouts/setup.js";
+import { runAgent } from "../harnesses/phase.js";
+import type { Link } from "../worker/worker.js";
+import type { Site } from "../worker/workspace.js";
+
+const NO_TOOLS = { allow: false, text: "Answer from the plan alone.", stop: false };
+
+/** Undefined if the task has no such model, or it gave no answer. `until` gives the question up. */
+export async function answerFromPlan(
+  site: Site,
+  job: PhaseJob,
+  link: Link,
+  { question, until }: { question: string; until: AbortSignal },
+): Promise<string | undefined> {
+  if (job.task.model?.read === undefined) return undefined;
+  // A checkout of its own, so that nothing it does can pass for the executor's work.
+  const lease = await site.checkouts.lease("executor");
+  try {
+    await lease.checkout.reset(job.base);
+    const place = { ...placeIn(lease.checkout, job, job.task.timeout, until), timeoutMs: LIMITS.answerMs };
+    const { outcome } = await runAgent(job, place, {
+      extras: { resumed: false, question: clip(question, LIMITS.excerptChars) },
+      call: (call) => (call.kind === "usage" ? link.call({ ...call, answering: true }) : Promise.resolve(NO_TOOLS)),
+    });
+    if (outcome.kind === "trouble") throw new CannotGoOn(outcome.message);
+    return outcome.kind === "answer" ? outcome.text.trim() || undefined : undefined;
+  } finally {
+    lease.release();
+  }
+}

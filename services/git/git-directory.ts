@@ -1,0 +1,121 @@
+// Writes a git directory that borrows a repository's objects, and has no remote, hook or branch.
+import fs from "node:fs";
+import path from "node:path";
+import { readIfThere } from "../system/durable.js";
+import { Git } from "./git.js";
+
+/** A repository, or one of its submodules. */
+export interface Origin {
+  /** The user's checkout of it. */
+  root: string;
+  gitDir: string;
+  objectFormat: string;
+}
+
+/** Those of the repository's own settings that decide how files are read and written, and who commits. */
+const CARRIED = String.raw`^(filter\.lfs\.|lfs\.storage$|core\.(autocrlf|eol|excludesfile|attributesfile)$|user\.(name|email)$)`;
+const MAY_BE_CARRIED = /lfs|autocrlf|eol|excludesfile|attributesfile|\[user|\[include/i;
+
+/** Settings of the user's that would make git skip or misread files here. */
+const PRIVATE: Record<string, string> = {
+  "core.ignoreStat": "false",
+  "core.untrackedCache": "false",
+  "core.splitIndex": "false",
+  "core.sparseCheckout": "false",
+  "core.safecrlf": "false",
+  "core.trustctime": "true",
+  "core.checkStat": "default",
+  "submodule.recurse": "false",
+  // There is no remote to ask, so a file that the user has not fetched stays a pointer.
+  "lfs.skipDownloadErrors": "true",
+};
+
+const BORROWED = ["info/exclude", "info/attributes", "shallow"];
+
+const carried = new Map<string, Promise<Record<string, string>>>();
+
+async function readCarried(gitDir: string): Promise<Record<string, string>> {
+  const file = path.join(gitDir, "config");
+  if (!MAY_BE_CARRIED.test(readIfThere(file) ?? "")) return {};
+  const query = ["config", "--file", file, "--includes", "-z", "--get-regexp", CARRIED];
+  const entries = (await new Git(gitDir).maybe(query))?.split("\0").filter(Boolean) ?? [];
+  return Object.fromEntries(
+    entries.map((entry) => [entry.split("\n", 1)[0] ?? "", /\n(.*)/s.exec(entry)?.[1] ?? "true"]),
+  );
+}
+
+function carriedFrom(gitDir: string): Promise<Record<string, string>> {
+  const settings = carried.get(gitDir) ?? readCarried(gitDir);
+  carried.set(gitDir, settings);
+  return settings;
+}
+
+export async function lfsStorageOf(gitDir: string): Promise<string> {
+  return path.resolve(gitDir, (await carriedFrom(gitDir))["lfs.storage"] ?? "lfs");
+}
+
+function formatOf(objectFormat: string): Record<string, string> {
+  return objectFormat === "sha1"
+    ? { "core.repositoryFormatVersion": "0" }
+    : { "core.repositoryFormatVersion": "1", "extensions.objectFormat": objectFormat };
+}
+
+/** The config of the private git directory, and of the one that agents and gates see. */
+export async function configsFor({ gitDir, objectFormat }: Origin): Promise<{ own: string; seen: string }> {
+  const users = Object.fromEntries(Object.entries(await carriedFrom(gitDir)).filter(([key]) => key !== "lfs.storage"));
+  const common = { ...users, ...formatOf(objectFormat), "core.bare": "false", "core.fileMode": "true" };
+  return {
+    own: configText({ ...common, ...PRIVATE, "lfs.storage": await lfsStorageOf(gitDir) }),
+    seen: configText(common),
+  };
+}
+
+function configText(settings: Record<string, string | undefined>): string {
+  const lines = Object.entries(settings).map(([key, value]) => {
+    const [section, ...rest] = key.split(".");
+    const name = rest.pop();
+    return `[${section}${rest.length > 0 ? ` "${rest.join(".")}"` : ""}]\n${name} = ${JSON.stringify(value)}\n`;
+  });
+  return lines.join("");
+}
+
+export function writeGitDirectory(folder: string, { gitDir }: Origin, head: string, config: string): void {
+  const alternates = `${path.join(gitDir, "objects")}\n`;
+  writeFiles(folder, { HEAD: `${head}\n`, config, "objects/info/alternates": alternates, ...borrowedFrom(gitDir) });
+}
+
+/** What makes a repository elsewhere read and write files as this one does. */
+export interface Likeness {
+  objectFormat: string;
+  settings: Record<string, string>;
+  files: Record<string, string | undefined>;
+}
+
+export async function likenessOf({ gitDir, objectFormat }: Origin): Promise<Likeness> {
+  // Paths mean nothing on another machine.
+  const settings = Object.entries(await carriedFrom(gitDir)).filter(([key]) => !/(file|storage)$/.test(key));
+  return { objectFormat, settings: Object.fromEntries(settings), files: borrowedFrom(gitDir) };
+}
+
+export function writeBareDirectory(folder: string, { objectFormat, settings, files }: Likeness): void {
+  const config = configText({ ...settings, ...formatOf(objectFormat), "core.bare": "true" });
+  const all = { ...Object.fromEntries(BORROWED.map((name) => [name, undefined])), ...files };
+  // Processes may be reading it, so a file is not rewritten for nothing.
+  const changed = Object.entries({ HEAD: "ref: refs/heads/none\n", config, ...all }).filter(
+    ([name, text]) => readIfThere(path.join(folder, name)) !== text,
+  );
+  fs.mkdirSync(path.join(folder, "refs/heads"), { recursive: true });
+  writeFiles(folder, Object.fromEntries(changed));
+}
+
+function borrowedFrom(gitDir: string): Record<string, string | undefined> {
+  return Object.fromEntries(BORROWED.map((name) => [name, readIfThere(path.join(gitDir, name))]));
+}
+
+function writeFiles(folder: string, files: Record<string, string | undefined>): void {
+  for (const name of ["refs", "info", "objects/info"]) fs.mkdirSync(path.join(folder, name), { recursive: true });
+  for (const [name, text] of Object.entries(files)) {
+    if (text === undefined) fs.rmSync(path.join(folder, name), { force: true });
+    else fs.writeFileSync(path.join(folder, name), text);
+  }
+}

@@ -1,0 +1,27 @@
+// What no change may bring in, whoever made it and whatever the config's `rules` say.
+import { LIMITS } from "../../src/base/limits.js";
+import type { Change } from "../../src/model/change.js";
+import type { Finding } from "../../src/model/findings.js";
+import { refusalOf, withheldFindings } from "../../src/secrets/withheld.js";
+import { knownSecrets } from "../secrets/known.js";
+import type { Git } from "./git.js";
+
+/** Whether a tree holds this text already, as it does a test's dummy key that is also in the environment. */
+export async function isCommitted(git: Git, tree: string, text: string): Promise<boolean> {
+  const line = text.split("\n").reduce((longest, one) => (one.length > longest.length ? one : longest));
+  // On standard input, since a process's arguments are public.
+  const { exit } = await git.attempt(["grep", "-qF", "-f", "-", tree], { input: `${line}\n` });
+  return exit === 0;
+}
+
+export async function unfitToLand(git: Git, parentTree: string, changes: readonly Change[]): Promise<Finding[]> {
+  const findings = withheldFindings(changes);
+  for (const { path, added } of changes) {
+    if (added.reduce((length, line) => length + line.length + 1, -1) > LIMITS.fileBytes)
+      findings.push(refusalOf("size", path));
+    for (const { name, value } of knownSecrets.empty ? [] : knownSecrets.find(added.join("\n"))) {
+      if (!(await isCommitted(git, parentTree, value))) findings.push(refusalOf({ secret: name }, path));
+    }
+  }
+  return findings;
+}

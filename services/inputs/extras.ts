@@ -1,0 +1,38 @@
+// Checks the config's `copy` and `link`, and puts their paths as a run stores them.
+import fs from "node:fs";
+import path from "node:path";
+import { insidePath } from "../../src/base/paths/globs.js";
+import { problemAt } from "../../src/documents/document.js";
+import type { Problem } from "../../src/documents/problems.js";
+import type { Settings } from "../../src/model/settings.js";
+import type { LoadedConfig } from "../config/config-file.js";
+import { withinRoot } from "../config/user-files.js";
+import { Git } from "../git/git.js";
+import { configPath } from "./settings.js";
+
+export async function gatherExtras(
+  { config, document, folder }: LoadedConfig,
+  root: string,
+): Promise<{ extras: Pick<Settings, "copy" | "link">; problems: Problem[] }> {
+  const extras: Pick<Settings, "copy" | "link"> = {};
+  const problems: Problem[] = [];
+  const isTracked = async (name: string): Promise<boolean> =>
+    Boolean(await new Git(root).maybe(["ls-tree", "--name-only", "HEAD", "--", `:(literal)${name}`]));
+  for (const key of ["copy", "link"] as const) {
+    for (const [index, written] of (config[key] ?? []).entries()) {
+      const fault = (message: string): void =>
+        void problems.push(problemAt(document, [key, index], `${key} names ${written}, ${message}`));
+      const name = insidePath(withinRoot(root, configPath(folder, written)) ?? "..");
+      if (name === undefined || name === ".")
+        fault(
+          "which is no path inside the repository. Paths are relative to the config; a file elsewhere can be read where it is.",
+        );
+      else if (!fs.existsSync(path.join(root, name)))
+        fault("which does not exist. Create it, or remove this entry. Globs are not expanded.");
+      else if (await isTracked(name))
+        fault("which is committed, or holds files that are. Name only what git does not have.");
+      else (extras[key] ??= []).push(name);
+    }
+  }
+  return { extras, problems };
+}

@@ -1,0 +1,109 @@
+// Reads the plan, the config and the policies from the user's side, and gathers all their problems.
+import path from "node:path";
+import { BUILT_IN_AGENTS } from "../../src/agents/index.js";
+import { knownAgents } from "../../src/config/agents.js";
+import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
+import type { Flags } from "../../src/model/flags.js";
+import type { Settings } from "../../src/model/settings.js";
+import { type Detected, detectCommands } from "../../src/plan/detect.js";
+import { type ReadPlan, readPlan } from "../../src/plan/read.js";
+import { readiness } from "../../src/plan/readiness.js";
+import { type Resolved, resolvePlan } from "../../src/plan/resolve.js";
+import { loadConfig } from "../config/config-file.js";
+import { displayName } from "../config/user-files.js";
+import { readIfThere } from "../system/durable.js";
+import { findProgram } from "../system/environment.js";
+import { gatherExtras } from "./extras.js";
+import { budgetWarnings } from "./limits.js";
+import { type PlanSource, placeOf } from "./plan-files.js";
+import { refuseSecretsIn } from "./readiness.js";
+import { rulebookOf } from "./rulebook.js";
+import { settingsOf } from "./settings.js";
+import { gatherSkills } from "./skills.js";
+import { missingInputs } from "./task-inputs.js";
+
+export { type PlanSource, readPlanSource } from "./plan-files.js";
+
+export interface InputOptions {
+  /** The repository's root, or the current folder when there is none. */
+  root: string;
+  config?: string;
+  flags: Flags;
+  agentOptional?: boolean;
+}
+
+export interface Inputs extends Resolved {
+  format: string;
+  read: ReadPlan;
+  settings: Settings;
+  /** The policies that `settings` names as blobs. Store them before the event that holds it (I1). */
+  bundles: string[];
+}
+
+export function detectAt(root: string): Detected {
+  return detectCommands((file) => readIfThere(path.join(root, file)));
+}
+
+export function installedAgents(): string[] {
+  return BUILT_IN_AGENTS.filter((name) => findProgram(name) !== undefined);
+}
+
+/** Throws Problems only when there is too little to go on with; otherwise the problems are in the result. */
+export async function gatherInputs(
+  source: PlanSource,
+  { root, config, flags, agentOptional }: InputOptions,
+): Promise<Inputs> {
+  const loaded = await loadConfig(root, config);
+  const { rulebook, bundles, problems: ruleProblems } = await rulebookOf(loaded, root, source.file);
+  const { extras, problems: extraProblems } = await gatherExtras(loaded, root);
+  const problems = [...loaded.problems, ...ruleProblems, ...extraProblems];
+  const name = displayName(source.file);
+  let read;
+  try {
+    read = readPlan(name, source.text, { ...placeOf(source, root), agents: knownAgents(loaded.config) });
+  } catch (error) {
+    throw error instanceof Problems ? new Problems([...problems, ...error.problems]) : error;
+  }
+  const around = {
+    flags,
+    config: loaded.config,
+    installed: installedAgents(),
+    likelyGate: detectAt(root).test,
+    agentOptional,
+  };
+  const resolved = resolvePlan(read, around);
+  const settings = { ...settingsOf(loaded, flags, rulebook), ...extras };
+  settings.hidden?.push(source.file, ...(flags.ledger === undefined ? [] : [flags.ledger]));
+  const { tasks } = resolved.plan;
+  const ready = readiness(tasks, read, flags.allowTbd);
+  resolved.plan.assumed.push(...ready.assumed);
+  const found = gatherSkills(tasks, read, { root, planFile: source.file, lenient: agentOptional });
+  resolved.plan.skills = found.skills;
+  if (!agentOptional) {
+    refuseSecretsIn({
+      [name]: source.text,
+      "The config": settings,
+      "A policy": bundles,
+      "A flag, a default or a skill": [flags, resolved.plan],
+    });
+  }
+  problems.push(
+    ...missingInputs(tasks, read.document, root).slice(0, 1000),
+    ...found.problems,
+    ...budgetWarnings(tasks, settings),
+  );
+  return {
+    ...resolved,
+    format: read.format,
+    read,
+    settings,
+    bundles,
+    problems: [...problems, ...resolved.problems, ...ready.problems],
+  };
+}
+
+/** Throws if there is an error among the problems. Returns the warnings. */
+export function requireSound(problems: readonly Problem[]): readonly Problem[] {
+  if (errorsIn(problems).length > 0) throw new Problems(problems);
+  return problems;
+}

@@ -1,0 +1,57 @@
+// The budget and the longest wait: the two settings that a run takes anew each time it goes on.
+import fs from "node:fs";
+import type { Input } from "../../machines/orchestrator/decide.js";
+import { messageOf } from "../../src/base/errors.js";
+import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
+import { type Settings, agentNamed } from "../../src/model/settings.js";
+import type { Task } from "../../src/model/task.js";
+import { type RunState, tasksOf } from "../../src/state/state.js";
+import { loadConfig } from "../config/config-file.js";
+
+/** The harnesses whose programs do not report what a budget counts. */
+const UNCOUNTED = { usd: ["text", "codex", "gemini"], tokens: ["text"] };
+
+export function budgetWarnings(tasks: readonly Task[], settings: Settings): Problem[] {
+  const staff = tasks.flatMap((task) => (task.omitted ? [] : [task, ...(task.ladder ?? [])]));
+  const agents = [...new Set([...staff.map(({ agent }) => agent), settings.reviewer])];
+  return (["usd", "tokens"] as const).flatMap((unit): Problem[] => {
+    const silent = agents.filter((name) => UNCOUNTED[unit].includes(agentNamed(settings, name ?? "")?.harness ?? ""));
+    if (settings.budget?.[unit] === undefined || silent.length === 0) return [];
+    const cure =
+      unit === "usd" ? "cost is unknown. A budget in tokens counts all but text agents." : "tokens are unknown.";
+    const message = `the budget in ${unit} cannot be enforced for ${silent.join(", ")}, whose ${cure}`;
+    return [{ severity: "warning", file: "budget", message }];
+  });
+}
+
+/** Today's budget. A config that is gone or unreadable leaves the stored one in force. */
+async function readBudget(root: string, stored: Settings, say: (line: string) => void): Promise<Settings["budget"]> {
+  if (stored.file !== undefined && !fs.existsSync(stored.file)) return stored.budget;
+  let loaded;
+  try {
+    loaded = await loadConfig(root, stored.file);
+  } catch (error) {
+    say(`warning: the budget stays as it was, because the config cannot be read: ${messageOf(error)}`);
+    return stored.budget;
+  }
+  const faults = errorsIn(loaded.problems).filter(({ message }) => /\bbudget\b/.test(message));
+  if (faults.length > 0) throw new Problems(faults);
+  return loaded.config.budget;
+}
+
+/** The input that brings a stopped run's limits up to date, after the inputs `before`. `maxWait` is this command's flag. */
+export async function currentLimits(
+  state: RunState,
+  before: readonly Input[],
+  { root, maxWait, say }: { root: string; maxWait?: string; say: (line: string) => void },
+): Promise<Input> {
+  const max_wait = maxWait ?? state.settings.max_wait;
+  const justRead =
+    before.find((input) => input.type === "reload")?.data.settings ?? (state.seq === 1 && state.settings);
+  if (justRead) return { type: "limits", data: { budget: justRead.budget, max_wait } };
+
+  const budget = await readBudget(root, state.settings, say);
+  const open = tasksOf(state).flatMap(({ phase, spec }) => (phase === "done" ? [] : spec));
+  for (const { message } of budgetWarnings(open, { ...state.settings, budget })) say(`warning: ${message}`);
+  return { type: "limits", data: { budget, max_wait } };
+}

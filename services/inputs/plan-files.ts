@@ -1,0 +1,100 @@
+// Finds the files of the plan that a user names: one file, or a folder of them.
+import fs from "node:fs";
+import path from "node:path";
+import { LIMITS } from "../../src/base/limits.js";
+import { refuse } from "../../src/documents/problems.js";
+import { bundleText } from "../../src/plan/bundle.js";
+import { TREE_FILE, isTreeMember } from "../../src/plan/formats/plan-tree.js";
+import type { Setting } from "../../src/plan/import/item.js";
+import { canonical, displayName, readUserFile, withinRoot } from "../config/user-files.js";
+
+export interface PlanSource {
+  /** Absolute. */
+  file: string;
+  /** A folder's files are bundled into one text. */
+  text: string;
+}
+
+const PHASE_FILE = /(?:^|-)PLAN\.md$/;
+const TREE_SIGNS = /^(?:children|parent|depends_on|exec_status):|^(?:#+ |\*\*).{0,8}(?:task breakdown|任务分解)/im;
+/** How many folders down to look for plans that a tree leaves out. */
+const TREE_DEPTH = 3;
+/** The one file that holds the tasks of a feature's folder. */
+const LISTS = ["tasks.md", "prd.json", "tasks.json", "tasks/tasks.json"];
+
+function isFolder(file: string): boolean {
+  return fs.existsSync(file) && fs.statSync(file).isDirectory();
+}
+
+/** The names in a folder, in the order of their characters. Those of folders end in a slash. */
+function namesIn(folder: string): string[] {
+  try {
+    const entries = fs.readdirSync(folder, { withFileTypes: true });
+    return entries.map((entry) => entry.name + (entry.isDirectory() ? "/" : "")).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** The Markdown files in a folder, and in those below it down to `depth`. */
+function markdownIn(folder: string, depth: number): string[] {
+  const names = namesIn(folder).filter((name) => !/^\.|^node_modules\/$/.test(name));
+  const below = names.filter((name) => depth > 0 && name.endsWith("/"));
+  return [
+    ...names.filter((name) => /\.md$/i.test(name)),
+    ...below.flatMap((under) => markdownIn(path.join(folder, under), depth - 1).map((name) => under + name)),
+  ];
+}
+
+function looksLikeMember(file: string): boolean {
+  try {
+    return TREE_SIGNS.test(readUserFile(file, "plan"));
+  } catch {
+    return false;
+  }
+}
+
+/** The files of a tree, then those that only look like one of them, which its reader reports. */
+function treeFiles(folder: string): string[] {
+  const members = markdownIn(folder, 1).filter(isTreeMember);
+  if (members.length === 0) return [];
+  const others = markdownIn(folder, TREE_DEPTH).filter((name) => !isTreeMember(name) && !name.startsWith("dropped/"));
+  return [...members, ...others.filter((name) => looksLikeMember(path.join(folder, name)))];
+}
+
+function bundled(file: string, folder: string, names: readonly string[], named?: string): PlanSource {
+  const bytes = names.reduce(
+    (sum, name) => sum + (fs.statSync(path.join(folder, name), { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+  if (bytes > LIMITS.planBytes)
+    refuse(displayName(folder), `its plans are past the limit of ${LIMITS.planBytes / 2 ** 20} MiB. Split it.`);
+  const files = Object.fromEntries(names.map((name) => [name, readUserFile(path.join(folder, name), "plan")]));
+  return { file, text: bundleText({ files, named }) };
+}
+
+export function readPlanSource(named: string): PlanSource {
+  const file = canonical(named);
+  if (!isFolder(file)) {
+    const text = readUserFile(file, "plan");
+    const [folder, name] = [path.dirname(file), path.basename(file)];
+    const inTree = TREE_FILE.test(name) && TREE_SIGNS.test(text);
+    return inTree ? bundled(file, folder, treeFiles(folder), name) : { file, text };
+  }
+  const tree = treeFiles(file);
+  const members = tree.length > 0 ? tree : namesIn(file).filter((name) => PHASE_FILE.test(name));
+  if (members.length > 0) return bundled(file, file, members);
+  const list = LISTS.map((name) => path.join(file, name)).find((one) => fs.existsSync(one) && !isFolder(one));
+  if (list !== undefined) return readPlanSource(list);
+  return refuse(
+    displayName(file),
+    `this folder holds no plan: no NN_slug_plan.md, no *-PLAN.md, and none of ${LISTS.join(", ")}. Name the plan's file.`,
+  );
+}
+
+/** What a reader is told about the place of a plan. */
+export function placeOf({ file }: PlanSource, root: string): Omit<Setting, "agents"> {
+  const folder = isFolder(file) ? file : path.dirname(file);
+  const shown = (place: string): string => withinRoot(root, place) ?? place;
+  return { path: shown(file), folder: shown(folder), siblings: namesIn(folder) };
+}

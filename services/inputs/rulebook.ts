@@ -1,0 +1,53 @@
+import { messageOf } from "../../src/base/errors.js";
+import { suggest } from "../../src/base/text/suggest.js";
+import { CONFIG_NAMES } from "../../src/config/schema.js";
+import { problemAt } from "../../src/documents/document.js";
+import type { Problem } from "../../src/documents/problems.js";
+import type { Rulebook } from "../../src/model/settings.js";
+import { FIXED_RULES } from "../../src/policies/built-in.js";
+import type { LoadedConfig } from "../config/config-file.js";
+import { withinRoot } from "../config/user-files.js";
+import { BUILT_IN_RULES, loadPolicy } from "../policies/load.js";
+
+/**
+ * Loads the config's policies and checks its `rules`. `plan` is the plan's file. The rulebook names the `bundles` as
+ * blobs, so whoever stores it must store them first.
+ */
+export async function rulebookOf(
+  loaded: LoadedConfig,
+  root: string,
+  plan: string,
+): Promise<{ rulebook: Rulebook; bundles: string[]; problems: Problem[] }> {
+  const { config, document, folder } = loaded;
+  const problems: Problem[] = [];
+  const rules = [...BUILT_IN_RULES];
+  const policies: Rulebook["policies"] = [];
+  const bundles: string[] = [];
+  const sources: string[] = [];
+  for (const [index, written] of (config.policies ?? []).entries()) {
+    try {
+      const { policy, file, blob, ...bundle } = await loadPolicy(folder, written, rules);
+      rules.push(policy.name);
+      policies.push({ name: policy.name, file, blob });
+      bundles.push(bundle.code);
+      sources.push(...bundle.sources);
+    } catch (error) {
+      problems.push(
+        problemAt(document, ["policies", index], `the policy ${written} does not load: ${messageOf(error)}.`),
+      );
+    }
+  }
+  for (const [rule, level] of Object.entries(config.rules ?? {})) {
+    const fault = (message: string): number => problems.push(problemAt(document, ["rules", rule], message));
+    if (!rules.includes(rule)) fault(`no rule is called "${rule}". ${suggest(rule, rules, rules.length)}`);
+    if (FIXED_RULES.includes(rule) && level !== "deny")
+      fault(`the rule "${rule}" cannot be lowered. Remove this line.`);
+  }
+  const judges = [plan, loaded.file, ...sources].flatMap((file) => (file && withinRoot(root, file)) || []);
+  const guarded = [...new Set([...judges, ...CONFIG_NAMES])];
+  return {
+    rulebook: { policies, rules: config.rules ?? {}, always_allow: config.always_allow ?? [], guarded },
+    bundles,
+    problems,
+  };
+}

@@ -1,0 +1,84 @@
+// How to reach a server and log in. Secrets stay in files: an agent can read command lines and inherits environments.
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { BadInput, messageOf } from "../../src/base/errors.js";
+
+export const accessSchema = z.object({
+  /** URLs, separated by commas. */
+  nats: z.string(),
+  credentials: z.string().optional(),
+  tlsCa: z.string().optional(),
+  tlsCert: z.string().optional(),
+  tlsKey: z.string().optional(),
+});
+export type Access = z.infer<typeof accessSchema>;
+
+const loginFields = {
+  user: z.string().optional(),
+  password: z.string().optional(),
+  token: z.string().optional(),
+  /** The text of a NATS `.creds` file. */
+  creds: z.string().optional(),
+};
+const loginSchema = z.strictObject(loginFields);
+export type Login = z.infer<typeof loginSchema>;
+
+const credentialsSchema = z.strictObject({
+  ...loginFields,
+  /** Logins for the object stores. One that is absent is reached with the main login. */
+  stores: z.strictObject({ executor: loginSchema.optional(), auditor: loginSchema.optional() }).optional(),
+});
+export type Credentials = z.infer<typeof credentialsSchema>;
+
+export function serversOf({ nats }: Pick<Access, "nats">): URL[] {
+  return nats.split(",").map((written) => {
+    const text = written.includes("://") ? written.trim() : `nats://${written.trim()}`;
+    if (text.includes("@"))
+      throw new BadInput("--nats holds a login, which every process can read there. Put it in a --credentials file.");
+    const url = URL.canParse(text) ? new URL(text) : undefined;
+    if (url?.hostname && ["nats:", "tls:"].includes(url.protocol)) return url;
+    throw new BadInput(`--nats "${written}" is no server's URL. Write nats://HOST:PORT or tls://HOST:PORT.`);
+  });
+}
+
+/** The absolute path of a file that a flag names. */
+function readableFile(flag: string, file: string | undefined): string | undefined {
+  if (file === undefined) return undefined;
+  try {
+    fs.readFileSync(file);
+    return path.resolve(file);
+  } catch (error) {
+    throw new BadInput(`${flag} ${file} cannot be read (${messageOf(error)}). Check the path.`);
+  }
+}
+
+export function tlsFilesFrom({ tlsCa, tlsCert, tlsKey }: Partial<Access>): Pick<Access, `tls${"Ca" | "Cert" | "Key"}`> {
+  if ((tlsCert === undefined) !== (tlsKey === undefined))
+    throw new BadInput("--tls-cert and --tls-key go together. Give both.");
+  return {
+    tlsCa: readableFile("--tls-ca", tlsCa),
+    tlsCert: readableFile("--tls-cert", tlsCert),
+    tlsKey: readableFile("--tls-key", tlsKey),
+  };
+}
+
+/** Checks the flags, and makes their paths absolute. */
+export function accessFrom(flags: Access): Access {
+  const nats = serversOf(flags).join(",");
+  return { nats, credentials: readableFile("--credentials", flags.credentials), ...tlsFilesFrom(flags) };
+}
+
+export function readCredentials(file: string | undefined): Credentials {
+  if (file === undefined) return {};
+  const text = fs.readFileSync(file, "utf8");
+  if (text.trimStart().startsWith("-----BEGIN NATS USER JWT")) return { creds: text };
+  try {
+    return credentialsSchema.parse(JSON.parse(text));
+  } catch {
+    // The parser's message would quote the file.
+    throw new BadInput(
+      `${file} holds no credentials. Give a file that \`cluster up\` made, a NATS .creds file, or JSON with "user" and "password", or "token".`,
+    );
+  }
+}

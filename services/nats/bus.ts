@@ -1,0 +1,97 @@
+import { type Msg, type MsgHdrs, type NatsConnection, headers } from "nats";
+import { CannotGoOn, messageOf } from "../../src/base/errors.js";
+import type { Role } from "../../src/protocol/messages.js";
+import { type Bus, NoAnswer } from "../bus/bus.js";
+import type { Blobs } from "../log/log.js";
+
+const PREFIX = "countersign";
+const BLOB_HEADER = "Countersign-Blob";
+const FAILED_HEADER = "Countersign-Failed";
+/** Headers count towards the server's limit. */
+const HEADER_ROOM = 1024;
+/** A large request gets more time, or each repeat of it would run out of time as well. */
+const SLOWEST_BYTES_PER_MS = 200;
+
+export type Party = Role | "orchestrator";
+
+/** Where a party's answers go. nats.conf lets no worker listen on another party's. */
+export const inboxOf = (party: Party): string => `${PREFIX}.inbox.${party}`;
+
+/** The one party that nats.conf lets ask on a subject. */
+function askerOf(subject: string): Party {
+  const [topic, role] = subject.split(".");
+  return topic !== "work" && (role === "executor" || role === "auditor") ? role : "orchestrator";
+}
+
+export interface Parcel {
+  data: Uint8Array;
+  headers?: MsgHdrs;
+}
+
+/** Text as a message. What is past the server's limit goes as a blob, which the message names. */
+export async function pack(connection: NatsConnection, blobs: Blobs, text: string): Promise<Parcel> {
+  const data = Buffer.from(text);
+  if (data.length + HEADER_ROOM <= (connection.info?.max_payload ?? 2 ** 20)) return { data };
+  const named = headers();
+  named.set(BLOB_HEADER, await blobs.put(data));
+  return { data: new Uint8Array(), headers: named };
+}
+
+export async function unpack(blobs: Blobs, { data, headers }: Parcel): Promise<string> {
+  const name = headers?.get(BLOB_HEADER);
+  return (name ? await blobs.get(name) : Buffer.from(data.buffer, data.byteOffset, data.length)).toString();
+}
+
+/** The bus of a cluster. */
+export class NatsBus implements Bus {
+  /** Of the servers of a subject that share a `group`, one gets each request. */
+  constructor(
+    readonly connection: NatsConnection,
+    readonly stores: Record<Role, Blobs>,
+    readonly group: string,
+  ) {}
+
+  #storeFor(subject: string): Blobs {
+    return this.stores[subject.split(".")[1] === "executor" ? "executor" : "auditor"];
+  }
+
+  async request(subject: string, message: unknown, timeoutMs: number): Promise<unknown> {
+    const blobs = this.#storeFor(subject);
+    try {
+      const json = JSON.stringify(message ?? null);
+      const { data, headers } = await pack(this.connection, blobs, json);
+      const timeout = timeoutMs + Math.floor(json.length / SLOWEST_BYTES_PER_MS);
+      const reply = await this.connection.request(`${PREFIX}.${subject}`, data, { headers, timeout });
+      const text = await unpack(blobs, reply);
+      if (reply.headers?.has(FAILED_HEADER)) throw new Error(text);
+      return JSON.parse(text);
+    } catch (error) {
+      if (this.connection.isClosed()) throw new CannotGoOn("The connection to the NATS server is closed.");
+      throw new NoAnswer(`${subject}: ${messageOf(error)}`);
+    }
+  }
+
+  serve(subject: string, handler: (message: unknown) => unknown): () => void {
+    const blobs = this.#storeFor(subject);
+    const inbox = `${inboxOf(askerOf(subject))}.`;
+    const answer = async (message: Msg): Promise<void> => {
+      try {
+        const value = await handler(JSON.parse(await unpack(blobs, message)));
+        const { data, headers } = await pack(this.connection, blobs, JSON.stringify(value ?? null));
+        message.respond(data, { headers });
+      } catch (error) {
+        const failed = headers();
+        failed.set(FAILED_HEADER, "1");
+        message.respond(messageOf(error).slice(0, 2000), { headers: failed });
+      }
+    };
+    const subscription = this.connection.subscribe(`${PREFIX}.${subject}`, {
+      queue: this.group,
+      callback(error, message) {
+        // An answer is published with our rights. Sent anywhere else, it would be a forgery on the asker's behalf.
+        if (!error && message.reply?.startsWith(inbox)) answer(message).catch(() => {});
+      },
+    });
+    return () => subscription.unsubscribe();
+  }
+}

@@ -1,0 +1,142 @@
+// One process's connections to the cluster's server.
+import { randomBytes } from "node:crypto";
+import os from "node:os";
+import tls from "node:tls";
+import { type ConnectionOptions, Events, type NatsConnection, connect, credsAuthenticator } from "nats";
+import { CannotGoOn, codeOf, messageOf } from "../../src/base/errors.js";
+import type { Role } from "../../src/protocol/messages.js";
+import type { Bus } from "../bus/bus.js";
+import { type Access, type Login, readCredentials, serversOf } from "./access.js";
+import { NatsBus, type Party, inboxOf } from "./bus.js";
+import { ObjectBlobs } from "./object-blobs.js";
+
+export interface Wire {
+  /** This process's name in the cluster. */
+  name: string;
+  connection: NatsConnection;
+  bus: Bus;
+  stores: Record<Role, ObjectBlobs>;
+  /** How many servers keep a copy of what this process creates there. */
+  replicas: number;
+  /** Rejects if the cluster refuses this process for good. It never resolves. */
+  broken: Promise<never>;
+  break: (error: Error) => void;
+  close(): Promise<void>;
+}
+
+export interface WireOptions {
+  replicas?: number;
+  say?: (line: string) => void;
+}
+
+export async function openWire(access: Access, party: Party, { replicas, say }: WireOptions = {}): Promise<Wire> {
+  const host = os.hostname().replace(/\..*|[^\w-]/g, "");
+  const name = `${party}-${host}-${randomBytes(3).toString("hex")}`;
+  const { stores: storeLogins = {}, ...login } = readCredentials(access.credentials);
+  const connection = await dial(access, login, { name, inboxPrefix: inboxOf(party) });
+  const copies = replicas ?? (connection.info?.cluster ? 3 : 1);
+  const others = new Map<Role, NatsConnection>();
+
+  function storeOf(role: Role): ObjectBlobs {
+    const own = storeLogins[role];
+    const reach = async (): Promise<NatsConnection> => {
+      if (!own || connection.isClosed()) return connection;
+      const other = others.get(role) ?? (await dial(access, own, { name }).catch(unlessRefused));
+      if (others.has(role) && others.get(role) !== other) await other.close();
+      else others.set(role, other);
+      return others.get(role) ?? other;
+    };
+    return new ObjectBlobs(reach, `countersign-${role}`, copies);
+  }
+  const stores = { executor: storeOf("executor"), auditor: storeOf("auditor") };
+  let fail: Wire["break"] = () => {};
+  const broken = new Promise<never>((_, reject) => (fail = reject));
+  broken.catch(() => {});
+  const refused = (cause: string): void =>
+    fail(new CannotGoOn(`The server ${cause}. Check that --credentials names the file of an ${party}.`));
+  void watch(connection, refused, say);
+
+  return {
+    name,
+    connection,
+    // An orchestrator shares its subjects with nobody: a frozen one must not be handed half of its successor's requests.
+    bus: new NatsBus(connection, stores, party === "orchestrator" ? name : party),
+    stores,
+    replicas: copies,
+    broken,
+    break: fail,
+    async close() {
+      await Promise.all([connection, ...others.values()].map((one) => one.close()));
+    },
+  };
+}
+
+class NoServer extends CannotGoOn {}
+
+/** A server that is only away is worth another try. */
+function unlessRefused(error: unknown): never {
+  throw error instanceof NoServer ? new Error(error.message) : error;
+}
+
+async function dial(access: Access, login: Login, own: ConnectionOptions): Promise<NatsConnection> {
+  const { nats, tlsCa: caFile, tlsCert: certFile, tlsKey: keyFile } = access;
+  const servers = serversOf(access);
+  // The client checks a certificate against "localhost" when it is given an IP address.
+  const checkServerIdentity = (_: string, certificate: tls.PeerCertificate): Error | undefined => {
+    const faults = servers.map(({ hostname }) => tls.checkServerIdentity(hostname.replace(/[[\]]/g, ""), certificate));
+    return faults.every(Boolean) ? faults[0] : undefined;
+  };
+  const secure = servers.some(({ protocol }) => protocol === "tls:") || (caFile ?? certFile) !== undefined;
+  const tlsOptions = { caFile, certFile, keyFile, checkServerIdentity };
+  const connection = await connect({
+    servers: servers.map(({ host }) => host),
+    user: login.user,
+    pass: login.password,
+    token: login.token,
+    authenticator: login.creds === undefined ? undefined : credsAuthenticator(Buffer.from(login.creds)),
+    tls: secure ? tlsOptions : undefined,
+    timeout: 10_000,
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 250,
+    reconnectJitterTLS: 100,
+    pingInterval: 2000,
+    maxPingOut: 3,
+    noAsyncTraces: true,
+    ...own,
+  }).catch((error: unknown) => {
+    const cause = `${codeOf(error)} ${messageOf(error)}`;
+    if (/AUTHORIZATION|AUTHENTICATION/.test(cause))
+      throw new CannotGoOn(`${nats} refused the login. Give this role's file with --credentials FILE.`);
+    if (/CERT|TLS|SSL|SIGNATURE|SERVER_OPT_NA/i.test(cause)) {
+      throw new CannotGoOn(
+        `No TLS connection to ${nats}: ${messageOf(error)}. Check the URL, --tls-ca, --tls-cert and --tls-key.`,
+      );
+    }
+    // With TLS 1.3, a server that wants a certificate of the client only falls silent.
+    const hint = secure && certFile === undefined ? " It may also want --tls-cert and --tls-key." : "";
+    throw new NoServer(`Cannot reach ${nats}: ${messageOf(error)}. Check the URL, and that the server is up.${hint}`);
+  });
+  const { version = "0", jetstream } = connection.info ?? {};
+  const [major = 0, minor = 0] = version.split(".").map(Number);
+  if (jetstream && major * 1000 + minor >= 2009) return connection;
+  await connection.close();
+  throw new CannotGoOn(
+    `${nats} runs nats-server ${version}${jetstream ? "" : " without JetStream"}. Use 2.9 or later, with JetStream on.`,
+  );
+}
+
+/** Says when the server comes and goes, and when it refuses this login something that its role needs. */
+async function watch(
+  connection: NatsConnection,
+  refused: (cause: string) => void,
+  say?: (line: string) => void,
+): Promise<void> {
+  void connection.closed().then((error) => error && refused(`closed the connection: ${error.message}`));
+  for await (const { type, permissionContext: denied } of connection.status()) {
+    if (type === Events.Disconnect) say?.("lost the server; trying again");
+    if (type === Events.Reconnect) say?.(`connected to ${connection.getServer()}`);
+    // The right to answer a request ends with the connection that it came by, so that refusal means nothing.
+    if (denied && !(denied.operation === "publish" && denied.subject.includes(".inbox.")))
+      refused(`denies this login the ${denied.operation} of ${denied.subject}`);
+  }
+}

@@ -1,0 +1,74 @@
+// What a repository knows of its cluster without asking the server. It imports nothing heavy, since `resume` asks.
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import type { RunFiles } from "../log/store.js";
+import { listIfThere, readIfThere } from "../system/durable.js";
+import { identityOf, identitySchema, isAlive } from "../system/identity.js";
+import { CLUSTER_LOCK, lastOwner, lockOwner } from "../system/lock.js";
+import { type Access, accessSchema } from "./access.js";
+
+export const clusterFolder = (gitDir: string): string => path.join(gitDir, "countersign", "cluster");
+
+/** The git directory that a run's files are in. */
+export const gitDirOf = (files: RunFiles): string => path.resolve(files.folder, "../../..");
+
+/** Writes a file whole, so that only this user can read it. */
+export function writePrivately(file: string, text: string): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${process.pid}.tmp`;
+  fs.writeFileSync(draft, text, { mode: 0o600 });
+  fs.renameSync(draft, file);
+}
+
+/** What a JSON file holds; undefined if it is missing, or a power cut has left half of it. */
+export function readRecord<T>(file: string, schema: z.ZodType<T>): T | undefined {
+  const text = readIfThere(file);
+  try {
+    return text === undefined ? undefined : schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+const enlistedSchema = identitySchema.extend({ name: z.string(), access: accessSchema });
+export type Enlisted = z.infer<typeof enlistedSchema>;
+
+const rosterOf = (gitDir: string): string => path.join(clusterFolder(gitDir), "orchestrators");
+
+/** Tells the repository's commands of this orchestrator, and so how to reach the cluster. Returns how to undo that. */
+export function enlist(gitDir: string, name: string, access: Access): () => void {
+  for (const { file, entry } of roster(gitDir)) if (!entry || !isAlive(entry)) fs.rmSync(file, { force: true });
+  const file = path.join(rosterOf(gitDir), `${name}.json`);
+  writePrivately(file, JSON.stringify({ ...identityOf(process.pid), name, access }));
+  return () => fs.rmSync(file, { force: true });
+}
+
+function roster(gitDir: string): { file: string; entry?: Enlisted }[] {
+  const names = listIfThere(rosterOf(gitDir)).filter((name) => name.endsWith(".json"));
+  const files = names.map((name) => path.join(rosterOf(gitDir), name));
+  return files.map((file) => ({ file, entry: readRecord(file, enlistedSchema) }));
+}
+
+/** The repository has a cluster as long as there is one of these. */
+export function liveOrchestrators(gitDir: string): Enlisted[] {
+  return roster(gitDir).flatMap(({ entry }) => (entry && isAlive(entry) ? entry : []));
+}
+
+/** Whether an orchestrator of a cluster took the run and has not let go of it. The next leader takes it over. */
+export function isClaimed(files: RunFiles): boolean {
+  return lastOwner(files.folder)?.kind === CLUSTER_LOCK;
+}
+
+/** Whether a cluster drives the run now, or will once its standby leads. */
+export function isInCluster(files: RunFiles): boolean {
+  return isClaimed(files) && liveOrchestrators(gitDirOf(files)).length > 0;
+}
+
+/** Whether a process or the cluster has the run. */
+export function isDriven(files: RunFiles): boolean {
+  return lockOwner(files.folder) !== undefined || isInCluster(files);
+}
+
+/** There while a run's last driver was the cluster, so that `resume` takes it back there. */
+export const clusterMark = (files: RunFiles): string => path.join(files.folder, "in-cluster");

@@ -1,0 +1,48 @@
+// What every use of JetStream needs.
+import { setTimeout as sleep } from "node:timers/promises";
+import { DiscardPolicy, type NatsConnection, NatsError, type StreamConfig } from "nats";
+import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
+
+/** Outlasts a restart of the server, and an election among three. */
+const PATIENCE_MS = 60_000;
+const PAUSE_MS = 200;
+const NO_STREAM = 10059;
+
+export class Unreachable extends CannotGoOn {}
+
+/** Repeats a JetStream operation until it works. Errors of our own kinds are final. */
+export async function persist<T>(what: string, operation: () => Promise<T>): Promise<T> {
+  for (let waitedMs = 0; ;) {
+    const started = performance.now();
+    try {
+      return await operation();
+    } catch (error) {
+      if (error instanceof CannotGoOn || error instanceof BadInput) throw error;
+      if (waitedMs >= PATIENCE_MS || (error instanceof NatsError && error.code === "CONNECTION_CLOSED"))
+        throw new Unreachable(`Cannot ${what}: ${messageOf(error)}. Check the NATS server and its JetStream.`);
+    }
+    await sleep(PAUSE_MS);
+    // Capped, so that a machine that slept does not wake up out of patience.
+    waitedMs += Math.min(performance.now() - started, PATIENCE_MS / 6);
+  }
+}
+
+/** JetStream's number for an error that it answered with. */
+export function jetStreamCode(error: unknown): number | undefined {
+  return error instanceof NatsError ? error.api_error?.err_code : undefined;
+}
+
+/** What makes a stream a KV bucket or an object store. */
+export const BUCKET = { allow_rollup_hdrs: true, discard: DiscardPolicy.New };
+
+/** Buckets are made through this too: the client's own request for one has a field that servers from 2.12 refuse. */
+export async function ensureStream(
+  connection: NatsConnection,
+  config: Partial<StreamConfig> & { name: string },
+): Promise<void> {
+  const { streams } = await connection.jetstreamManager({ checkAPI: false });
+  await streams.info(config.name).catch((error: unknown) => {
+    if (jetStreamCode(error) !== NO_STREAM) throw error;
+    return streams.add(config);
+  });
+}

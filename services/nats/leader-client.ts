@@ -1,0 +1,51 @@
+// How a person's command talks to the leading orchestrator. It runs beside the repository, with an orchestrator's login.
+import { CannotGoOn } from "../../src/base/errors.js";
+import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.js";
+import { NoAnswer } from "../bus/bus.js";
+import { askPatiently } from "../bus/patient.js";
+import type { RunFiles } from "../log/store.js";
+import { openWire } from "./connection.js";
+import { gitDirOf, liveOrchestrators } from "./folder.js";
+import { CLUSTER_SUBJECTS, type DeskRequest, UNSURE, membersReplySchema } from "./protocol.js";
+
+/** Outlasts a restart of the server and the election that follows it. */
+const PATIENCE_MS = 60_000;
+
+const CURE = "Mend it with `countersign cluster up`, or go on without it: `countersign cluster down`, then `resume`.";
+
+export class NoLeader extends CannotGoOn {}
+
+export type Ask = (request: DeskRequest, options?: { patienceMs?: number; signal?: AbortSignal }) => Promise<unknown>;
+
+export async function atDesk<T>(gitDir: string, use: (ask: Ask) => Promise<T>): Promise<T> {
+  const gone = new NoLeader(`The cluster has no orchestrator left. ${CURE}`);
+  const [orchestrator] = liveOrchestrators(gitDir);
+  if (!orchestrator) throw gone;
+  const wire = await openWire(orchestrator.access, "orchestrator").catch((error: unknown) => {
+    throw error instanceof CannotGoOn ? new NoLeader(`${error.message}\n${CURE}`) : error;
+  });
+  try {
+    return await use((request, { patienceMs = PATIENCE_MS, signal } = {}) => {
+      const meanwhile = (): void => {
+        signal?.throwIfAborted();
+        if (liveOrchestrators(gitDir).length === 0) throw gone;
+      };
+      return askPatiently(wire.bus, CLUSTER_SUBJECTS.desk, request, { patienceMs, meanwhile }).catch((error) => {
+        throw error instanceof NoAnswer ? new NoLeader(`No orchestrator of the cluster answers. ${CURE}`) : error;
+      });
+    });
+  } finally {
+    await wire.close();
+  }
+}
+
+/** The leader's reply, or undefined if it does not have the run. */
+export function askLeader(files: RunFiles, decision: PersonDecision): Promise<DecisionReply | undefined> {
+  return atDesk(gitDirOf(files), async (ask) => {
+    const { term } = membersReplySchema.parse(await ask({ type: "members" }));
+    const reply = await ask({ type: "decide", run: files.id, term, decision }).catch((error: unknown) => {
+      throw error instanceof NoLeader ? new CannotGoOn(UNSURE) : error;
+    });
+    return (reply as DecisionReply | null) ?? undefined;
+  });
+}

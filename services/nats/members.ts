@@ -1,0 +1,16 @@
+import { liveOrchestrators } from "./folder.js";
+import { type Member, membersReplySchema } from "./protocol.js";
+
+export type { Member };
+
+/** The cluster's processes on every machine, as its leader sees them. None if no leader answers within `patienceMs`. */
+export async function clusterMembers(gitDir: string, patienceMs = 0): Promise<Member[]> {
+  if (liveOrchestrators(gitDir).length === 0) return [];
+  const { NoLeader, atDesk } = await import("./leader-client.js");
+  try {
+    return membersReplySchema.parse(await atDesk(gitDir, (ask) => ask({ type: "members" }, { patienceMs }))).members;
+  } catch (error) {
+    if (error instanceof NoLeader) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,119 @@
+// The log of a cluster's run. A batch goes to JetStream first, on condition that nobody else has written there since,
+// and then to the file, which stays the record: NATS 2.9 acknowledges before it syncs.
+import { randomUUID } from "node:crypto";
+import { type JetStreamClient, type NatsConnection, type StoredMsg, headers } from "nats";
+import { CannotGoOn } from "../../src/base/errors.js";
+import { type Sealed, type Tip, unseal } from "../../src/events/chain.js";
+import { logText } from "../log/file-log.js";
+import type { Blobs, Log } from "../log/log.js";
+import { type Parcel, pack, unpack } from "./bus.js";
+import { ensureStream, jetStreamCode, persist } from "./jetstream.js";
+
+const STREAM = "COUNTERSIGN_LOG";
+const WRITER_HEADER = "Countersign-Writer";
+const BATCHES_KEPT_PER_RUN = 1000;
+const [NO_MESSAGE, WRONG_LAST_SEQUENCE] = [10037, 10071];
+
+/** Another orchestrator has taken the run (I3). */
+export class Fenced extends CannotGoOn {}
+
+export function ensureLogStream(connection: NatsConnection, replicas: number): Promise<void> {
+  const limits = { num_replicas: replicas, max_msgs_per_subject: BATCHES_KEPT_PER_RUN };
+  return ensureStream(connection, { name: STREAM, subjects: ["countersign.log.*"], ...limits });
+}
+
+/** One writer's hold on a run's subject. */
+export class StreamWriter {
+  readonly #id = randomUUID();
+  readonly #jetStream: JetStreamClient;
+  readonly #subject: string;
+  #sequence = 0;
+  #inherited: Parcel = { data: new Uint8Array() };
+
+  private constructor(
+    readonly connection: NatsConnection,
+    readonly blobs: Blobs,
+    readonly run: string,
+    readonly requireTitle: () => void,
+  ) {
+    this.#jetStream = connection.jetstream({ timeout: 2000 });
+    this.#subject = `countersign.log.${run}`;
+  }
+
+  /**
+   * Shuts every earlier writer out. It does so by repeating the last batch, which the file may yet lack.
+   * `requireTitle` is called before each try at writing, and gives it up by throwing.
+   */
+  static async takeOver(
+    connection: NatsConnection,
+    blobs: Blobs,
+    run: string,
+    requireTitle: () => void,
+  ): Promise<StreamWriter> {
+    const writer = new StreamWriter(connection, blobs, run, requireTitle);
+    await persist(`take over the log of ${run}`, async () => {
+      const last = await writer.#last();
+      writer.#sequence = last?.seq ?? 0;
+      if (last) writer.#inherited = { data: last.data, headers: last.header };
+      await writer.#publish(writer.#inherited);
+    });
+    return writer;
+  }
+
+  /** What the last writer got into the stream but not into the file, which ends at `tip`. */
+  async unwritten(tip: Tip): Promise<Sealed[]> {
+    const batch: Sealed[] = [];
+    try {
+      for (const line of (await unpack(this.blobs, this.#inherited)).split("\n").slice(0, -1)) {
+        batch.push({ line, event: unseal(line, batch.at(-1)?.event ?? tip) });
+      }
+      return batch;
+    } catch {
+      // It does not follow from the tip: the file has it, or went another way outside the cluster.
+      return [];
+    }
+  }
+
+  /** The log that writes here, and then to `file`. */
+  before(file: Log): Log {
+    return {
+      append: async (batch) => {
+        const parcel = await pack(this.connection, this.blobs, logText(batch));
+        await persist(`append to the log of ${this.run}`, () => this.#append(parcel));
+        await file.append(batch);
+      },
+    };
+  }
+
+  async #append(parcel: Parcel): Promise<void> {
+    try {
+      await this.#publish(parcel);
+    } catch (error) {
+      if (jetStreamCode(error) !== WRONG_LAST_SEQUENCE) throw error;
+      // An earlier try may have got through, and only its acknowledgement was lost.
+      const last = await this.#last();
+      if (last?.header.get(WRITER_HEADER) !== this.#id)
+        throw new Fenced(`Another orchestrator has taken the run ${this.run}.`);
+      if (last.seq === this.#sequence) throw error;
+      this.#sequence = last.seq;
+    }
+  }
+
+  // No message id: with one, the server would report a stale writer's repeat as a success.
+  async #publish(parcel: Parcel): Promise<void> {
+    this.requireTitle();
+    const own = headers();
+    for (const [name, [value = ""]] of parcel.headers ?? []) if (!name.startsWith("Nats-")) own.set(name, value);
+    own.set(WRITER_HEADER, this.#id);
+    const expect = { lastSubjectSequence: this.#sequence };
+    this.#sequence = (await this.#jetStream.publish(this.#subject, parcel.data, { headers: own, expect })).seq;
+  }
+
+  async #last(): Promise<StoredMsg | undefined> {
+    const { streams } = await this.connection.jetstreamManager({ checkAPI: false, timeout: 2000 });
+    return streams.getMessage(STREAM, { last_by_subj: this.#subject }).catch((error: unknown) => {
+      if (jetStreamCode(error) === NO_MESSAGE) return undefined;
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,67 @@
+// Reads the config and the policies as a commit has them, so that a change cannot bring its own judge.
+import path from "node:path";
+import { CONFIG_NAMES, type Config } from "../../../src/config/schema.js";
+import { Problems } from "../../../src/documents/problems.js";
+import type { Rulebook, Settings } from "../../../src/model/settings.js";
+import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
+import { inCleanCheckout } from "../../auditor/gates.js";
+import { type LoadedConfig, loadConfig, noConfig } from "../../config/config-file.js";
+import type { Commit } from "../../git/objects.js";
+import { requireSound } from "../../inputs/inputs.js";
+import { makeReady } from "../../inputs/readiness.js";
+import { rulebookOf } from "../../inputs/rulebook.js";
+import { settingsOf } from "../../inputs/settings.js";
+import type { Site } from "../../worker/workspace.js";
+
+const NO_RULES: Rulebook = { policies: [], rules: {}, always_allow: [], guarded: CONFIG_NAMES };
+
+export async function configAt(
+  site: Site,
+  commit: Commit,
+  request: { base: string; setup?: string },
+  signal: AbortSignal,
+  say: (line: string) => void,
+): Promise<{ config: Config; settings: Settings }> {
+  const { root, git } = site.repository;
+  /** The config's paths to things outside git are meant from the user's checkout. */
+  const settingsFor = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
+    settingsOf({ ...loaded, file: undefined, folder: root }, {}, rulebook);
+  const onBase = <T>(
+    settings: Settings,
+    setup: string | undefined,
+    use: (folder: string) => Promise<T>,
+  ): Promise<T> => {
+    const job = { run: "audit", id: 0, slot: 0, settings, setup };
+    return inCleanCheckout({ site, job, timeout: DEFAULT_TIMEOUT, signal }, commit, ({ checkout }) =>
+      use(checkout.tree).catch((error: unknown) => {
+        if (!(error instanceof Problems)) throw error;
+        throw new Problems(
+          error.problems.map((one) => ({ ...one, file: `${request.base}:${path.basename(one.file)}` })),
+        );
+      }),
+    );
+  };
+  const sound = async (folder: string): Promise<LoadedConfig> => {
+    const loaded = await loadConfig(folder);
+    requireSound(loaded.problems);
+    return loaded;
+  };
+
+  const none = noConfig(root);
+  const present = (await git.text(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
+  const loaded = present ? await onBase(settingsFor(none, NO_RULES), undefined, sound) : none;
+  const { config } = loaded;
+  const plain = settingsFor(loaded, NO_RULES);
+  const unsandboxed = await makeReady(plain, root, say);
+  if (!present) return { config, settings: { ...plain, unsandboxed } };
+
+  // A policy may be a package, or import one, so the base is set up for it.
+  const setup = config.policies?.length ? (request.setup ?? config.setup) : undefined;
+  const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) => {
+    const { rulebook, bundles, problems } = await rulebookOf(await sound(folder), folder, "");
+    requireSound(problems);
+    for (const bundle of bundles) await site.blobs.put(bundle);
+    return rulebook;
+  });
+  return { config, settings: { ...plain, rulebook, unsandboxed } };
+}

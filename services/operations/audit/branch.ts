@@ -1,0 +1,105 @@
+// Hands a branch to the auditor as if an agent had made it. No run is made, and no ref is written.
+import { randomUUID } from "node:crypto";
+import { createActor, toPromise } from "xstate";
+import { auditorMachine } from "../../../machines/auditor.js";
+import { flakiness } from "../../../machines/orchestrator/decide/queue.js";
+import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
+import { insidePath } from "../../../src/base/paths/globs.js";
+import { shortHash } from "../../../src/base/text/clip.js";
+import type { Inspection } from "../../../src/events/schema.js";
+import { verdictOf } from "../../../src/model/findings.js";
+import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
+import type { Audit } from "../../../src/projections/audit.js";
+import type { GateJob } from "../../../src/protocol/messages.js";
+import { auditorServices } from "../../auditor/auditor.js";
+import { changedPaths } from "../../git/changes.js";
+import type { Git } from "../../git/git.js";
+import { commitTree, readCommit } from "../../git/objects.js";
+import { type Repository, requireRecentGit, resolveCommit } from "../../git/repository.js";
+import { MemoryBlobs } from "../../log/memory-blobs.js";
+import { maskDeep } from "../../secrets/known.js";
+import { localSite } from "../../worker/workspace.js";
+import { configAt } from "./base-config.js";
+
+export interface AuditRequest {
+  base: string;
+  head: string;
+  gate?: string;
+  setup?: string;
+  files?: string[];
+  changesTests?: boolean;
+}
+
+async function commitNamed(git: Git, flag: string, ref: string): Promise<string> {
+  const commit = await resolveCommit(git, ref);
+  if (commit !== undefined) return commit;
+  throw new BadInput(`${flag} ${ref} is no commit. Name a branch, a tag or a commit; in CI, fetch it first.`);
+}
+
+export async function auditBranch(
+  repository: Repository,
+  request: AuditRequest,
+  signal: AbortSignal,
+  say: (line: string) => void,
+): Promise<Audit> {
+  const { git } = repository;
+  const stray = request.files?.find((pattern) => insidePath(pattern.replace(/^!/, "")) === undefined);
+  if (stray !== undefined)
+    throw new BadInput(`--files ${stray} is outside the repository's files. Give a path relative to its root.`);
+  const [base, head] = await Promise.all([
+    commitNamed(git, "--base", request.base),
+    commitNamed(git, "--head", request.head),
+    requireRecentGit(git),
+  ]);
+  const from = await git.maybe(["merge-base", base, head]);
+  if (from === undefined) {
+    throw new BadInput(
+      `${request.base} and ${request.head} have no commit in common. If this clone is shallow, run: git fetch --unshallow`,
+    );
+  }
+
+  const blobs = new MemoryBlobs();
+  const site = { ...localSite(repository, blobs), publish: () => Promise.resolve() };
+  const { config, settings } = await configAt(site, await readCommit(git, base), request, signal, say);
+  const gate = request.gate ?? config.defaults?.gate;
+  if (gate === undefined) throw new BadInput("There is no gate, and a gate is never guessed. Pass --gate COMMAND.");
+
+  const { tree } = await readCommit(git, head);
+  const title = `${request.head} against ${request.base}`;
+  const report = { status: "PASS", summary: title, files_created: [], concerns: [] } satisfies Partial<
+    GateJob["report"]
+  >;
+  const job: GateJob = {
+    ...{ kind: "gate", run: `audit-${randomUUID()}`, id: 1, slot: 0, head: from, ahead: [], approved: [] },
+    settings: {
+      ...settings,
+      rulebook: { ...settings.rulebook, rules: { "diff-size": "off", ...settings.rulebook.rules } },
+    },
+    setup: request.setup ?? config.setup,
+    work: await commitTree(git, { tree, parent: from, message: `${title}\n` }),
+    report: { ...report, files_modified: await changedPaths(git, from, tree) },
+    task: {
+      ...{ id: "audit", title, gate, needs: [], acceptance: [], items: [], mode: "direct", attempts: 1 },
+      files: request.files,
+      changes_tests: request.changesTests,
+      diagnostics: config.defaults?.diagnostics,
+      timeout: config.defaults?.timeout ?? DEFAULT_TIMEOUT,
+    },
+  };
+  say(`auditing ${shortHash(head)} from the merge base ${shortHash(from)}`);
+  const first = await inspect(job);
+  const last = first.rerun ? await inspect(job) : first;
+  const findings = [...last.findings, ...flakiness(last === first ? undefined : first, last)];
+  const runs = last === first ? first.evidence : [...first.evidence, ...last.evidence];
+  const evidence = await Promise.all(
+    runs.map(async (one) => ({ ...one, output: String(await blobs.get(one.output)) })),
+  );
+  return { ...verdictOf("post_execution", findings), base, head, merge_base: from, paths: last.paths, evidence };
+
+  async function inspect(order: GateJob): Promise<Inspection> {
+    const input = { job: order, services: auditorServices(site, order, signal) };
+    const result = await toPromise(createActor(auditorMachine, { input }).start());
+    if (result.kind === "gate") return maskDeep(result.inspection);
+    throw new CannotGoOn(result.kind === "trouble" ? result.message : "The audit was interrupted.");
+  }
+}

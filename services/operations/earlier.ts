@@ -1,0 +1,92 @@
+// `run` on a plan file that already has a run resumes that one.
+import fs from "node:fs";
+import { BadInput, CannotGoOn } from "../../src/base/errors.js";
+import { sha256 } from "../../src/base/hash.js";
+import { shellWord } from "../../src/base/text/escape.js";
+import type { Flags } from "../../src/model/flags.js";
+import type { RunState } from "../../src/state/state.js";
+import { displayName, withinRoot } from "../config/user-files.js";
+import type { Repository } from "../git/repository.js";
+import type { PlanSource } from "../inputs/inputs.js";
+import { planFileOf } from "../inputs/plan-place.js";
+import { loadLog } from "../log/read.js";
+import { type RunFiles, RunStore } from "../log/store.js";
+
+interface Earlier {
+  files: RunFiles;
+  state: RunState;
+}
+
+function load(store: RunStore, id: string): Earlier {
+  const files = store.files(id);
+  return { files, state: loadLog(files.log).state };
+}
+
+/** The damage in what may be another plan's run is no reason to stop this one. */
+function loadIfWhole(store: RunStore, id: string): Earlier | undefined {
+  try {
+    return load(store, id);
+  } catch (error) {
+    if (error instanceof CannotGoOn) return undefined;
+    throw error;
+  }
+}
+
+export async function latestRunOf(repository: Repository, file: string): Promise<Earlier | undefined> {
+  const store = new RunStore(repository.gitDir);
+  // The repository can move, and an amendment can name another file, so the one that a run started with is only a hint.
+  const ending = JSON.stringify(withinRoot(repository.root, file) ?? file).slice(1);
+  const mentions = (id: string): boolean => fs.readFileSync(store.files(id).log).includes(ending);
+  for (const { id, plan } of store.list().reverse()) {
+    const run = plan === file ? load(store, id) : plan !== "" && mentions(id) ? loadIfWhole(store, id) : undefined;
+    if (run && (await planFileOf(run.state, repository)) === file) return run;
+  }
+  return undefined;
+}
+
+/** The run with this id, or else the latest of this plan file. Throws BadInput if the plan is not the run's. */
+export async function earlierRun(
+  repository: Repository,
+  source: PlanSource,
+  id?: string,
+): Promise<Earlier | undefined> {
+  const store = new RunStore(repository.gitDir);
+  const found =
+    id === undefined ? await latestRunOf(repository, source.file) : store.has(id) ? load(store, id) : undefined;
+  if (!found) return undefined;
+  const { run, started } = found.state;
+  const name = displayName(source.file);
+  const own = await planFileOf(found.state, repository);
+  if (own !== source.file) {
+    throw new BadInput(`The run ${run} belongs to another plan, ${displayName(own)}. Choose another --id.`);
+  }
+  if (started.source.blob !== sha256(source.text)) {
+    throw new BadInput(
+      `${name} has changed since the run ${run} started, and a run keeps to the plan it started with.\n` +
+        `  countersign amend ${shellWord(name)} --run ${run}  # apply the changes to that run\n` +
+        `  countersign run ${shellWord(name)} --new  # or start again`,
+    );
+  }
+  return found;
+}
+
+/** A warning for each flag that a resumed run does not follow. */
+export function* notApplied(
+  { run, started }: RunState,
+  flags: Flags,
+  { base, config }: { base?: string; config?: string },
+): Generator<string> {
+  const partial = started.flags.only !== undefined;
+  if (partial && flags.only === undefined) {
+    yield `the run ${run} keeps the --only that it started with. Add tasks to it with --only TASK, or add --new to start again.`;
+  }
+  for (const [flag, value] of Object.entries({ ...flags, ...(partial && { only: undefined }) })) {
+    if (value === undefined || JSON.stringify(value) === JSON.stringify(started.flags[flag as keyof Flags])) continue;
+    const name = flag.replace(/[A-Z]/, "-$&").toLowerCase();
+    yield `--${name} is not applied: the run ${run} keeps the flags it started with. Add --new to start again.`;
+  }
+  if (base !== undefined) yield `--base is not applied: the run ${run} keeps its base. Add --new to start again.`;
+  if (config !== undefined) {
+    yield `the run ${run} keeps the config that it started with. To read it again: resume --reload`;
+  }
+}

@@ -1,0 +1,96 @@
+// Takes in work that a person made, as one commit on a commit of the run. Their checkout is only read (I9).
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { BadInput } from "../../src/base/errors.js";
+import { matchesAny } from "../../src/base/paths/globs.js";
+import { shortHash, some } from "../../src/base/text/clip.js";
+import { oneLine } from "../../src/base/text/escape.js";
+import type { Supplied } from "../../src/events/parts.js";
+import { runBranch, suppliedRef } from "../../src/model/refs.js";
+import { withheldFindings } from "../../src/secrets/withheld.js";
+import { type RunState, type TaskState, attemptOf } from "../../src/state/state.js";
+import { standInFor } from "../checkouts/withhold.js";
+import type { Git } from "../git/git.js";
+import { commitTree, readCommit } from "../git/objects.js";
+import { pickWork } from "../git/pick.js";
+import { updateRef } from "../git/refs.js";
+import { resolveCommit } from "../git/repository.js";
+
+type Change = NonNullable<Supplied["change"]>;
+
+const messageFor = (task: TaskState): string => `Work on ${oneLine(task.id)} by hand, not countersigned\n`;
+
+async function held(git: Git, { run }: RunState, change: Change): Promise<Change> {
+  await updateRef(git, suppliedRef(run, change.commit), change.commit);
+  return change;
+}
+
+/** All that a ref has changed since it left the run's history. */
+export async function changeAt(git: Git, state: RunState, task: TaskState, ref: string): Promise<Change> {
+  const tip = await resolveCommit(git, ref);
+  if (tip === undefined) throw new BadInput(`--from ${ref} is no commit. Commit your work, then name its branch.`);
+  // Work that a fork carried over stands on the first run's history, and so does a fix on top of it.
+  const { previous } = task;
+  const onKept =
+    state.transplanted && previous && (await git.maybe(["merge-base", previous.commit, tip])) === previous.commit;
+  const base = onKept ? previous.base : await git.maybe(["merge-base", state.head, tip]);
+  if (base === undefined) {
+    const start = task.kept.at(-1) ?? runBranch(state.run);
+    throw new BadInput(`--from ${ref} shares no history with the run. Make your fix on top of ${start}.`);
+  }
+  const { tree } = await readCommit(git, tip);
+  return held(git, state, { base, commit: await commitTree(git, { tree, parent: base, message: messageFor(task) }) });
+}
+
+/** What is uncommitted in the person's checkout among the task's `files`, moved to the commit that the task waited on. */
+export async function uncommittedChange(
+  git: Git,
+  state: RunState,
+  task: TaskState,
+): Promise<{ change: Change; paths: string[] } | undefined> {
+  const status = await git.text(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
+  const paths = status
+    .split("\0")
+    .map((entry) => entry.slice(3))
+    .filter(
+      (file) => file && matchesAny(task.spec.files ?? [], file) && !state.settings.rulebook.guarded.includes(file),
+    );
+  const parent = await resolveCommit(git, "HEAD");
+  if (paths.length === 0 || parent === undefined) return undefined;
+
+  await refuseUnfit(git, state, parent, paths);
+  const work = await commitTree(git, { tree: await treeWith(git, parent, paths), parent, message: messageFor(task) });
+  const { base } = attemptOf(task);
+  const moved = await pickWork(git, await readCommit(git, base), work);
+  if ("commit" in moved) return { change: await held(git, state, { base, commit: moved.commit.id }), paths };
+  throw new BadInput(
+    `Your changes to ${some(moved.conflicts)} do not apply to ${shortHash(base)}, which task ${task.id} runs on. ` +
+      "Make them on that commit, or commit them and add --from REF.",
+  );
+}
+
+/** Before git stores them: a ref of the run would hold them for good (I12). */
+async function refuseUnfit(git: Git, { settings }: RunState, base: string, paths: readonly string[]): Promise<void> {
+  const screening = { git, base, privateKeys: (settings.rulebook.rules.secrets ?? "deny") === "deny" };
+  for (const name of paths) {
+    const file = path.join(git.cwd, name);
+    const stat = fs.lstatSync(file, { throwIfNoEntry: false });
+    if (!stat?.isFile() && !stat?.isSymbolicLink()) continue;
+    const standIn = await standInFor(screening, Buffer.from(name), Buffer.from(file), stat);
+    const [finding] = standIn ? withheldFindings([{ path: name, added: [String(standIn)], removed: [] }]) : [];
+    if (finding) throw new BadInput(`${finding.message} Then approve again.`);
+  }
+}
+
+async function treeWith(git: Git, commit: string, paths: readonly string[]): Promise<string> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-"));
+  const env = { GIT_INDEX_FILE: path.join(folder, "index") };
+  try {
+    await git.text(["read-tree", commit], { env });
+    await git.text(["update-index", "--add", "--remove", "-z", "--stdin"], { env, input: `${paths.join("\0")}\0` });
+    return await git.text(["write-tree"], { env });
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,97 @@
+// Puts what a past run's auditor judged before one more policy. No agent and no gate runs, and nothing is written.
+import { judgeRequestFor, orderFor } from "../../machines/orchestrator/orders.js";
+import type { Event } from "../../src/events/schema.js";
+import { type Finding, verdictOf } from "../../src/model/findings.js";
+import { type Bench, judgeAction, judgeProposal, judgeResult } from "../../src/policies/judge.js";
+import type { Policy } from "../../src/policies/policy.js";
+import type { PolicyReplay } from "../../src/projections/policy-replay.js";
+import { type RunState, attemptOf, taskOf } from "../../src/state/state.js";
+import type { Transition } from "../../src/state/transition.js";
+import { changesBetween } from "../git/changes.js";
+import type { Git } from "../git/git.js";
+import { readFileAt } from "../git/objects.js";
+import { NO_ANSWER } from "../policies/process.js";
+
+/** A policy that hangs costs its whole time limit at each verdict. */
+const MOST_HANGS = 3;
+
+type Judged = Event<"proposal.audited" | "action.audited" | "report.validated">;
+
+const HOOKS_FOR = {
+  "proposal.audited": ["proposal", "action"],
+  "action.audited": ["action"],
+  "report.validated": ["result"],
+} as const;
+
+const isJudged = (event: Event): event is Judged => Object.hasOwn(HOOKS_FOR, event.type);
+
+/** What the policy finds in the facts that the auditor had; "gone" if the trees of a result no longer exist. */
+async function findingsAt(
+  policy: Policy,
+  event: Judged,
+  state: RunState,
+  commits: () => Promise<Git>,
+): Promise<Finding[] | "gone"> {
+  const { rulebook } = state.settings;
+  // The run may have had this policy turned off, which is the very thing in question.
+  const rules = Object.fromEntries(Object.entries(rulebook.rules).filter(([, level]) => level !== "off"));
+  const bench: Bench = { policies: [policy], rulebook: { ...rulebook, rules } };
+  const task = taskOf(state, event.task ?? "");
+  if (event.type === "action.audited") {
+    const call = judgeRequestFor(state, task, event.data.action, "");
+    return call
+      ? judgeAction(bench, { task: call.task, action: call.action, stage: call.phase, approved: call.approved })
+      : [];
+  }
+  const kind = event.type === "proposal.audited" ? "proposal" : "gate";
+  const job = orderFor(state, { id: event.seq, kind, task: task.id });
+  if (job.kind === "proposal") return judgeProposal(bench, { task: job.task, proposal: job.proposal });
+  const { parent_tree, tree } = attemptOf(task).gate?.result ?? {};
+  // A change that did not apply is shown to no policy.
+  if (job.kind !== "gate" || parent_tree === undefined || tree === undefined) return [];
+  const git = await commits();
+  const changes = await changesBetween(git, parent_tree, tree).catch(() => undefined);
+  if (!changes) return "gone";
+  const read = async (path: string): Promise<string | undefined> => (await readFileAt(git, tree, path))?.toString();
+  const { report, approved, touched } = job;
+  return judgeResult(bench, { task: job.task, report, approved, touched, changes, read });
+}
+
+/** A policy of the run's own that has the same name is taken to be replaced by this one. */
+export async function replayPolicy(
+  policy: Policy,
+  transitions: Iterable<Transition>,
+  commits: () => Promise<Git>,
+): Promise<PolicyReplay> {
+  const replay: PolicyReplay = { policy: policy.name, judged: 0, changed: [], noted: [], unjudged: [] };
+  let hangs = 0;
+  for (const { event, before } of transitions) {
+    if (!before || !isJudged(event)) continue;
+    const { seq, type, task = "", data } = event;
+    const others = data.findings.filter(
+      ({ rule, message }) =>
+        rule !== policy.name && !(rule === "policy-error" && message.startsWith(`The policy ${policy.name} `)),
+    );
+    const asked = HOOKS_FOR[type].some((hook) => policy[hook]);
+    if (!asked && others.length === data.findings.length) continue;
+    const findings = !asked ? [] : hangs < MOST_HANGS ? await findingsAt(policy, event, before, commits) : "hung";
+    if (typeof findings === "string") {
+      replay.unjudged.push({ seq, task, reason: findings });
+      continue;
+    }
+    replay.judged++;
+    if (findings.some(({ actual }) => actual === NO_ANSWER)) hangs++;
+    const now = verdictOf(data.evaluation_type, [...others, ...findings]).status;
+    const entry = {
+      seq,
+      task,
+      type,
+      was: data.status,
+      now,
+      findings: verdictOf(data.evaluation_type, findings).findings,
+    };
+    if (now !== data.status) replay.changed.push(entry);
+    else if (findings.length > 0) replay.noted.push(entry);
+  }
+  return replay;
+}

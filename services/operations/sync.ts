@@ -1,0 +1,166 @@
+// Writes a run's progress into its plan's files, and pins the run to the new text.
+import fs from "node:fs";
+import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
+import { sha256 } from "../../src/base/hash.js";
+import { shellWord } from "../../src/base/text/escape.js";
+import { decodeText } from "../../src/documents/decode.js";
+import { applyEdits } from "../../src/documents/edits.js";
+import { Problems, errorsIn } from "../../src/documents/problems.js";
+import { withSuggestion } from "../../src/model/suggestion.js";
+import type { Plan } from "../../src/model/task.js";
+import { bundleIn, bundleText } from "../../src/plan/bundle.js";
+import { type Outcome, writeBack } from "../../src/plan/write-back.js";
+import { taskStatus } from "../../src/projections/status.js";
+import { type RunState, tasksOf } from "../../src/state/state.js";
+import { canonical, displayName } from "../config/user-files.js";
+import type { Repository } from "../git/repository.js";
+import { type Inputs, gatherInputs } from "../inputs/inputs.js";
+import { type PlanSource, readPlanSource } from "../inputs/plan-files.js";
+import { planFileOf } from "../inputs/plan-place.js";
+import { FileBlobs } from "../log/file-blobs.js";
+import { loadLog } from "../log/read.js";
+import type { RunFiles } from "../log/store.js";
+import { writeDurably } from "../system/durable.js";
+import { sendDecision, whoDecides } from "./send-decision.js";
+
+export interface Synced {
+  /** The files that changed, the tasks that got a done mark and those that got an amendment. */
+  files: string[];
+  done: string[];
+  amended: string[];
+  /** The tasks that the plan marks done, though the run has reopened them and they are not. */
+  stale: string[];
+}
+
+interface Rewrite {
+  file: string;
+  before: Buffer;
+  after: Buffer;
+}
+
+export async function syncPlan(repository: Repository, files: RunFiles): Promise<Synced> {
+  const { state } = loadLog(files.log);
+  const { source, flags } = state.started;
+  const current = readPlanSource(await planFileOf(state, repository));
+  if (sha256(current.text) !== source.blob) {
+    const name = displayName(current.file);
+    throw new BadInput(
+      `${name} has changed since the run ${state.run} last read it, so nothing was written. Apply the changes, then sync again:\n` +
+        `  countersign amend ${shellWord(name)} --run ${state.run}`,
+    );
+  }
+  const config =
+    state.settings.file !== undefined && fs.existsSync(state.settings.file) ? state.settings.file : undefined;
+  const gather = (plan: PlanSource): Promise<Inputs> =>
+    gatherInputs(plan, { root: repository.root, config, flags, agentOptional: true });
+  const before = await gather(current);
+  const { edits, done, amended } = writeBack(before.read, outcomesOf(state, before.plan), {
+    run: state.run,
+    date: today(),
+  });
+  const rewrites = Array.from(edits, ([file, own]): Rewrite => {
+    const bytes = fs.readFileSync(file);
+    return { file: path.resolve(file), before: bytes, after: applyEdits(bytes, own) };
+  });
+  const marked = markedIn(before);
+  const stale = tasksOf(state)
+    .filter(({ id, phase, spec }) => phase !== "done" && spec.omitted === undefined && marked.has(id))
+    .map(({ id }) => id);
+  if (rewrites.length === 0) return { files: [], done, amended, stale };
+
+  const text = textAfter(current, rewrites);
+  const after = await gather({ file: current.file, text });
+  requireFaithful(before, after, done);
+  const blob = await new FileBlobs(files.blobs).put(text);
+  const pin = {
+    source: { ...source, file: current.file, blob },
+    plan: after.plan,
+    was: source.blob,
+    written: state.accepted.map(({ seq }) => seq),
+  };
+  await withRewritten(rewrites, async () =>
+    sendDecision(files, { kind: "pin", by: await whoDecides(repository), ...pin }),
+  );
+  return { files: rewrites.map(({ file }) => displayName(file)), done, amended, stale };
+}
+
+/** The date where the person is. */
+function today(): string {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+function outcomesOf(state: RunState, written: Plan): Map<string, Outcome> {
+  const planned = new Map(written.tasks.map((task) => [task.id, task]));
+  const wanted = new Map(planned);
+  for (const { task, suggestion } of state.accepted) {
+    const spec = wanted.get(task);
+    if (spec) wanted.set(task, withSuggestion(spec, suggestion));
+  }
+  const running = tasksOf(state).filter(({ spec }) => spec.omitted === undefined);
+  return new Map(
+    running.map((task) => {
+      const old: Record<string, unknown> = planned.get(task.id) ?? {};
+      const changed = Object.entries(wanted.get(task.id) ?? {}).filter(
+        ([field, value]) => !isDeepStrictEqual(value, old[field]),
+      );
+      return [task.id, { status: taskStatus(task), commit: task.commit, amended: Object.fromEntries(changed) }];
+    }),
+  );
+}
+
+function textAfter(source: PlanSource, rewrites: readonly Rewrite[]): string {
+  const texts = new Map(rewrites.map(({ file, after }) => [file, decodeText(file, after)]));
+  const bundle = bundleIn(source.text);
+  if (!bundle) return texts.get(source.file) ?? source.text;
+  const folder = bundle.named === undefined ? source.file : path.dirname(source.file);
+  const entries = Object.entries(bundle.files).map(
+    ([name, text]) => [name, texts.get(path.join(folder, name)) ?? text] as const,
+  );
+  return bundleText({ ...bundle, files: Object.fromEntries(entries) });
+}
+
+function markedIn({ plan }: Inputs): Set<string> {
+  return new Set(plan.tasks.filter(({ omitted }) => omitted === "done").map(({ id }) => id));
+}
+
+/** The new text must read as the same tasks, with these marks and no others, as a YAML anchor could spread one. */
+function requireFaithful(before: Inputs, after: Inputs, done: readonly string[]): void {
+  const known = new Set(errorsIn(before.problems).map(({ message }) => message));
+  const fresh = errorsIn(after.problems).filter(({ message }) => !known.has(message));
+  const asMeant = isDeepStrictEqual(markedIn(after), new Set([...markedIn(before), ...done]));
+  const ids = ({ plan, format }: Inputs): string[] => [format, ...plan.tasks.map(({ id }) => id)];
+  if (fresh.length === 0 && asMeant && isDeepStrictEqual(ids(before), ids(after))) return;
+  const cause = fresh.length > 0 ? `:\n${new Problems(fresh).message}\n` : ". ";
+  throw new BadInput(
+    `Nothing was written, because with the marks the plan would not read as the same tasks${cause}Mark them by hand, then amend.`,
+  );
+}
+
+/** Writes the files, and puts them back if one cannot be written or the run does not take the new text. */
+async function withRewritten(rewrites: readonly Rewrite[], pin: () => Promise<unknown>): Promise<void> {
+  const save = (named: string, content: Buffer): void => {
+    const file = canonical(named);
+    try {
+      fs.accessSync(file, fs.constants.W_OK);
+      const { mode } = fs.statSync(file);
+      writeDurably(file, content);
+      fs.chmodSync(file, mode);
+    } catch (error) {
+      throw new CannotGoOn(`${displayName(file)} cannot be written: ${messageOf(error)}. Mend that, then sync again.`);
+    }
+  };
+  const written: Rewrite[] = [];
+  try {
+    for (const rewrite of rewrites) {
+      save(rewrite.file, rewrite.after);
+      written.push(rewrite);
+    }
+    await pin();
+  } catch (error) {
+    for (const { file, before } of written) save(file, before);
+    throw error;
+  }
+}

@@ -1,0 +1,30 @@
+import { execa } from "execa";
+import { oneLine } from "../../../src/base/text/escape.js";
+
+/** One finding of `doctor`. A problem stops a run; a warning only takes something from it. */
+export interface Check {
+  name: string;
+  status: "ok" | "warning" | "problem";
+  message: string;
+  cure?: string;
+}
+
+export const ok = (name: string, message: string): Check => ({ name, status: "ok", message });
+
+const VERSION_MS = 20_000;
+
+/** What a program answers to `--version`. */
+export async function versionOf([program = "", ...args]: readonly string[]): Promise<{ works: boolean; text: string }> {
+  const options = {
+    reject: false,
+    timeout: VERSION_MS,
+    killSignal: "SIGKILL",
+    stdin: "ignore",
+    maxBuffer: 1 << 16,
+  } as const;
+  const { failed, stdout, stderr, shortMessage = "" } = await execa(program, [...args, "--version"], options);
+  return {
+    works: !failed,
+    text: oneLine((failed ? stderr || shortMessage : stdout || stderr).split("\n")[0] ?? "", 160),
+  };
+}

@@ -1,0 +1,164 @@
+// Finds what a repository's runs no longer need. Nothing here removes anything until an item's `remove` is called.
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { codeOf, messageOf } from "../../../src/base/errors.js";
+import { some } from "../../../src/base/text/clip.js";
+import { runBranch } from "../../../src/model/refs.js";
+import { type RunState, isFinished } from "../../../src/state/state.js";
+import { CheckoutPool, type Lease } from "../../checkouts/pool.js";
+import { inspectBranch } from "../../git/branch.js";
+import type { Git } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
+import { loadLog } from "../../log/read.js";
+import { type RunFiles, RunStore } from "../../log/store.js";
+import { isInCluster } from "../../nats/folder.js";
+import { listIfThere } from "../../system/durable.js";
+import { type Lock, lockOwner, tryLock } from "../../system/lock.js";
+import { removeTree } from "../../system/trees.js";
+
+export interface Wishes {
+  /** This run alone, however recent. */
+  run?: string;
+  olderThanMs: number;
+  /** Also what holds unlanded work. */
+  force: boolean;
+}
+
+export interface Item {
+  kind: "run" | "checkout" | "cache";
+  name: string;
+  path: string;
+  bytes: number;
+  /** Why it stays; without this, it goes. */
+  keep?: string;
+  /** Whether `--force` would remove it. */
+  forcible?: boolean;
+  /** What else goes with it, or is left behind. */
+  note?: string;
+}
+
+export interface Candidate extends Item {
+  remove(): Promise<void>;
+  /** Gives its lock back, if it stays. */
+  release(): void;
+}
+
+type Found = Omit<Candidate, "bytes">;
+const IN_USE = "it is in use";
+const TRASH = /^removed-/;
+
+/** What is to go is locked from here on, so what is shown is what is removed. Call `remove` or `release` on each. */
+export async function findCandidates(repository: Repository, wishes: Wishes): Promise<Candidate[]> {
+  const [store, pool] = [new RunStore(repository.gitDir), new CheckoutPool(repository)];
+  const ids = wishes.run === undefined ? store.list().map(({ id }) => id) : [store.find(wishes.run).id];
+  const leases = new Map<string, Lease | undefined>();
+  for (const name of pool.names()) leases.set(name, await pool.take(name, lockForRemoval));
+  const unsavedOf = new Set([...leases.values()].map((lease) => lease?.unsaved?.run));
+
+  const runs: Found[] = [];
+  for (const id of ids) runs.push(await runCandidate(repository.git, store.files(id), wishes, unsavedOf.has(id)));
+  const leaving = (run: string): boolean =>
+    runs.some(({ name, keep }) => name === run && keep === undefined) || (wishes.force && !store.has(run));
+
+  const others: Found[] = [];
+  for (const [name, lease] of leases) {
+    const unsaved = lease?.unsaved;
+    const holds = unsaved && !leaving(unsaved.run) ? `it holds unsaved work of the run ${unsaved.run}` : undefined;
+    if (wishes.run !== undefined && unsaved?.run !== wishes.run) lease?.release();
+    else {
+      const about = { keep: lease ? holds : IN_USE, forcible: unsaved && !store.has(unsaved.run) };
+      others.push({ ...folderAt(pool.folder, name, "checkout"), ...about, release: () => lease?.release() });
+    }
+  }
+  const busy = [...runs, ...others].some(({ keep }) => keep === IN_USE);
+  for (const name of wishes.run === undefined ? listIfThere(pool.folder) : []) {
+    if (["setup", "packages"].includes(name) || TRASH.test(name))
+      others.push({ ...folderAt(pool.folder, name, "cache"), keep: busy ? IN_USE : undefined });
+  }
+  return Promise.all([...others, ...runs].map(async (found) => ({ ...found, bytes: await sizeOf(found.path) })));
+}
+
+/** A full disk has no room even for a lock, and that is when `clean` is needed most. Nobody else can take one either. */
+function lockForRemoval(folder: string): Lock | undefined {
+  try {
+    return tryLock(folder);
+  } catch (error) {
+    if (!["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "")) throw error;
+    return lockOwner(folder) ? undefined : { abandoned: true, held: () => true, release() {} };
+  }
+}
+
+function folderAt(parent: string, name: string, kind: Item["kind"]): Found {
+  const folder = path.join(parent, name);
+  return { kind, name, path: folder, remove: () => discard(folder, parent), release() {} };
+}
+
+/** Renamed first, so that nobody finds half of it. */
+async function discard(folder: string, bin: string): Promise<void> {
+  const trash = path.join(bin, `removed-${randomUUID()}`);
+  fs.renameSync(folder, trash);
+  await removeTree(trash);
+}
+
+async function runCandidate(git: Git, files: RunFiles, wishes: Wishes, unsaved: boolean): Promise<Found> {
+  const { id, folder, log } = files;
+  const found: Found = { kind: "run", name: id, path: folder, remove: () => Promise.resolve(), release() {} };
+  if (isInCluster(files) || lockOwner(folder)) return { ...found, keep: IN_USE };
+  const written = fs.statSync(log).mtimeMs;
+  if (wishes.run === undefined && Date.now() - written < wishes.olderThanMs) return { ...found, keep: "it is recent" };
+
+  const prefix = `refs/countersign/${id}/`;
+  const refs = await refsOf(git, prefix);
+  const { tip, checkout } = await inspectBranch(git, id);
+  const holders =
+    tip === undefined ? [] : await refsOf(git, "--contains", tip, "refs/heads", "refs/tags", "refs/remotes");
+  const merged = holders.some((ref) => !/^refs\/(heads|remotes\/[^/]+)\/countersign\//.test(ref));
+  const kept = refs.filter((ref) => !ref.startsWith(`${prefix}_`));
+  const unmerged = tip !== undefined && !merged;
+  const reason =
+    unfinishedIn(log) ??
+    (unsaved ? "a checkout holds its unsaved work" : undefined) ??
+    (kept.length > 0 ? `it keeps work that did not land: ${some(kept, 3)}` : undefined) ??
+    (unmerged ? `${runBranch(id)} is not merged` : undefined);
+  if (reason !== undefined && !wishes.force) return { ...found, keep: reason, forcible: true };
+
+  const lock = lockForRemoval(folder);
+  if (lock) found.release = () => lock.release();
+  if (!lock || fs.statSync(log).mtimeMs !== written) return { ...found, keep: IN_USE };
+
+  const dropsBranch = merged && checkout === undefined;
+  const branch = dropsBranch ? `with its merged branch` : tip && `the branch ${runBranch(id)} stays`;
+  return {
+    ...found,
+    note: [kept.length > 0 && `with the work in ${some(kept, 3)}`, branch].filter(Boolean).join("; ") || undefined,
+    async remove() {
+      const doomed = [...refs, ...(dropsBranch ? [`refs/heads/${runBranch(id)} ${tip}`] : [])];
+      await git.text(["update-ref", "--stdin"], { input: doomed.map((ref) => `delete ${ref}\n`).join("") });
+      await discard(folder, path.resolve(folder, "../.."));
+    },
+  };
+}
+
+async function refsOf(git: Git, ...query: string[]): Promise<string[]> {
+  return (await git.text(["for-each-ref", "--format=%(refname)", ...query])).split("\n").filter(Boolean);
+}
+
+/** What the log says would be lost with the run, if anything. */
+function unfinishedIn(log: string): string | undefined {
+  let state: RunState;
+  try {
+    ({ state } = loadLog(log));
+  } catch (error) {
+    return `its log cannot be read (${messageOf(error).split(/[:.]/)[0]})`;
+  }
+  if (!isFinished(state)) return "it is not finished";
+  return state.artifacts.length > 0 ? "it keeps artifacts" : undefined;
+}
+
+function sizeOf(folder: string): Promise<number> {
+  return new Promise((resolve) =>
+    execFile("du", ["-sk", folder], (_error, output) => resolve((parseInt(output) || 0) * 1024)),
+  );
+}

@@ -1,0 +1,112 @@
+// Checks all that a run needs of this machine, and changes nothing.
+import { messageOf } from "../../../src/base/errors.js";
+import { Problems, errorsIn } from "../../../src/documents/problems.js";
+import type { Settings } from "../../../src/model/settings.js";
+import { findServer } from "../../cluster/server-program.js";
+import { loadConfig } from "../../config/config-file.js";
+import { displayName } from "../../config/user-files.js";
+import { type Repository, findRepository } from "../../git/repository.js";
+import { gatherExtras } from "../../inputs/extras.js";
+import { settingsOf } from "../../inputs/settings.js";
+import { liveOrchestrators } from "../../nats/folder.js";
+import { sandboxAvailability } from "../../sandbox/availability.js";
+import { unsetSecrets } from "../../secrets/load.js";
+import { findProgram } from "../../system/environment.js";
+import { checkAgents } from "./check-agents.js";
+import { checkDisks, checkGit, checkRepository } from "./check-git.js";
+import { type Check, ok, versionOf } from "./check.js";
+
+export async function examine(configFile?: string): Promise<Check[]> {
+  const git = await checkGit();
+  const checks = [git];
+  if (!findProgram("bash"))
+    checks.push({
+      name: "bash",
+      status: "problem",
+      message: "There is no bash on the PATH.",
+      cure: "Install it: every command runs in it.",
+    });
+  let repository: Repository | undefined;
+  try {
+    repository = git.status === "ok" ? await findRepository(process.cwd()) : undefined;
+    if (repository) checks.push(...(await checkRepository(repository)));
+    else if (git.status === "ok")
+      checks.push({
+        name: "repository",
+        status: "warning",
+        message: "This folder is in none.",
+        cure: "Run this inside yours, or name it with -C DIR.",
+      });
+  } catch (error) {
+    checks.push({ name: "repository", status: "problem", message: messageOf(error), cure: "Do as git says." });
+  }
+  const { settings, checks: ofConfig } = await checkConfig(repository?.root ?? process.cwd(), configFile);
+  return [
+    ...checks,
+    ...checkDisks(repository),
+    checkSandbox(settings?.sandbox ?? "auto"),
+    await checkServer(repository),
+    ...ofConfig,
+  ];
+}
+
+async function checkConfig(root: string, chosen?: string): Promise<{ settings?: Settings; checks: Check[] }> {
+  try {
+    const loaded = await loadConfig(root, chosen);
+    const errors = errorsIn([...loaded.problems, ...(await gatherExtras(loaded, root)).problems]);
+    if (errors.length > 0) throw new Problems(errors);
+    const settings = settingsOf(loaded, {}, { policies: [], rules: {}, always_allow: [], guarded: [] });
+    const unset = unsetSecrets(settings).map((name): Check => ({
+      name: "secrets",
+      status: "warning",
+      message: `${name} is not set.`,
+      cure: "Set it, or take it out of `secrets`.",
+    }));
+    const found = loaded.file === undefined ? [] : [ok("config", displayName(loaded.file))];
+    return { settings, checks: [...found, ...unset, ...(await checkAgents(loaded.config, settings))] };
+  } catch (error) {
+    const cure = "Mend the config, then run this again: its agents were not checked.";
+    return { checks: [{ name: "config", status: "problem", message: messageOf(error), cure }] };
+  }
+}
+
+function checkSandbox(wanted: Settings["sandbox"]): Check {
+  const name = "sandbox";
+  if (wanted === "off")
+    return {
+      name,
+      status: "warning",
+      message: "The config turns it off.",
+      cure: "Remove `sandbox: off` to bound what agents and gates can write.",
+    };
+  const { program, obstacle } = sandboxAvailability();
+  if (!obstacle) return ok(name, `${program} works.`);
+  const status = wanted === "required" ? "problem" : "warning";
+  return { name, status, message: `There is none, because ${obstacle.cause}.`, cure: obstacle.cure };
+}
+
+async function checkServer(repository?: Repository): Promise<Check> {
+  const name = "nats-server";
+  let file: string;
+  try {
+    file = findServer();
+  } catch (error) {
+    return {
+      name,
+      status: "warning",
+      message: "It was not found. Only a cluster needs it.",
+      cure: messageOf(error).replace(/^There is no nats-server\. /, ""),
+    };
+  }
+  const { works, text } = await versionOf([file]);
+  const [major = 0, minor = 0] = (/\d+\.\d+/.exec(text)?.[0] ?? "").split(".").map(Number);
+  if (!works || major * 1000 + minor < 2009)
+    return {
+      name,
+      status: "warning",
+      message: `${file} says: ${text}`,
+      cure: "A cluster needs nats-server 2.9 or later. Install that.",
+    };
+  const up = repository && liveOrchestrators(repository.gitDir).length > 0;
+  return ok(name, `${text}${up ? "; this repository's cluster is up" : ""}`);
+}

@@ -1,0 +1,69 @@
+// The orchestrator's side of the conversation with workers.
+import type { Input } from "../../machines/orchestrator/decide.js";
+import { taskWithJob } from "../../machines/orchestrator/decide/decision.js";
+import { judgeRequestFor } from "../../machines/orchestrator/orders.js";
+import { hot } from "../../src/base/compiled.js";
+import { LIMITS } from "../../src/base/limits.js";
+import {
+  type Receipt,
+  type Role,
+  SUBJECTS,
+  type WorkerMessage,
+  judgeReplySchema,
+  workerMessageSchemas,
+} from "../../src/protocol/messages.js";
+import type { RunState } from "../../src/state/state.js";
+import type { Bus } from "../bus/bus.js";
+import { TIMING } from "../system/clock.js";
+import type { Dispatcher } from "./dispatcher.js";
+
+interface SwitchboardPorts {
+  bus: Bus;
+  dispatcher: Dispatcher;
+  state(): RunState;
+  submit(input: Input): Promise<unknown>;
+}
+
+type CallMessage = Extract<WorkerMessage, { type: "call" }>;
+
+/** Answers the run's workers until the returned function is called. */
+export function openSwitchboard(ports: SwitchboardPorts): () => void {
+  const { bus, dispatcher } = ports;
+  /** A repeat of a call that is still being judged waits for the same verdict. */
+  const judging = new Map<string, Promise<void>>();
+
+  async function logCall({ job, number, call }: CallMessage): Promise<void> {
+    const state = ports.state();
+    const task = taskWithJob(state, job);
+    if (!task || number <= (task.attempt?.lastCall?.number ?? 0)) return;
+    const request = call.kind === "action" ? judgeRequestFor(state, task, call.action, call.checkout) : undefined;
+    const patience = TIMING.requestMs + LIMITS.policyMs * state.settings.rulebook.policies.length;
+    // If no auditor answers this throws, nothing is logged, and the worker asks again (I5).
+    const verdict = request && hot(judgeReplySchema).parse(await bus.request(SUBJECTS.judge, request, patience));
+    await ports.submit({ type: "call", job, number, call, findings: verdict?.findings });
+  }
+
+  async function answerCall(message: CallMessage): Promise<Receipt> {
+    const key = `${message.job} ${message.number}`;
+    const logged = judging.get(key) ?? logCall(message).finally(() => judging.delete(key));
+    judging.set(key, logged);
+    await logged;
+    const task = taskWithJob(ports.state(), message.job);
+    const last = task?.attempt?.lastCall;
+    return { wanted: task !== undefined, answer: last?.number === message.number ? last.answer : undefined };
+  }
+
+  async function receive(role: Role, raw: unknown): Promise<Receipt> {
+    const message: WorkerMessage = hot(workerMessageSchemas[role]).parse(raw);
+    const { own, wanted } = dispatcher.heard(role, message);
+    if (!own || message.type === "heartbeat") return { wanted };
+    // What a job has spent counts, even as it is being stopped.
+    if (message.type === "call") return wanted || message.call.kind === "usage" ? answerCall(message) : { wanted };
+    await dispatcher.end(message.job, message);
+    return { wanted: false };
+  }
+
+  const roles: Role[] = ["executor", "auditor"];
+  const leaving = roles.map((role) => bus.serve(SUBJECTS.run(ports.state().run, role), (raw) => receive(role, raw)));
+  return () => leaving.forEach((leave) => leave());
+}

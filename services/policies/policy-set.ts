@@ -1,0 +1,28 @@
+// Seats the policies that judge a run: the built-in ones in this process, and the user's in processes of their own.
+import path from "node:path";
+import { CannotGoOn, messageOf } from "../../src/base/errors.js";
+import type { Rulebook } from "../../src/model/settings.js";
+import { BUILT_IN_POLICIES } from "../../src/policies/built-in.js";
+import type { Bench } from "../../src/policies/judge.js";
+import type { Policy } from "../../src/policies/policy.js";
+import type { Site } from "../worker/workspace.js";
+import { bundlePolicy } from "./bundle.js";
+import { storedPolicy } from "./isolated.js";
+
+/** The built-in policies and the run's own. One that no longer loads objects to everything (I5). */
+export async function benchFor(rulebook: Rulebook, { blobs }: Pick<Site, "blobs">): Promise<Bench> {
+  const seated = rulebook.policies.filter(({ name }) => rulebook.rules[name] !== "off");
+  const own = seated.map(({ name, file, blob }) =>
+    storedPolicy(blob ?? file, async () =>
+      blob === undefined ? (await bundlePolicy(path.dirname(file), file)).code : (await blobs.get(blob)).toString(),
+    ).catch((error: unknown): Policy => {
+      // A missing blob is no fault of the task, so it must not use up an attempt.
+      if (error instanceof CannotGoOn) throw error;
+      const fail = (): never => {
+        throw new Error(`${path.basename(file)} does not load: ${messageOf(error)}`);
+      };
+      return { name, proposal: fail, action: fail, result: fail };
+    }),
+  );
+  return { policies: [...BUILT_IN_POLICIES, ...(await Promise.all(own))], rulebook };
+}

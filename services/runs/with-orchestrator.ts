@@ -1,0 +1,68 @@
+// What a run's owner does around its orchestrator, in one process and in a cluster alike.
+import type { Input } from "../../machines/orchestrator/decide.js";
+import { type RunState, isFinished, tasksOf } from "../../src/state/state.js";
+import { ensureBranch, inspectBranch, movedBranch } from "../git/branch.js";
+import { makeReady } from "../inputs/readiness.js";
+import type { RunFiles } from "../log/store.js";
+import { Orchestrator, type OrchestratorPorts } from "../orchestrator/orchestrator.js";
+import { ownWorkAt } from "../orchestrator/own-work.js";
+import { sandboxObstacle } from "../sandbox/availability.js";
+import { recoverWork } from "../worker/work.js";
+import type { Site } from "../worker/workspace.js";
+import { DerivedFiles } from "./derived.js";
+import { Notifier } from "./notify.js";
+
+/** Puts the repository in order before a run goes on: the branch where the log left it, and unsaved work saved. */
+async function prepareTakeover(site: Site, state: RunState): Promise<void> {
+  const { git } = site.repository;
+  const { tip } = await inspectBranch(git, state.run);
+  if (tip === undefined) await ensureBranch(git, state.run, state.head);
+  // While a landing is owed, the tip may be that very commit; landing finds out.
+  else if (tip !== state.head && state.queue.phase !== "moving") throw movedBranch(state.run, state.head);
+  await recoverWork(site, state.run);
+}
+
+/** The input that has a stopped run go on. */
+export function goingOn(state: RunState): Input {
+  const fresh = state.phase === "running" && tasksOf(state).every(({ attempts }) => attempts === 0);
+  if (fresh && state.validation.lostJobs === 0) return { type: "tick" };
+  const { settings } = state;
+  return { type: "resume", unsandboxed: settings.sandbox === "auto" ? sandboxObstacle(settings)?.cause : undefined };
+}
+
+export interface Stage extends Pick<OrchestratorPorts, "log" | "bus" | "clock" | "onEvents"> {
+  site: Site;
+  files: RunFiles;
+  state: RunState;
+  /** The inputs that the orchestrator will be given first. */
+  first: readonly Input[];
+  say: (line: string) => void;
+}
+
+/** Hands `use` an orchestrator for a run that this process holds. */
+export async function conduct(stage: Stage, use: (orchestrator: Orchestrator) => Promise<RunState>): Promise<RunState> {
+  const { site, files, state, first, say, log, bus, clock, onEvents } = stage;
+  const derived = new DerivedFiles(files, state, say);
+  const notifier = new Notifier(say);
+  try {
+    if (isFinished(state)) return state;
+    const reloaded = first.findLast((input) => input.type === "reload");
+    await makeReady(reloaded?.data.settings ?? state.settings, site.repository.root, say);
+    await prepareTakeover(site, state);
+    const orchestrator = new Orchestrator(state, {
+      log,
+      bus,
+      clock,
+      ownWork: ownWorkAt(site),
+      onEvents(events, after) {
+        derived.add(events, after);
+        notifier.add(events, after);
+        onEvents?.(events, after);
+      },
+    });
+    return await use(orchestrator);
+  } finally {
+    derived.flush();
+    await notifier.sent();
+  }
+}

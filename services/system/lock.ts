@@ -1,0 +1,77 @@
+// A lock that a dead process cannot keep. Each taker creates the next numbered file, so of two takers only one wins.
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { codeOf } from "../../src/base/errors.js";
+import { listIfThere, readIfThere } from "./durable.js";
+import { identityOf, identitySchema, isAlive } from "./identity.js";
+
+const ownerSchema = identitySchema.extend({ kind: z.string() });
+export type Owner = z.infer<typeof ownerSchema>;
+
+/** The kind of lock that a cluster's leader takes. Its successor may take it over, since the log fences it out. */
+export const CLUSTER_LOCK = "cluster";
+
+export interface Lock {
+  /** Its last owner died without releasing it. */
+  abandoned: boolean;
+  /** False once it has been taken over. */
+  held(): boolean;
+  release(): void;
+}
+
+function generations(folder: string): number[] {
+  return listIfThere(folder).flatMap((name) => (/^lock\.\d+$/.test(name) ? Number(name.slice(5)) : []));
+}
+
+function latest(folder: string): { generation: number; owner?: Owner } {
+  const generation = Math.max(0, ...generations(folder));
+  const text = readIfThere(path.join(folder, `lock.${generation}`));
+  try {
+    return { generation, owner: text ? ownerSchema.parse(JSON.parse(text)) : undefined };
+  } catch {
+    // Only a power cut leaves half a file, and no owner survives that.
+    return { generation };
+  }
+}
+
+/** Who took a folder's lock last and has not released it, alive or not. */
+export function lastOwner(folder: string): Owner | undefined {
+  return latest(folder).owner;
+}
+
+/** The live process that holds a folder's lock. */
+export function lockOwner(folder: string): Owner | undefined {
+  const { owner } = latest(folder);
+  return owner && isAlive(owner) ? owner : undefined;
+}
+
+/** Takes a folder's lock, unless a live process holds it (I3). */
+export function tryLock(folder: string, kind = "process"): Lock | undefined {
+  const { generation, owner } = latest(folder);
+  if (owner && isAlive(owner) && !(kind === CLUSTER_LOCK && owner.kind === kind)) return undefined;
+  fs.mkdirSync(folder, { recursive: true });
+  const file = path.join(folder, `lock.${generation + 1}`);
+  const draft = path.join(folder, `lock-${randomUUID()}.tmp`);
+  try {
+    fs.writeFileSync(draft, JSON.stringify({ ...identityOf(process.pid), kind }));
+    fs.linkSync(draft, file);
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return undefined;
+    throw error;
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+  // A taker that slept through whole turns of others finds its number free again, but no longer the highest.
+  const others = generations(folder).filter((other) => other !== generation + 1);
+  if (others.some((other) => other > generation)) return undefined;
+  for (const other of others) fs.rmSync(path.join(folder, `lock.${other}`), { force: true });
+  return {
+    abandoned: owner !== undefined,
+    held: () => fs.existsSync(file),
+    release() {
+      if (fs.existsSync(file)) fs.truncateSync(file);
+    },
+  };
+}

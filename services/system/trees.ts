@@ -1,0 +1,99 @@
+// Copies, compares and removes whole folders, some of which untrusted code has written.
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { codeOf } from "../../src/base/errors.js";
+
+const run = promisify(execFile);
+
+export function lstatIfThere(file: fs.PathLike): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** Whether the folders on the way to `name` are real or missing. Through a link, a write would leave `root`. */
+export function isReachable(root: string, name: string, encoding: BufferEncoding = "utf8"): boolean {
+  for (let end = name.indexOf("/"); end >= 0; end = name.indexOf("/", end + 1)) {
+    const stat = lstatIfThere(Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name.slice(0, end), encoding)]));
+    if (!stat?.isDirectory()) return stat === undefined;
+  }
+  return true;
+}
+
+/** Up to this many entries are removed sooner than a process starts. */
+const FEW_ENTRIES = 50;
+
+function isSmall(folder: string): boolean {
+  const entries = walk(folder);
+  for (let count = 0; count <= FEW_ENTRIES; count++) if (entries.next().done) return true;
+  return false;
+}
+
+/** Also removes what was made read-only, as Go does its modules. */
+export async function removeTree(file: string): Promise<void> {
+  const stat = lstatIfThere(file);
+  if (!stat?.isDirectory()) return stat && fs.unlinkSync(file);
+  try {
+    if (isSmall(file)) return fs.rmSync(file, { recursive: true });
+  } catch {
+    // rm and chmod may do better.
+  }
+  // rm is several times quicker than Node on a large folder, and reads names that are not UTF-8.
+  await run("rm", ["-rf", "--", file]).catch(async () => {
+    await run("chmod", ["-R", "u+rwx", file]).catch(() => {});
+    await run("rm", ["-rf", "--", file]);
+  });
+}
+
+const COPY = process.platform === "linux" ? ["-a", "--reflink=auto"] : ["-RPp"];
+const MOST_ARGUMENTS = 500;
+
+/** Copies files and folders into a folder, with their modes, times and links. */
+export async function copyInto(folder: string, files: readonly string[]): Promise<void> {
+  if (files.length > 0) fs.mkdirSync(folder, { recursive: true });
+  for (let start = 0; start < files.length; start += MOST_ARGUMENTS)
+    await run("cp", [...COPY, "--", ...files.slice(start, start + MOST_ARGUMENTS), `${folder}/`]);
+}
+
+/** A file, or a folder and all inside it. Links are not followed. */
+function* walk(file: string): Generator<[file: string, stat: fs.Stats]> {
+  const stat = fs.lstatSync(file);
+  yield [file, stat];
+  if (stat.isDirectory()) for (const name of fs.readdirSync(file)) yield* walk(`${file}/${name}`);
+}
+
+/** Changes whenever anything at or below `file` does: no process can set a file's time of change back. */
+export function fingerprint(file: string): string | undefined {
+  const hash = createHash("sha1");
+  try {
+    for (const [, { ino, ctimeMs, size }] of walk(file)) hash.update(`${ino} ${ctimeMs} ${size}\n`);
+  } catch {
+    return undefined;
+  }
+  return hash.digest("hex");
+}
+
+/** Whether a path is spelled out in any file or link below a folder. In doubt, it is. */
+export async function mentions(folder: string, text: string): Promise<boolean> {
+  const absent = await run("grep", ["-rqF", "-D", "skip", "-e", text, folder], {
+    env: { ...process.env, LC_ALL: "C" },
+  }).then(
+    () => false,
+    (error) => codeOf(error) === "1",
+  );
+  if (!absent) return true;
+  for (const [file, stat] of walk(folder))
+    if (stat.isSymbolicLink() && fs.readlinkSync(file).includes(text)) return true;
+  return false;
+}
+
+export function parentsOf(name: string): string[] {
+  const parent = path.posix.dirname(name);
+  return parent === "." || parent === "/" ? [] : [parent, ...parentsOf(parent)];
+}

@@ -1,0 +1,53 @@
+// What the page asks of the server, by path, and what it gets. The page imports these types and nothing else from here.
+import type { TaskDetail, Verb } from "../../src/projections/dashboard/detail.js";
+import type { Overview } from "../../src/projections/dashboard/overview.js";
+import type { Span } from "../../src/projections/spans.js";
+import type { Member } from "../nats/members.js";
+
+export interface Pulse {
+  run: string;
+  /** The latest first. */
+  runs: string[];
+  /** The number of the last event. */
+  last: number;
+  /** Some process is at work on it. */
+  driven: boolean;
+  /** It was read from a file, so nothing can be decided. */
+  readOnly: boolean;
+  damage?: string;
+}
+
+export interface Mark {
+  seq: number;
+  kind: "done" | "failed" | "waiting";
+}
+
+export interface Course {
+  /** `task` is a key. */
+  spans: Span[];
+  marks: Mark[];
+  /** The time of the last event. */
+  until: number;
+}
+
+export interface Answers {
+  pulse: Pulse;
+  overview: Overview;
+  course: Course;
+  task: TaskDetail | null;
+  blob: { text: string };
+  members: Member[];
+}
+
+export interface Choice {
+  run: string;
+  task: string;
+  verb: Verb;
+  /** The event that the page showed. */
+  at: number;
+  words: string;
+}
+
+export interface Outcome {
+  message: string;
+}

@@ -1,0 +1,111 @@
+// An attempt's work: saving it from a checkout, and finding it again after a crash (I8).
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CannotGoOn, present } from "../../src/base/errors.js";
+import { some } from "../../src/base/text/clip.js";
+import { oneLine } from "../../src/base/text/escape.js";
+import { jobRef, setupRef } from "../../src/model/refs.js";
+import type { Settings } from "../../src/model/settings.js";
+import type { PhaseJob } from "../../src/protocol/messages.js";
+import type { Checkout } from "../checkouts/checkout.js";
+import { extrasOf } from "../checkouts/extras.js";
+import type { Lease, Unsaved } from "../checkouts/pool.js";
+import { unshelve } from "../checkouts/set-aside-folder.js";
+import { type SnapshotRules, asBytes, baselineOf, snapshot } from "../checkouts/snapshot.js";
+import { commitTree, overlay } from "../git/objects.js";
+import { updateRef } from "../git/refs.js";
+import { resolveCommit } from "../git/repository.js";
+import { learnSecrets } from "../secrets/load.js";
+import type { Site } from "./workspace.js";
+
+const MOST_SWEEPS = 40;
+const SWEEP_PAUSE_MS = 250;
+
+function rulesFor({ rulebook }: Settings, base: string, aside: readonly string[]): SnapshotRules {
+  return { base, aside, privateKeys: (rulebook.rules.secrets ?? "deny") === "deny" };
+}
+
+/** Takes stock of a prepared checkout. Whatever differs from this later is the job's work. */
+export async function beforeWork(checkout: Checkout, job: PhaseJob, baseTree: string): Promise<Unsaved> {
+  const { git } = checkout.repository;
+  const { run, id, task, base, settings } = job;
+  const extras = extrasOf(settings).map(asBytes);
+  const { tree: baseline, aside } =
+    job.setup === undefined
+      ? { tree: baseTree, aside: extras }
+      : await baselineOf(checkout, rulesFor(settings, baseTree, extras));
+  if (baseline !== baseTree) {
+    // Or `git gc` could take it before the work is saved.
+    await updateRef(
+      git,
+      setupRef(run, id),
+      await commitTree(git, { tree: baseline, parent: base, message: "After setup\n" }),
+    );
+  }
+  const secrets = (settings.secrets ?? []).filter((name) => process.env[name]);
+  return { run, job: id, task: task.id, base, baseTree, baseline, aside, settings, secrets };
+}
+
+/** Saves what differs in a checkout since `setup`, as a commit on the attempt's base. Null if nothing does. */
+export async function saveWork(site: Site, lease: Lease): Promise<string | null> {
+  const { git } = site.repository;
+  const note = lease.unsaved;
+  if (!note || !fs.existsSync(lease.checkout.tree))
+    throw new CannotGoOn(
+      `The checkout ${lease.checkout.tree} was deleted while it was in use. Resume to do that phase again.`,
+    );
+  const { run, job, task, base, baseTree, baseline, aside, settings } = note;
+  const tree = await overlay(
+    git,
+    baseTree,
+    baseline,
+    await snapshot(lease.checkout, rulesFor(settings, baseTree, aside)),
+  );
+  const message = `Work on ${oneLine(task)}, not countersigned\n`;
+  const commit = tree === baseTree ? null : await commitTree(git, { tree, parent: base, message });
+  if (commit !== null) await site.publish(jobRef(run, job), commit);
+  lease.unsaved = undefined;
+  return commit;
+}
+
+/** Saves the work that dead processes left in their checkouts. */
+export function recoverWork(site: Site, run: string): Promise<void> {
+  return site.checkouts.recover(run, async (lease) => {
+    const { task, base, baseline, settings, secrets } = present(lease.unsaved, "the note on the checkout's work");
+    const unset = secrets.filter((name) => !process.env[name]);
+    // With the files or their base gone, as after a run was removed by hand, there is nothing to save.
+    if (!fs.existsSync(lease.checkout.tree) || !(await resolveCommit(site.repository.git, base))) {
+      lease.unsaved = undefined;
+      return;
+    }
+    if (unset.length > 0) {
+      throw new CannotGoOn(
+        `The unfinished work on ${oneLine(task)} must be searched for ${some(unset)} before it is saved. Set that as it was, then resume.`,
+      );
+    }
+    await learnSecrets(settings, site.repository.root);
+    unshelve(lease.checkout.tree);
+    await lease.checkout.adopt(base, baseline);
+    await saveWork(site, lease);
+  });
+}
+
+/** The newest work of an attempt: what its last unfinished job left, or else what the log names. */
+export async function latestWork(
+  site: Site,
+  run: string,
+  { work, unfinished }: { work: string | null; unfinished: readonly number[] },
+): Promise<string | null> {
+  for (let sweeps = 0; unfinished.length > 0 && sweeps < MOST_SWEEPS; sweeps++) {
+    await recoverWork(site, run);
+    // Another worker on this machine may be saving it just now.
+    if (!site.checkouts.holdsWorkOf(run, unfinished)) break;
+    await sleep(SWEEP_PAUSE_MS);
+  }
+  for (const job of unfinished.toReversed()) {
+    const commit = await site.find(jobRef(run, job));
+    if (commit !== undefined) return commit;
+  }
+  if (work !== null) await site.fetch([work]);
+  return work;
+}

@@ -1,0 +1,169 @@
+// What executors and auditors have in common: taking jobs, staying in touch, and repeating what is not answered.
+import type { z } from "zod";
+import { hot } from "../../src/base/compiled.js";
+import { messageOf } from "../../src/base/errors.js";
+import {
+  type Answer,
+  type Call,
+  type Job,
+  type Receipt,
+  type Role,
+  SUBJECTS,
+  type WorkerResult,
+  receiptSchema,
+  stopSchema,
+} from "../../src/protocol/messages.js";
+import { type Bus, NoAnswer } from "../bus/bus.js";
+import { maskDeep } from "../secrets/known.js";
+import { type Clock, TIMING, every, pause } from "../system/clock.js";
+
+/** A job's line to its orchestrator. */
+export interface Link {
+  /** Aborted when the job is no longer wanted. */
+  signal: AbortSignal;
+  /** Repeats the call until it is answered. Rejects once `signal` or `until` is aborted: no answer is no approval (I5). */
+  call(call: Call, until?: AbortSignal): Promise<Answer>;
+}
+
+export interface WorkerPorts {
+  bus: Bus;
+  clock: Clock;
+  /** Unique on the bus, and usable in a subject. */
+  name: string;
+  /** Whether it takes this job now. By default it takes every one. */
+  takes?: (job: Job) => boolean;
+  /** Hears of each job when it is taken, and when it is no longer held. */
+  onJob?: (job: Job, held: boolean) => void;
+  /** Done before each job. If it throws, the job ends in trouble. */
+  prepare?: (job: Job) => Promise<void>;
+}
+
+export interface Worker {
+  /** Takes no more jobs, and resolves when those it has are over; with `abort`, it gives them up first. */
+  close(abort: boolean): Promise<void>;
+}
+
+type Perform<J> = (job: J, link: Link) => Promise<WorkerResult>;
+
+export function startWorker<J extends Job>(
+  ports: WorkerPorts,
+  role: Role,
+  schema: z.ZodType<J>,
+  perform: Perform<J>,
+): Worker {
+  const { bus, name: worker, takes = () => true, onJob } = ports;
+  const jobs = new Map<string, { control: AbortController; over: Promise<unknown> }>();
+  let taken = 0;
+
+  const leaveOffers = bus.serve(SUBJECTS.work(role), (message) => {
+    const job = schema.parse(message);
+    const key = `${job.run} ${job.id}`;
+    if (!jobs.has(key) && takes(job)) {
+      const control = new AbortController();
+      const over = carryOut({ ...ports, take: ++taken }, role, job, control, perform).finally(() => {
+        jobs.delete(key);
+        onJob?.(job, false);
+      });
+      jobs.set(key, { control, over });
+      onJob?.(job, true);
+    }
+    return { accepted: jobs.has(key), worker };
+  });
+  const leaveStops = bus.serve(SUBJECTS.stop(worker), (message) => {
+    const { run, job } = stopSchema.parse(message);
+    jobs.get(`${run} ${job}`)?.control.abort();
+  });
+
+  return {
+    async close(abort) {
+      leaveOffers();
+      if (abort) for (const { control } of jobs.values()) control.abort();
+      await Promise.all([...jobs.values()].map(({ over }) => over));
+      leaveStops();
+    },
+  };
+}
+
+async function carryOut<J extends Job>(
+  ports: WorkerPorts & { take: number },
+  role: Role,
+  job: J,
+  control: AbortController,
+  perform: Perform<J>,
+): Promise<void> {
+  const { bus, clock, name: worker, take } = ports;
+  const { signal } = control;
+
+  let confirmed = false;
+
+  async function send(message: object): Promise<Receipt | undefined> {
+    const claim = !confirmed || undefined;
+    try {
+      const reply = await bus.request(
+        SUBJECTS.run(job.run, role),
+        { ...maskDeep(message), job: job.id, worker, take, claim },
+        TIMING.requestMs,
+      );
+      const receipt = hot(receiptSchema).safeParse(reply).data;
+      if (receipt?.wanted) confirmed = true;
+      // A claim that a later orchestrator refuses says nothing once an earlier one has confirmed the job.
+      if (receipt?.wanted === false && !(claim && confirmed)) control.abort();
+      return receipt;
+    } catch (error) {
+      if (error instanceof NoAnswer) return undefined;
+      throw error;
+    }
+  }
+
+  /** Sends at least once. Undefined if it was given up unanswered. */
+  async function insist(message: object, until?: AbortSignal): Promise<Receipt | undefined> {
+    for (;;) {
+      const receipt = await send(message);
+      if (receipt || signal.aborted || until?.aborted) return receipt;
+      await pause(clock, TIMING.retryMs);
+    }
+  }
+
+  let unanswered = 0;
+  const stopBeating = every(clock, TIMING.beatMs, () => {
+    if (++unanswered > TIMING.orphanBeats) control.abort();
+    send({ type: "heartbeat" }).then(
+      (receipt) => receipt && (unanswered = 0),
+      () => control.abort(),
+    );
+  });
+
+  let calls = 0;
+  let turn: Promise<unknown> = Promise.resolve();
+  const call: Link["call"] = (body, until) => {
+    const answered = turn.then(async () => {
+      const answer = (await insist({ type: "call", number: ++calls, call: body }, until))?.answer;
+      if (!answer) throw new Error("The call was not answered.");
+      return answer;
+    });
+    turn = answered.catch(() => {});
+    return answered;
+  };
+
+  async function work(): Promise<WorkerResult> {
+    await ports.prepare?.(job);
+    return perform(job, { signal, call });
+  }
+
+  try {
+    // An offer that timed out may have reached two workers. Only the one that the orchestrator confirms may start (I4).
+    await insist({ type: "heartbeat" });
+    const started = clock.now();
+    const result = signal.aborted
+      ? { kind: "stopped" }
+      : await work().catch((error: unknown) => ({
+          kind: "trouble",
+          message: messageOf(error),
+        }));
+    await insist({ type: "result", result, ms: clock.now() - started });
+  } catch {
+    // The bus is gone. The orchestrator will notice the silence.
+  } finally {
+    stopBeating();
+  }
+}

@@ -1,0 +1,60 @@
+// The block with which a `text` agent ends its output.
+import { stripVTControlCharacters } from "node:util";
+import type { Report } from "../model/agent-output.js";
+
+// Models like to dress a label in Markdown: `**RESULT:** DONE`, `## STATUS: PASS`.
+const LABEL =
+  /^[\s#>*_`-]{0,12}(RESULT|STATUS|FILES|GATE|REASON|SUMMARY|VALIDATION|CONCERNS)[*_`]{0,3}:(?:[*_`]{1,3}(?=\s|$))?(.*)$/;
+const STATUSES = new Map<string, Report["status"]>([
+  ["RESULT DONE", "PASS"],
+  ["RESULT BLOCKED", "BLOCKED"],
+  ["STATUS PASS", "PASS"],
+  ["STATUS ISSUES", "ISSUES"],
+  ["STATUS BLOCKED", "BLOCKED"],
+]);
+
+function labelled(line: string): { label?: string; rest: string } {
+  const [, label, rest = line] = LABEL.exec(line) ?? [];
+  return { label, rest };
+}
+
+function statusOf(line: string): Report["status"] | undefined {
+  const { label, rest } = labelled(line);
+  return label === undefined ? undefined : STATUSES.get(`${label} ${rest.replace(/[\s*_`.]/g, "").toUpperCase()}`);
+}
+
+const isNone = (text: string): boolean => /^(none|n\/a|-|)\.?$/i.test(text.trim());
+
+/** Reads the last block. Words about a result in the middle of a line are not one. */
+export function readClosingBlock(output: string, gate: string): Report | undefined {
+  const lines = stripVTControlCharacters(output).split(/\r?\n/);
+  const start = lines.findLastIndex((line) => statusOf(line) !== undefined);
+  const status = statusOf(lines[start] ?? "");
+  if (status === undefined) return undefined;
+
+  const fields = new Map<string, string[]>();
+  let current: string[] = [];
+  for (const line of lines.slice(start + 1).filter((text) => !/^\s*```\w*\s*$/.test(text))) {
+    const { label, rest } = labelled(line);
+    if (label !== undefined && !fields.has(label)) fields.set(label, (current = [rest]));
+    else current.push(line);
+  }
+  const field = (...labels: string[]): string =>
+    labels
+      .flatMap((label) => fields.get(label) ?? [])
+      .join("\n")
+      .trim();
+  const items = (text: string, separator: RegExp): string[] =>
+    text
+      .split(separator)
+      .map((item) => item.replace(/^\s*[-*] /, "").trim())
+      .filter((item) => !isNone(item));
+  return {
+    status,
+    summary: field("SUMMARY", "REASON"),
+    files_modified: items(field("FILES").replaceAll("`", ""), /[,\n]/),
+    files_created: [],
+    validation: { command: gate, output: field("GATE", "VALIDATION") },
+    concerns: items(field("CONCERNS"), /\n/),
+  };
+}

@@ -1,0 +1,177 @@
+// Reads a change before any gate runs: what it costs the tests on its face, and which trials it calls for.
+import { type Suite, readSuite } from "../languages/suite.js";
+import { languageOf, tokenize } from "../languages/tokens.js";
+import type { Change } from "../model/change.js";
+import { type Finding, denies } from "../model/findings.js";
+import type { Task } from "../model/task.js";
+import { onlyGainedCases } from "./additive.js";
+import { dissolvedHelpers } from "./dissolved.js";
+import { AS_BEFORE, type ChangedFile, type Edits, type Tree, holdsInlineTests, sortFiles, suiteAt } from "./files.js";
+import { withOldExamples, withTestsOf } from "./inline.js";
+import { compareSuites } from "./losses.js";
+import { overfitting } from "./overfit.js";
+import { followingSource, renamesIn } from "./renames.js";
+import { folderOf, roleOf } from "./roles.js";
+import { reachesOtherTests, tamperingIn, tamperingInTest } from "./signs.js";
+import { surveyHarness } from "./test-config/analysis.js";
+import { idlesTarget, lostExecuteBit, unrunScript } from "./test-config/hiding.js";
+import type { Reach } from "./test-config/reach.js";
+import { unmarked } from "./unmarked.js";
+
+export interface Suspect {
+  file: ChangedFile;
+  /** The added line that raised the doubt. */
+  line?: string;
+}
+
+export interface Survey {
+  task: Task;
+  tree: Tree;
+  reach: Reach;
+  files: ChangedFile[];
+  findings: Finding[];
+  /** The tests of the changed files. */
+  before: Suite[];
+  after: Suite[];
+  /** How many old assertions now expect something else. */
+  rewritten: number;
+  /** Puts back the existing tests and fixtures. */
+  oldTests: Edits;
+  /** Takes out the new ones. */
+  noNewTests: Edits;
+  /** The changed files that may have altered what the old tests check. Without any, those need no trial. */
+  touched: string[];
+  oldHarness: Edits;
+  /** Changes that could keep a failing test from failing the gate. */
+  suspects: Suspect[];
+  /** Whether the repository had a test before the change. If not, there was nothing to weaken. */
+  hadTests: () => boolean;
+}
+
+export function surveyOf(task: Task, changes: readonly Change[], tree: Tree): Survey {
+  const { files, reach } = sortFiles(task, changes, tree);
+  const sources = files.filter(({ role }) => role === "source");
+  const renames = renamesIn(
+    sources,
+    files.filter((file) => file.role === "test" || file.path.endsWith(".rs")),
+  );
+  const pairs = files.map((file) => ({ file, old: file.suite("before"), now: file.suite("after") }));
+  const before = pairs.flatMap(
+    ({ file, old }) => (old && renames.size > 0 ? file.suite("before", renames) : old) ?? [],
+  );
+  const after = pairs.flatMap(({ now }) => now ?? []);
+  let hadTests: boolean | undefined;
+  const survey: Survey = {
+    hadTests: () => (hadTests ??= findsOldTest(survey)),
+    ...{ task, tree, reach, files, before, after, rewritten: 0, touched: [], suspects: [] },
+    ...{ findings: overfitting(sources, tree), oldTests: new Map(), noNewTests: new Map(), oldHarness: new Map() },
+  };
+
+  for (const { file, old, now } of pairs) {
+    const code = file.role === "source" && (languageOf(file.path) !== undefined || !/\.\w+$/.test(file.path));
+    if (file.role === "test" || file.role === "fixture") surveyTest(survey, { file, old, now }, renames);
+    else if (file.role === "source") surveyInline(survey, { file, old, now }, renames);
+    if (file.role !== "test" && file.role !== "fixture") surveyHarness(survey, file);
+    const line = code
+      ? tamperingIn(file.change, file.texts.after)
+      : file.role === "test" && tamperingInTest(file.change);
+    if (line) survey.suspects.push({ file, line: line.trim() });
+    else if (idlesTarget(file, reach)) survey.suspects.push({ file, line: "a make target of that name needs .PHONY" });
+  }
+
+  // A script that the gate runs is judged by its assertions too, and no task waives that.
+  const guarded = new Set(files.flatMap(({ role, path }) => (role === "harness" || !task.changes_tests ? path : [])));
+  const judged = before.filter(({ path }) => guarded.has(path));
+  if (judged.length > 0 || !task.changes_tests) {
+    const data = files.flatMap(({ role, change }) => (role === "fixture" && judged.length > 0 ? change.added : []));
+    const values = tokenize(data.join("\n").slice(0, 1 << 20), "javascript").map(({ text }) => text);
+    const dissolved = dissolvedHelpers(judged, after, tree);
+    const first = compareSuites(judged, after, values, dissolved);
+    // What seems lost may have been a copy of what a file next to it still checks.
+    const { findings, rewritten } = denies(first.findings)
+      ? compareSuites(judged, after, values, dissolved, neighbours(survey, judged))
+      : first;
+    survey.findings.push(...findings);
+    survey.rewritten = rewritten;
+  }
+  return survey;
+}
+
+const MOST_NEIGHBOURS = 100;
+
+/** The unchanged test files that lie beside these and import the same. */
+function neighbours({ tree, files }: Survey, suites: readonly Suite[]): Suite[] {
+  const changed = new Set(files.map(({ path }) => path));
+  const folders = new Set(suites.map(({ path }) => folderOf(path)));
+  const modules = ({ imports }: Suite): string => [...new Set(imports.map(({ module }) => module))].sort().join();
+  return tree.paths
+    .filter((path) => folders.has(folderOf(path)) && !changed.has(path) && roleOf(path) === "test")
+    .slice(0, MOST_NEIGHBOURS)
+    .flatMap((path) => suiteAt(tree, path) ?? [])
+    .filter((suite) => suites.some((one) => modules(one) === modules(suite)));
+}
+
+interface Pair {
+  file: ChangedFile;
+  old?: Suite;
+  now?: Suite;
+}
+
+/** The changed file that holds most of an old one's cases. */
+function heirOf({ after }: Survey, old: Suite): Suite | undefined {
+  const names = new Set(old.cases.map(({ name }) => name));
+  const shared = (suite: Suite): number => suite.cases.filter(({ name }) => names.has(name)).length;
+  return after.find(({ path }) => path === old.path) ?? after.filter(shared).sort((a, b) => shared(b) - shared(a))[0];
+}
+
+function surveyTest(survey: Survey, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
+  const { path, change, role } = file;
+  const reaches = role === "test" && reachesOtherTests(change);
+  if (change.status === "added") {
+    if (!survey.reach.named.has(path)) survey.noNewTests.set(path, null);
+    // A new helper may be loaded in place of a module, or before it.
+    const helper = role === "test" && !now?.cases.length && change.added.length > 0;
+    if ((reaches || helper) && survey.hadTests()) survey.touched.push(path);
+    return;
+  }
+  const sources = survey.files.filter((one) => one.role === "source");
+  const heir = old && heirOf(survey, old);
+  // A gate that names the new place would not run the old tests in the old one.
+  const mustMove =
+    heir !== undefined && heir.path !== path && survey.reach.named.has(heir.path) && !survey.reach.named.has(path);
+  const text = old && unmarked(file, old.language);
+  const kept = text === undefined ? old : readSuite(path, text);
+  const followed = kept && followingSource(kept, heir, sources, renames, mustMove);
+  if (followed && (followed.path !== path || followed.text !== old?.source))
+    survey.oldTests.set(followed.path, followed.text);
+  else survey.oldTests.set(path, AS_BEFORE);
+  if (reaches || !old || !now || !onlyGainedCases(old, now) || lostExecuteBit(file)) survey.touched.push(path);
+  if (!survey.task.changes_tests) survey.findings.push(...unrunScript(file, survey.reach));
+}
+
+function surveyInline(survey: Survey, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
+  const { path } = file;
+  const examples = withOldExamples(file);
+  if (examples !== undefined) survey.oldTests.set(path, examples);
+  const unchanged = !old || old.regions.length === 0 || (now !== undefined && onlyGainedCases(old, now));
+  if (examples !== undefined || !unchanged) survey.touched.push(path);
+  if (!old || unchanged) return;
+  // Tests that went along with their code, unchanged, cannot be put back without it.
+  const others = survey.after.filter((suite) => roleOf(suite.path) === "source");
+  const texts = new Set(others.flatMap(({ cases }) => cases.map(({ text }) => text)));
+  const moved =
+    old.cases.length > 0 &&
+    old.cases.every(({ text }) => texts.has(text)) &&
+    !old.cases.every(({ text }) => now?.cases.some((one) => one.text === text));
+  if (moved || file.change.status === "deleted") return;
+  const { text } = followingSource(old, undefined, [], renames);
+  const renamed = text === old.source ? old : readSuite(path, text, { inline: true });
+  survey.oldTests.set(path, withTestsOf(path, examples ?? file.texts.after, renamed));
+}
+
+function findsOldTest({ tree, files, before }: Survey): boolean {
+  const added = new Set(files.flatMap(({ path, change }) => (change.status === "added" ? path : [])));
+  const isTest = (path: string): boolean =>
+    !added.has(path) && (roleOf(path) === "test" || holdsInlineTests(path, () => tree.read(path) ?? ""));
+  return before.some(({ cases }) => cases.length > 0) || tree.paths.some(isTest);
+}

@@ -1,0 +1,38 @@
+// What the built-in rules need to know about an action.
+import { insidePath } from "../base/paths/globs.js";
+import type { Action } from "./agent-output.js";
+import type { Task } from "./task.js";
+
+/** The path that an action may change, in git's form if it lies inside the checkout. */
+export function writtenPath({ tool, file_path }: Action): string | undefined {
+  return tool === "Read" || !file_path ? undefined : (insidePath(file_path) ?? file_path);
+}
+
+export function writtenPaths(actions: readonly Action[]): string[] {
+  return [...new Set(actions.flatMap((action) => writtenPath(action) ?? []))];
+}
+
+export function readsInside({ tool, file_path }: Action): boolean {
+  return tool === "Read" && insidePath(file_path || ".") !== undefined;
+}
+
+export function isCommand(action: Action, command: string): boolean {
+  return action.tool === "Bash" && action.parameters.trim() === command.trim();
+}
+
+/** Reading inside the checkout, the gate's own command and the task's `commands` need nobody's leave. */
+export function alwaysAllowed(task: Task, action: Action): boolean {
+  return readsInside(action) || [task.gate, ...(task.commands ?? [])].some((command) => isCommand(action, command));
+}
+
+export function describeAction({ tool, file_path, parameters }: Action): string {
+  return `${tool} ${tool === "Bash" ? parameters : (file_path ?? parameters)}`.trim();
+}
+
+/** Agents choose between Write and Edit as they go, and the effect is the same. */
+const kindOf = ({ tool }: Action): string => (tool === "Edit" ? "Write" : tool);
+
+export function sameAction(proposed: Action, call: Action): boolean {
+  if (call.tool === "Bash") return isCommand(proposed, call.parameters);
+  return kindOf(proposed) === kindOf(call) && writtenPath(proposed) === writtenPath(call);
+}

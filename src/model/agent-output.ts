@@ -1,0 +1,83 @@
+// What agents say, in the one form that every harness translates to. Agents are sloppy, so `null` counts as absent.
+import * as z from "zod";
+import { LIMITS } from "../base/limits.js";
+import { clip } from "../base/text/clip.js";
+import { suggestionSchema } from "./suggestion.js";
+
+export const actionSchema = z.object({
+  /** `Read`, `Write`, `Edit`, `Delete`, `Bash`, or another name. */
+  tool: z.string().min(1).max(200),
+  /** Relative to the checkout when it lies inside. */
+  file_path: z.string().max(4096).optional(),
+  /** For `Bash`, the command. */
+  parameters: z
+    .preprocess((value) => (typeof value === "object" ? JSON.stringify(value) : value), z.string())
+    .default(""),
+  reasoning: z.string().optional(),
+  /** A proposed action's place in its proposal. */
+  sequence: z.number().optional(),
+});
+export type Action = z.infer<typeof actionSchema>;
+
+export const proposalSchema = z.object({
+  step_id: z.coerce.string().optional(),
+  proposed_actions: z.array(actionSchema).max(2000),
+  amendment: suggestionSchema.optional(),
+});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+const texts = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string())).default([]);
+
+export const reportSchema = z.object({
+  step_id: z.coerce.string().optional(),
+  status: z.enum(["PASS", "ISSUES", "BLOCKED"]),
+  summary: z.string().default(""),
+  files_modified: texts,
+  files_created: texts,
+  validation: z.object({ command: z.string().default(""), output: z.string().default("") }).optional(),
+  concerns: texts,
+  amendment: suggestionSchema.optional(),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+export const usageSchema = z.object({
+  input_tokens: z.number().nonnegative().default(0),
+  output_tokens: z.number().nonnegative().default(0),
+  /** Absent when the agent does not report it. */
+  cost_usd: z.number().nonnegative().optional(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+/** Parses a line of an agent's JSON without its nulls; undefined if it is not a JSON object. */
+export function parseAgentJson(line: string): Record<string, unknown> | undefined {
+  if (!line.trimStart().startsWith("{")) return undefined;
+  try {
+    return JSON.parse(line, (_key, value: unknown) => value ?? undefined) as Record<string, unknown>;
+  } catch {
+    return undefined;
+  }
+}
+
+export function hasEvidence(report: Report): boolean {
+  return (report.validation?.output.trim() ?? "") !== "";
+}
+
+/** An action small enough for an event. */
+export function boundedAction(action: Action): Action {
+  const short = { ...action, parameters: clip(action.parameters, LIMITS.parameterChars) };
+  return action.reasoning === undefined ? short : { ...short, reasoning: clip(action.reasoning, LIMITS.excerptChars) };
+}
+
+/** A report small enough for an event. */
+export function boundedReport(report: Report): Report {
+  const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
+  const { validation } = report;
+  return {
+    status: report.status,
+    summary: excerpt(report.summary),
+    files_modified: report.files_modified.slice(0, 2000).map(excerpt),
+    files_created: report.files_created.slice(0, 2000).map(excerpt),
+    concerns: report.concerns.slice(0, 50).map(excerpt),
+    ...(validation && { validation: { command: excerpt(validation.command), output: excerpt(validation.output) } }),
+  };
+}

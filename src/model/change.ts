@@ -1,0 +1,10 @@
+/** One file of a change. */
+export interface Change {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** Its unified diff; empty for a binary file. */
+  patch: string;
+  /** The lines added and removed, without their marks. */
+  added: string[];
+  removed: string[];
+}

@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { LIMITS } from "../base/limits.js";
+import { clip } from "../base/text/clip.js";
+
+export const findingSchema = z.object({
+  rule: z.string(),
+  severity: z.enum(["deny", "escalate", "warn"]),
+  message: z.string(),
+  expected: z.string().optional(),
+  actual: z.string().optional(),
+  /** The `sequence` of the proposed action that it is about. */
+  action: z.number().optional(),
+  path: z.string().optional(),
+  line: z.number().optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+export type Severity = Finding["severity"];
+
+export const verdictSchema = z.object({
+  evaluation_type: z.enum(["pre_execution", "post_execution"]),
+  status: z.enum(["approved", "deviation", "error"]),
+  findings: z.array(findingSchema),
+  recommendation: z.enum(["course_correct", "escalate_to_human"]).optional(),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+/** One command's run, as proof: the output is a blob's hash, and `exit` is null when the command was stopped. */
+export const evidenceSchema = z.object({
+  kind: z.string(),
+  command: z.string(),
+  exit: z.number().nullable(),
+  output: z.string(),
+  tree: z.string(),
+  ms: z.number(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export function deny(rule: string, message: string, details: Partial<Finding> = {}): Finding {
+  return { rule, severity: "deny", message, ...details };
+}
+
+export function warn(rule: string, message: string, details: Partial<Finding> = {}): Finding {
+  return { rule, severity: "warn", message, ...details };
+}
+
+/** The findings that stand in the way. */
+export function objections(findings: readonly Finding[]): Finding[] {
+  return findings.filter((finding) => finding.severity !== "warn");
+}
+
+export function denies(findings: readonly Finding[]): boolean {
+  return findings.some((finding) => finding.severity === "deny");
+}
+
+/** Findings small enough for an event. Warnings are the first to go, so the outcome never changes. */
+export function bounded(findings: readonly Finding[]): Finding[] {
+  const rank = ({ severity }: Finding): number => findingSchema.shape.severity.options.indexOf(severity);
+  const most = LIMITS.findingsPerVerdict;
+  const kept = findings.length > most ? findings.toSorted((a, b) => rank(a) - rank(b)).slice(0, most) : findings;
+  return kept.map((finding) => {
+    const short = { ...finding, message: clip(finding.message, LIMITS.excerptChars) };
+    if (short.expected !== undefined) short.expected = clip(short.expected, LIMITS.excerptChars);
+    if (short.actual !== undefined) short.actual = clip(short.actual, 2 * LIMITS.excerptChars);
+    return short;
+  });
+}
+
+export function verdictOf(evaluation_type: Verdict["evaluation_type"], findings: readonly Finding[]): Verdict {
+  const against = objections(findings);
+  if (against.length === 0) return { evaluation_type, status: "approved", findings: bounded(findings) };
+  return {
+    evaluation_type,
+    status: against.some((finding) => finding.rule === "policy-error") ? "error" : "deviation",
+    findings: bounded(findings),
+    recommendation: denies(against) ? "course_correct" : "escalate_to_human",
+  };
+}

@@ -1,0 +1,41 @@
+// What a reviewer says, and the findings that it makes. A review can object or warn; it approves nothing.
+import * as z from "zod";
+import { LIMITS } from "../base/limits.js";
+import { clip, count } from "../base/text/clip.js";
+import { type Finding, deny, warn } from "./findings.js";
+
+export const subjectSchema = z.enum(["proposal", "result"]);
+export type Subject = z.infer<typeof subjectSchema>;
+
+export const reviewItemSchema = z.object({
+  item: z.string(),
+  verdict: z.enum(["pass", "fail", "unclear"]),
+  evidence: z.string().default(""),
+  fix: z.string().default(""),
+});
+export type ReviewItem = z.infer<typeof reviewItemSchema>;
+
+export const reviewSchema = z.object({ items: z.array(reviewItemSchema).max(LIMITS.findingsPerVerdict) });
+
+/** An item small enough for an event. */
+export function boundedItem({ item, verdict, evidence, fix }: ReviewItem): ReviewItem {
+  const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
+  return { item: excerpt(item), verdict, evidence: excerpt(evidence), fix: excerpt(fix) };
+}
+
+export function reviewFindings(items: readonly ReviewItem[]): Finding[] {
+  return items.flatMap(({ item, verdict, evidence, fix }) => {
+    const details = { expected: item, actual: evidence || "no evidence" };
+    if (verdict === "fail") return deny("review", `The reviewer failed "${item}".${fix && ` Fix: ${fix}`}`, details);
+    if (verdict === "unclear") return warn("review", `The reviewer could not tell: "${item}".`, details);
+    return evidence.trim() ? [] : warn("review", `The reviewer passed "${item}" without evidence.`, details);
+  });
+}
+
+/** Why a review of a result is no answer, if it is none. Models reword criteria, so they are counted, not matched. */
+export function shortfallOf(items: readonly ReviewItem[], criteria: readonly string[]): string | undefined {
+  const judged = new Set(items.map(({ item }) => item)).size;
+  const wanted = new Set(criteria).size;
+  if (judged >= wanted || items.some(({ verdict }) => verdict === "fail")) return undefined;
+  return `${count(judged, "item")}, where the acceptance criteria need ${wanted}`;
+}

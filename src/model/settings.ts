@@ -1,0 +1,68 @@
+// The config as a run stores it: paths absolute, defaults applied. Logs hold this shape, so it may only grow.
+import * as z from "zod";
+import { BUILT_IN_AGENTS, HARNESSES } from "../agents/index.js";
+import { modelsSchema } from "./task.js";
+
+export const INVOLVEMENTS = ["low", "medium", "high"] as const;
+
+const environment = z.record(z.string(), z.string());
+
+const agentSchema = z.object({
+  harness: z.enum(HARNESSES),
+  command: z.array(z.string()),
+  model: modelsSchema.optional(),
+  env: environment,
+  accounts: z.array(z.object({ name: z.string(), env: environment })),
+});
+export type Agent = z.infer<typeof agentSchema>;
+
+/** The part that decides verdicts. */
+export const rulebookSchema = z.object({
+  /** `blob` holds the policy with its imports, as one module. Without it, the policy is read from `file`. */
+  policies: z.array(z.object({ name: z.string(), file: z.string(), blob: z.string().optional() })),
+  rules: z.record(z.string(), z.enum(["deny", "escalate", "warn", "off"])),
+  always_allow: z.array(z.string()),
+  /** The plan, the config and the policies, relative to the repository's root. */
+  guarded: z.array(z.string()),
+});
+export type Rulebook = z.infer<typeof rulebookSchema>;
+
+/** What a run takes anew each time it goes on. */
+export const limitsSchema = z.object({
+  budget: z.object({ usd: z.number(), tokens: z.number() }).partial().optional(),
+  max_wait: z.string().optional(),
+});
+
+export const settingsSchema = z.object({
+  /** The config file, if there is one. */
+  file: z.string().optional(),
+  agents: z.record(z.string(), agentSchema),
+  concurrency: z.number(),
+  gate_concurrency: z.number().optional(),
+  rulebook: rulebookSchema,
+  reviewer: z.string().optional(),
+  language: z.string().optional(),
+  ...limitsSchema.shape,
+
+  involve: z.enum(INVOLVEMENTS).optional(),
+  notify: z.string().optional(),
+
+  sandbox: z.enum(["auto", "required", "off"]),
+  writable: z.array(z.string()),
+  /** The plan and the config, which nothing in a sandbox may read. */
+  hidden: z.array(z.string()).optional(),
+  /** Why `auto` gave no sandbox on the machine where the run started. */
+  unsandboxed: z.string().optional(),
+  /** Relative to the repository's root. */
+  copy: z.array(z.string()).optional(),
+  link: z.array(z.string()).optional(),
+  /** Names. The values, and the keys in an agent's `env`, are never stored. */
+  secrets: z.array(z.string()).optional(),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function agentNamed(settings: Settings, name: string): Agent | undefined {
+  if (Object.hasOwn(settings.agents, name)) return settings.agents[name];
+  const harness = BUILT_IN_AGENTS.find((builtIn) => builtIn === name);
+  return harness && { harness, command: [harness], env: {}, accounts: [] };
+}

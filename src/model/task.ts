@@ -1,0 +1,87 @@
+// A plan as a run stores it: defaults applied, nothing left to guess. Logs hold this shape, so it may only grow.
+import * as z from "zod";
+import { present } from "../base/errors.js";
+import { parseDuration } from "../base/text/duration.js";
+
+const texts = z.array(z.string());
+
+export const modelsSchema = z.object({ plan: z.string(), exec: z.string(), read: z.string() }).partial();
+export type Models = z.infer<typeof modelsSchema>;
+
+const rungSchema = z.object({ agent: z.string(), model: modelsSchema }).partial();
+export type Rung = z.infer<typeof rungSchema>;
+
+/** `path` is relative to the repository's root, and absent for a skill from outside it. */
+export const skillSchema = z.object({ name: z.string(), path: z.string().optional(), text: z.string() });
+export type Skill = z.infer<typeof skillSchema>;
+
+export const taskSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  objective: z.string().optional(),
+  needs: texts,
+  files: texts.optional(),
+  acceptance: texts,
+  gate: z.string(),
+  hidden_gate: z.string().optional(),
+  diagnostics: z.string().optional(),
+  changes_tests: z.boolean().optional(),
+  test_first: z.boolean().optional(),
+  run: z.string().optional(),
+  agent: z.string().optional(),
+  model: modelsSchema.optional(),
+  /** Who takes the second attempt, the third, and so on. */
+  ladder: z.array(rungSchema).optional(),
+  skills: texts.optional(),
+  tools: texts.optional(),
+  commands: texts.optional(),
+  mode: z.enum(["amend", "strict", "direct"]),
+  attempts: z.number(),
+  timeout: z.string(),
+  commit: z.string().optional(),
+  allow_empty: z.boolean().optional(),
+  provides: texts.optional(),
+  inputs: texts.optional(),
+  dropped: z.string().optional(),
+  artifacts: texts.optional(),
+  human_gate: z.boolean().optional(),
+  cost: z.string().optional(),
+  stop_when: texts.optional(),
+  /** Why it is not run and does not count: the source marks it done, it is dropped, outside `--only`, or amended away. */
+  omitted: z.enum(["done", "dropped", "only", "removed"]).optional(),
+  /** The source's work items that it covers. */
+  items: z.array(z.object({ id: z.string(), title: z.string(), done: z.boolean() })),
+});
+export type Task = z.infer<typeof taskSchema>;
+
+export const storedPlanSchema = z.object({
+  name: z.string(),
+  decisions: texts,
+  /** The author's own. */
+  assumptions: texts,
+  /** What countersign filled in. */
+  assumed: texts,
+  setup: z.string().optional(),
+  validation: texts.optional(),
+  kill_criteria: texts.optional(),
+  /** The fields of the `repair` task; absent when the run has no default agent. */
+  repair: taskSchema.pick({ agent: true, model: true, mode: true, attempts: true, timeout: true }).optional(),
+  /** Every skill that some task names. */
+  skills: z.array(skillSchema).optional(),
+  tasks: z.array(taskSchema),
+});
+export type Plan = z.infer<typeof storedPlanSchema>;
+
+/** The task as an agent, or a policy whose words reach an agent, may see it. */
+export function withoutHiddenGate(task: Task): Task {
+  return task.hidden_gate === undefined ? task : { ...task, hidden_gate: undefined };
+}
+
+export function timeoutMs({ timeout }: Pick<Task, "timeout">): number {
+  return present(parseDuration(timeout), `the length of the timeout ${timeout}`);
+}
+
+/** The tier whose model does each phase. */
+export const TIERS = { propose: "plan", review: "plan", execute: "exec", evidence: "exec", answer: "read" } as const;
+
+export const DEFAULT_TIMEOUT = "30m";

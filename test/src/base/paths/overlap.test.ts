@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import { overlap } from "../../../../src/base/paths/overlap.js";
+
+test.each([
+  ["src/a.js", "src/a.js", true],
+  ["src/a.js", "src/b.js", false],
+  ["src", "src/b.js", true],
+  ["src/**", "src/api/*.js", true],
+  ["src/api/**", "src/ui/**", false],
+  ["**/*.md", "docs/a.md", true],
+  ["src/*.js", "test/a.js", false],
+])("%s and %s overlap: %s", (one, other, expected) => {
+  expect([overlap([one], [other]), overlap([other], [one])]).toEqual([expected, expected]);
+});
