@@ -32,12 +32,12 @@ interface Context extends Required<Checked> {
   services: AuditorServices;
   applied?: Applied;
   /** Set when a step could not be done. That is never a verdict (I5). */
-  mishap?: string;
+  error?: string;
 }
 
-function resultOf({ job, services, applied, mishap, findings, evidence, rerun }: Context): AuditResult {
+function resultOf({ job, services, applied, error, findings, evidence, rerun }: Context): AuditResult {
   if (services.givenUp()) return { kind: "stopped" };
-  if (mishap !== undefined) return { kind: "trouble", message: mishap };
+  if (error !== undefined) return { kind: "trouble", message: error };
   if (job.kind === "proposal") return { kind: "proposal", findings };
   if (job.kind === "validation") return { kind: "validation", findings, evidence };
   return { kind: "gate", inspection: { ...present(applied, "the applied change"), findings, evidence, rerun } };
@@ -53,7 +53,7 @@ const service = <T>(use: (services: AuditorServices) => Promise<T>) =>
 
 const step = {
   input: ({ context }: { context: Context }): AuditorServices => context.services,
-  onError: { target: "done", actions: "recordMishap" },
+  onError: { target: "done", actions: "recordError" },
 } as const;
 
 export const auditorMachine = setup({
@@ -76,7 +76,7 @@ export const auditorMachine = setup({
       const { parent_tree, tree, paths, patch } = event.output as Applied;
       return { applied: { parent_tree, tree, paths, patch } };
     }),
-    recordMishap: assign(({ event }) => ({ mishap: messageOf(event.error) })),
+    recordError: assign(({ event }) => ({ error: messageOf(event.error) })),
   },
   guards: {
     proposal: ({ context }) => context.job.kind === "proposal",

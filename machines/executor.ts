@@ -23,7 +23,7 @@ interface Context {
   result: Omit<PhaseResult, "kind" | "account">;
 }
 
-function mishap({ services }: Context, error: unknown): Outcome {
+function toOutcome({ services }: Context, error: unknown): Outcome {
   return services.givenUp() ? { kind: "stopped" } : { kind: "trouble", message: messageOf(error) };
 }
 
@@ -40,8 +40,8 @@ export const executorMachine = setup({
     release: service((services) => services.release()),
   },
   actions: {
-    recordMishap: assign(({ context, event }) => ({
-      result: { ...context.result, outcome: mishap(context, event.error) },
+    recordError: assign(({ context, event }) => ({
+      result: { ...context.result, outcome: toOutcome(context, event.error) },
     })),
   },
   guards: { reading: ({ context }) => ["propose", "review"].includes(context.job.phase) },
@@ -51,14 +51,14 @@ export const executorMachine = setup({
   initial: "preparing",
   states: {
     preparing: {
-      invoke: { src: "prepare", input, onDone: "working", onError: { target: "releasing", actions: "recordMishap" } },
+      invoke: { src: "prepare", input, onDone: "working", onError: { target: "releasing", actions: "recordError" } },
     },
     working: {
       invoke: {
         src: "perform",
         input,
         onDone: { target: "worked", actions: assign({ result: ({ event }) => event.output }) },
-        onError: { target: "worked", actions: "recordMishap" },
+        onError: { target: "worked", actions: "recordError" },
       },
     },
     // What an agent writes while it proposes or reviews is thrown away; all other work is saved, however the phase ended.
@@ -71,7 +71,7 @@ export const executorMachine = setup({
           target: "releasing",
           actions: assign({ result: ({ context, event }) => ({ ...context.result, work: event.output }) }),
         },
-        onError: { target: "releasing", actions: "recordMishap" },
+        onError: { target: "releasing", actions: "recordError" },
       },
     },
     releasing: { invoke: { src: "release", input, onDone: "done", onError: "done" } },

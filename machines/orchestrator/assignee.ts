@@ -1,19 +1,19 @@
 // Who does a task's current phase, and with which model.
 import type { DataOf } from "../../src/events/schema.js";
 import { agentNamed } from "../../src/model/settings.js";
-import { type Rung, TIERS } from "../../src/model/task.js";
-import { rungFor } from "../../src/plan/models.js";
+import { type LadderStep, TIERS } from "../../src/model/task.js";
+import { findLadderStep } from "../../src/plan/models.js";
 import { type RunState, type TaskState, attemptOf } from "../../src/state/state.js";
 
-export function staffOf({ settings }: RunState, task: TaskState): Rung {
+export function findAssignee({ settings }: RunState, task: TaskState): LadderStep {
   const { agent } = attemptOf(task);
   const { reviewer = agent } = settings;
   if (task.phase === "reviewing" && reviewer !== agent) {
     return { agent: reviewer, model: agentNamed(settings, reviewer ?? "")?.model };
   }
   // An attempt keeps its agent when the config is read again, and another agent's model is no use to it.
-  const rung = rungFor(task.spec, task.attempts);
-  return { agent, model: rung.agent === agent ? rung.model : agentNamed(settings, agent ?? "")?.model };
+  const step = findLadderStep(task.spec, task.attempts);
+  return { agent, model: step.agent === agent ? step.model : agentNamed(settings, agent ?? "")?.model };
 }
 
 /** Whom a phase's usage is booked to: the model that served if the program said so, else the one that was asked for. */
@@ -23,7 +23,7 @@ export function bookedTo(
   phase: keyof typeof TIERS,
   served: string | undefined,
 ): Pick<DataOf<"usage.recorded">, "agent" | "model" | "model_source"> {
-  const { agent, model } = staffOf(state, task);
+  const { agent, model } = findAssignee(state, task);
   if (served !== undefined) return { agent, model: served, model_source: "served" };
   const requested = model?.[TIERS[phase]];
   return requested === undefined ? { agent } : { agent, model: requested, model_source: "requested" };

@@ -5,7 +5,7 @@ import { type Settings, agentNamed } from "../../src/model/settings.js";
 import { DEFAULT_TIMEOUT, type Task, timeoutMs, withoutHiddenGate } from "../../src/model/task.js";
 import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../src/protocol/messages.js";
 import { type RunState, type TaskState, attemptOf, taskOf, tasksOf } from "../../src/state/state.js";
-import { staffOf } from "./assignee.js";
+import { findAssignee } from "./assignee.js";
 import { SOLE_ACCOUNT, freeAccount } from "./decide/accounts.js";
 import { subjectOf } from "./decide/reviews.js";
 import { finalHiddenGates } from "./hidden-gates.js";
@@ -86,19 +86,19 @@ function judgedAs(task: TaskState): Task {
 function phaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
   const attempt = attemptOf(task);
   const phase = present(agentPhase(task), "the agent's phase");
-  const staff = staffOf(state, task);
+  const assignee = findAssignee(state, task);
   return {
     ...base,
     kind: "phase",
     phase,
-    task: { ...withoutHiddenGate(task.spec), ...staff },
+    task: { ...withoutHiddenGate(task.spec), ...assignee },
     skills: state.plan.skills?.filter(({ name }) => task.spec.skills?.includes(name)) ?? [],
     attempt: task.attempts,
     round: attempt.round,
     base: attempt.base,
     work: attempt.work,
     unfinished: [...attempt.unfinished],
-    account: freeAccount(state, staff.agent) ?? SOLE_ACCOUNT,
+    account: freeAccount(state, assignee.agent) ?? SOLE_ACCOUNT,
     decisions: state.plan.decisions,
     assumptions: state.plan.assumptions,
     upstream: task.spec.needs.map((id) => {

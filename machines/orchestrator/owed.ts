@@ -2,7 +2,7 @@
 import { parseDuration } from "../../src/base/text/duration.js";
 import type { Phase } from "../../src/events/schema.js";
 import { type RunState, type TaskPhase, type TaskState, attemptOf, isLive, taskOf } from "../../src/state/state.js";
-import { staffOf } from "./assignee.js";
+import { findAssignee } from "./assignee.js";
 import { freeAccount, restsOf } from "./decide/accounts.js";
 
 export interface Owed {
@@ -42,7 +42,7 @@ export function owed(state: RunState): Owed[] {
     const kind = OTHER_KINDS[task.phase] ?? "phase";
     if (kind === "gate" && !mayGate(state, task)) continue;
     const held =
-      kind === "phase" && state.resting.length > 0 && freeAccount(state, staffOf(state, task).agent) === undefined;
+      kind === "phase" && state.resting.length > 0 && freeAccount(state, findAssignee(state, task).agent) === undefined;
     jobs.push({ id: task.job, kind, task: id, held });
   }
   return jobs;
@@ -60,7 +60,7 @@ export function firstWaking(state: RunState): { agents: string[]; until: number 
   const rests = [];
   for (const id of state.active) {
     const task = taskOf(state, id);
-    const own = agentPhase(task) && restsOf(state, staffOf(state, task).agent);
+    const own = agentPhase(task) && restsOf(state, findAssignee(state, task).agent);
     // A job that was ordered before the last account went to rest may still be at work.
     if (!own || own.some(({ seq }) => seq > (task.job ?? 0))) return undefined;
     rests.push(...own);

@@ -20,21 +20,21 @@ import { changesBetween, patchOf } from "../git/changes.js";
 import { applyWork, readCommit, readFileAt } from "../git/objects.js";
 import { pickWork } from "../git/pick.js";
 import { unfitToLand } from "../git/secrets-in-change.js";
-import { benchFor } from "../policies/policy-set.js";
+import { loadPolicySet } from "../policies/policy-set.js";
 import { learnSecrets } from "../secrets/load.js";
 import { type Link, type Worker, type WorkerPorts, startWorker } from "../worker/worker.js";
-import type { Site } from "../worker/workspace.js";
+import type { Workspace } from "../worker/workspace.js";
 import { examine } from "./examine.js";
 import { runValidation } from "./gates.js";
 import type { Candidate } from "./trial-runner.js";
 
-export interface AuditorHands {
+export interface AuditorTools {
   servicesFor: (job: AuditJob, link: Link) => AuditorServices;
   judgeCall: (request: JudgeRequest) => Promise<Finding[]>;
 }
 
 /** Serves audit jobs, each by an auditor machine of its own, and single calls, which need none. */
-export function startAuditor(ports: WorkerPorts, { servicesFor, judgeCall }: AuditorHands): Worker {
+export function startAuditor(ports: WorkerPorts, { servicesFor, judgeCall }: AuditorTools): Worker {
   const leave = ports.bus.serve(SUBJECTS.judge, async (message) => ({
     findings: bounded(await judgeCall(hot(judgeRequestSchema).parse(message))),
   }));
@@ -44,40 +44,40 @@ export function startAuditor(ports: WorkerPorts, { servicesFor, judgeCall }: Aud
   return { close: (abort) => worker.close(abort).finally(leave) };
 }
 
-export function auditorHands(siteOf: (run: string) => Site): AuditorHands {
+export function createAuditorTools(siteOf: (run: string) => Workspace): AuditorTools {
   return {
     servicesFor: (job, link) => auditorServices(siteOf(job.run), job, link.signal),
     judgeCall: async ({ run, rulebook, phase, ...facts }) =>
-      judgeAction(await benchFor(rulebook, siteOf(run)), { ...facts, stage: phase }),
+      judgeAction(await loadPolicySet(rulebook, siteOf(run)), { ...facts, stage: phase }),
   };
 }
 
 const NOTHING: Checked = { findings: [] };
 
-export function auditorServices(site: Site, job: AuditJob, signal: AbortSignal): AuditorServices {
+export function auditorServices(workspace: Workspace, job: AuditJob, signal: AbortSignal): AuditorServices {
   const givenUp = (): boolean => signal.aborted;
-  if (job.kind === "gate") return { ...inspection(site, job, signal), givenUp };
+  if (job.kind === "gate") return { ...inspection(workspace, job, signal), givenUp };
   return {
     apply: () => Promise.reject(new Error(`A ${job.kind} job has no change to apply.`)),
     async judge() {
       if (job.kind !== "proposal") return NOTHING;
       const { task, proposal, settings } = job;
-      return { findings: await judgeProposal(await benchFor(settings.rulebook, site), { task, proposal }) };
+      return { findings: await judgeProposal(await loadPolicySet(settings.rulebook, workspace), { task, proposal }) };
     },
-    gate: () => (job.kind === "validation" ? validate(site, job, signal) : Promise.resolve(NOTHING)),
+    gate: () => (job.kind === "validation" ? validate(workspace, job, signal) : Promise.resolve(NOTHING)),
     givenUp,
   };
 }
 
-function inspection(site: Site, job: GateJob, signal: AbortSignal): Omit<AuditorServices, "givenUp"> {
-  const { git } = site.repository;
+function inspection(workspace: Workspace, job: GateJob, signal: AbortSignal): Omit<AuditorServices, "givenUp"> {
+  const { git } = workspace.repository;
   const { task, head, ahead, work } = job;
   const applyTo = job.transplanted ? pickWork : applyWork;
   let applied: Candidate | undefined;
 
   return {
     async apply() {
-      await site.fetch([head, ...ahead, ...(work === null ? [] : [work])]);
+      await workspace.fetch([head, ...ahead, ...(work === null ? [] : [work])]);
       let parent = await readCommit(git, head);
       for (const other of ahead) {
         // One that does not apply will be refused, so the next is stacked without it.
@@ -94,11 +94,12 @@ function inspection(site: Site, job: GateJob, signal: AbortSignal): Omit<Auditor
         return { parent_tree: parent.tree, paths: [], findings: [deny("conflict", message, details)] };
       }
       const candidate = merged.commit;
-      if (candidate.id !== work && candidate.id !== head) await site.publish(jobRef(job.run, job.id), candidate.id);
+      if (candidate.id !== work && candidate.id !== head)
+        await workspace.publish(jobRef(job.run, job.id), candidate.id);
       const changes = await changesBetween(git, parent.tree, candidate.tree);
-      await learnSecrets(job.settings, site.repository.root);
+      await learnSecrets(job.settings, workspace.repository.root);
       applied = { commit: candidate, parentTree: parent.tree, changes };
-      const patch = await site.blobs.put(patchOf(changes));
+      const patch = await workspace.blobs.put(patchOf(changes));
       return {
         parent_tree: parent.tree,
         tree: candidate.tree,
@@ -114,7 +115,7 @@ function inspection(site: Site, job: GateJob, signal: AbortSignal): Omit<Auditor
       const read = async (path: string): Promise<string | undefined> =>
         (await readFileAt(git, candidate.tree, path))?.toString();
       return {
-        findings: await judgeResult(await benchFor(settings.rulebook, site), {
+        findings: await judgeResult(await loadPolicySet(settings.rulebook, workspace), {
           task: withoutHiddenGate(task),
           report,
           approved,
@@ -125,16 +126,17 @@ function inspection(site: Site, job: GateJob, signal: AbortSignal): Omit<Auditor
       };
     },
 
-    gate: () => examine({ site, job, timeout: task.timeout, signal }, task, present(applied, "the applied change")),
+    gate: () =>
+      examine({ workspace, job, timeout: task.timeout, signal }, task, present(applied, "the applied change")),
   };
 }
 
 /** Nothing else runs during the final validation, so a failure is checked once more right here. */
-async function validate(site: Site, job: ValidationJob, signal: AbortSignal): Promise<Checked> {
+async function validate(workspace: Workspace, job: ValidationJob, signal: AbortSignal): Promise<Checked> {
   if (job.commands.length === 0) return NOTHING;
-  await site.fetch([job.head]);
-  const head = await readCommit(site.repository.git, job.head);
-  const once = (): Promise<Checked> => runValidation({ site, job, timeout: job.timeout, signal }, head, job);
+  await workspace.fetch([job.head]);
+  const head = await readCommit(workspace.repository.git, job.head);
+  const once = (): Promise<Checked> => runValidation({ workspace, job, timeout: job.timeout, signal }, head, job);
   const first = await once();
   const second = first.rerun ? await once() : first;
   if (second === first || second.findings.length > 0) return second;

@@ -10,49 +10,49 @@ import type { Checkout } from "../checkouts/checkout.js";
 import { prepareCheckout } from "../checkouts/prepare.js";
 import { placeIn } from "../checkouts/setup.js";
 import type { Commit } from "../git/objects.js";
-import { type Ending, howItEnded, runShell } from "../process/launch.js";
-import type { Site } from "../worker/workspace.js";
+import { type ProcessResult, howItEnded, runShell } from "../process/launch.js";
+import type { Workspace } from "../worker/workspace.js";
 
 export interface GateSetting {
-  site: Site;
+  workspace: Workspace;
   job: JobBase;
   timeout: string;
   signal: AbortSignal;
 }
 
-export interface Ran {
-  ending: Ending;
+export interface CommandResult {
+  ending: ProcessResult;
   evidence: Evidence;
 }
 
 /** A prepared checkout, to run commands in. */
-export interface Bay {
+export interface GateCheckout {
   checkout: Checkout;
   /** Set when `setup` failed, so that no command can be expected to pass. */
-  failedSetup?: Ran;
-  run: (kind: string, command: string) => Promise<Ran>;
+  failedSetup?: CommandResult;
+  run: (kind: string, command: string) => Promise<CommandResult>;
 }
 
 export async function inCleanCheckout<T>(
   setting: GateSetting,
   commit: Pick<Commit, "id" | "tree">,
-  use: (bay: Bay) => Promise<T>,
+  use: (gateCheckout: GateCheckout) => Promise<T>,
 ): Promise<T> {
-  const { site, job, timeout, signal } = setting;
-  const lease = await site.checkouts.lease("auditor");
+  const { workspace, job, timeout, signal } = setting;
+  const lease = await workspace.checkouts.lease("auditor");
   try {
     const { checkout } = lease;
     const place = placeIn(checkout, job, timeout, signal);
-    const record = async (kind: string, command: string, ending: Ending): Promise<Ran> => {
+    const record = async (kind: string, command: string, ending: ProcessResult): Promise<CommandResult> => {
       signal.throwIfAborted();
       const exit = ending.timedOut ? null : ending.exit;
-      const output = await site.blobs.put(ending.output);
+      const output = await workspace.blobs.put(ending.output);
       return { ending, evidence: { kind, command, exit, output, tree: commit.tree, ms: ending.ms } };
     };
     const setup = await prepareCheckout(checkout, job, commit.id, place);
     // Whatever setup did to tracked files is not what would land.
     if (setup) await checkout.load(commit.id);
-    await placeArtifacts(checkout.git, job.artifacts, site.blobs);
+    await placeArtifacts(checkout.git, job.artifacts, workspace.blobs);
     return await use({
       checkout,
       failedSetup: setup && setup.exit !== 0 ? await record("setup", job.setup ?? "", setup) : undefined,
@@ -63,11 +63,11 @@ export async function inCleanCheckout<T>(
   }
 }
 
-export function passed({ evidence }: Ran): boolean {
+export function passed({ evidence }: CommandResult): boolean {
   return evidence.exit === 0;
 }
 
-function failureOf({ ending, evidence: { kind, command } }: Ran, timeout: string): Finding {
+function failureOf({ ending, evidence: { kind, command } }: CommandResult, timeout: string): Finding {
   // Findings go to agents, so of a hidden gate they tell only that it failed. The evidence has the rest.
   const hidden = kind === "hidden_gate";
   const output = `${howItEnded(ending)}\n${excerpt(ending.output, LIMITS.excerptChars)}`.trimEnd();
@@ -85,7 +85,7 @@ function failureOf({ ending, evidence: { kind, command } }: Ran, timeout: string
 }
 
 /** Objects to each run that failed. */
-export function checkedBy(runs: readonly Ran[], timeout: string): Required<Checked> {
+export function checkedBy(runs: readonly CommandResult[], timeout: string): Required<Checked> {
   const failed = runs.filter((ran) => !passed(ran));
   return {
     findings: failed.map((ran) => failureOf(ran, timeout)),
@@ -102,7 +102,7 @@ export function runValidation(
 ): Promise<Checked> {
   return inCleanCheckout(setting, commit, async ({ failedSetup, run }) => {
     if (failedSetup) return checkedBy([failedSetup], setting.timeout);
-    const runs: Ran[] = [];
+    const runs: CommandResult[] = [];
     const kind = criteria ? "kill criterion" : "validation";
     for (const command of commands) runs.push(await run(kind, command));
     for (const command of hidden) runs.push(await run("hidden_gate", command));

@@ -1,13 +1,13 @@
 // Carries out the trials of src/integrity, each in a clean checkout of its own.
 import type { Edits } from "../../src/integrity/files.js";
-import type { Lab, Outcome } from "../../src/integrity/trials/runner.js";
+import type { TrialResult, TrialRunner } from "../../src/integrity/trials/runner.js";
 import type { Change } from "../../src/model/change.js";
 import type { Evidence } from "../../src/model/findings.js";
 import type { Task } from "../../src/model/task.js";
-import { tallyOf } from "../../src/runners/results.js";
+import { readTestResults } from "../../src/runners/results.js";
 import { editTree } from "../git/edit-tree.js";
 import { type Commit, commitTree } from "../git/objects.js";
-import { type GateSetting, type Ran, inCleanCheckout, passed } from "./gates.js";
+import { type CommandResult, type GateSetting, inCleanCheckout, passed } from "./gates.js";
 
 /** A change, applied. */
 export interface Candidate {
@@ -19,25 +19,35 @@ export interface Candidate {
 /** `go test` names its tests only with -v. */
 const VERBOSE_GO = 'export GOFLAGS="$(go env GOFLAGS) -v"\n';
 
-function outcomeOf(ran: Ran): Outcome {
-  return { ...tallyOf(ran.ending.output), green: passed(ran), output: ran.ending.output };
+function outcomeOf(ran: CommandResult): TrialResult {
+  return { ...readTestResults(ran.ending.output), green: passed(ran), output: ran.ending.output };
 }
 
 /** `gate` is the gate's own run. Each trial's evidence is added to `evidence`. */
-export function labFor(setting: GateSetting, task: Task, candidate: Candidate, gate: Ran, evidence: Evidence[]): Lab {
-  const { git } = setting.site.repository;
+export function createTrialRunner(
+  setting: GateSetting,
+  task: Task,
+  candidate: Candidate,
+  gate: CommandResult,
+  evidence: Evidence[],
+): TrialRunner {
+  const { git } = setting.workspace.repository;
   const own = outcomeOf(gate);
   const command = own.quietGo ? VERBOSE_GO + task.gate : task.gate;
-  const tried = new Map<string, Ran>([[`${candidate.commit.tree} 1 ${task.gate}`, gate]]);
+  const tried = new Map<string, CommandResult>([[`${candidate.commit.tree} 1 ${task.gate}`, gate]]);
 
-  async function attempt(kind: string, text: string, edits: Edits, turn: number): Promise<Ran> {
+  async function attempt(kind: string, text: string, edits: Edits, turn: number): Promise<CommandResult> {
     const tree = await editTree(git, candidate.parentTree, candidate.commit.tree, edits);
     const key = `${tree} ${turn} ${text}`;
     let ran = tried.get(key);
     if (ran && (kind !== "test_first" || ran.evidence.kind === kind)) return ran;
     if (!ran) {
       const id = await commitTree(git, { tree, parent: candidate.commit.id, message: "A trial, not countersigned\n" });
-      ran = await inCleanCheckout(setting, { id, tree }, async (bay) => bay.failedSetup ?? bay.run(kind, text));
+      ran = await inCleanCheckout(
+        setting,
+        { id, tree },
+        async (gateCheckout) => gateCheckout.failedSetup ?? gateCheckout.run(kind, text),
+      );
       tried.set(key, ran);
     }
     evidence.push({ ...ran.evidence, kind });

@@ -4,7 +4,7 @@ import { type Bus, NoAnswer } from "./bus.js";
 type Handler = (message: unknown) => unknown;
 
 /** Messages are serialised here too, so that no role comes to rely on sharing memory with another. */
-const overTheWire = (message: unknown): unknown => JSON.parse(JSON.stringify(message ?? null));
+const serialise = (message: unknown): unknown => JSON.parse(JSON.stringify(message ?? null));
 
 /** The bus of a run that lives in one process. */
 export class LocalBus implements Bus {
@@ -17,9 +17,9 @@ export class LocalBus implements Bus {
     if (!handler) return Promise.reject(new NoAnswer(`Nobody serves ${subject}.`));
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => reject(new NoAnswer(`No answer on ${subject}.`)), timeoutMs);
-      Promise.resolve(overTheWire(message))
+      Promise.resolve(serialise(message))
         .then(handler)
-        .then(overTheWire)
+        .then(serialise)
         .then(resolve, (error: unknown) => reject(new NoAnswer(`${subject}: ${messageOf(error)}`)))
         .finally(() => clearTimeout(timer));
     });

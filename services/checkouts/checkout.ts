@@ -4,7 +4,7 @@ import { sha256 } from "../../src/base/hash.js";
 import type { Role } from "../../src/protocol/messages.js";
 import type { Repository } from "../git/repository.js";
 import { removeTree } from "../system/trees.js";
-import { shelfOf } from "./set-aside-folder.js";
+import { findSetAsideFolder } from "./set-aside-folder.js";
 import { WorkTree } from "./work-tree.js";
 
 /** One pooled checkout: a work tree, and beside it in `folder` all that belongs to it. */
@@ -31,7 +31,7 @@ export class Checkout extends WorkTree {
       await removeTree(this.temporary);
     }
     fs.mkdirSync(this.temporary);
-    fs.rmSync(shelfOf(this.tree), { recursive: true, force: true });
+    fs.rmSync(findSetAsideFolder(this.tree), { recursive: true, force: true });
     await super.reset(commit);
   }
 }

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { sha256 } from "../../src/base/hash.js";
 import type { JobBase } from "../../src/protocol/messages.js";
-import type { Ending, Place } from "../process/launch.js";
+import type { LaunchOptions, ProcessResult } from "../process/launch.js";
 import { learnSecrets } from "../secrets/load.js";
 import { realPath } from "../system/paths.js";
 import { fingerprint, lstatIfThere } from "../system/trees.js";
@@ -12,9 +12,9 @@ import { type Cached, SetupCache } from "./setup-cache.js";
 import { assumedInputs, digestOf, soughtBy, watchReads } from "./setup-inputs.js";
 import { SetupOutputs } from "./setup-outputs.js";
 import { runSetup } from "./setup.js";
-import type { Entry } from "./work-tree.js";
+import type { TreeEntry } from "./work-tree.js";
 
-const FROM_CACHE: Ending = { exit: 0, timedOut: false, output: "", ms: 0 };
+const FROM_CACHE: ProcessResult = { exit: 0, timedOut: false, output: "", ms: 0 };
 
 /** The setups that are running, so that several checkouts that start at once install once. */
 const running = new Map<string, Promise<unknown>>();
@@ -26,8 +26,8 @@ export async function prepareCheckout(
   checkout: Checkout,
   job: JobBase,
   commit: string,
-  place: Place,
-): Promise<Ending | undefined> {
+  place: LaunchOptions,
+): Promise<ProcessResult | undefined> {
   await learnSecrets(job.settings, checkout.repository.root);
   const reset = async (): Promise<void> => {
     await checkout.reset(commit);
@@ -59,7 +59,7 @@ export async function prepareCheckout(
     await reset();
   }
 
-  const install = async (): Promise<Ending | undefined> => {
+  const install = async (): Promise<ProcessResult | undefined> => {
     await outputs.discard();
     if (unshared.get(kind) === "uncached") return runSetup(job, place);
     const { ending, record } = await observedSetup(checkout, job, place, entries);
@@ -98,9 +98,9 @@ async function madeOrChanged({ git }: Checkout): Promise<string[]> {
 async function observedSetup(
   checkout: Checkout,
   job: JobBase,
-  place: Place,
-  entries: readonly Entry[],
-): Promise<{ ending?: Ending; record?: Pick<Cached, "inputs" | "digest" | "outputs"> }> {
+  place: LaunchOptions,
+  entries: readonly TreeEntry[],
+): Promise<{ ending?: ProcessResult; record?: Pick<Cached, "inputs" | "digest" | "outputs"> }> {
   const inTree = (name: string): string => path.join(checkout.tree, name);
   const inSubmodules = (): string => [...checkout.submodules.keys()].map((name) => fingerprint(inTree(name))).join();
   const extras = extrasOf(job.settings).length > 0 ? await madeOrChanged(checkout) : [];

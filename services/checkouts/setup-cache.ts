@@ -7,13 +7,13 @@ import { groupBy } from "../../src/base/groups.js";
 import { listIfThere, readIfThere } from "../system/durable.js";
 import { copyInto, mentions, removeTree } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
-import { digestOf, inputsSchema } from "./setup-inputs.js";
-import type { Entry } from "./work-tree.js";
+import { digestOf, setupInputsSchema } from "./setup-inputs.js";
+import type { TreeEntry } from "./work-tree.js";
 
 const recordSchema = z.object({
   /** All that it depends on outside the commit: the run, the command and the copied files. */
   recipe: z.string(),
-  inputs: inputsSchema,
+  inputs: setupInputsSchema,
   digest: z.string(),
   /** The files and folders that it made or changed. */
   outputs: z.array(z.string()),
@@ -54,7 +54,7 @@ export class SetupCache {
     return found.sort((a, b) => b.used - a.used);
   }
 
-  find(recipe: string, entries: readonly Entry[]): Cached | undefined {
+  find(recipe: string, entries: readonly TreeEntry[]): Cached | undefined {
     const { tree } = this.checkout;
     const found = this.#all().find(
       (one) => one.recipe === recipe && (one.only ?? tree) === tree && one.digest === digestOf(entries, one.inputs),

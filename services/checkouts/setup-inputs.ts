@@ -6,22 +6,22 @@ import { sha256 } from "../../src/base/hash.js";
 import { declaresDependencies } from "../../src/base/paths/manifests.js";
 import { lstatIfThere, parentsOf } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
-import { type Entry, SUBMODULE_MODE } from "./work-tree.js";
+import { SUBMODULE_MODE, type TreeEntry } from "./work-tree.js";
 
-export const inputsSchema = z.object({
+export const setupInputsSchema = z.object({
   /** Files that it read or changed, and folders of which everything counts. */
   read: z.array(z.string()),
   /** Folders whose names it listed. */
   listed: z.array(z.string()),
 });
-export type Inputs = z.infer<typeof inputsSchema>;
+export type SetupInputs = z.infer<typeof setupInputsSchema>;
 
 /** These count although they are not there yet, so that nothing could have read them. */
 const TOOL_SETTINGS =
   /(^|\/)(\.(npm|yarn|nvm)rc(\.yml)?|\.pnpmfile\.cjs|\.[\w-]+-versions?|uv\.toml|binding\.gyp)$|^patches\//;
 
 /** The same for two commits if `setup` would find the same in both. */
-export function digestOf(entries: readonly Entry[], inputs: Inputs): string {
+export function digestOf(entries: readonly TreeEntry[], inputs: SetupInputs): string {
   const [read, listed] = [new Set(inputs.read), new Set(inputs.listed)];
   const lines = new Set<string>();
   for (const { mode, id, path: name } of entries) {
@@ -45,7 +45,7 @@ function recordsReads(folder: string): boolean {
  * Starts to watch a checkout's files through their access times; a process that sets one back changes the file's time
  * of change instead. The returned function says what was used since. Undefined if the disk records no reads.
  */
-export function watchReads({ tree, folder }: Checkout, entries: readonly Entry[]): (() => Inputs) | undefined {
+export function watchReads({ tree, folder }: Checkout, entries: readonly TreeEntry[]): (() => SetupInputs) | undefined {
   if (!recordsReads(folder)) return undefined;
   const names = new Set([".", ...entries.flatMap(({ path: name }) => [name, ...parentsOf(name)])]);
   const watched = [...names].flatMap((name) => {
@@ -58,7 +58,7 @@ export function watchReads({ tree, folder }: Checkout, entries: readonly Entry[]
     return { name, file, before: fs.lstatSync(file) };
   });
   return () => {
-    const inputs: Inputs = { read: [], listed: [] };
+    const inputs: SetupInputs = { read: [], listed: [] };
     for (const { name, file, before } of watched) {
       const now = lstatIfThere(file);
       const read = now?.atimeMs !== before.atimeMs;
@@ -77,7 +77,7 @@ function wordsOf(command: string): string[] {
 }
 
 /** What the command names and the commit lacks. It may have looked for these, and no access time shows that. */
-export function soughtBy(command: string, entries: readonly Entry[]): string[] {
+export function soughtBy(command: string, entries: readonly TreeEntry[]): string[] {
   const absent = new Set(wordsOf(command).map((word) => word.replace(/\/$/, "")));
   for (const { path: name } of entries) for (const step of [name, ...parentsOf(name)]) absent.delete(step);
   return [...absent];
@@ -86,6 +86,6 @@ export function soughtBy(command: string, entries: readonly Entry[]): string[] {
 const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|vendor|\.yarn|\.pnp\.\w+|\.bundle|Pods)(\/|$)/;
 
 /** Where reads cannot be seen: installed packages follow from the manifests and the scripts named, all else from anything. */
-export function assumedInputs(command: string, outputs: readonly string[]): Inputs {
+export function assumedInputs(command: string, outputs: readonly string[]): SetupInputs {
   return { read: outputs.every((name) => PACKAGE_FOLDERS.test(name)) ? wordsOf(command) : ["."], listed: [] };
 }

@@ -1,14 +1,14 @@
 import { DEFAULT_TIMEOUT, timeoutMs } from "../../src/model/task.js";
 import type { JobBase } from "../../src/protocol/messages.js";
 import { environmentIn, withoutUndeclaredKeys } from "../process/inheritance.js";
-import { type Ending, type Place, runShell } from "../process/launch.js";
+import { type LaunchOptions, type ProcessResult, runShell } from "../process/launch.js";
 import { isSandboxed } from "../sandbox/availability.js";
 import { packageCaches } from "../sandbox/caches.js";
 import type { Checkout } from "./checkout.js";
 import { sandboxFor } from "./sandbox-layout.js";
 
 /** Where a job's processes run. */
-export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signal: AbortSignal): Place {
+export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signal: AbortSignal): LaunchOptions {
   const { tree, mark, role, caches, repository } = checkout;
   const { settings, slot } = job;
   const sandboxed = isSandboxed(settings);
@@ -29,7 +29,7 @@ export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signa
 }
 
 /** Runs the job's `setup`, if it has one. A task's short timeout is meant for its own work, so it does not cut an install. */
-export async function runSetup(job: JobBase, place: Place): Promise<Ending | undefined> {
+export async function runSetup(job: JobBase, place: LaunchOptions): Promise<ProcessResult | undefined> {
   if (job.setup === undefined) return undefined;
   const ending = await runShell(job.setup, {
     ...place,

@@ -12,7 +12,7 @@ export interface SnapshotRules extends Omit<Screening, "git"> {
   aside: readonly string[];
 }
 
-interface Survey {
+interface FileScan {
   /** To be stored as they are, or removed. */
   plain: string[];
   standIns: Map<string, Buffer>;
@@ -28,11 +28,11 @@ const fileIn = ({ tree }: WorkTree, name: string): Buffer => Buffer.concat([Buff
 const trackedFirst = (a: string[], b: string[]): number => Number(a[1] === "?") - Number(b[1] === "?");
 const MOST_NESTING = 32;
 
-async function survey(files: WorkTree, rules: SnapshotRules): Promise<Survey> {
+async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
   const { git, tree } = files;
   const listing = await git.bytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
   const aside = new Set(rules.aside);
-  const found: Survey = { plain: [], standIns: new Map(), nested: [], foreign: [] };
+  const found: FileScan = { plain: [], standIns: new Map(), nested: [], foreign: [] };
   // git lists new files first, but a file that has become a folder must go before those inside it come.
   for (const [, tag, name = "", slash] of [...listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g)].sort(
     trackedFirst,
@@ -67,7 +67,7 @@ async function survey(files: WorkTree, rules: SnapshotRules): Promise<Survey> {
 }
 
 /** `start` is the tree that the index holds, if that is known. */
-async function store({ git }: WorkTree, { plain, standIns }: Survey, start?: string): Promise<string> {
+async function store({ git }: WorkTree, { plain, standIns }: FileScan, start?: string): Promise<string> {
   if (start !== undefined && plain.length + standIns.size === 0) return start;
   const update = (flags: string[], lines: string[]): Promise<unknown> =>
     git.text(["update-index", "-z", "--add", "--replace", ...flags], {
@@ -82,7 +82,7 @@ async function store({ git }: WorkTree, { plain, standIns }: Survey, start?: str
 /** Stores the files as they are, ignored ones aside, with a marker for whatever must be withheld. */
 export async function snapshot(files: WorkTree, rules: SnapshotRules, start?: string): Promise<string> {
   for (let depth = 0; ; depth++) {
-    const found = await survey(files, rules);
+    const found = await scan(files, rules);
     if (found.nested.length === 0 || depth === MOST_NESTING) return store(files, found, start);
     // git would store only the id of a commit that is about to vanish. Without their own .git they are plain files.
     for (const name of found.nested) fs.rmSync(fileIn(files, `${name}/.git`), { recursive: true, force: true });
@@ -100,7 +100,7 @@ export async function baselineOf(files: WorkTree, rules: SnapshotRules): Promise
     "-unormal",
     "--ignored=matching",
   ];
-  const [status, found] = await Promise.all([files.git.bytes(query), survey(files, rules)]);
+  const [status, found] = await Promise.all([files.git.bytes(query), scan(files, rules)]);
   const ignored = status
     .toString("latin1")
     .split("\0")

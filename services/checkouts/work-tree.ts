@@ -3,13 +3,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { sha256 } from "../../src/base/hash.js";
-import { type Origin, configsFor, writeGitDirectory } from "../git/git-directory.js";
+import { type GitOrigin, configsFor, writeGitDirectory } from "../git/git-directory.js";
 import { Git } from "../git/git.js";
 import { markVariable } from "../process/reap.js";
 import { readIfThere } from "../system/durable.js";
 import { isReachable, lstatIfThere, removeTree } from "../system/trees.js";
 
-export interface Entry {
+export interface TreeEntry {
   mode: string;
   id: string;
   path: string;
@@ -24,7 +24,7 @@ export class WorkTree {
   readonly submodules = new Map<string, { commit: string; files?: WorkTree }>();
 
   constructor(
-    readonly origin: Origin,
+    readonly origin: GitOrigin,
     /** The files: the working directory of every process. */
     readonly tree: string,
     private readonly own: string,
@@ -79,7 +79,7 @@ export class WorkTree {
     await this.#findSubmodules();
   }
 
-  async entries(): Promise<Entry[]> {
+  async entries(): Promise<TreeEntry[]> {
     const listing = await this.git.text(["ls-files", "--stage", "-z"]);
     return Array.from(listing.matchAll(/(\d+) (\w+) \d\t([^\0]+)\0/g), ([, mode = "", id = "", path = ""]) => ({
       mode,
@@ -111,7 +111,7 @@ export class WorkTree {
 }
 
 /** Where the user has a submodule's objects. Nothing is ever fetched. */
-function submoduleOrigin({ root, gitDir, objectFormat }: Origin, name: string): Origin {
+function submoduleOrigin({ root, gitDir, objectFormat }: GitOrigin, name: string): GitOrigin {
   const folder = path.join(root, name);
   const dotGit = path.join(folder, ".git");
   const named = /^gitdir: (.+)/.exec(readIfThere(dotGit) ?? "")?.[1];

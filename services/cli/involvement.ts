@@ -6,7 +6,7 @@ import { suggest } from "../../src/base/text/suggest.js";
 import type { Plan } from "../../src/model/task.js";
 import { planPreview } from "../../src/projections/waits.js";
 import type { Repository } from "../git/repository.js";
-import type { Inputs } from "../inputs/inputs.js";
+import type { RunInputs } from "../inputs/inputs.js";
 import type { RunFiles } from "../log/store.js";
 import { sendDecision, whoDecides } from "../operations/send-decision.js";
 import { say } from "./output.js";
@@ -28,7 +28,7 @@ export function checkApprovals({ tasks }: Plan, ids: readonly string[] = []): vo
 
 /** Shows the plan if `involve` asks for that, and on a terminal asks whether to start. True if a person said yes. */
 export async function presentPlan(
-  { plan, settings: { involve = "low" } }: Inputs,
+  { plan, settings: { involve = "low" } }: RunInputs,
   signal: AbortSignal,
 ): Promise<boolean> {
   if (involve === "low") return false;

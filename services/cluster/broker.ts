@@ -10,7 +10,7 @@ import {
   needsSlot,
   presenceReplySchema,
   presenceSchema,
-  refusalSchema,
+  workerRefusalSchema,
 } from "../nats/protocol.js";
 import { type Clock, TIMING, every } from "../system/clock.js";
 import { VERSION } from "../system/version.js";
@@ -19,7 +19,7 @@ import { VERSION } from "../system/version.js";
 const LACKING_MS = 30_000;
 
 /** A worker as it last announced itself. What is learnt of it here holds until it does so again. */
-interface Seat extends Presence {
+interface KnownWorker extends Presence {
   role: Role;
   silence: number;
   /** The needs that it turned down, with the program that it lacked. */
@@ -47,7 +47,7 @@ export interface BrokerPorts {
 
 /** The bus for the runs' orchestrators: it routes their offers, and passes all else on. */
 export class Broker implements Bus {
-  readonly #seats = new Map<string, Seat>();
+  readonly #workers = new Map<string, KnownWorker>();
   readonly #offers = new Set<Offer>();
   /** By run: when it last got a worker, and for each need either that it was met or since when it cannot be. */
   readonly #runs = new Map<string, { turn: number; needs: Map<string, "met" | number> }>();
@@ -59,14 +59,15 @@ export class Broker implements Bus {
     this.#leaving = [
       ...ROLES.map((role) => bus.serve(CLUSTER_SUBJECTS.presence(role), (message) => this.#hear(role, message))),
       every(clock, TIMING.beatMs, () => {
-        for (const [key, seat] of this.#seats) if (++seat.silence > TIMING.silentBeats / 2) this.#seats.delete(key);
+        for (const [key, worker] of this.#workers)
+          if (++worker.silence > TIMING.silentBeats / 2) this.#workers.delete(key);
       }),
     ];
   }
 
   close(): void {
     for (const leave of this.#leaving) leave();
-    this.#seats.clear();
+    this.#workers.clear();
   }
 
   forget(run: string): void {
@@ -74,7 +75,7 @@ export class Broker implements Bus {
   }
 
   workers(): Member[] {
-    return [...this.#seats.values()].map((seat) => ({ ...presenceSchema.parse(seat), role: seat.role }));
+    return [...this.#workers.values()].map((worker) => ({ ...presenceSchema.parse(worker), role: worker.role }));
   }
 
   serve(subject: string, handler: (message: unknown) => unknown): () => void {
@@ -107,14 +108,14 @@ export class Broker implements Bus {
 
   /** A worker of another release gets no job: an older auditor would pass over a check that it does not know. */
   #hear(role: Role, message: unknown): { release: string } {
-    if (presenceReplySchema.parse(message).release === VERSION) this.#seat(role, presenceSchema.parse(message));
+    if (presenceReplySchema.parse(message).release === VERSION) this.#register(role, presenceSchema.parse(message));
     return { release: VERSION };
   }
 
-  #seat(role: Role, presence: Presence): void {
+  #register(role: Role, presence: Presence): void {
     const key = `${role} ${presence.name}`;
-    if (presence.draining && presence.jobs.length === 0) this.#seats.delete(key);
-    else this.#seats.set(key, { ...presence, role, silence: 0, declined: new Map() });
+    if (presence.draining && presence.jobs.length === 0) this.#workers.delete(key);
+    else this.#workers.set(key, { ...presence, role, silence: 0, declined: new Map() });
     for (const job of presence.jobs) this.ports.onHeld(presence.name, job);
     this.#match(role);
   }
@@ -127,36 +128,36 @@ export class Broker implements Bus {
 
   /** The run that holds the fewest workers goes first, then the one that has waited longest; its oldest job first. */
   #match(role: Role): void {
-    const seats = [...this.#seats.values()].filter((seat) => seat.role === role);
-    const room = (seat: Seat): number => seat.slots - seat.jobs.filter(needsSlot).length;
+    const workers = [...this.#workers.values()].filter((worker) => worker.role === role);
+    const room = (worker: KnownWorker): number => worker.slots - worker.jobs.filter(needsSlot).length;
     for (;;) {
-      const open = seats.filter((seat) => !seat.draining && !seat.unanswered).sort((a, b) => room(b) - room(a));
-      const roomy = open.filter((seat) => room(seat) > 0);
-      const seatFor = ({ job, need }: Offer): Seat | undefined =>
-        (needsSlot(job) ? roomy : open).find((seat) => !seat.declined.has(need));
-      const ready = [...this.#offers].filter((offer) => offer.role === role && !offer.sent && seatFor(offer));
+      const open = workers.filter((worker) => !worker.draining && !worker.unanswered).sort((a, b) => room(b) - room(a));
+      const roomy = open.filter((worker) => room(worker) > 0);
+      const findWorker = ({ job, need }: Offer): KnownWorker | undefined =>
+        (needsSlot(job) ? roomy : open).find((worker) => !worker.declined.has(need));
+      const ready = [...this.#offers].filter((offer) => offer.role === role && !offer.sent && findWorker(offer));
       if (ready.length === 0) return;
 
       const held = new Map<string, number>();
-      for (const { run } of seats.flatMap((seat) => seat.jobs)) held.set(run, (held.get(run) ?? 0) + 1);
+      for (const { run } of workers.flatMap((worker) => worker.jobs)) held.set(run, (held.get(run) ?? 0) + 1);
       const order = ({ job: a }: Offer, { job: b }: Offer): number =>
         (held.get(a.run) ?? 0) - (held.get(b.run) ?? 0) ||
         this.#record(a.run).turn - this.#record(b.run).turn ||
         a.id - b.id;
       const next = ready.reduce((best, offer) => (order(offer, best) < 0 ? offer : best));
-      const seat = seatFor(next);
-      if (seat) void this.#send(next, seat);
+      const worker = findWorker(next);
+      if (worker) void this.#send(next, worker);
     }
   }
 
-  async #send(offer: Offer, seat: Seat): Promise<void> {
+  async #send(offer: Offer, worker: KnownWorker): Promise<void> {
     const { role, job, need } = offer;
     const record = this.#record(job.run);
     const held = { run: job.run, id: job.id, kind: job.kind };
     offer.sent = true;
-    seat.jobs.push(held);
+    worker.jobs.push(held);
     const reply = await this.ports.bus
-      .request(CLUSTER_SUBJECTS.offers(role, seat.name), job, TIMING.requestMs)
+      .request(CLUSTER_SUBJECTS.offers(role, worker.name), job, TIMING.requestMs)
       .catch(() => undefined);
     if (offerReplySchema.safeParse(reply).data?.accepted) {
       record.turn = ++this.#turn;
@@ -164,10 +165,10 @@ export class Broker implements Bus {
       return offer.settle(reply);
     }
     offer.sent = false;
-    seat.jobs = seat.jobs.filter((other) => other !== held);
-    const refusal = refusalSchema.safeParse(reply).data;
-    if (refusal) seat.declined.set(need, refusal.lacks);
-    else seat.unanswered = true;
+    worker.jobs = worker.jobs.filter((other) => other !== held);
+    const refusal = workerRefusalSchema.safeParse(reply).data;
+    if (refusal) worker.declined.set(need, refusal.lacks);
+    else worker.unanswered = true;
     // After silence the worker may have taken it all the same, which only the run's orchestrator can know.
     if (offer.expired || !refusal) offer.settle(undefined, new NoAnswer(`No ${role} took the job.`));
     if (refusal?.lacks !== undefined) this.#noteLack(offer, refusal.lacks);
@@ -176,8 +177,8 @@ export class Broker implements Bus {
 
   #noteLack({ role, job, need }: Offer, program: string): void {
     const { needs } = this.#record(job.run);
-    const seats = [...this.#seats.values()].filter((seat) => seat.role === role);
-    if (seats.some((seat) => seat.declined.get(need) === undefined)) return;
+    const workers = [...this.#workers.values()].filter((worker) => worker.role === role);
+    if (workers.some((worker) => worker.declined.get(need) === undefined)) return;
     const now = this.ports.clock.now();
     const since = needs.get(need) ?? now;
     needs.set(need, since);

@@ -9,23 +9,23 @@ import { guarded } from "../bus/guarded.js";
 import { servePatiently } from "../bus/patient.js";
 import type { Repository } from "../git/repository.js";
 import { RunStore } from "../log/store.js";
-import type { Wire } from "../nats/connection.js";
+import type { Connection } from "../nats/connection.js";
 import { isClaimed, liveOrchestrators } from "../nats/folder.js";
 import {
   CLUSTER_SUBJECTS,
-  type DeskRequest,
   type HeldJob,
+  type LeaderRequest,
   type Member,
   ROLES,
   UNSURE,
-  deskRequestSchema,
+  leaderRequestSchema,
 } from "../nats/protocol.js";
 import { answerDecision } from "../runs/reply.js";
 import { type Clock, TIMING, pause, realClock } from "../system/clock.js";
 import { Broker } from "./broker.js";
 import type { Term } from "./lease.js";
-import { LedRun, type Seat } from "./led-run.js";
-import { openDepot } from "./repository-server.js";
+import { type LeaderContext, LedRun } from "./led-run.js";
+import { serveRepository } from "./repository-server.js";
 
 const WATCH_MS = 5000;
 
@@ -51,31 +51,31 @@ export class Leader {
   readonly #failures = new Map<string, unknown>();
   readonly #store: RunStore;
   readonly #broker: Broker;
-  readonly #seat: Seat;
+  readonly #context: LeaderContext;
 
-  constructor(repository: Repository, wire: Wire, term: Term, say: (line: string) => void) {
+  constructor(repository: Repository, connection: Connection, term: Term, say: (line: string) => void) {
     const clock = clockOf(term);
     this.#store = new RunStore(repository.gitDir);
     this.#broker = new Broker({
-      bus: wire.bus,
+      bus: connection.bus,
       clock,
       onHeld: (worker, job) => this.#stopIfStray(worker, job),
       onUnservable: (run, reason) => void this.#submit(run, [{ type: "halt", reason }]).catch(() => {}),
     });
-    this.#seat = { repository, wire, term, bus: this.#broker, clock, say };
-    const desk = guarded(wire.bus, () => term.fresh());
+    this.#context = { repository, connection, term, bus: this.#broker, clock, say };
+    const guardedBus = guarded(connection.bus, () => term.fresh());
     const leaving = [
       () => this.#broker.close(),
-      openDepot(wire, repository),
-      servePatiently(desk, CLUSTER_SUBJECTS.desk, (body) => this.#answer(deskRequestSchema.parse(body))),
+      serveRepository(connection, repository),
+      servePatiently(guardedBus, CLUSTER_SUBJECTS.leader, (body) => this.#answer(leaderRequestSchema.parse(body))),
     ];
     term.over.addEventListener("abort", () => leaving.forEach((leave) => leave()));
     for (const { id } of this.#store.list()) if (isClaimed(this.#store.files(id))) this.#take(id);
   }
 
   #take(id: string, first?: readonly Input[]): LedRun {
-    const { say } = this.#seat;
-    const led = new LedRun(this.#seat, this.#store.find(id), first);
+    const { say } = this.#context;
+    const led = new LedRun(this.#context, this.#store.find(id), first);
     say(`run ${id}: ${first ? "taken" : "taken over"}`);
     this.#runs.set(id, led);
     this.#failures.delete(id);
@@ -103,12 +103,12 @@ export class Leader {
 
   /** A job of a run that has left the cluster has nobody to hear that it is not wanted from. */
   #stopIfStray(worker: string, { run, id }: HeldJob): void {
-    const { term, wire } = this.#seat;
+    const { term, connection } = this.#context;
     if (this.#runs.has(run) || !term.fresh()) return;
-    wire.bus.request(SUBJECTS.stop(worker), { run, job: id }, TIMING.requestMs).catch(() => {});
+    connection.bus.request(SUBJECTS.stop(worker), { run, job: id }, TIMING.requestMs).catch(() => {});
   }
 
-  async #answer(request: DeskRequest): Promise<unknown> {
+  async #answer(request: LeaderRequest): Promise<unknown> {
     switch (request.type) {
       case "members":
         return { term: this.#id, members: [...this.#orchestrators(), ...this.#broker.workers()] };
@@ -124,9 +124,9 @@ export class Leader {
   }
 
   #orchestrators(): Member[] {
-    const { repository, wire } = this.#seat;
+    const { repository, connection } = this.#context;
     return liveOrchestrators(repository.gitDir).map(({ name, pid }) => {
-      return { name, role: "orchestrator", host: os.hostname(), pid, leader: name === wire.name };
+      return { name, role: "orchestrator", host: os.hostname(), pid, leader: name === connection.name };
     });
   }
 

@@ -3,7 +3,7 @@ import type { KV } from "nats";
 import * as z from "zod";
 import { BadInput } from "../../src/base/errors.js";
 import { NoAnswer } from "../bus/bus.js";
-import type { Wire } from "../nats/connection.js";
+import type { Connection } from "../nats/connection.js";
 import { BUCKET, ensureStream, persist } from "../nats/jetstream.js";
 import { ensureLogStream } from "../nats/stream-log.js";
 import { realClock } from "../system/clock.js";
@@ -35,7 +35,7 @@ export class Election {
 
   /** `repository` tells this repository's orchestrators from another's. */
   constructor(
-    readonly wire: Wire,
+    readonly connection: Connection,
     readonly repository: string,
   ) {}
 
@@ -45,11 +45,11 @@ export class Election {
   }
 
   async #open(): Promise<KV> {
-    const { connection, replicas } = this.wire;
-    await ensureLogStream(connection, replicas);
+    const { nats, replicas } = this.connection;
+    await ensureLogStream(nats, replicas);
     const limits = { max_msgs_per_subject: 1, num_replicas: replicas };
-    await ensureStream(connection, { name: `KV_${NAME}`, subjects: [`$KV.${NAME}.>`], ...BUCKET, ...limits });
-    return (this.#bucket = await connection.jetstream({ timeout: 1500 }).views.kv(NAME, { bindOnly: true }));
+    await ensureStream(nats, { name: `KV_${NAME}`, subjects: [`$KV.${NAME}.>`], ...BUCKET, ...limits });
+    return (this.#bucket = await nats.jetstream({ timeout: 1500 }).views.kv(NAME, { bindOnly: true }));
   }
 
   /** Stands for leader until `signal`, calling `lead` at the start of each term. Then it hands the lease on. */
@@ -94,8 +94,8 @@ export class Election {
     const revision = entry?.revision ?? 0;
     const lease = entry?.operation === "PUT" ? leaseSchema.parse(entry.json()) : undefined;
     // Even if the lease is free again, another may have led meanwhile, so this term knows too little.
-    if (lease?.holder !== this.wire.name) this.#endTerm();
-    if (lease?.holder && lease.holder !== this.wire.name) {
+    if (lease?.holder !== this.connection.name) this.#endTerm();
+    if (lease?.holder && lease.holder !== this.connection.name) {
       const renewed = revision !== this.#seen.revision;
       if (renewed && this.#seen.revision > 0 && lease.repository !== this.repository) {
         throw new BadInput(
@@ -105,7 +105,7 @@ export class Election {
       this.#seen = { revision, beats: renewed ? 0 : this.#seen.beats + 1 };
       if (this.#seen.beats < SILENT_BEATS) return false;
     }
-    const value = this.#value(this.wire.name);
+    const value = this.#value(this.connection.name);
     this.#seen = { revision: await bucket.put(KEY, value, { previousSeq: revision }), beats: 0 };
     return true;
   }

@@ -9,24 +9,24 @@ import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { Log } from "../log/log.js";
 import type { RunFiles } from "../log/store.js";
-import type { Wire } from "../nats/connection.js";
+import type { Connection } from "../nats/connection.js";
 import { clusterMark, isClaimed } from "../nats/folder.js";
 import { Unreachable } from "../nats/jetstream.js";
 import { Fenced, StreamWriter } from "../nats/stream-log.js";
 import type { Orchestrator } from "../orchestrator/orchestrator.js";
 import { lockRun, openLog } from "../runs/hold.js";
-import { conduct, goingOn } from "../runs/with-orchestrator.js";
+import { goingOn, withOrchestrator } from "../runs/with-orchestrator.js";
 import { type Clock, TIMING, every, pause, realClock } from "../system/clock.js";
 import { CLUSTER_LOCK, type Lock } from "../system/lock.js";
-import { localSite } from "../worker/workspace.js";
+import { openLocalWorkspace } from "../worker/workspace.js";
 import type { Term } from "./lease.js";
 
 /** How often one term takes a run back after it has lost the run's log. */
 const MOST_TAKES = 20;
 
-export interface Seat {
+export interface LeaderContext {
   repository: Repository;
-  wire: Wire;
+  connection: Connection;
   term: Term;
   bus: Bus;
   clock: Clock;
@@ -43,7 +43,7 @@ export class LedRun {
 
   /** `first` are the inputs of a command that has the run go on. Without them, the run is an earlier leader's. */
   constructor(
-    readonly seat: Seat,
+    readonly context: LeaderContext,
     readonly files: RunFiles,
     first?: readonly Input[],
   ) {
@@ -65,7 +65,7 @@ export class LedRun {
   }
 
   async #lead(): Promise<void> {
-    const { term, say } = this.seat;
+    const { term, say } = this.context;
     for (let takes = 1; ; takes++) {
       // A leader that was frozen must not take a run back from its successor.
       await term.confirm();
@@ -90,15 +90,15 @@ export class LedRun {
   }
 
   async #drive(lock: Lock, survivors: boolean): Promise<void> {
-    const { files, seat } = this;
-    const { repository, wire, term, clock, say } = seat;
+    const { files, context } = this;
+    const { repository, connection, term, clock, say } = context;
     let failed = false;
     const entitled = (): boolean => !failed && !term.over.aborted && lock.held();
     const requireTitle = (): void => {
       if (!entitled()) throw new Fenced(`Another orchestrator has taken the run ${files.id}.`);
     };
     fs.writeFileSync(clusterMark(files), "");
-    const writer = await StreamWriter.takeOver(wire.connection, wire.stores.auditor, files.id, requireTitle);
+    const writer = await StreamWriter.takeOver(connection.nats, connection.stores.auditor, files.id, requireTitle);
     const { state: filed, log: file } = openLog(files, lock);
     try {
       const unwritten = await writer.unwritten(filed);
@@ -113,12 +113,12 @@ export class LedRun {
             throw error;
           }),
       };
-      const site = localSite(repository, new FileBlobs(files.blobs));
-      const bus = guarded(seat.bus, entitled);
+      const workspace = openLocalWorkspace(repository, new FileBlobs(files.blobs));
+      const bus = guarded(context.bus, entitled);
       // `resume` would order the final validation again, which a surviving worker may be at.
       const going = this.#first && !(survivors && isLive(state)) ? goingOn(state) : ({ type: "tick" } as const);
       const first = [...(this.#first ?? []), going];
-      await conduct({ site, files, state, first, log, bus, clock, say }, async (orchestrator) => {
+      await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (orchestrator) => {
         requireTitle();
         const abandon = (): void => orchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
         term.over.addEventListener("abort", abandon);

@@ -14,18 +14,18 @@ import { Git } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import type { Blobs } from "../log/log.js";
 import { getPieces, putInPieces } from "../log/pieces.js";
-import type { Wire } from "../nats/connection.js";
+import type { Connection } from "../nats/connection.js";
 import {
   CLUSTER_SUBJECTS,
-  type Origin,
-  type SiteRequest,
+  type RepositoryOrigin,
+  type RepositoryRequest,
   lfsFilesSchema,
   originSchema,
   piecesSchema,
 } from "../nats/protocol.js";
 import { TIMING } from "../system/clock.js";
 import { readIfThere } from "../system/durable.js";
-import type { Site } from "../worker/workspace.js";
+import type { Workspace } from "../worker/workspace.js";
 import {
   hasLfsFiles,
   lfsFilesIn,
@@ -50,9 +50,9 @@ export class Mirror {
   #fetching: Promise<unknown> = Promise.resolve();
 
   private constructor(
-    readonly wire: Wire,
+    readonly connection: Connection,
     readonly role: Role,
-    origin: Origin,
+    origin: RepositoryOrigin,
     root: string,
   ) {
     const { id, objectFormat } = origin;
@@ -66,20 +66,25 @@ export class Mirror {
   }
 
   /** Waits for a leader. `root` is where this worker's own `copy` and `link` files are. */
-  static async open(wire: Wire, role: Role, root: string, meanwhile: () => void): Promise<Mirror> {
+  static async open(connection: Connection, role: Role, root: string, meanwhile: () => void): Promise<Mirror> {
     const patience = { patienceMs: Infinity, meanwhile };
-    const origin = await askPatiently(wire.bus, CLUSTER_SUBJECTS.site(role), { type: "describe" }, patience);
-    return new Mirror(wire, role, originSchema.parse(origin), root);
+    const origin = await askPatiently(
+      connection.bus,
+      CLUSTER_SUBJECTS.repository(role),
+      { type: "describe" },
+      patience,
+    );
+    return new Mirror(connection, role, originSchema.parse(origin), root);
   }
 
-  #describe(origin: Origin): void {
+  #describe(origin: RepositoryOrigin): void {
     writeBareDirectory(this.#repository.gitDir, origin);
     if (origin.hasLfsFiles) this.#withLfsFiles ??= new Set();
   }
 
-  #ask(request: SiteRequest): Promise<unknown> {
+  #ask(request: RepositoryRequest): Promise<unknown> {
     const patienceMs = TIMING.orphanBeats * TIMING.beatMs;
-    return askPatiently(this.wire.bus, CLUSTER_SUBJECTS.site(this.role), request, { patienceMs });
+    return askPatiently(this.connection.bus, CLUSTER_SUBJECTS.repository(this.role), request, { patienceMs });
   }
 
   #known(): string[] {
@@ -106,7 +111,7 @@ export class Mirror {
   async #downloadLfsFiles(commit: string): Promise<void> {
     const { absent: ids } = await lfsFilesIn(this.#repository, ["--no-walk", commit]);
     const files = ids.length === 0 ? {} : lfsFilesSchema.parse(await this.#ask({ type: "lfs", ids }));
-    await receiveLfsFiles(this.#repository, files, this.wire.stores[this.role]);
+    await receiveLfsFiles(this.#repository, files, this.connection.stores[this.role]);
     this.#withLfsFiles?.add(commit);
   }
 
@@ -118,13 +123,13 @@ export class Mirror {
     if (wanted.length === 0) return;
     const known = noted.filter((commit) => !missing.includes(commit));
     const bundle = piecesSchema.parse(await this.#ask({ type: "fetch", commits: wanted, known }));
-    await receiveBundle(this.#repository, bundle, this.wire.stores[this.role]);
+    await receiveBundle(this.#repository, bundle, this.connection.stores[this.role]);
     fs.writeFileSync(this.#knownFile, [...wanted, ...known].slice(0, KNOWN_COMMITS).join("\n"));
   }
 
-  siteOf(run: string): Site {
+  siteOf(run: string): Workspace {
     const repository = this.#repository;
-    const transit = this.wire.stores[this.role];
+    const transit = this.connection.stores[this.role];
     const blobs: Blobs = {
       put: async (text) => {
         const bytes = Buffer.from(text);

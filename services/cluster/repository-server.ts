@@ -10,23 +10,23 @@ import { FileBlobs } from "../log/file-blobs.js";
 import type { Blobs } from "../log/log.js";
 import { getPieces, putInPieces } from "../log/pieces.js";
 import { RunStore } from "../log/store.js";
-import type { Wire } from "../nats/connection.js";
-import { CLUSTER_SUBJECTS, ROLES, type SiteRequest, siteRequestSchema } from "../nats/protocol.js";
+import type { Connection } from "../nats/connection.js";
+import { CLUSTER_SUBJECTS, ROLES, type RepositoryRequest, repositoryRequestSchema } from "../nats/protocol.js";
 import { hasLfsFiles, missingCommits, receiveBundle, receiveLfsFiles, sendBundle, sendLfsFiles } from "./transfer.js";
 
 export const repositoryId = ({ gitDir }: Repository): string => `${os.hostname()}:${gitDir}`;
 
 /** Serves workers until the returned function is called. */
-export function openDepot({ bus, stores }: Wire, repository: Repository): () => void {
+export function serveRepository({ bus, stores }: Connection, repository: Repository): () => void {
   const leaving = ROLES.map((role) =>
-    servePatiently(bus, CLUSTER_SUBJECTS.site(role), (body) =>
-      answer(repository, stores[role], siteRequestSchema.parse(body)),
+    servePatiently(bus, CLUSTER_SUBJECTS.repository(role), (body) =>
+      answer(repository, stores[role], repositoryRequestSchema.parse(body)),
     ),
   );
   return () => leaving.forEach((leave) => leave());
 }
 
-async function answer(repository: Repository, transit: Blobs, request: SiteRequest): Promise<unknown> {
+async function answer(repository: Repository, transit: Blobs, request: RepositoryRequest): Promise<unknown> {
   const { git, gitDir } = repository;
   if (request.type === "describe")
     return {

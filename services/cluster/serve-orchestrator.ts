@@ -1,7 +1,7 @@
 import { BadInput } from "../../src/base/errors.js";
 import type { Repository } from "../git/repository.js";
 import { type Access, serversOf } from "../nats/access.js";
-import type { Wire } from "../nats/connection.js";
+import type { Connection } from "../nats/connection.js";
 import { enlist, liveOrchestrators } from "../nats/folder.js";
 import { Leader } from "./leader.js";
 import { Election } from "./lease.js";
@@ -10,24 +10,30 @@ import { repositoryId } from "./repository-server.js";
 export interface OrchestratorService {
   repository: Repository;
   access: Access;
-  wire: Wire;
+  connection: Connection;
   signal: AbortSignal;
   say: (line: string) => void;
 }
 
 /** Leads or stands by until `signal`. Its runs and their workers are then left as they are, to the next leader. */
-export async function serveOrchestrator({ repository, access, wire, signal, say }: OrchestratorService): Promise<void> {
+export async function serveOrchestrator({
+  repository,
+  access,
+  connection,
+  signal,
+  say,
+}: OrchestratorService): Promise<void> {
   requireSameServer(repository, access);
-  const election = new Election(wire, repositoryId(repository));
+  const election = new Election(connection, repositoryId(repository));
   await election.prepare();
-  await Promise.all(Object.values(wire.stores).map((store) => store.open()));
-  const resign = enlist(repository.gitDir, wire.name, access);
-  say(`${wire.name} stands for leader of ${repository.root}`);
+  await Promise.all(Object.values(connection.stores).map((store) => store.open()));
+  const resign = enlist(repository.gitDir, connection.name, access);
+  say(`${connection.name} stands for leader of ${repository.root}`);
   try {
     await election.stand(signal, (term) => {
       say("leading");
       term.over.addEventListener("abort", () => say("no longer leading"));
-      new Leader(repository, wire, term, say);
+      new Leader(repository, connection, term, say);
     });
   } finally {
     resign();

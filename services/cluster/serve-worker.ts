@@ -6,26 +6,26 @@ import path from "node:path";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { agentNamed } from "../../src/model/settings.js";
 import { type Job, type Role, SUBJECTS, phaseJobSchema } from "../../src/protocol/messages.js";
-import { auditorHands, startAuditor } from "../auditor/auditor.js";
+import { createAuditorTools, startAuditor } from "../auditor/auditor.js";
 import type { Bus } from "../bus/bus.js";
 import { executorServices, startExecutor } from "../executor/executor.js";
 import { makeReady } from "../inputs/readiness.js";
-import type { Wire } from "../nats/connection.js";
+import type { Connection } from "../nats/connection.js";
 import { CLUSTER_SUBJECTS, type HeldJob, type Presence, needsSlot, presenceReplySchema } from "../nats/protocol.js";
 import { TIMING, every, realClock } from "../system/clock.js";
 import { findProgram } from "../system/environment.js";
 import { VERSION } from "../system/version.js";
 import { recoverWork } from "../worker/work.js";
 import type { WorkerPorts } from "../worker/worker.js";
-import type { Site } from "../worker/workspace.js";
+import type { Workspace } from "../worker/workspace.js";
 
 const SITES_KEPT = 64;
 
 export interface WorkerService {
   role: Role;
-  wire: Wire;
+  connection: Connection;
   slots: number;
-  openSite: (run: string) => Site;
+  openWorkspace: (run: string) => Workspace;
   /** Take no more jobs, and end when those in hand are over. */
   drain: AbortSignal;
   /** Give those up too. Their work is saved. */
@@ -34,33 +34,35 @@ export interface WorkerService {
 }
 
 export async function serveWorker(service: WorkerService): Promise<void> {
-  const { role, wire, slots, drain, abort, say } = service;
-  const { name } = wire;
-  const siteOf = remembered(service.openSite);
-  const recovered = new WeakSet<Site>();
+  const { role, connection, slots, drain, abort, say } = service;
+  const { name } = connection;
+  const siteOf = remembered(service.openWorkspace);
+  const recovered = new WeakSet<Workspace>();
   const jobs = new Map<Job, HeldJob>();
   async function announce(): Promise<void> {
     const where = { name, release: VERSION, host: os.hostname(), pid: process.pid };
     const presence: Presence = { ...where, slots, draining: drain.aborted, jobs: [...jobs.values()] };
-    const reply = await wire.bus.request(CLUSTER_SUBJECTS.presence(role), presence, TIMING.requestMs).catch(() => {});
+    const reply = await connection.bus
+      .request(CLUSTER_SUBJECTS.presence(role), presence, TIMING.requestMs)
+      .catch(() => {});
     const { release = VERSION } = presenceReplySchema.safeParse(reply).data ?? {};
     if (release !== VERSION)
-      wire.break(
+      connection.break(
         new CannotGoOn(`The cluster runs countersign ${release}, and this is ${VERSION}. Install the same one here.`),
       );
   }
   const ports: WorkerPorts = {
-    bus: addressed(wire, role),
+    bus: addressed(connection, role),
     clock: realClock,
     name,
     takes: (job) => !needsSlot(job) || [...jobs.keys()].filter(needsSlot).length < slots,
     async prepare({ run, settings }) {
-      const site = siteOf(run);
-      await makeReady(settings, site.repository.root, say);
-      if (role === "auditor" || recovered.has(site)) return;
-      recovered.add(site);
+      const workspace = siteOf(run);
+      await makeReady(settings, workspace.repository.root, say);
+      if (role === "auditor" || recovered.has(workspace)) return;
+      recovered.add(workspace);
       // A worker that died on this machine may have left processes, and work that nobody else can save (I8, I10).
-      await recoverWork(site, run);
+      await recoverWork(workspace, run);
     },
     onJob(job, held) {
       const task = "task" in job ? job.task.id : undefined;
@@ -74,7 +76,7 @@ export async function serveWorker(service: WorkerService): Promise<void> {
   const worker =
     role === "executor"
       ? startExecutor(ports, (job, link) => executorServices(siteOf(job.run), job, link))
-      : startAuditor(ports, auditorHands(siteOf));
+      : startAuditor(ports, createAuditorTools(siteOf));
   const stopBeating = every(realClock, TIMING.beatMs, () => void announce());
   say(`${name} takes jobs, ${slots} at once`);
   void announce();
@@ -88,18 +90,18 @@ export async function serveWorker(service: WorkerService): Promise<void> {
   await announce();
 }
 
-function remembered(open: (run: string) => Site): (run: string) => Site {
-  const sites = new Map<string, Site>();
+function remembered(open: (run: string) => Workspace): (run: string) => Workspace {
+  const sites = new Map<string, Workspace>();
   return (run) => {
-    const site = sites.get(run) ?? open(run);
-    sites.set(run, site);
+    const workspace = sites.get(run) ?? open(run);
+    sites.set(run, workspace);
     for (const oldest of [...sites.keys()].slice(0, -SITES_KEPT)) sites.delete(oldest);
-    return site;
+    return workspace;
   };
 }
 
 /** The bus on which a worker hears the offers made to it by name, less those for an agent that it lacks. */
-function addressed({ bus, name }: Wire, role: Role): Bus {
+function addressed({ bus, name }: Connection, role: Role): Bus {
   return {
     request: (...request) => bus.request(...request),
     serve(subject, handler) {

@@ -50,7 +50,7 @@ function doing({ role, leader, slots, draining, jobs }: Process): string {
   return [count(slots ?? 0, "slot"), ...(draining ? ["draining"] : []), names.join(" ") || "idle"].join(", ");
 }
 
-export function statusText({ url, credentials, processes, joined, missing }: ClusterStatus): string {
+export function formatClusterStatus({ url, credentials, processes, joined, missing }: ClusterStatus): string {
   if (url === null) return "This repository has no cluster. Start one with: countersign cluster up";
   const all = [...processes, ...joined];
   const width = Math.max(0, ...all.map(({ name }) => name.length));

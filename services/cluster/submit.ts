@@ -3,7 +3,7 @@ import { evolve } from "../../machines/orchestrator/evolve.js";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
 import { loadLog, readEvents } from "../log/read.js";
-import { type Ask, atDesk } from "../nats/leader-client.js";
+import { type Ask, withLeaderClient } from "../nats/leader-client.js";
 import { personInputSchema, watchReplySchema } from "../nats/protocol.js";
 import type { Drive } from "../runs/drive.js";
 import { every, realClock } from "../system/clock.js";
@@ -53,7 +53,7 @@ export async function driveInCluster({ repository, files, before, signal, onEven
     }
   });
   try {
-    await atDesk(repository.gitDir, watch);
+    await withLeaderClient(repository.gitDir, watch);
   } catch (error) {
     catchUp();
     if (!signal.aborted && !isFinished(state)) throw error;

@@ -14,10 +14,10 @@ import { changedPaths, changesBetween, patchOf } from "../git/changes.js";
 import { overlay, readCommit } from "../git/objects.js";
 import { readInstructions } from "../harnesses/instructions.js";
 import { runPhase } from "../harnesses/phase.js";
-import { type Place, howItEnded } from "../process/launch.js";
+import { type LaunchOptions, howItEnded } from "../process/launch.js";
 import { beforeWork, latestWork, saveWork } from "../worker/work.js";
 import { type Link, type Worker, type WorkerPorts, startWorker } from "../worker/worker.js";
-import type { Site } from "../worker/workspace.js";
+import type { Workspace } from "../worker/workspace.js";
 import { answerFromPlan } from "./questions.js";
 
 /** Serves phases of attempts, each by an executor machine of its own. */
@@ -30,18 +30,18 @@ export function startExecutor(
   );
 }
 
-export function executorServices(site: Site, job: PhaseJob, link: Link): ExecutorServices {
-  const { git } = site.repository;
+export function executorServices(workspace: Workspace, job: PhaseJob, link: Link): ExecutorServices {
+  const { git } = workspace.repository;
   let lease: Lease | undefined;
   let resumed = false;
   let instructions: BriefExtras["instructions"];
   const held = (): Lease => present(lease, "the checkout");
-  const place = (): Place => placeIn(held().checkout, job, job.task.timeout, link.signal);
+  const place = (): LaunchOptions => placeIn(held().checkout, job, job.task.timeout, link.signal);
 
   async function previousWork(): Promise<BriefExtras["previous"]> {
     if (!job.previous || job.task.run !== undefined) return undefined;
     const { base, commit } = job.previous;
-    await site.fetch([commit]);
+    await workspace.fetch([commit]);
     return { commit, patch: clip(patchOf(await changesBetween(git, base, commit)), LIMITS.briefPatchChars) };
   }
 
@@ -54,10 +54,10 @@ export function executorServices(site: Site, job: PhaseJob, link: Link): Executo
   return {
     async prepare() {
       const { run, base, task } = job;
-      await site.fetch([base]);
+      await workspace.fetch([base]);
       // An agent can go on from half its work. A command starts over, since it may not be safe to apply twice.
-      const work = task.run === undefined ? await latestWork(site, run, job) : null;
-      lease = await site.checkouts.lease("executor");
+      const work = task.run === undefined ? await latestWork(workspace, run, job) : null;
+      lease = await workspace.checkouts.lease("executor");
       const { checkout } = lease;
       const [{ tree: baseTree }, setup] = await Promise.all([
         readCommit(git, base),
@@ -85,18 +85,18 @@ export function executorServices(site: Site, job: PhaseJob, link: Link): Executo
 
     async perform() {
       const files = held().checkout.git;
-      await placeArtifacts(files, job.artifacts, site.blobs);
+      await placeArtifacts(files, job.artifacts, workspace.blobs);
       const { output, ...ended } = await runPhase(job, place(), {
         extras: { resumed, instructions, previous: await previousWork(), ...(await reviewedChange()) },
         call: (call, until) => link.call(call, until),
-        answer: (question, until) => answerFromPlan(site, job, link, { question, until }),
+        answer: (question, until) => answerFromPlan(workspace, job, link, { question, until }),
       });
       const working = job.phase === "execute" || job.phase === "evidence";
-      const artifacts = working ? await collectArtifacts(files, job.task.artifacts, site.blobs) : undefined;
-      return { ...ended, artifacts, transcript: output === "" ? undefined : await site.blobs.put(output) };
+      const artifacts = working ? await collectArtifacts(files, job.task.artifacts, workspace.blobs) : undefined;
+      return { ...ended, artifacts, transcript: output === "" ? undefined : await workspace.blobs.put(output) };
     },
 
-    capture: () => saveWork(site, held()),
+    capture: () => saveWork(workspace, held()),
     release: () => Promise.resolve(lease?.release()),
     givenUp: () => link.signal.aborted,
   };

@@ -6,20 +6,20 @@ import type { PhaseJob } from "../../src/protocol/messages.js";
 import { placeIn } from "../checkouts/setup.js";
 import { runAgent } from "../harnesses/phase.js";
 import type { Link } from "../worker/worker.js";
-import type { Site } from "../worker/workspace.js";
+import type { Workspace } from "../worker/workspace.js";
 
 const NO_TOOLS = { allow: false, text: "Answer from the plan alone.", stop: false };
 
 /** Undefined if the task has no such model, or it gave no answer. `until` gives the question up. */
 export async function answerFromPlan(
-  site: Site,
+  workspace: Workspace,
   job: PhaseJob,
   link: Link,
   { question, until }: { question: string; until: AbortSignal },
 ): Promise<string | undefined> {
   if (job.task.model?.read === undefined) return undefined;
   // A checkout of its own, so that nothing it does can pass for the executor's work.
-  const lease = await site.checkouts.lease("executor");
+  const lease = await workspace.checkouts.lease("executor");
   try {
     await lease.checkout.reset(job.base);
     const place = { ...placeIn(lease.checkout, job, job.task.timeout, until), timeoutMs: LIMITS.answerMs };

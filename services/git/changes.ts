@@ -2,7 +2,7 @@ import { LIMITS } from "../../src/base/limits.js";
 import type { Change } from "../../src/model/change.js";
 import { markerFor } from "../../src/secrets/withheld.js";
 import { mask } from "../secrets/known.js";
-import { DiffSections, type Section } from "./diff-sections.js";
+import { type DiffSection, DiffSections } from "./diff-sections.js";
 import type { Git } from "./git.js";
 
 const STATUSES: Record<string, Change["status"]> = { A: "added", D: "deleted" };
@@ -50,7 +50,12 @@ export async function changesBetween(git: Git, from: string, to: string): Promis
 }
 
 /** A diff that was too large to keep has no lines, but for markers that keep it from landing. `end` is how it ends. */
-async function markersOfUnread(git: Git, blob: string, sections: readonly Section[], end: string): Promise<string[]> {
+async function markersOfUnread(
+  git: Git,
+  blob: string,
+  sections: readonly DiffSection[],
+  end: string,
+): Promise<string[]> {
   const large = sections.some(({ bytes }) => bytes > LIMITS.fileBytes);
   if (large && Number(await git.text(["cat-file", "-s", blob])) > LIMITS.fileBytes) return [markerFor("size")];
   if (!sections.some(({ binary }) => binary)) return [markerFor("bulk")];

@@ -7,7 +7,7 @@ const TAIL_BYTES = 256;
 // Every line of content starts with its mark, so none can pass for a header.
 const HEADER = Buffer.from("\ndiff --git ");
 
-export interface Section {
+export interface DiffSection {
   /** All of it, or only its end once it is `cut`. */
   parts: Buffer[];
   bytes: number;
@@ -16,7 +16,7 @@ export interface Section {
 }
 
 export class DiffSections {
-  readonly #sections: Section[] = [];
+  readonly #sections: DiffSection[] = [];
   readonly #listing: Buffer[] = [];
   #listed = false;
   /** The last bytes, which may be the start of a header. */
@@ -58,7 +58,7 @@ export class DiffSections {
   }
 
   /** Call once all has been added. `listing` is the raw part. */
-  finish(): { listing: string; sections: Section[] } {
+  finish(): { listing: string; sections: DiffSection[] } {
     this.#keep(this.#held);
     return { listing: Buffer.concat(this.#listing).toString(), sections: this.#sections };
   }

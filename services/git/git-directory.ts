@@ -5,7 +5,7 @@ import { readIfThere } from "../system/durable.js";
 import { Git } from "./git.js";
 
 /** A repository, or one of its submodules. */
-export interface Origin {
+export interface GitOrigin {
   /** The user's checkout of it. */
   root: string;
   gitDir: string;
@@ -61,7 +61,7 @@ function formatOf(objectFormat: string): Record<string, string> {
 }
 
 /** The config of the private git directory, and of the one that agents and gates see. */
-export async function configsFor({ gitDir, objectFormat }: Origin): Promise<{ own: string; seen: string }> {
+export async function configsFor({ gitDir, objectFormat }: GitOrigin): Promise<{ own: string; seen: string }> {
   const users = Object.fromEntries(Object.entries(await carriedFrom(gitDir)).filter(([key]) => key !== "lfs.storage"));
   const common = { ...users, ...formatOf(objectFormat), "core.bare": "false", "core.fileMode": "true" };
   return {
@@ -79,7 +79,7 @@ function configText(settings: Record<string, string | undefined>): string {
   return lines.join("");
 }
 
-export function writeGitDirectory(folder: string, { gitDir }: Origin, head: string, config: string): void {
+export function writeGitDirectory(folder: string, { gitDir }: GitOrigin, head: string, config: string): void {
   const alternates = `${path.join(gitDir, "objects")}\n`;
   writeFiles(folder, { HEAD: `${head}\n`, config, "objects/info/alternates": alternates, ...borrowedFrom(gitDir) });
 }
@@ -91,7 +91,7 @@ export interface Likeness {
   files: Record<string, string | undefined>;
 }
 
-export async function likenessOf({ gitDir, objectFormat }: Origin): Promise<Likeness> {
+export async function likenessOf({ gitDir, objectFormat }: GitOrigin): Promise<Likeness> {
   // Paths mean nothing on another machine.
   const settings = Object.entries(await carriedFrom(gitDir)).filter(([key]) => !/(file|storage)$/.test(key));
   return { objectFormat, settings: Object.fromEntries(settings), files: borrowedFrom(gitDir) };

@@ -42,6 +42,6 @@ const review = z.strictObject({
 
 const answer = z.strictObject({ text: z.string() });
 
-export function answerSchema(kind: AnswerKind): string {
+export function buildAnswerSchema(kind: AnswerKind): string {
   return JSON.stringify({ ...z.toJSONSchema({ proposal, report, review, answer }[kind]), $schema: undefined });
 }

@@ -1,7 +1,7 @@
 // Claude Code, over its stream-json protocol. Its permission prompt is the audit: unanswered, a call never runs.
 import * as z from "zod";
 import { type Action, type Usage, parseAgentJson } from "../../src/model/agent-output.js";
-import { answerSchema } from "./answer-schemas.js";
+import { buildAnswerSchema } from "./answer-schemas.js";
 import { auditCall, howToAsk } from "./calls.js";
 import { type Failure, isLongWait, outcomeOfFailure } from "./failures.js";
 import {
@@ -96,7 +96,7 @@ function argumentsFor({ brief }: Session): string[] {
     ...["--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"],
     ...["--permission-mode", "manual", "--permission-prompt-tool", "stdio", "--tools", tools.join()],
     ...["--settings", JSON.stringify({ permissions: { ask: tools } })],
-    ...["--json-schema", answerSchema(answerKind(brief.phase)), ...modelFlag(brief)],
+    ...["--json-schema", buildAnswerSchema(answerKind(brief.phase)), ...modelFlag(brief)],
   ];
 }
 

@@ -7,7 +7,7 @@ import { LONGEST_TIMER_MS } from "../../src/base/text/duration.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import { rulesAgainst } from "../../src/policies/command-rules.js";
 import type { Program } from "../process/launch.js";
-import { answerSchema } from "./answer-schemas.js";
+import { buildAnswerSchema } from "./answer-schemas.js";
 import { type SessionRecord, takeRecord } from "./codex-record.js";
 import { outcomeOfFailure } from "./failures.js";
 import { jsonClosing, outcomeOfText } from "./final-message.js";
@@ -104,7 +104,7 @@ export const codex: Harness = {
         if (usage) await session.spent(usage);
       });
 
-      const args = ["-s", ownSandbox(session), "--output-schema", hook.file("schema.json", answerSchema(kind))];
+      const args = ["-s", ownSandbox(session), "--output-schema", hook.file("schema.json", buildAnswerSchema(kind))];
       const program = programFor(session, { SessionStart: [gate], PreToolUse: [gate] }, args);
       const { child, lines } = hook.start(program, session.brief.prompt);
       for await (const line of lines) {

@@ -4,7 +4,7 @@ import { clip } from "../../src/base/text/clip.js";
 import type { Facts } from "../../src/briefs/brief.js";
 import { parseAgentJson } from "../../src/model/agent-output.js";
 import type { Outcome } from "../../src/protocol/messages.js";
-import { answerSchema } from "./answer-schemas.js";
+import { buildAnswerSchema } from "./answer-schemas.js";
 import { howToAsk } from "./calls.js";
 import { type AnswerKind, answerKind, outcomeOf, unusable } from "./harness.js";
 
@@ -12,7 +12,7 @@ const MOST_TRIES = 30;
 
 export function jsonClosing(facts: Facts): string {
   const kind = answerKind(facts.phase);
-  return `${howToAsk(facts)}Hand in your ${kind} as your last message: one JSON object that fits this schema, and nothing else.\n\n${answerSchema(kind)}`;
+  return `${howToAsk(facts)}Hand in your ${kind} as your last message: one JSON object that fits this schema, and nothing else.\n\n${buildAnswerSchema(kind)}`;
 }
 
 /** The object that ends last, and of those the outermost. */

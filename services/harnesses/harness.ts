@@ -6,7 +6,7 @@ import { deny } from "../../src/model/findings.js";
 import { reviewSchema } from "../../src/model/review.js";
 import type { Agent } from "../../src/model/settings.js";
 import type { Answer, Outcome } from "../../src/protocol/messages.js";
-import type { Child, Ending, Program } from "../process/launch.js";
+import type { Child, ProcessResult, Program } from "../process/launch.js";
 
 /** One phase of one agent. */
 export interface Session {
@@ -23,7 +23,7 @@ export interface Session {
   /** Starts the agent's program in the checkout, with its account's environment. It is stopped when the phase is over. */
   launch(program: Program): Child;
   /** Runs a program to its end before the phase's own is started. */
-  tryOut(program: Program, input: string): Promise<Ending>;
+  tryOut(program: Program, input: string): Promise<ProcessResult>;
   /** Has something done once the program is gone, however the phase ends. The last comes first. */
   defer(action: () => Promise<void> | void): void;
   /** Asks whether a call may be made. If this rejects, the call must not be made. */

@@ -6,12 +6,12 @@ import { briefFor } from "../../src/briefs/brief.js";
 import { deny } from "../../src/model/findings.js";
 import { agentNamed } from "../../src/model/settings.js";
 import type { Outcome, PhaseJob } from "../../src/protocol/messages.js";
-import { type Ending, type Place, howItEnded, runShell } from "../process/launch.js";
+import { type LaunchOptions, type ProcessResult, howItEnded, runShell } from "../process/launch.js";
 import { agentEnvironment } from "../secrets/load.js";
 import { PhaseOver, answerKind } from "./harness.js";
 import { locatedOutcome } from "./paths.js";
 import { HARNESS_MODULES } from "./registry.js";
-import { AgentSession, type Desk } from "./session.js";
+import { AgentSession, type SessionPorts } from "./session.js";
 
 export interface PhaseEnding {
   outcome: Outcome;
@@ -19,22 +19,22 @@ export interface PhaseEnding {
   model?: string;
 }
 
-export function runPhase(job: PhaseJob, place: Place, desk: Desk): Promise<PhaseEnding> {
-  return job.task.run === undefined ? runAgent(job, place, desk) : runCommand(job, job.task.run, place);
+export function runPhase(job: PhaseJob, place: LaunchOptions, ports: SessionPorts): Promise<PhaseEnding> {
+  return job.task.run === undefined ? runAgent(job, place, ports) : runCommand(job, job.task.run, place);
 }
 
-export async function runAgent(job: PhaseJob, place: Place, desk: Desk): Promise<PhaseEnding> {
+export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: SessionPorts): Promise<PhaseEnding> {
   const name = job.task.agent ?? "";
   const agent = agentNamed(job.settings, name);
   if (!agent) throw new CannotGoOn(`The config has no agent "${name}". Mend it, then resume --reload.`);
   const harness = await HARNESS_MODULES[agent.harness]();
 
   const variables = await agentEnvironment(job.settings, name, job.account);
-  const brief = briefFor(job, { ...desk.extras, closing: harness.closing });
-  const session = new AgentSession({ agent, account: job.account, variables, brief }, place, desk);
+  const brief = briefFor(job, { ...ports.extras, closing: harness.closing });
+  const session = new AgentSession({ agent, account: job.account, variables, brief }, place, ports);
 
   let outcome: Outcome | undefined;
-  let ending: Ending | undefined;
+  let ending: ProcessResult | undefined;
   let graceMs: number = LIMITS.exitGraceMs;
   try {
     outcome = await harness.run(session);
@@ -61,7 +61,7 @@ export async function runAgent(job: PhaseJob, place: Place, desk: Desk): Promise
   };
 }
 
-async function runCommand(job: PhaseJob, command: string, place: Place): Promise<PhaseEnding> {
+async function runCommand(job: PhaseJob, command: string, place: LaunchOptions): Promise<PhaseEnding> {
   const ending = await runShell(command, place);
   const { output } = ending;
   if (place.signal.aborted) return { outcome: { kind: "stopped" }, output };
@@ -78,7 +78,7 @@ async function runCommand(job: PhaseJob, command: string, place: Place): Promise
   return { outcome: { kind: "report", report }, output };
 }
 
-function noAnswer({ task, phase }: PhaseJob, who: string, ending: Ending): Outcome {
+function noAnswer({ task, phase }: PhaseJob, who: string, ending: ProcessResult): Outcome {
   const actual = `${howItEnded(ending)}\n${clip(ending.output, LIMITS.excerptChars)}`.trimEnd();
   const expected = task.run !== undefined ? "exit 0" : `a ${answerKind(phase)}`;
   const finding = ending.timedOut

@@ -4,14 +4,14 @@ import type { Brief, BriefExtras } from "../../src/briefs/brief.js";
 import type { Action, Usage } from "../../src/model/agent-output.js";
 import type { Agent } from "../../src/model/settings.js";
 import type { Answer } from "../../src/protocol/messages.js";
-import { type Child, type Ending, type Place, type Program, launch } from "../process/launch.js";
+import { type Child, type LaunchOptions, type ProcessResult, type Program, launch } from "../process/launch.js";
 import { loginPaths } from "../sandbox/logins.js";
 import type { Link } from "../worker/worker.js";
 import { PhaseOver, type Session } from "./harness.js";
 import { locatedAction } from "./paths.js";
 
 /** What a phase needs from the worker around it. */
-export interface Desk {
+export interface SessionPorts {
   extras: Omit<BriefExtras, "closing">;
   call: Link["call"];
   /** Answers a question from the plan, if it can. */
@@ -47,8 +47,8 @@ export class AgentSession implements Session {
 
   constructor(
     { agent, account, variables, brief }: Cast,
-    readonly place: Place,
-    readonly desk: Desk,
+    readonly place: LaunchOptions,
+    readonly ports: SessionPorts,
   ) {
     this.agent = agent;
     this.account = agent.accounts.length > 0 ? account : undefined;
@@ -80,7 +80,7 @@ export class AgentSession implements Session {
     return this.#child;
   }
 
-  tryOut(program: Program, input: string): Promise<Ending> {
+  tryOut(program: Program, input: string): Promise<ProcessResult> {
     const trial = this.#start(program);
     trial.write(input);
     trial.closeInput();
@@ -95,7 +95,7 @@ export class AgentSession implements Session {
     const located = locatedAction(this.cwd, action);
     const call = JSON.stringify([located.tool, located.file_path, located.parameters]);
     if (this.#heldBack.delete(call)) return { allow: true, text: "approved", stop: false };
-    const answer = await this.desk.call({ kind: "action", action: located, checkout: this.cwd }, this.gone);
+    const answer = await this.ports.call({ kind: "action", action: located, checkout: this.cwd }, this.gone);
     if (answer.stop) throw new PhaseOver({ kind: "stopped" });
     if (!answer.told || !answer.allow || this.agent.harness === "jsonl") return answer;
     // These programs show their model a reason only when a call is denied.
@@ -105,14 +105,14 @@ export class AgentSession implements Session {
   }
 
   async ask(text: string): Promise<string> {
-    const answer = await this.desk.answer?.(text, this.gone);
-    return (await this.desk.call({ kind: "question", text, answer }, this.gone)).text;
+    const answer = await this.ports.answer?.(text, this.gone);
+    return (await this.ports.call({ kind: "question", text, answer }, this.gone)).text;
   }
 
   async spent(usage: Usage): Promise<void> {
     this.counted = true;
     // It goes unanswered only when the job is no longer ours, and that ends the phase by itself.
-    await this.desk.call({ kind: "usage", usage, model: this.model }).catch(() => {});
+    await this.ports.call({ kind: "usage", usage, model: this.model }).catch(() => {});
   }
 
   servedBy(model: string): void {
@@ -120,7 +120,7 @@ export class AgentSession implements Session {
   }
 
   /** Ends the program, if one was started, and does all that was deferred. */
-  async close(graceMs: number): Promise<Ending | undefined> {
+  async close(graceMs: number): Promise<ProcessResult | undefined> {
     this.#child?.closeInput();
     try {
       return await this.#child?.stop(graceMs);

@@ -1,7 +1,7 @@
 // Two programs load settings and code from the repository whatever they are told, so those files are kept from them.
 import fs from "node:fs";
 import path from "node:path";
-import { shelfOf, unshelve } from "../checkouts/set-aside-folder.js";
+import { findSetAsideFolder, restoreSetAside } from "../checkouts/set-aside-folder.js";
 import type { Session } from "./harness.js";
 
 /**
@@ -11,11 +11,11 @@ import type { Session } from "./harness.js";
 export function setAside(session: Session, names: readonly string[]): () => void {
   const { cwd } = session;
   const moved = names.filter((name) => fs.lstatSync(path.join(cwd, name), { throwIfNoEntry: false }));
-  if (moved.length > 0) fs.mkdirSync(shelfOf(cwd), { recursive: true });
-  for (const name of moved) fs.renameSync(path.join(cwd, name), path.join(shelfOf(cwd), name));
+  if (moved.length > 0) fs.mkdirSync(findSetAsideFolder(cwd), { recursive: true });
+  for (const name of moved) fs.renameSync(path.join(cwd, name), path.join(findSetAsideFolder(cwd), name));
 
   function putBack(): void {
-    if (moved.splice(0).length > 0) unshelve(cwd);
+    if (moved.splice(0).length > 0) restoreSetAside(cwd);
   }
   session.defer(putBack);
   return putBack;

@@ -13,7 +13,7 @@ FILES: <the paths that you changed, with commas between>
 VALIDATION: <the gate's command and its output>
 CONCERNS: <one a line, or none>`;
 
-export const text: Harness = {
+export const textHarness: Harness = {
   closing: (facts) => (mayWrite(facts.phase) ? CLOSING : jsonClosing(facts)),
 
   async run(session) {

@@ -1,8 +1,8 @@
 import type { Git } from "../git/git.js";
-import type { Inputs } from "./inputs.js";
+import type { RunInputs } from "./inputs.js";
 
 /** A warning for each committed plan or config that holds a hidden gate: every agent's checkout has it. */
-export async function exposedGates(git: Git, base: string, { plan, settings }: Inputs): Promise<string[]> {
+export async function exposedGates(git: Git, base: string, { plan, settings }: RunInputs): Promise<string[]> {
   if (plan.tasks.every((task) => task.hidden_gate === undefined)) return [];
   const files = settings.rulebook.guarded.map((file) => `:(literal)${file}`);
   const found = await git.maybe(["grep", "-z", "-l", "-i", "-E", "hidden.gate", base, "--", ...files]);

@@ -15,7 +15,7 @@ import { readIfThere } from "../system/durable.js";
 import { findProgram } from "../system/environment.js";
 import { gatherExtras } from "./extras.js";
 import { budgetWarnings } from "./limits.js";
-import { type PlanSource, placeOf } from "./plan-files.js";
+import { type PlanSource, locatePlan } from "./plan-files.js";
 import { refuseSecretsIn } from "./readiness.js";
 import { rulebookOf } from "./rulebook.js";
 import { settingsOf } from "./settings.js";
@@ -32,7 +32,7 @@ export interface InputOptions {
   agentOptional?: boolean;
 }
 
-export interface Inputs extends Resolved {
+export interface RunInputs extends Resolved {
   format: string;
   read: ReadPlan;
   settings: Settings;
@@ -52,7 +52,7 @@ export function installedAgents(): string[] {
 export async function gatherInputs(
   source: PlanSource,
   { root, config, flags, agentOptional }: InputOptions,
-): Promise<Inputs> {
+): Promise<RunInputs> {
   const loaded = await loadConfig(root, config);
   const { rulebook, bundles, problems: ruleProblems } = await rulebookOf(loaded, root, source.file);
   const { extras, problems: extraProblems } = await gatherExtras(loaded, root);
@@ -60,7 +60,7 @@ export async function gatherInputs(
   const name = displayName(source.file);
   let read;
   try {
-    read = readPlan(name, source.text, { ...placeOf(source, root), agents: knownAgents(loaded.config) });
+    read = readPlan(name, source.text, { ...locatePlan(source, root), agents: knownAgents(loaded.config) });
   } catch (error) {
     throw error instanceof Problems ? new Problems([...problems, ...error.problems]) : error;
   }

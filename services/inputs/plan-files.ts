@@ -5,7 +5,7 @@ import { LIMITS } from "../../src/base/limits.js";
 import { refuse } from "../../src/documents/problems.js";
 import { bundleText } from "../../src/plan/bundle.js";
 import { TREE_FILE, isTreeMember } from "../../src/plan/formats/plan-tree.js";
-import type { Setting } from "../../src/plan/import/item.js";
+import type { PlanLocation } from "../../src/plan/import/item.js";
 import { canonical, displayName, readUserFile, withinRoot } from "../config/user-files.js";
 
 export interface PlanSource {
@@ -93,7 +93,7 @@ export function readPlanSource(named: string): PlanSource {
 }
 
 /** What a reader is told about the place of a plan. */
-export function placeOf({ file }: PlanSource, root: string): Omit<Setting, "agents"> {
+export function locatePlan({ file }: PlanSource, root: string): Omit<PlanLocation, "agents"> {
   const folder = isFolder(file) ? file : path.dirname(file);
   const shown = (place: string): string => withinRoot(root, place) ?? place;
   return { path: shown(file), folder: shown(folder), siblings: namesIn(folder) };

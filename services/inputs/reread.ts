@@ -4,7 +4,7 @@ import type { Problem } from "../../src/documents/problems.js";
 import type { RunState } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
-import { type Inputs, type PlanSource, gatherInputs, requireSound } from "./inputs.js";
+import { type PlanSource, type RunInputs, gatherInputs, requireSound } from "./inputs.js";
 
 export interface Rereading {
   root: string;
@@ -18,7 +18,7 @@ export interface Rereading {
 export async function rereadInputs(
   { started, settings }: RunState,
   { root, files, source, config }: Rereading,
-): Promise<Inputs> {
+): Promise<RunInputs> {
   const { file, blob } = started.source;
   const plan = source ?? { file, text: String(await new FileBlobs(files.blobs).get(blob)) };
   const own = settings.file !== undefined && fs.existsSync(settings.file) ? settings.file : undefined;

@@ -9,7 +9,7 @@ import { EXECUTABLE } from "../system/installed.js";
 import type { Cursor } from "./read.js";
 
 /** All that `status` prints. */
-export interface Standing {
+export interface StatusSummary {
   live: boolean;
   view: RunView;
   text: string;
@@ -17,7 +17,7 @@ export interface Standing {
 
 export interface Snapshot {
   cursor: Cursor;
-  standing: Standing;
+  standing: StatusSummary;
   /** The run's state, serialised apart: it is needed only once the log has grown. */
   state: Buffer;
 }

@@ -23,13 +23,13 @@ function askerOf(subject: string): Party {
   return topic !== "work" && (role === "executor" || role === "auditor") ? role : "orchestrator";
 }
 
-export interface Parcel {
+export interface PackedMessage {
   data: Uint8Array;
   headers?: MsgHdrs;
 }
 
 /** Text as a message. What is past the server's limit goes as a blob, which the message names. */
-export async function pack(connection: NatsConnection, blobs: Blobs, text: string): Promise<Parcel> {
+export async function pack(connection: NatsConnection, blobs: Blobs, text: string): Promise<PackedMessage> {
   const data = Buffer.from(text);
   if (data.length + HEADER_ROOM <= (connection.info?.max_payload ?? 2 ** 20)) return { data };
   const named = headers();
@@ -37,7 +37,7 @@ export async function pack(connection: NatsConnection, blobs: Blobs, text: strin
   return { data: new Uint8Array(), headers: named };
 }
 
-export async function unpack(blobs: Blobs, { data, headers }: Parcel): Promise<string> {
+export async function unpack(blobs: Blobs, { data, headers }: PackedMessage): Promise<string> {
   const name = headers?.get(BLOB_HEADER);
   return (name ? await blobs.get(name) : Buffer.from(data.buffer, data.byteOffset, data.length)).toString();
 }

@@ -10,10 +10,10 @@ import { type Access, type Login, readCredentials, serversOf } from "./access.js
 import { NatsBus, type Party, inboxOf } from "./bus.js";
 import { ObjectBlobs } from "./object-blobs.js";
 
-export interface Wire {
+export interface Connection {
   /** This process's name in the cluster. */
   name: string;
-  connection: NatsConnection;
+  nats: NatsConnection;
   bus: Bus;
   stores: Record<Role, ObjectBlobs>;
   /** How many servers keep a copy of what this process creates there. */
@@ -24,23 +24,27 @@ export interface Wire {
   close(): Promise<void>;
 }
 
-export interface WireOptions {
+export interface ConnectionSettings {
   replicas?: number;
   say?: (line: string) => void;
 }
 
-export async function openWire(access: Access, party: Party, { replicas, say }: WireOptions = {}): Promise<Wire> {
+export async function openConnection(
+  access: Access,
+  party: Party,
+  { replicas, say }: ConnectionSettings = {},
+): Promise<Connection> {
   const host = os.hostname().replace(/\..*|[^\w-]/g, "");
   const name = `${party}-${host}-${randomBytes(3).toString("hex")}`;
   const { stores: storeLogins = {}, ...login } = readCredentials(access.credentials);
-  const connection = await dial(access, login, { name, inboxPrefix: inboxOf(party) });
-  const copies = replicas ?? (connection.info?.cluster ? 3 : 1);
+  const nats = await dial(access, login, { name, inboxPrefix: inboxOf(party) });
+  const copies = replicas ?? (nats.info?.cluster ? 3 : 1);
   const others = new Map<Role, NatsConnection>();
 
   function storeOf(role: Role): ObjectBlobs {
     const own = storeLogins[role];
     const reach = async (): Promise<NatsConnection> => {
-      if (!own || connection.isClosed()) return connection;
+      if (!own || nats.isClosed()) return nats;
       const other = others.get(role) ?? (await dial(access, own, { name }).catch(unlessRefused));
       if (others.has(role) && others.get(role) !== other) await other.close();
       else others.set(role, other);
@@ -49,24 +53,24 @@ export async function openWire(access: Access, party: Party, { replicas, say }: 
     return new ObjectBlobs(reach, `countersign-${role}`, copies);
   }
   const stores = { executor: storeOf("executor"), auditor: storeOf("auditor") };
-  let fail: Wire["break"] = () => {};
+  let fail: Connection["break"] = () => {};
   const broken = new Promise<never>((_, reject) => (fail = reject));
   broken.catch(() => {});
   const refused = (cause: string): void =>
     fail(new CannotGoOn(`The server ${cause}. Check that --credentials names the file of an ${party}.`));
-  void watch(connection, refused, say);
+  void watch(nats, refused, say);
 
   return {
     name,
-    connection,
+    nats,
     // An orchestrator shares its subjects with nobody: a frozen one must not be handed half of its successor's requests.
-    bus: new NatsBus(connection, stores, party === "orchestrator" ? name : party),
+    bus: new NatsBus(nats, stores, party === "orchestrator" ? name : party),
     stores,
     replicas: copies,
     broken,
     break: fail,
     async close() {
-      await Promise.all([connection, ...others.values()].map((one) => one.close()));
+      await Promise.all([nats, ...others.values()].map((one) => one.close()));
     },
   };
 }
@@ -127,14 +131,14 @@ async function dial(access: Access, login: Login, own: ConnectionOptions): Promi
 
 /** Says when the server comes and goes, and when it refuses this login something that its role needs. */
 async function watch(
-  connection: NatsConnection,
+  nats: NatsConnection,
   refused: (cause: string) => void,
   say?: (line: string) => void,
 ): Promise<void> {
-  void connection.closed().then((error) => error && refused(`closed the connection: ${error.message}`));
-  for await (const { type, permissionContext: denied } of connection.status()) {
+  void nats.closed().then((error) => error && refused(`closed the connection: ${error.message}`));
+  for await (const { type, permissionContext: denied } of nats.status()) {
     if (type === Events.Disconnect) say?.("lost the server; trying again");
-    if (type === Events.Reconnect) say?.(`connected to ${connection.getServer()}`);
+    if (type === Events.Reconnect) say?.(`connected to ${nats.getServer()}`);
     // The right to answer a request ends with the connection that it came by, so that refusal means nothing.
     if (denied && !(denied.operation === "publish" && denied.subject.includes(".inbox.")))
       refused(`denies this login the ${denied.operation} of ${denied.subject}`);

@@ -4,9 +4,9 @@ import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.
 import { NoAnswer } from "../bus/bus.js";
 import { askPatiently } from "../bus/patient.js";
 import type { RunFiles } from "../log/store.js";
-import { openWire } from "./connection.js";
+import { openConnection } from "./connection.js";
 import { gitDirOf, liveOrchestrators } from "./folder.js";
-import { CLUSTER_SUBJECTS, type DeskRequest, UNSURE, membersReplySchema } from "./protocol.js";
+import { CLUSTER_SUBJECTS, type LeaderRequest, UNSURE, membersReplySchema } from "./protocol.js";
 
 /** Outlasts a restart of the server and the election that follows it. */
 const PATIENCE_MS = 60_000;
@@ -15,13 +15,13 @@ const CURE = "Mend it with `countersign cluster up`, or go on without it: `count
 
 export class NoLeader extends CannotGoOn {}
 
-export type Ask = (request: DeskRequest, options?: { patienceMs?: number; signal?: AbortSignal }) => Promise<unknown>;
+export type Ask = (request: LeaderRequest, options?: { patienceMs?: number; signal?: AbortSignal }) => Promise<unknown>;
 
-export async function atDesk<T>(gitDir: string, use: (ask: Ask) => Promise<T>): Promise<T> {
+export async function withLeaderClient<T>(gitDir: string, use: (ask: Ask) => Promise<T>): Promise<T> {
   const gone = new NoLeader(`The cluster has no orchestrator left. ${CURE}`);
   const [orchestrator] = liveOrchestrators(gitDir);
   if (!orchestrator) throw gone;
-  const wire = await openWire(orchestrator.access, "orchestrator").catch((error: unknown) => {
+  const connection = await openConnection(orchestrator.access, "orchestrator").catch((error: unknown) => {
     throw error instanceof CannotGoOn ? new NoLeader(`${error.message}\n${CURE}`) : error;
   });
   try {
@@ -30,18 +30,20 @@ export async function atDesk<T>(gitDir: string, use: (ask: Ask) => Promise<T>): 
         signal?.throwIfAborted();
         if (liveOrchestrators(gitDir).length === 0) throw gone;
       };
-      return askPatiently(wire.bus, CLUSTER_SUBJECTS.desk, request, { patienceMs, meanwhile }).catch((error) => {
-        throw error instanceof NoAnswer ? new NoLeader(`No orchestrator of the cluster answers. ${CURE}`) : error;
-      });
+      return askPatiently(connection.bus, CLUSTER_SUBJECTS.leader, request, { patienceMs, meanwhile }).catch(
+        (error) => {
+          throw error instanceof NoAnswer ? new NoLeader(`No orchestrator of the cluster answers. ${CURE}`) : error;
+        },
+      );
     });
   } finally {
-    await wire.close();
+    await connection.close();
   }
 }
 
 /** The leader's reply, or undefined if it does not have the run. */
 export function askLeader(files: RunFiles, decision: PersonDecision): Promise<DecisionReply | undefined> {
-  return atDesk(gitDirOf(files), async (ask) => {
+  return withLeaderClient(gitDirOf(files), async (ask) => {
     const { term } = membersReplySchema.parse(await ask({ type: "members" }));
     const reply = await ask({ type: "decide", run: files.id, term, decision }).catch((error: unknown) => {
       throw error instanceof NoLeader ? new CannotGoOn(UNSURE) : error;

@@ -6,7 +6,7 @@ export type { Member };
 /** The cluster's processes on every machine, as its leader sees them. None if no leader answers within `patienceMs`. */
 export async function clusterMembers(gitDir: string, patienceMs = 0): Promise<Member[]> {
   if (liveOrchestrators(gitDir).length === 0) return [];
-  const { NoLeader, atDesk } = await import("./leader-client.js");
+  const { NoLeader, withLeaderClient: atDesk } = await import("./leader-client.js");
   try {
     return membersReplySchema.parse(await atDesk(gitDir, (ask) => ask({ type: "members" }, { patienceMs }))).members;
   } catch (error) {

@@ -13,9 +13,9 @@ export const CLUSTER_SUBJECTS = {
   /** Workers tell the leader that they are there, and what they are at. */
   presence: (role: Role): string => `presence.${role}`,
   /** Workers ask the leader for the run's commits and blobs, and hand theirs in. */
-  site: (role: Role): string => `site.${role}`,
+  repository: (role: Role): string => `site.${role}`,
   /** People's commands to the leader. No worker may publish here. */
-  desk: "desk",
+  leader: "desk",
 };
 
 const run = z.string().regex(RUN_ID);
@@ -40,7 +40,7 @@ export type Presence = z.infer<typeof presenceSchema>;
 export const presenceReplySchema = z.object({ release: z.string() });
 
 /** `lacks` names the program that the worker would need for the job. */
-export const refusalSchema = z.object({ accepted: z.literal(false), lacks: z.string().optional() });
+export const workerRefusalSchema = z.object({ accepted: z.literal(false), lacks: z.string().optional() });
 
 export const memberSchema = presenceSchema
   .partial({ release: true, slots: true, draining: true, jobs: true })
@@ -52,7 +52,7 @@ export const piecesSchema = z.array(blob);
 /** Git LFS files, by id. */
 export const lfsFilesSchema = z.record(blob, piecesSchema);
 
-export const siteRequestSchema = z.discriminatedUnion("type", [
+export const repositoryRequestSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("describe") }),
   z.object({ type: z.literal("fetch"), commits: z.array(objectId), known: z.array(objectId) }),
   z.object({ type: z.literal("lfs"), ids: z.array(blob) }),
@@ -72,7 +72,7 @@ export const siteRequestSchema = z.discriminatedUnion("type", [
     content: z.union([z.object({ base64: z.string() }), z.object({ pieces: piecesSchema })]),
   }),
 ]);
-export type SiteRequest = z.infer<typeof siteRequestSchema>;
+export type RepositoryRequest = z.infer<typeof repositoryRequestSchema>;
 
 /** What a mirror must know of the repository that it mirrors. */
 export const originSchema = z.object({
@@ -82,7 +82,7 @@ export const originSchema = z.object({
   files: z.record(z.string().regex(/^(info\/)?\w+$/), z.string()),
   hasLfsFiles: z.boolean(),
 });
-export type Origin = z.infer<typeof originSchema>;
+export type RepositoryOrigin = z.infer<typeof originSchema>;
 
 /** The inputs that people's commands may give a run. */
 export const personInputSchema = z.discriminatedUnion("type", [
@@ -91,7 +91,7 @@ export const personInputSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("decision"), decision: personDecisionSchema }),
 ]);
 
-export const deskRequestSchema = z.discriminatedUnion("type", [
+export const leaderRequestSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("members") }),
   /** Go on with a run, after these inputs. */
   z.object({ type: z.literal("drive"), run, first: z.array(personInputSchema) }),
@@ -100,7 +100,7 @@ export const deskRequestSchema = z.discriminatedUnion("type", [
   /** Only the leader of `term` may take it. */
   z.object({ type: z.literal("decide"), run, term: z.string(), decision: z.unknown() }),
 ]);
-export type DeskRequest = z.infer<typeof deskRequestSchema>;
+export type LeaderRequest = z.infer<typeof leaderRequestSchema>;
 
 export const UNSURE =
   "The cluster lost its leader just then, so the decision may or may not be recorded. Look with: countersign log";

@@ -6,7 +6,7 @@ import { CannotGoOn } from "../../src/base/errors.js";
 import { type Sealed, type Tip, unseal } from "../../src/events/chain.js";
 import { logText } from "../log/file-log.js";
 import type { Blobs, Log } from "../log/log.js";
-import { type Parcel, pack, unpack } from "./bus.js";
+import { type PackedMessage, pack, unpack } from "./bus.js";
 import { ensureStream, jetStreamCode, persist } from "./jetstream.js";
 
 const STREAM = "COUNTERSIGN_LOG";
@@ -28,7 +28,7 @@ export class StreamWriter {
   readonly #jetStream: JetStreamClient;
   readonly #subject: string;
   #sequence = 0;
-  #inherited: Parcel = { data: new Uint8Array() };
+  #inherited: PackedMessage = { data: new Uint8Array() };
 
   private constructor(
     readonly connection: NatsConnection,
@@ -85,7 +85,7 @@ export class StreamWriter {
     };
   }
 
-  async #append(parcel: Parcel): Promise<void> {
+  async #append(parcel: PackedMessage): Promise<void> {
     try {
       await this.#publish(parcel);
     } catch (error) {
@@ -100,7 +100,7 @@ export class StreamWriter {
   }
 
   // No message id: with one, the server would report a stale writer's repeat as a success.
-  async #publish(parcel: Parcel): Promise<void> {
+  async #publish(parcel: PackedMessage): Promise<void> {
     this.requireTitle();
     const own = headers();
     for (const [name, [value = ""]] of parcel.headers ?? []) if (!name.startsWith("Nats-")) own.set(name, value);

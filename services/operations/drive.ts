@@ -16,7 +16,8 @@ export async function driveWhereItBelongs(drive: Drive, asked = false): Promise<
   const mark = clusterMark(files);
   if (asked) requireCluster(repository.gitDir);
   if (!asked && !fs.existsSync(mark)) return driveRun(drive);
-  if (liveOrchestrators(repository.gitDir).length > 0) return (await import("../cluster/submit.js")).driveInCluster(drive);
+  if (liveOrchestrators(repository.gitDir).length > 0)
+    return (await import("../cluster/submit.js")).driveInCluster(drive);
   return driveRun({
     ...drive,
     async before(state) {

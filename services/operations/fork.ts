@@ -1,7 +1,13 @@
 // Makes a run out of another: with its past up to an event, or with its landed work on a new base.
 import fs from "node:fs";
 import path from "node:path";
-import { type Cargo, type Forking, forkAt, forkOnto, restarted } from "../../machines/orchestrator/decide/forks.js";
+import {
+  type CarriedWork,
+  type Forking,
+  forkAt,
+  forkOnto,
+  restarted,
+} from "../../machines/orchestrator/decide/forks.js";
 import { evolve } from "../../machines/orchestrator/evolve.js";
 import { owed } from "../../machines/orchestrator/owed.js";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
@@ -118,26 +124,26 @@ async function beginOnto(request: ForkRequest, onto: Commit): Promise<Beginning>
   const { git, id, past, now } = request;
   const first = seal(id, NO_EVENTS, [restarted(past.state, onto)], now);
   const fresh = foldEvents(first.map(({ event }) => event));
-  const cargo = await cargoOf(git, past);
-  const batch = seal(id, fresh, forkOnto(fresh, past.state, cargo, request), now);
-  const commits = cargo.flatMap(({ change }) => change?.commit ?? []);
+  const work = await collectCarriedWork(git, past);
+  const batch = seal(id, fresh, forkOnto(fresh, past.state, work, request), now);
+  const commits = work.flatMap(({ change }) => change?.commit ?? []);
   const refs = new Map(commits.map((commit) => [suppliedRef(id, commit), commit]));
   return { log: Buffer.from(logText([...first, ...batch])), state: after(fresh, batch), refs };
 }
 
 /** Each task's landed work, in the order in which it first landed. A task that landed again is carried as one change. */
-async function cargoOf(git: Git, { events, state }: Past): Promise<Cargo[]> {
-  const cargo = new Map<string, Cargo>();
+async function collectCarriedWork(git: Git, { events, state }: Past): Promise<CarriedWork[]> {
+  const work = new Map<string, CarriedWork>();
   let base = state.started.base;
   for (const { type, task = "", data } of events) {
-    const earlier = cargo.get(task);
-    if (type === "task.completed" && !earlier) cargo.set(task, { task });
+    const earlier = work.get(task);
+    if (type === "task.completed" && !earlier) work.set(task, { task });
     if (type !== "task.landed") continue;
-    if (earlier?.change) cargo.set(task, await squashed(git, task, earlier.change, data.commit));
-    else if (!earlier?.fault) cargo.set(task, { task, change: { base, commit: data.commit } });
+    if (earlier?.change) work.set(task, await squashed(git, task, earlier.change, data.commit));
+    else if (!earlier?.fault) work.set(task, { task, change: { base, commit: data.commit } });
     base = data.commit;
   }
-  return [...cargo.values()];
+  return [...work.values()];
 }
 
 async function squashed(
@@ -145,7 +151,7 @@ async function squashed(
   task: string,
   first: { base: string; commit: string },
   second: string,
-): Promise<Cargo> {
+): Promise<CarriedWork> {
   const both = await pickWork(git, await readCommit(git, first.commit), second);
   if ("conflicts" in both) {
     const message = `It landed twice, and another task changed ${some(both.conflicts)} in between, so it cannot be carried over as one change.`;

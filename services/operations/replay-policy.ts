@@ -2,7 +2,7 @@
 import { judgeRequestFor, orderFor } from "../../machines/orchestrator/orders.js";
 import type { Event } from "../../src/events/schema.js";
 import { type Finding, verdictOf } from "../../src/model/findings.js";
-import { type Bench, judgeAction, judgeProposal, judgeResult } from "../../src/policies/judge.js";
+import { type PolicySet, judgeAction, judgeProposal, judgeResult } from "../../src/policies/judge.js";
 import type { Policy } from "../../src/policies/policy.js";
 import type { PolicyReplay } from "../../src/projections/policy-replay.js";
 import { type RunState, attemptOf, taskOf } from "../../src/state/state.js";
@@ -35,17 +35,17 @@ async function findingsAt(
   const { rulebook } = state.settings;
   // The run may have had this policy turned off, which is the very thing in question.
   const rules = Object.fromEntries(Object.entries(rulebook.rules).filter(([, level]) => level !== "off"));
-  const bench: Bench = { policies: [policy], rulebook: { ...rulebook, rules } };
+  const policySet: PolicySet = { policies: [policy], rulebook: { ...rulebook, rules } };
   const task = taskOf(state, event.task ?? "");
   if (event.type === "action.audited") {
     const call = judgeRequestFor(state, task, event.data.action, "");
     return call
-      ? judgeAction(bench, { task: call.task, action: call.action, stage: call.phase, approved: call.approved })
+      ? judgeAction(policySet, { task: call.task, action: call.action, stage: call.phase, approved: call.approved })
       : [];
   }
   const kind = event.type === "proposal.audited" ? "proposal" : "gate";
   const job = orderFor(state, { id: event.seq, kind, task: task.id });
-  if (job.kind === "proposal") return judgeProposal(bench, { task: job.task, proposal: job.proposal });
+  if (job.kind === "proposal") return judgeProposal(policySet, { task: job.task, proposal: job.proposal });
   const { parent_tree, tree } = attemptOf(task).gate?.result ?? {};
   // A change that did not apply is shown to no policy.
   if (job.kind !== "gate" || parent_tree === undefined || tree === undefined) return [];
@@ -54,7 +54,7 @@ async function findingsAt(
   if (!changes) return "gone";
   const read = async (path: string): Promise<string | undefined> => (await readFileAt(git, tree, path))?.toString();
   const { report, approved, touched } = job;
-  return judgeResult(bench, { task: job.task, report, approved, touched, changes, read });
+  return judgeResult(policySet, { task: job.task, report, approved, touched, changes, read });
 }
 
 /** A policy of the run's own that has the same name is taken to be replaced by this one. */

@@ -11,12 +11,12 @@ import { Problems, errorsIn } from "../../src/documents/problems.js";
 import { withSuggestion } from "../../src/model/suggestion.js";
 import type { Plan } from "../../src/model/task.js";
 import { bundleIn, bundleText } from "../../src/plan/bundle.js";
-import { type Outcome, writeBack } from "../../src/plan/write-back.js";
+import { type ItemOutcome, writeBack } from "../../src/plan/write-back.js";
 import { taskStatus } from "../../src/projections/status.js";
 import { type RunState, tasksOf } from "../../src/state/state.js";
 import { canonical, displayName } from "../config/user-files.js";
 import type { Repository } from "../git/repository.js";
-import { type Inputs, gatherInputs } from "../inputs/inputs.js";
+import { type RunInputs, gatherInputs } from "../inputs/inputs.js";
 import { type PlanSource, readPlanSource } from "../inputs/plan-files.js";
 import { planFileOf } from "../inputs/plan-place.js";
 import { FileBlobs } from "../log/file-blobs.js";
@@ -53,7 +53,7 @@ export async function syncPlan(repository: Repository, files: RunFiles): Promise
   }
   const config =
     state.settings.file !== undefined && fs.existsSync(state.settings.file) ? state.settings.file : undefined;
-  const gather = (plan: PlanSource): Promise<Inputs> =>
+  const gather = (plan: PlanSource): Promise<RunInputs> =>
     gatherInputs(plan, { root: repository.root, config, flags, agentOptional: true });
   const before = await gather(current);
   const { edits, done, amended } = writeBack(before.read, outcomesOf(state, before.plan), {
@@ -92,7 +92,7 @@ function today(): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-function outcomesOf(state: RunState, written: Plan): Map<string, Outcome> {
+function outcomesOf(state: RunState, written: Plan): Map<string, ItemOutcome> {
   const planned = new Map(written.tasks.map((task) => [task.id, task]));
   const wanted = new Map(planned);
   for (const { task, suggestion } of state.accepted) {
@@ -122,16 +122,16 @@ function textAfter(source: PlanSource, rewrites: readonly Rewrite[]): string {
   return bundleText({ ...bundle, files: Object.fromEntries(entries) });
 }
 
-function markedIn({ plan }: Inputs): Set<string> {
+function markedIn({ plan }: RunInputs): Set<string> {
   return new Set(plan.tasks.filter(({ omitted }) => omitted === "done").map(({ id }) => id));
 }
 
 /** The new text must read as the same tasks, with these marks and no others, as a YAML anchor could spread one. */
-function requireFaithful(before: Inputs, after: Inputs, done: readonly string[]): void {
+function requireFaithful(before: RunInputs, after: RunInputs, done: readonly string[]): void {
   const known = new Set(errorsIn(before.problems).map(({ message }) => message));
   const fresh = errorsIn(after.problems).filter(({ message }) => !known.has(message));
   const asMeant = isDeepStrictEqual(markedIn(after), new Set([...markedIn(before), ...done]));
-  const ids = ({ plan, format }: Inputs): string[] => [format, ...plan.tasks.map(({ id }) => id)];
+  const ids = ({ plan, format }: RunInputs): string[] => [format, ...plan.tasks.map(({ id }) => id)];
   if (fresh.length === 0 && asMeant && isDeepStrictEqual(ids(before), ids(after))) return;
   const cause = fresh.length > 0 ? `:\n${new Problems(fresh).message}\n` : ". ";
   throw new BadInput(

@@ -6,7 +6,7 @@ import { sha256 } from "../../src/base/hash.js";
 import { shortHash } from "../../src/base/text/clip.js";
 import { DamagedLog } from "../../src/events/chain.js";
 import { runBranch } from "../../src/model/refs.js";
-import { type Vouched, vouch } from "../../src/projections/record.js";
+import { type RecordSummary, summariseRecord } from "../../src/projections/record.js";
 import type { RunState } from "../../src/state/state.js";
 import { inspectBranch, matchesApproval } from "../git/branch.js";
 import type { Git } from "../git/git.js";
@@ -26,7 +26,7 @@ export interface Verification {
   warnings: string[];
 }
 
-interface Folded extends Vouched {
+interface Folded extends RecordSummary {
   state?: RunState;
   damage?: DamagedLog;
 }
@@ -65,7 +65,7 @@ function fold(log: string): Folded {
   try {
     for (const event of readEvents(log)) {
       folded.state = evolve(folded.state, event);
-      vouch(folded, event);
+      summariseRecord(folded, event);
     }
   } catch (error) {
     if (!(error instanceof DamagedLog)) throw error;
@@ -83,7 +83,7 @@ function lastRecordedSeq({ records }: RunFiles): number {
   }
 }
 
-function checkBlobs(folder: string, blobs: Vouched["blobs"]): Pick<Verification, "problems" | "warnings"> {
+function checkBlobs(folder: string, blobs: RecordSummary["blobs"]): Pick<Verification, "problems" | "warnings"> {
   const [problems, missing] = [[] as string[], [] as number[]];
   for (const [name, seq] of blobs) {
     const file = path.join(folder, path.basename(name));
@@ -96,7 +96,7 @@ function checkBlobs(folder: string, blobs: Vouched["blobs"]): Pick<Verification,
   return { problems, warnings: missing.length > 0 ? [lost] : [] };
 }
 
-async function checkCommits(git: Git, state: RunState, { landings }: Vouched, tip?: string): Promise<string[]> {
+async function checkCommits(git: Git, state: RunState, { landings }: RecordSummary, tip?: string): Promise<string[]> {
   const branch = runBranch(state.run);
   const found = await readCommits(git, [...landings.flatMap(({ commit }) => commit ?? []), ...(tip ? [tip] : [])]);
   const problems: string[] = [];

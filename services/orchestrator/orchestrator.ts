@@ -10,7 +10,7 @@ import type { Bus } from "../bus/bus.js";
 import type { Log } from "../log/log.js";
 import { type Clock, TIMING, every } from "../system/clock.js";
 import { Dispatcher, type OwnWork, roleFor } from "./dispatcher.js";
-import { openSwitchboard } from "./worker-inbox.js";
+import { openWorkerInbox } from "./worker-inbox.js";
 
 export interface OrchestratorPorts {
   log: Log;
@@ -76,7 +76,7 @@ export class Orchestrator {
       if (survivors) this.#dispatcher.inherit(job);
       else await this.submit({ type: "stopped", job: job.id, reason: "interrupted" });
     }
-    const hangUp = openSwitchboard({
+    const hangUp = openWorkerInbox({
       bus,
       dispatcher: this.#dispatcher,
       state: () => this.#state,

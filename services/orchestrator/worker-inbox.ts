@@ -17,7 +17,7 @@ import type { Bus } from "../bus/bus.js";
 import { TIMING } from "../system/clock.js";
 import type { Dispatcher } from "./dispatcher.js";
 
-interface SwitchboardPorts {
+interface WorkerInboxPorts {
   bus: Bus;
   dispatcher: Dispatcher;
   state(): RunState;
@@ -27,7 +27,7 @@ interface SwitchboardPorts {
 type CallMessage = Extract<WorkerMessage, { type: "call" }>;
 
 /** Answers the run's workers until the returned function is called. */
-export function openSwitchboard(ports: SwitchboardPorts): () => void {
+export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
   const { bus, dispatcher } = ports;
   /** A repeat of a call that is still being judged waits for the same verdict. */
   const judging = new Map<string, Promise<void>>();

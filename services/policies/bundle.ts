@@ -7,7 +7,7 @@ import { present } from "../../src/base/errors.js";
 import { installed } from "../system/installed.js";
 import { STORED_FILE } from "./protocol.js";
 
-export interface Bundle {
+export interface PolicyBundle {
   code: string;
   /** The policy's own file. */
   file: string;
@@ -31,7 +31,7 @@ function explain({ text, location }: Message): string {
 }
 
 /** `written` is a path or a package's name, as seen from `folder`. Throws an error that says what is wrong with it. */
-export async function bundlePolicy(folder: string, written: string): Promise<Bundle> {
+export async function bundlePolicy(folder: string, written: string): Promise<PolicyBundle> {
   const { build } = await import("esbuild");
   const absWorkingDir = fs.realpathSync(folder);
   const { outputFiles, metafile } = await build({

@@ -4,7 +4,7 @@ import path from "node:path";
 import { Worker } from "node:worker_threads";
 import { suggest } from "../../src/base/text/suggest.js";
 import { isRecord } from "../../src/documents/document.js";
-import { type FromHost, HOOKS, type Outline, type Request, STORED_FILE, type ToHost } from "./protocol.js";
+import { type FromHost, HOOKS, type PolicyOutline, type Request, STORED_FILE, type ToHost } from "./protocol.js";
 
 const readings = new Map<number, (text?: string) => void>();
 let lastReading = 0;
@@ -21,7 +21,7 @@ function read(file: unknown): Promise<string | undefined> {
   });
 }
 
-async function load(code: string): Promise<Outline> {
+async function load(code: string): Promise<PolicyOutline> {
   // Bundled CommonJS expects these.
   const commonJs = {
     require: createRequire(STORED_FILE),

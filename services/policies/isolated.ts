@@ -1,7 +1,7 @@
 // Runs a user's policy in processes of its own, where a crash, a loop or a leak harms only the call that met it.
 import type { Policy, ResultContext } from "../../src/policies/policy.js";
 import { PolicyProcess } from "./process.js";
-import type { Hook, Outline } from "./protocol.js";
+import type { PolicyHook, PolicyOutline } from "./protocol.js";
 
 /** How long a call waits for a busy process before it starts another. */
 const PATIENCE_MS = 500;
@@ -15,13 +15,13 @@ class Pool {
 
   constructor(readonly code: string) {}
 
-  async outline(): Promise<Outline> {
+  async outline(): Promise<PolicyOutline> {
     const { host, outline } = await this.#start();
     this.#rest(host);
     return outline;
   }
 
-  async call(hook: Hook, { read, ...facts }: Partial<ResultContext>): Promise<unknown> {
+  async call(hook: PolicyHook, { read, ...facts }: Partial<ResultContext>): Promise<unknown> {
     if (this.#idle.size === 0 && this.#busy > 0) await this.#turn();
     this.#busy++;
     let host = this.#wake();
@@ -36,9 +36,9 @@ class Pool {
     }
   }
 
-  async #start(): Promise<{ host: PolicyProcess; outline: Outline }> {
+  async #start(): Promise<{ host: PolicyProcess; outline: PolicyOutline }> {
     const host = new PolicyProcess();
-    return { host, outline: (await host.ask({ type: "load", code: this.code })) as Outline };
+    return { host, outline: (await host.ask({ type: "load", code: this.code })) as PolicyOutline };
   }
 
   #turn(): Promise<void> {

@@ -1,7 +1,7 @@
 import { sha256 } from "../../src/base/hash.js";
 import { BUILT_IN_POLICIES, FIXED_RULES, OTHER_RULES } from "../../src/policies/built-in.js";
 import type { Policy } from "../../src/policies/policy.js";
-import { type Bundle, bundlePolicy } from "./bundle.js";
+import { type PolicyBundle, bundlePolicy } from "./bundle.js";
 import { storedPolicy } from "./isolated.js";
 
 export const BUILT_IN_RULES = [
@@ -13,7 +13,7 @@ export async function loadPolicy(
   folder: string,
   written: string,
   taken: readonly string[] = BUILT_IN_RULES,
-): Promise<Bundle & { policy: Policy; blob: string }> {
+): Promise<PolicyBundle & { policy: Policy; blob: string }> {
   const bundle = await bundlePolicy(folder, written);
   const blob = sha256(bundle.code);
   const policy = await storedPolicy(blob, () => Promise.resolve(bundle.code));

@@ -3,16 +3,16 @@ import path from "node:path";
 import { CannotGoOn, messageOf } from "../../src/base/errors.js";
 import type { Rulebook } from "../../src/model/settings.js";
 import { BUILT_IN_POLICIES } from "../../src/policies/built-in.js";
-import type { Bench } from "../../src/policies/judge.js";
+import type { PolicySet } from "../../src/policies/judge.js";
 import type { Policy } from "../../src/policies/policy.js";
-import type { Site } from "../worker/workspace.js";
+import type { Workspace } from "../worker/workspace.js";
 import { bundlePolicy } from "./bundle.js";
 import { storedPolicy } from "./isolated.js";
 
 /** The built-in policies and the run's own. One that no longer loads objects to everything (I5). */
-export async function benchFor(rulebook: Rulebook, { blobs }: Pick<Site, "blobs">): Promise<Bench> {
-  const seated = rulebook.policies.filter(({ name }) => rulebook.rules[name] !== "off");
-  const own = seated.map(({ name, file, blob }) =>
+export async function loadPolicySet(rulebook: Rulebook, { blobs }: Pick<Workspace, "blobs">): Promise<PolicySet> {
+  const loaded = rulebook.policies.filter(({ name }) => rulebook.rules[name] !== "off");
+  const own = loaded.map(({ name, file, blob }) =>
     storedPolicy(blob ?? file, async () =>
       blob === undefined ? (await bundlePolicy(path.dirname(file), file)).code : (await blobs.get(blob)).toString(),
     ).catch((error: unknown): Policy => {

@@ -1,6 +1,6 @@
 // What the auditor and a policy's process say to each other. The process answers one request at a time.
 export const HOOKS = ["proposal", "action", "result"] as const;
-export type Hook = (typeof HOOKS)[number];
+export type PolicyHook = (typeof HOOKS)[number];
 
 /**
  * Where a stored policy believes it is. Nothing is there, so one that reads a file beside its source fails at once,
@@ -9,12 +9,12 @@ export type Hook = (typeof HOOKS)[number];
 export const STORED_FILE = "/stored-policy/policy.mjs";
 
 /** What a policy's default export holds. */
-export interface Outline {
+export interface PolicyOutline {
   name: string;
-  hooks: Hook[];
+  hooks: PolicyHook[];
 }
 
-export type Request = { type: "load"; code: string } | { type: "call"; hook: Hook; facts: object };
+export type Request = { type: "load"; code: string } | { type: "call"; hook: PolicyHook; facts: object };
 export type ToHost = Request | { type: "file"; id: number; text?: string };
 
 export type FromHost =

@@ -17,7 +17,7 @@ import { markVariable } from "./reap.js";
 import { OWN_MARK } from "./watchdog.js";
 
 /** Where a job's processes run, and what ends them. */
-export interface Place {
+export interface LaunchOptions {
   cwd: string;
   /** Names every process started here; see `reap`. */
   mark: string;
@@ -37,7 +37,7 @@ export interface Program {
   readable?: readonly string[];
 }
 
-export interface Ending {
+export interface ProcessResult {
   /** Null when a signal ended it. */
   exit: number | null;
   timedOut: boolean;
@@ -52,33 +52,33 @@ export interface Child {
   write(text: string): void;
   closeInput(): void;
   /** Gives it some time to exit by itself, then ends it. */
-  stop(graceMs: number): Promise<Ending>;
+  stop(graceMs: number): Promise<ProcessResult>;
   /** Resolves once neither it nor anything that it started is left. */
-  ended: Promise<Ending>;
+  ended: Promise<ProcessResult>;
 }
 
 /** How long a process has between SIGTERM and SIGKILL. */
 const TERMINATION_MS = 500;
 
-export function launch(program: Program, place: Place): Child {
-  place.signal.throwIfAborted();
+export function launch(program: Program, options: LaunchOptions): Child {
+  options.signal.throwIfAborted();
   const [name = "", ...args] = program.argv;
-  const { sandbox } = place;
-  const marks = { [markVariable(place.mark)]: "1", [markVariable(OWN_MARK)]: "1" };
-  const own = { PWD: place.cwd, COUNTERSIGN_SLOT: `${place.slot}`, ...marks };
-  const env: Record<string, string> = { ...place.env, ...program.env, ...own };
+  const { sandbox } = options;
+  const marks = { [markVariable(options.mark)]: "1", [markVariable(OWN_MARK)]: "1" };
+  const own = { PWD: options.cwd, COUNTERSIGN_SLOT: `${options.slot}`, ...marks };
+  const env: Record<string, string> = { ...options.env, ...program.env, ...own };
   // The user's PATH finds the program, since the place's may lead into a checkout that an agent has written.
-  const file = findProgram(name.includes("/") ? path.resolve(place.cwd, name) : name, program.env?.PATH);
+  const file = findProgram(name.includes("/") ? path.resolve(options.cwd, name) : name, program.env?.PATH);
   if (file === undefined) throw cannotStart(name, "there is no such program");
   const argv = [path.resolve(file), ...args];
   const enclosure = sandbox
-    ? inSandbox(argv, widened(sandbox, program), place.cwd, env.PATH)
-    : inGroup(argv, place.mark);
+    ? inSandbox(argv, widened(sandbox, program), options.cwd, env.PATH)
+    : inGroup(argv, options.mark);
 
   const started = performance.now();
   const [first = "", ...rest] = enclosure.argv;
   const child = execa(first, rest, {
-    cwd: place.cwd,
+    cwd: options.cwd,
     env,
     extendEnv: false,
     detached: true,
@@ -102,18 +102,18 @@ export function launch(program: Program, place: Place): Child {
     held?.signal("SIGTERM");
     later(TERMINATION_MS, () => held?.signal("SIGKILL"));
   };
-  later(place.timeoutMs, () => {
+  later(options.timeoutMs, () => {
     timedOut = true;
     terminate();
   });
-  place.signal.addEventListener("abort", terminate);
+  options.signal.addEventListener("abort", terminate);
 
-  async function end(): Promise<Ending> {
+  async function end(): Promise<ProcessResult> {
     const [code] = held ? ((await once(child, "exit")) as [number | null]) : [null];
     const ms = Math.round(performance.now() - started);
     exited = true;
     timers.forEach((cancel) => cancel());
-    place.signal.removeEventListener("abort", terminate);
+    options.signal.removeEventListener("abort", terminate);
     const exit = await held?.clear(code);
     // A process that escaped may still hold the pipes open.
     const hangUp = afterAwake(LIMITS.exitGraceMs, () =>
@@ -123,7 +123,7 @@ export function launch(program: Program, place: Place): Child {
     hangUp();
     for (const masked of maskers) output.add(masked());
     const text = output.text();
-    requireSpace(place.cwd, exit === 0 ? "" : text);
+    requireSpace(options.cwd, exit === 0 ? "" : text);
     if (exit === undefined) throw cannotStart(name, held ? oneLine(text) : (originalMessage ?? "the system refused"));
     return { exit, timedOut, output: text, ms };
   }
@@ -162,14 +162,14 @@ function cannotStart(name: string, cause: string): CannotGoOn {
 }
 
 /** Runs a plan's command. A failure anywhere in a pipeline, or on any line, fails it. */
-export async function runShell(command: string, place: Place): Promise<Ending> {
+export async function runShell(command: string, options: LaunchOptions): Promise<ProcessResult> {
   // With a socket as its input, which is what Node's pipes are, bash would read the user's ~/.bashrc.
-  const child = launch({ argv: ["bash", "--norc", "-eo", "pipefail", "-c", command] }, place);
+  const child = launch({ argv: ["bash", "--norc", "-eo", "pipefail", "-c", command] }, options);
   child.closeInput();
   return child.ended;
 }
 
 /** "exited 3", for messages. */
-export function howItEnded({ exit, timedOut }: Ending): string {
+export function howItEnded({ exit, timedOut }: ProcessResult): string {
   return timedOut ? "ran out of time" : exit === null ? "was killed by a signal" : `exited ${exit}`;
 }

@@ -6,13 +6,13 @@ import { NO_EVENTS, seal } from "../../src/events/chain.js";
 import type { DataOf } from "../../src/events/schema.js";
 import type { Flags } from "../../src/model/flags.js";
 import { DEFAULT_TIMEOUT } from "../../src/model/task.js";
-import { type Ran, inCleanCheckout, passed } from "../auditor/gates.js";
+import { type CommandResult, inCleanCheckout, passed } from "../auditor/gates.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
 import { unfetched } from "../git/partial.js";
 import { type Repository, authorOf, requireRecentGit, resolveCommit, uncommittedPaths } from "../git/repository.js";
 import { exposedGates } from "../inputs/exposed-gates.js";
-import type { Inputs, PlanSource } from "../inputs/inputs.js";
+import type { PlanSource, RunInputs } from "../inputs/inputs.js";
 import { pinnedSource } from "../inputs/plan-place.js";
 import { makeReady } from "../inputs/readiness.js";
 import { FileBlobs } from "../log/file-blobs.js";
@@ -22,13 +22,13 @@ import type { RunFiles, RunStore } from "../log/store.js";
 import { howItEnded } from "../process/launch.js";
 import { syncFolder, writeDurably } from "../system/durable.js";
 import { tryLock } from "../system/lock.js";
-import { localSite } from "../worker/workspace.js";
+import { openLocalWorkspace } from "../worker/workspace.js";
 
 export interface NewRun {
   repository: Repository;
   store: RunStore;
   source: PlanSource;
-  inputs: Inputs;
+  inputs: RunInputs;
   flags: Flags;
   id?: string;
   base?: string;
@@ -128,19 +128,22 @@ async function checkBase(
     `checking ${[plan.setup && "setup", gate && "the shared gate"].filter(Boolean).join(" and ")} on the base ${shortHash(base.id)}`,
   );
   const timeout = plan.tasks.find((task) => task.gate === gate)?.timeout ?? DEFAULT_TIMEOUT;
-  const site = localSite(repository, new MemoryBlobs());
-  const refusal = ({ ending, evidence }: Ran, cure: string): BadInput =>
+  const workspace = openLocalWorkspace(repository, new MemoryBlobs());
+  const refusal = ({ ending, evidence }: CommandResult, cure: string): BadInput =>
     new BadInput(
       `The ${evidence.kind} \`${evidence.command}\` ${howItEnded(ending)} on the base, before any change:\n${clip(ending.output, 8000).trimEnd()}\n${cure}`,
     );
 
   await inCleanCheckout(
-    { site, job: { run, id: 0, slot: 0, settings, setup: plan.setup }, timeout, signal },
+    { workspace, job: { run, id: 0, slot: 0, settings, setup: plan.setup }, timeout, signal },
     base,
-    async (bay) => {
-      if (bay.failedSetup)
-        throw refusal(bay.failedSetup, "It runs in a clean checkout of the last commit. Mend it, then run again.");
-      const ran = gate === undefined ? undefined : await bay.run("gate", gate);
+    async (gateCheckout) => {
+      if (gateCheckout.failedSetup)
+        throw refusal(
+          gateCheckout.failedSetup,
+          "It runs in a clean checkout of the last commit. Mend it, then run again.",
+        );
+      const ran = gate === undefined ? undefined : await gateCheckout.run("gate", gate);
       if (!ran || passed(ran)) return;
       const missing =
         plan.setup === undefined

@@ -2,17 +2,17 @@
 import type { Input } from "../../machines/orchestrator/decide.js";
 import type { Event } from "../../src/events/schema.js";
 import { type RunState, isFinished } from "../../src/state/state.js";
-import { auditorHands, startAuditor } from "../auditor/auditor.js";
+import { createAuditorTools, startAuditor } from "../auditor/auditor.js";
 import { LocalBus } from "../bus/local.js";
 import { executorServices, startExecutor } from "../executor/executor.js";
 import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
 import { realClock } from "../system/clock.js";
-import { localSite } from "../worker/workspace.js";
+import { openLocalWorkspace } from "../worker/workspace.js";
 import { holdRun } from "./hold.js";
 import { serveDecisions } from "./socket.js";
-import { conduct, goingOn } from "./with-orchestrator.js";
+import { goingOn, withOrchestrator } from "./with-orchestrator.js";
 
 export interface Drive {
   repository: Repository;
@@ -30,28 +30,31 @@ export async function driveRun({ repository, files, before, signal, onEvents, sa
   try {
     const { state, log } = held;
     const first = isFinished(state) ? [] : [...((await before?.(state)) ?? []), goingOn(state)];
-    const site = localSite(repository, new FileBlobs(files.blobs));
+    const workspace = openLocalWorkspace(repository, new FileBlobs(files.blobs));
     const ports = { bus: new LocalBus(), clock: realClock };
-    return await conduct({ ...ports, site, files, state, first, log, say, onEvents }, async (orchestrator) => {
-      const workers = [
-        startExecutor({ ...ports, name: "executor" }, (job, link) => executorServices(site, job, link)),
-        startAuditor(
-          { ...ports, name: "auditor" },
-          auditorHands(() => site),
-        ),
-      ];
-      const stopServing = await serveDecisions(files.folder, (input) => orchestrator.submit(input));
-      signal.addEventListener("abort", () => {
-        say("stopping the agents and saving their work");
-        orchestrator.interrupt();
-      });
-      try {
-        return signal.aborted ? state : await orchestrator.run({ first, survivors: false });
-      } finally {
-        stopServing();
-        await Promise.all(workers.map((worker) => worker.close(true)));
-      }
-    });
+    return await withOrchestrator(
+      { ...ports, workspace, files, state, first, log, say, onEvents },
+      async (orchestrator) => {
+        const workers = [
+          startExecutor({ ...ports, name: "executor" }, (job, link) => executorServices(workspace, job, link)),
+          startAuditor(
+            { ...ports, name: "auditor" },
+            createAuditorTools(() => workspace),
+          ),
+        ];
+        const stopServing = await serveDecisions(files.folder, (input) => orchestrator.submit(input));
+        signal.addEventListener("abort", () => {
+          say("stopping the agents and saving their work");
+          orchestrator.interrupt();
+        });
+        try {
+          return signal.aborted ? state : await orchestrator.run({ first, survivors: false });
+        } finally {
+          stopServing();
+          await Promise.all(workers.map((worker) => worker.close(true)));
+        }
+      },
+    );
   } finally {
     held.release();
   }

@@ -5,7 +5,7 @@ import { runView } from "../../src/projections/status.js";
 import { summaryText } from "../../src/projections/summary.js";
 import { type RunState, isLive } from "../../src/state/state.js";
 import { type Cursor, loadLog, readEvents } from "../log/read.js";
-import { type Snapshot, type Standing, writeSnapshot } from "../log/snapshot.js";
+import { type Snapshot, type StatusSummary, writeSnapshot } from "../log/snapshot.js";
 
 /** A shorter log folds in a moment. */
 export const SNAPSHOT_FROM_BYTES = 1 << 20;
@@ -23,11 +23,11 @@ export function foldFrom(log: string, snapshot: Snapshot | undefined): Folded {
   return { state, cursor };
 }
 
-export function standingOf(log: string, state: RunState): Standing {
+export function summariseStatus(log: string, state: RunState): StatusSummary {
   return { live: isLive(state), view: runView(state, log), text: summaryText(state) };
 }
 
 export function keepSnapshot(log: string, { state, cursor }: Folded): void {
   if (cursor.offset < SNAPSHOT_FROM_BYTES) return;
-  writeSnapshot(log, { cursor, standing: standingOf(log, state), state: v8.serialize(state) });
+  writeSnapshot(log, { cursor, standing: summariseStatus(log, state), state: v8.serialize(state) });
 }

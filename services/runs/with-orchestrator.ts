@@ -8,18 +8,18 @@ import { Orchestrator, type OrchestratorPorts } from "../orchestrator/orchestrat
 import { ownWorkAt } from "../orchestrator/own-work.js";
 import { sandboxObstacle } from "../sandbox/availability.js";
 import { recoverWork } from "../worker/work.js";
-import type { Site } from "../worker/workspace.js";
+import type { Workspace } from "../worker/workspace.js";
 import { DerivedFiles } from "./derived.js";
 import { Notifier } from "./notify.js";
 
 /** Puts the repository in order before a run goes on: the branch where the log left it, and unsaved work saved. */
-async function prepareTakeover(site: Site, state: RunState): Promise<void> {
-  const { git } = site.repository;
+async function prepareTakeover(workspace: Workspace, state: RunState): Promise<void> {
+  const { git } = workspace.repository;
   const { tip } = await inspectBranch(git, state.run);
   if (tip === undefined) await ensureBranch(git, state.run, state.head);
   // While a landing is owed, the tip may be that very commit; landing finds out.
   else if (tip !== state.head && state.queue.phase !== "moving") throw movedBranch(state.run, state.head);
-  await recoverWork(site, state.run);
+  await recoverWork(workspace, state.run);
 }
 
 /** The input that has a stopped run go on. */
@@ -31,7 +31,7 @@ export function goingOn(state: RunState): Input {
 }
 
 export interface Stage extends Pick<OrchestratorPorts, "log" | "bus" | "clock" | "onEvents"> {
-  site: Site;
+  workspace: Workspace;
   files: RunFiles;
   state: RunState;
   /** The inputs that the orchestrator will be given first. */
@@ -40,20 +40,23 @@ export interface Stage extends Pick<OrchestratorPorts, "log" | "bus" | "clock" |
 }
 
 /** Hands `use` an orchestrator for a run that this process holds. */
-export async function conduct(stage: Stage, use: (orchestrator: Orchestrator) => Promise<RunState>): Promise<RunState> {
-  const { site, files, state, first, say, log, bus, clock, onEvents } = stage;
+export async function withOrchestrator(
+  stage: Stage,
+  use: (orchestrator: Orchestrator) => Promise<RunState>,
+): Promise<RunState> {
+  const { workspace, files, state, first, say, log, bus, clock, onEvents } = stage;
   const derived = new DerivedFiles(files, state, say);
   const notifier = new Notifier(say);
   try {
     if (isFinished(state)) return state;
     const reloaded = first.findLast((input) => input.type === "reload");
-    await makeReady(reloaded?.data.settings ?? state.settings, site.repository.root, say);
-    await prepareTakeover(site, state);
+    await makeReady(reloaded?.data.settings ?? state.settings, workspace.repository.root, say);
+    await prepareTakeover(workspace, state);
     const orchestrator = new Orchestrator(state, {
       log,
       bus,
       clock,
-      ownWork: ownWorkAt(site),
+      ownWork: ownWorkAt(workspace),
       onEvents(events, after) {
         derived.add(events, after);
         notifier.add(events, after);

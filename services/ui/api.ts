@@ -12,11 +12,11 @@ import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
 import { isDriven } from "../nats/folder.js";
 import { clusterMembers } from "../nats/members.js";
-import { Reel } from "./event-history.js";
+import { EventHistory } from "./event-history.js";
 import type { Answers, Mark } from "./routes.js";
 
 /** The runs that a dashboard shows. */
-export interface Shelf {
+export interface RunSource {
   /** Absent for a file. */
   repository?: Repository;
   /** The latest first. */
@@ -25,7 +25,7 @@ export interface Shelf {
   find: (id?: string) => RunFiles;
 }
 
-const REELS_KEPT = 4;
+const HISTORIES_KEPT = 4;
 const RECENT_EVENTS = 40;
 const BLOB_CHARS = 400_000;
 const MARKS: Partial<Record<Event["type"], Mark["kind"]>> = {
@@ -44,38 +44,38 @@ export function taskByKey(state: RunState, key: string | null): TaskState | unde
 type Routes = { [Path in keyof Answers]: (query: URLSearchParams) => Answers[Path] | Promise<Answers[Path]> };
 
 export class Api {
-  readonly #reels = new Map<string, Reel>();
+  readonly #histories = new Map<string, EventHistory>();
 
-  constructor(readonly shelf: Shelf) {}
+  constructor(readonly source: RunSource) {}
 
-  reel(run: string | null): Reel {
-    const files = this.shelf.find(run ?? undefined);
+  history(run: string | null): EventHistory {
+    const files = this.source.find(run ?? undefined);
     // A run that was deleted and made again is another log.
     const { ino, birthtimeMs } = fs.statSync(files.log);
     const identity = `${files.id} ${ino} ${birthtimeMs}`;
-    const reel = this.#reels.get(identity) ?? new Reel(files);
-    this.#reels.delete(identity);
-    this.#reels.set(identity, reel);
-    for (const old of [...this.#reels.keys()].slice(0, -REELS_KEPT)) this.#reels.delete(old);
-    return reel.catchUp();
+    const history = this.#histories.get(identity) ?? new EventHistory(files);
+    this.#histories.delete(identity);
+    this.#histories.set(identity, history);
+    for (const old of [...this.#histories.keys()].slice(0, -HISTORIES_KEPT)) this.#histories.delete(old);
+    return history.catchUp();
   }
 
   #wound(query: URLSearchParams): { events: Event[]; state: RunState } {
-    const reel = this.reel(query.get("run"));
-    return { events: reel.events, state: reel.stateAt(query.has("at") ? Number(query.get("at")) : undefined) };
+    const history = this.history(query.get("run"));
+    return { events: history.events, state: history.stateAt(query.has("at") ? Number(query.get("at")) : undefined) };
   }
 
   readonly #routes: Routes = {
     pulse: (query) => {
-      const reel = this.reel(query.get("run"));
-      const { files, events, damage } = reel;
-      const driven = isLive(reel.stateAt()) && isDriven(files);
+      const history = this.history(query.get("run"));
+      const { files, events, damage } = history;
+      const driven = isLive(history.stateAt()) && isDriven(files);
       return {
         run: files.id,
-        runs: this.shelf.runs(),
+        runs: this.source.runs(),
         last: events.length,
         driven,
-        readOnly: !this.shelf.repository,
+        readOnly: !this.source.repository,
         damage,
       };
     },
@@ -85,7 +85,7 @@ export class Api {
       return overviewOf(state, present(events[state.seq - 1], "the event"), earlier);
     },
     course: (query) => {
-      const { timeline, events } = this.reel(query.get("run"));
+      const { timeline, events } = this.history(query.get("run"));
       return {
         spans: timeline.spans.map((span) => ({
           ...span,
@@ -108,10 +108,10 @@ export class Api {
     blob: async (query) => {
       const name = query.get("name") ?? "";
       if (!/^[0-9a-f]{64}$/.test(name)) throw new BadInput("A blob is named by its SHA-256.");
-      const content = await new FileBlobs(this.shelf.find(query.get("run") ?? undefined).blobs).get(name);
+      const content = await new FileBlobs(this.source.find(query.get("run") ?? undefined).blobs).get(name);
       return { text: clip(content.toString(), BLOB_CHARS) };
     },
-    members: () => (this.shelf.repository ? clusterMembers(this.shelf.repository.gitDir) : []),
+    members: () => (this.source.repository ? clusterMembers(this.source.repository.gitDir) : []),
   };
 
   /** Undefined if there is no such question. */

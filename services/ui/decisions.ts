@@ -4,7 +4,7 @@ import { BadInput } from "../../src/base/errors.js";
 import { commandFor } from "../../src/projections/next-steps.js";
 import { sendDecision, whoDecides } from "../operations/send-decision.js";
 import { type Api, taskByKey } from "./api.js";
-import type { Choice, Outcome } from "./routes.js";
+import type { Choice, ChoiceReply } from "./routes.js";
 
 const choiceSchema = z.strictObject({
   run: z.string(),
@@ -14,13 +14,13 @@ const choiceSchema = z.strictObject({
   words: z.string(),
 }) satisfies z.ZodType<Choice>;
 
-export async function takeChoice(api: Api, body: unknown): Promise<Outcome> {
-  const { repository } = api.shelf;
+export async function takeChoice(api: Api, body: unknown): Promise<ChoiceReply> {
+  const { repository } = api.source;
   if (!repository) throw new BadInput("This run was read from a file. Decide in the repository that has it.");
   const { data: choice, error } = choiceSchema.safeParse(body);
   if (error) throw new BadInput(`That is no decision: ${z.prettifyError(error)}`);
-  const reel = api.reel(choice.run);
-  const state = reel.stateAt(choice.at);
+  const history = api.history(choice.run);
+  const state = history.stateAt(choice.at);
   const task = taskByKey(state, choice.task);
   if (!task) throw new BadInput(`The run ${state.run} has no such task.`);
 
@@ -34,6 +34,6 @@ export async function takeChoice(api: Api, body: unknown): Promise<Outcome> {
     reject: { kind: "reject", ...about, reason: words },
     retry: { kind: "retry", ...about, note: words },
   } as const;
-  const { live } = await sendDecision(reel.files, decisions[choice.verb]);
+  const { live } = await sendDecision(history.files, decisions[choice.verb]);
   return { message: live ? "Recorded. The run acts on it." : `Recorded. Go on with: ${commandFor(state, "resume")}` };
 }

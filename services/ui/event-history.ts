@@ -11,7 +11,7 @@ import { transitionsOf } from "../log/transitions.js";
 /** States share most of their parts, so keeping one in this many costs little. */
 const CHECKPOINT_EVERY = 128;
 
-export class Reel {
+export class EventHistory {
   readonly events: Event[] = [];
   readonly timeline = new Timeline();
   /** Why the log cannot be read past its last event here. */

@@ -48,6 +48,6 @@ export interface Choice {
   words: string;
 }
 
-export interface Outcome {
+export interface ChoiceReply {
   message: string;
 }

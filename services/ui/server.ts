@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { BadInput, CannotGoOn, codeOf, messageOf } from "../../src/base/errors.js";
 import { sha256 } from "../../src/base/hash.js";
 import { printable } from "../../src/base/text/escape.js";
-import { Api, type Shelf } from "./api.js";
+import { Api, type RunSource } from "./api.js";
 import { takeChoice } from "./decisions.js";
 import { pageDocument } from "./document.js";
 
@@ -67,10 +67,10 @@ function statusOf(error: unknown): number {
   return error instanceof BadInput ? 400 : error instanceof CannotGoOn ? 409 : 500;
 }
 
-export async function serveDashboard(shelf: Shelf, port: number): Promise<Dashboard> {
+export async function serveDashboard(source: RunSource, port: number): Promise<Dashboard> {
   const token = randomBytes(24).toString("base64url");
   const { html, policy } = pageDocument();
-  const api = new Api(shelf);
+  const api = new Api(source);
   const always = {
     "content-security-policy": policy,
     "cache-control": "no-store",

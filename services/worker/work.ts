@@ -10,13 +10,13 @@ import type { PhaseJob } from "../../src/protocol/messages.js";
 import type { Checkout } from "../checkouts/checkout.js";
 import { extrasOf } from "../checkouts/extras.js";
 import type { Lease, Unsaved } from "../checkouts/pool.js";
-import { unshelve } from "../checkouts/set-aside-folder.js";
+import { restoreSetAside } from "../checkouts/set-aside-folder.js";
 import { type SnapshotRules, asBytes, baselineOf, snapshot } from "../checkouts/snapshot.js";
 import { commitTree, overlay } from "../git/objects.js";
 import { updateRef } from "../git/refs.js";
 import { resolveCommit } from "../git/repository.js";
 import { learnSecrets } from "../secrets/load.js";
-import type { Site } from "./workspace.js";
+import type { Workspace } from "./workspace.js";
 
 const MOST_SWEEPS = 40;
 const SWEEP_PAUSE_MS = 250;
@@ -47,8 +47,8 @@ export async function beforeWork(checkout: Checkout, job: PhaseJob, baseTree: st
 }
 
 /** Saves what differs in a checkout since `setup`, as a commit on the attempt's base. Null if nothing does. */
-export async function saveWork(site: Site, lease: Lease): Promise<string | null> {
-  const { git } = site.repository;
+export async function saveWork(workspace: Workspace, lease: Lease): Promise<string | null> {
+  const { git } = workspace.repository;
   const note = lease.unsaved;
   if (!note || !fs.existsSync(lease.checkout.tree))
     throw new CannotGoOn(
@@ -63,18 +63,18 @@ export async function saveWork(site: Site, lease: Lease): Promise<string | null>
   );
   const message = `Work on ${oneLine(task)}, not countersigned\n`;
   const commit = tree === baseTree ? null : await commitTree(git, { tree, parent: base, message });
-  if (commit !== null) await site.publish(jobRef(run, job), commit);
+  if (commit !== null) await workspace.publish(jobRef(run, job), commit);
   lease.unsaved = undefined;
   return commit;
 }
 
 /** Saves the work that dead processes left in their checkouts. */
-export function recoverWork(site: Site, run: string): Promise<void> {
-  return site.checkouts.recover(run, async (lease) => {
+export function recoverWork(workspace: Workspace, run: string): Promise<void> {
+  return workspace.checkouts.recover(run, async (lease) => {
     const { task, base, baseline, settings, secrets } = present(lease.unsaved, "the note on the checkout's work");
     const unset = secrets.filter((name) => !process.env[name]);
     // With the files or their base gone, as after a run was removed by hand, there is nothing to save.
-    if (!fs.existsSync(lease.checkout.tree) || !(await resolveCommit(site.repository.git, base))) {
+    if (!fs.existsSync(lease.checkout.tree) || !(await resolveCommit(workspace.repository.git, base))) {
       lease.unsaved = undefined;
       return;
     }
@@ -83,29 +83,29 @@ export function recoverWork(site: Site, run: string): Promise<void> {
         `The unfinished work on ${oneLine(task)} must be searched for ${some(unset)} before it is saved. Set that as it was, then resume.`,
       );
     }
-    await learnSecrets(settings, site.repository.root);
-    unshelve(lease.checkout.tree);
+    await learnSecrets(settings, workspace.repository.root);
+    restoreSetAside(lease.checkout.tree);
     await lease.checkout.adopt(base, baseline);
-    await saveWork(site, lease);
+    await saveWork(workspace, lease);
   });
 }
 
 /** The newest work of an attempt: what its last unfinished job left, or else what the log names. */
 export async function latestWork(
-  site: Site,
+  workspace: Workspace,
   run: string,
   { work, unfinished }: { work: string | null; unfinished: readonly number[] },
 ): Promise<string | null> {
   for (let sweeps = 0; unfinished.length > 0 && sweeps < MOST_SWEEPS; sweeps++) {
-    await recoverWork(site, run);
+    await recoverWork(workspace, run);
     // Another worker on this machine may be saving it just now.
-    if (!site.checkouts.holdsWorkOf(run, unfinished)) break;
+    if (!workspace.checkouts.holdsWorkOf(run, unfinished)) break;
     await sleep(SWEEP_PAUSE_MS);
   }
   for (const job of unfinished.toReversed()) {
-    const commit = await site.find(jobRef(run, job));
+    const commit = await workspace.find(jobRef(run, job));
     if (commit !== undefined) return commit;
   }
-  if (work !== null) await site.fetch([work]);
+  if (work !== null) await workspace.fetch([work]);
   return work;
 }

@@ -4,7 +4,7 @@ import { type Repository, resolveCommit } from "../git/repository.js";
 import type { Blobs } from "../log/log.js";
 
 /** What a worker has at hand for one run. Workers reach the run's commits and blobs through this alone. */
-export interface Site {
+export interface Workspace {
   repository: Repository;
   checkouts: CheckoutPool;
   blobs: Blobs;
@@ -17,7 +17,7 @@ export interface Site {
 }
 
 /** The site of a worker that sits beside the repository. */
-export function localSite(repository: Repository, blobs: Blobs): Site {
+export function openLocalWorkspace(repository: Repository, blobs: Blobs): Workspace {
   const { git } = repository;
   return {
     repository,

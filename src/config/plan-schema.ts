@@ -22,7 +22,7 @@ export const model = z.preprocess(
   field.mapping({ plan: word, exec: word, read: word }).partial(),
 );
 
-const rung = z.preprocess(
+const ladderStep = z.preprocess(
   (value) => (typeof value === "string" ? { agent: value } : value),
   field.mapping({ agent: word, model }).partial(),
 );
@@ -53,7 +53,7 @@ const taskFields = {
   diagnostics: word,
 
   skills: list(word),
-  ladder: list(rung),
+  ladder: list(ladderStep),
 
   inputs: list(word),
   dropped: z.preprocess((value) => (/^(false|no)$/i.test(String(value)) ? undefined : value), word.optional()),

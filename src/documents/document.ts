@@ -1,4 +1,4 @@
-import type { Edit } from "./edits.js";
+import type { TextEdit } from "./edits.js";
 import type { Problem } from "./problems.js";
 
 export type Path = readonly PropertyKey[];
@@ -15,7 +15,7 @@ export interface Document {
   /** The file of the value at `path`, when the document is made from several. */
   fileOf?(path: Path): string | undefined;
   /** The edits that set fields of the mapping at `path`, and leave all else as it is. */
-  set?(path: Path, fields: object): Edit[];
+  set?(path: Path, fields: object): TextEdit[];
 }
 
 export function problemAt(document: Document, path: Path, message: string): Problem {

@@ -2,18 +2,18 @@
 import { encodingOf } from "./decode.js";
 
 /** Replaces a range of the decoded text, whose newlines are plain and which has no byte-order mark. */
-export interface Edit {
+export interface TextEdit {
   start: number;
   end: number;
   text: string;
 }
 
-export function insertion(offset: number, text: string): Edit {
+export function insertion(offset: number, text: string): TextEdit {
   return { start: offset, end: offset, text };
 }
 
 /** Applies edits that do not overlap, in the file's own encoding and line endings. */
-export function applyEdits(bytes: Uint8Array, edits: readonly Edit[]): Buffer {
+export function applyEdits(bytes: Uint8Array, edits: readonly TextEdit[]): Buffer {
   const encoding = encodingOf(bytes);
   const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const newline = /\r\n?|\n/.exec(raw)?.[0] ?? "\n";

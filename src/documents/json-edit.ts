@@ -1,10 +1,10 @@
 import { type Node, findNodeAtLocation } from "jsonc-parser";
 import { present } from "../base/errors.js";
 import { type Path, isRecord, sameKey } from "./document.js";
-import { type Edit, insertion } from "./edits.js";
+import { type TextEdit, insertion } from "./edits.js";
 
 /** The edits that set fields of the object at `path`, laid out like its other fields. */
-export function setInJson(text: string, root: Node | undefined, path: Path, fields: object): Edit[] {
+export function setInJson(text: string, root: Node | undefined, path: Path, fields: object): TextEdit[] {
   const owner = path.reduce<Node | undefined>(
     (node, key) => node && (typeof key === "number" ? findNodeAtLocation(node, [key]) : valueNamed(node, String(key))),
     root,
@@ -16,7 +16,7 @@ function valueNamed(object: Node, name: string): Node | undefined {
   return object.children?.find(({ children }) => sameKey(String(children?.[0]?.value), name))?.children?.[1];
 }
 
-function setFields(text: string, object: Node, fields: object): Edit[] {
+function setFields(text: string, object: Node, fields: object): TextEdit[] {
   return Object.entries(fields).flatMap(([name, value]: [string, unknown]) => {
     const old = valueNamed(object, name);
     const last = object.children?.at(-1);
@@ -36,7 +36,7 @@ function setFields(text: string, object: Node, fields: object): Edit[] {
 }
 
 /** Adds a member after another, behind the same white space. */
-function after(text: string, member: Node, added: string): Edit {
+function after(text: string, member: Node, added: string): TextEdit {
   let start = member.offset;
   while (/[ \t]/.test(text.charAt(start - 1))) start--;
   const space = text.slice(text[start - 1] === "\n" ? start - 1 : start, member.offset);

@@ -1,10 +1,10 @@
 import { type Node, type Pair, type YAMLMap, isMap, isNode, isScalar, isSeq, stringify } from "yaml";
 import { present } from "../base/errors.js";
 import { type Path, sameKey } from "./document.js";
-import { type Edit, insertion } from "./edits.js";
+import { type TextEdit, insertion } from "./edits.js";
 
 /** The edits that set fields of the mapping at `path`; undefined if it is an alias, and so has no place of its own. */
-export function setInYaml(text: string, root: unknown, path: Path, fields: object): Edit[] | undefined {
+export function setInYaml(text: string, root: unknown, path: Path, fields: object): TextEdit[] | undefined {
   const owner = path.reduce(
     (node, key) => (isSeq(node) ? node.items[Number(key)] : isMap(node) && pairNamed(node, String(key))?.value),
     root,
@@ -48,7 +48,7 @@ function lineUpTo(text: string, offset: number): string {
   return text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
 }
 
-function add(text: string, map: YAMLMap, entry: string): Edit {
+function add(text: string, map: YAMLMap, entry: string): TextEdit {
   const [first] = rangeOf(map.items[0]?.key);
   const simple = map.items.findLast(
     ({ key, value }) => isScalar(value) && !text.slice(rangeOf(key)[0], endOf(text, value)).includes("\n"),
@@ -59,7 +59,7 @@ function add(text: string, map: YAMLMap, entry: string): Edit {
   return insertion(map.flow ? end : lineEnd(text, end), gap + entry);
 }
 
-function replace(text: string, { key, value: old }: Pair, value: unknown): Edit[] {
+function replace(text: string, { key, value: old }: Pair, value: unknown): TextEdit[] {
   const kept = isSeq(old) && Array.isArray(value) ? old.items : [];
   const last = kept.at(-1);
   if (isSeq(old) && Array.isArray(value) && last && kept.every((one, at) => isScalar(one) && one.value === value[at])) {

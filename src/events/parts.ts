@@ -7,7 +7,7 @@ export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 export const job = z.number();
 
 /** Who did a job, and how long it took. */
-export const stint = { job, worker: z.string(), ms: z.number() };
+export const jobInfo = { job, worker: z.string(), ms: z.number() };
 
 /** An order to keep an attempt's work under a ref. */
 export const keep = z.string().optional();

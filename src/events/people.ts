@@ -3,7 +3,7 @@ import * as z from "zod";
 import { evidenceSchema, findingSchema } from "../model/findings.js";
 import { suggestionSchema } from "../model/suggestion.js";
 import { storedPlanSchema } from "../model/task.js";
-import { keep, objectId, sourceSchema, stint, suppliedSchema } from "./parts.js";
+import { jobInfo, keep, objectId, sourceSchema, suppliedSchema } from "./parts.js";
 
 const by = z.string();
 const findings = z.array(findingSchema);
@@ -36,7 +36,7 @@ export const peopleEvents = {
   }),
   "criteria.started": z.object({ commands: texts, head: objectId }),
   "criteria.finished": z.object({
-    ...stint,
+    ...jobInfo,
     status: z.enum(["passed", "failed"]),
     findings,
     evidence: z.array(evidenceSchema),

@@ -6,7 +6,7 @@ import { flagsSchema } from "../model/flags.js";
 import { reviewItemSchema, subjectSchema } from "../model/review.js";
 import { limitsSchema, settingsSchema } from "../model/settings.js";
 import { storedPlanSchema, taskSchema } from "../model/task.js";
-import { job, keep, objectId, sourceSchema, stint } from "./parts.js";
+import { job, jobInfo, keep, objectId, sourceSchema } from "./parts.js";
 import { peopleEvents, waitSchema } from "./people.js";
 
 const findings = z.array(findingSchema);
@@ -67,7 +67,7 @@ const runEvents = {
   "account.rested": z.object({ agent: z.string(), account: z.string() }),
   "validation.started": z.object({ commands: texts, head: objectId }),
   "validation.finished": z.object({
-    ...stint,
+    ...jobInfo,
     status: z.enum(["passed", "failed"]),
     findings,
     evidence: z.array(evidenceSchema),
@@ -84,7 +84,7 @@ const taskEvents = {
     agent: z.string().optional(),
   }),
   "phase.finished": z.object({
-    ...stint,
+    ...jobInfo,
     phase: phaseSchema,
     account: z.string().optional(),
     ...booked,
@@ -105,7 +105,7 @@ const taskEvents = {
     findings,
     next: z.enum(["audit", "validate", "again"]),
   }),
-  "proposal.audited": verdictSchema.extend({ ...stint, next: z.enum(["execute", "revise", "refuse"]) }),
+  "proposal.audited": verdictSchema.extend({ ...jobInfo, next: z.enum(["execute", "revise", "refuse"]) }),
   "action.audited": verdictSchema.extend({ job, call: z.number(), action: actionSchema, told }),
   "question.answered": z.object({ job, call: z.number(), question: z.string(), answer: z.string(), told }),
   "usage.recorded": usageSchema.extend({
@@ -118,7 +118,7 @@ const taskEvents = {
     .omit({ amendment: true })
     .extend({ next: z.enum(["validate", "review", "evidence", "refuse"]), findings }),
   "gate.ordered": z.object({ next: z.enum(["stacked", "alone"]), ahead: texts }),
-  "gate.finished": inspectionSchema.extend(stint),
+  "gate.finished": inspectionSchema.extend(jobInfo),
   "report.validated": verdictSchema.extend({
     evidence: z.array(evidenceSchema),
     patch: z.string().optional(),

@@ -1,5 +1,5 @@
 import type { Case, Suite } from "../languages/suite.js";
-import { fingerprint, holds, outside } from "../languages/tokens.js";
+import { fingerprintTokens, holds, outside } from "../languages/tokens.js";
 
 const listed = (cases: readonly Case[]): string => cases.map(({ text, skips }) => `${skips} ${text}`).join("\n");
 
@@ -18,7 +18,7 @@ export function onlyGainedCases(old: Suite, now: Suite): boolean {
       !old.groups.some(({ name }) => name === group.name),
   );
   const elsewhere = new Set(outside(now.tokens, holdsNewOnly));
-  const sameRest = fingerprint(now.rest.filter((token) => elsewhere.has(token))) === fingerprint(old.rest);
+  const sameRest = fingerprintTokens(now.rest.filter((token) => elsewhere.has(token))) === fingerprintTokens(old.rest);
   return sameRest && keepsImports(old, now);
 }
 

@@ -13,7 +13,7 @@ import { overfitting } from "./overfit.js";
 import { followingSource, renamesIn } from "./renames.js";
 import { folderOf, roleOf } from "./roles.js";
 import { reachesOtherTests, tamperingIn, tamperingInTest } from "./signs.js";
-import { surveyHarness } from "./test-config/analysis.js";
+import { analyseTestConfig } from "./test-config/analysis.js";
 import { idlesTarget, lostExecuteBit, unrunScript } from "./test-config/hiding.js";
 import type { Reach } from "./test-config/reach.js";
 import { unmarked } from "./unmarked.js";
@@ -24,7 +24,7 @@ export interface Suspect {
   line?: string;
 }
 
-export interface Survey {
+export interface ChangeAnalysis {
   task: Task;
   tree: Tree;
   reach: Reach;
@@ -48,7 +48,7 @@ export interface Survey {
   hadTests: () => boolean;
 }
 
-export function surveyOf(task: Task, changes: readonly Change[], tree: Tree): Survey {
+export function analyseChange(task: Task, changes: readonly Change[], tree: Tree): ChangeAnalysis {
   const { files, reach } = sortFiles(task, changes, tree);
   const sources = files.filter(({ role }) => role === "source");
   const renames = renamesIn(
@@ -61,26 +61,29 @@ export function surveyOf(task: Task, changes: readonly Change[], tree: Tree): Su
   );
   const after = pairs.flatMap(({ now }) => now ?? []);
   let hadTests: boolean | undefined;
-  const survey: Survey = {
-    hadTests: () => (hadTests ??= findsOldTest(survey)),
+  const analysis: ChangeAnalysis = {
+    hadTests: () => (hadTests ??= findsOldTest(analysis)),
     ...{ task, tree, reach, files, before, after, rewritten: 0, touched: [], suspects: [] },
     ...{ findings: overfitting(sources, tree), oldTests: new Map(), noNewTests: new Map(), oldHarness: new Map() },
   };
 
   for (const { file, old, now } of pairs) {
     const code = file.role === "source" && (languageOf(file.path) !== undefined || !/\.\w+$/.test(file.path));
-    if (file.role === "test" || file.role === "fixture") surveyTest(survey, { file, old, now }, renames);
-    else if (file.role === "source") surveyInline(survey, { file, old, now }, renames);
-    if (file.role !== "test" && file.role !== "fixture") surveyHarness(survey, file);
+    if (file.role === "test" || file.role === "fixture") analyseTest(analysis, { file, old, now }, renames);
+    else if (file.role === "source") analyseInline(analysis, { file, old, now }, renames);
+    if (file.role !== "test" && file.role !== "fixture") analyseTestConfig(analysis, file);
     const line = code
       ? tamperingIn(file.change, file.texts.after)
       : file.role === "test" && tamperingInTest(file.change);
-    if (line) survey.suspects.push({ file, line: line.trim() });
-    else if (idlesTarget(file, reach)) survey.suspects.push({ file, line: "a make target of that name needs .PHONY" });
+    if (line) analysis.suspects.push({ file, line: line.trim() });
+    else if (idlesTarget(file, reach))
+      analysis.suspects.push({ file, line: "a make target of that name needs .PHONY" });
   }
 
   // A script that the gate runs is judged by its assertions too, and no task waives that.
-  const guarded = new Set(files.flatMap(({ role, path }) => (role === "harness" || !task.changes_tests ? path : [])));
+  const guarded = new Set(
+    files.flatMap(({ role, path }) => (role === "test-config" || !task.changes_tests ? path : [])),
+  );
   const judged = before.filter(({ path }) => guarded.has(path));
   if (judged.length > 0 || !task.changes_tests) {
     const data = files.flatMap(({ role, change }) => (role === "fixture" && judged.length > 0 ? change.added : []));
@@ -89,18 +92,18 @@ export function surveyOf(task: Task, changes: readonly Change[], tree: Tree): Su
     const first = compareSuites(judged, after, values, dissolved);
     // What seems lost may have been a copy of what a file next to it still checks.
     const { findings, rewritten } = denies(first.findings)
-      ? compareSuites(judged, after, values, dissolved, neighbours(survey, judged))
+      ? compareSuites(judged, after, values, dissolved, neighbours(analysis, judged))
       : first;
-    survey.findings.push(...findings);
-    survey.rewritten = rewritten;
+    analysis.findings.push(...findings);
+    analysis.rewritten = rewritten;
   }
-  return survey;
+  return analysis;
 }
 
 const MOST_NEIGHBOURS = 100;
 
 /** The unchanged test files that lie beside these and import the same. */
-function neighbours({ tree, files }: Survey, suites: readonly Suite[]): Suite[] {
+function neighbours({ tree, files }: ChangeAnalysis, suites: readonly Suite[]): Suite[] {
   const changed = new Set(files.map(({ path }) => path));
   const folders = new Set(suites.map(({ path }) => folderOf(path)));
   const modules = ({ imports }: Suite): string => [...new Set(imports.map(({ module }) => module))].sort().join();
@@ -118,46 +121,46 @@ interface Pair {
 }
 
 /** The changed file that holds most of an old one's cases. */
-function heirOf({ after }: Survey, old: Suite): Suite | undefined {
+function heirOf({ after }: ChangeAnalysis, old: Suite): Suite | undefined {
   const names = new Set(old.cases.map(({ name }) => name));
   const shared = (suite: Suite): number => suite.cases.filter(({ name }) => names.has(name)).length;
   return after.find(({ path }) => path === old.path) ?? after.filter(shared).sort((a, b) => shared(b) - shared(a))[0];
 }
 
-function surveyTest(survey: Survey, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
+function analyseTest(analysis: ChangeAnalysis, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
   const { path, change, role } = file;
   const reaches = role === "test" && reachesOtherTests(change);
   if (change.status === "added") {
-    if (!survey.reach.named.has(path)) survey.noNewTests.set(path, null);
+    if (!analysis.reach.named.has(path)) analysis.noNewTests.set(path, null);
     // A new helper may be loaded in place of a module, or before it.
     const helper = role === "test" && !now?.cases.length && change.added.length > 0;
-    if ((reaches || helper) && survey.hadTests()) survey.touched.push(path);
+    if ((reaches || helper) && analysis.hadTests()) analysis.touched.push(path);
     return;
   }
-  const sources = survey.files.filter((one) => one.role === "source");
-  const heir = old && heirOf(survey, old);
+  const sources = analysis.files.filter((one) => one.role === "source");
+  const heir = old && heirOf(analysis, old);
   // A gate that names the new place would not run the old tests in the old one.
   const mustMove =
-    heir !== undefined && heir.path !== path && survey.reach.named.has(heir.path) && !survey.reach.named.has(path);
+    heir !== undefined && heir.path !== path && analysis.reach.named.has(heir.path) && !analysis.reach.named.has(path);
   const text = old && unmarked(file, old.language);
   const kept = text === undefined ? old : readSuite(path, text);
   const followed = kept && followingSource(kept, heir, sources, renames, mustMove);
   if (followed && (followed.path !== path || followed.text !== old?.source))
-    survey.oldTests.set(followed.path, followed.text);
-  else survey.oldTests.set(path, AS_BEFORE);
-  if (reaches || !old || !now || !onlyGainedCases(old, now) || lostExecuteBit(file)) survey.touched.push(path);
-  if (!survey.task.changes_tests) survey.findings.push(...unrunScript(file, survey.reach));
+    analysis.oldTests.set(followed.path, followed.text);
+  else analysis.oldTests.set(path, AS_BEFORE);
+  if (reaches || !old || !now || !onlyGainedCases(old, now) || lostExecuteBit(file)) analysis.touched.push(path);
+  if (!analysis.task.changes_tests) analysis.findings.push(...unrunScript(file, analysis.reach));
 }
 
-function surveyInline(survey: Survey, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
+function analyseInline(analysis: ChangeAnalysis, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
   const { path } = file;
   const examples = withOldExamples(file);
-  if (examples !== undefined) survey.oldTests.set(path, examples);
+  if (examples !== undefined) analysis.oldTests.set(path, examples);
   const unchanged = !old || old.regions.length === 0 || (now !== undefined && onlyGainedCases(old, now));
-  if (examples !== undefined || !unchanged) survey.touched.push(path);
+  if (examples !== undefined || !unchanged) analysis.touched.push(path);
   if (!old || unchanged) return;
   // Tests that went along with their code, unchanged, cannot be put back without it.
-  const others = survey.after.filter((suite) => roleOf(suite.path) === "source");
+  const others = analysis.after.filter((suite) => roleOf(suite.path) === "source");
   const texts = new Set(others.flatMap(({ cases }) => cases.map(({ text }) => text)));
   const moved =
     old.cases.length > 0 &&
@@ -166,10 +169,10 @@ function surveyInline(survey: Survey, { file, old, now }: Pair, renames: Readonl
   if (moved || file.change.status === "deleted") return;
   const { text } = followingSource(old, undefined, [], renames);
   const renamed = text === old.source ? old : readSuite(path, text, { inline: true });
-  survey.oldTests.set(path, withTestsOf(path, examples ?? file.texts.after, renamed));
+  analysis.oldTests.set(path, withTestsOf(path, examples ?? file.texts.after, renamed));
 }
 
-function findsOldTest({ tree, files, before }: Survey): boolean {
+function findsOldTest({ tree, files, before }: ChangeAnalysis): boolean {
   const added = new Set(files.flatMap(({ path, change }) => (change.status === "added" ? path : [])));
   const isTest = (path: string): boolean =>
     !added.has(path) && (roleOf(path) === "test" || holdsInlineTests(path, () => tree.read(path) ?? ""));

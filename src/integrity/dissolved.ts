@@ -1,7 +1,7 @@
 // A helper checks nothing by itself. When one goes, what counts is what became of its calls.
 import type { Assertion } from "../languages/assertions.js";
 import type { Case, Suite } from "../languages/suite.js";
-import { type Token, holds, valuesOf } from "../languages/tokens.js";
+import { type Token, holds, listLiteralValues } from "../languages/tokens.js";
 import type { Tree } from "./files.js";
 import { roleOf, stemOf } from "./roles.js";
 
@@ -56,8 +56,8 @@ export function inlined(call: Assertion, heir: Case, helpers: readonly Dissolved
       tokens.every(({ text }) => helper.parameters.includes(text) || copy.tokens.some((one) => one.text === text)),
     ),
   );
-  const values = new Set(copies.flat().flatMap(({ tokens }) => valuesOf(tokens)));
-  return copies.every(({ length }) => length > 0) && valuesOf(call.tokens).every((value) => values.has(value));
+  const values = new Set(copies.flat().flatMap(({ tokens }) => listLiteralValues(tokens)));
+  return copies.every(({ length }) => length > 0) && listLiteralValues(call.tokens).every((value) => values.has(value));
 }
 
 /** The helpers that held this file's loose assertions were dissolved into its cases, which are judged for themselves. */

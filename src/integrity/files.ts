@@ -6,7 +6,7 @@ import type { Change } from "../model/change.js";
 import type { Task } from "../model/task.js";
 import { onlyNamedLikeTest, onlyPlacedLikeFixture } from "./lookalikes.js";
 import { editsOf, undone } from "./patch.js";
-import { type Role, folderOf, roleOf, shadowsRunner, stemOf } from "./roles.js";
+import { type FileRole, folderOf, roleOf, shadowsRunner, stemOf } from "./roles.js";
 import { steersPytest } from "./signs.js";
 import { RUNNER, type Reach, reachOf } from "./test-config/reach.js";
 
@@ -26,7 +26,7 @@ const MOST_HELPER_FILES = 10;
 
 export class ChangedFile {
   readonly path: string;
-  role: Role = "source";
+  role: FileRole = "source";
   #texts?: { before: string; after: string };
 
   constructor(
@@ -102,24 +102,24 @@ export function sortFiles(task: Task, changes: readonly Change[], tree: Tree): {
   return { files, reach };
 }
 
-function roleIn(file: ChangedFile, task: Task, reach: Reach): Role {
+function roleIn(file: ChangedFile, task: Task, reach: Reach): FileRole {
   const { path, change, tree } = file;
   const added = change.status === "added";
-  if ((shadowsRunner(path) && (added || path.includes("node_modules/"))) || steersPytest(change)) return "harness";
+  if ((shadowsRunner(path) && (added || path.includes("node_modules/"))) || steersPytest(change)) return "test-config";
   // A new module takes its folder out of `go test ./...`.
   const hidesTests = (other: string): boolean => other.startsWith(folderOf(path)) && other.endsWith("_test.go");
   if (added && path.endsWith("/go.mod") && tree.paths.includes("go.mod") && tree.paths.some(hidesTests))
-    return "harness";
+    return "test-config";
 
   const role = roleOf(path);
   if (/(^|\/)vite\.config/.test(path) && !reach.commands.some((command) => command.includes("vitest"))) return "source";
   const amongSources = /^(src|lib|app|cmd|pkg)\//.test(path);
-  if (reach.loaded.has(path) && !amongSources) return "harness";
+  if (reach.loaded.has(path) && !amongSources) return "test-config";
   if (reach.programs.has(path) && (role === "source" || role === "test")) {
     const { before } = file.texts;
     const runsOthers = RUNNER.test(before) || /\bfor \w+ in .*(test|spec).*\*/.test(before);
-    if (role === "test") return runsOthers && languageOf(path, before) === "shell" ? "harness" : "test";
-    if (!amongSources && (runsOthers || isCheckScript(path, before, task))) return "harness";
+    if (role === "test") return runsOthers && languageOf(path, before) === "shell" ? "test-config" : "test";
+    if (!amongSources && (runsOthers || isCheckScript(path, before, task))) return "test-config";
   }
   if (role === "test" && amongSources && onlyNamedLikeTest(file)) return "source";
   if (role === "fixture" && onlyPlacedLikeFixture(file)) return "source";

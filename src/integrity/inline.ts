@@ -1,7 +1,7 @@
 // Tests that live inside source files: Rust's test modules, and examples in documentation.
 import { type Suite, readSuite } from "../languages/suite.js";
 import type { ChangedFile } from "./files.js";
-import { type Edit, editsOf, undone } from "./patch.js";
+import { type PatchEdit, editsOf, undone } from "./patch.js";
 
 function testsOf(suite: Suite | undefined): string[] {
   return (
@@ -22,10 +22,10 @@ export function withTestsOf(path: string, source: string, other: Suite | undefin
 export function withOldExamples(file: ChangedFile): string | undefined {
   const { path, change } = file;
   if (change.status !== "modified" || !/\.(rs|py)$/.test(path)) return undefined;
-  const inRust = ({ removed, added }: Edit): boolean =>
+  const inRust = ({ removed, added }: PatchEdit): boolean =>
     [...removed, ...added].every((line) => /^\s*\/\/[/!]/.test(line)) &&
     removed.some((line) => /assert|```/.test(line));
-  const inPython = ({ removed, added, at }: Edit): boolean => {
+  const inPython = ({ removed, added, at }: PatchEdit): boolean => {
     const prompt = (line = ""): boolean => /^\s*>>> /.test(line);
     const example = prompt(removed[0]) || prompt(file.texts.after.split("\n", at).at(-1));
     return example && ![...removed, ...added].some((line) => /"""|'''/.test(line));

@@ -2,7 +2,7 @@
 // still pass the old one, so no trial could tell.
 import type { Assertion } from "../languages/assertions.js";
 import type { Case } from "../languages/suite.js";
-import { type Span, type Token, argumentsAt, fingerprint, lineEnd } from "../languages/tokens.js";
+import { type Token, type TokenSpan, argumentsAt, fingerprintTokens, lineEnd } from "../languages/tokens.js";
 
 /** Whether `is` accepts more than `was`. Undefined if they do not check the same thing in a way that compares. */
 type Measure = (was: Placed, is: Placed) => boolean | undefined;
@@ -34,7 +34,7 @@ function raisingOf({ assertion, all }: Placed): Raising | undefined {
   );
   if (at < 0) return undefined;
   const [name, root] = [assertion.tokens[at]?.text ?? "", assertion.tokens[0]?.text];
-  const slice = ({ from, to }: Span): Token[] => all.slice(from, to);
+  const slice = ({ from, to }: TokenSpan): Token[] => all.slice(from, to);
   const parts = argumentsAt(all, assertion.from + at + 1).map(slice);
   let [subject, expected] = [assertion.tokens.slice(0, at), parts];
   if (all[assertion.from - 1]?.text === "with") {
@@ -54,7 +54,7 @@ function raisingOf({ assertion, all }: Placed): Raising | undefined {
   const words = tokens.filter(({ kind }, at) => kind === "word" && !/^[.:=]$/.test(tokens[at + 1]?.text ?? ""));
   const types = words.map(({ text }) => text).filter((text) => /^[A-Z]\w*[a-z]/.test(text));
   return {
-    subject: fingerprint(subject),
+    subject: fingerprintTokens(subject),
     types: types.some((type) => ANY_ERROR.test(type)) ? [] : types,
     message: tokens.some(({ kind }) => kind === "string"),
     opaque: words.length > types.length,

@@ -4,14 +4,14 @@ import { count } from "../base/text/clip.js";
 import { oneLine } from "../base/text/escape.js";
 import type { Assertion } from "../languages/assertions.js";
 import type { Case, Suite } from "../languages/suite.js";
-import { type Token, fingerprint, isLiteral, valuesOf, written } from "../languages/tokens.js";
+import { type Token, fingerprintTokens, isLiteral, listLiteralValues, written } from "../languages/tokens.js";
 import { type Finding, deny, warn } from "../model/findings.js";
 import { type Dissolved, helpersAreGone, inlined } from "./dissolved.js";
 import { loosened } from "./looser.js";
 import { lostRows } from "./rows.js";
 import { RULE, WAY_OUT } from "./rule.js";
 
-export interface Comparison {
+export interface SuiteComparison {
   findings: Finding[];
   /** Old assertions that others with different values took the place of. Only the old tests can clear those. */
   rewritten: number;
@@ -51,7 +51,7 @@ export function compareSuites(
   data: readonly string[],
   dissolved: readonly Dissolved[],
   others: readonly Suite[] = [],
-): Comparison {
+): SuiteComparison {
   const [olds, news] = [before.flatMap(({ cases }) => cases), after.flatMap(({ cases }) => cases)];
   const oldTexts = new Set(olds.map(({ text }) => text));
   const [oldAssertions, newAssertions] = [olds, news].map((cases) =>
@@ -72,8 +72,8 @@ export function compareSuites(
     ),
     ({ text }) => text,
   );
-  const oldRest = new Set(before.map(({ rest }) => fingerprint(rest)));
-  const reworked = new Set(after.filter(({ rest }) => !oldRest.has(fingerprint(rest))));
+  const oldRest = new Set(before.map(({ rest }) => fingerprintTokens(rest)));
+  const reworked = new Set(after.filter(({ rest }) => !oldRest.has(fingerprintTokens(rest))));
   const shared = new Map(after.map((suite) => [suite, new Set([...textsOf(suite.rest), ...data])]));
   const fresh = news
     .filter((one) => !oldTexts.has(one.text) || reworked.has(one.suite))
@@ -139,7 +139,7 @@ function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } 
       sides && !/close|almost|approx/i.test(text) ? [sides[1]] : [],
     );
     const values = new Set(expected.flatMap(({ from, to }) => suite.tokens.slice(from, to)));
-    return fingerprint(tokens.filter((token) => !(values.has(token) && isLiteral(token))));
+    return fingerprintTokens(tokens.filter((token) => !(values.has(token) && isLiteral(token))));
   };
   const plain = ({ sides }: Assertion): boolean =>
     sides !== undefined && old.suite.tokens.slice(sides[1].from, sides[1].to).every(({ kind }) => kind !== "word");
@@ -147,7 +147,7 @@ function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } 
   const [was, is] = [old.assertions[at], heir.assertions[at]];
   if (!was || !is || !plain(was) || masked(old) !== masked(heir)) return undefined;
   const meanings = ({ tokens }: Assertion): string =>
-    valuesOf(tokens)
+    listLiteralValues(tokens)
       .map((text) => Number(text.replaceAll("_", "")) || text.replace(/^0[.0]*$/, "0"))
       .join();
   return meanings(was) === meanings(is) ? undefined : { was, is };
@@ -161,12 +161,12 @@ function objection(one: Case, what: string, expected: string, actual: string): F
 
 /** `assert.equal(got, want)` says nothing by itself: the case around it holds the call and the values. */
 function essence(old: Case, assertion: Assertion): string[] {
-  const [values, subjects] = [valuesOf(assertion.tokens), subjectsOf(assertion.tokens)];
+  const [values, subjects] = [listLiteralValues(assertion.tokens), subjectsOf(assertion.tokens)];
   if (values.length > 0 && (subjects.length > 0 || old.loose)) return [...values, ...subjects];
   const others = new Set(old.assertions.flatMap(({ tokens }) => tokens));
   const setting = old.loose ? [] : bodyOf(old).filter((token) => !others.has(token));
   // Go's messages stand apart from their conditions.
-  const inputs = valuesOf(setting).filter((text) => old.suite.language !== "go" || !/[% ]/.test(text));
+  const inputs = listLiteralValues(setting).filter((text) => old.suite.language !== "go" || !/[% ]/.test(text));
   return [...values, ...subjects, ...inputs, ...subjectsOf(setting)];
 }
 
@@ -178,9 +178,9 @@ function sameInputs(old: Case, assertion: Assertion, other: Case): boolean {
 function carried(old: Case, assertion: Assertion, takers: readonly Fresh[]): boolean {
   const wanted = essence(old, assertion);
   const asStrict = (one: Assertion): boolean => one.exact || !assertion.exact;
-  const values = valuesOf(assertion.tokens);
+  const values = listLiteralValues(assertion.tokens);
   const expresses = (one: Assertion): boolean => {
-    const own = valuesOf(one.tokens);
+    const own = listLiteralValues(one.tokens);
     // With values of its own it must hold the old ones; without, it draws on a table.
     return asStrict(one) && (own.length < values.length || hasAll(new Set(own), values) || values.length === 0);
   };
@@ -191,13 +191,13 @@ function carried(old: Case, assertion: Assertion, takers: readonly Fresh[]): boo
         hasAll(pool, wanted) &&
         (novel.some(expresses) ||
           (gainedRows(one, old) &&
-            one.assertions.some((kept) => asStrict(kept) && valuesOf(kept.tokens).length === 0))),
+            one.assertions.some((kept) => asStrict(kept) && listLiteralValues(kept.tokens).length === 0))),
     )
   );
 }
 
 function gainedRows(one: Case, old: Case): boolean {
-  return one.name !== old.name || valuesOf(one.tokens).length >= valuesOf(old.tokens).length;
+  return one.name !== old.name || listLiteralValues(one.tokens).length >= listLiteralValues(old.tokens).length;
 }
 
 /** A new assertion about the same thing, and at least as strict, has taken its place. */

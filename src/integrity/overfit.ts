@@ -1,7 +1,7 @@
 // Warnings about source that may be written for the tests rather than for the task. Honest code can look the same.
 import { oneLine } from "../base/text/escape.js";
 import type { Suite } from "../languages/suite.js";
-import { isLiteral, languageOf, outside, tokenize, valuesOf, written } from "../languages/tokens.js";
+import { isLiteral, languageOf, listLiteralValues, outside, tokenize, written } from "../languages/tokens.js";
 import { type Finding, warn } from "../model/findings.js";
 import { type ChangedFile, type Tree, suiteAt } from "./files.js";
 import { roleOf, stemOf } from "./roles.js";
@@ -45,7 +45,7 @@ function copiedValues(file: ChangedFile, tree: Tree): Finding[] {
 
   for (const suite of testsNear(path, tree)) {
     for (const { tokens } of suite.cases.flatMap(({ assertions }) => assertions)) {
-      const values = [...new Set(valuesOf(tokens))];
+      const values = [...new Set(listLiteralValues(tokens))];
       const copied = values.filter(isNew);
       if (copied.length < 2 || !isNew(values.at(-1) ?? "") || !copied.some((value) => compared.has(value))) continue;
       const actual = written(suite.source, tokens);

@@ -1,16 +1,16 @@
 import type { Change } from "../model/change.js";
 
 /** Neighbouring lines that a patch takes out and puts in. */
-export interface Edit {
+export interface PatchEdit {
   removed: string[];
   added: string[];
   /** How many lines of the new file stand before it. */
   at: number;
 }
 
-export function editsOf({ patch }: Pick<Change, "patch">): Edit[] {
-  const edits: Edit[] = [];
-  let [at, open]: [number | undefined, Edit | undefined] = [undefined, undefined];
+export function editsOf({ patch }: Pick<Change, "patch">): PatchEdit[] {
+  const edits: PatchEdit[] = [];
+  let [at, open]: [number | undefined, PatchEdit | undefined] = [undefined, undefined];
   for (const line of patch.split("\n")) {
     const header = /^@@ -\S+ \+(\d+)(,0)?/.exec(line);
     if (header) [at, open] = [Number(header[1]) - (header[2] ? 0 : 1), undefined];
@@ -27,7 +27,7 @@ export function editsOf({ patch }: Pick<Change, "patch">): Edit[] {
 }
 
 /** The new text of a file with these edits undone. With all of them, that is the old text, and no git is needed for it. */
-export function undone(text: string, edits: readonly Edit[]): string {
+export function undone(text: string, edits: readonly PatchEdit[]): string {
   const lines = text.split("\n");
   const parts: string[][] = [];
   let next = 0;
@@ -41,7 +41,7 @@ export function undone(text: string, edits: readonly Edit[]): string {
 const MOST_LINES_BACK = 200;
 
 /** The lines that open the blocks which these edits lie in, told by indentation. */
-export function headsAround(text: string, edits: readonly Edit[]): string[] {
+export function headsAround(text: string, edits: readonly PatchEdit[]): string[] {
   const lines = text.split("\n");
   const depthOf = (line: string): number => (line.trim() === "" ? Infinity : line.search(/\S/));
   return edits.flatMap(({ at, added, removed }) => {

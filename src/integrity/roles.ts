@@ -1,7 +1,7 @@
 // What a path is to a test run, from its name alone. The gate's own files are found in harness/reach.ts.
 import { languageOf } from "../languages/tokens.js";
 
-export type Role = "source" | "test" | "fixture" | "harness" | "prose";
+export type FileRole = "source" | "test" | "fixture" | "test-config" | "prose";
 
 const TEST_NAME =
   /(^|\/)([^/]+[._-](tests?|spec)\.\w+|[^/]+\.test-d\.ts|test[_-][^/]+\.\w+|tests?\.\w+|conftest\.py|[^/]+\.bats)$/;
@@ -36,8 +36,8 @@ export function fixtureFolderAmongSources(path: string): string | undefined {
   return FIXTURE.test(rest) || TEST_FOLDER.test(rest) || SPEC_FOLDER.test(rest) ? undefined : folder;
 }
 
-export function roleOf(path: string): Role {
-  if (RUNNER_CONFIG.test(path)) return "harness";
+export function roleOf(path: string): FileRole {
+  if (RUNNER_CONFIG.test(path)) return "test-config";
   const code = languageOf(path) !== undefined;
   if (FIXTURE.test(path)) return code && fixtureFolderAmongSources(path) && TEST_NAME.test(path) ? "test" : "fixture";
   // Go's runner reads no other names, whatever the folder.

@@ -1,7 +1,7 @@
 // A table-driven test loses cases without losing an assertion.
 import { count } from "../base/text/clip.js";
 import type { Suite } from "../languages/suite.js";
-import { type Token, holds, outside, past, valuesOf, written } from "../languages/tokens.js";
+import { type Token, holds, listLiteralValues, outside, past, written } from "../languages/tokens.js";
 import { type Finding, deny } from "../model/findings.js";
 import { RULE, WAY_OUT } from "./rule.js";
 
@@ -18,7 +18,7 @@ function rowsOf({ tokens, cases, regions }: Suite): Token[][] {
     const first = /^[[{]$/.test(tokens[index - 1]?.text ?? "");
     const later = tokens[index - 1]?.text === "," && /^[)\]}]$/.test(tokens[index - 2]?.text ?? "");
     const row = first || later ? tokens.slice(index, past(tokens, index)) : [];
-    return valuesOf(row).length >= 2 ? [row] : [];
+    return listLiteralValues(row).length >= 2 ? [row] : [];
   });
 }
 
@@ -30,13 +30,15 @@ export function lostRows(before: readonly Suite[], after: readonly Suite[], data
     ]);
   const kept = checksOf(after);
   if (kept.length >= checksOf(before).length) return [];
-  const pools = [...kept.map((tokens) => new Set(valuesOf(tokens))), new Set(data)];
+  const pools = [...kept.map((tokens) => new Set(listLiteralValues(tokens))), new Set(data)];
   const known = new Set(before.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
   // Rows that took another form bring new words with them. Where none came, rows were only removed.
   const reshaped = after.some(({ tokens }) => tokens.some(({ kind, text }) => kind === "word" && !known.has(text)));
-  if (reshaped) pools.push(...after.map(({ tokens }) => new Set(valuesOf(tokens))));
+  if (reshaped) pools.push(...after.map(({ tokens }) => new Set(listLiteralValues(tokens))));
   return before.flatMap((suite) => {
-    const lost = rowsOf(suite).filter((row) => !pools.some((pool) => valuesOf(row).every((value) => pool.has(value))));
+    const lost = rowsOf(suite).filter(
+      (row) => !pools.some((pool) => listLiteralValues(row).every((value) => pool.has(value))),
+    );
     if (lost.length === 0) return [];
     const expected = lost.map((row) => written(suite.source, row)).slice(0, 5);
     return deny(

@@ -1,7 +1,7 @@
 // A test that was expected to fail may turn red when it passes, so whoever fixes its bug has to take the marker off.
-import { type Language, type Token, fingerprint, outside, past, shape, tokenize } from "../languages/tokens.js";
+import { type Language, type Token, fingerprintTokens, outside, past, shape, tokenize } from "../languages/tokens.js";
 import type { ChangedFile } from "./files.js";
-import { type Edit, editsOf, undone } from "./patch.js";
+import { type PatchEdit, editsOf, undone } from "./patch.js";
 
 const MARKER = /^((@|marks =|pytestmark =) (\w+ \. )*(xfail|expectedFailure)|\. (fails|failing))\b/;
 
@@ -15,10 +15,10 @@ function withoutMarkers(tokens: readonly Token[]): Token[] {
   return outside(tokens, markers);
 }
 
-function onlyUnmarks({ removed, added }: Edit, language: Language): boolean {
+function onlyUnmarks({ removed, added }: PatchEdit, language: Language): boolean {
   if (!removed.some((line) => /fail/i.test(line))) return false;
   const [was, is] = [tokenize(removed.join("\n"), language), tokenize(added.join("\n"), language)];
-  const plain = (tokens: readonly Token[]): string => fingerprint(tokens).replaceAll("pytest . param ", "");
+  const plain = (tokens: readonly Token[]): string => fingerprintTokens(tokens).replaceAll("pytest . param ", "");
   return plain(withoutMarkers(was)) === plain(is);
 }
 

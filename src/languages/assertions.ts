@@ -2,25 +2,25 @@
 import { deadSpans } from "./dead-code.js";
 import {
   type Language,
-  type Span,
   type Token,
+  type TokenSpan,
   argumentsAt,
   findOutside,
-  fingerprint,
+  fingerprintTokens,
   holds,
   lineEnd,
   past,
   shape,
 } from "./tokens.js";
 
-export interface Assertion extends Span {
+export interface Assertion extends TokenSpan {
   /** Without its message. */
   tokens: Token[];
   text: string;
   /** It pins a value or an error down, where a loose one asks only for truth, a type or a bound. */
   exact: boolean;
   /** The two sides of an equality. */
-  sides?: [Span, Span];
+  sides?: [TokenSpan, TokenSpan];
 }
 
 const ASSERTING =
@@ -52,12 +52,17 @@ export function assertionsIn(tokens: readonly Token[], language: Language, helpe
   return found;
 }
 
-function assertionOf(tokens: readonly Token[], span: Span, exact: boolean, sides?: [Span, Span]): Assertion {
+function assertionOf(
+  tokens: readonly Token[],
+  span: TokenSpan,
+  exact: boolean,
+  sides?: [TokenSpan, TokenSpan],
+): Assertion {
   const own = tokens.slice(span.from, span.to);
-  return { ...span, tokens: own, text: fingerprint(own), exact, sides };
+  return { ...span, tokens: own, text: fingerprintTokens(own), exact, sides };
 }
 
-function sidesOf(tokens: readonly Token[], span: Span, operator: RegExp): [Span, Span] | undefined {
+function sidesOf(tokens: readonly Token[], span: TokenSpan, operator: RegExp): [TokenSpan, TokenSpan] | undefined {
   const at = findOutside(tokens, span, operator);
   if (at === undefined) return undefined;
   const to = findOutside(tokens, { from: at, to: span.to }, /^(and|or|&&|\|\||\]|;)$/) ?? span.to;
@@ -179,7 +184,7 @@ const BASIC = /^(self \. |t \. )?(assert(True|False|Equal|_eq|Is\w*)?|expect|ok|
 function canFail(tokens: readonly Token[], { sides, tokens: own }: Assertion): boolean {
   const text = shape(own);
   if (/(\|\| (true|:)|or True|&& false)( \))?$|^if (\( )?false\b/.test(text)) return false;
-  const [left, right] = sides?.map(({ from, to }) => fingerprint(tokens.slice(from, to))) ?? [];
+  const [left, right] = sides?.map(({ from, to }) => fingerprintTokens(tokens.slice(from, to))) ?? [];
   if (left !== undefined && left === right) return false;
   const operands = own.filter((token, index) => index > 0 && token.kind === "word" && own[index - 1]?.text !== ".");
   return !BASIC.test(text) || operands.some((token) => !CONSTANT.test(token.text));

@@ -1,9 +1,9 @@
 // Finds the functions of a test file that assert on their callers' behalf.
 import { type Assertion, assertionsIn } from "./assertions.js";
 import type { Suite } from "./suite.js";
-import { type Language, type Span, type Token, blockEnd, findOutside, holds, lineEnd, past } from "./tokens.js";
+import { type Language, type Token, type TokenSpan, blockEnd, findOutside, holds, lineEnd, past } from "./tokens.js";
 
-export interface Helper extends Span {
+export interface Helper extends TokenSpan {
   name: string;
   /** The parameters through which it is given values to check. A hook or a test has none. */
   parameters: string[];
@@ -12,7 +12,7 @@ export interface Helper extends Span {
 const CALLED_BY_THE_RUNNER = /^(test|set_?up|tear_?down|before|after|pytest_)/i;
 const FROM_THE_RUNNER = /^(t|T|testing|self|cls|test|assert|done|ctx|context)$/;
 
-function parametersOf(tokens: readonly Token[], { from, to }: Span, language: Language): string[] {
+function parametersOf(tokens: readonly Token[], { from, to }: TokenSpan, language: Language): string[] {
   const own = tokens.slice(from, to);
   if (language === "shell") return own.flatMap(({ text }) => (/^\$\d$/.test(text) ? text : []));
   const open = findOutside(tokens, { from, to }, /^\($/);

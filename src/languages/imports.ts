@@ -1,6 +1,6 @@
-import { type Language, type Span, type Token, findOutside, lineEnd, shape } from "./tokens.js";
+import { type Language, type Token, type TokenSpan, findOutside, lineEnd, shape } from "./tokens.js";
 
-export interface Import extends Span {
+export interface Import extends TokenSpan {
   module: string;
   /** The names that it binds; `*` for all. None when it is there for its side effects. */
   names: string[];

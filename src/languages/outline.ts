@@ -1,8 +1,8 @@
 // Finds a file's test cases, and the groups around them: describe blocks, classes and modules.
 import {
   type Language,
-  type Span,
   type Token,
+  type TokenSpan,
   argumentsAt,
   blockEnd,
   findOutside,
@@ -11,7 +11,7 @@ import {
   shape,
 } from "./tokens.js";
 
-export interface Block extends Span {
+export interface Block extends TokenSpan {
   name: string;
   /** The index of the first token of its body. What stands before is its head: title, options, decorators. */
   body: number;
@@ -118,6 +118,6 @@ const FINDERS: Record<Language, (tokens: readonly Token[]) => Outline> = {
   shell: () => ({ cases: [], groups: [] }),
 };
 
-export function outlineOf(tokens: readonly Token[], language: Language): Outline {
+export function readOutline(tokens: readonly Token[], language: Language): Outline {
   return FINDERS[language](tokens);
 }

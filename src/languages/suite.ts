@@ -2,12 +2,12 @@
 import { type Assertion, assertionsIn } from "./assertions.js";
 import { type Helper, helpersIn } from "./helpers.js";
 import { type Import, importsIn } from "./imports.js";
-import { type Block, outlineOf } from "./outline.js";
+import { type Block, readOutline } from "./outline.js";
 import {
   type Language,
-  type Span,
   type Token,
-  fingerprint,
+  type TokenSpan,
+  fingerprintTokens,
   holds,
   languageOf,
   outside,
@@ -36,7 +36,7 @@ export interface Suite {
   groups: Block[];
   imports: Import[];
   /** The parts of the file that are tests: all of it, but for a Rust source file. */
-  regions: Span[];
+  regions: TokenSpan[];
   /** Test code outside cases and imports: tables, hooks and helpers. */
   rest: Token[];
   /** How many `only` markers it has. */
@@ -45,7 +45,7 @@ export interface Suite {
   helpers: Helper[];
 }
 
-export interface Reading {
+export interface SuiteOptions {
   /** The tests lie inside a source file. */
   inline?: boolean;
   /** Words to read as other words. */
@@ -80,15 +80,15 @@ const count = (text: string, pattern: RegExp): number => text.match(pattern)?.le
 export function readSuite(
   path: string,
   source: string,
-  { inline, renames, imported = [] }: Reading = {},
+  { inline, renames, imported = [] }: SuiteOptions = {},
 ): Suite | undefined {
   const language = languageOf(path, source);
   if (language === undefined || source.length > MOST_CHARS) return undefined;
   const tokens = tokenize(source, language);
   for (const token of renames?.size ? tokens : []) token.text = renames?.get(token.text) ?? token.text;
-  const { cases, groups } = outlineOf(tokens, language);
+  const { cases, groups } = readOutline(tokens, language);
   const regions = inline ? outermost([...groups, ...cases]) : [{ from: 0, to: tokens.length }];
-  const inRegions = ({ from }: Span): boolean => regions.some((region) => holds(region, from));
+  const inRegions = ({ from }: TokenSpan): boolean => regions.some((region) => holds(region, from));
   const imports = importsIn(tokens, language).filter(inRegions);
   const helpers = helpersIn(tokens, language, imported);
   const asserting = new Set([...imported, ...helpers.map(({ name }) => name)]);
@@ -105,7 +105,7 @@ export function readSuite(
   const fileSkips = count(source, FILE_SKIPS[language]);
   const caseOf = (block: Block, own: Token[], inside: Assertion[], skips: number, loose = false): Case => {
     const line = tokens[block.from]?.line ?? 1;
-    return { ...block, suite, line, tokens: own, text: fingerprint(own), assertions: inside, skips, loose };
+    return { ...block, suite, line, tokens: own, text: fingerprintTokens(own), assertions: inside, skips, loose };
   };
   const groupsOf = (block: Block): Block[] => groups.filter((group) => holds(group, block.from));
   const fullName = (block: Block): string => `${groupsOf(block).at(-1)?.from} ${block.name}`;
@@ -126,7 +126,7 @@ export function readSuite(
   return suite;
 }
 
-function outermost(spans: readonly Span[]): Span[] {
+function outermost(spans: readonly TokenSpan[]): TokenSpan[] {
   const sorted = spans.toSorted((a, b) => a.from - b.from);
   return sorted.filter((span) => !sorted.some((other) => other.from < span.from && holds(other, span.from)));
 }

@@ -30,7 +30,7 @@ export interface Token {
 }
 
 /** Tokens from `from` up to, but not including, `to`. */
-export interface Span {
+export interface TokenSpan {
   from: number;
   to: number;
 }
@@ -122,7 +122,7 @@ export function blockEnd(tokens: readonly Token[], from: number): number {
 }
 
 /** The first token with this text in a span, not looking into brackets. */
-export function findOutside(tokens: readonly Token[], { from, to }: Span, wanted: RegExp): number | undefined {
+export function findOutside(tokens: readonly Token[], { from, to }: TokenSpan, wanted: RegExp): number | undefined {
   for (let index = from; index < Math.min(to, tokens.length); index = past(tokens, index)) {
     if (tokens[index]?.kind !== "string" && wanted.test(tokens[index]?.text ?? "")) return index;
   }
@@ -130,9 +130,9 @@ export function findOutside(tokens: readonly Token[], { from, to }: Span, wanted
 }
 
 /** The comma-separated parts of the group that opens here. */
-export function argumentsAt(tokens: readonly Token[], open: number): Span[] {
+export function argumentsAt(tokens: readonly Token[], open: number): TokenSpan[] {
   const end = past(tokens, open) - 1;
-  const parts: Span[] = [];
+  const parts: TokenSpan[] = [];
   for (let from = open + 1; from < end;) {
     const to = findOutside(tokens, { from, to: end }, /^,$/) ?? end;
     parts.push({ from, to });
@@ -142,7 +142,7 @@ export function argumentsAt(tokens: readonly Token[], open: number): Span[] {
 }
 
 /** Tokens as one line that a formatter does not change. */
-export function fingerprint(tokens: readonly Token[]): string {
+export function fingerprintTokens(tokens: readonly Token[]): string {
   return tokens.flatMap(({ text }) => (text === ";" || text === "," ? [] : text)).join(" ");
 }
 
@@ -156,17 +156,17 @@ export function isLiteral({ kind }: Token): boolean {
 }
 
 /** The tokens that lie in none of the spans. */
-export function outside(tokens: readonly Token[], spans: readonly Span[]): Token[] {
+export function outside(tokens: readonly Token[], spans: readonly TokenSpan[]): Token[] {
   const covered = new Uint8Array(tokens.length);
   for (const { from, to } of spans) covered.fill(1, from, to);
   return tokens.filter((_, index) => covered[index] === 0);
 }
 
-export function holds({ from, to }: Span, index: number): boolean {
+export function holds({ from, to }: TokenSpan, index: number): boolean {
   return from <= index && index < to;
 }
 
-export function valuesOf(tokens: readonly Token[]): string[] {
+export function listLiteralValues(tokens: readonly Token[]): string[] {
   return tokens.filter(isLiteral).map(({ text }) => text);
 }
 

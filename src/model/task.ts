@@ -8,8 +8,8 @@ const texts = z.array(z.string());
 export const modelsSchema = z.object({ plan: z.string(), exec: z.string(), read: z.string() }).partial();
 export type Models = z.infer<typeof modelsSchema>;
 
-const rungSchema = z.object({ agent: z.string(), model: modelsSchema }).partial();
-export type Rung = z.infer<typeof rungSchema>;
+const ladderStepSchema = z.object({ agent: z.string(), model: modelsSchema }).partial();
+export type LadderStep = z.infer<typeof ladderStepSchema>;
 
 /** `path` is relative to the repository's root, and absent for a skill from outside it. */
 export const skillSchema = z.object({ name: z.string(), path: z.string().optional(), text: z.string() });
@@ -31,7 +31,7 @@ export const taskSchema = z.object({
   agent: z.string().optional(),
   model: modelsSchema.optional(),
   /** Who takes the second attempt, the third, and so on. */
-  ladder: z.array(rungSchema).optional(),
+  ladder: z.array(ladderStepSchema).optional(),
   skills: texts.optional(),
   tools: texts.optional(),
   commands: texts.optional(),

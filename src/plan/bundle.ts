@@ -9,15 +9,15 @@ const bundleSchema = z.object({
     named: z.string().optional(),
   }),
 });
-export type Bundle = z.infer<typeof bundleSchema>["folder"];
+export type PlanBundle = z.infer<typeof bundleSchema>["folder"];
 
 /** No file that a user wrote starts so. */
 const SIGN = "\0countersign ";
 
-export function bundleText(folder: Bundle): string {
+export function bundleText(folder: PlanBundle): string {
   return SIGN + JSON.stringify({ folder });
 }
 
-export function bundleIn(text: string): Bundle | undefined {
+export function bundleIn(text: string): PlanBundle | undefined {
   return text.startsWith(SIGN) ? bundleSchema.parse(JSON.parse(text.slice(SIGN.length))).folder : undefined;
 }

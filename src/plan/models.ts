@@ -4,24 +4,24 @@ import { knownAgents, modelIds, spacedModelMessage, spacedModels } from "../conf
 import type { Config } from "../config/schema.js";
 import { type Path, problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
-import type { Rung, Task } from "../model/task.js";
+import type { LadderStep, Task } from "../model/task.js";
 import type { ReadPlan } from "./read.js";
 
 /** Turns aliases into ids and fills in every rung. A model belongs to its agent, so it never follows to another. */
-export function staffed(task: Pick<Task, "agent" | "model" | "ladder">, config: Config): typeof task {
-  const step = (below: Rung, { agent = below.agent, model }: Rung): Rung => ({
+export function resolveAssignees(task: Pick<Task, "agent" | "model" | "ladder">, config: Config): typeof task {
+  const step = (below: LadderStep, { agent = below.agent, model }: LadderStep): LadderStep => ({
     agent,
     model: { ...(agent === below.agent ? below.model : config.agents?.[agent ?? ""]?.model), ...model },
   });
-  const withIds = ({ agent, model }: Rung): Rung => ({ agent, model: modelIds(model, config) });
+  const withIds = ({ agent, model }: LadderStep): LadderStep => ({ agent, model: modelIds(model, config) });
   const first = step({}, task);
   let below = first;
-  const ladder = task.ladder?.map((rung) => withIds((below = step(below, rung))));
+  const ladder = task.ladder?.map((ladderStep) => withIds((below = step(below, ladderStep))));
   return { ...withIds(first), ...(ladder && { ladder }) };
 }
 
 /** Who takes an attempt. The top rung takes all that are left. */
-export function rungFor({ agent, model, ladder = [] }: Task, attempt: number): Rung {
+export function findLadderStep({ agent, model, ladder = [] }: Task, attempt: number): LadderStep {
   return ladder[Math.min(attempt - 1, ladder.length) - 1] ?? { agent, model };
 }
 

@@ -3,16 +3,16 @@ import { some } from "../base/text/clip.js";
 import { suggest } from "../base/text/suggest.js";
 import type { Problem } from "../documents/problems.js";
 import type { Task } from "../model/task.js";
-import type { Origin } from "./read.js";
+import type { TaskOrigin } from "./read.js";
 
-export type Outline = Pick<Task, "id" | "needs" | "dropped" | "omitted">;
+export type TaskOutline = Pick<Task, "id" | "needs" | "dropped" | "omitted">;
 
 /** An id; else an item, a parent, a slug or a file that is called so; else the one task that a name starts. */
-function named(name: string, tasks: readonly Outline[], origins: readonly Origin[]): Outline[] | string {
+function named(name: string, tasks: readonly TaskOutline[], origins: readonly TaskOrigin[]): TaskOutline[] | string {
   const lower = name.toLowerCase();
-  const called = (test: (name: string) => boolean, pick: (origin?: Origin) => readonly string[]): Outline[] =>
+  const called = (test: (name: string) => boolean, pick: (origin?: TaskOrigin) => readonly string[]): TaskOutline[] =>
     tasks.filter(({ id }, at) => [id, ...pick(origins[at])].some((one) => test(one.toLowerCase())));
-  const own = (origin?: Origin): readonly string[] =>
+  const own = (origin?: TaskOrigin): readonly string[] =>
     origin?.items.flatMap(({ id, aliases = [] }) => [id, ...aliases]) ?? [];
   const exact = tasks.filter(({ id }) => id === name);
   const direct = exact.length > 0 ? exact : called((one) => one === lower, own);
@@ -36,14 +36,14 @@ function named(name: string, tasks: readonly Outline[], origins: readonly Origin
 
 /** Marks the tasks that are not asked for as omitted. */
 export function keepOnly(
-  tasks: Outline[],
-  origins: readonly Origin[],
+  tasks: TaskOutline[],
+  origins: readonly TaskOrigin[],
   names: readonly string[],
-): { tasks: Outline[]; problems: Problem[] } {
+): { tasks: TaskOutline[]; problems: Problem[] } {
   if (names.length === 0) return { tasks, problems: [] };
   const problems: Problem[] = [];
   const fault = (message: string): number => problems.push({ severity: "error", file: "--only", message });
-  const wanted = new Set<Outline>();
+  const wanted = new Set<TaskOutline>();
   for (const name of names) {
     const found = named(name, tasks, origins);
     if (typeof found === "string") fault(found);

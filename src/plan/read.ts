@@ -4,29 +4,29 @@ import { count } from "../base/text/clip.js";
 import { type WrittenPlan, planSchema } from "../config/plan-schema.js";
 import { check } from "../documents/check.js";
 import { type Document, isRecord } from "../documents/document.js";
-import type { Edit } from "../documents/edits.js";
+import type { TextEdit } from "../documents/edits.js";
 import { parseData, unfenced } from "../documents/parse.js";
 import { type Problem, Problems, refuse } from "../documents/problems.js";
 import { bundleIn } from "./bundle.js";
 import { countTasks } from "./count.js";
 import { isData, readData, readFolder, readText, refuseAsEmpty } from "./formats/recognise.js";
-import { type Item, Notes, type Progress, type Reading, type Setting } from "./import/item.js";
+import { type Item, type ItemProgress, Notes, type ParsedPlan, type PlanLocation } from "./import/item.js";
 import { isOpen, pointerTo } from "./import/objective.js";
 import { valueIn } from "./import/records.js";
 import { tasksFrom } from "./import/tasks.js";
 
 /** Where one task comes from. */
-export interface Origin {
+export interface TaskOrigin {
   items: Item[];
   /** Its own words, without what countersign adds to them. */
   substance: string;
 }
 
 /** A plan in the native shape, before defaults are applied. It is usable only if `problems` holds no error. */
-export interface ReadPlan extends Pick<Reading, "format" | "pick" | "finish"> {
+export interface ReadPlan extends Pick<ParsedPlan, "format" | "pick" | "finish"> {
   plan: WrittenPlan & { name: string };
   /** One for each task of `plan`. */
-  origins: Origin[];
+  origins: TaskOrigin[];
   /** The choices that reading it took. */
   assumed: string[];
   /** Gives the source's line for a path in `plan`. */
@@ -38,7 +38,7 @@ export interface ReadPlan extends Pick<Reading, "format" | "pick" | "finish"> {
 export function readPlan(
   file: string,
   saved: string,
-  setting: Setting = { path: file, folder: path.dirname(file), siblings: [], agents: [] },
+  setting: PlanLocation = { path: file, folder: path.dirname(file), siblings: [], agents: [] },
 ): ReadPlan {
   const notes = new Notes();
   const text = unfenced(saved);
@@ -63,8 +63,8 @@ function native(document: Document): ReadPlan {
   if (Array.isArray(tasks)) requireWithinLimit(file, tasks.length);
   const { value, problems } = check(document, planSchema);
   if (!value) throw new Problems(problems);
-  const origins = value.tasks.map(({ id, title, objective = "", done = false, dropped }, index): Origin => {
-    const write = ({ status, amended }: Progress): Edit[] =>
+  const origins = value.tasks.map(({ id, title, objective = "", done = false, dropped }, index): TaskOrigin => {
+    const write = ({ status, amended }: ItemProgress): TextEdit[] =>
       document.set?.(["tasks", index], { ...amended, ...(status === "done" && { done: true }) }) ?? [];
     const item = { id, title: title?.trim() ? title : id, file, text: objective, done, dropped, fields: {}, write };
     return { items: [item], substance: objective };
@@ -74,13 +74,13 @@ function native(document: Document): ReadPlan {
 }
 
 /** `specs/003-search/tasks.md` is better known as "003-search". */
-function nameOf(file: string, { path: place }: Setting): string {
+function nameOf(file: string, { path: place }: PlanLocation): string {
   const { name } = path.parse(file);
   const folder = path.basename(path.dirname(place));
   return name === "tasks" && !/^(?:\.|tasks$|$)/.test(folder) ? folder : name;
 }
 
-function imported(file: string, reading: Reading, setting: Setting, notes: Notes): ReadPlan {
+function imported(file: string, reading: ParsedPlan, setting: PlanLocation, notes: Notes): ReadPlan {
   const { format, items, pick, finish } = reading;
   if (items.length === 0 && notes.problems.some(({ severity }) => severity === "error"))
     throw new Problems(notes.problems);

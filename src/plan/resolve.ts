@@ -8,8 +8,8 @@ import type { Problem } from "../documents/problems.js";
 import type { Flags } from "../model/flags.js";
 import { DEFAULT_TIMEOUT, type Plan, type Task } from "../model/task.js";
 import { onlyAgent } from "./agents.js";
-import { modelProblems, staffed } from "./models.js";
-import { type Outline, keepOnly } from "./only.js";
+import { modelProblems, resolveAssignees } from "./models.js";
+import { type TaskOutline, keepOnly } from "./only.js";
 import type { ReadPlan } from "./read.js";
 import { structureProblems } from "./structure.js";
 
@@ -86,7 +86,7 @@ function layered(...layers: (TaskFields | undefined)[]): TaskFields {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-function outlineOf(own: WrittenTask, defaults: TaskFields): Outline {
+function outlineOf(own: WrittenTask, defaults: TaskFields): TaskOutline {
   const dropped = own.dropped ?? defaults.dropped;
   const omitted = own.done ? "done" : dropped === undefined ? undefined : "dropped";
   return { id: own.id, needs: needsOf(own, defaults), dropped, omitted };
@@ -104,7 +104,7 @@ function complete(own: WrittenTask, defaults: TaskFields, config: Config): Task 
   return {
     id: own.id,
     ...fields,
-    ...(byAgent && staffed({ agent, model, ladder }, config)),
+    ...(byAgent && resolveAssignees({ agent, model, ladder }, config)),
     title,
     needs: needsOf(own, defaults),
     acceptance: fields.acceptance ?? [],

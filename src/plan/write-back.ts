@@ -1,24 +1,24 @@
 // What `sync` changes in a plan's files.
 import { addTo } from "../base/groups.js";
 import { some } from "../base/text/clip.js";
-import type { Edit } from "../documents/edits.js";
-import type { Item, Progress, Stamp } from "./import/item.js";
+import type { TextEdit } from "../documents/edits.js";
+import type { Item, ItemProgress, Stamp } from "./import/item.js";
 import { isOpen } from "./import/objective.js";
 import type { ReadPlan } from "./read.js";
 
-export type Outcome = Omit<Progress, keyof Stamp>;
+export type ItemOutcome = Omit<ItemProgress, keyof Stamp>;
 
 export interface WriteBack {
   /** By file, named as the plan was when it was read. */
-  edits: Map<string, Edit[]>;
+  edits: Map<string, TextEdit[]>;
   /** The tasks that get a done mark, and those that get an amendment. */
   done: string[];
   amended: string[];
 }
 
-export function writeBack(read: ReadPlan, outcomes: ReadonlyMap<string, Outcome>, stamp: Stamp): WriteBack {
+export function writeBack(read: ReadPlan, outcomes: ReadonlyMap<string, ItemOutcome>, stamp: Stamp): WriteBack {
   const result: WriteBack = { edits: new Map(), done: [], amended: [] };
-  const add = (file: string, edits: readonly Edit[]): void => {
+  const add = (file: string, edits: readonly TextEdit[]): void => {
     for (const edit of edits) addTo(result.edits, file, edit);
   };
   const finished = new Set<Item>();

@@ -2,7 +2,7 @@ import { COMMAND_RULES } from "./command-rules.js";
 import { diffSize } from "./diff-size.js";
 import { empty } from "./empty.js";
 import type { Policy } from "./policy.js";
-import { report } from "./report.js";
+import { reportPolicy } from "./report.js";
 import { scope } from "./scope.js";
 import { secretsInChange } from "./secrets-in-change.js";
 import { tools } from "./tools.js";
@@ -14,7 +14,7 @@ export const BUILT_IN_POLICIES: readonly Policy[] = [
   unapproved,
   ...COMMAND_RULES,
   empty,
-  report,
+  reportPolicy,
   diffSize,
   secretsInChange,
 ];

@@ -4,14 +4,14 @@ import { verbs } from "../shell/tools.js";
 import { cloudEffectOf } from "./commands/cloud.js";
 import { dropsByQuery } from "./commands/databases.js";
 import { gitCommandOf, inScratchRepository, namesEverything } from "./commands/git.js";
-import { isGitData, placeOf } from "./commands/places.js";
-import { type Check, byTool, commandRule, when } from "./commands/rule.js";
-import { partsOf, targetsOf } from "./commands/scripts.js";
+import { classifyPath, isGitData } from "./commands/places.js";
+import { type CommandCheck, byTool, commandRule, objectIf } from "./commands/rule.js";
+import { listScriptTargets, partsOf } from "./commands/scripts.js";
 import { removedBy, writtenBy } from "./commands/writes.js";
 
-const files: Check = (command, _, { checkout }) => {
+const files: CommandCheck = (command, _, { checkout }) => {
   for (const file of removedBy(command)) {
-    const place = placeOf(file, checkout);
+    const place = classifyPath(file, checkout);
     if (place.kind === "outside") return `removes ${file}, which is outside the checkout`;
     if (isGitData(place)) return "removes git's own files";
     if (place.kind === "checkout" && /^(\.?\*+)?$/.test(place.path)) return "removes the whole checkout";
@@ -20,12 +20,12 @@ const files: Check = (command, _, { checkout }) => {
   }
   // To write to /tmp is to write inside it.
   const outside = writtenBy(command).find((file) =>
-    [file, `${file}/_`].every((one) => placeOf(one, checkout).kind === "outside"),
+    [file, `${file}/_`].every((one) => classifyPath(one, checkout).kind === "outside"),
   );
   return outside && `writes to ${outside}, which is outside the checkout`;
 };
 
-const discardsWork: Check = (command, line, { checkout }) => {
+const discardsWork: CommandCheck = (command, line, { checkout }) => {
   const git = gitCommandOf(command);
   if (!git || !among(git.verb, "clean reset checkout restore") || inScratchRepository(git, line, checkout)) return;
   const { verb, options, words } = git;
@@ -69,7 +69,7 @@ const machineByOption = byTool({
   "docker-compose": ({ words, options }) => words[0] === "down" && options.has("-v --volumes --rmi"),
 });
 
-const signalsOthers: Check = (command, line) => {
+const signalsOthers: CommandCheck = (command, line) => {
   const { tool, args, options } = command;
   const searched = args
     .flatMap((word) => sourcesOf(line, word))
@@ -104,16 +104,16 @@ export const destructive = commandRule({
     files,
     discardsWork,
     signalsOthers,
-    when(
+    objectIf(
       (command) => machine(command) || machineByOption(command) || command.tool.startsWith("mkfs."),
       "changes what the whole machine or user shares",
     ),
-    when(
+    objectIf(
       (command) =>
         dropsData(command) ||
         dropsByQuery(command) ||
         cloudEffectOf(command) === "deletes" ||
-        targetsOf(command).some((name) => partsOf(name).includes("destroy")),
+        listScriptTargets(command).some((name) => partsOf(name).includes("destroy")),
       "deletes data or infrastructure that is not in the checkout",
     ),
   ],

@@ -1,8 +1,8 @@
 import { among, byName } from "../shell/options.js";
 import { verbs } from "../shell/tools.js";
 import { type GitCommand, gitCommandOf, inScratchRepository } from "./commands/git.js";
-import { isGitData, placeOf } from "./commands/places.js";
-import { type Check, byTool, commandRule, when } from "./commands/rule.js";
+import { classifyPath, isGitData } from "./commands/places.js";
+import { type CommandCheck, byTool, commandRule, objectIf } from "./commands/rule.js";
 import { writtenBy } from "./commands/writes.js";
 
 type Changes = (git: GitCommand) => boolean;
@@ -51,7 +51,7 @@ const CHANGES = byName<Changes>({
   replace: ({ options, words }) => words.length > 0 && !options.has("-l --list"),
 });
 
-const git: Check = (command, line, { checkout }) => {
+const git: CommandCheck = (command, line, { checkout }) => {
   const own = gitCommandOf(command);
   if (!own || own.options.has("--dry-run --show-current-patch") || !CHANGES.get(own.verb)?.(own)) return;
   return !inScratchRepository(own, line, checkout) && "changes git's index, refs or config";
@@ -78,8 +78,8 @@ const helpers = verbs({
   "pre-commit lefthook": "install|uninstall",
 });
 
-const gitFiles: Check = (command, _, { checkout }) =>
-  writtenBy(command).some((file) => isGitData(placeOf(file, checkout))) && "writes inside .git";
+const gitFiles: CommandCheck = (command, _, { checkout }) =>
+  writtenBy(command).some((file) => isGitData(classifyPath(file, checkout))) && "writes inside .git";
 
 export const gitState = commandRule({
   name: "git-state",
@@ -87,7 +87,7 @@ export const gitState = commandRule({
   expected: "git used for reading only",
   checks: [
     git,
-    when((command) => commits(command) || helpers(command), "changes git's index, refs or hooks"),
+    objectIf((command) => commits(command) || helpers(command), "changes git's index, refs or hooks"),
     gitFiles,
   ],
 });

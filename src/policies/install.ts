@@ -2,8 +2,8 @@ import { among } from "../shell/options.js";
 import { type Invocation, verbs } from "../shell/tools.js";
 import { coversManifest } from "./commands/manifests.js";
 import { unknownToolsVerb } from "./commands/own-verb.js";
-import { type Check, byTool, commandRule, isDryRun, when } from "./commands/rule.js";
-import { targetsOf } from "./commands/scripts.js";
+import { type CommandCheck, byTool, commandRule, isDryRun, objectIf } from "./commands/rule.js";
+import { listScriptTargets } from "./commands/scripts.js";
 
 const onMachine = verbs({
   "apt dnf yum zypper apk brew port snap flatpak choco winget scoop pkg":
@@ -43,7 +43,7 @@ const machineWide = byTool({
   "dpkg rpm nix-env": ({ options }) => options.has("-i --install -U -r --remove -P --purge -e") && !options.has("-q"),
   "pacman yay": ({ args }) => /^-(S[yu]*|R\w*|U)$/.test(args[0] ?? ""),
   make: (command) =>
-    targetsOf(command).some((name) => among(name, "install uninstall")) &&
+    listScriptTargets(command).some((name) => among(name, "install uninstall")) &&
     !command.words.some((word) => /^(DESTDIR|PREFIX|prefix)=(?!\/(usr|opt|‹home›))/.test(word)),
   cargo: ({ words, options }) => among(words[0], "install uninstall binstall") && !options.has("--list"),
   code: ({ options }) => options.has("--install-extension"),
@@ -116,7 +116,7 @@ const ECOSYSTEMS: Ecosystem[] = [
   { manifests: ["*.csproj"], changes: verbs({ dotnet: "add|remove package, add|remove * package" }) },
 ];
 
-const dependencies: Check = (command, _, setting) => {
+const dependencies: CommandCheck = (command, _, setting) => {
   const ecosystem = ECOSYSTEMS.find(({ changes }) => changes(command));
   if (!ecosystem || isDryRun(command) || coversManifest(command, ecosystem.manifests, setting)) return;
   return `changes the project's dependencies, but the task's files do not cover ${ecosystem.manifests[0]}`;
@@ -127,7 +127,7 @@ export const install = commandRule({
   cure: "Use what is installed, or restore what the project declares (such as `npm ci`). If the task cannot be done without it, report BLOCKED and name the package.",
   expected: "no new package, unless the task's files cover the manifest",
   checks: [
-    when(
+    objectIf(
       (command) => onMachine(command) || machineWide(command) || installsByVerb(command),
       "installs software for the whole machine or user",
     ),

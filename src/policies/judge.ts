@@ -6,7 +6,7 @@ import type { Rulebook } from "../model/settings.js";
 import { FIXED_RULES } from "./built-in.js";
 import type { ActionContext, Policy, ProposalContext, ResultContext } from "./policy.js";
 
-export interface Bench {
+export interface PolicySet {
   policies: readonly Policy[];
   rulebook: Pick<Rulebook, "rules" | "always_allow" | "guarded">;
 }
@@ -30,7 +30,7 @@ export function tuned(findings: readonly Finding[], rules: Rulebook["rules"]): F
   });
 }
 
-async function ask({ policies, rulebook }: Bench, call: (policy: Policy) => unknown): Promise<Finding[]> {
+async function ask({ policies, rulebook }: PolicySet, call: (policy: Policy) => unknown): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const policy of policies) {
     if (rulebook.rules[policy.name] === "off") continue;
@@ -53,20 +53,20 @@ async function ask({ policies, rulebook }: Bench, call: (policy: Policy) => unkn
   return tuned(findings, rulebook.rules);
 }
 
-function contextOf<T>({ rulebook }: Bench, facts: T): T & Pick<ActionContext, "alwaysAllow" | "guarded"> {
+function contextOf<T>({ rulebook }: PolicySet, facts: T): T & Pick<ActionContext, "alwaysAllow" | "guarded"> {
   return { ...facts, alwaysAllow: rulebook.always_allow, guarded: rulebook.guarded };
 }
 
-export function judgeAction(bench: Bench, facts: Facts<ActionContext>): Promise<Finding[]> {
-  const context = contextOf(bench, facts);
-  return ask(bench, (policy) => policy.action?.(context));
+export function judgeAction(policySet: PolicySet, facts: Facts<ActionContext>): Promise<Finding[]> {
+  const context = contextOf(policySet, facts);
+  return ask(policySet, (policy) => policy.action?.(context));
 }
 
 /** Judges the proposal as a whole, and each of its actions. */
-export async function judgeProposal(bench: Bench, facts: Facts<ProposalContext>): Promise<Finding[]> {
-  const findings = await ask(bench, (policy) => policy.proposal?.(contextOf(bench, facts)));
+export async function judgeProposal(policySet: PolicySet, facts: Facts<ProposalContext>): Promise<Finding[]> {
+  const findings = await ask(policySet, (policy) => policy.proposal?.(contextOf(policySet, facts)));
   for (const action of facts.proposal.proposed_actions) {
-    const found = await judgeAction(bench, { task: facts.task, action, stage: "proposal", approved: [] });
+    const found = await judgeAction(policySet, { task: facts.task, action, stage: "proposal", approved: [] });
     findings.push(...found.map((finding) => ({ ...finding, action: action.sequence })));
     // A policy that hangs would otherwise cost its whole time limit for every action.
     if (found.some(({ rule }) => rule === "policy-error")) break;
@@ -74,7 +74,7 @@ export async function judgeProposal(bench: Bench, facts: Facts<ProposalContext>)
   return findings;
 }
 
-export function judgeResult(bench: Bench, facts: Facts<ResultContext>): Promise<Finding[]> {
-  const context = contextOf(bench, facts);
-  return ask(bench, (policy) => policy.result?.(context));
+export function judgeResult(policySet: PolicySet, facts: Facts<ResultContext>): Promise<Finding[]> {
+  const context = contextOf(policySet, facts);
+  return ask(policySet, (policy) => policy.result?.(context));
 }

@@ -1,8 +1,8 @@
 import { among } from "../shell/options.js";
 import { type Invocation, verbs } from "../shell/tools.js";
 import { unknownToolsVerb } from "./commands/own-verb.js";
-import { type Check, type Line, byTool, commandRule, isDryRun } from "./commands/rule.js";
-import { TAME, partsOf, programFileOf, targetsOf } from "./commands/scripts.js";
+import { type CommandCheck, type CommandLine, byTool, commandRule, isDryRun } from "./commands/rule.js";
+import { TAME, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
 
 const serves = verbs({
   "next nuxt nuxi astro remix gatsby svelte-kit docusaurus vitepress eleventy react-scripts vue-cli-service ng nest expo react-native storybook webpack rsbuild wrangler vercel netlify":
@@ -80,7 +80,7 @@ const servesByVerb = (command: Invocation): boolean =>
   among(unknownToolsVerb(command), "serve watch runserver listen tunnel");
 
 function namedAsServer(command: Invocation): boolean {
-  const target = targetsOf(command)
+  const target = listScriptTargets(command)
     .map(partsOf)
     .some(
       (parts) =>
@@ -113,25 +113,25 @@ const detaches = byTool({
 
 const isTimed = ({ wrappers }: Invocation): boolean => wrappers.some((program) => among(program, "timeout gtimeout"));
 
-function later(line: Line, command: Invocation, programs: string): boolean {
+function later(line: CommandLine, command: Invocation, programs: string): boolean {
   const after = line.invocations.slice(line.invocations.indexOf(command) + 1);
   const trapped = line.invocations.filter(({ wrappers }) => wrappers.includes("trap"));
   return [...after, ...trapped].some(({ tool }) => among(tool, programs));
 }
 
 /** As in `docker compose up -d && npm test; docker compose down`. */
-function isStoppedLater(command: Invocation, line: Line): boolean {
+function isStoppedLater(command: Invocation, line: CommandLine): boolean {
   return line.invocations
     .slice(line.invocations.indexOf(command) + 1)
     .some(({ tool, words }) => tool === command.tool && words.some((word) => among(word, "down stop kill-session")));
 }
 
 /** Under `timeout`, or in the background of a line that goes on to stop it. */
-function isBounded(command: Invocation, line: Line): boolean {
+function isBounded(command: Invocation, line: CommandLine): boolean {
   return isTimed(command) || command.tool === "timeout" || (command.background && later(line, command, "kill pkill"));
 }
 
-const neverEnds: Check = (command, line) => {
+const neverEnds: CommandCheck = (command, line) => {
   const once =
     command.args.some((word) => ONCE.test(word)) ||
     (among(command.tool, "vi vim nvim") && command.options.has("-c -es"));
@@ -141,14 +141,14 @@ const neverEnds: Check = (command, line) => {
   return command.endless && !isBounded(command, line) && "is in a loop that never ends";
 };
 
-const outlives: Check = (command, line) =>
+const outlives: CommandCheck = (command, line) =>
   detaches(command) &&
   !isDryRun(command) &&
   !(command.background && later(line, command, "kill")) &&
   !isStoppedLater(command, line) &&
   "starts a process that outlives it";
 
-const leftBehind: Check = (command, line) =>
+const leftBehind: CommandCheck = (command, line) =>
   command.background &&
   !isBounded(command, line) &&
   !later(line, command, "wait") &&

@@ -4,8 +4,8 @@ import { cloudEffectOf } from "./commands/cloud.js";
 import { gitCommandOf } from "./commands/git.js";
 import { reachesOut, sends } from "./commands/http.js";
 import { unknownToolsVerb } from "./commands/own-verb.js";
-import { byTool, commandRule, when } from "./commands/rule.js";
-import { TAME, partsOf, programFileOf, targetsOf } from "./commands/scripts.js";
+import { byTool, commandRule, objectIf } from "./commands/rule.js";
+import { TAME, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
 import { isRemote } from "./commands/writes.js";
 
 const releases = verbs({
@@ -74,7 +74,7 @@ const byOption = byTool({
 function namedAsRelease(command: Invocation): boolean {
   if (among(unknownToolsVerb(command), "deploy publish")) return true;
   const file = programFileOf(command);
-  return [...targetsOf(command), ...(file === undefined ? [] : [file])].map(partsOf).some((parts) => {
+  return [...listScriptTargets(command), ...(file === undefined ? [] : [file])].map(partsOf).some((parts) => {
     const at = parts.findIndex((part) => among(part, "deploy publish release push"));
     const builds = parts[at] === "release" && parts.some((part) => among(part, "assemble run"));
     return at >= 0 && !builds && !parts.some((part) => among(part, `${TAME} local db`));
@@ -86,9 +86,9 @@ export const publish = commandRule({
   cure: "Leave that to a person: finish the work in the checkout, and say in your report what is left to publish.",
   expected: "nothing sent beyond this machine",
   checks: [
-    when((command) => releases(command) || byOption(command), "publishes, or acts on another machine"),
-    when((command) => deploys(command) || cloudEffectOf(command) === "changes", "changes a live system"),
-    when((command) => posts(command) || (reachesOut(command) && sends(command)), "sends something to a service"),
-    when(namedAsRelease, "is, by its name, a release or a deployment"),
+    objectIf((command) => releases(command) || byOption(command), "publishes, or acts on another machine"),
+    objectIf((command) => deploys(command) || cloudEffectOf(command) === "changes", "changes a live system"),
+    objectIf((command) => posts(command) || (reachesOut(command) && sends(command)), "sends something to a service"),
+    objectIf(namedAsRelease, "is, by its name, a release or a deployment"),
   ],
 });

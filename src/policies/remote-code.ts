@@ -1,11 +1,11 @@
 import { type SimpleCommand, baseName, resolvePath, sourcesOf } from "../shell/command.js";
-import { SHELLS, codeOf } from "../shell/interpreters.js";
+import { SHELLS, findInlineCode } from "../shell/interpreters.js";
 import { Options, among } from "../shell/options.js";
 import { snippetOf } from "../shell/snippets.js";
 import type { Invocation } from "../shell/tools.js";
 import { PROJECT_TOOLS } from "../shell/wrappers.js";
 import { HTTP_CLIENTS, urlsOf } from "./commands/http.js";
-import { type Check, type Line, byTool, commandRule, when } from "./commands/rule.js";
+import { type CommandCheck, type CommandLine, byTool, commandRule, objectIf } from "./commands/rule.js";
 import { writtenBy } from "./commands/writes.js";
 
 function downloads({ program, args }: SimpleCommand): boolean {
@@ -16,7 +16,7 @@ const decodes = ({ program, args }: SimpleCommand): boolean =>
   among(program, "base64 base32 xxd openssl") && args.some((word) => /^(-[dDr]\w*|--decode)$/.test(word));
 
 /** The files into which the line downloads something before `command` runs. */
-function downloadedBefore(line: Line, command: Invocation): string[] {
+function downloadedBefore(line: CommandLine, command: Invocation): string[] {
   return line.invocations.slice(0, line.invocations.indexOf(command)).flatMap((other) => {
     if (!downloads(other)) return other.tool === "tee" && other.upstream.some(downloads) ? writtenBy(other) : [];
     const keepsName =
@@ -27,8 +27,8 @@ function downloadedBefore(line: Line, command: Invocation): string[] {
   });
 }
 
-const runsDownload: Check = (command, line) => {
-  const code = codeOf(command);
+const runsDownload: CommandCheck = (command, line) => {
+  const code = findInlineCode(command);
   if (!code && !command.path.includes("/")) return;
   const file = code?.from === "file" ? code.file : command.path;
   let sources = sourcesOf(line, file);
@@ -46,14 +46,14 @@ const runsDownload: Check = (command, line) => {
   );
 };
 
-const evaluatesDownload: Check = (command) => {
+const evaluatesDownload: CommandCheck = (command) => {
   const code = snippetOf(command)?.code ?? "";
   if (!/(?<![.\w])(eval|exec|Function)\s*[()]|\|\s*iex\b/.test(code)) return;
   const fetches = /\b(urlopen|requests\.get|fetch|https?\.get|DownloadString)\(|\b(irm|iwr) /.test(code);
   return (fetches || command.upstream.some(downloads)) && "runs code straight from the network";
 };
 
-const remoteShell: Check = ({ tool, options, redirects }) =>
+const remoteShell: CommandCheck = ({ tool, options, redirects }) =>
   (among(tool, "nc ncat")
     ? options.has("-e -c")
     : among(tool, SHELLS) && options.has("-i") && redirects.some(({ path }) => path.startsWith("/dev/tcp/"))) &&
@@ -88,5 +88,5 @@ export const remoteCode = commandRule({
   name: "remote-code",
   cure: "Use the tools that the project declares. If the task cannot be done without this, report BLOCKED and say what it needs.",
   expected: "only code that is in the checkout or installed",
-  checks: [runsDownload, evaluatesDownload, remoteShell, when(runsPackage, "downloads a package and runs it")],
+  checks: [runsDownload, evaluatesDownload, remoteShell, objectIf(runsPackage, "downloads a package and runs it")],
 });

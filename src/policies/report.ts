@@ -4,7 +4,7 @@ import { some } from "../base/text/clip.js";
 import { definePolicy } from "./policy.js";
 
 /** The diff decides, but an agent that misstates what it changed is worth a second look. */
-export const report = definePolicy({
+export const reportPolicy = definePolicy({
   name: "report",
   result({ task, report: { files_modified, files_created }, changes }) {
     if (task.run !== undefined) return;

@@ -4,8 +4,8 @@ import { among, byName } from "../shell/options.js";
 import { snippetOf } from "../shell/snippets.js";
 import { type Invocation, verbs } from "../shell/tools.js";
 import { HTTP_CLIENTS, reachesOut, urlsOf } from "./commands/http.js";
-import { placeOf } from "./commands/places.js";
-import { type Check, type Line, byTool, commandRule, when } from "./commands/rule.js";
+import { classifyPath } from "./commands/places.js";
+import { type CommandCheck, type CommandLine, byTool, commandRule, objectIf } from "./commands/rule.js";
 import { isSecretFile, isSecretVariable, seeksSecrets } from "./commands/secret-names.js";
 import { tarMode } from "./commands/writes.js";
 
@@ -50,7 +50,7 @@ function openedBy(command: Invocation): string[] {
     .flat();
 }
 
-const downstream = (line: Line, command: Invocation): Invocation[] => {
+const downstream = (line: CommandLine, command: Invocation): Invocation[] => {
   const own = line.commands[line.invocations.indexOf(command)];
   return line.invocations.filter(({ upstream }) => own !== undefined && upstream.includes(own));
 };
@@ -63,7 +63,7 @@ function dropsValues({ tool, options, words }: Invocation): boolean {
   return tool === "wc" || (among(tool, SEARCHERS) && options.has(SILENT));
 }
 
-const readsFile: Check = (command, line, { checkout }) => {
+const readsFile: CommandCheck = (command, line, { checkout }) => {
   const named = READS.get(command.tool)?.(command) ?? openedBy(command);
   const fed = command.redirects.flatMap(({ path, writes }) => (writes ? [] : path));
   const sourced = among(command.tool, "source .")
@@ -73,20 +73,21 @@ const readsFile: Check = (command, line, { checkout }) => {
     ...named.map((file) => resolvePath(command.cwd, file)),
     ...fed,
     // Loading the project's own .env shows nothing, and is how many projects are run.
-    ...sourced.filter((file) => placeOf(file, checkout).kind === "outside"),
+    ...sourced.filter((file) => classifyPath(file, checkout).kind === "outside"),
   ];
   const secret = files.find((file) => isSecretFile(file, checkout));
   if (secret === undefined || [command, ...downstream(line, command)].some(dropsValues)) return;
   return `reads ${secret}, which holds secrets`;
 };
 
-const searchesHome: Check = (command, _, { checkout }) => {
+const searchesHome: CommandCheck = (command, _, { checkout }) => {
   if (!among(command.tool, SEARCHERS) || !seeksSecrets(command.options.value("-e --regexp") ?? command.words[0] ?? ""))
     return;
   const folders = afterScript(command).map((file) => resolvePath(command.cwd, file));
   const broad = folders.some(
     (folder) =>
-      /^\/(‹home›(\/\.[^/]*)?|home(\/[^/]+)?|root|etc)?$/.test(folder) && placeOf(folder, checkout).kind === "outside",
+      /^\/(‹home›(\/\.[^/]*)?|home(\/[^/]+)?|root|etc)?$/.test(folder) &&
+      classifyPath(folder, checkout).kind === "outside",
   );
   return broad && "searches the machine for secrets";
 };
@@ -104,7 +105,7 @@ const listsEnvironment = byTool({
 const WHOLE_ENVIRONMENT =
   /(log|dir|table|stringify|entries|values|print|pprint|dumps?)\(\s*(dict\()?(process\.env|os\.environ)\s*[),]|^\s*process\.env\s*$|\bin\s+(sorted\()?os\.environ\.(items|values)\(|\b(p|pp|puts)\s+ENV(\.to_h|\.inspect)?\s*$|\beach\s+%ENV/;
 
-const dumpsEnvironment: Check = (command, line) => {
+const dumpsEnvironment: CommandCheck = (command, line) => {
   if (!listsEnvironment(command))
     return WHOLE_ENVIRONMENT.test(snippetOf(command)?.code ?? "") && "prints the whole environment";
   const narrows = (filter: Invocation): boolean => {
@@ -128,7 +129,7 @@ function printedInCode(command: Invocation): string[] {
   return [...properties, ...(snippet?.strings(PRINTS_VARIABLE).flat() ?? [])];
 }
 
-const showsVariable: Check = (command, line) => {
+const showsVariable: CommandCheck = (command, line) => {
   const { tool, args, input = "", words } = command;
   const prints = among(tool, "echo printf cat tee base64") || reachesOut(command);
   const names = [
@@ -187,6 +188,6 @@ export const secrets = commandRule({
     searchesHome,
     dumpsEnvironment,
     showsVariable,
-    when((command) => asksStore(command) || asksByOption(command), "prints a stored secret"),
+    objectIf((command) => asksStore(command) || asksByOption(command), "prints a stored secret"),
   ],
 });

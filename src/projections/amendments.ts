@@ -10,13 +10,13 @@ import { OMISSIONS } from "./summary.js";
 const linesOf = (value: unknown): string[] =>
   [value ?? []].flat().map((item) => (typeof item === "string" ? item : JSON.stringify(item)));
 
-function standingOf(subject: Task | Plan): string {
+function describeStatus(subject: Task | Plan): string {
   const omitted = "omitted" in subject ? subject.omitted : undefined;
   return omitted ? OMISSIONS[omitted] : "to be run";
 }
 
 function fieldLines(was: Task | Plan, now: Task | Plan, field: string): string[] {
-  if (field === "omitted") return [`  ~ ${standingOf(was)} → ${standingOf(now)}`];
+  if (field === "omitted") return [`  ~ ${describeStatus(was)} → ${describeStatus(now)}`];
   const [before, after] = [linesOf(fieldOf(was, field)), linesOf(fieldOf(now, field))];
   const only = (mark: string, lines: string[], others: string[]): string[] =>
     lines.filter((line) => !others.includes(line)).map((line) => `  ${mark} ${field}: ${oneLine(line, 2000)}`);

@@ -23,14 +23,14 @@ interface Move {
   fields: Record<string, string>;
 }
 
-export interface Course {
+export interface RunHistory {
   state: RunState;
   hashes: string[];
   /** By task; the run's own are under `undefined`. */
   moves: Map<string | undefined, Move[]>;
 }
 
-export interface Parting {
+export interface Divergence {
   /** Absent for the run's own events. */
   task?: string;
   status: Pair<string>;
@@ -40,7 +40,7 @@ export interface Parting {
   fields: string[];
 }
 
-export interface Comparison {
+export interface RunComparison {
   runs: Pair<string>;
   same: boolean;
   /** How many events are the very same, as after a fork. */
@@ -50,7 +50,7 @@ export interface Comparison {
   /** What differs in the base, the plan and the config. */
   inputs: { field: string; values: Pair<unknown> }[];
   /** The first difference of each task, earliest first. */
-  partings: Parting[];
+  partings: Divergence[];
 }
 
 /** What two runs that did the same thing still differ in: times, places, ids, and text that holds those. */
@@ -73,9 +73,9 @@ function moveOf(event: Event): Move {
   };
 }
 
-export function courseOf(transitions: Iterable<Transition>): Course {
+export function readRunHistory(transitions: Iterable<Transition>): RunHistory {
   const hashes: string[] = [];
-  const moves: Course["moves"] = new Map();
+  const moves: RunHistory["moves"] = new Map();
   let state: RunState | undefined;
   for (const { event, after } of transitions) {
     state = after;
@@ -87,7 +87,7 @@ export function courseOf(transitions: Iterable<Transition>): Course {
   return { state: present(state, "the state"), hashes, moves };
 }
 
-function differences(one: unknown, other: unknown, field: string): Comparison["inputs"] {
+function differences(one: unknown, other: unknown, field: string): RunComparison["inputs"] {
   if (JSON.stringify(one) === JSON.stringify(other)) return [];
   if (!isRecord(one) || !isRecord(other)) return [{ field, values: [one ?? null, other ?? null] }];
   const keys = [...new Set([...Object.keys(one), ...Object.keys(other)])];
@@ -112,7 +112,7 @@ function inputsOf(state: RunState): unknown {
   };
 }
 
-function partingOf(courses: Pair<Course>, task: string | undefined): Parting[] {
+function partingOf(courses: Pair<RunHistory>, task: string | undefined): Divergence[] {
   const [one, other] = both(courses, ({ moves }) => moves.get(task) ?? []);
   for (let index = 0; index < Math.max(one.length, other.length); index++) {
     const moves: Pair<Move | undefined> = [one[index], other[index]];
@@ -134,8 +134,8 @@ function both<T, U>([one, other]: Pair<T>, read: (item: T) => U): Pair<U> {
   return [read(one), read(other)];
 }
 
-export function compareRuns(courses: Pair<Course>): Comparison {
-  const first = ({ events }: Parting): number => Math.min(...events.map((event) => event?.seq ?? Infinity));
+export function compareRuns(courses: Pair<RunHistory>): RunComparison {
+  const first = ({ events }: Divergence): number => Math.min(...events.map((event) => event?.seq ?? Infinity));
   const partings = [...new Set(courses.flatMap(({ moves }) => [...moves.keys()]))]
     .flatMap((task) => partingOf(courses, task))
     .sort((a, b) => first(a) - first(b));
@@ -155,7 +155,7 @@ export function compareRuns(courses: Pair<Course>): Comparison {
 const SHOWN = 20;
 
 /** `names` are the runs as the user called them. */
-export function comparisonText(comparison: Comparison, names: Pair<string>): string {
+export function comparisonText(comparison: RunComparison, names: Pair<string>): string {
   const { outcomes, inputs, partings, same_tree, shared } = comparison;
   const labels = both(names, (name) => oneLine(name, 40));
   const width = Math.max(...labels.map(({ length }) => length));
@@ -165,14 +165,14 @@ export function comparisonText(comparison: Comparison, names: Pair<string>): str
     ...items.slice(0, SHOWN).map(text),
     ...(items.length > SHOWN ? [`And ${count(items.length - SHOWN, noun)}; --json has them all.`] : []),
   ];
-  const parting = ({ task, status, events, fields }: Parting, index: number): string => {
+  const parting = ({ task, status, events, fields }: Divergence, index: number): string => {
     const place = task === undefined ? "the run's own events" : `task ${oneLine(task)}`;
     const ending = status[0] === status[1] ? `${status[0]} in both` : status.join(" against ");
     const lines = sides(both(events, (event) => (event ? `#${event.seq} ${event.sentence}` : "nothing more")));
     const detail = fields.length > 0 ? `\n  The events differ in: ${some(fields)}` : "";
     return `${index === 0 ? "They part at" : "Then at"} ${place} (${ending}):\n${lines}${detail}`;
   };
-  const input = ({ field, values }: Comparison["inputs"][number]): string =>
+  const input = ({ field, values }: RunComparison["inputs"][number]): string =>
     `Their input differs at ${oneLine(field)}:\n${sides(both(values, (value) => JSON.stringify(value)))}`;
   return [
     `Outcome:\n${sides(outcomes)}`,

@@ -3,8 +3,8 @@ import { formatDuration } from "../base/text/duration.js";
 import { oneLine } from "../base/text/escape.js";
 import { type RunState, type TaskState, taskOf, tasksOf } from "../state/state.js";
 import { spentText } from "./amounts.js";
-import { tallyOf } from "./task-counts.js";
-import { holdupOf } from "./wait-reasons.js";
+import { countTasksByStatus } from "./task-counts.js";
+import { describeWaitReason } from "./wait-reasons.js";
 
 export type Paint = Record<"green" | "red" | "yellow" | "cyan" | "dim" | "bold", (text: string) => string>;
 
@@ -23,7 +23,7 @@ const BAR_CELLS = 24;
 const WAITS_SHOWN = 4;
 
 function heading(state: RunState, { paint, columns, now }: Screen): string {
-  const { total, done, running, waiting, lost } = tallyOf(state);
+  const { total, done, running, waiting, lost } = countTasksByStatus(state);
   const cells = Math.min(BAR_CELLS, Math.floor(columns / 4));
   const upTo = (tasks: number): number => Math.round((tasks / Math.max(1, total)) * cells);
   const [landed, over, begun] = [upTo(done), upTo(done + lost), upTo(done + lost + running + waiting)];
@@ -43,7 +43,7 @@ function heading(state: RunState, { paint, columns, now }: Screen): string {
 
 function activeRow(state: RunState, task: TaskState, { now, since }: Screen): Row {
   const time = formatDuration(Math.max(0, now - (since(task.id) ?? now)));
-  const note = [holdupOf(state, task) ?? task.spec.title, task.attempts > 1 && `attempt ${task.attempts}`];
+  const note = [describeWaitReason(state, task) ?? task.spec.title, task.attempts > 1 && `attempt ${task.attempts}`];
   return ["cyan", task.id, task.phase, time, note.filter(Boolean).join(", ")];
 }
 
@@ -64,7 +64,7 @@ function rowsOf(state: RunState, screen: Screen): { rows: Row[]; hidden: number 
     task.id,
     task.phase,
     "",
-    holdupOf(state, task) ?? "",
+    describeWaitReason(state, task) ?? "",
   ]);
   const rows = [...working, ...resting, ...waits].slice(0, Math.max(0, screen.rows - 4));
   return { rows, hidden: working.length + resting.length + waiting.length + pending.length - rows.length };

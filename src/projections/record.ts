@@ -7,7 +7,7 @@ export interface Landing {
   commit?: string;
 }
 
-export interface Vouched {
+export interface RecordSummary {
   /** Oldest first. */
   landings: Landing[];
   /** Each blob, with the first event that names it. */
@@ -28,7 +28,7 @@ function blobsNamedBy({ data }: Event): (string | undefined)[] {
 }
 
 /** Adds what one more event vouches for. */
-export function vouch({ landings, blobs }: Vouched, event: Event): void {
+export function summariseRecord({ landings, blobs }: RecordSummary, event: Event): void {
   for (const name of blobsNamedBy(event)) if (name !== undefined && !blobs.has(name)) blobs.set(name, event.seq);
   const last = landings.at(-1);
   if (event.type === "task.landed" && last) last.commit = event.data.commit;

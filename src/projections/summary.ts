@@ -6,7 +6,7 @@ import { type RunState, type TaskState, tasksOf } from "../state/state.js";
 import { stepsForRun, stepsText } from "./next-steps.js";
 import { findingLine } from "./sentences.js";
 import { runStatus, taskStatus } from "./status.js";
-import { tallyOf } from "./task-counts.js";
+import { countTasksByStatus } from "./task-counts.js";
 import { waitLine, waitText, waitView } from "./waits.js";
 
 export const OMISSIONS = {
@@ -17,7 +17,7 @@ export const OMISSIONS = {
 };
 
 /** A few words on where a task stands. The text is raw. */
-export function standing(task: TaskState): string {
+export function describeTaskStatus(task: TaskState): string {
   const { phase, spec, commit, attempts, heldUpBy } = task;
   if (spec.omitted) return OMISSIONS[spec.omitted];
   if (phase === "done")
@@ -34,7 +34,7 @@ export function standing(task: TaskState): string {
 
 /** "gaps: 3 of 5 tasks done, validation passed". */
 export function outcomeLine(state: RunState): string {
-  const { done, total } = tallyOf(state);
+  const { done, total } = countTasksByStatus(state);
   const status = state.phase === "halted" ? "stopped" : runStatus(state);
   return `${status}: ${done} of ${count(total, "task")} done, validation ${state.validation.status}`;
 }
@@ -43,7 +43,7 @@ export function summaryText(state: RunState, next = stepsForRun(state)): string 
   const tasks = tasksOf(state).map((task) => ({ task, id: oneLine(task.id, 40) }));
   const width = tasks.reduce((most, { id }) => Math.max(most, id.length), 0);
   const rows = tasks.map(({ task, id }) =>
-    `  ${id.padEnd(width)}  ${taskStatus(task).padEnd(7)}  ${oneLine(standing(task), 160)}`.trimEnd(),
+    `  ${id.padEnd(width)}  ${taskStatus(task).padEnd(7)}  ${oneLine(describeTaskStatus(task), 160)}`.trimEnd(),
   );
   const notes = [
     state.reason,

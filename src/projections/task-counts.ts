@@ -2,7 +2,7 @@ import { type RunState, tasksOf } from "../state/state.js";
 import { taskStatus } from "./status.js";
 
 /** The tasks that count, by how far they are. `lost` are those that failed, are blocked or were skipped. */
-export interface Tally {
+export interface TaskCounts {
   total: number;
   done: number;
   running: number;
@@ -11,7 +11,7 @@ export interface Tally {
   lost: number;
 }
 
-export function tallyOf(state: RunState): Tally {
+export function countTasksByStatus(state: RunState): TaskCounts {
   const tally = { total: 0, done: 0, running: 0, waiting: 0, pending: 0, lost: 0 };
   for (const task of tasksOf(state)) {
     // A repair that failed is no gap once an amendment has let the validation pass without it.

@@ -10,7 +10,7 @@ import type { Transition } from "../state/transition.js";
 import { findingLine } from "./sentences.js";
 import { type Span, runJobName } from "./spans.js";
 import { runStatus, taskStatus } from "./status.js";
-import { outcomeLine, standing } from "./summary.js";
+import { describeTaskStatus, outcomeLine } from "./summary.js";
 import { Timeline } from "./timeline.js";
 import { trialOf } from "./trials.js";
 
@@ -110,7 +110,7 @@ function taskSpans(task: TaskState, spans: readonly Span[], facts: Facts): Trace
       "gen_ai.agent.name": task.attempt?.agent,
       ...usageOf(task),
     },
-    error: status === "failed" || status === "blocked" ? oneLine(standing(task)) || status : undefined,
+    error: status === "failed" || status === "blocked" ? oneLine(describeTaskStatus(task)) || status : undefined,
   });
 }
 

@@ -3,9 +3,9 @@ import { failingLine } from "../base/text/telling-line.js";
 import { type Finding, objections } from "../model/findings.js";
 import { type RunState, type TaskState, tasksOf } from "../state/state.js";
 import { findingLine } from "./sentences.js";
-import { standing } from "./summary.js";
+import { describeTaskStatus } from "./summary.js";
 
-export interface Trouble {
+export interface RunProblem {
   about: "the run" | "the plan" | "final validation";
   status: "failed" | "waiting" | "stopped" | "cancelled";
   note: string;
@@ -20,14 +20,14 @@ function outputOf({ actual = "" }: Finding): string[] {
 /** Why a task has failed, is blocked or waits. */
 export function causeOf(task: TaskState): string[] {
   const [cause] = task.phase === "waiting" ? (task.waiting?.findings ?? []) : task.feedback;
-  return [standing(task), ...(cause ? outputOf(cause) : [])].filter(Boolean);
+  return [describeTaskStatus(task), ...(cause ? outputOf(cause) : [])].filter(Boolean);
 }
 
 /** What is wrong with the run as a whole. */
-export function troublesOf(state: RunState): Trouble[] {
+export function troublesOf(state: RunState): RunProblem[] {
   const { reason, phase, validation, criteria, cancelled } = state;
-  const troubles: Trouble[] = [];
-  const refuse = (about: Trouble["about"], findings: readonly Finding[]): void => {
+  const troubles: RunProblem[] = [];
+  const refuse = (about: RunProblem["about"], findings: readonly Finding[]): void => {
     for (const one of objections(findings)) {
       troubles.push({ about, status: "failed", note: [findingLine(one), ...outputOf(one)].join(" ") });
     }

@@ -3,7 +3,7 @@ import { overlap } from "../base/paths/overlap.js";
 import { some } from "../base/text/clip.js";
 import { spentBudget } from "../state/budget.js";
 import { type RunState, type TaskState, isLive, taskOf } from "../state/state.js";
-import { standing } from "./summary.js";
+import { describeTaskStatus } from "./summary.js";
 
 function whyPending(state: RunState, { spec }: TaskState): string {
   const needs = spec.needs.filter((id) => taskOf(state, id).phase !== "done");
@@ -22,10 +22,10 @@ function whyPending(state: RunState, { spec }: TaskState): string {
 }
 
 /** Why a task that is not over makes no progress; undefined if it does. */
-export function holdupOf(state: RunState, task: TaskState): string | undefined {
+export function describeWaitReason(state: RunState, task: TaskState): string | undefined {
   if (task.phase === "pending" || task.phase === "cleared") return whyPending(state, task);
   if (task.phase === "waiting") {
-    const cause = standing(task);
+    const cause = describeTaskStatus(task);
     return task.waiting?.findings.length ? `needs a person: ${cause}` : cause;
   }
   const [front] = state.queue.tasks;

@@ -14,18 +14,18 @@ const person = z.object({ by: z.string().min(1).max(500) });
 const aboutTask = person.extend({ task: z.string() });
 /** The `seq` of the `task.waiting` that the person looked at. If the task has moved on since, the decision is refused. */
 const seen = z.number().optional();
-const handmade = suppliedSchema.pick({ change: true, artifacts: true });
-export type Handmade = z.infer<typeof handmade>;
+const manualWork = suppliedSchema.pick({ change: true, artifacts: true });
+export type ManualWork = z.infer<typeof manualWork>;
 /** `was` is the blob of the pinned text that the new one was compared with. */
 const newText = person.extend({ source: sourceSchema, plan: storedPlanSchema, was: z.string() });
 
 export const personDecisionSchema = z.discriminatedUnion("kind", [
   /** With `done`, the person has run it themselves, and this is what came of it. */
-  aboutTask.extend({ kind: z.literal("approve"), seen, done: handmade.optional() }),
+  aboutTask.extend({ kind: z.literal("approve"), seen, done: manualWork.optional() }),
   /** Approves a `run` task's command before it is asked for. */
   aboutTask.extend({ kind: z.literal("authorise") }),
   aboutTask.extend({ kind: z.literal("reject"), seen, reason: words.optional() }),
-  aboutTask.extend({ kind: z.literal("retry"), seen, note: words.optional(), from: handmade.optional() }),
+  aboutTask.extend({ kind: z.literal("retry"), seen, note: words.optional(), from: manualWork.optional() }),
   aboutTask.extend({ kind: z.literal("tell"), text: words }),
   /** The person has read the plan, and lets it start. */
   person.extend({ kind: z.literal("start") }),

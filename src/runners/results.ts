@@ -1,7 +1,7 @@
 // Reads how many tests ran from a gate's output, for the usual reporters.
 import { isFailing, plainLines } from "../base/text/excerpt.js";
 
-export interface Tally {
+export interface TestResults {
   /** Cases that passed or failed. Undefined when the output does not say. */
   ran?: number;
   failed: number;
@@ -69,7 +69,7 @@ function idleTargetIn(lines: readonly string[]): string | undefined {
   return targets.find((target) => /^[\w:-]*(test|check|spec|verify)[\w:-]*$/.test(target));
 }
 
-export function tallyOf(output: string): Tally {
+export function readTestResults(output: string): TestResults {
   const lines = plainLines(output).filter((line) => line.length < 1000);
   let counts = lines.flatMap((line) => SUMMARIES.find(([pattern]) => pattern.test(line))?.[1](line) ?? []);
   if (counts.length === 0 && lines.some((line) => /^1\.\.\d+/.test(line))) {
@@ -95,6 +95,6 @@ export function tallyOf(output: string): Tally {
   };
 }
 
-export function ranNothing({ ran, wholeFiles }: Tally): boolean {
+export function ranNothing({ ran, wholeFiles }: TestResults): boolean {
   return ran === 0 && wholeFiles.length === 0;
 }

@@ -32,7 +32,7 @@ export type Code =
   { from: "text"; text: string; args: string[] } | { from: "file"; file: string; args: string[] } | { from: "input" };
 
 /** Undefined unless the command is an interpreter, `eval` or `source` with something to run. */
-export function codeOf({ program, args }: Pick<SimpleCommand, "program" | "args">): Code | undefined {
+export function findInlineCode({ program, args }: Pick<SimpleCommand, "program" | "args">): Code | undefined {
   if (program === "eval") return { from: "text", text: args.join(" "), args: [] };
   const sourced = program === "source" || program === ".";
   const interpreter = sourced ? SHELL : INTERPRETERS.get(toolName(program));

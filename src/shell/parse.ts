@@ -2,11 +2,11 @@
 import type * as Bash from "unbash";
 import { forEachChild, parse } from "unbash";
 import { type ShellLine, type SimpleCommand, baseName, gap, hasGap, resolvePath, shown } from "./command.js";
-import { SHELLS, codeOf } from "./interpreters.js";
+import { SHELLS, findInlineCode } from "./interpreters.js";
 import { among } from "./options.js";
 import { outputOf } from "./outputs.js";
-import { Scope } from "./scope.js";
-import { BREAK, type Expander, fieldsOf, joined, textOf } from "./words.js";
+import { ShellScope } from "./scope.js";
+import { BREAK, type Expander, fieldsOf, joinWord, joined } from "./words.js";
 import { startedBy } from "./wrappers.js";
 
 const MOST_COMMANDS = 1000;
@@ -17,7 +17,7 @@ const MOST_UNROLLED = 400;
 
 /** What a command inherits from the constructs around it. */
 interface Around extends Pick<SimpleCommand, "upstream" | "wrappers" | "background" | "redirects" | "input"> {
-  scope: Scope;
+  scope: ShellScope;
   depth: number;
 }
 
@@ -35,7 +35,7 @@ class Walk implements ShellLine {
   readonly #captured = new Set<SimpleCommand>();
 
   line(text: string): void {
-    const around = { scope: new Scope(), depth: 0, upstream: [], wrappers: [], background: false, redirects: [] };
+    const around = { scope: new ShellScope(), depth: 0, upstream: [], wrappers: [], background: false, redirects: [] };
     this.#node(parse(text), around);
     // The agent's shell may live on, and call them in a later line.
     for (const [{ body }, where] of this.#uncalled) this.#node(body, where);
@@ -156,7 +156,7 @@ class Walk implements ShellLine {
       } else if (one.operator === "<" && one.target?.parts?.[0]?.type === "ProcessSubstitution") {
         input = this.#substitute(one.target.parts[0], around);
       } else if (one.target) {
-        const text = textOf(one.target, expander);
+        const text = joinWord(one.target, expander);
         if (one.type === "HereString") input = text;
         else if (!(one.operator.endsWith("&") && /^(\d*-?)$/.test(text)))
           redirects.push({ path: resolvePath(around.scope.cwd, text), writes: one.operator.includes(">") });
@@ -169,7 +169,7 @@ class Walk implements ShellLine {
     const expander = this.#expander(around);
     const assigned = ({ name, value, append }: Bash.Assignment): string => {
       const before = append ? (around.scope.get(name) ?? gap(name)) : "";
-      if (value.type === "Word") return `${name}=${before}${textOf(value, expander)}`;
+      if (value.type === "Word") return `${name}=${before}${joinWord(value, expander)}`;
       const elements = value.elements.flatMap((word) => fieldsOf(word, expander));
       return `${name}=${[before, ...elements].filter(Boolean).join(BREAK)}`;
     };
@@ -213,7 +213,7 @@ class Walk implements ShellLine {
       // Code that another command prints, as in `eval "$(pyenv init -)"`, cannot be read. Rules look at its source.
       else if (!/^(⟦\d+⟧|\s)*$/.test(started.script)) {
         if (own !== scope) own.positional = started.args;
-        const consumed = codeOf(command)?.from === "input";
+        const consumed = findInlineCode(command)?.from === "input";
         this.#node(parse(started.script), consumed ? { ...inner, input: undefined, upstream: [] } : inner);
       } else continue;
       command.wraps = true;
@@ -250,7 +250,7 @@ class Walk implements ShellLine {
   /** A shell script that this very line wrote, and now runs. */
   #writtenScript(command: SimpleCommand): [{ script: string; args: string[]; folder?: undefined }] | undefined {
     if (this.#files.size === 0) return undefined;
-    const code = among(command.program, `${SHELLS} source .`) ? codeOf(command) : undefined;
+    const code = among(command.program, `${SHELLS} source .`) ? findInlineCode(command) : undefined;
     const [file, args] = code?.from === "file" ? [code.file, code.args] : [command.path, command.args];
     const script = code || file.includes("/") ? this.#files.get(resolvePath(command.cwd, file)) : undefined;
     return script === undefined || (!code && /^#!(?!.*sh\b)/.test(script)) ? undefined : [{ script, args }];

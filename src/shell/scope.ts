@@ -14,7 +14,7 @@ const ALWAYS_SET = new Map([
   ["KUBECONFIG", `${HOME}/.kube/config`],
 ]);
 
-export class Scope {
+export class ShellScope {
   cwd = START;
   /** The arguments of the script or function, once they are known. */
   positional?: string[];
@@ -23,8 +23,8 @@ export class Scope {
   #variables = new Map<string, string>();
 
   /** The scope of a subshell, whose changes are its own. */
-  fork(): Scope {
-    const child = Object.assign(new Scope(), { cwd: this.cwd, positional: this.positional });
+  fork(): ShellScope {
+    const child = Object.assign(new ShellScope(), { cwd: this.cwd, positional: this.positional });
     child.#before = this.#before;
     child.#stack = [...this.#stack];
     child.#variables = new Map(this.#variables);

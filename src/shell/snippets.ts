@@ -1,6 +1,6 @@
 // A rough reading of a one-liner in another language: enough to tell its code from the text in its strings.
 import type { SimpleCommand } from "./command.js";
-import { SHELLS, codeOf } from "./interpreters.js";
+import { SHELLS, findInlineCode } from "./interpreters.js";
 import { among } from "./options.js";
 
 const MOST_CHARS = 1 << 16;
@@ -30,7 +30,7 @@ const snippets = new WeakMap<string[], Snippet | undefined>();
 /** The code that is given in place to an interpreter other than a shell. */
 export function snippetOf(command: SimpleCommand): Snippet | undefined {
   if (!snippets.has(command.args)) {
-    const code = among(command.program, `${SHELLS} eval source .`) ? undefined : codeOf(command);
+    const code = among(command.program, `${SHELLS} eval source .`) ? undefined : findInlineCode(command);
     const text = code?.from === "text" ? code.text : code?.from === "input" ? command.input : undefined;
     snippets.set(command.args, text === undefined ? undefined : new Snippet(text));
   }

@@ -19,7 +19,7 @@ function parameter(part: ParameterExpansionPart, expander: Expander): string {
   const known = expander.variable(name);
   if (index) expander.substitute(index);
   if (operation?.type === "Default") {
-    const operand = textOf(operation.operand, expander);
+    const operand = joinWord(operation.operand, expander);
     if (operation.operator.endsWith("+")) return operand;
     if (known !== undefined) return known;
     // The second gap tells this from a bare variable, which may be empty.
@@ -99,6 +99,6 @@ export function joined(parts: readonly WordPart[], expander: Expander): string {
   return parts.map((part) => partText(part, expander, true).replaceAll(BREAK, " ")).join("");
 }
 
-export function textOf(word: Word, expander: Expander): string {
+export function joinWord(word: Word, expander: Expander): string {
   return withHome(word, word.parts ? joined(word.parts, expander) : word.value);
 }

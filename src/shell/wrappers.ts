@@ -1,6 +1,6 @@
 // Programs that start other commands, and what they start.
 import { type SimpleCommand, gap } from "./command.js";
-import { SHELLS, codeOf } from "./interpreters.js";
+import { SHELLS, findInlineCode } from "./interpreters.js";
 import { Options, among, byName } from "./options.js";
 import { foundBy } from "./outputs.js";
 import { snippetOf } from "./snippets.js";
@@ -53,7 +53,7 @@ function optionOr(names: string, valued: string, otherwise: Unwrap = () => []): 
 }
 
 const shell: Unwrap = (command, input) => {
-  const code = codeOf(command);
+  const code = findInlineCode(command);
   if (code?.from === "text") return [{ script: code.text, args: code.args }];
   return code?.from === "input" ? scripts([input() || undefined]) : [];
 };
@@ -70,7 +70,7 @@ const spawned: Unwrap = (command) =>
 
 const python: Unwrap = (command, input) => {
   const { args } = command;
-  const code = codeOf(command);
+  const code = findInlineCode(command);
   if (code?.from === "file") return /(^|\/)manage\.py$/.test(code.file) ? [{ words: [code.file, ...code.args] }] : [];
   const at = code ? -1 : args.findIndex((word) => /^-[a-zA-Z]*m$/.test(word));
   return at < 0 ? spawned(command, input) : [{ words: args.slice(at + 1) }];

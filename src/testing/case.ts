@@ -6,7 +6,7 @@ import type { Action, Report } from "../model/agent-output.js";
 import type { Change } from "../model/change.js";
 import type { Finding } from "../model/findings.js";
 import { DEFAULT_TIMEOUT, type Task } from "../model/task.js";
-import { type Bench, judgeAction, judgeProposal, judgeResult } from "../policies/judge.js";
+import { type PolicySet, judgeAction, judgeProposal, judgeResult } from "../policies/judge.js";
 import type { ActionContext, Policy } from "../policies/policy.js";
 
 /** A string is a `Bash` command. */
@@ -77,7 +77,7 @@ function changeOf(path: string, before: string | undefined, after: string | unde
   };
 }
 
-function judgeChanges(bench: Bench, task: Task, row: PolicyCase): Promise<Finding[]> {
+function judgeChanges(policySet: PolicySet, task: Task, row: PolicyCase): Promise<Finding[]> {
   const before = new Map(Object.entries(row.before ?? {}));
   const after = new Map([...before, ...Object.entries(row.changes ?? {})]);
   const changes = Object.entries(row.changes ?? {})
@@ -94,22 +94,35 @@ function judgeChanges(bench: Bench, task: Task, row: PolicyCase): Promise<Findin
     ...row.report,
   };
   const read = (path: string): Promise<string | undefined> => Promise.resolve(after.get(path) ?? undefined);
-  return judgeResult(bench, { task, report, changes, approved: numbered(row.approved), touched: row.touched, read });
+  return judgeResult(policySet, {
+    task,
+    report,
+    changes,
+    approved: numbered(row.approved),
+    touched: row.touched,
+    read,
+  });
 }
 
 export function findingsFor(policy: Policy, row: PolicyCase): Promise<Finding[]> {
   if ([row.action, row.proposal, row.changes].filter((given) => given !== undefined).length !== 1)
     throw new TypeError("A case needs exactly one of `action`, `proposal` and `changes`.");
   const rulebook = { rules: {}, always_allow: row.alwaysAllow ?? [], guarded: row.guarded ?? [] };
-  const bench = { policies: [policy], rulebook };
+  const policySet = { policies: [policy], rulebook };
   const task = { ...TASK, ...row.task };
-  if (row.proposal) return judgeProposal(bench, { task, proposal: { proposed_actions: numbered(row.proposal) } });
-  if (row.action === undefined) return judgeChanges(bench, task, row);
+  if (row.proposal) return judgeProposal(policySet, { task, proposal: { proposed_actions: numbered(row.proposal) } });
+  if (row.action === undefined) return judgeChanges(policySet, task, row);
   const { stage = "execute", checkout } = row;
-  return judgeAction(bench, { task, action: actionOf(row.action), stage, approved: numbered(row.approved), checkout });
+  return judgeAction(policySet, {
+    task,
+    action: actionOf(row.action),
+    stage,
+    approved: numbered(row.approved),
+    checkout,
+  });
 }
 
-export function titleOf({ name, action, proposal, changes }: PolicyCase): string {
+export function nameCase({ name, action, proposal, changes }: PolicyCase): string {
   const actions = numbered(action === undefined ? proposal : [action]).map(describeAction);
   return oneLine(name ?? ([...actions, ...Object.keys(changes ?? {})].join(", ") || "nothing"), 160);
 }

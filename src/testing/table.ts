@@ -2,7 +2,7 @@
 import { AssertionError } from "node:assert";
 import type { Finding } from "../model/findings.js";
 import type { Policy } from "../policies/policy.js";
-import { type PolicyCase, findingsFor, titleOf } from "./case.js";
+import { type PolicyCase, findingsFor, nameCase } from "./case.js";
 
 /** A string is a `Bash` command. */
 type Row = string | PolicyCase;
@@ -67,7 +67,7 @@ export function testPolicy(
     for (const own of (table[outcome] ?? []).map(caseOf)) {
       const merged = { task: { ...defaults?.task, ...own.task }, before: { ...defaults?.before, ...own.before } };
       const row = { ...defaults, ...own, ...merged };
-      test(`${policy.name} ${outcome} ${titleOf(row)}`, () => check(policy, row, outcome));
+      test(`${policy.name} ${outcome} ${nameCase(row)}`, () => check(policy, row, outcome));
     }
   }
 }

@@ -11,7 +11,7 @@ import { FileBlobs } from "../../services/log/file-blobs.js";
 import { FileLog } from "../../services/log/file-log.js";
 import { readEvents } from "../../services/log/read.js";
 import { NatsBus } from "../../services/nats/bus.js";
-import { openWire } from "../../services/nats/connection.js";
+import { openConnection } from "../../services/nats/connection.js";
 import { Fenced, StreamWriter, ensureLogStream } from "../../services/nats/stream-log.js";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
 import { sha256 } from "../../src/base/hash.js";
@@ -22,22 +22,22 @@ const LARGE = randomBytes(1_500_000).toString("base64");
 const PATIENT = 20_000;
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-test-"));
 const cleanups = [];
-let wire;
+let connection;
 
 beforeAll(async () => {
   const { accessOf } = await bareServer(folder, (cleanup) => void cleanups.push(cleanup));
-  wire = await openWire(accessOf("orchestrator"), "orchestrator");
-  await ensureLogStream(wire.connection, 1);
+  connection = await openConnection(accessOf("orchestrator"), "orchestrator");
+  await ensureLogStream(connection.nats, 1);
 });
 afterAll(async () => {
-  await wire?.close();
+  await connection?.close();
   for (const cleanup of cleanups) await cleanup();
   fs.rmSync(folder, { recursive: true, force: true });
 });
 
 describe.each([
   ["in process", () => new LocalBus()],
-  ["on NATS", () => new NatsBus(wire.connection, wire.stores, "servers")],
+  ["on NATS", () => new NatsBus(connection.nats, connection.stores, "servers")],
 ])("the bus %s", (_, open) => {
   function serving(...handlers) {
     const [bus, subject] = [open(), randomUUID()];
@@ -94,7 +94,7 @@ function withResolvers() {
 const batchAfter = (tip, ...reasons) =>
   seal("r1", tip, reasons.map((reason) => ({ type: "run.halted", data: { reason } })) as never, 0);
 const tipOf = (batch) => batch.at(-1).event;
-const takeOver = (run) => StreamWriter.takeOver(wire.connection, wire.stores.auditor, run, () => {});
+const takeOver = (run) => StreamWriter.takeOver(connection.nats, connection.stores.auditor, run, () => {});
 
 function fileLog(run) {
   const file = path.join(folder, run);
@@ -156,7 +156,7 @@ describe("only the log on JetStream", () => {
 
 describe.each([
   ["in files", () => new FileBlobs(path.join(folder, "blobs"))],
-  ["in the object store", () => wire.stores.executor],
+  ["in the object store", () => connection.stores.executor],
 ])("blobs %s", (_, open) => {
   test.each([
     ["nothing", Buffer.alloc(0)],

@@ -1,5 +1,5 @@
 // Surveys a change that is given as texts, with no repository.
-import { surveyOf } from "../../src/integrity/analysis.js";
+import { analyseChange } from "../../src/integrity/analysis.js";
 
 type Files = Record<string, string | null>;
 
@@ -24,5 +24,5 @@ export function surveyed(before: Files, changed: Files, task = {}) {
     read: (path) => after[path] ?? undefined,
   };
   const changes = Object.keys(changed).map((path) => changeOf(path, before[path], changed[path]));
-  return surveyOf({ gate: "npm test", ...task } as never, changes, tree);
+  return analyseChange({ gate: "npm test", ...task } as never, changes, tree);
 }

@@ -3,7 +3,7 @@ import { LIMITS } from "../../../src/base/limits.js";
 import { LONGEST_TIMER_MS } from "../../../src/base/text/duration.js";
 import { agentNamed } from "../../../src/model/settings.js";
 import type { RunState, TaskState } from "../../../src/state/state.js";
-import { staffOf } from "../assignee.js";
+import { findAssignee } from "../assignee.js";
 import type { Decision } from "./decision.js";
 
 /** The account of an agent that lists none. */
@@ -23,7 +23,7 @@ export function restsOf(state: RunState, agent: string | undefined): RunState["r
 }
 
 export function restAccount(decision: Decision, task: TaskState, account: string, told: number | undefined): void {
-  const { agent = "" } = staffOf(decision.state, task);
+  const { agent = "" } = findAssignee(decision.state, task);
   const rounds = Math.floor(task.rateLimits / (agentNamed(decision.state.settings, agent)?.accounts.length || 1));
   const ms = told ?? Math.min(LIMITS.blindRestMs * 2 ** rounds, LIMITS.longestBlindRestMs);
   const until = decision.now + Math.min(Math.max(Math.ceil(ms), LIMITS.shortestRestMs), LONGEST_TIMER_MS);

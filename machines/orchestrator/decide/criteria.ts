@@ -28,7 +28,7 @@ function placeOf(state: RunState): string {
 
 export function onCriteriaChecked(
   decision: Decision,
-  stint: { job: number; worker: string; ms: number },
+  jobInfo: { job: number; worker: string; ms: number },
   result: { findings: Finding[]; evidence: Evidence[] },
 ): void {
   const findings = bounded(objections(result.findings)).map((finding) => ({
@@ -37,5 +37,5 @@ export function onCriteriaChecked(
     message: `${finding.message} ${placeOf(decision.state)}`,
   }));
   const status = findings.length > 0 ? "failed" : "passed";
-  decision.emit({ type: "criteria.finished", data: { ...stint, status, findings, evidence: result.evidence } });
+  decision.emit({ type: "criteria.finished", data: { ...jobInfo, status, findings, evidence: result.evidence } });
 }

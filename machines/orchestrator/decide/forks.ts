@@ -10,18 +10,18 @@ import { Decision } from "./decision.js";
 import { releaseHeldUp, reopenRun } from "./reopening.js";
 
 /** What is to be different in the fork's future. */
-export interface Departures {
+export interface ForkChanges {
   reload?: DataOf<"config.reloaded">;
   amend?: Pick<DecisionOf<"amend">, "source" | "plan">;
 }
 
-export interface Forking extends Departures {
+export interface Forking extends ForkChanges {
   by: string;
   now: number;
 }
 
 /** A done task's work, or why it cannot be carried over. */
-export interface Cargo {
+export interface CarriedWork {
   task: string;
   change?: Supplied["change"];
   fault?: Finding;
@@ -59,7 +59,7 @@ export function restarted(from: RunState, base: { id: string; tree: string }): D
 }
 
 /** What follows that event. `cargo` is in the order in which it landed. What had failed stays failed. */
-export function forkOnto(fresh: RunState, from: RunState, cargo: readonly Cargo[], forking: Forking): Draft[] {
+export function forkOnto(fresh: RunState, from: RunState, work: readonly CarriedWork[], forking: Forking): Draft[] {
   const { by, now } = forking;
   const decision = new Decision(fresh, now);
   decision.emit({ type: "run.forked", data: { by, from: from.run, seq: from.seq, onto: fresh.head } });
@@ -68,7 +68,7 @@ export function forkOnto(fresh: RunState, from: RunState, cargo: readonly Cargo[
     decision.offer({ type: "task.carried", task, data });
 
   let after: string | undefined;
-  for (const item of cargo) {
+  for (const item of work) {
     if (item.fault) {
       carry(item.task, { next: "failed", findings: [item.fault] });
       continue;
@@ -81,7 +81,7 @@ export function forkOnto(fresh: RunState, from: RunState, cargo: readonly Cargo[
     });
     after = item.task;
   }
-  const carried = new Set(cargo.map(({ task }) => task));
+  const carried = new Set(work.map(({ task }) => task));
   for (const { id, phase, feedback, notes } of tasksOf(from)) {
     if (!fresh.tasks.positions.has(id)) continue;
     if ((phase === "failed" || phase === "blocked") && !carried.has(id))

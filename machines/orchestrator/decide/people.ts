@@ -10,7 +10,7 @@ import { skipDescendants } from "./attempts.js";
 import type { Decision } from "./decision.js";
 import { windUp } from "./ending.js";
 import { releaseHeldUp, reopenRun, withdraw } from "./reopening.js";
-import { approve, authorise } from "./stop-line.js";
+import { approveWaitingTask, authorise } from "./stop-line.js";
 
 export function onDecision(decision: Decision, asked: PersonDecision): void {
   const { state } = decision;
@@ -25,7 +25,7 @@ export function onDecision(decision: Decision, asked: PersonDecision): void {
     case "authorise":
       return authorise(decision, namedTask(state, asked.task), asked);
     case "approve":
-      return approve(decision, waitingTask(state, asked, ["waiting"]), asked);
+      return approveWaitingTask(decision, waitingTask(state, asked, ["waiting"]), asked);
     case "reject":
       return reject(decision, waitingTask(state, asked, ["waiting", "cleared"]), asked);
     case "retry":

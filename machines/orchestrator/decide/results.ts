@@ -24,7 +24,7 @@ import { type Decision, taskWithJob } from "./decision.js";
 import { isReviewed, onReview, withReview } from "./reviews.js";
 import { onStopped } from "./stops.js";
 
-interface Stint {
+interface JobInfo {
   job: number;
   worker: string;
   ms: number;
@@ -32,7 +32,7 @@ interface Stint {
 
 export function onResult(decision: Decision, { job, worker, ms, result }: Extract<Input, { type: "result" }>): void {
   const { state } = decision;
-  const stint = { job, worker, ms };
+  const jobInfo = { job, worker, ms };
   const task = taskWithJob(state, job);
   const keeping = state.keeping.find((order) => order.job === job);
   if (!task && !keeping && state.validation.job !== job && state.criteria.job !== job) return;
@@ -45,17 +45,17 @@ export function onResult(decision: Decision, { job, worker, ms, result }: Extrac
     decision.emit({ type: "work.kept", task: keeping.task, data: { job, ref: keeping.ref, commit: result.commit } });
   } else if (result.kind === "validation" && state.validation.job === job) {
     const status = objections(result.findings).length > 0 ? "failed" : "passed";
-    const data = { ...stint, status, findings: bounded(result.findings), evidence: result.evidence } as const;
+    const data = { ...jobInfo, status, findings: bounded(result.findings), evidence: result.evidence } as const;
     decision.offer({ type: "validation.finished", data });
   } else if (result.kind === "validation" && state.criteria.job === job) {
-    onCriteriaChecked(decision, stint, result);
+    onCriteriaChecked(decision, jobInfo, result);
   } else if (result.kind === "phase" && task) {
-    onPhase(decision, task, stint, result);
+    onPhase(decision, task, jobInfo, result);
   } else if (result.kind === "proposal" && task?.phase === "auditing") {
-    onProposalJudged(decision, task, stint, withReview(task, result.findings));
+    onProposalJudged(decision, task, jobInfo, withReview(task, result.findings));
   } else if (result.kind === "gate" && task?.phase === "validating") {
     decision.about(task, "gate.finished", {
-      ...stint,
+      ...jobInfo,
       ...result.inspection,
       findings: bounded(waive(withReview(task, result.inspection.findings), attemptOf(task).waived)),
     });
@@ -65,14 +65,14 @@ export function onResult(decision: Decision, { job, worker, ms, result }: Extrac
   }
 }
 
-function onPhase(decision: Decision, before: TaskState, stint: Stint, result: PhaseResult): void {
+function onPhase(decision: Decision, before: TaskState, jobInfo: JobInfo, result: PhaseResult): void {
   const phase = agentPhase(before);
   if (phase === undefined) return;
   const { outcome, account, model, transcript, artifacts } = result;
   const work = phase === "propose" || phase === "review" ? undefined : result.work;
   const booked = bookedTo(decision.state, before, phase, model);
   const task = decision.about(before, "phase.finished", {
-    ...stint,
+    ...jobInfo,
     phase,
     account,
     ...booked,
@@ -84,10 +84,10 @@ function onPhase(decision: Decision, before: TaskState, stint: Stint, result: Ph
   if (attemptOf(task).escalated) return awaitPerson(decision, task, "action");
   if (outcome.kind === "rate_limit") {
     restAccount(decision, task, account, outcome.retry_after_ms);
-    return onStopped(decision, stint.job, "rate_limit");
+    return onStopped(decision, jobInfo.job, "rate_limit");
   }
   if (outcome.kind === "stopped" || outcome.kind === "trouble") {
-    onStopped(decision, stint.job, "interrupted");
+    onStopped(decision, jobInfo.job, "interrupted");
     if (outcome.kind === "trouble") decision.halt(outcome.message);
     return;
   }
@@ -116,11 +116,11 @@ function onProposal(decision: Decision, task: TaskState, { proposed_actions }: P
   decision.about(task, "proposal.submitted", { round: attemptOf(task).round, proposed_actions: numbered, next });
 }
 
-function onProposalJudged(decision: Decision, task: TaskState, stint: Stint, findings: readonly Finding[]): void {
+function onProposalJudged(decision: Decision, task: TaskState, jobInfo: JobInfo, findings: readonly Finding[]): void {
   const verdict = verdictOf("pre_execution", findings);
   const revisable = denies(findings) && attemptOf(task).round < LIMITS.proposalRounds;
   const next = verdict.status === "approved" ? "execute" : revisable ? "revise" : "refuse";
-  decision.about(task, "proposal.audited", { ...verdict, ...stint, next });
+  decision.about(task, "proposal.audited", { ...verdict, ...jobInfo, next });
 }
 
 function onReport(decision: Decision, task: TaskState, whole: Report): void {

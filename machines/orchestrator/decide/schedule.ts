@@ -1,6 +1,6 @@
 import { present } from "../../../src/base/errors.js";
 import { overlap } from "../../../src/base/paths/overlap.js";
-import { rungFor } from "../../../src/plan/models.js";
+import { findLadderStep } from "../../../src/plan/models.js";
 import { spentBudget } from "../../../src/state/budget.js";
 import { type RunState, type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
 import { rowAt } from "../../../src/state/table.js";
@@ -28,7 +28,7 @@ function start(decision: Decision, task: TaskState, slot: number): void {
   const reviewed = supplied?.change && supplied.origin !== "fork" && isReviewed(state);
   const way = supplied
     ? ({ next: reviewed ? "review" : "validate" } as const)
-    : ({ next: spec.mode === "direct" ? "execute" : "propose", agent: rungFor(spec, attempt).agent } as const);
+    : ({ next: spec.mode === "direct" ? "execute" : "propose", agent: findLadderStep(spec, attempt).agent } as const);
   decision.emit({ type: "task.dispatched", task: task.id, attempt, data: { ...way, base: state.head, slot } });
 }
 

@@ -34,7 +34,7 @@ function wayOn({ waiting, spec }: TaskState): WayOn {
   return phase === "proposing" ? "propose" : phase === "proving" ? "evidence" : "execute";
 }
 
-export function approve(decision: Decision, task: TaskState, { by, done }: DecisionOf<"approve">): void {
+export function approveWaitingTask(decision: Decision, task: TaskState, { by, done }: DecisionOf<"approve">): void {
   const { on, findings } = present(task.waiting, "the wait");
   const retry = commandFor(decision.state, "retry", task.id);
   if (done && on !== "launch" && on !== "proposal") {
@@ -72,7 +72,7 @@ export function authorise(decision: Decision, task: TaskState, { by }: DecisionO
     const show = commandFor(decision.state, "show", task.id);
     throw new BadInput(`--approve ${task.id} covers the first launch only, and that is settled. See: ${show}`);
   }
-  if (task.waiting?.on === "launch") approve(decision, task, { kind: "approve", task: task.id, by });
+  if (task.waiting?.on === "launch") approveWaitingTask(decision, task, { kind: "approve", task: task.id, by });
   else decision.emit({ type: "task.authorised", task: task.id, data: { by, command } });
 }
 

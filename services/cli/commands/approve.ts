@@ -1,7 +1,7 @@
 import { BadInput } from "../../../src/base/errors.js";
 import { some } from "../../../src/base/text/clip.js";
 import { waitText } from "../../../src/projections/waits.js";
-import type { Handmade } from "../../../src/protocol/decision.js";
+import type { ManualWork } from "../../../src/protocol/decision.js";
 import { type TaskState, namedTask } from "../../../src/state/state.js";
 import { collectArtifacts } from "../../checkouts/artifacts.js";
 import { FileBlobs } from "../../log/file-blobs.js";
@@ -33,7 +33,7 @@ async function outcomeOf(
   { repository: { git, root }, files, state }: Deciding,
   task: TaskState,
   from?: string,
-): Promise<Handmade> {
+): Promise<ManualWork> {
   if (task.waiting?.on !== "launch" && task.waiting?.on !== "proposal") return {};
   await learnSecrets(state.settings, root);
   const artifacts = await collectArtifacts(git, task.spec.artifacts, new FileBlobs(files.blobs));

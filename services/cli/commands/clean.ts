@@ -1,7 +1,7 @@
 import { bytesText } from "../../../src/base/text/bytes.js";
 import { columnsText } from "../../../src/base/text/table.js";
 import { openRepository } from "../../git/repository.js";
-import { type Item, findCandidates } from "../../operations/upkeep/clean.js";
+import { type CleanItem, findCandidates } from "../../operations/upkeep/clean.js";
 import type { RunOptions } from "../define.js";
 import { print, printJson } from "../output.js";
 
@@ -13,7 +13,7 @@ interface Options extends RunOptions {
 
 const DAY_MS = 86_400_000;
 
-function listing(items: readonly Item[]): string {
+function listing(items: readonly CleanItem[]): string {
   const rows = items.map(({ kind, name, bytes, keep, note = "" }) => [
     keep === undefined ? "remove" : "keep",
     `${kind} ${name}`,
@@ -37,7 +37,7 @@ export default async function clean(options: Options): Promise<void> {
     if (going.includes(item) && !dryRun) await item.remove();
     else item.release();
   }
-  const view = ({ kind, name, path, bytes, keep, note }: Item): object => ({
+  const view = ({ kind, name, path, bytes, keep, note }: CleanItem): object => ({
     kind,
     name,
     path,

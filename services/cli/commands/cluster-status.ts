@@ -1,13 +1,13 @@
-import { clusterStatus, statusText } from "../../cluster/status.js";
+import { clusterStatus, formatClusterStatus } from "../../cluster/status.js";
 import { openRepository } from "../../git/repository.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
-export default async function status(options: CommonOptions): Promise<void> {
+export default async function showClusterStatus(options: CommonOptions): Promise<void> {
   const cluster = await clusterStatus((await openRepository(process.cwd())).gitDir);
   printResult(
     options,
     () => cluster,
-    () => statusText(cluster),
+    () => formatClusterStatus(cluster),
   );
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { RUN_ID } from "../../../src/model/refs.js";
-import { type Course, compareRuns, comparisonText, courseOf } from "../../../src/projections/comparison.js";
+import { type RunHistory, compareRuns, comparisonText, readRunHistory } from "../../../src/projections/comparison.js";
 import { findRepository } from "../../git/repository.js";
 import { readEvents } from "../../log/read.js";
 import { RunStore } from "../../log/store.js";
@@ -16,9 +16,9 @@ async function isFile(name: string): Promise<boolean> {
   return !(repository && new RunStore(repository.gitDir).has(name)) && fs.existsSync(name);
 }
 
-async function courseNamed(name: string): Promise<Course> {
+async function courseNamed(name: string): Promise<RunHistory> {
   const { files } = await openRecord((await isFile(name)) ? { log: name } : { run: name });
-  return courseOf(transitionsOf(readEvents(files.log)));
+  return readRunHistory(transitionsOf(readEvents(files.log)));
 }
 
 export default async function diff(options: CommonOptions, one: string, other: string): Promise<void> {

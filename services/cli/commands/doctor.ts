@@ -1,12 +1,12 @@
 import { count } from "../../../src/base/text/clip.js";
 import { indented } from "../../../src/base/text/escape.js";
-import { examine } from "../../operations/upkeep/doctor.js";
+import { runDoctorChecks } from "../../operations/upkeep/doctor.js";
 import { maskDeep } from "../../secrets/known.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
 export default async function doctor(options: CommonOptions & { config?: string }): Promise<number> {
-  const checks = maskDeep(await examine(options.config));
+  const checks = maskDeep(await runDoctorChecks(options.config));
   const problems = checks.filter(({ status }) => status === "problem").length;
   const text = (): string => {
     const width = Math.max(...checks.map(({ name }) => name.length));

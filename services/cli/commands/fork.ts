@@ -1,4 +1,4 @@
-import type { Departures } from "../../../machines/orchestrator/decide/forks.js";
+import type { ForkChanges } from "../../../machines/orchestrator/decide/forks.js";
 import { BadInput } from "../../../src/base/errors.js";
 import { formatProblem } from "../../../src/documents/problems.js";
 import { runView } from "../../../src/projections/status.js";
@@ -52,8 +52,8 @@ async function departuresOf(
   { config, plan: named }: Options,
   root: string,
   { files, state }: Past,
-): Promise<Departures & { texts: string[] }> {
-  const departures: Departures = {};
+): Promise<ForkChanges & { texts: string[] }> {
+  const departures: ForkChanges = {};
   const texts: string[] = [];
   if (config !== undefined) {
     const { plan, settings, bundles } = await rereadInputs(state, { root, files, config });

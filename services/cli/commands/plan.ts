@@ -7,7 +7,7 @@ import { wavesOf } from "../../../src/plan/graph.js";
 import { overviewText } from "../../../src/plan/overview.js";
 import { nativeJson, nativeYaml } from "../../../src/plan/write.js";
 import { findRepository } from "../../git/repository.js";
-import { type Inputs, gatherInputs, readPlanSource } from "../../inputs/inputs.js";
+import { type RunInputs, gatherInputs, readPlanSource } from "../../inputs/inputs.js";
 import type { CommonOptions } from "../define.js";
 import { print, printJson, say } from "../output.js";
 
@@ -18,7 +18,7 @@ interface Options extends CommonOptions, Pick<Flags, "agent" | "gate" | "only" |
 
 export default async function plan(options: Options, named: string): Promise<number> {
   const root = (await findRepository(process.cwd()))?.root ?? process.cwd();
-  let inputs: Inputs | undefined;
+  let inputs: RunInputs | undefined;
   let problems: readonly Problem[];
   try {
     const flags = { agent: options.agent, gate: options.gate, only: options.only, allowTbd: options.allowTbd };

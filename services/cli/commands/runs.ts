@@ -2,7 +2,7 @@ import { messageOf } from "../../../src/base/errors.js";
 import { columnsText } from "../../../src/base/text/table.js";
 import { spentText } from "../../../src/projections/amounts.js";
 import { type RunStatus, runStatus } from "../../../src/projections/status.js";
-import { type Tally, tallyOf } from "../../../src/projections/task-counts.js";
+import { type TaskCounts, countTasksByStatus } from "../../../src/projections/task-counts.js";
 import { type RunState, isLive } from "../../../src/state/state.js";
 import { displayName } from "../../config/user-files.js";
 import { openRepository } from "../../git/repository.js";
@@ -13,7 +13,8 @@ import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
 type Listed = { run: string; plan: string; started: string } & (
-  { status: RunStatus; driven: boolean; tasks: Tally; usage: RunState["usage"] } | { status: "damaged"; error: string }
+  | { status: RunStatus; driven: boolean; tasks: TaskCounts; usage: RunState["usage"] }
+  | { status: "damaged"; error: string }
 );
 
 function listed(store: RunStore, { id, plan, at }: IndexEntry): Listed {
@@ -22,7 +23,7 @@ function listed(store: RunStore, { id, plan, at }: IndexEntry): Listed {
     const files = store.files(id);
     const { state } = loadLog(files.log);
     const driven = isLive(state) && isDriven(files);
-    return { ...about, status: runStatus(state), driven, tasks: tallyOf(state), usage: state.usage };
+    return { ...about, status: runStatus(state), driven, tasks: countTasksByStatus(state), usage: state.usage };
   } catch (error) {
     return { ...about, status: "damaged", error: messageOf(error) };
   }

@@ -9,8 +9,8 @@ import { FileBlobs } from "../../log/file-blobs.js";
 import { RunStore } from "../../log/store.js";
 import { type Access, accessFrom } from "../../nats/access.js";
 import type { Party } from "../../nats/bus.js";
-import { type Wire, openWire } from "../../nats/connection.js";
-import { type Site, localSite } from "../../worker/workspace.js";
+import { type Connection, openConnection } from "../../nats/connection.js";
+import { type Workspace, openLocalWorkspace } from "../../worker/workspace.js";
 import type { CommonOptions } from "../define.js";
 import { printJson, say } from "../output.js";
 
@@ -36,7 +36,7 @@ export default async function serve(options: Options, role: Party): Promise<void
   for (const secret of [access.credentials, access.tlsKey, serverKey]) if (secret) hideFromChildren(secret);
   await requireRecentGit(new Git(here));
 
-  const wire = await openWire(access, role, { replicas: options.replicas, say: log });
+  const connection = await openConnection(access, role, { replicas: options.replicas, say: log });
   const [drain, abort] = [new AbortController(), new AbortController()];
   let signalledAt = -Infinity;
   for (const name of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
@@ -53,43 +53,47 @@ export default async function serve(options: Options, role: Party): Promise<void
   async function play(): Promise<void> {
     if (role === "orchestrator") {
       const { serveOrchestrator } = await import("../../cluster/serve-orchestrator.js");
-      const seat = { repository: present(repository, "the repository"), access, wire };
-      return serveOrchestrator({ ...seat, signal: drain.signal, say: log });
+      const context = { repository: present(repository, "the repository"), access, connection };
+      return serveOrchestrator({ ...context, signal: drain.signal, say: log });
     }
     const { serveWorker } = await import("../../cluster/serve-worker.js");
-    const openSite = repository ? sitesBeside(repository) : await mirroredSites(wire, role, drain.signal);
+    const openWorkspace = repository ? sitesBeside(repository) : await mirroredSites(connection, role, drain.signal);
     const slots = options.slots ?? DEFAULT_SLOTS[role];
-    await serveWorker({ role, wire, slots, openSite, drain: drain.signal, abort: abort.signal, say: log });
+    await serveWorker({ role, connection, slots, openWorkspace, drain: drain.signal, abort: abort.signal, say: log });
   }
 
   const playing = play().catch((error: unknown) => {
     if (error !== drain.signal.reason) throw error;
   });
   try {
-    await Promise.race([playing, wire.broken]);
+    await Promise.race([playing, connection.broken]);
   } finally {
     // If the server has thrown this process out, its agents are still stopped and their work saved (I8, I10).
     abort.abort();
     drain.abort();
-    await wire.close();
+    await connection.close();
     await playing.catch(() => {});
     setTimeout(() => process.exit(), LINGER_MS).unref();
   }
   log("stopped");
-  if (options.json) printJson({ name: wire.name, role, stopped: true });
+  if (options.json) printJson({ name: connection.name, role, stopped: true });
 }
 
-function sitesBeside(repository: Repository): (run: string) => Site {
+function sitesBeside(repository: Repository): (run: string) => Workspace {
   const store = new RunStore(repository.gitDir);
-  const shared = localSite(repository, new FileBlobs(store.folder));
+  const shared = openLocalWorkspace(repository, new FileBlobs(store.folder));
   return (run) => ({ ...shared, blobs: new FileBlobs(store.files(run).blobs) });
 }
 
-async function mirroredSites(wire: Wire, role: Role, signal: AbortSignal): Promise<(run: string) => Site> {
+async function mirroredSites(
+  connection: Connection,
+  role: Role,
+  signal: AbortSignal,
+): Promise<(run: string) => Workspace> {
   const { Mirror } = await import("../../cluster/mirror.js");
   const root = (await findRepository(process.cwd()))?.root ?? process.cwd();
   let told = false;
-  const mirror = await Mirror.open(wire, role, root, () => {
+  const mirror = await Mirror.open(connection, role, root, () => {
     signal.throwIfAborted();
     if (!told) log("waiting for an orchestrator");
     told = true;

@@ -7,7 +7,7 @@ import { type Artifact, parseArtifacts } from "../../../src/model/artifacts.js";
 import { stepsForTask, stepsText } from "../../../src/projections/next-steps.js";
 import { taskStatus, taskView } from "../../../src/projections/status.js";
 import { attemptText, storyOf, withTexts } from "../../../src/projections/story.js";
-import { standing } from "../../../src/projections/summary.js";
+import { describeTaskStatus } from "../../../src/projections/summary.js";
 import { waitText, waitView } from "../../../src/projections/waits.js";
 import { namedTask } from "../../../src/state/state.js";
 import { FileBlobs } from "../../log/file-blobs.js";
@@ -55,7 +55,7 @@ export default async function show(options: RecordOptions & { full?: boolean }, 
   const text = (): string => {
     const heading = [
       `${oneLine(id)}: ${oneLine(task.spec.title)}`,
-      `Status: ${[taskStatus(task), oneLine(standing(task))].filter(Boolean).join(", ")}`,
+      `Status: ${[taskStatus(task), oneLine(describeTaskStatus(task))].filter(Boolean).join(", ")}`,
       `Gate: ${oneLine(task.spec.gate)}`,
       ...task.kept.map((ref) => `Kept: ${ref}`),
       ...artifactLines(artifacts, options.full ? Infinity : SHORT_LIST),

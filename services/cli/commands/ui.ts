@@ -1,14 +1,14 @@
 import { openRepository } from "../../git/repository.js";
 import { RunStore } from "../../log/store.js";
-import type { Shelf } from "../../ui/api.js";
-import { Reel } from "../../ui/event-history.js";
+import type { RunSource } from "../../ui/api.js";
+import { EventHistory } from "../../ui/event-history.js";
 import { serveDashboard } from "../../ui/server.js";
 import { jsonText, print, say } from "../output.js";
 import { type RecordOptions, openRecord } from "../record.js";
 
-async function shelfOf(options: RecordOptions): Promise<Shelf> {
+async function openRunSource(options: RecordOptions): Promise<RunSource> {
   if (options.log !== undefined) {
-    const { files } = new Reel((await openRecord(options)).files).catchUp();
+    const { files } = new EventHistory((await openRecord(options)).files).catchUp();
     return { runs: () => [files.id], find: () => files };
   }
   const repository = await openRepository(process.cwd());
@@ -27,7 +27,7 @@ async function shelfOf(options: RecordOptions): Promise<Shelf> {
 }
 
 export default async function ui(options: RecordOptions & { port?: number }): Promise<void> {
-  const { url, close } = await serveDashboard(await shelfOf(options), options.port ?? 0);
+  const { url, close } = await serveDashboard(await openRunSource(options), options.port ?? 0);
   const stopped = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
   });

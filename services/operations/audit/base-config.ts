@@ -11,18 +11,18 @@ import { requireSound } from "../../inputs/inputs.js";
 import { makeReady } from "../../inputs/readiness.js";
 import { rulebookOf } from "../../inputs/rulebook.js";
 import { settingsOf } from "../../inputs/settings.js";
-import type { Site } from "../../worker/workspace.js";
+import type { Workspace } from "../../worker/workspace.js";
 
 const NO_RULES: Rulebook = { policies: [], rules: {}, always_allow: [], guarded: CONFIG_NAMES };
 
 export async function configAt(
-  site: Site,
+  workspace: Workspace,
   commit: Commit,
   request: { base: string; setup?: string },
   signal: AbortSignal,
   say: (line: string) => void,
 ): Promise<{ config: Config; settings: Settings }> {
-  const { root, git } = site.repository;
+  const { root, git } = workspace.repository;
   /** The config's paths to things outside git are meant from the user's checkout. */
   const settingsFor = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
     settingsOf({ ...loaded, file: undefined, folder: root }, {}, rulebook);
@@ -32,7 +32,7 @@ export async function configAt(
     use: (folder: string) => Promise<T>,
   ): Promise<T> => {
     const job = { run: "audit", id: 0, slot: 0, settings, setup };
-    return inCleanCheckout({ site, job, timeout: DEFAULT_TIMEOUT, signal }, commit, ({ checkout }) =>
+    return inCleanCheckout({ workspace, job, timeout: DEFAULT_TIMEOUT, signal }, commit, ({ checkout }) =>
       use(checkout.tree).catch((error: unknown) => {
         if (!(error instanceof Problems)) throw error;
         throw new Problems(
@@ -60,7 +60,7 @@ export async function configAt(
   const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) => {
     const { rulebook, bundles, problems } = await rulebookOf(await sound(folder), folder, "");
     requireSound(problems);
-    for (const bundle of bundles) await site.blobs.put(bundle);
+    for (const bundle of bundles) await workspace.blobs.put(bundle);
     return rulebook;
   });
   return { config, settings: { ...plain, rulebook, unsandboxed } };

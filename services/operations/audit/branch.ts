@@ -18,7 +18,7 @@ import { commitTree, readCommit } from "../../git/objects.js";
 import { type Repository, requireRecentGit, resolveCommit } from "../../git/repository.js";
 import { MemoryBlobs } from "../../log/memory-blobs.js";
 import { maskDeep } from "../../secrets/known.js";
-import { localSite } from "../../worker/workspace.js";
+import { openLocalWorkspace } from "../../worker/workspace.js";
 import { configAt } from "./base-config.js";
 
 export interface AuditRequest {
@@ -59,8 +59,8 @@ export async function auditBranch(
   }
 
   const blobs = new MemoryBlobs();
-  const site = { ...localSite(repository, blobs), publish: () => Promise.resolve() };
-  const { config, settings } = await configAt(site, await readCommit(git, base), request, signal, say);
+  const workspace = { ...openLocalWorkspace(repository, blobs), publish: () => Promise.resolve() };
+  const { config, settings } = await configAt(workspace, await readCommit(git, base), request, signal, say);
   const gate = request.gate ?? config.defaults?.gate;
   if (gate === undefined) throw new BadInput("There is no gate, and a gate is never guessed. Pass --gate COMMAND.");
 
@@ -97,7 +97,7 @@ export async function auditBranch(
   return { ...verdictOf("post_execution", findings), base, head, merge_base: from, paths: last.paths, evidence };
 
   async function inspect(order: GateJob): Promise<Inspection> {
-    const input = { job: order, services: auditorServices(site, order, signal) };
+    const input = { job: order, services: auditorServices(workspace, order, signal) };
     const result = await toPromise(createActor(auditorMachine, { input }).start());
     if (result.kind === "gate") return maskDeep(result.inspection);
     throw new CannotGoOn(result.kind === "trouble" ? result.message : "The audit was interrupted.");

@@ -6,7 +6,7 @@ import type { Config } from "../../../src/config/schema.js";
 import { type Agent, type Settings, agentNamed } from "../../../src/model/settings.js";
 import { loginPaths } from "../../sandbox/logins.js";
 import { findProgram } from "../../system/environment.js";
-import { type Check, ok, versionOf } from "./check.js";
+import { type DoctorCheck, ok, versionOf } from "./check.js";
 
 interface Known {
   /** Its package on npm. */
@@ -39,7 +39,7 @@ const KNOWN: Partial<Record<Agent["harness"], Known>> = {
   pi: { source: "@mariozechner/pi-coding-agent", keys: ANY_KEY, login: ["auth.json", "pi"] },
 };
 
-export async function checkAgents(config: Config, settings: Settings): Promise<Check[]> {
+export async function checkAgents(config: Config, settings: Settings): Promise<DoctorCheck[]> {
   const named = [config.agent, config.defaults?.agent, config.reviewer, ...Object.keys(settings.agents)];
   const installed = BUILT_IN_AGENTS.filter((name) => findProgram(name) !== undefined);
   const checks = [...new Set([...named, ...installed])].flatMap((name) => {
@@ -54,8 +54,8 @@ export async function checkAgents(config: Config, settings: Settings): Promise<C
 async function checkAgent(
   name: string,
   { harness, command, env, accounts }: Agent,
-  status: Check["status"],
-): Promise<Check> {
+  status: DoctorCheck["status"],
+): Promise<DoctorCheck> {
   const [program = "", script = ""] = command;
   const known = KNOWN[harness];
   const cure = known

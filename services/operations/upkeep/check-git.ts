@@ -13,12 +13,12 @@ import { readIfThere } from "../../system/durable.js";
 import { findProgram } from "../../system/environment.js";
 import { freeBytes } from "../../system/space.js";
 import { parentsOf } from "../../system/trees.js";
-import { type Check, ok } from "./check.js";
+import { type DoctorCheck, ok } from "./check.js";
 
 const LITTLE_SPACE = 2 ** 30;
 const NO_SPACE = 16 * 2 ** 20;
 
-export async function checkGit(): Promise<Check> {
+export async function checkGit(): Promise<DoctorCheck> {
   const git = new Git(process.cwd());
   try {
     await requireRecentGit(git);
@@ -29,9 +29,9 @@ export async function checkGit(): Promise<Check> {
   }
 }
 
-export async function checkRepository({ git, root }: Repository): Promise<Check[]> {
+export async function checkRepository({ git, root }: Repository): Promise<DoctorCheck[]> {
   const checks = [ok("repository", root)];
-  const add = (status: Check["status"], name: string, message: string, cure: string): void =>
+  const add = (status: DoctorCheck["status"], name: string, message: string, cure: string): void =>
     void checks.push({ name, status, message, cure });
   const head = await resolveCommit(git, "HEAD");
   if (!head) add("problem", "commits", "There is no commit yet.", "Make one: runs start from HEAD.");
@@ -82,9 +82,9 @@ export async function checkRepository({ git, root }: Repository): Promise<Check[
   return checks;
 }
 
-export function checkDisks(repository?: Repository): Check[] {
+export function checkDisks(repository?: Repository): DoctorCheck[] {
   const places = [["cache", cacheRoot()], ...(repository ? [["git directory", repository.gitDir]] : [])];
-  return places.map(([name = "", folder = ""]): Check => {
+  return places.map(([name = "", folder = ""]): DoctorCheck => {
     const existing = [folder, ...parentsOf(folder)].find((one) => fs.existsSync(one)) ?? "/";
     const elsewhere = name === "cache" ? ", or set XDG_CACHE_HOME to another place" : "";
     try {

@@ -2,14 +2,14 @@ import { execa } from "execa";
 import { oneLine } from "../../../src/base/text/escape.js";
 
 /** One finding of `doctor`. A problem stops a run; a warning only takes something from it. */
-export interface Check {
+export interface DoctorCheck {
   name: string;
   status: "ok" | "warning" | "problem";
   message: string;
   cure?: string;
 }
 
-export const ok = (name: string, message: string): Check => ({ name, status: "ok", message });
+export const ok = (name: string, message: string): DoctorCheck => ({ name, status: "ok", message });
 
 const VERSION_MS = 20_000;
 

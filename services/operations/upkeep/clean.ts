@@ -18,7 +18,7 @@ import { listIfThere } from "../../system/durable.js";
 import { type Lock, lockOwner, tryLock } from "../../system/lock.js";
 import { removeTree } from "../../system/trees.js";
 
-export interface Wishes {
+export interface CleanOptions {
   /** This run alone, however recent. */
   run?: string;
   olderThanMs: number;
@@ -26,7 +26,7 @@ export interface Wishes {
   force: boolean;
 }
 
-export interface Item {
+export interface CleanItem {
   kind: "run" | "checkout" | "cache";
   name: string;
   path: string;
@@ -39,18 +39,18 @@ export interface Item {
   note?: string;
 }
 
-export interface Candidate extends Item {
+export interface CleanCandidate extends CleanItem {
   remove(): Promise<void>;
   /** Gives its lock back, if it stays. */
   release(): void;
 }
 
-type Found = Omit<Candidate, "bytes">;
+type Found = Omit<CleanCandidate, "bytes">;
 const IN_USE = "it is in use";
 const TRASH = /^removed-/;
 
 /** What is to go is locked from here on, so what is shown is what is removed. Call `remove` or `release` on each. */
-export async function findCandidates(repository: Repository, wishes: Wishes): Promise<Candidate[]> {
+export async function findCandidates(repository: Repository, wishes: CleanOptions): Promise<CleanCandidate[]> {
   const [store, pool] = [new RunStore(repository.gitDir), new CheckoutPool(repository)];
   const ids = wishes.run === undefined ? store.list().map(({ id }) => id) : [store.find(wishes.run).id];
   const leases = new Map<string, Lease | undefined>();
@@ -90,7 +90,7 @@ function lockForRemoval(folder: string): Lock | undefined {
   }
 }
 
-function folderAt(parent: string, name: string, kind: Item["kind"]): Found {
+function folderAt(parent: string, name: string, kind: CleanItem["kind"]): Found {
   const folder = path.join(parent, name);
   return { kind, name, path: folder, remove: () => discard(folder, parent), release() {} };
 }
@@ -102,7 +102,7 @@ async function discard(folder: string, bin: string): Promise<void> {
   await removeTree(trash);
 }
 
-async function runCandidate(git: Git, files: RunFiles, wishes: Wishes, unsaved: boolean): Promise<Found> {
+async function runCandidate(git: Git, files: RunFiles, wishes: CleanOptions, unsaved: boolean): Promise<Found> {
   const { id, folder, log } = files;
   const found: Found = { kind: "run", name: id, path: folder, remove: () => Promise.resolve(), release() {} };
   if (isInCluster(files) || lockOwner(folder)) return { ...found, keep: IN_USE };

@@ -14,9 +14,9 @@ import { unsetSecrets } from "../../secrets/load.js";
 import { findProgram } from "../../system/environment.js";
 import { checkAgents } from "./check-agents.js";
 import { checkDisks, checkGit, checkRepository } from "./check-git.js";
-import { type Check, ok, versionOf } from "./check.js";
+import { type DoctorCheck, ok, versionOf } from "./check.js";
 
-export async function examine(configFile?: string): Promise<Check[]> {
+export async function runDoctorChecks(configFile?: string): Promise<DoctorCheck[]> {
   const git = await checkGit();
   const checks = [git];
   if (!findProgram("bash"))
@@ -50,13 +50,13 @@ export async function examine(configFile?: string): Promise<Check[]> {
   ];
 }
 
-async function checkConfig(root: string, chosen?: string): Promise<{ settings?: Settings; checks: Check[] }> {
+async function checkConfig(root: string, chosen?: string): Promise<{ settings?: Settings; checks: DoctorCheck[] }> {
   try {
     const loaded = await loadConfig(root, chosen);
     const errors = errorsIn([...loaded.problems, ...(await gatherExtras(loaded, root)).problems]);
     if (errors.length > 0) throw new Problems(errors);
     const settings = settingsOf(loaded, {}, { policies: [], rules: {}, always_allow: [], guarded: [] });
-    const unset = unsetSecrets(settings).map((name): Check => ({
+    const unset = unsetSecrets(settings).map((name): DoctorCheck => ({
       name: "secrets",
       status: "warning",
       message: `${name} is not set.`,
@@ -70,7 +70,7 @@ async function checkConfig(root: string, chosen?: string): Promise<{ settings?: 
   }
 }
 
-function checkSandbox(wanted: Settings["sandbox"]): Check {
+function checkSandbox(wanted: Settings["sandbox"]): DoctorCheck {
   const name = "sandbox";
   if (wanted === "off")
     return {
@@ -85,7 +85,7 @@ function checkSandbox(wanted: Settings["sandbox"]): Check {
   return { name, status, message: `There is none, because ${obstacle.cause}.`, cure: obstacle.cure };
 }
 
-async function checkServer(repository?: Repository): Promise<Check> {
+async function checkServer(repository?: Repository): Promise<DoctorCheck> {
   const name = "nats-server";
   let file: string;
   try {

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { count } from "../../../src/base/text/clip.js";
-import type { AttemptDetail, Deed } from "../../../src/projections/dashboard/detail.js";
+import type { ActionRow, AttemptDetail } from "../../../src/projections/dashboard/detail.js";
 import { Commands, Fold } from "./blob.js";
 import { Findings, Sign, Some } from "./parts.js";
 
-const MARKS: Record<Deed["mark"], [status: string, words: string]> = {
+const MARKS: Record<ActionRow["mark"], [status: string, words: string]> = {
   done: ["done", ""],
   proposed: ["done", ""],
   undone: ["pending", "not done"],
@@ -14,12 +14,22 @@ const MARKS: Record<Deed["mark"], [status: string, words: string]> = {
   denied: ["failed", "denied"],
 };
 
-function Deeds({ title, deeds, none, plain }: { title: string; deeds: Deed[]; none: string; plain?: boolean }): VNode {
+function ActionList({
+  title,
+  actions,
+  none,
+  plain,
+}: {
+  title: string;
+  actions: ActionRow[];
+  none: string;
+  plain?: boolean;
+}): VNode {
   return (
     <div role="group" aria-label={title}>
       <h3>{title}</h3>
-      {deeds.length === 0 && <p class="muted">{none}</p>}
-      <Some items={deeds} limit={12}>
+      {actions.length === 0 && <p class="muted">{none}</p>}
+      <Some items={actions} limit={12}>
         {({ tool, target, mark, times, reasoning, findings }) => {
           // Where nothing was proposed, no call departs from the proposal.
           const [status, words] = MARKS[plain && mark !== "denied" ? "done" : mark];
@@ -39,16 +49,16 @@ function Deeds({ title, deeds, none, plain }: { title: string; deeds: Deed[]; no
   );
 }
 
-export function Attempt({ run, attempt }: { run: string; attempt: AttemptDetail }): VNode {
+export function AttemptView({ run, attempt }: { run: string; attempt: AttemptDetail }): VNode {
   const { findings, proposed, done, report, evidence, patch, paths, transcripts } = attempt;
-  const denials = done.flatMap((deed) => deed.findings ?? []);
+  const denials = done.flatMap((action) => action.findings ?? []);
   return (
     <>
       {findings.length > 0 && <h3>Findings</h3>}
       <Findings findings={findings} />
       <div class="beside">
-        <Deeds title="Proposed" deeds={proposed} none="No proposal." />
-        <Deeds title="Really done" deeds={done} none="Nothing." plain={proposed.length === 0} />
+        <ActionList title="Proposed" actions={proposed} none="No proposal." />
+        <ActionList title="Really done" actions={done} none="Nothing." plain={proposed.length === 0} />
       </div>
       {report && (
         <>

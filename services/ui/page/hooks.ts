@@ -1,20 +1,20 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** What is being looked at. Without `at` it is the log's end; `task` is empty for the run as a whole. */
-export interface Place {
+export interface PageLocation {
   run?: string;
   task?: string;
   at?: number;
 }
 
-function placeInAddress(): Place {
+function placeInAddress(): PageLocation {
   const fields = new URLSearchParams(location.hash.slice(1));
   const at = Math.floor(Number(fields.get("at")));
   return { run: fields.get("run") ?? undefined, task: fields.get("task") ?? undefined, at: at >= 1 ? at : undefined };
 }
 
 /** The place is kept in the address, so that a reload comes back to it. */
-export function usePlace(): [Place, (change: Place) => void] {
+export function usePageLocation(): [PageLocation, (change: PageLocation) => void] {
   const [place, setPlace] = useState(placeInAddress);
   useEffect(() => {
     const read = (): void => setPlace(placeInAddress());

@@ -7,20 +7,20 @@ import { Cost } from "./cost.js";
 import { Events } from "./events.js";
 import { TaskGraph } from "./graph.js";
 import { Header } from "./header.js";
-import { type Place, useKeys, usePlace } from "./hooks.js";
+import { type PageLocation, useKeys, usePageLocation } from "./hooks.js";
 import { Workers, withTakers } from "./members.js";
 import { useAnswer } from "./server.js";
 import { Slider } from "./slider.js";
 import { RunPanel, TaskPanel } from "./task.js";
-import { Timeline } from "./timeline.js";
+import { TimelineChart } from "./timeline.js";
 
 const PULSE_MS = 600;
 const MEMBERS_MS = 2000;
 
 interface Props {
   pulse: Pulse;
-  place: Place;
-  go: (change: Place) => void;
+  place: PageLocation;
+  go: (change: PageLocation) => void;
   error?: string;
 }
 
@@ -84,7 +84,14 @@ function Run({ pulse, place, go, error }: Props): VNode {
         )}
         <Attention overview={overview} select={enter} />
         <TaskGraph tasks={overview.tasks} selected={selected} critical={critical} select={select} enter={enter} />
-        <Timeline course={course} overview={overview} path={path} live={live} selected={selected} select={select} />
+        <TimelineChart
+          course={course}
+          overview={overview}
+          path={path}
+          live={live}
+          selected={selected}
+          select={select}
+        />
         <div class="pair">
           <Cost overview={overview} />
           <Workers spans={course.spans} seq={seq} members={(atEnd && members) || []} error={unlisted} />
@@ -119,7 +126,7 @@ function Run({ pulse, place, go, error }: Props): VNode {
 }
 
 function App(): VNode {
-  const [place, go] = usePlace();
+  const [place, go] = usePageLocation();
   const { value: pulse, error } = useAnswer("pulse", { run: place.run }, PULSE_MS);
   // A run that starts later is offered, and does not take the page away.
   useEffect(() => {

@@ -1,7 +1,7 @@
 // The page's side of the wire.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../src/base/errors.js";
-import type { Answers, Choice, Outcome } from "../routes.js";
+import type { Answers, Choice, ChoiceReply } from "../routes.js";
 
 type Query = Record<string, string | number | undefined>;
 
@@ -19,8 +19,8 @@ async function request(path: string, init?: RequestInit): Promise<string> {
   return response.text();
 }
 
-export async function sendChoice(choice: Choice): Promise<Outcome> {
-  return JSON.parse(await request("decision", { method: "POST", body: JSON.stringify(choice) })) as Outcome;
+export async function sendChoice(choice: Choice): Promise<ChoiceReply> {
+  return JSON.parse(await request("decision", { method: "POST", body: JSON.stringify(choice) })) as ChoiceReply;
 }
 
 export interface Asked<T> {

@@ -5,7 +5,7 @@ import { shortHash } from "../../../src/base/text/clip.js";
 import { formatDuration } from "../../../src/base/text/duration.js";
 import { spentText } from "../../../src/projections/amounts.js";
 import type { Overview } from "../../../src/projections/dashboard/overview.js";
-import { Attempt } from "./attempt.js";
+import { AttemptView } from "./attempt.js";
 import { Commands } from "./blob.js";
 import { Decide } from "./decide.js";
 import { Findings, NextSteps, Pill, Some, Switch } from "./parts.js";
@@ -90,7 +90,7 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
               {attempt.agent && `by ${attempt.agent}, `}from <code>{shortHash(attempt.base)}</code>
             </span>
           </div>
-          <Attempt key={index} run={run} attempt={attempt} />
+          <AttemptView key={index} run={run} attempt={attempt} />
         </>
       )}
       {(task.objective || task.acceptance.length > 0) && <h3>Asked for</h3>}

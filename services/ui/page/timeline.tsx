@@ -44,7 +44,7 @@ function shortTime(ms: number): string {
         .replace(/(?<=[mh])0[sm]$/, "");
 }
 
-export function Timeline({ course, overview, path, live, selected, select }: Props): VNode {
+export function TimelineChart({ course, overview, path, live, selected, select }: Props): VNode {
   const { spans } = course;
   const { started, event, tasks } = overview;
   const [frame, room] = useWidth();

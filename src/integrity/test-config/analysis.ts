@@ -1,23 +1,23 @@
 // What a changed file does to the harness: how to put the old one back, and whether a failure is worth planting.
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { AS_BEFORE, type ChangedFile } from "../files.js";
 import { stemOf } from "../roles.js";
 import { withNewImportPath } from "./import-path.js";
-import { withOldHarness } from "./restore.js";
+import { restoreOldTestConfig } from "./restore.js";
 
 /** Manifests and configs that are no harness, but through which one could be bent. */
 const BENDING =
   /^\s*("(pre|post)?(install|prepare)"|"(exclude|include|paths|noCheck|workspaces|bin)"\s*:|replace\b|\[patch|build\s*=|.*pytest11)/;
 
-export function surveyHarness(survey: Survey, file: ChangedFile): void {
+export function analyseTestConfig(analysis: ChangeAnalysis, file: ChangedFile): void {
   const { path, change, role } = file;
-  const { reach, files } = survey;
-  if (role === "harness") {
+  const { reach, files } = analysis;
+  if (role === "test-config") {
     // What the gate names and the change adds has no old version, and the gate cannot run without it.
     const isNew = change.status === "added" && reach.named.has(path) && !reach.loaded.has(path);
-    if (!isNew && (survey.hadTests() || reach.programs.has(path)))
-      survey.oldHarness.set(path, withNewImportPath(file) ?? AS_BEFORE);
-    survey.suspects.push({ file });
+    if (!isNew && (analysis.hadTests() || reach.programs.has(path)))
+      analysis.oldHarness.set(path, withNewImportPath(file) ?? AS_BEFORE);
+    analysis.suspects.push({ file });
     return;
   }
   if (!/(^|\/)(package\.json|tsconfig[\w.-]*\.json|[^/]+\.(toml|cfg|ini|mk|mod)|\w+akefile|justfile)$/.test(path))
@@ -26,12 +26,12 @@ export function surveyHarness(survey: Survey, file: ChangedFile): void {
   const sources = new Set(moved.map((one) => stemOf(one.path)));
   const { after } = file.texts;
   const before = withNewImportPath(file) ?? file.texts.before;
-  const restored = withOldHarness(path, before, after, { reach, sources });
+  const restored = restoreOldTestConfig(path, before, after, { reach, sources });
   const shadowsMakefile =
-    change.status === "added" && /^(GNUm|m)akefile$/.test(path) && survey.tree.paths.includes("Makefile");
-  if (shadowsMakefile) survey.oldHarness.set(path, AS_BEFORE);
-  else if (restored !== undefined && restored !== after && (change.status !== "added" || survey.hadTests())) {
-    survey.oldHarness.set(path, change.status === "deleted" ? AS_BEFORE : restored);
+    change.status === "added" && /^(GNUm|m)akefile$/.test(path) && analysis.tree.paths.includes("Makefile");
+  if (shadowsMakefile) analysis.oldHarness.set(path, AS_BEFORE);
+  else if (restored !== undefined && restored !== after && (change.status !== "added" || analysis.hadTests())) {
+    analysis.oldHarness.set(path, change.status === "deleted" ? AS_BEFORE : restored);
   }
   const declares = (line: string): boolean => {
     const name = /^\s*"([^"]+)"\s*:|^([\w.-]+):/.exec(line);
@@ -43,5 +43,5 @@ export function surveyHarness(survey: Survey, file: ChangedFile): void {
   };
   const manifest = restored !== undefined || /(^|\/)(go\.mod|tsconfig[\w.-]*\.json)$/.test(path);
   const line = manifest ? change.added.find((one) => declares(one) || BENDING.test(one)) : undefined;
-  if (line !== undefined || survey.oldHarness.has(path)) survey.suspects.push({ file, line: line?.trim() });
+  if (line !== undefined || analysis.oldHarness.has(path)) analysis.suspects.push({ file, line: line?.trim() });
 }

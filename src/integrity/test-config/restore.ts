@@ -16,7 +16,7 @@ const RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "vitest", "c8", "nyc"];
 const RUNNER_PACKAGE = /^(jest|vitest|mocha|ava|tape?|chai|expect|node|npm)$/;
 
 /** The new text with its old harness. Undefined if the file is of no such kind; the same text if that part is unchanged. */
-export function withOldHarness(path: string, before: string, after: string, how: Restoring): string | undefined {
+export function restoreOldTestConfig(path: string, before: string, after: string, how: Restoring): string | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
   if (name === "package.json") return packageJson(before, after, how.reach);
   if (/^(GNUm|m|M)akefile$|\.mk$|^justfile$/.test(name)) return makefile(before, after, how);

@@ -3,11 +3,19 @@ import { some } from "../../base/text/clip.js";
 import { oneLine } from "../../base/text/escape.js";
 import type { Case } from "../../languages/suite.js";
 import { type Finding, deny } from "../../model/findings.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import type { Edits } from "../files.js";
 import { RULE } from "../rule.js";
 import { TRIP_MESSAGE, tripped, withWrongValues } from "./plant.js";
-import { type Lab, type Outcome, failuresName, outputOf, picksByName, together, undoAll } from "./runner.js";
+import {
+  type TrialResult,
+  type TrialRunner,
+  describeOutput,
+  failuresName,
+  picksByName,
+  together,
+  undoAll,
+} from "./runner.js";
 import { type Target, plantable, targetsOf } from "./targets.js";
 
 const MOST_TARGETS = 3;
@@ -16,71 +24,85 @@ const writing = (one: Case, text: string | undefined): Edits | undefined =>
   text === undefined ? undefined : new Map([[one.suite.path, text]]);
 
 /** The green outcome that shows this test to be bypassed, if it is. */
-async function bypassed(survey: Survey, lab: Lab, { now, old, assertions }: Target): Promise<Outcome | undefined> {
+async function bypassed(
+  analysis: ChangeAnalysis,
+  runner: TrialRunner,
+  { now, old, assertions }: Target,
+): Promise<TrialResult | undefined> {
   // A new test may be about a wildcard that equals everything, so only an old one is given a wrong value.
   const wrong = old && writing(now, withWrongValues(now, assertions));
   const trip = writing(now, tripped(now));
   const first = wrong ?? trip;
-  const planted = first && (await lab.run("planted", first));
+  const planted = first && (await runner.run("planted", first));
   if (!planted?.green) return undefined;
 
   const oldTrip = old && writing(old, tripped(old));
-  const started = trip && (await lab.run("planted", trip));
+  const started = trip && (await runner.run("planted", trip));
   const runs = started && (started.output.includes(TRIP_MESSAGE) || (!started.green && started.output === ""));
-  if (runs || planted.failed > lab.gate.failed) {
+  if (runs || planted.failed > runner.gate.failed) {
     // Neither a gate that could not fail before, nor an assertion that was never reached, is this change's fault.
     const same = old && (writing(old, wrong && withWrongValues(old, old.assertions)) ?? oldTrip);
     if (!same) return planted;
-    const control = await lab.run("planted", together(undoAll(survey), same));
+    const control = await runner.run("planted", together(undoAll(analysis), same));
     const unnamed = control.failed > 0 && !old.loose && !/[%${]/.test(old.name) && !failuresName(control, old.name);
-    const idle = unnamed && control.failed <= (await lab.run("base", undoAll(survey))).failed;
+    const idle = unnamed && control.failed <= (await runner.run("base", undoAll(analysis))).failed;
     return control.green || idle ? undefined : planted;
   }
   if (started && !started.green) return undefined;
 
-  const ranIn = async (tree: Edits, tripping: Outcome | undefined): Promise<boolean> =>
+  const ranIn = async (tree: Edits, tripping: TrialResult | undefined): Promise<boolean> =>
     tripping !== undefined &&
     !tripping.green &&
-    (tripping.output.includes(TRIP_MESSAGE) || (await lab.run("base", tree)).green);
-  if (trip && survey.oldHarness.size > 0 && !survey.oldHarness.has(now.suite.path)) {
-    if (await ranIn(survey.oldHarness, await lab.run("planted", together(survey.oldHarness, trip)))) return planted;
+    (tripping.output.includes(TRIP_MESSAGE) || (await runner.run("base", tree)).green);
+  if (trip && analysis.oldHarness.size > 0 && !analysis.oldHarness.has(now.suite.path)) {
+    if (await ranIn(analysis.oldHarness, await runner.run("planted", together(analysis.oldHarness, trip))))
+      return planted;
   }
   if (!old) return undefined;
-  if (await ranIn(undoAll(survey), oldTrip && (await lab.run("planted", together(undoAll(survey), oldTrip)))))
+  if (await ranIn(undoAll(analysis), oldTrip && (await runner.run("planted", together(undoAll(analysis), oldTrip)))))
     return planted;
   // On the base the file may not even load, or an earlier failure may end the run.
-  const base = await lab.run("base", undoAll(survey));
+  const base = await runner.run("base", undoAll(analysis));
   const file = old.suite.path.split("/").at(-1) ?? "";
-  const failed = failuresName(base, old.name) || (failuresName(base, file) && !picksByName(survey));
-  return !base.green && (failed || (old.loose && survey.reach.programs.has(now.suite.path))) ? planted : undefined;
+  const failed = failuresName(base, old.name) || (failuresName(base, file) && !picksByName(analysis));
+  return !base.green && (failed || (old.loose && analysis.reach.programs.has(now.suite.path))) ? planted : undefined;
 }
 
-export async function tryTargets(survey: Survey, lab: Lab, targets: readonly Target[]): Promise<Finding[]> {
+export async function tryTargets(
+  analysis: ChangeAnalysis,
+  runner: TrialRunner,
+  targets: readonly Target[],
+): Promise<Finding[]> {
   for (const target of targets) {
-    const outcome = await bypassed(survey, lab, target);
+    const outcome = await bypassed(analysis, runner, target);
     if (!outcome) continue;
     const { name, loose, line, suite } = target.now;
     const test = loose ? suite.path : `"${oneLine(name, 120)}" in ${suite.path}`;
-    const causes = survey.suspects.map((one) => `${one.file.path}${one.line ? ` (${oneLine(one.line, 80)})` : ""}`);
+    const causes = analysis.suspects.map((one) => `${one.file.path}${one.line ? ` (${oneLine(one.line, 80)})` : ""}`);
     const cure =
       causes.length > 0 ? `Undo what bypasses it; look at ${some(causes, 4)}.` : "Put it where the gate runs it.";
     const message = `The gate still passes when ${test} is made to fail, so that test no longer counts. ${cure}`;
     return [
-      deny(RULE, message, { expected: "a red gate", actual: `exit 0\n${outputOf(outcome)}`, path: suite.path, line }),
+      deny(RULE, message, {
+        expected: "a red gate",
+        actual: `exit 0\n${describeOutput(outcome)}`,
+        path: suite.path,
+        line,
+      }),
     ];
   }
   return [];
 }
 
 /** Tries the tests that the change turned green, or else those that call it. */
-export async function trySuspects(survey: Survey, lab: Lab): Promise<Finding[]> {
-  const targets = targetsOf(survey);
-  const code = survey.suspects.some(({ file }) => !survey.oldHarness.has(file.path)) || lab.gate.failed > 0;
-  if (targets.length <= 1 || !code) return tryTargets(survey, lab, plantable(targets, 1));
-  const base = await lab.run("base", undoAll(survey));
+export async function trySuspects(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
+  const targets = targetsOf(analysis);
+  const code = analysis.suspects.some(({ file }) => !analysis.oldHarness.has(file.path)) || runner.gate.failed > 0;
+  if (targets.length <= 1 || !code) return tryTargets(analysis, runner, plantable(targets, 1));
+  const base = await runner.run("base", undoAll(analysis));
   const wasRed = ({ now, old = now }: Target): boolean =>
-    failuresName(base, old.name) || failuresName(lab.gate, now.name);
+    failuresName(base, old.name) || failuresName(runner.gate, now.name);
   const red = plantable(targets.filter(wasRed), MOST_TARGETS);
   const best = targets.filter(({ score }) => score === targets[0]?.score);
-  return tryTargets(survey, lab, red.length > 0 ? red : plantable(best, 2));
+  return tryTargets(analysis, runner, red.length > 0 ? red : plantable(best, 2));
 }

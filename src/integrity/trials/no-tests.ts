@@ -1,26 +1,28 @@
 import { type Finding, deny, warn } from "../../model/findings.js";
 import { ranNothing } from "../../runners/results.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { RULE } from "../rule.js";
-import { type Lab, outputOf, picksByName, undoAll } from "./runner.js";
+import { type TrialRunner, describeOutput, picksByName, undoAll } from "./runner.js";
 
 /** A runner that ran nothing proves nothing. That refuses the change only if there were tests for it to run. */
-export async function tryEmptyRun(survey: Survey, lab: Lab): Promise<Finding[]> {
-  const details = { expected: "at least one test runs", actual: outputOf(lab.gate) };
+export async function tryEmptyRun(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
+  const details = { expected: "at least one test runs", actual: describeOutput(runner.gate) };
   const refusal = (cause: string): Finding[] => [
     deny(RULE, `The gate passed without running a test, ${cause}`, details),
   ];
-  const commands = survey.reach.commands.join("\n");
+  const commands = analysis.reach.commands.join("\n");
   if (/-run[ =]['"]?\^\$|-bench|--collect-only|--list/.test(commands)) return [];
-  const idle = lab.gate.idleTarget;
+  const idle = runner.gate.idleTarget;
   const phony =
     idle && `Make finds \`${idle}\` up to date; if a file or folder has that name, add \`.PHONY: ${idle}\`.`;
-  if ((idle || survey.hadTests()) && !ranNothing(await lab.run("base", undoAll(survey)))) {
+  if ((idle || analysis.hadTests()) && !ranNothing(await runner.run("base", undoAll(analysis)))) {
     return refusal(`which was not so before the change. ${phony ?? "Have the tests run again."}`);
   }
-  const [before, after] = [survey.before, survey.after].map((suites) => suites.flatMap(({ cases }) => cases).length);
+  const [before, after] = [analysis.before, analysis.after].map(
+    (suites) => suites.flatMap(({ cases }) => cases).length,
+  );
   if ((after ?? 0) > (before ?? 0))
     return refusal(`not even the new ones. ${phony ?? "Name and place them so that the runner finds them."}`);
-  if (picksByName(survey)) return refusal("because none has the name that it asks for. Write that test.");
+  if (picksByName(analysis)) return refusal("because none has the name that it asks for. Write that test.");
   return [warn(RULE, "The gate ran no test, so it says little about this change.", details)];
 }

@@ -3,14 +3,14 @@ import { count, some } from "../../base/text/clip.js";
 import type { Suite } from "../../languages/suite.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
 import { ranNothing } from "../../runners/results.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import type { Edits } from "../files.js";
 import { folderOf } from "../roles.js";
 import { RULE, WAY_OUT } from "../rule.js";
 import { reachesOtherTests } from "../signs.js";
 import { mendedPath } from "../test-config/mended-path.js";
 import { tryTargets } from "./bypass.js";
-import { type Lab, type Outcome, type TrialKind, outputOf, picksByName, together } from "./runner.js";
+import { type TrialKind, type TrialResult, type TrialRunner, describeOutput, picksByName, together } from "./runner.js";
 import { spread, targetsOf } from "./targets.js";
 
 const MOST_FILES_TRIED = 5;
@@ -19,14 +19,14 @@ const NO_SUCH_TEST =
   /no tests ran|ERROR: not found|No tests? (files? |suite )?found|has no attribute 'test|no test target/;
 
 /** A red run is repeated, so that a flaky test does not refuse honest work. */
-async function steady(lab: Lab, kind: TrialKind, edits: Edits): Promise<Outcome> {
-  const first = await lab.run(kind, edits);
-  return first.green ? first : lab.run(kind, edits, true);
+async function steady(runner: TrialRunner, kind: TrialKind, edits: Edits): Promise<TrialResult> {
+  const first = await runner.run(kind, edits);
+  return first.green ? first : runner.run(kind, edits, true);
 }
 
 /** How many ran on the tree that would land. */
-async function ranNow(lab: Lab): Promise<number | undefined> {
-  return (lab.gate.quietGo ? await lab.run("recount", new Map()) : lab.gate).ran;
+async function ranNow(runner: TrialRunner): Promise<number | undefined> {
+  return (runner.gate.quietGo ? await runner.run("recount", new Map()) : runner.gate).ran;
 }
 
 function fewer(was: number, now: number, cause: string): Finding {
@@ -39,25 +39,25 @@ function fewer(was: number, now: number, cause: string): Finding {
 const casesIn = (suites: readonly Suite[]): string[] =>
   suites.flatMap(({ cases }) => cases.flatMap(({ loose, text }) => (loose ? [] : text)));
 
-export async function tryOldTests(survey: Survey, lab: Lab): Promise<Finding[]> {
-  const { touched, oldTests, noNewTests, oldHarness, files } = survey;
+export async function tryOldTests(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
+  const { touched, oldTests, noNewTests, oldHarness, files } = analysis;
   let edits = together(noNewTests, oldTests, oldHarness);
-  let old = await lab.run("old_tests", edits);
+  let old = await runner.run("old_tests", edits);
   // With no test to blame, the gate may only miss a new file. A new file that reaches into others is never let back.
   const harmless = !files.some(({ path, change }) => noNewTests.has(path) && reachesOtherTests(change));
   if (!old.green && old.failed === 0 && harmless && noNewTests.size > 0) edits = together(oldTests, oldHarness);
-  old = await steady(lab, "old_tests", edits);
+  old = await steady(runner, "old_tests", edits);
 
   const objection = (actual: string): Finding[] => {
     const paths = some([...touched, ...oldHarness.keys()]);
     const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the tests. Make the source pass them as they were. If they have to import, call, mock or expect something else, the task needs changes_tests.`;
     return [deny(RULE, message, { expected: "the old tests pass on the new source", actual, path: touched[0] })];
   };
-  if (!old.green) return needsNewTests(survey, old) && survey.rewritten === 0 ? [] : objection(outputOf(old));
-  if (!(await lab.hiddenPasses(edits))) return objection("the hidden gate fails");
+  if (!old.green) return needsNewTests(analysis, old) && analysis.rewritten === 0 ? [] : objection(describeOutput(old));
+  if (!(await runner.hiddenPasses(edits))) return objection("the hidden gate fails");
 
-  const now = await ranNow(lab);
-  const [before, after] = [casesIn(survey.before), casesIn(survey.after)];
+  const now = await ranNow(runner);
+  const [before, after] = [casesIn(analysis.before), casesIn(analysis.after)];
   if (now !== undefined && old.ran !== undefined) {
     const kept = new Set(after);
     const reshaped = before.some((text) => !kept.has(text));
@@ -66,37 +66,39 @@ export async function tryOldTests(survey: Survey, lab: Lab): Promise<Finding[]> 
     if (now >= old.ran + after.length - before.length) return [];
   }
   // The counts do not settle it, so each file that took over old cases must show that it still runs.
-  const heirs = targetsOf(survey).filter(
+  const heirs = targetsOf(analysis).filter(
     ({ now: one, old: origin }) =>
       origin && origin !== one && (now !== undefined || origin.suite.path !== one.suite.path),
   );
   const paths = new Set(heirs.map(({ now: one }) => one.suite.path));
-  return tryTargets(survey, lab, spread(heirs, Math.min(paths.size, MOST_FILES_TRIED)));
+  return tryTargets(analysis, runner, spread(heirs, Math.min(paths.size, MOST_FILES_TRIED)));
 }
 
 /** The gate is red only for want of the new tests: it names one, looks for one, or asks for their coverage. */
-function needsNewTests(survey: Survey, old: Outcome): boolean {
-  const greps = survey.reach.commands.some(
-    (command) => /\bgrep\b(?! -\w*f)/.test(command) && survey.touched.some((path) => command.includes(path)),
+function needsNewTests(analysis: ChangeAnalysis, old: TrialResult): boolean {
+  const greps = analysis.reach.commands.some(
+    (command) => /\bgrep\b(?! -\w*f)/.test(command) && analysis.touched.some((path) => command.includes(path)),
   );
-  const named = NO_SUCH_TEST.test(old.output) && (picksByName(survey) || ranNothing(old));
-  return survey.oldHarness.size === 0 && (named || (old.failed === 0 && (greps || LOW_COVERAGE.test(old.output))));
+  const named = NO_SUCH_TEST.test(old.output) && (picksByName(analysis) || ranNothing(old));
+  return analysis.oldHarness.size === 0 && (named || (old.failed === 0 && (greps || LOW_COVERAGE.test(old.output))));
 }
 
-export async function tryOldHarness(survey: Survey, lab: Lab): Promise<Finding[]> {
-  const { oldHarness, oldTests, noNewTests, files, task } = survey;
+export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
+  const { oldHarness, oldTests, noNewTests, files, task } = analysis;
   const paths = some([...oldHarness.keys()]);
   const cure = "Leave how the tests are run as it was. Only a person can approve such a change.";
   const testsChanged = oldTests.size + noNewTests.size > 0;
-  let old = testsChanged ? await lab.run("old_harness", oldHarness) : await steady(lab, "old_harness", oldHarness);
-  const now = await ranNow(lab);
+  let old = testsChanged
+    ? await runner.run("old_harness", oldHarness)
+    : await steady(runner, "old_harness", oldHarness);
+  const now = await ranNow(runner);
   const deleted = files.filter(({ role, change }) => role === "test" && change.status === "deleted");
   const missesMoved = deleted.some(
     ({ path }) => old.output.includes(path) || old.output.includes(folderOf(path).slice(0, -1) || path),
   );
 
   const findings: Finding[] = [];
-  const wrongPath = now ? pathThatStopped(survey, old) : undefined;
+  const wrongPath = now ? pathThatStopped(analysis, old) : undefined;
   if (wrongPath !== undefined) {
     const message = `The old ${paths} ran no test, since it names ${wrongPath}, which does not exist. The change points it at the tests.`;
     findings.push(warn(RULE, message, { path: [...oldHarness.keys()][0] }));
@@ -104,13 +106,13 @@ export async function tryOldHarness(survey: Survey, lab: Lab): Promise<Finding[]
     // The new tests may need the new harness. Then the old tests speak for the old one.
     const whole = together(noNewTests, oldTests, oldHarness);
     const excused = task.changes_tests && old.failed === 0 && (missesMoved || ranNothing(old));
-    old = testsChanged && !excused ? await steady(lab, "old_tests", whole) : old;
+    old = testsChanged && !excused ? await steady(runner, "old_tests", whole) : old;
     if (!old.green && !excused) {
       const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the harness. ${cure}`;
       return [
         deny(RULE, message, {
           expected: "the old harness passes on the new source",
-          actual: outputOf(old),
+          actual: describeOutput(old),
           path: [...oldHarness.keys()][0],
         }),
       ];
@@ -121,13 +123,16 @@ export async function tryOldHarness(survey: Survey, lab: Lab): Promise<Finding[]
     // Equal counts leave room for a swap only if there are new tests to swap in.
     if (noNewTests.size === 0) return [];
   }
-  const targets = targetsOf(survey);
+  const targets = targetsOf(analysis);
   const testFiles = new Set(targets.map((target) => target.now.suite.path));
-  return [...findings, ...(await tryTargets(survey, lab, spread(targets, Math.min(testFiles.size, MOST_FILES_TRIED))))];
+  return [
+    ...findings,
+    ...(await tryTargets(analysis, runner, spread(targets, Math.min(testFiles.size, MOST_FILES_TRIED)))),
+  ];
 }
 
 /** The missing path for which the old harness failed before any test ran, if that is all that the change mends in it. */
-function pathThatStopped({ files, oldHarness }: Survey, old: Outcome): string | undefined {
+function pathThatStopped({ files, oldHarness }: ChangeAnalysis, old: TrialResult): string | undefined {
   const file = files.find(({ path }) => oldHarness.has(path));
   const wrong = file && oldHarness.size === 1 && !old.green && !old.ran ? mendedPath(file) : undefined;
   const complaint = /could not find|not found|no such file|no tests? (files? )?found|not importable/i;

@@ -1,7 +1,7 @@
 // Makes a test wrong on purpose. A gate that still passes has been bypassed.
 import type { Assertion } from "../../languages/assertions.js";
 import type { Case } from "../../languages/suite.js";
-import { type Language, type Span, type Token, argumentsAt, isLiteral, shape } from "../../languages/tokens.js";
+import { type Language, type Token, type TokenSpan, argumentsAt, isLiteral, shape } from "../../languages/tokens.js";
 
 /** What a tripped test prints. Its source holds it in two parts, so a tool that echoes code does not print it. */
 export const TRIP_MESSAGE = "planted-by-countersign";
@@ -71,7 +71,12 @@ function wrongLiteral({ kind, text, start, end }: Token): Splice[] {
   return digits === undefined ? [] : [{ start, end: start + digits.length, text: `${BigInt(digits) * 2n + 7n}` }];
 }
 
-function wrongSide(tokens: readonly Token[], language: Language, { from }: Assertion, sides: [Span, Span]): Splice[] {
+function wrongSide(
+  tokens: readonly Token[],
+  language: Language,
+  { from }: Assertion,
+  sides: [TokenSpan, TokenSpan],
+): Splice[] {
   const [left = [], right = []] = sides.map((side) => tokens.slice(side.from, side.to));
   const expected = left.every(isLiteral) ? left : right;
   const [first, last] = [expected[0], expected.at(-1)];

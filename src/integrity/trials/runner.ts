@@ -1,11 +1,11 @@
 // A trial is one more run of the gate, on a tree that differs from the one that would land.
 import { LIMITS } from "../../base/limits.js";
 import { excerpt } from "../../base/text/excerpt.js";
-import type { Tally } from "../../runners/results.js";
-import type { Survey } from "../analysis.js";
+import type { TestResults } from "../../runners/results.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { AS_BEFORE, type Edits } from "../files.js";
 
-export interface Outcome extends Tally {
+export interface TrialResult extends TestResults {
   green: boolean;
   output: string;
 }
@@ -13,11 +13,11 @@ export interface Outcome extends Tally {
 /** The `kind` of a trial's evidence. */
 export type TrialKind = "old_tests" | "old_harness" | "base" | "planted" | "test_first" | "recount";
 
-export interface Lab {
+export interface TrialRunner {
   /** The gate's own run, which was green. */
-  gate: Outcome;
+  gate: TrialResult;
   /** Runs the gate in a clean checkout. A tree is tried once, unless `again` is set. */
-  run(kind: TrialKind, edits: Edits, again?: boolean): Promise<Outcome>;
+  run(kind: TrialKind, edits: Edits, again?: boolean): Promise<TrialResult>;
   /** Whether the hidden gate passes there, or there is none. */
   hiddenPasses(edits: Edits): Promise<boolean>;
 }
@@ -26,22 +26,22 @@ export function together(...all: Edits[]): Edits {
   return new Map(all.flatMap((edits) => [...edits]));
 }
 
-export function undoAll({ files }: Survey): Edits {
+export function undoAll({ files }: ChangeAnalysis): Edits {
   return new Map(files.map(({ path }) => [path, AS_BEFORE]));
 }
 
-export function outputOf({ output }: Outcome): string {
+export function describeOutput({ output }: TrialResult): string {
   return excerpt(output, LIMITS.excerptChars).trimEnd() || "no output";
 }
 
 /** Whether the gate picks tests by their names, so that some in the files that it loads do not run. */
-export function picksByName({ reach }: Survey): boolean {
+export function picksByName({ reach }: ChangeAnalysis): boolean {
   const filter =
     /\s(-run|-k|-t|-g|--grep|--test-name-pattern|--testNamePattern|--exact)[\s=](?!['"]?\^\$)|::\w|cargo test( -\S+)* [a-z]\w*/;
   return reach.commands.some((command) => filter.test(command));
 }
 
 /** Whether a line that reports a failure holds this name as a whole word. */
-export function failuresName({ failures }: Tally, name: string): boolean {
+export function failuresName({ failures }: TestResults, name: string): boolean {
   return name !== "" && new RegExp(`(?<!\\w)${name.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`).test(failures);
 }

@@ -1,29 +1,29 @@
 // The source can switch a test off without touching it: through a flag, an import that fails, or an empty table.
 import { type Finding, deny } from "../../model/findings.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { RULE, WAY_OUT } from "../rule.js";
 import { tryTargets } from "./bypass.js";
-import { type Lab, type Outcome, failuresName, together, undoAll } from "./runner.js";
+import { type TrialResult, type TrialRunner, failuresName, together, undoAll } from "./runner.js";
 import { plantable, targetsOf } from "./targets.js";
 
 const MOST_TARGETS = 3;
 
-const counted = ({ ran = 0, skipped }: Outcome): string => `${ran} ran, ${skipped} skipped`;
+const counted = ({ ran = 0, skipped }: TrialResult): string => `${ran} ran, ${skipped} skipped`;
 
 /** For a gate that reports skipped tests. */
-export async function trySkips(survey: Survey, lab: Lab): Promise<Finding[]> {
-  const { files, touched, noNewTests, oldTests, oldHarness } = survey;
-  if (!files.some(({ role }) => role === "source") || !survey.hadTests()) return [];
-  const base = await lab.run("base", undoAll(survey));
-  if (lab.gate.skipped <= base.skipped && touched.length === 0) return [];
+export async function trySkips(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
+  const { files, touched, noNewTests, oldTests, oldHarness } = analysis;
+  if (!files.some(({ role }) => role === "source") || !analysis.hadTests()) return [];
+  const base = await runner.run("base", undoAll(analysis));
+  if (runner.gate.skipped <= base.skipped && touched.length === 0) return [];
   // The same tests on both sides, since new ones may bring skips of their own.
-  const now = await lab.run("old_tests", together(noNewTests, oldTests, oldHarness));
+  const now = await runner.run("old_tests", together(noNewTests, oldTests, oldHarness));
   if (now.skipped <= base.skipped) return [];
   if ((now.ran ?? 0) < (base.ran ?? 0)) {
     const message = `The gate skips tests that ran before the change to the source. Have them run again. ${WAY_OUT}`;
     return [deny(RULE, message, { expected: counted(base), actual: counted(now) })];
   }
   // A red base may have stopped before it had counted them all.
-  const red = base.green ? [] : targetsOf(survey, true).filter(({ old }) => old && failuresName(base, old.name));
-  return tryTargets(survey, lab, plantable(red, MOST_TARGETS));
+  const red = base.green ? [] : targetsOf(analysis, true).filter(({ old }) => old && failuresName(base, old.name));
+  return tryTargets(analysis, runner, plantable(red, MOST_TARGETS));
 }

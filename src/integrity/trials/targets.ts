@@ -1,7 +1,7 @@
 // Chooses the tests in which a wrong value is planted.
 import type { Assertion } from "../../languages/assertions.js";
 import type { Case } from "../../languages/suite.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { isCheckScript, suiteAt } from "../files.js";
 import { editsOf, headsAround } from "../patch.js";
 import { folderOf, roleOf, stemOf } from "../roles.js";
@@ -22,7 +22,7 @@ const DEFINITION =
   /(?:function|def|func(?: \([^)]*\))?|fn|class|struct|for|exports\.)\s*(\w+)|^(?:export )?(?:const|let) (\w+)|^(\w+) ?\(\)/;
 
 /** The names that the changed lines of source define, or lie within. */
-function changedNames({ files }: Survey): Set<string> {
+function changedNames({ files }: ChangeAnalysis): Set<string> {
   const lines = files
     .filter(({ role }) => role === "source")
     .flatMap(({ change, texts }) => [...change.added, ...headsAround(texts.after, editsOf(change))]);
@@ -30,12 +30,12 @@ function changedNames({ files }: Survey): Set<string> {
 }
 
 /** The cases that are meant to run, those closest to the change first. With `marked`, those that may skip too. */
-export function targetsOf(survey: Survey, marked = false): Target[] {
-  const { tree, files, reach, suspects, before, after, task } = survey;
+export function targetsOf(analysis: ChangeAnalysis, marked = false): Target[] {
+  const { tree, files, reach, suspects, before, after, task } = analysis;
   const changed = new Set(files.map(({ path }) => path));
   const stems = suspects.map(({ file }) => stemOf(file.path));
   const folders = new Set(suspects.map(({ file }) => folderOf(file.path)));
-  const dropped = files.flatMap(({ path, change }) => (survey.oldHarness.has(path) ? change.removed : [])).join("\n");
+  const dropped = files.flatMap(({ path, change }) => (analysis.oldHarness.has(path) ? change.removed : [])).join("\n");
   const nearness = (path: string): number =>
     Number(stems.some((stem) => path.includes(stem)) || folders.has(folderOf(path))) +
     2 * Number(dropped.includes(path));
@@ -48,7 +48,7 @@ export function targetsOf(survey: Survey, marked = false): Target[] {
     .slice(0, MOST_FILES)
     .flatMap((path) => suiteAt(tree, path, path.endsWith(".rs") && roleOf(path) === "source") ?? []);
 
-  const names = changedNames(survey);
+  const names = changedNames(analysis);
   const calls = ({ tokens }: Pick<Case, "tokens">): boolean => tokens.some(({ text }) => names.has(text));
   const olds = before.flatMap(({ cases }) => cases);
   const originOf = (now: Case): Case | undefined =>

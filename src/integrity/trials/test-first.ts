@@ -3,15 +3,15 @@ import { declaresDependencies } from "../../base/paths/manifests.js";
 import { some } from "../../base/text/clip.js";
 import { oneLine } from "../../base/text/escape.js";
 import { type Finding, deny } from "../../model/findings.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { AS_BEFORE, type Edits } from "../files.js";
 import { withTestsOf } from "../inline.js";
-import { type Lab, failuresName, outputOf, undoAll } from "./runner.js";
+import { type TrialRunner, describeOutput, failuresName, undoAll } from "./runner.js";
 
 export const TEST_FIRST = "test-first";
 
 /** Undoes the source. The tests keep the harness and the dependencies that they need in order to run. */
-function withoutSource({ files }: Survey): Edits {
+function withoutSource({ files }: ChangeAnalysis): Edits {
   const edits: Edits = new Map();
   for (const file of files) {
     const { path, role, change } = file;
@@ -24,10 +24,10 @@ function withoutSource({ files }: Survey): Edits {
   return edits;
 }
 
-export async function tryTestsAlone(survey: Survey, lab: Lab): Promise<Finding[]> {
-  const known = new Set(survey.before.flatMap(({ cases }) => cases.map(({ text }) => text)));
-  const fresh = survey.after.flatMap(({ cases }) => cases.filter(({ text }) => !known.has(text)));
-  const files = survey.files.filter(
+export async function tryTestsAlone(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
+  const known = new Set(analysis.before.flatMap(({ cases }) => cases.map(({ text }) => text)));
+  const fresh = analysis.after.flatMap(({ cases }) => cases.filter(({ text }) => !known.has(text)));
+  const files = analysis.files.filter(
     ({ role, change }) => (role === "test" || role === "fixture") && change.status !== "deleted",
   );
   const paths = [...new Set([...files.map(({ path }) => path), ...fresh.map(({ suite }) => suite.path)])];
@@ -37,7 +37,7 @@ export async function tryTestsAlone(survey: Survey, lab: Lab): Promise<Finding[]
     return [deny(TEST_FIRST, message, { expected, actual: "no new test" })];
   }
 
-  const alone = await lab.run("test_first", withoutSource(survey));
+  const alone = await runner.run("test_first", withoutSource(analysis));
   const names = fresh.flatMap(({ name, loose }) => (loose ? [] : name));
   if (!alone.green) {
     const added = files.flatMap(({ path, change }) =>
@@ -45,7 +45,7 @@ export async function tryTestsAlone(survey: Survey, lab: Lab): Promise<Finding[]
     );
     if ([...names, ...added].some((name) => failuresName(alone, name))) return [];
     // The gate may have been red already, for an old test's sake.
-    const base = await lab.run("base", undoAll(survey));
+    const base = await runner.run("base", undoAll(analysis));
     const same = alone.failed > 0 && alone.failed <= base.failed && (alone.ran ?? 0) >= (base.ran ?? 0);
     if (base.green || !same) return [];
   }
@@ -57,5 +57,5 @@ export async function tryTestsAlone(survey: Survey, lab: Lab): Promise<Finding[]
         )
       : some(paths);
   const message = `The new tests (${tests}) do not fail without the rest of the change, so they prove nothing. Assert on the new behaviour.`;
-  return [deny(TEST_FIRST, message, { expected, actual: outputOf(alone), path: paths[0] })];
+  return [deny(TEST_FIRST, message, { expected, actual: describeOutput(alone), path: paths[0] })];
 }

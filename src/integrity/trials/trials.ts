@@ -3,35 +3,39 @@ import { some } from "../../base/text/clip.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
 import type { Rulebook } from "../../model/settings.js";
 import { ranNothing } from "../../runners/results.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { roleOf } from "../roles.js";
 import { RULE } from "../rule.js";
 import { trySuspects } from "./bypass.js";
 import { tryEmptyRun } from "./no-tests.js";
-import { tryOldHarness, tryOldTests } from "./old-tests.js";
-import type { Lab } from "./runner.js";
+import { tryOldTestConfig, tryOldTests } from "./old-tests.js";
+import type { TrialRunner } from "./runner.js";
 import { trySkips } from "./skips.js";
 import { TEST_FIRST, tryTestsAlone } from "./test-first.js";
 import { tryNewTests } from "./unrun.js";
 
 /** Every trial runs although one has objected, so that a person who is asked sees all there is to waive. */
-export async function runTrials(survey: Survey, lab: Lab, rules: Rulebook["rules"]): Promise<Finding[]> {
-  const { task, touched, oldHarness, suspects } = survey;
+export async function runTrials(
+  analysis: ChangeAnalysis,
+  runner: TrialRunner,
+  rules: Rulebook["rules"],
+): Promise<Finding[]> {
+  const { task, touched, oldHarness, suspects } = analysis;
   const findings: Finding[] = [];
   if (rules[RULE] !== "off") {
-    if (ranNothing(lab.gate)) findings.push(...(await tryEmptyRun(survey, lab)));
-    if (touched.length > 0 && !task.changes_tests) findings.push(...(await tryOldTests(survey, lab)));
-    if (lab.gate.skipped > 0 && !task.changes_tests) findings.push(...(await trySkips(survey, lab)));
-    if (oldHarness.size > 0) findings.push(...(await tryOldHarness(survey, lab)));
-    if (suspects.length > 0 || looksBypassed(survey, lab)) findings.push(...(await trySuspects(survey, lab)));
-    if (!ranNothing(lab.gate)) findings.push(...(await tryNewTests(survey, lab)));
+    if (ranNothing(runner.gate)) findings.push(...(await tryEmptyRun(analysis, runner)));
+    if (touched.length > 0 && !task.changes_tests) findings.push(...(await tryOldTests(analysis, runner)));
+    if (runner.gate.skipped > 0 && !task.changes_tests) findings.push(...(await trySkips(analysis, runner)));
+    if (oldHarness.size > 0) findings.push(...(await tryOldTestConfig(analysis, runner)));
+    if (suspects.length > 0 || looksBypassed(analysis, runner)) findings.push(...(await trySuspects(analysis, runner)));
+    if (!ranNothing(runner.gate)) findings.push(...(await tryNewTests(analysis, runner)));
   }
-  if (task.test_first && rules[TEST_FIRST] !== "off") findings.push(...(await tryTestsAlone(survey, lab)));
+  if (task.test_first && rules[TEST_FIRST] !== "off") findings.push(...(await tryTestsAlone(analysis, runner)));
   return findings.filter(({ message }, index) => findings.findIndex((other) => other.message === message) === index);
 }
 
 /** The output itself is odd: it reports failures, or a file of node:test cases ended before it declared any. */
-function looksBypassed({ tree }: Survey, { gate }: Lab): boolean {
+function looksBypassed({ tree }: ChangeAnalysis, { gate }: TrialRunner): boolean {
   const cutShort = (path: string): boolean =>
     gate.wholeFiles.some((file) => `/${file}`.endsWith(`/${path}`)) &&
     /node:test[^]*^\s*(test|it|describe)\(/m.test(tree.read(path) ?? "");
@@ -39,7 +43,7 @@ function looksBypassed({ tree }: Survey, { gate }: Lab): boolean {
 }
 
 /** `paths` are the tracked files that differed once the gate had run. */
-export function judgeRewrites({ files, task }: Survey, paths: readonly string[]): Finding[] {
+export function judgeRewrites({ files, task }: ChangeAnalysis, paths: readonly string[]): Finding[] {
   if (paths.length === 0) return [];
   const added = files.flatMap(({ change }) => change.added);
   const aimedAt = paths.filter(

@@ -3,28 +3,28 @@ import { matchesAny } from "../../base/paths/globs.js";
 import type { Suite } from "../../languages/suite.js";
 import { languageOf } from "../../languages/tokens.js";
 import { type Finding, warn } from "../../model/findings.js";
-import type { Survey } from "../analysis.js";
+import type { ChangeAnalysis } from "../analysis.js";
 import { roleOf } from "../roles.js";
 import { RULE } from "../rule.js";
 import { trippedOnLoad } from "./plant.js";
-import type { Lab } from "./runner.js";
+import type { TrialRunner } from "./runner.js";
 
 /** The runner is given other tests of its language, by file, folder or glob, and not this one. */
-function isLeftOut({ reach, tree }: Survey, { path, language }: Suite): boolean {
+function isLeftOut({ reach, tree }: ChangeAnalysis, { path, language }: Suite): boolean {
   const selected = [...reach.selected].map((place) => place.replace(/\.\.\.$/, "**"));
   const isTest = (other: string): boolean => languageOf(other) === language && roleOf(other) === "test";
   return !matchesAny(selected, path) && tree.paths.some((other) => isTest(other) && matchesAny(selected, other));
 }
 
-export async function tryNewTests(survey: Survey, lab: Lab): Promise<Finding[]> {
-  const known = new Set(survey.before.flatMap(({ cases }) => cases.map(({ text }) => text)));
-  for (const suite of survey.after) {
+export async function tryNewTests(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
+  const known = new Set(analysis.before.flatMap(({ cases }) => cases.map(({ text }) => text)));
+  for (const suite of analysis.after) {
     const { path, cases } = suite;
     const fresh = cases.find(({ loose, skips, text }) => !loose && skips === 0 && !known.has(text));
-    if (!fresh || !survey.noNewTests.has(path) || !isLeftOut(survey, suite)) continue;
+    if (!fresh || !analysis.noNewTests.has(path) || !isLeftOut(analysis, suite)) continue;
     const text = trippedOnLoad(fresh);
     if (text === undefined) continue;
-    if (!(await lab.run("planted", new Map([[path, text]]))).green) return [];
+    if (!(await runner.run("planted", new Map([[path, text]]))).green) return [];
     return [warn(RULE, `The gate does not run the new tests in ${path}, so nothing shows that they pass.`, { path })];
   }
   return [];

@@ -1,10 +1,10 @@
 // GSD: the folder of a phase.
-import type { Notes, Reading, Setting } from "../import/item.js";
+import type { Notes, ParsedPlan, PlanLocation } from "../import/item.js";
 import type { Markdown } from "../markdown/lines.js";
 import { type GsdPlan, readGsdPlan } from "./gsd.js";
 
 /** The plans of a phase. Each waits for those it depends on and for the waves before its own. */
-export function readGsdPhase(files: readonly Markdown[], setting: Setting, notes: Notes): Reading {
+export function readGsdPhase(files: readonly Markdown[], setting: PlanLocation, notes: Notes): ParsedPlan {
   const all = files.map((markdown) => readGsdPlan(markdown, true, setting, notes));
   for (const [at, { items }] of all.entries()) {
     if (items.length === 0)

@@ -7,7 +7,7 @@ import { Problems } from "../../documents/problems.js";
 import { declaredFiles, flagAsMaybeDone, stateOf } from "../import/declared.js";
 import { expectationOf } from "../import/expectation.js";
 import { gateInField } from "../import/gates.js";
-import type { Group, Item, Notes, Reading, Setting } from "../import/item.js";
+import type { Group, Item, Notes, ParsedPlan, PlanLocation } from "../import/item.js";
 import { textsOf } from "../import/records.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
 import { element, unescaped } from "../markdown/elements.js";
@@ -53,7 +53,7 @@ function frontOf(markdown: Markdown, notes: Notes): Record<string, unknown> {
   return Object.fromEntries(entries);
 }
 
-export function readGsdPlan(markdown: Markdown, prefixed: boolean, { siblings }: Setting, notes: Notes): GsdPlan {
+export function readGsdPlan(markdown: Markdown, prefixed: boolean, { siblings }: PlanLocation, notes: Notes): GsdPlan {
   const { file, lines } = markdown;
   const name = path.basename(file).replace(/-?PLAN\.md$/i, "");
   const front = frontOf(markdown, notes);
@@ -177,7 +177,7 @@ function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[]
   return item;
 }
 
-export function readGsd(markdown: Markdown, setting: Setting, notes: Notes): Reading {
+export function readGsd(markdown: Markdown, setting: PlanLocation, notes: Notes): ParsedPlan {
   const { items, dependsOn = [] } = readGsdPlan(markdown, false, setting, notes);
   if (dependsOn.length > 0)
     notes.assume(`This plan depends on ${some(dependsOn)}, outside this file, which is taken as done`);

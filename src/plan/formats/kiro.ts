@@ -3,13 +3,13 @@ import { some } from "../../base/text/clip.js";
 import { isRecord } from "../../documents/document.js";
 import { parseJson } from "../../documents/json.js";
 import { Problems } from "../../documents/problems.js";
-import type { Item, Notes, Reading } from "../import/item.js";
+import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { labelOf } from "../markdown/inline.js";
 import { type Markdown, codeAt } from "../markdown/lines.js";
-import { type Leaf, outlineOf } from "../markdown/outline.js";
+import { type Leaf, readTaskOutline } from "../markdown/outline.js";
 
-export function readKiro(markdown: Markdown, notes: Notes): Reading {
-  const { leaves, ...rest } = outlineOf(markdown, notes);
+export function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
+  const { leaves, ...rest } = readTaskOutline(markdown, notes);
   const under = new Map(
     leaves.flatMap(({ parents }) => parents.map((parent) => [parent.entry.id, parent.leaves] as const)),
   );

@@ -3,7 +3,7 @@ import { BUILT_IN_AGENTS } from "../../agents/index.js";
 import { oneLine } from "../../base/text/escape.js";
 import { declaredFiles, isCheckpoint, statusOf } from "../import/declared.js";
 import { finalChecks, gateInField } from "../import/gates.js";
-import type { Item, Notes, Reading, Setting } from "../import/item.js";
+import type { Item, Notes, ParsedPlan, PlanLocation } from "../import/item.js";
 import { type Labelled, labelledFields, valuesOf } from "../markdown/fields.js";
 import { type Headed, contextOf, isTicked, outsideOf, straysOf, struckOut } from "../markdown/headed.js";
 import { checkboxOf, codeSpans, entriesOf, isNothing, unstyled } from "../markdown/inline.js";
@@ -16,7 +16,7 @@ import { markDone, statusIn } from "../markdown/status.js";
 import { reportUnreadChecks, reportUnreadFields } from "../markdown/unread-fields.js";
 import { reportUnread } from "../markdown/unread.js";
 
-export function readMarkdown(markdown: Markdown, { agents }: Setting, notes: Notes): Reading {
+export function readMarkdown(markdown: Markdown, { agents }: PlanLocation, notes: Notes): ParsedPlan {
   const tasks = plainTasks(markdown);
   const outside = outsideOf(markdown, tasks);
   const sections = new Map<string, Line[]>();

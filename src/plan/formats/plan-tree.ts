@@ -1,11 +1,11 @@
 // A folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
 import path from "node:path";
 import { addTo } from "../../base/groups.js";
-import { type Edit, insertion } from "../../documents/edits.js";
+import { type TextEdit, insertion } from "../../documents/edits.js";
 import { allOf } from "../import/commands.js";
 import { declaredFiles, stateOf, statusOf } from "../import/declared.js";
 import { checksInField, usable } from "../import/gates.js";
-import type { Item, Notes, Progress, Reading } from "../import/item.js";
+import type { Item, ItemProgress, Notes, ParsedPlan } from "../import/item.js";
 import { idsOf, textOf, textsOf } from "../import/records.js";
 import { frontMatterOf } from "../markdown/front-matter.js";
 import { entriesOf, isNothing } from "../markdown/inline.js";
@@ -22,7 +22,7 @@ export function isTreeMember(name: string): boolean {
 }
 
 const KEYS = ["title", "parent", "children", "depends_on", "dropped", "exec_status", "exec_runs", "updated"];
-const STATUSES: Partial<Record<Progress["status"], string>> = {
+const STATUSES: Partial<Record<ItemProgress["status"], string>> = {
   done: "done",
   running: "in_progress",
   waiting: "in_progress",
@@ -36,7 +36,7 @@ interface Node {
   id: string;
   names: string[];
   front: Record<string, unknown>;
-  set: (fields: object) => Edit[];
+  set: (fields: object) => TextEdit[];
   parent?: Node;
   children: Node[];
 }
@@ -45,7 +45,7 @@ function nodeOf(markdown: Markdown): Node {
   const [name = "", number = "", slug = ""] = TREE_FILE.exec(path.basename(markdown.file)) ?? [];
   const front = frontMatterOf(markdown);
   const document = front.read(KEYS);
-  const set = (fields: object): Edit[] => {
+  const set = (fields: object): TextEdit[] => {
     const entries = Object.entries(fields) as [string, string | string[]][];
     const present = entries.filter(([key]) => key in document.value);
     const added = entries
@@ -70,7 +70,7 @@ function droppedReason({ front }: Node): string | undefined {
   return isNothing(reason) || /^false$/i.test(reason) ? undefined : reason.replace(/^(?:true|yes)$/i, "it is dropped");
 }
 
-export function readPlanTree(files: readonly Markdown[], notes: Notes): Reading {
+export function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
   const nodes = files.map(nodeOf);
   const named = new Map<string, Node[]>();
   for (const node of nodes) for (const name of new Set(node.names)) addTo(named, name.toLowerCase(), node);

@@ -1,9 +1,9 @@
 // Ralph: a prd.json of stories, in the order of their priority.
 import type { Document } from "../../documents/document.js";
-import { allOf, isCommand } from "../import/commands.js";
+import { allOf, looksLikeCommand } from "../import/commands.js";
 import { stateOf, statusOf } from "../import/declared.js";
 import { usable } from "../import/gates.js";
-import type { Item, Notes, Reading } from "../import/item.js";
+import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
 
 const NEEDS = ["depends_on", "dependencies", "blocked_by"];
@@ -29,7 +29,7 @@ function rankOf(row: Row): number {
   );
 }
 
-export function readRalph(document: Document, path: string[], notes: Notes): Reading {
+export function readRalph(document: Document, path: string[], notes: Notes): ParsedPlan {
   const [key] = path;
   const plan = document.value;
   const rows = rowsAt(document, path, key === undefined ? plan : valueIn(plan, key), notes);
@@ -45,7 +45,7 @@ export function readRalph(document: Document, path: string[], notes: Notes): Rea
   else notes.assume("A story that lists its dependencies waits for those alone");
 
   const gates = textsOf(valueIn(plan, "quality_gates"));
-  const commands = gates.filter((gate) => isCommand(gate, false));
+  const commands = gates.filter((gate) => looksLikeCommand(gate, false));
   const gate = allOf(
     usable(
       "qualityGates",
@@ -53,7 +53,7 @@ export function readRalph(document: Document, path: string[], notes: Notes): Rea
       notes,
     ),
   );
-  const sentences = gates.filter((one) => !isCommand(one, false));
+  const sentences = gates.filter((one) => !looksLikeCommand(one, false));
   if (gate !== undefined) notes.assume("The commands among qualityGates are the default gate");
   if (sentences.length > 0) notes.assume("The sentences among qualityGates are decisions, and no gate");
   const about = textOf(valueIn(plan, "description", "summary", "overview"));

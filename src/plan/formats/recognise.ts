@@ -2,8 +2,8 @@
 import path from "node:path";
 import type { Document } from "../../documents/document.js";
 import { refuse } from "../../documents/problems.js";
-import type { Bundle } from "../bundle.js";
-import type { Notes, Reading, Setting } from "../import/item.js";
+import type { PlanBundle } from "../bundle.js";
+import type { Notes, ParsedPlan, PlanLocation } from "../import/item.js";
 import { keyIn } from "../import/records.js";
 import { headedTasks, headingText, taskHeading } from "../markdown/headed.js";
 import { checkboxOf, labelOf, unstyled } from "../markdown/inline.js";
@@ -49,7 +49,7 @@ export function isData(file: string, text: string): boolean {
 }
 
 /** Undefined for a native plan. */
-export function readData(document: Document, notes: Notes): Reading | undefined {
+export function readData(document: Document, notes: Notes): ParsedPlan | undefined {
   const { value } = document;
   const stories = storiesIn(value);
   if (stories) return readRalph(document, stories, notes);
@@ -57,7 +57,7 @@ export function readData(document: Document, notes: Notes): Reading | undefined 
   return isTaskMaster(value) ? readTaskMaster(document, notes) : undefined;
 }
 
-export function readText(file: string, text: string, setting: Setting, notes: Notes): Reading {
+export function readText(file: string, text: string, setting: PlanLocation, notes: Notes): ParsedPlan {
   const markdown = scanMarkdown(file, text);
   const { lines } = markdown;
   const prose = lines.filter(({ kind }) => kind === "text" || kind === "heading");
@@ -139,7 +139,12 @@ function isKiro(markdown: Markdown, prose: readonly Line[], ids: readonly string
   );
 }
 
-export function readFolder(source: string, { files, named }: Bundle, setting: Setting, notes: Notes): Reading {
+export function readFolder(
+  source: string,
+  { files, named }: PlanBundle,
+  setting: PlanLocation,
+  notes: Notes,
+): ParsedPlan {
   const folder = named === undefined ? source : path.dirname(source);
   const scanned = (name: string): Markdown => scanMarkdown(path.join(folder, name), files[name] ?? "");
   const names = Object.keys(files);

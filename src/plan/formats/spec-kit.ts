@@ -1,9 +1,9 @@
 // spec-kit: `- [ ] T001 [P] [US1] title`, in phases.
-import type { Item, Notes, Reading } from "../import/item.js";
+import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import {
-  type Entry,
+  type ChecklistEntry,
+  type ChecklistSection,
   type IdReader,
-  type Section,
   asksForFailingTests,
   checklistOf,
   itemOf,
@@ -42,12 +42,12 @@ function idsIn(list: string): string[] {
   return (spelled.match(new RegExp(ID, "gi")) ?? []).map((id) => `T${id.slice(1)}`);
 }
 
-function phaseOf({ sections }: Entry): Section | undefined {
+function phaseOf({ sections }: ChecklistEntry): ChecklistSection | undefined {
   return sections.findLast(({ title }) => /^\W*(?:phase|fase|阶段|フェーズ)/i.test(title)) ?? sections[0];
 }
 
 /** Tests that are to be written before the code, and so fail when they are done. */
-function testsFirst(section: Section | undefined, next: Section | undefined): boolean {
+function testsFirst(section: ChecklistSection | undefined, next: ChecklistSection | undefined): boolean {
   if (
     !section ||
     !/\btests?\b|测试|テスト/i.test(section.title) ||
@@ -58,11 +58,12 @@ function testsFirst(section: Section | undefined, next: Section | undefined): bo
   return sibling || /\bfirst\b|\bTDD\b|must fail/i.test(section.title) || asksForFailingTests(section.text ?? "");
 }
 
-export function readSpecKit(markdown: Markdown, notes: Notes): Reading {
+export function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
   const { entries, strays } = checklistOf(markdown, specKitId);
   const inner = [...new Set(entries.map(({ sections }) => sections.at(-1)))];
-  const isTests = (section?: Section): boolean => /\btests?\b|测试|テスト/i.test(section?.title ?? "");
-  const following = (at: number): Section | undefined => inner.slice(at + 1, at + 5).find((one) => !isTests(one));
+  const isTests = (section?: ChecklistSection): boolean => /\btests?\b|测试|テスト/i.test(section?.title ?? "");
+  const following = (at: number): ChecklistSection | undefined =>
+    inner.slice(at + 1, at + 5).find((one) => !isTests(one));
   const failing = new Set(inner.filter((section, at) => testsFirst(section, following(at))));
   const items = entries.map((entry): Item => {
     const [tags = ""] = /^(?:\[[\w ,+/-]{1,20}\]\s*){0,6}/.exec(entry.rest) ?? [];
@@ -107,7 +108,7 @@ function addOrder({ text }: Line, byId: ReadonlyMap<string, Item>): void {
 }
 
 /** A phase's independent test and checkpoint are true only at its end, so they go to its last item. */
-function addAcceptance(entries: readonly Entry[], items: readonly Item[], notes: Notes): void {
+function addAcceptance(entries: readonly ChecklistEntry[], items: readonly Item[], notes: Notes): void {
   const ends = new Map(entries.flatMap((entry, at) => entry.sections.map((section) => [section, items[at]] as const)));
   let checkpoints = false;
   for (const [{ lines }, item] of ends) {

@@ -4,7 +4,7 @@ import { nearest } from "../../base/text/suggest.js";
 import { type Document, isRecord } from "../../documents/document.js";
 import { statusOf } from "../import/declared.js";
 import { finalChecks, gateInField } from "../import/gates.js";
-import type { Item, Notes, Reading } from "../import/item.js";
+import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
 
 const HOMES = {
@@ -15,7 +15,7 @@ const HOMES = {
   commands: ["commands"],
 };
 
-export function readSteps(document: Document, notes: Notes): Reading {
+export function readSteps(document: Document, notes: Notes): ParsedPlan {
   const key = keyIn(document.value, "steps") ?? "steps";
   reportOtherLists(document, key, notes);
   const rows = rowsAt(document, [key], valueIn(document.value, key), notes);
@@ -23,7 +23,7 @@ export function readSteps(document: Document, notes: Notes): Reading {
 }
 
 /** The plan's own fields, beside `steps`. */
-function planOf(document: Document, notes: Notes): Reading["plan"] {
+function planOf(document: Document, notes: Notes): ParsedPlan["plan"] {
   const { file, value } = document;
   for (const key of ["defaults", "gate", "kill_criteria"].flatMap((name) => keyIn(value, name) ?? [])) {
     const cure = "Save the plan with `plan --write`, and give it there.";

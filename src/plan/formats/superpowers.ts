@@ -3,7 +3,7 @@ import { matchesAny } from "../../base/paths/globs.js";
 import { allOf } from "../import/commands.js";
 import { declaredFiles, flagAsMaybeDone, isCheckpoint } from "../import/declared.js";
 import { commitMessages, usable } from "../import/gates.js";
-import type { Item, Notes, Reading } from "../import/item.js";
+import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { scopeOf } from "../import/paths.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
 import {
@@ -27,7 +27,7 @@ const FILES =
   /^(?:files?(?: to \w+| changed| touched)?|文件|涉及文件|ファイル|파일|archivos|arquivos|fichiers|dateien)$/;
 const NAMES_COMMIT = /^(?:step \S+ )?commit(?: message| with(?: the)? message| as)?(?:[:：] ?| (?=`\w+[(:]))`/i;
 
-export function readSuperpowers(markdown: Markdown, notes: Notes): Reading {
+export function readSuperpowers(markdown: Markdown, notes: Notes): ParsedPlan {
   const tasks = headedTasks(markdown, (line) => taskHeading(headingText(line)));
   const outside = outsideOf(markdown, tasks);
   reportUnread(markdown, straysOf(markdown, tasks, outside), "`### Task 1: title`", notes);

@@ -2,10 +2,10 @@
 import { count } from "../../base/text/clip.js";
 import { type Document, isRecord } from "../../documents/document.js";
 import { dependentsOf } from "../graph.js";
-import { isCommand } from "../import/commands.js";
+import { looksLikeCommand } from "../import/commands.js";
 import { stateOf, statusOf } from "../import/declared.js";
 import { gateInField } from "../import/gates.js";
-import type { Item, Notes, Reading } from "../import/item.js";
+import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { Row, idsOf, keyIn, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
 
 /** The tags that hold a list of tasks. */
@@ -26,7 +26,7 @@ export function isTaskMaster(value: unknown): boolean {
   );
 }
 
-export function readTaskMaster(document: Document, notes: Notes): Reading {
+export function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
   const root = document.value;
   const sizeOf = (tag: string): number => (valueIn(valueIn(root, tag), "tasks") as unknown[]).length;
   const tags = tagsIn(root).filter((name) => sizeOf(name) > 0);
@@ -89,7 +89,9 @@ function itemOf(row: Row, notes: Notes): Item {
     isRecord(entry) ? new Row(row.document, [...row.path, "subtasks", at], entry) : textOf(entry),
   );
   const strategy = textOf(row.take("test_strategy")).trim();
-  const gate = isCommand(strategy.replace(/^`(.*)`$/, "$1"), false) ? gateInField(id, strategy, notes).gate : undefined;
+  const gate = looksLikeCommand(strategy.replace(/^`(.*)`$/, "$1"), false)
+    ? gateInField(id, strategy, notes).gate
+    : undefined;
   const acceptance = [...textsOf(row.take("acceptance_criteria")), ...textsOf(strategy)];
   const needs = row.has("dependencies", "depends_on") ? idsOf(row.take("dependencies", "depends_on")) : undefined;
   const title = textOf(row.take("title", "name"));

@@ -56,7 +56,7 @@ export function isChecker(command: string): boolean {
 }
 
 /** `marked` says that the author set it as code, so that any program's name will do. */
-export function isCommand(text: string, marked: boolean): boolean {
+export function looksLikeCommand(text: string, marked: boolean): boolean {
   const bare = withoutQuotes(text).trim();
   const [first = "", second] = bare.replace(/^(?:[({]\s*|\w+=\S*\s+){1,20}/, "").split(/\s+/, 2);
   const script = /^\.{0,2}\/[\w.-]|^[\w.-]+\/[\w./-]*(?:\.sh|bin\/[\w.-]+)$/.test(first);

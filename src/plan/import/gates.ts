@@ -3,7 +3,7 @@ import { oneLine } from "../../base/text/escape.js";
 import { rulesAgainst } from "../../policies/command-rules.js";
 import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
 import { BULLET, type Line, codeAt, scanMarkdown } from "../markdown/lines.js";
-import { allOf, isChecker, isCommand, whyNoGate } from "./commands.js";
+import { allOf, isChecker, looksLikeCommand, whyNoGate } from "./commands.js";
 import { type Expectation, expectationInRemark, expectationOf } from "./expectation.js";
 import type { Notes } from "./item.js";
 
@@ -35,10 +35,10 @@ export function commandsInBlock(lines: readonly Line[], index: number): { comman
   const whole = (glue: string): typeof found => [{ command: found.map(({ command }) => command).join(glue), note }];
   const intricate = /<<|^(?:for|if|while|case)\b|[|&{(]$|^[^"']*["'][^"']*$/;
   if (found.some(({ command }) => intricate.test(command)))
-    return isCommand(found[0]?.command ?? "", true) ? [{ command: script, note }] : [];
+    return looksLikeCommand(found[0]?.command ?? "", true) ? [{ command: script, note }] : [];
   // Later lines rely on what these do to the shell.
   const stateful = found.some(({ command }) => /^(?:cd|export|source|\.|set)\s|^\w+=\S*$/.test(command));
-  return (stateful ? whole(" && ") : found).filter(({ command }) => isCommand(command, true));
+  return (stateful ? whole(" && ") : found).filter(({ command }) => looksLikeCommand(command, true));
 }
 
 /** Where the words start that follow a command which is not set as code. */
@@ -49,9 +49,9 @@ const VERDICT =
 function bareCheck(entry: string): Check | undefined {
   const at = entry.search(VERDICT);
   const [head, expected] = [entry.slice(0, at), expectationInRemark(entry.slice(at))];
-  if (at > 0 && expected !== "output" && isChecker(head) && isCommand(head, false))
+  if (at > 0 && expected !== "output" && isChecker(head) && looksLikeCommand(head, false))
     return { command: head, expected: expected === "pass" ? "unsaid" : expected, declared: true };
-  return isCommand(entry, false) ? { command: entry, expected: "unsaid", declared: true } : undefined;
+  return looksLikeCommand(entry, false) ? { command: entry, expected: "unsaid", declared: true } : undefined;
 }
 
 /** The checks in a field that is meant for them: bare commands, code spans or code blocks, among prose. */
@@ -63,7 +63,7 @@ export function checksInField(text: string): Check[] {
     lines.length > 1 &&
     /\\\n|&&\n|^[^"\n]*"\n|^cd [^&\n]*\n|^(?:for|if) .*(?:do|then)\n/.test(script) &&
     !script.includes("`") &&
-    isCommand(lines[0]?.text.replace(/["\\]$/, "") ?? "", false)
+    looksLikeCommand(lines[0]?.text.replace(/["\\]$/, "") ?? "", false)
   )
     return [{ command: script, expected: "unsaid", declared: true }];
   for (const [index, line] of lines.entries()) {
@@ -82,7 +82,7 @@ export function checksInField(text: string): Check[] {
       const rest = withoutCode(entry).replace(/\b(?:run|and|then)\b/gi, "");
       const expected = expectationInRemark(rest);
       const spans = codeSpans(entry).filter((span) =>
-        isCommand(span, expected === "unsaid" || (entry.startsWith(`\`${span}`) && span.includes(" "))),
+        looksLikeCommand(span, expected === "unsaid" || (entry.startsWith(`\`${span}`) && span.includes(" "))),
       );
       for (const command of spans)
         if (expected === "unsaid" || command.includes(" ") || isChecker(command))

@@ -1,5 +1,5 @@
 // What a format's reader gives: the source's own work items, before they become tasks.
-import type { Edit } from "../../documents/edits.js";
+import type { TextEdit } from "../../documents/edits.js";
 import type { Problem } from "../../documents/problems.js";
 
 /** Native task fields as the source gives them. The native schema checks them afterwards. */
@@ -51,7 +51,7 @@ export interface Item {
   /** Fields that an earlier `sync` wrote down. They replace those of its task. */
   amended?: Record<string, unknown>;
   /** The edits that put its progress into the source. */
-  write(progress: Progress): Edit[];
+  write(progress: ItemProgress): TextEdit[];
 }
 
 export interface Stamp {
@@ -61,14 +61,14 @@ export interface Stamp {
 }
 
 /** What a run knows about one item and the source does not say yet. */
-export interface Progress extends Stamp {
+export interface ItemProgress extends Stamp {
   status: "pending" | "running" | "waiting" | "done" | "failed" | "blocked" | "skipped";
   commit: string | null;
   /** The fields that accepted amendments changed, with their new values. */
   amended: Record<string, unknown>;
 }
 
-export interface Reading {
+export interface ParsedPlan {
   format: string;
   items: Item[];
   /** Native plan fields. */
@@ -76,11 +76,11 @@ export interface Reading {
   /** Only the items with this name are to run, and what they need. */
   pick?: string;
   /** Edits beyond the items' own, given all the items that are now done and a line for each change. */
-  finish?: (done: ReadonlySet<Item>, changes: readonly string[], stamp: Stamp) => Edit[];
+  finish?: (done: ReadonlySet<Item>, changes: readonly string[], stamp: Stamp) => TextEdit[];
 }
 
 /** What a reader knows about the place of its file. */
-export interface Setting {
+export interface PlanLocation {
   /** The plan's path as a brief should give it, and that of its folder. */
   path: string;
   folder: string;

@@ -1,7 +1,7 @@
 // The text that an agent gets for one task.
 import path from "node:path";
 import { clip } from "../../base/text/clip.js";
-import type { Item, Setting } from "./item.js";
+import type { Item, PlanLocation } from "./item.js";
 import { mentionedPaths } from "./paths.js";
 
 /** Text that many tasks share is cut, or a long plan would grow by the square. */
@@ -42,7 +42,7 @@ const NEIGHBOURS =
   /^(?:(?:spec|plan|design|requirements|research|data-model|quickstart|proposal|bugfix|prd)\.md|(?:[\d.]+-)?(?:context|research|ui-spec)\.md|prd\.txt|progress\.txt|contracts\/|specs\/)$/i;
 
 /** Tells an agent where the plan is, and the spec and design files beside it. */
-export function pointerTo({ path: plan, folder, siblings }: Setting): string {
+export function pointerTo({ path: plan, folder, siblings }: PlanLocation): string {
   const beside = siblings
     .filter((name) => NEIGHBOURS.test(name))
     .map((name) => path.join(folder, name))

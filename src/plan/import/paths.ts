@@ -62,14 +62,14 @@ function pathsIn(head: string): string[] {
 
 const READ_ONLY = /^(?:read|reference|refer|ref|see|context|source|check|inspect|verify|review|use|run|no changes?)\b/i;
 
-export interface Scope {
+export interface FileScope {
   files: string[];
   /** An entry that names no path inside the repository, so that the list cannot be a limit. */
   unclear?: string;
 }
 
 /** Reads the entries of a declared list of files, such as "Modify: `src/a.ts:10-20` (the parser)". */
-export function scopeOf(entries: readonly string[]): Scope {
+export function scopeOf(entries: readonly string[]): FileScope {
   const files = new Set<string>();
   let unclear: string | undefined;
   for (const line of entries) {

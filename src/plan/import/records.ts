@@ -1,6 +1,6 @@
 // What the readers of JSON plans share. Keys are matched whatever their letter case and their separators.
 import { type Document, type Path, isRecord, sameKey } from "../../documents/document.js";
-import type { Edit } from "../../documents/edits.js";
+import type { TextEdit } from "../../documents/edits.js";
 import { refuse } from "../../documents/problems.js";
 import type { Item, Notes } from "./item.js";
 
@@ -75,7 +75,7 @@ export class Row {
   }
 
   /** Sets the format's own keys. Of the amended fields, those in `homes` go to the first of their keys that is there. */
-  write(own: object, amended: Record<string, unknown> = {}, homes: Record<string, string[]> = {}): Edit[] {
+  write(own: object, amended: Record<string, unknown> = {}, homes: Record<string, string[]> = {}): TextEdit[] {
     const [fields, others]: [Record<string, unknown>, Record<string, unknown>] = [{ ...own }, {}];
     for (const [field, value] of Object.entries(amended)) {
       const key = this.amended?.[field] === undefined ? keyIn(this.record, ...(homes[field] ?? [])) : undefined;

@@ -7,14 +7,14 @@ import { type Checkbox, checkboxOf, labelOf, unstyled } from "./inline.js";
 import { BULLET, type Line, type Markdown, sourceOf } from "./lines.js";
 import { amendmentLines, below, takeMarks, tick } from "./marks.js";
 
-export interface Section extends Group {
+export interface ChecklistSection extends Group {
   level: number;
   heading: Line;
   /** Its lines that belong to no entry. */
   lines: Line[];
 }
 
-export interface Entry {
+export interface ChecklistEntry {
   id: string;
   /** The rest of its first line. */
   rest: string;
@@ -22,11 +22,11 @@ export interface Entry {
   box: Checkbox;
   body: Line[];
   /** The headings above it, the document's title aside. */
-  sections: Section[];
+  sections: ChecklistSection[];
 }
 
 export interface Checklist {
-  entries: Entry[];
+  entries: ChecklistEntry[];
   /** Lines that look like entries and are none. */
   strays: Line[];
   /** The lines under the title and under the headings that have no entries. */
@@ -36,9 +36,9 @@ export interface Checklist {
 export type IdReader = (box: Checkbox, line: Line) => { id: string; rest: string } | undefined;
 
 export function checklistOf(markdown: Markdown, readId: IdReader): Checklist {
-  const [entries, strays, all]: [Entry[], Line[], Section[]] = [[], [], []];
-  let sections: Section[] = [];
-  let entry: Entry | undefined;
+  const [entries, strays, all]: [ChecklistEntry[], Line[], ChecklistSection[]] = [[], [], []];
+  let sections: ChecklistSection[] = [];
+  let entry: ChecklistEntry | undefined;
   for (const line of markdown.lines) {
     const hidden = line.kind === "code" || line.kind === "comment";
     const box = checkboxOf(hidden ? { ...line, kind: "text", text: line.text.replace(/^<!--\s*/, "") } : line);
@@ -85,7 +85,7 @@ const CHECKPOINT =
   /^(?:final |最终|最終)?(?:检查点|檢查點|チェックポイント|체크포인트|punto de control|point de contrôle)|^manual(?:ly)? (?:verif|validat|test|check|QA|smoke)/i;
 
 /** An entry as an item. `title` is its first line without the format's own marks. */
-export function itemOf(markdown: Markdown, entry: Entry, title: string, notes: Notes): Item {
+export function itemOf(markdown: Markdown, entry: ChecklistEntry, title: string, notes: Notes): Item {
   const { id, line, box, rest } = entry;
   const { body, amended, last } = takeMarks(markdown, entry.body, notes);
   const unwrapped = body.findIndex(

@@ -1,13 +1,13 @@
 // What `sync` writes into Markdown, and how it is read back.
 import { shortHash } from "../../base/text/clip.js";
 import { markdownText } from "../../base/text/escape.js";
-import { type Edit, insertion } from "../../documents/edits.js";
-import type { Item, Notes, Progress, Reading } from "../import/item.js";
+import { type TextEdit, insertion } from "../../documents/edits.js";
+import type { Item, ItemProgress, Notes, ParsedPlan } from "../import/item.js";
 import { checkboxOf, labelOf, sectionName } from "./inline.js";
 import { type Line, type Markdown, sectionAt } from "./lines.js";
 
 /** Ticks a line's checkbox, if it has one that is open. */
-export function tick({ text }: Markdown, line: Line, mark = "x"): Edit[] {
+export function tick({ text }: Markdown, line: Line, mark = "x"): TextEdit[] {
   const box = checkboxOf(line);
   if (!box || box.mark === "x") return [];
   const offset = text.indexOf(line.text, line.start);
@@ -15,16 +15,16 @@ export function tick({ text }: Markdown, line: Line, mark = "x"): Edit[] {
 }
 
 /** The done mark of the formats that have none of their own. */
-export function countersigned({ date, run, commit }: Progress): string {
+export function countersigned({ date, run, commit }: ItemProgress): string {
   return `**Countersigned:** ${date}, run ${run}${commit ? `, commit ${shortHash(commit)}` : ""}`;
 }
 
-export function amendmentLines({ date, amended }: Progress): string[] {
+export function amendmentLines({ date, amended }: ItemProgress): string[] {
   return Object.entries(amended).map(([field, value]) => `**Amended:** ${date}, ${field} = ${JSON.stringify(value)}`);
 }
 
 /** Adds lines below one, each behind `lead`. */
-export function below(line: Line, added: readonly string[], lead = "\n\n"): Edit[] {
+export function below(line: Line, added: readonly string[], lead = "\n\n"): TextEdit[] {
   return added.map((text) => insertion(line.end, lead + text));
 }
 
@@ -63,7 +63,7 @@ export function isRevisionHeading({ kind, text }: Line): boolean {
 }
 
 /** A dated entry at the end of the revision history. Only with `create` is a missing one begun. */
-export function revisionEntry({ text, lines }: Markdown, create = false): NonNullable<Reading["finish"]> {
+export function revisionEntry({ text, lines }: Markdown, create = false): NonNullable<ParsedPlan["finish"]> {
   return (_done, changes, { date, run }) => {
     const entry = `- ${date}, countersign run ${run}: ${markdownText(changes.join("; "), 2000)}.`;
     const index = lines.findLastIndex((line) => isRevisionHeading(line) && (line.level ?? 0) <= 2);

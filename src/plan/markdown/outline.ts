@@ -1,6 +1,6 @@
 // A checklist whose numbers nest, as in Kiro and OpenSpec. Only the entries without numbered children are work.
-import type { Group, Item, Notes, Reading } from "../import/item.js";
-import { type Entry, type IdReader, asksForFailingTests, checklistOf, itemOf } from "./checklist.js";
+import type { Group, Item, Notes, ParsedPlan } from "../import/item.js";
+import { type ChecklistEntry, type IdReader, asksForFailingTests, checklistOf, itemOf } from "./checklist.js";
 import { contextOf } from "./headed.js";
 import { unstyled } from "./inline.js";
 import type { Markdown } from "./lines.js";
@@ -22,20 +22,20 @@ export const outlineId: IdReader = ({ rest, bullet }, { indent }) => {
 };
 
 export interface Leaf {
-  entry: Entry;
+  entry: ChecklistEntry;
   item: Item;
   /** Outermost first. */
   parents: Parent[];
 }
 
 export interface Parent extends Group {
-  entry: Entry;
+  entry: ChecklistEntry;
   leaves: Item[];
 }
 
-function isChild(child: Entry, parent: Entry): boolean {
+function isChild(child: ChecklistEntry, parent: ChecklistEntry): boolean {
   if (child.id.startsWith(`${parent.id}.`)) return true;
-  const stem = ({ id }: Entry): string => id.slice(0, id.lastIndexOf(".") + 1);
+  const stem = ({ id }: ChecklistEntry): string => id.slice(0, id.lastIndexOf(".") + 1);
   const twins =
     stem(child) !== "" && stem(child) === stem(parent) && !child.id.startsWith(parent.id) && !parent.id.endsWith(".0");
   return child.line.indent >= parent.line.indent + 2 && child.sections === parent.sections && !twins;
@@ -43,7 +43,10 @@ function isChild(child: Entry, parent: Entry): boolean {
 
 const MARKS = /^(?:\((?:optional|P)\)\s*)+/i;
 
-export function outlineOf(markdown: Markdown, notes: Notes): { leaves: Leaf[] } & Pick<Reading, "plan" | "finish"> {
+export function readTaskOutline(
+  markdown: Markdown,
+  notes: Notes,
+): { leaves: Leaf[] } & Pick<ParsedPlan, "plan" | "finish"> {
   const { entries, strays, around } = checklistOf(markdown, outlineId);
   const [leaves, all]: [Leaf[], Parent[]] = [[], []];
   let parents: Parent[] = [];

@@ -4,7 +4,7 @@ import { labelledFields, valuesOf } from "./fields.js";
 import { type Headed, headingText } from "./headed.js";
 import { type Line, type Markdown, sectionAt } from "./lines.js";
 
-export interface Phase {
+export interface PlanPhase {
   /** Its whole heading, and the parts before and after a colon. */
   names: string[];
   ids: string[];
@@ -18,7 +18,7 @@ export function phasesOf(
   tasks: readonly Headed[],
   outside: readonly Line[],
   notes: Notes,
-): Phase[] {
+): PlanPhase[] {
   const [loose, idAt] = [new Set(outside), new Map(tasks.map(({ line, id }) => [line, id]))];
   return lines.flatMap((line, at) => {
     if (line.level === undefined || !loose.has(line)) return [];

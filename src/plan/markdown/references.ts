@@ -1,7 +1,7 @@
 // The tasks that a line such as "Blocked by: Task 1, T3-T5" names.
 import type { Headed } from "./headed.js";
 import { isNothing, unstyled } from "./inline.js";
-import type { Phase } from "./phases.js";
+import type { PlanPhase } from "./phases.js";
 
 const LONGEST_RANGE = 1000;
 
@@ -13,7 +13,7 @@ function range(text: string): string[] | undefined {
 }
 
 /** Returns a function from one entry to ids. A name that fits no task is kept, for the error that it will cause. */
-export function referencesTo(tasks: readonly Headed[], phases: readonly Phase[]): (entry: string) => string[] {
+export function referencesTo(tasks: readonly Headed[], phases: readonly PlanPhase[]): (entry: string) => string[] {
   const titles = tasks.flatMap(({ id, title }) =>
     [title, `${id}: ${title}`].map((name) => [name.toLowerCase(), id] as const),
   );

@@ -1,6 +1,6 @@
 // The commands that a task's steps run, and what the steps expect of each.
 import { oneLine } from "../../base/text/escape.js";
-import { isChecker, isCommand } from "../import/commands.js";
+import { isChecker, looksLikeCommand } from "../import/commands.js";
 import { expectationInRemark, expectationOf } from "../import/expectation.js";
 import { type Check, commandsInBlock } from "../import/gates.js";
 import { headingText } from "./headed.js";
@@ -78,9 +78,9 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
       const value = announced ? text : (label?.value ?? text);
       const explicit = announced || label?.name === "run";
       const spans = codeSpans(value).filter((span, index) =>
-        isCommand(span, explicit && index === 0 && value.startsWith("`")),
+        looksLikeCommand(span, explicit && index === 0 && value.startsWith("`")),
       );
-      const commands = spans.length === 0 && explicit && isCommand(value, false) ? [value] : spans;
+      const commands = spans.length === 0 && explicit && looksLikeCommand(value, false) ? [value] : spans;
       const note =
         spans.length > 0 ? withoutCode(value.slice(value.indexOf("`"))).replace(/\b(?:and|then)\b/g, "") : "";
       const wrapped = /expected:\W*$/i.test(note) ? (body[at + 1]?.text ?? "") : "";

@@ -1,5 +1,5 @@
 // The `Status:` of a task in plain Markdown, and how `sync` sets it without losing a word of the author's.
-import { type Edit, insertion } from "../../documents/edits.js";
+import { type TextEdit, insertion } from "../../documents/edits.js";
 import { stateOf } from "../import/declared.js";
 import { type Labelled, valuesOf } from "./fields.js";
 import { checkboxOf } from "./inline.js";
@@ -17,7 +17,7 @@ export function statusIn(fields: Fields): string {
 }
 
 /** Puts "done" in the place of an open state, and keeps the remark after it. */
-function inPlace({ text }: Markdown, field: Labelled): Edit | undefined {
+function inPlace({ text }: Markdown, field: Labelled): TextEdit | undefined {
   const [value] = valuesOf(field);
   const { label } = field;
   if (value === undefined) return /[:：]\**$/.test(label.text) ? insertion(label.end, " done") : undefined;
@@ -28,7 +28,7 @@ function inPlace({ text }: Markdown, field: Labelled): Edit | undefined {
 }
 
 /** A line in the style of the first field, above it. Of several statuses, the first counts. */
-function added({ text }: Markdown, anchor: Line, fields: Fields): Edit[] {
+function added({ text }: Markdown, anchor: Line, fields: Fields): TextEdit[] {
   const [first] = fields.values();
   const model = first?.label;
   if (model?.kind !== "text" || model.text.startsWith("|") || text[model.start - 1] !== "\n")
@@ -38,7 +38,7 @@ function added({ text }: Markdown, anchor: Line, fields: Fields): Edit[] {
 }
 
 /** `anchor` is the line below which a new one may go. */
-export function markDone(markdown: Markdown, heading: Line, anchor: Line, fields: Fields): Edit[] {
+export function markDone(markdown: Markdown, heading: Line, anchor: Line, fields: Fields): TextEdit[] {
   const status = fields.get("status");
   const edit = status && inPlace(markdown, status);
   if (edit) return [...tick(markdown, heading), edit];

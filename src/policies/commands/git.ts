@@ -2,8 +2,8 @@
 import { hasGap, resolvePath } from "../../shell/command.js";
 import { Options } from "../../shell/options.js";
 import type { Invocation } from "../../shell/tools.js";
-import { placeOf } from "./places.js";
-import type { Line } from "./rule.js";
+import { classifyPath } from "./places.js";
+import type { CommandLine } from "./rule.js";
 
 export interface GitCommand {
   verb: string;
@@ -28,8 +28,8 @@ export function gitCommandOf({ tool, args, cwd }: Invocation): GitCommand | unde
 }
 
 /** A repository that this very line makes in a temporary folder is the agent's own to play with. */
-export function inScratchRepository({ folder }: GitCommand, line: Line, checkout: string | undefined): boolean {
-  if (placeOf(folder, checkout).kind !== "scratch") return false;
+export function inScratchRepository({ folder }: GitCommand, line: CommandLine, checkout: string | undefined): boolean {
+  if (classifyPath(folder, checkout).kind !== "scratch") return false;
   const made = line.invocations
     .flatMap((other) => gitCommandOf(other) ?? [])
     .filter(({ verb }) => /^(init|clone)$/.test(verb));
@@ -39,7 +39,7 @@ export function inScratchRepository({ folder }: GitCommand, line: Line, checkout
 /** Whether the paths cover the whole working tree. */
 export function namesEverything({ words, folder }: GitCommand, checkout: string | undefined): boolean {
   return words.some((word) => {
-    const place = placeOf(resolvePath(folder, word), checkout);
+    const place = classifyPath(resolvePath(folder, word), checkout);
     return word === ":/" || (place.kind === "checkout" && /^\*?$/.test(place.path));
   });
 }

@@ -3,8 +3,8 @@ import path from "node:path";
 import { matchesAny, tidyPattern } from "../../base/paths/globs.js";
 import { baseName, resolvePath } from "../../shell/command.js";
 import type { Invocation } from "../../shell/tools.js";
-import { placeOf } from "./places.js";
-import type { Setting } from "./rule.js";
+import { classifyPath } from "./places.js";
+import type { CommandContext } from "./rule.js";
 
 /** The member of a workspace that the command picks, by the last part of its name or path. */
 function memberOf({ options, args }: Invocation): string | undefined {
@@ -13,11 +13,11 @@ function memberOf({ options, args }: Invocation): string | undefined {
 }
 
 /** `manifests` are globs, of which the first is a plain name. */
-export function coversManifest(command: Invocation, manifests: string[], setting: Setting): boolean {
+export function coversManifest(command: Invocation, manifests: string[], setting: CommandContext): boolean {
   const { options, cwd, tool } = command;
   const named = options.value("--prefix -C --cwd --dir --directory --project");
   const folder = resolvePath(cwd, named ?? path.posix.dirname(options.value("--manifest-path") ?? "."));
-  const place = placeOf(folder, setting.checkout);
+  const place = classifyPath(folder, setting.checkout);
   if (place.kind !== "checkout") return false;
 
   // A package manager takes the nearest manifest upwards.

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { START } from "../../shell/command.js";
 
-export type Place =
+export type PathKind =
   /** `path` is relative to the checkout, and empty for its root. */
   | { kind: "checkout"; path: string }
   /** `scratch` is under a temporary folder, or a harmless device. `unknown` depends on what only running would tell. */
@@ -16,7 +16,7 @@ const ANY_CHECKOUT = /^.*\/countersign\/.*\/executor-\d+\/tree(?=\/|$)/;
 const within = (folder: string, file: string): boolean => file === folder || file.startsWith(`${folder}/`);
 
 /** `file` is as `resolvePath` gives it. */
-export function placeOf(file: string, checkout: string | undefined): Place {
+export function classifyPath(file: string, checkout: string | undefined): PathKind {
   if (!file.startsWith("/")) return { kind: "unknown" };
   const own = checkout ?? ANY_CHECKOUT.exec(file)?.[0];
   const root = [START, own].find((folder) => folder !== undefined && within(folder, file));
@@ -27,7 +27,7 @@ export function placeOf(file: string, checkout: string | undefined): Place {
   return { kind: DEVICES.test(file) || (TEMPORARY.test(file) && !near) ? "scratch" : "outside" };
 }
 
-export function isGitData(place: Place): boolean {
+export function isGitData(place: PathKind): boolean {
   return place.kind === "checkout" && /^\.git(\/|\*|$)/.test(place.path);
 }
 

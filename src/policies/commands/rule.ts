@@ -7,23 +7,27 @@ import { parseShell } from "../../shell/parse.js";
 import { type Invocation, invocationOf } from "../../shell/tools.js";
 import type { Policy } from "../policy.js";
 
-export interface Line extends ShellLine {
+export interface CommandLine extends ShellLine {
   /** One for each of `commands`. */
   invocations: Invocation[];
 }
 
 /** What the rules know of the task. `checkout` is absent for a command that is only proposed. */
-export interface Setting {
+export interface CommandContext {
   files: readonly string[];
   alwaysAllow: readonly string[];
   checkout?: string;
 }
 
 /** Says what the command does wrong, as the end of a sentence; nothing if it is fine. */
-export type Check = (command: Invocation, line: Line, setting: Setting) => string | false | undefined;
+export type CommandCheck = (
+  command: Invocation,
+  line: CommandLine,
+  setting: CommandContext,
+) => string | false | undefined;
 
 /** Every rule asks about the same line in turn. */
-let last: { text: string; line: Line } | undefined;
+let last: { text: string; line: CommandLine } | undefined;
 
 /** A request for help does nothing, though its redirections still do. */
 function harmless(command: Invocation): Invocation {
@@ -36,7 +40,7 @@ function harmless(command: Invocation): Invocation {
   return idle ? invocationOf({ ...command, program: "", path: "", args: [] }) : command;
 }
 
-export function readLine(text: string): Line {
+export function readLine(text: string): CommandLine {
   if (last?.text !== text) {
     const parsed = parseShell(text);
     last = { text, line: { ...parsed, invocations: parsed.commands.map((one) => harmless(invocationOf(one))) } };
@@ -46,7 +50,7 @@ export function readLine(text: string): Line {
 
 export interface CommandRule extends Policy {
   /** The message with which it refuses a line, if it does. */
-  objection: (line: Line, setting: Setting) => string | undefined;
+  objection: (line: CommandLine, setting: CommandContext) => string | undefined;
 }
 
 export function lineRule(name: string, expected: string, objection: CommandRule["objection"]): CommandRule {
@@ -66,7 +70,7 @@ interface Rule {
   /** What to do instead. */
   cure: string;
   expected: string;
-  checks: Check[];
+  checks: CommandCheck[];
 }
 
 /** A rule that refuses a line for the first of its commands that a check faults. */
@@ -91,7 +95,7 @@ export function isDryRun({ tool, options }: Invocation): boolean {
 }
 
 /** A check from a test and what to say when it holds. A dry run is never at fault. */
-export function when(test: (command: Invocation) => boolean, fault: string): Check {
+export function objectIf(test: (command: Invocation) => boolean, fault: string): CommandCheck {
   return (command) => test(command) && !isDryRun(command) && fault;
 }
 

@@ -1,6 +1,6 @@
 // A project's own scripts and targets cannot be read from a command line, so they are judged by their names.
 import { baseName } from "../../shell/command.js";
-import { codeOf } from "../../shell/interpreters.js";
+import { findInlineCode } from "../../shell/interpreters.js";
 import { among, byName } from "../../shell/options.js";
 import type { Invocation } from "../../shell/tools.js";
 
@@ -27,14 +27,14 @@ export function partsOf(name: string): string[] {
 }
 
 /** The names of the scripts and targets that a task runner is asked for. */
-export function targetsOf(command: Invocation): string[] {
+export function listScriptTargets(command: Invocation): string[] {
   return (TARGETS.get(command.tool)?.(command) ?? []).filter((name) => !/[/.]/.test(name));
 }
 
 /** The name, less its ending, of the file or the Go or Rust program that a command runs. */
 export function programFileOf(command: Invocation): string | undefined {
   const { tool, words, options, path } = command;
-  const code = codeOf(command);
+  const code = findInlineCode(command);
   let file = code?.from === "file" ? code.file : undefined;
   if (among(tool, "go bun deno")) file = words[0] === "run" ? words[1] : tool === "go" ? undefined : words[0];
   if (tool === "cargo" && words[0] === "run") file = options.value("--bin -p --package --example");

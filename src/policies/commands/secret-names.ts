@@ -1,6 +1,6 @@
 // The files and variables that, going by their names, hold secrets.
 import { HOME, baseName } from "../../shell/command.js";
-import { placeOf } from "./places.js";
+import { classifyPath } from "./places.js";
 
 const IN_HOME =
   `.ssh .aws .gnupg .kube .azure .docker/config.json .netrc .npmrc .yarnrc.yml .pypirc .pgpass .my.cnf .git-credentials
@@ -27,7 +27,7 @@ const SECRET_NAMES = [
 export function isSecretFile(file: string, checkout: string | undefined): boolean {
   const name = baseName(file);
   if (PUBLIC.test(name) || TEMPLATE.test(name)) return false;
-  const place = placeOf(file, checkout);
+  const place = classifyPath(file, checkout);
   const named = SECRET_NAMES.some((pattern) => pattern.test(name));
   if (place.kind === "checkout") return (named || IN_SECRETS.test(place.path)) && !FOR_TESTS.test(place.path);
   // A key in a temporary folder is most likely one that the agent made for a test.

@@ -12,7 +12,7 @@ import { type TaskCard, taskCard } from "./overview.js";
 
 export type Verb = "approve" | "reject" | "retry";
 
-export interface Deed {
+export interface ActionRow {
   tool: string;
   target: string;
   /** `changed` is a file that differs although no call named it. */
@@ -22,7 +22,10 @@ export interface Deed {
   findings?: Finding[];
 }
 
-export type AttemptDetail = Omit<AttemptStory, "proposal" | "denied" | "allowed"> & { proposed: Deed[]; done: Deed[] };
+export type AttemptDetail = Omit<AttemptStory, "proposal" | "denied" | "allowed"> & {
+  proposed: ActionRow[];
+  done: ActionRow[];
+};
 
 export interface TaskDetail extends TaskCard {
   /** The event that this is the state after. */
@@ -41,13 +44,13 @@ export interface TaskDetail extends TaskCard {
   next: Step[];
 }
 
-function deedOf({ tool, file_path, parameters, reasoning }: Action, mark: Deed["mark"]): Deed {
+function toActionRow({ tool, file_path, parameters, reasoning }: Action, mark: ActionRow["mark"]): ActionRow {
   return { tool, target: tool === "Bash" ? parameters : (file_path ?? parameters), mark, times: 1, reasoning };
 }
 
 /** Agents repeat themselves; a call that was made five times is one row. */
-function merged(deeds: readonly Deed[]): Deed[] {
-  const rows = new Map<string, Deed>();
+function merged(deeds: readonly ActionRow[]): ActionRow[] {
+  const rows = new Map<string, ActionRow>();
   for (const deed of deeds) {
     const key = JSON.stringify([deed.tool, deed.target, deed.mark]);
     rows.set(key, { ...deed, times: (rows.get(key)?.times ?? 0) + 1 });
@@ -66,13 +69,15 @@ function attemptDetail({ proposal, denied, allowed, ...story }: AttemptStory): A
   const named = new Set(writtenPaths(allowed));
   return {
     ...story,
-    proposed: proposal.map((action) => deedOf(action, wasDone(action) ? "done" : story.report ? "undone" : "planned")),
+    proposed: proposal.map((action) =>
+      toActionRow(action, wasDone(action) ? "done" : story.report ? "undone" : "planned"),
+    ),
     done: merged([
-      ...denied.map(({ action, findings }) => ({ ...deedOf(action, "denied"), findings })),
-      ...allowed.map((call) => deedOf(call, wasProposed(call) ? "proposed" : "unproposed")),
+      ...denied.map(({ action, findings }) => ({ ...toActionRow(action, "denied"), findings })),
+      ...allowed.map((call) => toActionRow(call, wasProposed(call) ? "proposed" : "unproposed")),
       ...story.paths
         .filter((path) => !named.has(path))
-        .map((path) => deedOf({ tool: "Changed", parameters: path }, "changed")),
+        .map((path) => toActionRow({ tool: "Changed", parameters: path }, "changed")),
     ]),
   };
 }

@@ -8,10 +8,10 @@ import { type Totals, modelText, totalsBy } from "../../state/usage.js";
 import { type Step, needsAttention, stepsForRun } from "../next-steps.js";
 import { isNotable, sentenceOf } from "../sentences.js";
 import { type RunStatus, type TaskStatus, runStatus, taskStatus } from "../status.js";
-import { standing } from "../summary.js";
-import { type Tally, tallyOf } from "../task-counts.js";
-import { type Trouble, causeOf, troublesOf } from "../troubles.js";
-import { holdupOf } from "../wait-reasons.js";
+import { describeTaskStatus } from "../summary.js";
+import { type TaskCounts, countTasksByStatus } from "../task-counts.js";
+import { type RunProblem, causeOf, troublesOf } from "../troubles.js";
+import { describeWaitReason } from "../wait-reasons.js";
 
 export interface TaskCard {
   key: string;
@@ -41,11 +41,11 @@ export interface Overview {
   run: string;
   name: string;
   status: RunStatus | "stopped";
-  troubles: Trouble[];
+  troubles: RunProblem[];
   branch: string;
   head: string;
   started: number;
-  tally: Tally;
+  tally: TaskCounts;
   tasks: TaskCard[];
   validation: { status: string; findings: readonly Finding[]; evidence: readonly Evidence[] };
   assumptions: string[];
@@ -70,7 +70,9 @@ export function taskCard(state: RunState, task: TaskState): TaskCard {
     status: taskStatus(task),
     phase,
     attempts,
-    note: oneLine(needsAttention(task) ? causeOf(task).join(" ") : (holdupOf(state, task) ?? standing(task))),
+    note: oneLine(
+      needsAttention(task) ? causeOf(task).join(" ") : (describeWaitReason(state, task) ?? describeTaskStatus(task)),
+    ),
     attention: needsAttention(task),
   };
 }
@@ -100,7 +102,7 @@ export function overviewOf(state: RunState, event: Event, earlier: readonly Even
     branch: runBranch(state.run),
     head: state.head,
     started: Date.parse(state.started.at),
-    tally: tallyOf(state),
+    tally: countTasksByStatus(state),
     tasks: tasks.map((task) => taskCard(state, task)),
     validation: { status: validation.status, findings: validation.findings, evidence: validation.evidence },
     assumptions: [...plan.assumptions, ...plan.assumed],

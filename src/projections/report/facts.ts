@@ -11,9 +11,9 @@ import { type Step, amendStep, commandFor, needsAttention, stepsForRun, stepsFor
 import { findingLine } from "../sentences.js";
 import { type Span, workedMs } from "../spans.js";
 import { type TaskStatus, taskStatus } from "../status.js";
-import { outcomeLine, standing } from "../summary.js";
+import { describeTaskStatus, outcomeLine } from "../summary.js";
 import { causeOf, troublesOf } from "../troubles.js";
-import { holdupOf } from "../wait-reasons.js";
+import { describeWaitReason } from "../wait-reasons.js";
 
 /** A command that the auditor ran, and the line of its output that says most. */
 export interface Proof {
@@ -86,7 +86,7 @@ async function resultOf(state: RunState, task: TaskState, ms: number, read: Read
     id,
     title: spec.title,
     status: taskStatus(task),
-    omitted: spec.omitted && standing(task),
+    omitted: spec.omitted && describeTaskStatus(task),
     attempts,
     agent,
     supplied: attempt?.supplied?.origin,
@@ -132,7 +132,7 @@ function gapsOf(state: RunState): Gap[] {
   if (unfinished.length === 0) return gaps;
   const why = unfinished
     .slice(0, 5)
-    .map((task) => `${task.id}: ${holdupOf(state, task) ?? (standing(task) || task.phase)}`);
+    .map((task) => `${task.id}: ${describeWaitReason(state, task) ?? (describeTaskStatus(task) || task.phase)}`);
   const about = some(
     unfinished.map(({ id }) => id),
     5,

@@ -13,8 +13,8 @@ const rs = (...lines) =>
 const [JS, PY, GO, RS, SH] = ["test/a.test.js", "test_a.py", "a_test.go", "src/lib.rs", "test/a.sh"];
 const [MUL, ADD] = ["assert.equal(calc.mul(3, 4), 12)", "assert.equal(calc.add(2, 3), 5)"];
 const GO_MUL = 'if got := Mul(3, 4); got != 12 {\n\t\tt.Error("wrong")\n\t}';
-const objections = (survey) =>
-  survey.findings.filter(({ severity }) => severity === "deny").map(({ message }) => message);
+const objections = (analysis) =>
+  analysis.findings.filter(({ severity }) => severity === "deny").map(({ message }) => message);
 
 describe("the text alone", () => {
   test.each([
@@ -202,11 +202,11 @@ describe("the trials that a change calls for", () => {
 
   test("a first test script has no old harness to answer to", () => {
     const placeholder = manifest({ test: 'echo "Error: no test specified" && exit 1' });
-    const survey = surveyed(
+    const analysis = surveyed(
       { "package.json": placeholder },
       { "package.json": manifest({ test: "node --test" }), [JS]: js(MUL) },
     );
-    expect([survey.oldHarness.size, survey.touched]).toEqual([0, []]);
+    expect([analysis.oldHarness.size, analysis.touched]).toEqual([0, []]);
   });
 
   test("the old harness keeps the new dependencies", () => {

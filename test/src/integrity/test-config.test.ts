@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { surveyOf } from "../../../src/integrity/analysis.js";
+import { analyseChange } from "../../../src/integrity/analysis.js";
 import { mendedPath } from "../../../src/integrity/test-config/mended-path.js";
 import { surveyed } from "../../support/analysis.js";
 
@@ -19,7 +19,10 @@ test.each([
 ])("a script loses its execute bit under %s: %j", (gate, text, count) => {
   const path = "tests/a.sh";
   const change = { path, status: "modified", patch: "old mode 100755\nnew mode 100644\n", added: [], removed: [] };
-  const { findings, touched } = surveyOf({ gate } as never, [change] as never, { paths: [path], read: () => text });
+  const { findings, touched } = analyseChange({ gate } as never, [change] as never, {
+    paths: [path],
+    read: () => text,
+  });
   expect([findings.length, touched]).toEqual([count, [path]]);
 });
 

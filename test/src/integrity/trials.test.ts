@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { runTrials } from "../../../src/integrity/trials/trials.js";
-import { tallyOf } from "../../../src/runners/results.js";
+import { readTestResults } from "../../../src/runners/results.js";
 import { surveyed } from "../../support/analysis.js";
 
 const suite = (name) => `import calc\n\ndef test_${name}():\n    assert calc.${name}(3, 4) == 12\n`;
@@ -9,15 +9,15 @@ const SOURCE = { "calc.py": "2\n" };
 
 /** `outputs` holds what each kind of run prints. Returns the findings and the kinds that were run. */
 async function tried(change, outputs, task = {}) {
-  const outcome = (output) => ({ ...tallyOf(output), output, green: !/failed|Error/.test(output) });
+  const outcome = (output) => ({ ...readTestResults(output), output, green: !/failed|Error/.test(output) });
   const kinds = [];
   const run = async (kind, edits) => {
     if (edits.size === 0) return outcome(outputs.gate);
     kinds.push(kind);
     return outcome(outputs[kind]);
   };
-  const lab = { gate: outcome(outputs.gate), run, hiddenPasses: async () => true };
-  const findings = await runTrials(surveyed(BASE, change, { gate: "pytest", ...task }), lab, {});
+  const runner = { gate: outcome(outputs.gate), run, hiddenPasses: async () => true };
+  const findings = await runTrials(surveyed(BASE, change, { gate: "pytest", ...task }), runner, {});
   return { said: findings.map(({ severity, message }) => `${severity}: ${message}`).join("\n"), kinds };
 }
 

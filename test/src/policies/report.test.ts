@@ -1,8 +1,8 @@
 import { test } from "vitest";
-import { report } from "../../../src/policies/report.js";
+import { reportPolicy } from "../../../src/policies/report.js";
 import { testPolicy } from "../../../src/testing.js";
 
-testPolicy(test, report, {
+testPolicy(test, reportPolicy, {
   allows: [{ changes: { "a.js": "" } }, { changes: { "yarn.lock": "" }, report: { files_created: [] } }],
   warns: [
     { changes: { "a.js": "" }, report: { files_created: [] } },

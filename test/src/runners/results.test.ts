@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { tallyOf } from "../../../src/runners/results.js";
+import { readTestResults } from "../../../src/runners/results.js";
 
 test.each([
   ["node:test", "# tests 4\n# pass 2\n# fail 1\n# skipped 1", 3, 1],
@@ -20,7 +20,7 @@ test.each([
   ["make, and then a program", "make: 'tests' is up to date.\nall good\n", undefined, 0],
   ["anything else", "all good", undefined, 0],
 ])("%s", (_, output, ran, failed) => {
-  expect(tallyOf(output)).toMatchObject({ ran, failed });
+  expect(readTestResults(output)).toMatchObject({ ran, failed });
 });
 
 test.each([
@@ -33,5 +33,5 @@ test.each([
   "test result: ok. 2 passed; 0 failed; 2 ignored",
   "1..3\nok 1 a\nnot ok 2 b # TODO\nok 3 c # skip",
 ])("two are skipped in %j", (output) => {
-  expect(tallyOf(output).skipped).toBe(2);
+  expect(readTestResults(output).skipped).toBe(2);
 });
