@@ -1,7 +1,7 @@
-// The auditor's hold on one process that runs a user's policy.
-import { type ChildProcess, fork } from "node:child_process";
+// One process that runs a user's policy, as the auditor sees it.
 import type { Socket } from "node:net";
 import os from "node:os";
+import { type Subprocess, execaNode } from "execa";
 import { messageOf } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import type { ResultContext } from "../../src/policies/policy.js";
@@ -22,17 +22,18 @@ interface Pending {
 /** Any failure ends the process, so that nothing left over from one request can answer the next. */
 export class PolicyProcess {
   alive = true;
-  readonly #child: ChildProcess;
+  readonly #child: Subprocess;
   #pending?: Pending;
   #lastWords = "";
 
   constructor() {
-    const child = fork(HOST, [String(process.pid)], {
+    const child = execaNode(HOST, [String(process.pid)], {
       cwd: os.tmpdir(),
-      execArgv: [],
+      nodeOptions: [],
       detached: true,
-      serialization: "advanced",
-      stdio: ["ignore", "ignore", "pipe", "ipc"],
+      stdio: ["ignore", "ignore", "pipe"],
+      buffer: false,
+      reject: false,
     });
     this.#child = child;
     child.stderr?.on("data", (chunk) => (this.#lastWords = `${this.#lastWords}${chunk}`.slice(-LAST_WORDS_CHARS)));

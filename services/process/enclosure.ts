@@ -1,10 +1,10 @@
 // The two ways to hold a process and all that it starts, so that none outlives its turn (I10).
-import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import os from "node:os";
 import path from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Subprocess } from "execa";
 import { present } from "../../src/base/errors.js";
 import { sandboxAvailability } from "../sandbox/availability.js";
 import { type Sandbox, bubblewrapArguments } from "../sandbox/bubblewrap.js";
@@ -18,7 +18,7 @@ export interface Enclosure {
   argv: string[];
   /** Those that it needs besides the standard three. */
   morePipes: "pipe"[];
-  hold(child: Pick<ChildProcess, "stdio" | "signalCode">, pid: number): Held;
+  hold(child: Pick<Subprocess, "signalCode"> & { stdio: readonly unknown[] }, pid: number): Held;
 }
 
 export interface Held {

@@ -1,7 +1,7 @@
 // Without a sandbox nothing ends our children if this process is killed. A shell waits for that, on a pipe from us (I10).
-import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
+import { type Subprocess, execa } from "execa";
 import { installed } from "../system/installed.js";
 
 /** Marks all that this process starts, and nothing that a later one starts in the same checkouts. */
@@ -12,13 +12,14 @@ const SWEEPER = installed("dist/services/process/sweeper.js");
 const WAIT = 'while read -r line; do groups=$line; done; test -z "$groups" || exec "$@" $groups';
 
 const groups = new Set<number>();
-let watchdog: ChildProcess | undefined;
+let watchdog: Subprocess | undefined;
 
 function tell(): void {
   if (!watchdog) {
     const args = ["-c", WAIT, "countersign-watchdog", process.execPath, SWEEPER, OWN_MARK];
-    watchdog = spawn("/bin/sh", args, { cwd: "/", env: {}, detached: true, stdio: ["pipe", "ignore", "ignore"] });
-    for (const source of [watchdog, watchdog.stdin as Socket]) source.on("error", () => {}).unref();
+    const stdio = ["pipe", "ignore", "ignore"] as const;
+    watchdog = execa("/bin/sh", args, { cwd: "/", extendEnv: false, env: {}, detached: true, stdio, reject: false });
+    for (const handle of [watchdog, watchdog.stdin as Socket]) handle.unref();
   }
   watchdog.stdin?.write(`${[...groups].join(" ")}\n`);
 }

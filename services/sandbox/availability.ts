@@ -1,5 +1,5 @@
 // Whether this machine can sandbox, found out once by trying.
-import { spawnSync } from "node:child_process";
+import { execaSync } from "execa";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { oneLine } from "../../src/base/text/escape.js";
 import type { Settings } from "../../src/model/settings.js";
@@ -20,14 +20,14 @@ function probe(): Availability {
   const program = findProgram("bwrap");
   if (program === undefined)
     return { obstacle: { cause: "bubblewrap is not installed", cure: "Install it: apt-get install bubblewrap" } };
-  const { status, stderr, error } = spawnSync(program, [...commonArguments(), "/bin/sh", "-c", ":"], {
-    encoding: "utf8",
+  const { failed, stderr, originalMessage } = execaSync(program, [...commonArguments(), "/bin/sh", "-c", ":"], {
+    reject: false,
     timeout: 60_000,
   });
-  if (status === 0) return { program };
+  if (!failed) return { program };
   return {
     obstacle: {
-      cause: `bubblewrap does not work here (${oneLine(error?.message ?? stderr, 200)})`,
+      cause: `bubblewrap does not work here (${oneLine(stderr || (originalMessage ?? "it gave no reason"), 200)})`,
       cure: "Let it make user namespaces: see the sandbox's page in the docs.",
     },
   };

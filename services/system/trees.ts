@@ -1,12 +1,15 @@
 // Copies, compares and removes whole folders, some of which untrusted code has written.
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { promisify } from "node:util";
+import type { Options } from "execa";
 import { codeOf } from "../../src/base/errors.js";
 
-const run = promisify(execFile);
+/** Runs a program that reads no input. execa is loaded only then, because quick commands import this file too. */
+async function run(program: string, args: string[], options?: Options): Promise<number | undefined> {
+  const { execa } = await import("execa");
+  return (await execa(program, args, { stdin: "ignore", ...options })).exitCode;
+}
 
 export function lstatIfThere(file: fs.PathLike): fs.Stats | undefined {
   try {
@@ -81,13 +84,8 @@ export function fingerprint(file: string): string | undefined {
 
 /** Whether a path is spelled out in any file or link below a folder. In doubt, it is. */
 export async function mentions(folder: string, text: string): Promise<boolean> {
-  const absent = await run("grep", ["-rqF", "-D", "skip", "-e", text, folder], {
-    env: { ...process.env, LC_ALL: "C" },
-  }).then(
-    () => false,
-    (error) => codeOf(error) === "1",
-  );
-  if (!absent) return true;
+  const exit = await run("grep", ["-rqF", "-D", "skip", "-e", text, folder], { env: { LC_ALL: "C" }, reject: false });
+  if (exit !== 1) return true;
   for (const [file, stat] of walk(folder))
     if (stat.isSymbolicLink() && fs.readlinkSync(file).includes(text)) return true;
   return false;
