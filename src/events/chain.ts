@@ -1,6 +1,5 @@
 // The hash chain. An event's hash is the SHA-256 of its line without the closing `,"hash":"…"` member.
 import * as z from "zod";
-import { hot } from "../base/compiled.js";
 import { CannotGoOn } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { type Draft, type Event, type EventType, envelopeSchema, eventData } from "./schema.js";
@@ -43,6 +42,15 @@ export class DamagedLog extends CannotGoOn {
   }
 }
 
+/** A compiled schema is several times as fast, but a short log is read sooner than its schemas are compiled. */
+const COMPILE_FROM_SEQ = 500;
+const compiled = new Map<z.ZodType, z.ZodType>();
+
+function matchesSchema(schema: z.ZodType, value: unknown, seq: number): boolean {
+  if (seq >= COMPILE_FROM_SEQ && !compiled.has(schema)) compiled.set(schema, z.compile(schema));
+  return z.validate(compiled.get(schema) ?? schema, value);
+}
+
 /** Reads the line that follows `tip`, and checks its hash, its place and its shape. */
 export function unseal(line: string, tip: Tip): Event {
   const seq = tip.seq + 1;
@@ -53,7 +61,7 @@ export function unseal(line: string, tip: Tip): Event {
     throw new DamagedLog(seq, "the line is not JSON");
   }
   if (event?.v > FORMAT_VERSION) throw newerRelease(`has format version ${event.v}`, seq);
-  if (!z.validate(hot(envelopeSchema), event as unknown)) throw new DamagedLog(seq, "the line is not an event");
+  if (!matchesSchema(envelopeSchema, event, seq)) throw new DamagedLog(seq, "the line is not an event");
   if (event.hash !== sha256(`${line.slice(0, -HASH_MEMBER_LENGTH)}}`)) {
     throw new DamagedLog(seq, "its text does not match its hash");
   }
@@ -62,7 +70,7 @@ export function unseal(line: string, tip: Tip): Event {
   const type: string = event.type;
   if (!Object.hasOwn(eventData, type)) throw newerRelease(`has the unknown type ${type}`, seq);
   const schema = eventData[type as EventType];
-  if (z.validate(hot(schema), event.data as unknown)) return event;
+  if (matchesSchema(schema, event.data, seq)) return event;
   throw new DamagedLog(seq, `its data is wrong at ${schema.safeParse(event.data).error?.issues[0]?.path.join(".")}`);
 }
 
