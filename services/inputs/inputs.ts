@@ -2,6 +2,7 @@
 import path from "node:path";
 import { BUILT_IN_AGENTS } from "../../src/agents/index.js";
 import { knownAgents } from "../../src/config/agents.js";
+import { warnOfNoBreakSpaces } from "../../src/config/command-spaces.js";
 import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
 import type { Flags } from "../../src/model/flags.js";
 import type { Settings } from "../../src/model/settings.js";
@@ -56,7 +57,7 @@ export async function gatherInputs(
   const loaded = await loadConfig(root, config);
   const { rulebook, bundles, problems: ruleProblems } = await rulebookOf(loaded, root, source.file);
   const { extras, problems: extraProblems } = await gatherExtras(loaded, root);
-  const problems = [...loaded.problems, ...ruleProblems, ...extraProblems];
+  const problems = [...loaded.problems, ...warnOfNoBreakSpaces(loaded.document), ...ruleProblems, ...extraProblems];
   const name = displayName(source.file);
   let read;
   try {

@@ -34,7 +34,7 @@ async function readBudget(root: string, stored: Settings, say: (line: string) =>
     say(`warning: the budget stays as it was, because the config cannot be read: ${messageOf(error)}`);
     return stored.budget;
   }
-  const faults = errorsIn(loaded.problems).filter(({ message }) => /\bbudget\b/.test(message));
+  const faults = errorsIn(loaded.problems).filter(({ field }) => field === "budget");
   if (faults.length > 0) throw new Problems(faults);
   return loaded.config.budget;
 }

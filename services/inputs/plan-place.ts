@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { sha256 } from "../../src/base/hash.js";
+import { replaceNoBreakSpaces } from "../../src/documents/spaces.js";
 import type { RunState } from "../../src/state/state.js";
 import { canonical, withinRoot } from "../config/user-files.js";
 import { type Repository, findRepository } from "../git/repository.js";
@@ -19,4 +20,9 @@ export async function planFileOf({ started: { source } }: RunState, { root, gitD
 /** How the log names a plan's text. */
 export function pinnedSource({ file, text }: PlanSource, format: string, root: string): RunState["started"]["source"] {
   return { file, format, blob: sha256(text), path: withinRoot(root, file) || undefined };
+}
+
+/** Whether a plan's text is the one that the run keeps to. Release 0.1.0 stored it without its no-break spaces. */
+export function isPinnedText({ started: { source } }: RunState, { text }: PlanSource): boolean {
+  return source.blob === sha256(text) || source.blob === sha256(replaceNoBreakSpaces(text));
 }

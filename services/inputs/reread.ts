@@ -33,6 +33,6 @@ function withoutFlag(problem: Problem): Problem {
   const cure = "Keep the tasks that it names, or start another run with: countersign run PLAN --new";
   return {
     ...problem,
-    message: `this run was started with --only, and the plan no longer fits it: ${problem.message.replace(/\. .*|\.$/s, "")}. ${cure}`,
+    message: `this run was started with --only, and the plan no longer fits it: ${problem.cause}. ${cure}`,
   };
 }

@@ -1,14 +1,13 @@
 // `run` on a plan file that already has a run resumes that one.
 import fs from "node:fs";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
 import { shellWord } from "../../src/base/text/escape.js";
 import type { Flags } from "../../src/model/flags.js";
 import type { RunState } from "../../src/state/state.js";
 import { displayName, withinRoot } from "../config/user-files.js";
 import type { Repository } from "../git/repository.js";
 import type { PlanSource } from "../inputs/inputs.js";
-import { planFileOf } from "../inputs/plan-place.js";
+import { isPinnedText, planFileOf } from "../inputs/plan-place.js";
 import { loadLog } from "../log/read.js";
 import { type RunFiles, RunStore } from "../log/store.js";
 
@@ -60,7 +59,7 @@ export async function earlierRun(
   if (own !== source.file) {
     throw new BadInput(`The run ${run} belongs to another plan, ${displayName(own)}. Choose another --id.`);
   }
-  if (started.source.blob !== sha256(source.text)) {
+  if (!isPinnedText(found.state, source)) {
     throw new BadInput(
       `${name} has changed since the run ${run} started, and a run keeps to the plan it started with.\n` +
         `  countersign amend ${shellWord(name)} --run ${run}  # apply the changes to that run\n` +

@@ -3,7 +3,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
 import { shellWord } from "../../src/base/text/escape.js";
 import { decodeText } from "../../src/documents/decode.js";
 import { applyEdits } from "../../src/documents/edits.js";
@@ -18,7 +17,7 @@ import { canonical, displayName } from "../config/user-files.js";
 import type { Repository } from "../git/repository.js";
 import { type RunInputs, gatherInputs } from "../inputs/inputs.js";
 import { type PlanSource, readPlanSource } from "../inputs/plan-files.js";
-import { planFileOf } from "../inputs/plan-place.js";
+import { isPinnedText, planFileOf } from "../inputs/plan-place.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
@@ -44,7 +43,7 @@ export async function syncPlan(repository: Repository, files: RunFiles): Promise
   const { state } = loadLog(files.log);
   const { source, flags } = state.started;
   const current = readPlanSource(await planFileOf(state, repository));
-  if (sha256(current.text) !== source.blob) {
+  if (!isPinnedText(state, current)) {
     const name = displayName(current.file);
     throw new BadInput(
       `${name} has changed since the run ${state.run} last read it, so nothing was written. Apply the changes, then sync again:\n` +

@@ -9,7 +9,7 @@ import { type Config, configSchema } from "./schema.js";
 /** Reads a config. What it returns is usable only if there are no problems. */
 export function checkConfig(document: Document): { config: Config; problems: Problem[] } {
   const { value: config = {}, problems } = check({ ...document, value: document.value ?? {} }, configSchema);
-  if (problems.some(({ message }) => message.startsWith("agents"))) return { config, problems };
+  if (problems.some(({ field }) => field === "agents")) return { config, problems };
   const fault = (path: Path, message: string): number => problems.push(problemAt(document, path, message));
 
   for (const [name, { harness, command = [], accounts = [], model }] of Object.entries(config.agents ?? {})) {

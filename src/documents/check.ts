@@ -1,6 +1,7 @@
 import type { z } from "zod";
-import { suggest } from "../base/text/suggest.js";
+import { nearest, suggest } from "../base/text/suggest.js";
 import { type Document, type Path, isRecord, problemAt } from "./document.js";
+import { listKnownKeys } from "./fields.js";
 import type { Problem } from "./problems.js";
 
 /** Names that other tools use for our fields. */
@@ -27,7 +28,7 @@ export function check<T>(document: Document, schema: z.ZodType<T>): { value: T |
   while (!first.success && lowerKeys(document.value, first.error.issues)) first = schema.safeParse(document.value);
   if (first.success) return { value: first.data, problems: [] };
   const faults = first.error.issues.flatMap((issue) => faultsOf(issue, document.value));
-  const problems = faults.map(({ path, message }) => problemAt(document, path, message));
+  const problems = faults.map(({ path, message, field }) => ({ ...problemAt(document, path, message), field }));
   const rest: unknown = JSON.parse(JSON.stringify(document.value ?? null));
   for (const { path } of faults) removeField(rest, path);
   return { value: schema.safeParse(rest).data, problems };
@@ -41,7 +42,7 @@ function lowerKeys(root: unknown, issues: readonly z.core.$ZodIssue[]): boolean 
     if (issue.code !== "unrecognized_keys" || !isRecord(owner)) continue;
     for (const key of issue.keys) {
       const lower = key.toLowerCase();
-      if (lower in owner || !issue.message.split(" ").includes(lower)) continue;
+      if (lower in owner || !listKnownKeys(issue).includes(lower)) continue;
       owner[lower] = owner[key];
       renamed = delete owner[key];
     }
@@ -49,15 +50,17 @@ function lowerKeys(root: unknown, issues: readonly z.core.$ZodIssue[]): boolean 
   return renamed;
 }
 
-function faultsOf(issue: z.core.$ZodIssue, root: unknown): { path: Path; message: string }[] {
+function faultsOf(issue: z.core.$ZodIssue, root: unknown): { path: Path; message: string; field?: string }[] {
   const place = placeName(root, issue.path);
+  const field = issue.path[0]?.toString();
   if (issue.code !== "unrecognized_keys")
-    return [{ path: issue.path, message: `${place || "the file"} ${issue.message}` }];
-  const known = issue.message.split(" ");
+    return [{ path: issue.path, field, message: `${place || "the file"} ${issue.message}` }];
+  const known = listKnownKeys(issue);
   return issue.keys.map((key) => {
     const synonym = SYNONYMS.get(key);
     const cure = suggest(synonym && known.includes(synonym) ? synonym : key, known, known.length);
-    return { path: [...issue.path, key], message: `unknown field "${key}"${place && ` in ${place}`}. ${cure}` };
+    const message = `unknown field "${key}"${place && ` in ${place}`}. ${cure}`;
+    return { path: [...issue.path, key], field: field ?? nearest(key, known), message };
   });
 }
 

@@ -1,24 +1,18 @@
+// Turns the bytes of a user's file into text.
+import { isUtf8 } from "node:buffer";
+import { decode } from "whatwg-encoding";
+import { lineFinder } from "./document.js";
 import { refuse } from "./problems.js";
 
-export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
-  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? "utf-16be" : "utf-8";
-}
-
-/**
- * A file's text with plain newlines, from UTF-8 or UTF-16, with or without a byte-order mark. No-break spaces come with
- * text that is copied from a page, and look like spaces, so they are read as spaces.
- */
+/** Returns a file's text with plain newlines. The file is UTF-8 unless a byte order mark says that it is UTF-16. */
 export function decodeText(file: string, bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  try {
-    return new TextDecoder(encoding, { fatal: true })
-      .decode(bytes)
-      .replace(/\r\n?/g, "\n")
-      .replace(/[\u00a0\u202f]/g, " ");
-  } catch {
-    const loose = new TextDecoder(encoding).decode(bytes);
-    const line = loose.slice(0, loose.indexOf("\ufffd")).split("\n").length;
-    return refuse(file, `this is not ${encoding.toUpperCase()} text. Save the file as UTF-8.`, line);
-  }
+  const text = decode(bytes, "UTF-8").replace(/\r\n?/g, "\n");
+  const refuseAt = (offset: number, cause: string): never =>
+    refuse(file, `${cause}. Save the file as UTF-8.`, lineFinder(text)(offset));
+  // The decoder writes U+FFFD for bytes that it cannot read, but valid UTF-8 may hold that character too.
+  const unread = text.indexOf("\ufffd");
+  if (unread >= 0 && !isUtf8(bytes)) refuseAt(unread, "this is not UTF-8 text");
+  const nul = text.indexOf("\0");
+  if (nul >= 0) refuseAt(nul, "this holds a NUL character, as a binary file or UTF-16 with no byte order mark does");
+  return text;
 }

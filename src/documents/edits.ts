@@ -1,5 +1,5 @@
 // Changes to a user's file that leave the rest of it byte for byte.
-import { encodingOf } from "./decode.js";
+import { getBOMEncoding } from "whatwg-encoding";
 
 /** Replaces a range of the decoded text, whose newlines are plain and which has no byte-order mark. */
 export interface TextEdit {
@@ -14,7 +14,7 @@ export function insertion(offset: number, text: string): TextEdit {
 
 /** Applies edits that do not overlap, in the file's own encoding and line endings. */
 export function applyEdits(bytes: Uint8Array, edits: readonly TextEdit[]): Buffer {
-  const encoding = encodingOf(bytes);
+  const encoding = getBOMEncoding(bytes) ?? "UTF-8";
   const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const newline = /\r\n?|\n/.exec(raw)?.[0] ?? "\n";
   let [rawOffset, offset] = [raw.startsWith("\ufeff") ? 1 : 0, 0];
@@ -27,6 +27,6 @@ export function applyEdits(bytes: Uint8Array, edits: readonly TextEdit[]): Buffe
     result += raw.slice(copied, advance(start)) + text.replaceAll("\n", newline);
     copied = advance(end);
   }
-  const encoded = Buffer.from(result + raw.slice(copied), encoding === "utf-8" ? "utf8" : "utf16le");
-  return encoding === "utf-16be" ? encoded.swap16() : encoded;
+  const encoded = Buffer.from(result + raw.slice(copied), encoding === "UTF-8" ? "utf8" : "utf16le");
+  return encoding === "UTF-16BE" ? encoded.swap16() : encoded;
 }

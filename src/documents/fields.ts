@@ -58,10 +58,18 @@ export function dictionary<T>(item: z.ZodType<T>): z.ZodType<Record<string, T>> 
   return z.record(z.string(), item, must("a mapping of names to values"));
 }
 
-/** A mapping of optional or required fields. An unknown one is an error; the message is the list of known ones. */
+/** zod's issue about unknown keys does not say which are known, so `mapping` adds them. */
+interface WithKnownKeys {
+  known?: string[];
+}
+
+export function listKnownKeys(issue: z.core.$ZodIssueUnrecognizedKeys): string[] {
+  return (issue as WithKnownKeys).known ?? [];
+}
+
+/** A mapping of optional or required fields. An unknown one is an error. */
 export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const { error } = must(`a mapping with fields such as ${Object.keys(shape).slice(0, 3).join(", ")}`);
-  return z.strictObject(shape, {
-    error: (issue) => (issue.code === "unrecognized_keys" ? Object.keys(shape).join(" ") : error(issue)),
-  });
+  const known = Object.keys(shape);
+  const { error } = must(`a mapping with fields such as ${known.slice(0, 3).join(", ")}`);
+  return z.strictObject(shape, { error: (issue) => error(Object.assign(issue, { known } satisfies WithKnownKeys)) });
 }

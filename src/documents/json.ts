@@ -1,11 +1,27 @@
-import { type Node, type ParseError, findNodeAtLocation, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  type Node,
+  type ParseError,
+  createScanner,
+  findNodeAtLocation,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { LIMITS } from "../base/limits.js";
 import { type Document, lineFinder } from "./document.js";
 import { setInJson } from "./json-edit.js";
 import { refuse } from "./problems.js";
+import { type TextRange, normaliseSyntaxSpaces } from "./spaces.js";
+
+function* findStrings(text: string): Generator<TextRange> {
+  const scanner = createScanner(text, true);
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    if (text[scanner.getTokenOffset()] === '"') yield [scanner.getTokenOffset(), scanner.getPosition()];
+  }
+}
 
 /** Reads JSON, with comments and trailing commas allowed. */
-export function parseJson(file: string, text: string): Document {
+export function parseJson(file: string, saved: string): Document {
+  const text = normaliseSyntaxSpaces(saved, findStrings);
   const lineAt = lineFinder(text);
   const tooDeep = (): never => refuse(file, `this is nested more than ${LIMITS.documentDepth} deep. Flatten it.`);
   const errors: ParseError[] = [];

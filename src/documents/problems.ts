@@ -6,6 +6,10 @@ export interface Problem {
   file: string;
   line?: number;
   message: string;
+  /** The top-level field whose value has the wrong shape, or that a mistyped key was meant to be. */
+  field?: string;
+  /** The message without its cure, for a caller that knows a better one. */
+  cause?: string;
 }
 
 const MOST_SHOWN = 50;

@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { messageOf } from "../base/errors.js";
 import { type Document, lineFinder } from "./document.js";
 import { Problems, refuse } from "./problems.js";
+import { type TextRange, normaliseSyntaxSpaces } from "./spaces.js";
 import { setInYaml } from "./yaml-edit.js";
 
 const CURES: Record<string, string> = {
@@ -12,7 +13,22 @@ const CURES: Record<string, string> = {
 };
 const USUAL_CURE = "Check the indentation, and put quotes around a value that holds `: ` or starts with a symbol.";
 
-export function parseYaml(file: string, text: string): Document {
+/** Finds the text of each value. The line that opens a block, such as `| # note`, is syntax. */
+function findValues(text: string): TextRange[] {
+  const ranges: TextRange[] = [];
+  const tree = parseDocument(text, { prettyErrors: false });
+  if (tree.errors.length > 0) return ranges;
+  visit(tree, {
+    Scalar(place, { range, type }) {
+      if (place === "key" || !range) return;
+      ranges.push([type?.startsWith("BLOCK") ? text.indexOf("\n", range[0]) : range[0], range[1]]);
+    },
+  });
+  return ranges;
+}
+
+export function parseYaml(file: string, saved: string): Document {
+  const text = normaliseSyntaxSpaces(saved, findValues);
   const lineAt = lineFinder(text);
   const tree = parseDocument(text, { merge: true, prettyErrors: false });
   // YAML reads `gate: ! grep x` as a tag and drops the `!`, which would turn the gate upside down.

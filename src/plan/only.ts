@@ -7,8 +7,13 @@ import type { TaskOrigin } from "./read.js";
 
 export type TaskOutline = Pick<Task, "id" | "needs" | "dropped" | "omitted">;
 
+interface Fault {
+  cause: string;
+  cure: string;
+}
+
 /** An id; else an item, a parent, a slug or a file that is called so; else the one task that a name starts. */
-function named(name: string, tasks: readonly TaskOutline[], origins: readonly TaskOrigin[]): TaskOutline[] | string {
+function named(name: string, tasks: readonly TaskOutline[], origins: readonly TaskOrigin[]): TaskOutline[] | Fault {
   const lower = name.toLowerCase();
   const called = (test: (name: string) => boolean, pick: (origin?: TaskOrigin) => readonly string[]): TaskOutline[] =>
     tasks.filter(({ id }, at) => [id, ...pick(origins[at])].some((one) => test(one.toLowerCase())));
@@ -23,15 +28,10 @@ function named(name: string, tasks: readonly TaskOutline[], origins: readonly Ta
   if (direct.length === 0 && under.length > 0) return under;
   const found = direct.length > 0 ? direct : called((one) => one.startsWith(lower), own);
   if (found.length === 1) return found;
+  const ids = (found.length === 0 ? tasks : found).map(({ id }) => id);
   return found.length === 0
-    ? `no task is called "${name}", or starts so. ${suggest(
-        name,
-        tasks.map(({ id }) => id),
-      )}`
-    : `"${name}" could be ${some(
-        found.map(({ id }) => id),
-        20,
-      )}. Give more of the id.`;
+    ? { cause: `no task is called "${name}", or starts so`, cure: suggest(name, ids) }
+    : { cause: `"${name}" could be ${some(ids, 20)}`, cure: "Give more of the id." };
 }
 
 /** Marks the tasks that are not asked for as omitted. */
@@ -42,13 +42,14 @@ export function keepOnly(
 ): { tasks: TaskOutline[]; problems: Problem[] } {
   if (names.length === 0) return { tasks, problems: [] };
   const problems: Problem[] = [];
-  const fault = (message: string): number => problems.push({ severity: "error", file: "--only", message });
+  const fault = ({ cause, cure }: Fault): number =>
+    problems.push({ severity: "error", file: "--only", message: `${cause}. ${cure}`, cause });
   const wanted = new Set<TaskOutline>();
   for (const name of names) {
     const found = named(name, tasks, origins);
-    if (typeof found === "string") fault(found);
+    if (!Array.isArray(found)) fault(found);
     else if (found.every(({ omitted }) => omitted === "dropped"))
-      fault(`"${name}" is dropped (${found[0]?.dropped}). Name another task.`);
+      fault({ cause: `"${name}" is dropped (${found[0]?.dropped})`, cure: "Name another task." });
     else for (const task of found) wanted.add(task);
   }
   const byId = new Map(tasks.map((task) => [task.id, task]));

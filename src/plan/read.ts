@@ -7,6 +7,7 @@ import { type Document, isRecord } from "../documents/document.js";
 import type { TextEdit } from "../documents/edits.js";
 import { parseData, unfenced } from "../documents/parse.js";
 import { type Problem, Problems, refuse } from "../documents/problems.js";
+import { replaceNoBreakSpaces } from "../documents/spaces.js";
 import { bundleIn } from "./bundle.js";
 import { countTasks } from "./count.js";
 import { isData, readData, readFolder, readText, refuseAsEmpty } from "./formats/recognise.js";
@@ -45,7 +46,7 @@ export function readPlan(
   const bundle = bundleIn(text);
   if (bundle) return imported(file, readFolder(file, bundle, setting, notes), setting, notes);
   if (!isData(file, text)) return imported(file, readText(file, text, setting, notes), setting, notes);
-  requireWithinLimit(file, countTasks(text));
+  requireWithinLimit(file, countTasks(replaceNoBreakSpaces(text)));
   const document = parseData(file, text);
   const reading = readData(document, notes);
   return reading ? imported(file, reading, setting, notes) : native(document);

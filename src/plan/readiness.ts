@@ -6,7 +6,7 @@ import type { Problem } from "../documents/problems.js";
 import type { Task } from "../model/task.js";
 import { checksOf } from "./import/commands.js";
 import { checkboxOf, labelOf, unstyled, withoutCode } from "./markdown/inline.js";
-import { BULLET, scanMarkdown } from "./markdown/lines.js";
+import { BULLET, scanFragment } from "./markdown/lines.js";
 import { humanStops } from "./markdown/stops.js";
 import type { ReadPlan } from "./read.js";
 
@@ -19,7 +19,7 @@ const FEW_LETTERS = 16;
 /** How many lines of a text say something, and how many of those only stand in for a decision. */
 function undecidedLines(text: string): { all: number; undecided: number; marks: number } {
   const tally = { all: 0, undecided: 0, marks: 0 };
-  for (const line of scanMarkdown("", text).lines) {
+  for (const line of scanFragment(text).lines) {
     const bare = unstyled(checkboxOf(line)?.rest ?? line.text.replace(BULLET, ""));
     const content = labelOf(bare)?.value ?? bare;
     if ((line.kind !== "text" && line.kind !== "code") || !/[\p{L}\p{N}]/u.test(content)) continue;
@@ -35,7 +35,7 @@ function undecidedLines(text: string): { all: number; undecided: number; marks: 
 
 /** The steps that a text names as such, or else the entries of its outermost list. */
 function stepsIn(text: string): number {
-  const lines = scanMarkdown("", text).lines.filter(({ kind }) => kind === "text" || kind === "heading");
+  const lines = scanFragment(text).lines.filter(({ kind }) => kind === "text" || kind === "heading");
   const named = lines.filter((line) =>
     /^(?:step|subtask) \d/i.test(unstyled(checkboxOf(line)?.rest ?? line.text.replace(BULLET, ""))),
   );

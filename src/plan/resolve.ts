@@ -1,6 +1,7 @@
 import { some } from "../base/text/clip.js";
 import { suggest } from "../base/text/suggest.js";
 import { knownAgents } from "../config/agents.js";
+import { warnOfNoBreakSpaces } from "../config/command-spaces.js";
 import type { TaskFields, WrittenTask } from "../config/plan-schema.js";
 import type { Config } from "../config/schema.js";
 import { problemAt } from "../documents/document.js";
@@ -71,6 +72,7 @@ export function resolvePlan(read: ReadPlan, around: Surroundings): Resolved {
   const problems = [
     ...read.problems,
     ...only.problems,
+    ...warnOfNoBreakSpaces(read.document),
     ...structureProblems(tasks, read.document),
     ...gateProblems(tasks, read, around),
     ...backslashProblems(tasks, read),

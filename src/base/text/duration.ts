@@ -4,7 +4,7 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The milliseconds in `500ms`, `90s` or `1h30m`; undefined for anything else. */
 export function parseDuration(text: string): number | undefined {
-  const compact = text.replaceAll(" ", "").toLowerCase();
+  const compact = text.replace(/\s/g, "").toLowerCase();
   if (!/^(\d+(\.\d+)?(ms|[smhd]))+$/.test(compact)) return undefined;
   let total = 0;
   for (const [, amount, unit = ""] of compact.matchAll(/([\d.]+)(ms|[smhd])/g)) {

@@ -14,7 +14,7 @@ import { element, unescaped } from "../markdown/elements.js";
 import { frontMatterOf } from "../markdown/front-matter.js";
 import { taskHeading } from "../markdown/headed.js";
 import { entriesOf } from "../markdown/inline.js";
-import { type Line, type Markdown, scanMarkdown, sourceOf } from "../markdown/lines.js";
+import { type Line, type Markdown, scanFragment, sourceOf } from "../markdown/lines.js";
 import { amendmentLines, countersigned, takeMarks } from "../markdown/marks.js";
 import { reportUnread } from "../markdown/unread.js";
 
@@ -25,7 +25,7 @@ export function opensTask({ kind, text }: Line): boolean {
 }
 
 function listIn(text = ""): string[] {
-  return entriesOf(scanMarkdown("", text).lines);
+  return entriesOf(scanFragment(text).lines);
 }
 
 export interface GsdPlan {

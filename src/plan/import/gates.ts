@@ -2,7 +2,7 @@
 import { oneLine } from "../../base/text/escape.js";
 import { rulesAgainst } from "../../policies/command-rules.js";
 import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
-import { BULLET, type Line, codeAt, scanMarkdown } from "../markdown/lines.js";
+import { BULLET, type Line, codeAt, scanFragment } from "../markdown/lines.js";
 import { allOf, isChecker, looksLikeCommand, whyNoGate } from "./commands.js";
 import { type Expectation, expectationInRemark, expectationOf } from "./expectation.js";
 import type { Notes } from "./item.js";
@@ -56,7 +56,7 @@ function bareCheck(entry: string): Check | undefined {
 
 /** The checks in a field that is meant for them: bare commands, code spans or code blocks, among prose. */
 export function checksInField(text: string): Check[] {
-  const { lines } = scanMarkdown("", text);
+  const { lines } = scanFragment(text);
   const checks: Check[] = [];
   const script = text.trim();
   if (

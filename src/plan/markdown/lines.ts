@@ -1,6 +1,7 @@
 // Markdown as a list of lines, in one pass. Plans are written loosely, so this is more forgiving than CommonMark.
 import { count } from "../../base/text/clip.js";
 import { refuse } from "../../documents/problems.js";
+import { type TextRange, normaliseSyntaxSpaces } from "../../documents/spaces.js";
 
 /** A line that is not blank. */
 export interface Line {
@@ -31,7 +32,32 @@ const FENCE = /^(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/;
 /** A list's bullet or number, with the space after it. */
 export const BULLET = /^(?:[-*+–—]\s+|[•◦▪‣·・●]\s*|\d{1,9}[.)]\s+|\d{1,9}、\s*)/;
 
-export function scanMarkdown(file: string, text: string): Markdown {
+/** Where a line of prose can hold a command: in a code span, or after a label or a tag such as `Gate:` or `<verify>`. */
+const COMMAND_PLACES =
+  /`[^`]*`|(?<=\b(?:gate|verify|verification|validation|automated|commands?|run)[*_ ]{0,4}[:：>][*_ ]{0,4})[^\s*_`][^`]*$/gi;
+
+export function scanMarkdown(file: string, saved: string): Markdown {
+  const text = normaliseSyntaxSpaces(saved, (plain) => findCommandPlaces(scanLeniently(file, plain)));
+  return scanLeniently(file, text);
+}
+
+/** Scans a part of a file that was scanned before, such as a field's value. Its spaces stay as they are. */
+export function scanFragment(text: string): Markdown {
+  return scanLeniently("", text);
+}
+
+/** Front matter is included, because the YAML reader tells its syntax from its values. */
+function* findCommandPlaces({ text, lines }: Markdown): Generator<TextRange> {
+  for (const { kind, start, end } of lines) {
+    const line = text.slice(start, end).trimEnd();
+    if (kind === "code" || kind === "front") yield [start, start + line.length];
+    else
+      for (const { 0: found, index } of line.matchAll(COMMAND_PLACES))
+        yield [start + index, start + index + found.length];
+  }
+}
+
+function scanLeniently(file: string, text: string): Markdown {
   const nested = scan(file, text, true);
   if (!nested.unclosed) return nested;
   const strict = scan(file, text, false);
