@@ -65,7 +65,7 @@ test.each([
   ["docs/reference/plan-fields.md", [...Object.keys({ ...planSchema.shape, ...defaultsSchema.shape }), "id", "done"]],
   ["docs/reference/config.md", Object.keys(configSchema.shape)],
   ["docs/reference/events.md", Object.keys(eventData)],
-  ["docs/guides/policies.md", Object.keys({ ...api, ...testing })],
+  ["docs/reference/policies.md", Object.keys({ ...api, ...testing })],
 ])("%s has a row for each name in the code", (page, names) => {
   const rows = rowsOf(page);
   expect(names.filter((name) => !rows.includes(name))).toEqual([]);
@@ -111,4 +111,25 @@ test("each test that the guarantees name exists, under that name", () => {
   );
   expect(links.length).toBeGreaterThan(20);
   expect(links.filter(({ name, to }) => !read(path.join("docs/reference", to)).includes(name))).toEqual([]);
+});
+
+test("the glossary has at most 15 terms", () => {
+  const terms = read("docs/reference/glossary.md").match(/^\|.*/gm).slice(2);
+  expect(terms.length).toBeGreaterThan(0);
+  expect(terms.length).toBeLessThanOrEqual(15);
+});
+
+test.each(DOCS.filter((page) => page.startsWith("docs/guides/")))("%s starts with a command", (page) => {
+  const [, introduction, language] = read(page).match(/^# .*\n([^]*?)^```(\w*)/m) ?? [];
+  expect(language).toBe("sh");
+  // At most one short sentence may come between the title and the command.
+  expect(introduction.trim()).toMatch(/^.{0,120}$/);
+  expect(introduction).not.toMatch(/[.?!] /);
+});
+
+test("each page is linked from the README or from an index that the README links to", () => {
+  const targetsOf = (page) => linksIn(prose(page)).map(({ to }) => path.join(path.dirname(page), to.split("#")[0]));
+  const direct = targetsOf("README.md");
+  const linked = [...direct, ...direct.filter((page) => page.endsWith("/README.md")).flatMap(targetsOf)];
+  expect(DOCS.filter((page) => !linked.includes(page))).toEqual([]);
 });
