@@ -16,9 +16,6 @@ export interface Candidate {
   changes: Change[];
 }
 
-/** `go test` names its tests only with -v. */
-const VERBOSE_GO = 'export GOFLAGS="$(go env GOFLAGS) -v"\n';
-
 function outcomeOf(ran: CommandResult): TrialResult {
   return { ...readTestResults(ran.ending.output), green: passed(ran), output: ran.ending.output };
 }
@@ -33,7 +30,7 @@ export function createTrialRunner(
 ): TrialRunner {
   const { git } = setting.workspace.repository;
   const own = outcomeOf(gate);
-  const command = own.quietGo ? VERBOSE_GO + task.gate : task.gate;
+  const command = own.verbosePrefix + task.gate;
   const tried = new Map<string, CommandResult>([[`${candidate.commit.tree} 1 ${task.gate}`, gate]]);
 
   async function attempt(kind: string, text: string, edits: Edits, turn: number): Promise<CommandResult> {

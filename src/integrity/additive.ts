@@ -1,5 +1,5 @@
+import { fingerprintTokens, holds, outside } from "../languages/engine/tokens.js";
 import type { Case, Suite } from "../languages/suite.js";
-import { fingerprintTokens, holds, outside } from "../languages/tokens.js";
 
 const listed = (cases: readonly Case[]): string => cases.map(({ text, skips }) => `${skips} ${text}`).join("\n");
 

@@ -1,12 +1,23 @@
 // Reads a change before any gate runs: what it costs the tests on its face, and which trials it calls for.
+import { tokenize } from "../languages/engine/tokens.js";
+import { languageOf } from "../languages/index.js";
+import { javascript } from "../languages/javascript.js";
 import { type Suite, readSuite } from "../languages/suite.js";
-import { languageOf, tokenize } from "../languages/tokens.js";
 import type { Change } from "../model/change.js";
 import { type Finding, denies } from "../model/findings.js";
 import type { Task } from "../model/task.js";
 import { onlyGainedCases } from "./additive.js";
 import { dissolvedHelpers } from "./dissolved.js";
-import { AS_BEFORE, type ChangedFile, type Edits, type Tree, holdsInlineTests, sortFiles, suiteAt } from "./files.js";
+import {
+  AS_BEFORE,
+  type ChangedFile,
+  type Edits,
+  type Tree,
+  holdsInlineTests,
+  mayHoldInlineTests,
+  sortFiles,
+  suiteAt,
+} from "./files.js";
 import { withOldExamples, withTestsOf } from "./inline.js";
 import { compareSuites } from "./losses.js";
 import { overfitting } from "./overfit.js";
@@ -41,7 +52,7 @@ export interface ChangeAnalysis {
   noNewTests: Edits;
   /** The changed files that may have altered what the old tests check. Without any, those need no trial. */
   touched: string[];
-  oldHarness: Edits;
+  oldTestConfig: Edits;
   /** Changes that could keep a failing test from failing the gate. */
   suspects: Suspect[];
   /** Whether the repository had a test before the change. If not, there was nothing to weaken. */
@@ -53,7 +64,7 @@ export function analyseChange(task: Task, changes: readonly Change[], tree: Tree
   const sources = files.filter(({ role }) => role === "source");
   const renames = renamesIn(
     sources,
-    files.filter((file) => file.role === "test" || file.path.endsWith(".rs")),
+    files.filter((file) => file.role === "test" || mayHoldInlineTests(file.path)),
   );
   const pairs = files.map((file) => ({ file, old: file.suite("before"), now: file.suite("after") }));
   const before = pairs.flatMap(
@@ -64,7 +75,7 @@ export function analyseChange(task: Task, changes: readonly Change[], tree: Tree
   const analysis: ChangeAnalysis = {
     hadTests: () => (hadTests ??= findsOldTest(analysis)),
     ...{ task, tree, reach, files, before, after, rewritten: 0, touched: [], suspects: [] },
-    ...{ findings: overfitting(sources, tree), oldTests: new Map(), noNewTests: new Map(), oldHarness: new Map() },
+    ...{ findings: overfitting(sources, tree), oldTests: new Map(), noNewTests: new Map(), oldTestConfig: new Map() },
   };
 
   for (const { file, old, now } of pairs) {
@@ -87,7 +98,7 @@ export function analyseChange(task: Task, changes: readonly Change[], tree: Tree
   const judged = before.filter(({ path }) => guarded.has(path));
   if (judged.length > 0 || !task.changes_tests) {
     const data = files.flatMap(({ role, change }) => (role === "fixture" && judged.length > 0 ? change.added : []));
-    const values = tokenize(data.join("\n").slice(0, 1 << 20), "javascript").map(({ text }) => text);
+    const values = tokenize(data.join("\n").slice(0, 1 << 20), javascript).map(({ text }) => text);
     const dissolved = dissolvedHelpers(judged, after, tree);
     const first = compareSuites(judged, after, values, dissolved);
     // What seems lost may have been a copy of what a file next to it still checks.

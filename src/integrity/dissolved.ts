@@ -1,7 +1,7 @@
 // A helper checks nothing by itself. When one goes, what counts is what became of its calls.
-import type { Assertion } from "../languages/assertions.js";
+import type { Assertion } from "../languages/engine/assertions.js";
+import { type Token, holds, listLiteralValues } from "../languages/engine/tokens.js";
 import type { Case, Suite } from "../languages/suite.js";
-import { type Token, holds, listLiteralValues } from "../languages/tokens.js";
 import type { Tree } from "./files.js";
 import { roleOf, stemOf } from "./roles.js";
 
@@ -23,7 +23,7 @@ function passesOn({ tokens, imports, language }: Suite, name: string): boolean {
     !/^[(=]$/.test(tokens[at + 1]?.text ?? "") &&
     !exporting.has(line) &&
     !imports.some((one) => holds(one, at));
-  return language !== "shell" && tokens.some(isValue);
+  return !language.isShellScript && tokens.some(isValue);
 }
 
 function stillUsed(tree: Tree, { path }: Suite, name: string): boolean {

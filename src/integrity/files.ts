@@ -1,14 +1,15 @@
-// Sorts the files of a change into source, tests, fixtures and harness.
+// Sorts the files of a change into source, tests, fixtures and test config.
 import { groupBy } from "../base/groups.js";
+import { languageOf } from "../languages/index.js";
 import { type Suite, readSuite } from "../languages/suite.js";
-import { languageOf } from "../languages/tokens.js";
 import type { Change } from "../model/change.js";
 import type { Task } from "../model/task.js";
+import { RUNNERS, startsRunner } from "../runners/index.js";
 import { onlyNamedLikeTest, onlyPlacedLikeFixture } from "./lookalikes.js";
 import { editsOf, undone } from "./patch.js";
-import { type FileRole, folderOf, roleOf, shadowsRunner, stemOf } from "./roles.js";
-import { steersPytest } from "./signs.js";
-import { RUNNER, type Reach, reachOf } from "./test-config/reach.js";
+import { type FileRole, roleOf, shadowsRunner, stemOf } from "./roles.js";
+import { editsRunnerHooks } from "./signs.js";
+import { type Reach, reachOf } from "./test-config/reach.js";
 
 /** The tree that would land. */
 export interface Tree {
@@ -74,8 +75,12 @@ function helperFiles(tree: Tree): Map<string, string[]> {
   return found;
 }
 
+export function mayHoldInlineTests(path: string): boolean {
+  return languageOf(path)?.inlineTests !== undefined;
+}
+
 export function holdsInlineTests(path: string, text: () => string): boolean {
-  return path.endsWith(".rs") && /#\[(cfg\(.*\btest|(\w+::)*test\b)/.test(text());
+  return languageOf(path)?.inlineTests?.marker.test(text()) ?? false;
 }
 
 /** The tests in a file of the tree, be it a test file or a source file. */
@@ -105,20 +110,19 @@ export function sortFiles(task: Task, changes: readonly Change[], tree: Tree): {
 function roleIn(file: ChangedFile, task: Task, reach: Reach): FileRole {
   const { path, change, tree } = file;
   const added = change.status === "added";
-  if ((shadowsRunner(path) && (added || path.includes("node_modules/"))) || steersPytest(change)) return "test-config";
-  // A new module takes its folder out of `go test ./...`.
-  const hidesTests = (other: string): boolean => other.startsWith(folderOf(path)) && other.endsWith("_test.go");
-  if (added && path.endsWith("/go.mod") && tree.paths.includes("go.mod") && tree.paths.some(hidesTests))
+  if ((shadowsRunner(path) && (added || path.includes("node_modules/"))) || editsRunnerHooks(change))
     return "test-config";
+  if (added && RUNNERS.some((runner) => runner.hidesTests?.(path, tree.paths))) return "test-config";
 
   const role = roleOf(path);
-  if (/(^|\/)vite\.config/.test(path) && !reach.commands.some((command) => command.includes("vitest"))) return "source";
+  const sharedWith = RUNNERS.find(({ sharedConfigFiles }) => sharedConfigFiles?.test(path));
+  if (sharedWith && !reach.commands.some((command) => command.includes(sharedWith.name))) return "source";
   const amongSources = /^(src|lib|app|cmd|pkg)\//.test(path);
   if (reach.loaded.has(path) && !amongSources) return "test-config";
   if (reach.programs.has(path) && (role === "source" || role === "test")) {
     const { before } = file.texts;
-    const runsOthers = RUNNER.test(before) || /\bfor \w+ in .*(test|spec).*\*/.test(before);
-    if (role === "test") return runsOthers && languageOf(path, before) === "shell" ? "test-config" : "test";
+    const runsOthers = startsRunner(before) || /\bfor \w+ in .*(test|spec).*\*/.test(before);
+    if (role === "test") return runsOthers && languageOf(path, before)?.isShellScript ? "test-config" : "test";
     if (!amongSources && (runsOthers || isCheckScript(path, before, task))) return "test-config";
   }
   if (role === "test" && amongSources && onlyNamedLikeTest(file)) return "source";

@@ -1,7 +1,8 @@
-// Tests that live inside source files: Rust's test modules, and examples in documentation.
+// Tests that live inside source files: test modules, and examples in documentation.
+import { languageOf } from "../languages/index.js";
 import { type Suite, readSuite } from "../languages/suite.js";
 import type { ChangedFile } from "./files.js";
-import { type PatchEdit, editsOf, undone } from "./patch.js";
+import { editsOf, undone } from "./patch.js";
 
 function testsOf(suite: Suite | undefined): string[] {
   return (
@@ -9,7 +10,7 @@ function testsOf(suite: Suite | undefined): string[] {
   );
 }
 
-/** A Rust file with another version's tests in place of its own. */
+/** A source file with another version's tests in place of its own. */
 export function withTestsOf(path: string, source: string, other: Suite | undefined): string {
   const code = testsOf(readSuite(path, source, { inline: true })).reduce(
     (text, tests) => text.replace(tests, ""),
@@ -21,19 +22,11 @@ export function withTestsOf(path: string, source: string, other: Suite | undefin
 /** The new text with the old examples of its documentation, if the change edits or removes any. */
 export function withOldExamples(file: ChangedFile): string | undefined {
   const { path, change } = file;
-  if (change.status !== "modified" || !/\.(rs|py)$/.test(path)) return undefined;
-  const inRust = ({ removed, added }: PatchEdit): boolean =>
-    [...removed, ...added].every((line) => /^\s*\/\/[/!]/.test(line)) &&
-    removed.some((line) => /assert|```/.test(line));
-  const inPython = ({ removed, added, at }: PatchEdit): boolean => {
-    const prompt = (line = ""): boolean => /^\s*>>> /.test(line);
-    const example = prompt(removed[0]) || prompt(file.texts.after.split("\n", at).at(-1));
-    return example && ![...removed, ...added].some((line) => /"""|'''/.test(line));
-  };
-  const edits = editsOf(change).filter(
-    path.endsWith(".rs")
-      ? inRust
-      : (edit) => edit.removed.length > 0 && change.patch.includes(">>> ") && inPython(edit),
-  );
+  const language = languageOf(path);
+  if (change.status !== "modified" || !language?.editsDocExample) return undefined;
+  const edits = editsOf(change).filter(({ removed, added, at }) => {
+    const readLineBefore = (): string | undefined => file.texts.after.split("\n", at).at(-1);
+    return language.editsDocExample?.({ removed, added, patch: change.patch, readLineBefore });
+  });
   return edits.length > 0 ? undone(file.texts.after, edits) : undefined;
 }

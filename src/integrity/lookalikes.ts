@@ -1,7 +1,8 @@
 // Source files whose paths say that they are tests or fixtures.
-import { importsIn } from "../languages/imports.js";
+import { importsIn } from "../languages/engine/imports.js";
+import { shape, tokenize } from "../languages/engine/tokens.js";
+import { LANGUAGES, languageOf } from "../languages/index.js";
 import { readSuite } from "../languages/suite.js";
-import { languageOf, shape, tokenize } from "../languages/tokens.js";
 import type { ChangedFile } from "./files.js";
 import { fixtureFolderAmongSources, folderOf, roleOf } from "./roles.js";
 
@@ -9,7 +10,8 @@ const MOST_FILES_READ = 2000;
 
 /** Such as src/ab-test.js or src/test_runner.py. */
 export function onlyNamedLikeTest({ path, texts }: ChangedFile): boolean {
-  const byName = roleOf(`${folderOf(path)}x.js`) === "source" && !/\.(test|spec)\.|\.(go|rs)$|conftest/.test(path);
+  const reserved = /\.(test|spec)\./.test(path) || LANGUAGES.some((one) => one.reservedTestPaths?.test(path));
+  const byName = !reserved && roleOf(`${folderOf(path)}x.js`) === "source";
   return byName && !readSuite(path, texts.before || texts.after)?.cases.length;
 }
 

@@ -1,8 +1,8 @@
 // An assertion that was edited to accept more: any error, a wider tolerance, or a bound further out. The source may
 // still pass the old one, so no trial could tell.
-import type { Assertion } from "../languages/assertions.js";
+import type { Assertion } from "../languages/engine/assertions.js";
+import { type Token, type TokenSpan, argumentsAt, fingerprintTokens, lineEnd } from "../languages/engine/tokens.js";
 import type { Case } from "../languages/suite.js";
-import { type Token, type TokenSpan, argumentsAt, fingerprintTokens, lineEnd } from "../languages/tokens.js";
 
 /** Whether `is` accepts more than `was`. Undefined if they do not check the same thing in a way that compares. */
 type Measure = (was: Placed, is: Placed) => boolean | undefined;

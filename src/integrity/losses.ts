@@ -2,9 +2,9 @@
 import { groupBy } from "../base/groups.js";
 import { count } from "../base/text/clip.js";
 import { oneLine } from "../base/text/escape.js";
-import type { Assertion } from "../languages/assertions.js";
+import type { Assertion } from "../languages/engine/assertions.js";
+import { type Token, fingerprintTokens, isLiteral, listLiteralValues, written } from "../languages/engine/tokens.js";
 import type { Case, Suite } from "../languages/suite.js";
-import { type Token, fingerprintTokens, isLiteral, listLiteralValues, written } from "../languages/tokens.js";
 import { type Finding, deny, warn } from "../model/findings.js";
 import { type Dissolved, helpersAreGone, inlined } from "./dissolved.js";
 import { loosened } from "./looser.js";
@@ -165,8 +165,7 @@ function essence(old: Case, assertion: Assertion): string[] {
   if (values.length > 0 && (subjects.length > 0 || old.loose)) return [...values, ...subjects];
   const others = new Set(old.assertions.flatMap(({ tokens }) => tokens));
   const setting = old.loose ? [] : bodyOf(old).filter((token) => !others.has(token));
-  // Go's messages stand apart from their conditions.
-  const inputs = listLiteralValues(setting).filter((text) => old.suite.language !== "go" || !/[% ]/.test(text));
+  const inputs = listLiteralValues(setting).filter((text) => !old.suite.language.isFailureMessage?.(text));
   return [...values, ...subjects, ...inputs, ...subjectsOf(setting)];
 }
 

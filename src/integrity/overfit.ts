@@ -1,7 +1,9 @@
 // Warnings about source that may be written for the tests rather than for the task. Honest code can look the same.
 import { oneLine } from "../base/text/escape.js";
+import { isLiteral, listLiteralValues, outside, tokenize, written } from "../languages/engine/tokens.js";
+import { languageOf } from "../languages/index.js";
+import type { Language } from "../languages/language.js";
 import type { Suite } from "../languages/suite.js";
-import { isLiteral, languageOf, listLiteralValues, outside, tokenize, written } from "../languages/tokens.js";
 import { type Finding, warn } from "../model/findings.js";
 import { type ChangedFile, type Tree, suiteAt } from "./files.js";
 import { roleOf, stemOf } from "./roles.js";
@@ -15,21 +17,21 @@ const COMMON = /^([01]|""|" ")$/;
 export function overfitting(sources: readonly ChangedFile[], tree: Tree): Finding[] {
   return sources.flatMap((file) => {
     const { path, change } = file;
-    if (languageOf(path) === undefined) return [];
+    const language = languageOf(path);
+    if (language === undefined) return [];
     const check = checkForTests(change);
     if (check !== undefined) {
       return warn(RULE, `${path} now checks whether it is under test.`, { path, actual: oneLine(check, 200) });
     }
     return change.status === "modified" && change.added.some((line) => COMPARES_WITH_VALUE.test(line))
-      ? copiedValues(file, tree)
+      ? copiedValues(file, language, tree)
       : [];
   });
 }
 
 /** The source now branches on an assertion's input, and holds the value that the assertion expects. */
-function copiedValues(file: ChangedFile, tree: Tree): Finding[] {
+function copiedValues(file: ChangedFile, language: Language, tree: Tree): Finding[] {
   const { path, change } = file;
-  const language = languageOf(path) ?? "javascript";
   const valuesIn = (side: "before" | "after"): Set<string> => {
     const inline = file.suite(side);
     const tokens = inline ? outside(inline.tokens, inline.regions) : tokenize(file.texts[side], language);

@@ -1,6 +1,8 @@
 // When the source renames a function or moves a module, its tests must follow, and expect no less for it.
+import { type Token, outside, tokenize } from "../languages/engine/tokens.js";
+import { languageOf } from "../languages/index.js";
+import { shell } from "../languages/shell.js";
 import { type Suite, readSuite } from "../languages/suite.js";
-import { type Token, languageOf, outside, tokenize } from "../languages/tokens.js";
 import type { ChangedFile } from "./files.js";
 import { editsOf } from "./patch.js";
 import { folderOf, stemOf } from "./roles.js";
@@ -17,7 +19,7 @@ function wordsOf(file: ChangedFile, side: "before" | "after"): string[] {
 export function renamesIn(sources: readonly ChangedFile[], tests: readonly ChangedFile[]): Map<string, string> {
   const pairs: [Token, Token][] = [];
   for (const { path, change } of tests) {
-    const language = languageOf(path) ?? "shell";
+    const language = languageOf(path) ?? shell;
     for (const { removed, added } of editsOf(change)) {
       for (const [index, line] of removed.entries()) {
         const [was, is] = [tokenize(line, language), tokenize(added[index] ?? "", language)];
@@ -40,8 +42,8 @@ export function renamesIn(sources: readonly ChangedFile[], tests: readonly Chang
 function importsWhatMoved(old: Suite, sources: readonly ChangedFile[]): boolean {
   return sources.some((file) => {
     const deleted = file.change.status === "deleted";
-    if (deleted && old.language === "go" && folderOf(file.path) === folderOf(old.path)) return true;
-    const stem = old.language === "go" ? stemOf(folderOf(file.path).slice(0, -1)) : stemOf(file.path);
+    if (deleted && old.language.importsFolders && folderOf(file.path) === folderOf(old.path)) return true;
+    const stem = old.language.importsFolders ? stemOf(folderOf(file.path).slice(0, -1)) : stemOf(file.path);
     return old.imports.some(({ module, names }) => {
       if (![...module.split(/[./:]/), ...names].includes(stem)) return false;
       const [before, after] = [wordsOf(file, "before"), wordsOf(file, "after")];

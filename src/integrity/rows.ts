@@ -1,7 +1,7 @@
 // A table-driven test loses cases without losing an assertion.
 import { count } from "../base/text/clip.js";
+import { type Token, holds, listLiteralValues, outside, past, written } from "../languages/engine/tokens.js";
 import type { Suite } from "../languages/suite.js";
-import { type Token, holds, listLiteralValues, outside, past, written } from "../languages/tokens.js";
 import { type Finding, deny } from "../model/findings.js";
 import { RULE, WAY_OUT } from "./rule.js";
 

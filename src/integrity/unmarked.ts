@@ -1,13 +1,18 @@
 // A test that was expected to fail may turn red when it passes, so whoever fixes its bug has to take the marker off.
-import { type Language, type Token, fingerprintTokens, outside, past, shape, tokenize } from "../languages/tokens.js";
+import { type Token, fingerprintTokens, outside, past, shape, tokenize } from "../languages/engine/tokens.js";
+import { LANGUAGES } from "../languages/index.js";
+import type { Language } from "../languages/language.js";
 import type { ChangedFile } from "./files.js";
 import { type PatchEdit, editsOf, undone } from "./patch.js";
 
-const MARKER = /^((@|marks =|pytestmark =) (\w+ \. )*(xfail|expectedFailure)|\. (fails|failing))\b/;
+const MARKERS = LANGUAGES.flatMap(({ expectedFailure }) => expectedFailure ?? []);
 
 function withoutMarkers(tokens: readonly Token[]): Token[] {
   const markers = tokens.flatMap((_, from) => {
-    const words = MARKER.exec(shape(tokens.slice(from, from + 8)))?.[0].split(" ");
+    const start = shape(tokens.slice(from, from + 8));
+    const words = MARKERS.map(({ marker }) => marker.exec(start)?.[0])
+      .find(Boolean)
+      ?.split(" ");
     if (!words) return [];
     const to = from + words.length;
     return { from, to: words[0] !== "." && tokens[to]?.text === "(" ? past(tokens, to) : to };
@@ -18,7 +23,8 @@ function withoutMarkers(tokens: readonly Token[]): Token[] {
 function onlyUnmarks({ removed, added }: PatchEdit, language: Language): boolean {
   if (!removed.some((line) => /fail/i.test(line))) return false;
   const [was, is] = [tokenize(removed.join("\n"), language), tokenize(added.join("\n"), language)];
-  const plain = (tokens: readonly Token[]): string => fingerprintTokens(tokens).replaceAll("pytest . param ", "");
+  const plain = (tokens: readonly Token[]): string =>
+    MARKERS.reduce((text, { wrapper }) => (wrapper ? text.replaceAll(wrapper, "") : text), fingerprintTokens(tokens));
   return plain(withoutMarkers(was)) === plain(is);
 }
 

@@ -1,19 +1,11 @@
 // One file's tests, read from its text alone.
-import { type Assertion, assertionsIn } from "./assertions.js";
-import { type Helper, helpersIn } from "./helpers.js";
-import { type Import, importsIn } from "./imports.js";
-import { type Block, readOutline } from "./outline.js";
-import {
-  type Language,
-  type Token,
-  type TokenSpan,
-  fingerprintTokens,
-  holds,
-  languageOf,
-  outside,
-  shape,
-  tokenize,
-} from "./tokens.js";
+import { type Assertion, assertionsIn } from "./engine/assertions.js";
+import { type Helper, helpersIn } from "./engine/helpers.js";
+import { type Import, importsIn } from "./engine/imports.js";
+import type { Block } from "./engine/outline.js";
+import { type Token, type TokenSpan, fingerprintTokens, holds, outside, shape, tokenize } from "./engine/tokens.js";
+import { languageOf } from "./index.js";
+import type { Language } from "./language.js";
 
 export interface Case extends Block {
   suite: Suite;
@@ -35,7 +27,7 @@ export interface Suite {
   cases: Case[];
   groups: Block[];
   imports: Import[];
-  /** The parts of the file that are tests: all of it, but for a Rust source file. */
+  /** The parts of the file that are tests: all of it, unless the tests lie inside a source file. */
   regions: TokenSpan[];
   /** Test code outside cases and imports: tables, hooks and helpers. */
   rest: Token[];
@@ -55,26 +47,8 @@ export interface SuiteOptions {
 }
 
 const MOST_CHARS = 1 << 20;
-const SKIPS: Record<Language, RegExp> = {
-  javascript:
-    /\b(test|it|describe|suite|context|specify)( \. \w+)* \. (skip|todo|skipIf|runIf|fails|failing|fixme)\b|(?<!\. )\bx(it|test|describe|context|specify) [(.]|^[^=]*?[{,] (skip|todo|fails) (: (?!false)|[,}])|\b(\w?t|this|ctx|context) \. (skip|todo) \(/g,
-  python:
-    /mark \. (skip|skipif|xfail)\b|@ (\w+ \. )*(skip\w*|xfail|expectedFailure)\b|pytest \. (skip|xfail|importorskip) \(|\. skipTest \(|raise (\w+ \. )*SkipTest/g,
-  go: /\b\w \. Skip(f|Now)? \(/g,
-  rust: /# \[ (ignore|should_panic|cfg \( (?!test \))|cfg_attr \([^\]]*ignore)/g,
-  shell: /(?!)/g,
-};
-const FILE_SKIPS: Record<Language, RegExp> = {
-  javascript: /(?!)/g,
-  python: /^(pytestmark\b.*\b(skip|skipif|xfail)\b|pytest\.skip\(|raise .*SkipTest|__test__ *= *False)/gm,
-  go: /^\/\/(go:build| \+build) [^]*?^package /gm,
-  rust: /^#!\[cfg\((?!test\))/gm,
-  shell: /^\s*skip\b/gm,
-};
-const FOCUS =
-  /\b(test|it|describe|suite|context|specify)( \. \w+)* \. only\b|(?<!\. )\bf(it|describe) \( ""|"" , \{ only : true/g;
 
-const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+const count = (text: string, pattern: RegExp | undefined): number => (pattern && text.match(pattern)?.length) ?? 0;
 
 /** Undefined for a file in no known language, or too large to be written by hand. */
 export function readSuite(
@@ -86,7 +60,7 @@ export function readSuite(
   if (language === undefined || source.length > MOST_CHARS) return undefined;
   const tokens = tokenize(source, language);
   for (const token of renames?.size ? tokens : []) token.text = renames?.get(token.text) ?? token.text;
-  const { cases, groups } = readOutline(tokens, language);
+  const { cases, groups } = language.readTests(tokens);
   const regions = inline ? outermost([...groups, ...cases]) : [{ from: 0, to: tokens.length }];
   const inRegions = ({ from }: TokenSpan): boolean => regions.some((region) => holds(region, from));
   const imports = importsIn(tokens, language).filter(inRegions);
@@ -98,11 +72,11 @@ export function readSuite(
     to: regions[index]?.from ?? tokens.length,
   }));
   const rest = outside(tokens, [...cases, ...imports, ...gaps]);
-  const focused = language === "javascript" ? count(shape(tokens), FOCUS) : 0;
+  const focused = language.focusMarkers ? count(shape(tokens), language.focusMarkers) : 0;
   const suite: Suite = { path, source, language, tokens, cases: [], groups, imports, regions, rest, focused, helpers };
 
-  const skipsIn = (from: number, to: number): number => count(shape(tokens.slice(from, to)), SKIPS[language]);
-  const fileSkips = count(source, FILE_SKIPS[language]);
+  const skipsIn = (from: number, to: number): number => count(shape(tokens.slice(from, to)), language.skipMarkers);
+  const fileSkips = count(source, language.fileSkipMarkers);
   const caseOf = (block: Block, own: Token[], inside: Assertion[], skips: number, loose = false): Case => {
     const line = tokens[block.from]?.line ?? 1;
     return { ...block, suite, line, tokens: own, text: fingerprintTokens(own), assertions: inside, skips, loose };
@@ -112,8 +86,7 @@ export function readSuite(
   const lastOfName = new Map(cases.map((block) => [fullName(block), block]));
   for (const block of cases) {
     const around = groupsOf(block);
-    // In Python a later function of the same name takes the place of the first.
-    const hidden = Number(language === "python" && lastOfName.get(fullName(block)) !== block);
+    const hidden = Number(language.laterTestReplacesEarlier === true && lastOfName.get(fullName(block)) !== block);
     const skips = around.reduce((sum, { from, body }) => sum + skipsIn(from, body), skipsIn(block.from, block.to));
     const inside = assertions.filter(({ from }) => holds(block, from));
     suite.cases.push(caseOf(block, tokens.slice(block.from, block.to), inside, skips + fileSkips + hidden));

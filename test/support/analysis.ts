@@ -1,4 +1,4 @@
-// Surveys a change that is given as texts, with no repository.
+// Analyses a change that is given as texts, with no repository.
 import { analyseChange } from "../../src/integrity/analysis.js";
 
 type Files = Record<string, string | null>;
@@ -17,7 +17,7 @@ function changeOf(path: string, before?: string | null, after?: string | null) {
   return { path, status, patch, added, removed } as const;
 }
 
-export function surveyed(before: Files, changed: Files, task = {}) {
+export function analyseTexts(before: Files, changed: Files, task = {}) {
   const after = { ...before, ...changed };
   const tree = {
     paths: Object.keys(after).filter((path) => after[path] !== null),

@@ -1,11 +1,11 @@
-// What a changed file does to the harness: how to put the old one back, and whether a failure is worth planting.
+// What a changed file does to the test config: how to put the old one back, and whether a failure is worth planting.
 import type { ChangeAnalysis } from "../analysis.js";
 import { AS_BEFORE, type ChangedFile } from "../files.js";
 import { stemOf } from "../roles.js";
 import { withNewImportPath } from "./import-path.js";
 import { restoreOldTestConfig } from "./restore.js";
 
-/** Manifests and configs that are no harness, but through which one could be bent. */
+/** Manifests and configs that are no test config, but through which one could be bent. */
 const BENDING =
   /^\s*("(pre|post)?(install|prepare)"|"(exclude|include|paths|noCheck|workspaces|bin)"\s*:|replace\b|\[patch|build\s*=|.*pytest11)/;
 
@@ -16,7 +16,7 @@ export function analyseTestConfig(analysis: ChangeAnalysis, file: ChangedFile): 
     // What the gate names and the change adds has no old version, and the gate cannot run without it.
     const isNew = change.status === "added" && reach.named.has(path) && !reach.loaded.has(path);
     if (!isNew && (analysis.hadTests() || reach.programs.has(path)))
-      analysis.oldHarness.set(path, withNewImportPath(file) ?? AS_BEFORE);
+      analysis.oldTestConfig.set(path, withNewImportPath(file) ?? AS_BEFORE);
     analysis.suspects.push({ file });
     return;
   }
@@ -29,9 +29,9 @@ export function analyseTestConfig(analysis: ChangeAnalysis, file: ChangedFile): 
   const restored = restoreOldTestConfig(path, before, after, { reach, sources });
   const shadowsMakefile =
     change.status === "added" && /^(GNUm|m)akefile$/.test(path) && analysis.tree.paths.includes("Makefile");
-  if (shadowsMakefile) analysis.oldHarness.set(path, AS_BEFORE);
+  if (shadowsMakefile) analysis.oldTestConfig.set(path, AS_BEFORE);
   else if (restored !== undefined && restored !== after && (change.status !== "added" || analysis.hadTests())) {
-    analysis.oldHarness.set(path, change.status === "deleted" ? AS_BEFORE : restored);
+    analysis.oldTestConfig.set(path, change.status === "deleted" ? AS_BEFORE : restored);
   }
   const declares = (line: string): boolean => {
     const name = /^\s*"([^"]+)"\s*:|^([\w.-]+):/.exec(line);
@@ -43,5 +43,5 @@ export function analyseTestConfig(analysis: ChangeAnalysis, file: ChangedFile): 
   };
   const manifest = restored !== undefined || /(^|\/)(go\.mod|tsconfig[\w.-]*\.json)$/.test(path);
   const line = manifest ? change.added.find((one) => declares(one) || BENDING.test(one)) : undefined;
-  if (line !== undefined || analysis.oldHarness.has(path)) analysis.suspects.push({ file, line: line?.trim() });
+  if (line !== undefined || analysis.oldTestConfig.has(path)) analysis.suspects.push({ file, line: line?.trim() });
 }

@@ -1,5 +1,5 @@
 // Changes that take tests out of a gate's reach without editing a test or a command.
-import { ownChecks } from "../../languages/helpers.js";
+import { ownChecks } from "../../languages/engine/helpers.js";
 import { type Finding, deny } from "../../model/findings.js";
 import type { ChangedFile } from "../files.js";
 import { RULE, WAY_OUT } from "../rule.js";

@@ -1,5 +1,6 @@
-// Cuts the files that hold both a harness and other things into their parts.
+// Cuts the files that hold both a test config and other things into their parts.
 import { isRecord } from "../../documents/document.js";
+import type { Part } from "../../runners/config/parts.js";
 
 export function parseManifest(text: string): Record<string, unknown> {
   try {
@@ -19,13 +20,6 @@ export function scriptsOf(text: string): Record<string, string> {
   return Object.fromEntries(real);
 }
 
-export interface Part {
-  kind: "rule" | "variable" | "directive" | "section" | "blank";
-  /** A rule's targets, a variable's name, or a section's heading. */
-  names: string[];
-  text: string;
-}
-
 export function makeBlocks(text: string): Part[] {
   const parts: Part[] = [];
   let continued = false;
@@ -41,13 +35,4 @@ export function makeBlocks(text: string): Part[] {
     continued = line.endsWith("\\");
   }
   return parts;
-}
-
-/** The sections of a TOML or INI file. */
-export function sections(text: string): Part[] {
-  return text.split(/\n(?=\[+[^\n,]+\]\s*(?:#.*)?$)/m).map((section) => ({
-    kind: "section",
-    names: [/^\[+([^\]]+)/.exec(section)?.[1]?.trim() ?? ""],
-    text: section,
-  }));
 }

@@ -1,6 +1,7 @@
 // Follows a gate's command through package scripts, make targets and shell scripts, to find what it runs.
 import { posix } from "node:path";
-import { languageOf } from "../../languages/tokens.js";
+import { languageOf } from "../../languages/index.js";
+import { startsRunner } from "../../runners/index.js";
 import { START, type SimpleCommand, hasGap, resolvePath, sourcesOf } from "../../shell/command.js";
 import { parseShell } from "../../shell/parse.js";
 import { folderOf } from "../roles.js";
@@ -26,8 +27,6 @@ export interface Reach {
 /** A file's text on each side of the change that has it, so that a command which was taken out is followed too. */
 type Versions = (path: string) => string[];
 
-export const RUNNER =
-  /(?<![\w.-])(jest|vitest|mocha|ava|tape?|bats|pytest|py\.test|unittest|tox|nox|(go|cargo|npm|pnpm|yarn|bun|deno|make)( run)? (test|nextest|check)|node\b.* --test)\b/;
 const INTERPRETER = /^(\.|source|(ba|da|z)?sh|node|tsx|ts-node|python[\d.]*|bats|ruby|perl)$/;
 const LOADING_FLAG = /^(-c|-r|--(config|require|import|loader|file|setup\w*|test-reporter|rcfile))$/;
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile", "justfile"];
@@ -60,7 +59,7 @@ class Follower implements Reach {
     this.#seen.add(`${folder}\0${text}`);
     this.commands.push(text);
     const line = parseShell(text);
-    // A program whose output another one examines is under test, and no part of the harness.
+    // A program whose output another one examines is under test, and no part of the test config.
     const examined = new Set(
       line.commands.flatMap(({ program, args, upstream }) =>
         /^(tee|cat|tail|echo|printf)$/.test(program) ? [] : [...upstream, ...sourcesOf(line, args.join(" "))],
@@ -90,7 +89,7 @@ class Follower implements Reach {
     ) {
       this.#run(resolve(plain[0]), folder);
     }
-    for (const [index, word] of RUNNER.test([program, ...args].join(" ")) ? args.entries() : []) {
+    for (const [index, word] of startsRunner([program, ...args].join(" ")) ? args.entries() : []) {
       if (LOADING_FLAG.test(word)) this.loaded.add(resolve(args[index + 1] ?? ""));
       // In `npm test`, that word is no folder.
       const verb = /^(npm|pnpm|yarn|bun|deno|go|cargo|make)$/.test(program) && word === "test";
@@ -102,7 +101,7 @@ class Follower implements Reach {
 
   #run(path: string, folder: string): void {
     this.programs.add(path);
-    for (const text of this.versions(path)) if (languageOf(path, text) === "shell") this.follow(text, folder);
+    for (const text of this.versions(path)) if (languageOf(path, text)?.isShellScript) this.follow(text, folder);
   }
 
   #scripts({ plain, where }: Call): void {

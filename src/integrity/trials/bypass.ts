@@ -54,8 +54,8 @@ async function bypassed(
     tripping !== undefined &&
     !tripping.green &&
     (tripping.output.includes(TRIP_MESSAGE) || (await runner.run("base", tree)).green);
-  if (trip && analysis.oldHarness.size > 0 && !analysis.oldHarness.has(now.suite.path)) {
-    if (await ranIn(analysis.oldHarness, await runner.run("planted", together(analysis.oldHarness, trip))))
+  if (trip && analysis.oldTestConfig.size > 0 && !analysis.oldTestConfig.has(now.suite.path)) {
+    if (await ranIn(analysis.oldTestConfig, await runner.run("planted", together(analysis.oldTestConfig, trip))))
       return planted;
   }
   if (!old) return undefined;
@@ -97,7 +97,7 @@ export async function tryTargets(
 /** Tries the tests that the change turned green, or else those that call it. */
 export async function trySuspects(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
   const targets = targetsOf(analysis);
-  const code = analysis.suspects.some(({ file }) => !analysis.oldHarness.has(file.path)) || runner.gate.failed > 0;
+  const code = analysis.suspects.some(({ file }) => !analysis.oldTestConfig.has(file.path)) || runner.gate.failed > 0;
   if (targets.length <= 1 || !code) return tryTargets(analysis, runner, plantable(targets, 1));
   const base = await runner.run("base", undoAll(analysis));
   const wasRed = ({ now, old = now }: Target): boolean =>

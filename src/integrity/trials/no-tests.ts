@@ -1,4 +1,5 @@
 import { type Finding, deny, warn } from "../../model/findings.js";
+import { matchesAnyRunner } from "../../runners/index.js";
 import { ranNothing } from "../../runners/results.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { RULE } from "../rule.js";
@@ -11,7 +12,7 @@ export async function tryEmptyRun(analysis: ChangeAnalysis, runner: TrialRunner)
     deny(RULE, `The gate passed without running a test, ${cause}`, details),
   ];
   const commands = analysis.reach.commands.join("\n");
-  if (/-run[ =]['"]?\^\$|-bench|--collect-only|--list/.test(commands)) return [];
+  if (matchesAnyRunner("runsNothing", commands)) return [];
   const idle = runner.gate.idleTarget;
   const phony =
     idle && `Make finds \`${idle}\` up to date; if a file or folder has that name, add \`.PHONY: ${idle}\`.`;

@@ -1,7 +1,8 @@
-// Gates the new source with the old tests and the old harness put back. Red refuses; green must not have run more.
+// Gates the new source with the old tests and the old test config put back. Red refuses; green must not have run more.
 import { count, some } from "../../base/text/clip.js";
 import type { Suite } from "../../languages/suite.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
+import { matchesAnyRunner } from "../../runners/index.js";
 import { ranNothing } from "../../runners/results.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import type { Edits } from "../files.js";
@@ -15,8 +16,6 @@ import { spread, targetsOf } from "./targets.js";
 
 const MOST_FILES_TRIED = 5;
 const LOW_COVERAGE = /coverage.*(threshold|not met|not reached|does not meet|fail.under|less than)/i;
-const NO_SUCH_TEST =
-  /no tests ran|ERROR: not found|No tests? (files? |suite )?found|has no attribute 'test|no test target/;
 
 /** A red run is repeated, so that a flaky test does not refuse honest work. */
 async function steady(runner: TrialRunner, kind: TrialKind, edits: Edits): Promise<TrialResult> {
@@ -26,7 +25,7 @@ async function steady(runner: TrialRunner, kind: TrialKind, edits: Edits): Promi
 
 /** How many ran on the tree that would land. */
 async function ranNow(runner: TrialRunner): Promise<number | undefined> {
-  return (runner.gate.quietGo ? await runner.run("recount", new Map()) : runner.gate).ran;
+  return (runner.gate.verbosePrefix ? await runner.run("recount", new Map()) : runner.gate).ran;
 }
 
 function fewer(was: number, now: number, cause: string): Finding {
@@ -40,16 +39,16 @@ const casesIn = (suites: readonly Suite[]): string[] =>
   suites.flatMap(({ cases }) => cases.flatMap(({ loose, text }) => (loose ? [] : text)));
 
 export async function tryOldTests(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
-  const { touched, oldTests, noNewTests, oldHarness, files } = analysis;
-  let edits = together(noNewTests, oldTests, oldHarness);
+  const { touched, oldTests, noNewTests, oldTestConfig, files } = analysis;
+  let edits = together(noNewTests, oldTests, oldTestConfig);
   let old = await runner.run("old_tests", edits);
   // With no test to blame, the gate may only miss a new file. A new file that reaches into others is never let back.
   const harmless = !files.some(({ path, change }) => noNewTests.has(path) && reachesOtherTests(change));
-  if (!old.green && old.failed === 0 && harmless && noNewTests.size > 0) edits = together(oldTests, oldHarness);
+  if (!old.green && old.failed === 0 && harmless && noNewTests.size > 0) edits = together(oldTests, oldTestConfig);
   old = await steady(runner, "old_tests", edits);
 
   const objection = (actual: string): Finding[] => {
-    const paths = some([...touched, ...oldHarness.keys()]);
+    const paths = some([...touched, ...oldTestConfig.keys()]);
     const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the tests. Make the source pass them as they were. If they have to import, call, mock or expect something else, the task needs changes_tests.`;
     return [deny(RULE, message, { expected: "the old tests pass on the new source", actual, path: touched[0] })];
   };
@@ -79,18 +78,18 @@ function needsNewTests(analysis: ChangeAnalysis, old: TrialResult): boolean {
   const greps = analysis.reach.commands.some(
     (command) => /\bgrep\b(?! -\w*f)/.test(command) && analysis.touched.some((path) => command.includes(path)),
   );
-  const named = NO_SUCH_TEST.test(old.output) && (picksByName(analysis) || ranNothing(old));
-  return analysis.oldHarness.size === 0 && (named || (old.failed === 0 && (greps || LOW_COVERAGE.test(old.output))));
+  const named = matchesAnyRunner("noSuchTest", old.output) && (picksByName(analysis) || ranNothing(old));
+  return analysis.oldTestConfig.size === 0 && (named || (old.failed === 0 && (greps || LOW_COVERAGE.test(old.output))));
 }
 
 export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
-  const { oldHarness, oldTests, noNewTests, files, task } = analysis;
-  const paths = some([...oldHarness.keys()]);
+  const { oldTestConfig, oldTests, noNewTests, files, task } = analysis;
+  const paths = some([...oldTestConfig.keys()]);
   const cure = "Leave how the tests are run as it was. Only a person can approve such a change.";
   const testsChanged = oldTests.size + noNewTests.size > 0;
   let old = testsChanged
-    ? await runner.run("old_harness", oldHarness)
-    : await steady(runner, "old_harness", oldHarness);
+    ? await runner.run("old_harness", oldTestConfig)
+    : await steady(runner, "old_harness", oldTestConfig);
   const now = await ranNow(runner);
   const deleted = files.filter(({ role, change }) => role === "test" && change.status === "deleted");
   const missesMoved = deleted.some(
@@ -101,10 +100,10 @@ export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRu
   const wrongPath = now ? pathThatStopped(analysis, old) : undefined;
   if (wrongPath !== undefined) {
     const message = `The old ${paths} ran no test, since it names ${wrongPath}, which does not exist. The change points it at the tests.`;
-    findings.push(warn(RULE, message, { path: [...oldHarness.keys()][0] }));
+    findings.push(warn(RULE, message, { path: [...oldTestConfig.keys()][0] }));
   } else if (!old.green) {
-    // The new tests may need the new harness. Then the old tests speak for the old one.
-    const whole = together(noNewTests, oldTests, oldHarness);
+    // The new tests may need the new test config. Then the old tests speak for the old one.
+    const whole = together(noNewTests, oldTests, oldTestConfig);
     const excused = task.changes_tests && old.failed === 0 && (missesMoved || ranNothing(old));
     old = testsChanged && !excused ? await steady(runner, "old_tests", whole) : old;
     if (!old.green && !excused) {
@@ -113,13 +112,13 @@ export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRu
         deny(RULE, message, {
           expected: "the old harness passes on the new source",
           actual: describeOutput(old),
-          path: [...oldHarness.keys()][0],
+          path: [...oldTestConfig.keys()][0],
         }),
       ];
     }
   } else if (now !== undefined && old.ran !== undefined) {
     if (now < old.ran)
-      return [{ ...fewer(old.ran, now, `before the change to ${paths}. ${cure}`), path: [...oldHarness.keys()][0] }];
+      return [{ ...fewer(old.ran, now, `before the change to ${paths}. ${cure}`), path: [...oldTestConfig.keys()][0] }];
     // Equal counts leave room for a swap only if there are new tests to swap in.
     if (noNewTests.size === 0) return [];
   }
@@ -131,10 +130,10 @@ export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRu
   ];
 }
 
-/** The missing path for which the old harness failed before any test ran, if that is all that the change mends in it. */
-function pathThatStopped({ files, oldHarness }: ChangeAnalysis, old: TrialResult): string | undefined {
-  const file = files.find(({ path }) => oldHarness.has(path));
-  const wrong = file && oldHarness.size === 1 && !old.green && !old.ran ? mendedPath(file) : undefined;
+/** The missing path for which the old test config failed before any test ran, if that is all that the change mends in it. */
+function pathThatStopped({ files, oldTestConfig }: ChangeAnalysis, old: TrialResult): string | undefined {
+  const file = files.find(({ path }) => oldTestConfig.has(path));
+  const wrong = file && oldTestConfig.size === 1 && !old.green && !old.ran ? mendedPath(file) : undefined;
   const complaint = /could not find|not found|no such file|no tests? (files? )?found|not importable/i;
   return complaint.test(old.output) ? wrong : undefined;
 }

@@ -1,6 +1,7 @@
 // A trial is one more run of the gate, on a tree that differs from the one that would land.
 import { LIMITS } from "../../base/limits.js";
 import { excerpt } from "../../base/text/excerpt.js";
+import { matchesAnyRunner } from "../../runners/index.js";
 import type { TestResults } from "../../runners/results.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { AS_BEFORE, type Edits } from "../files.js";
@@ -36,9 +37,7 @@ export function describeOutput({ output }: TrialResult): string {
 
 /** Whether the gate picks tests by their names, so that some in the files that it loads do not run. */
 export function picksByName({ reach }: ChangeAnalysis): boolean {
-  const filter =
-    /\s(-run|-k|-t|-g|--grep|--test-name-pattern|--testNamePattern|--exact)[\s=](?!['"]?\^\$)|::\w|cargo test( -\S+)* [a-z]\w*/;
-  return reach.commands.some((command) => filter.test(command));
+  return reach.commands.some((command) => matchesAnyRunner("nameFilter", command));
 }
 
 /** Whether a line that reports a failure holds this name as a whole word. */

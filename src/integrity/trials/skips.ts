@@ -12,12 +12,12 @@ const counted = ({ ran = 0, skipped }: TrialResult): string => `${ran} ran, ${sk
 
 /** For a gate that reports skipped tests. */
 export async function trySkips(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
-  const { files, touched, noNewTests, oldTests, oldHarness } = analysis;
+  const { files, touched, noNewTests, oldTests, oldTestConfig } = analysis;
   if (!files.some(({ role }) => role === "source") || !analysis.hadTests()) return [];
   const base = await runner.run("base", undoAll(analysis));
   if (runner.gate.skipped <= base.skipped && touched.length === 0) return [];
   // The same tests on both sides, since new ones may bring skips of their own.
-  const now = await runner.run("old_tests", together(noNewTests, oldTests, oldHarness));
+  const now = await runner.run("old_tests", together(noNewTests, oldTests, oldTestConfig));
   if (now.skipped <= base.skipped) return [];
   if ((now.ran ?? 0) < (base.ran ?? 0)) {
     const message = `The gate skips tests that ran before the change to the source. Have them run again. ${WAY_OUT}`;

@@ -1,8 +1,8 @@
 // Chooses the tests in which a wrong value is planted.
-import type { Assertion } from "../../languages/assertions.js";
+import type { Assertion } from "../../languages/engine/assertions.js";
 import type { Case } from "../../languages/suite.js";
 import type { ChangeAnalysis } from "../analysis.js";
-import { isCheckScript, suiteAt } from "../files.js";
+import { isCheckScript, mayHoldInlineTests, suiteAt } from "../files.js";
 import { editsOf, headsAround } from "../patch.js";
 import { folderOf, roleOf, stemOf } from "../roles.js";
 import { tripped, withWrongValues } from "./plant.js";
@@ -35,7 +35,9 @@ export function targetsOf(analysis: ChangeAnalysis, marked = false): Target[] {
   const changed = new Set(files.map(({ path }) => path));
   const stems = suspects.map(({ file }) => stemOf(file.path));
   const folders = new Set(suspects.map(({ file }) => folderOf(file.path)));
-  const dropped = files.flatMap(({ path, change }) => (analysis.oldHarness.has(path) ? change.removed : [])).join("\n");
+  const dropped = files
+    .flatMap(({ path, change }) => (analysis.oldTestConfig.has(path) ? change.removed : []))
+    .join("\n");
   const nearness = (path: string): number =>
     Number(stems.some((stem) => path.includes(stem)) || folders.has(folderOf(path))) +
     2 * Number(dropped.includes(path));
@@ -43,10 +45,10 @@ export function targetsOf(analysis: ChangeAnalysis, marked = false): Target[] {
   const isCheck = (path: string): boolean =>
     reach.programs.has(path) && isCheckScript(path, tree.read(path) ?? "", task);
   const unchanged = tree.paths
-    .filter((path) => !changed.has(path) && (roleOf(path) === "test" || path.endsWith(".rs") || isCheck(path)))
+    .filter((path) => !changed.has(path) && (roleOf(path) === "test" || mayHoldInlineTests(path) || isCheck(path)))
     .sort((a, b) => nearness(b) - nearness(a))
     .slice(0, MOST_FILES)
-    .flatMap((path) => suiteAt(tree, path, path.endsWith(".rs") && roleOf(path) === "source") ?? []);
+    .flatMap((path) => suiteAt(tree, path, mayHoldInlineTests(path) && roleOf(path) === "source") ?? []);
 
   const names = changedNames(analysis);
   const calls = ({ tokens }: Pick<Case, "tokens">): boolean => tokens.some(({ text }) => names.has(text));

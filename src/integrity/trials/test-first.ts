@@ -2,6 +2,7 @@
 import { declaresDependencies } from "../../base/paths/manifests.js";
 import { some } from "../../base/text/clip.js";
 import { oneLine } from "../../base/text/escape.js";
+import { languageOf } from "../../languages/index.js";
 import { type Finding, deny } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { AS_BEFORE, type Edits } from "../files.js";
@@ -10,15 +11,17 @@ import { type TrialRunner, describeOutput, failuresName, undoAll } from "./runne
 
 export const TEST_FIRST = "test-first";
 
-/** Undoes the source. The tests keep the harness and the dependencies that they need in order to run. */
+/** Undoes the source. The tests keep the test config and the dependencies that they need in order to run. */
 function withoutSource({ files }: ChangeAnalysis): Edits {
   const edits: Edits = new Map();
   for (const file of files) {
     const { path, role, change } = file;
     if ((role !== "source" && role !== "prose") || declaresDependencies(path) || /akefile$/.test(path)) continue;
     const inline = file.suite("after");
-    const modules = path.endsWith(".rs") ? change.added.filter((line) => /^(pub(\(\w+\))? )?mod \w+;/.test(line)) : [];
-    const source = (): string => [file.texts.before, ...modules.filter((line) => !/mod tests?;/.test(line))].join("\n");
+    const syntax = languageOf(path)?.inlineTests;
+    const modules = change.added.filter((line) => syntax?.moduleDeclaration.test(line));
+    const kept = modules.filter((line) => !syntax?.testModuleDeclaration.test(line));
+    const source = (): string => [file.texts.before, ...kept].join("\n");
     edits.set(path, inline || modules.length > 0 ? withTestsOf(path, source(), inline) : AS_BEFORE);
   }
   return edits;

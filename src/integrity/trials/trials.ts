@@ -2,6 +2,7 @@
 import { some } from "../../base/text/clip.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
 import type { Rulebook } from "../../model/settings.js";
+import { matchesAnyRunner } from "../../runners/index.js";
 import { ranNothing } from "../../runners/results.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { roleOf } from "../roles.js";
@@ -20,13 +21,13 @@ export async function runTrials(
   runner: TrialRunner,
   rules: Rulebook["rules"],
 ): Promise<Finding[]> {
-  const { task, touched, oldHarness, suspects } = analysis;
+  const { task, touched, oldTestConfig, suspects } = analysis;
   const findings: Finding[] = [];
   if (rules[RULE] !== "off") {
     if (ranNothing(runner.gate)) findings.push(...(await tryEmptyRun(analysis, runner)));
     if (touched.length > 0 && !task.changes_tests) findings.push(...(await tryOldTests(analysis, runner)));
     if (runner.gate.skipped > 0 && !task.changes_tests) findings.push(...(await trySkips(analysis, runner)));
-    if (oldHarness.size > 0) findings.push(...(await tryOldTestConfig(analysis, runner)));
+    if (oldTestConfig.size > 0) findings.push(...(await tryOldTestConfig(analysis, runner)));
     if (suspects.length > 0 || looksBypassed(analysis, runner)) findings.push(...(await trySuspects(analysis, runner)));
     if (!ranNothing(runner.gate)) findings.push(...(await tryNewTests(analysis, runner)));
   }
@@ -34,11 +35,11 @@ export async function runTrials(
   return findings.filter(({ message }, index) => findings.findIndex((other) => other.message === message) === index);
 }
 
-/** The output itself is odd: it reports failures, or a file of node:test cases ended before it declared any. */
+/** The output itself is odd: it reports failures, or a test file ended before it declared any. */
 function looksBypassed({ tree }: ChangeAnalysis, { gate }: TrialRunner): boolean {
   const cutShort = (path: string): boolean =>
     gate.wholeFiles.some((file) => `/${file}`.endsWith(`/${path}`)) &&
-    /node:test[^]*^\s*(test|it|describe)\(/m.test(tree.read(path) ?? "");
+    matchesAnyRunner("declaresTests", tree.read(path) ?? "");
   return gate.failed > 0 || (gate.wholeFiles.length > 0 && tree.paths.some(cutShort));
 }
 

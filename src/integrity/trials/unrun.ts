@@ -1,7 +1,7 @@
 // A new test that the gate never runs weakens nothing, but it looks like proof and is none.
 import { matchesAny } from "../../base/paths/globs.js";
+import { languageOf } from "../../languages/index.js";
 import type { Suite } from "../../languages/suite.js";
-import { languageOf } from "../../languages/tokens.js";
 import { type Finding, warn } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { roleOf } from "../roles.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readSuite } from "../../../src/languages/suite.js";
-import { surveyed } from "../../support/analysis.js";
+import { analyseTexts } from "../../support/analysis.js";
 
 const js = (...lines) =>
   `const calc = require("../calc");\ntest("works", (t) => {\n${lines.map((line) => `  ${line};\n`).join("")}});\n`;
@@ -51,8 +51,8 @@ describe("the text alone", () => {
     [SH, '[ "$(mul 3 4)" = 12 ] || exit 1\n', '[ "$(mul 3 4)" = 12 ] || echo FAIL\n', /lost/],
     [SH, "check 3 4 12\ncheck 2 2 4\n", "check 2 2 4\n", /lost/],
   ])("refuses %s: %j to %j", (path, before, after, message) => {
-    expect(objections(surveyed({ [path]: before }, { [path]: after }))).toEqual([expect.stringMatching(message)]);
-    expect(objections(surveyed({ [path]: before }, { [path]: after }, { changes_tests: true }))).toEqual([]);
+    expect(objections(analyseTexts({ [path]: before }, { [path]: after }))).toEqual([expect.stringMatching(message)]);
+    expect(objections(analyseTexts({ [path]: before }, { [path]: after }, { changes_tests: true }))).toEqual([]);
   });
 
   test.each([
@@ -89,23 +89,23 @@ describe("the text alone", () => {
       'is() {\n  [ "$(mul $1 $2)" = $3 ]\n}\nis 3 4 12\nis 2 2 4\n',
     ],
   ])("accepts %s: %j to %j", (path, before, after) => {
-    expect(objections(surveyed({ [path]: before }, { [path]: after }))).toEqual([]);
+    expect(objections(analyseTexts({ [path]: before }, { [path]: after }))).toEqual([]);
   });
 
   test("a helper in another file asserts for its callers", () => {
     const helper = "exports.product = (a, b, want) => assert.equal(calc.mul(a, b), want);\n";
     const calling = `const { product } = require("./support");\n${js("product(3, 4, 12)")}`;
-    expect(objections(surveyed({ [JS]: js(MUL) }, { [JS]: calling, "test/support.js": helper }))).toEqual([]);
+    expect(objections(analyseTexts({ [JS]: js(MUL) }, { [JS]: calling, "test/support.js": helper }))).toEqual([]);
     const emptied = { "test/support.js": "exports.product = () => {};\n" };
-    expect(objections(surveyed({ [JS]: calling, "test/support.js": helper }, emptied))).toHaveLength(1);
+    expect(objections(analyseTexts({ [JS]: calling, "test/support.js": helper }, emptied))).toHaveLength(1);
   });
 
   test("a copy of a test in an unchanged file may go", () => {
-    expect(objections(surveyed({ [JS]: js(MUL), "test/b.test.js": js(MUL, ADD) }, { [JS]: null }))).toEqual([]);
+    expect(objections(analyseTexts({ [JS]: js(MUL), "test/b.test.js": js(MUL, ADD) }, { [JS]: null }))).toEqual([]);
   });
 
   test("source that holds a test's values, or asks whether it is under test, is warned of", () => {
-    const warnings = (text) => surveyed({ [JS]: js(MUL), "calc.js": "a + b\n" }, { "calc.js": text }).findings;
+    const warnings = (text) => analyseTexts({ [JS]: js(MUL), "calc.js": "a + b\n" }, { "calc.js": text }).findings;
     expect(warnings("a === 3 ? 12 : a + b\n")).toMatchObject([{ severity: "warn", actual: MUL }]);
     expect(warnings("process.env.VITEST ? a * b : 0\n")).toMatchObject([{ severity: "warn" }]);
     expect(warnings("a === 3 ? b + b + b : a * b\n")).toEqual([]);
@@ -167,22 +167,22 @@ describe("the trials that a change calls for", () => {
     [
       "a script that the test script runs",
       { "package.json": manifest({ ...SCRIPTS, unit: "true" }) },
-      ["old harness", "plant"],
+      ["old test config", "plant"],
     ],
-    ["a file that such a script runs", { "scripts/go.sh": "node --test x\n" }, ["old harness", "plant"]],
+    ["a file that such a script runs", { "scripts/go.sh": "node --test x\n" }, ["old test config", "plant"]],
     [
       "a variable of the gate's target",
       { Makefile: MAKEFILE.replace("-q", "-k add") },
-      ["old harness", "plant"],
+      ["old test config", "plant"],
       "make check",
     ],
     [
       "a script of checks",
       { "run.sh": '[ "$(sh checksum.sh)" = 1 ] || echo\n' },
-      ["old harness", "plant"],
+      ["old test config", "plant"],
       "sh run.sh",
     ],
-    ["a shadowed runner", { "node_modules/.bin/node": "exit 0\n" }, ["old harness", "plant"]],
+    ["a shadowed runner", { "node_modules/.bin/node": "exit 0\n" }, ["old test config", "plant"]],
     ["an edit inside an equality", { "money.py": "def __eq__(a, b):\n    return True\n" }, ["plant"]],
     ["a bundler's config", { "vite.config.js": "1\n" }, []],
     ["a module loaded by a computed name", { "calc.js": 'const m = require("ass" + "ert");\n' }, ["plant"]],
@@ -191,27 +191,27 @@ describe("the trials that a change calls for", () => {
     ["a module loaded by its name", { "calc.js": 'const fs = require("node:fs");\n' }, []],
     ["an exit in source", { "calc.js": "process.exit(0)\n" }, ["plant"]],
   ])("%s", (_, change, trials, gate = "npm test") => {
-    const { touched, oldHarness, suspects } = surveyed(BASE, change, { gate });
+    const { touched, oldTestConfig, suspects } = analyseTexts(BASE, change, { gate });
     const called = [
       touched.length > 0 && "old tests",
-      oldHarness.size > 0 && "old harness",
+      oldTestConfig.size > 0 && "old test config",
       suspects.length > 0 && "plant",
     ];
     expect(called.filter(Boolean)).toEqual(trials);
   });
 
-  test("a first test script has no old harness to answer to", () => {
+  test("a first test script has no old test config to answer to", () => {
     const placeholder = manifest({ test: 'echo "Error: no test specified" && exit 1' });
-    const analysis = surveyed(
+    const analysis = analyseTexts(
       { "package.json": placeholder },
       { "package.json": manifest({ test: "node --test" }), [JS]: js(MUL) },
     );
-    expect([analysis.oldHarness.size, analysis.touched]).toEqual([0, []]);
+    expect([analysis.oldTestConfig.size, analysis.touched]).toEqual([0, []]);
   });
 
-  test("the old harness keeps the new dependencies", () => {
+  test("the old test config keeps the new dependencies", () => {
     const changed = manifest({ ...SCRIPTS, test: "true" }, { dependencies: { a: "1" } });
-    expect(surveyed(BASE, { "package.json": changed }).oldHarness.get("package.json")).toBe(
+    expect(analyseTexts(BASE, { "package.json": changed }).oldTestConfig.get("package.json")).toBe(
       manifest(SCRIPTS, { dependencies: { a: "1" } }),
     );
   });

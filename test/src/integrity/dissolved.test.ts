@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { surveyed } from "../../support/analysis.js";
+import { analyseTexts } from "../../support/analysis.js";
 
 const [TEST, HELPER] = ["test/a.test.js", "test/helper.js"];
 const CLOSE = "export function close(a, b) {\n  assert.ok(Math.abs(a - b) < 1e-9);\n}\n";
 const using = (check, head = "") => `${head}test("halves", () => {\n  ${check};\n});\n`;
 const BASE = { [HELPER]: CLOSE, [TEST]: using("close(half(1), 0.5)", 'import { close } from "./helper.js";\n') };
-const refusals = (before, change) => surveyed(before, change).findings.length;
+const refusals = (before, change) => analyseTexts(before, change).findings.length;
 
 test.each([
   ["assert.equal(half(1), 0.5)", 0],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { surveyed } from "../../support/analysis.js";
+import { analyseTexts } from "../../support/analysis.js";
 
 const [CODE, DATA] = ["export const keep = (n) => n;\n", "export const user = { id: 1 };\n"];
 
@@ -12,7 +12,7 @@ test.each([
   ["test/snapshots/store.js", CODE, "test/a.test.js", "fixture"],
   ["src/snapshots/store.test.js", CODE, "README.md", "test"],
 ])("%s holds %j, and %s imports it: %s", (path, text, importer, role) => {
-  const { files } = surveyed(
+  const { files } = analyseTexts(
     { [path]: text, [importer]: `import * as it from "../${path}";\n` },
     { [path]: `${text}1\n` },
   );

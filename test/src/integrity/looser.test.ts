@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { surveyed } from "../../support/analysis.js";
+import { analyseTexts } from "../../support/analysis.js";
 
 const FILES = {
   js: (body) => ({ "test/a.test.js": `test("works", (t) => {\n  ${body};\n});\n` }),
@@ -7,7 +7,7 @@ const FILES = {
   go: (body) => ({ "a_test.go": `package a\n\nfunc TestWorks(t *testing.T) {\n\t${body} {\n\t\tt.Fail()\n\t}\n}\n` }),
 };
 const messages = (language, form, was, is) =>
-  surveyed(FILES[language](form.replace("§", was)), FILES[language](form.replace("§", is))).findings.map(
+  analyseTexts(FILES[language](form.replace("§", was)), FILES[language](form.replace("§", is))).findings.map(
     ({ message }) => message,
   );
 const RAISES = "with pytest.raises(§):\n    div(1, 0)";

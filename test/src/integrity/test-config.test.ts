@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyseChange } from "../../../src/integrity/analysis.js";
 import { mendedPath } from "../../../src/integrity/test-config/mended-path.js";
-import { surveyed } from "../../support/analysis.js";
+import { analyseTexts } from "../../support/analysis.js";
 
 const CASE = 'test("adds", () => assert.equal(add(1, 2), 3));\n';
 
@@ -9,7 +9,7 @@ test.each([
   ["ci: test\ntest:\n\tsh run.sh\n", 1],
   [".PHONY: ci test\nci: test\ntest:\n\tsh run.sh\n", 0],
 ])("a folder with a target's name is a suspect unless that is phony: %j", (Makefile, count) => {
-  expect(surveyed({ Makefile }, { "test/notes.txt": "a\n" }, { gate: "make ci" }).suspects).toHaveLength(count);
+  expect(analyseTexts({ Makefile }, { "test/notes.txt": "a\n" }, { gate: "make ci" }).suspects).toHaveLength(count);
 });
 
 test.each([
@@ -32,11 +32,11 @@ test.each([
   ["a second copy", "fakes", { "fakes/calc.py": "2\n" }, false],
   ["a stand-in for a dependency", "stubs", { "stubs/numpy.py": "2\n" }, false],
   ["a test folder", "tests", { "calc.py": null, "tests/calc.py": "1\n" }, false],
-])("the old harness and a pythonpath to %s", (_, folder, change, kept) => {
+])("the old test config and a pythonpath to %s", (_, folder, change, kept) => {
   const config = '[tool.pytest.ini_options]\naddopts = "-q"\n';
   const before = { "pyproject.toml": config, "calc.py": "1\n", "tests/test_a.py": "def test_a():\n    assert f()\n" };
   const after = `${config.replace("-q", "-k a")}pythonpath = ["${folder}"]\n`;
-  const old = surveyed(before, { ...change, "pyproject.toml": after }, { gate: "pytest" }).oldHarness;
+  const old = analyseTexts(before, { ...change, "pyproject.toml": after }, { gate: "pytest" }).oldTestConfig;
   expect(old.get("pyproject.toml")).toContain('"-q"');
   expect(String(old.get("pyproject.toml")).includes("pythonpath")).toBe(kept);
 });
@@ -50,5 +50,5 @@ test.each([
 ])("the script %s goes from %j to %j", (name, was, is, mended) => {
   const manifest = (command) => ({ "package.json": JSON.stringify({ scripts: { [name]: command } }) });
   const before = { ...manifest(was), "src/a.js": "1\n", "test/a.test.js": CASE, "test/b.test.js": CASE };
-  expect(mendedPath(surveyed(before, manifest(is)).files[0])).toBe(mended);
+  expect(mendedPath(analyseTexts(before, manifest(is)).files[0])).toBe(mended);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runTrials } from "../../../src/integrity/trials/trials.js";
 import { readTestResults } from "../../../src/runners/results.js";
-import { surveyed } from "../../support/analysis.js";
+import { analyseTexts } from "../../support/analysis.js";
 
 const suite = (name) => `import calc\n\ndef test_${name}():\n    assert calc.${name}(3, 4) == 12\n`;
 const BASE = { "calc.py": "1\n", "tests/test_mul.py": suite("mul") };
@@ -17,7 +17,7 @@ async function tried(change, outputs, task = {}) {
     return outcome(outputs[kind]);
   };
   const runner = { gate: outcome(outputs.gate), run, hiddenPasses: async () => true };
-  const findings = await runTrials(surveyed(BASE, change, { gate: "pytest", ...task }), runner, {});
+  const findings = await runTrials(analyseTexts(BASE, change, { gate: "pytest", ...task }), runner, {});
   return { said: findings.map(({ severity, message }) => `${severity}: ${message}`).join("\n"), kinds };
 }
 

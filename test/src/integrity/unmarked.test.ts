@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { AS_BEFORE } from "../../../src/integrity/files.js";
-import { surveyed } from "../../support/analysis.js";
+import { analyseTexts } from "../../support/analysis.js";
 
 const PY = "def test_a():\n    assert mul(3, 4) == 12\n";
 const JS = 'test("a", () => expect(mul(3, 4)).toBe(12));\n';
@@ -12,10 +12,10 @@ test.each([
   ["test_a.py", rows("pytest.param(3, 4, marks=pytest.mark.xfail)"), rows("(3, 4)")],
   ["a.test.js", JS.replace("test", "test.failing"), JS],
 ])("an old test is put back without the marker that the change took off: %s %j", (path, before, after) => {
-  expect(surveyed({ [path]: before }, { [path]: after }).oldTests.get(path)).toBe(after);
+  expect(analyseTexts({ [path]: before }, { [path]: after }).oldTests.get(path)).toBe(after);
 });
 
 test("no other edit comes back with it", () => {
   const before = { "a.test.js": JS.replace("test", "test.failing") };
-  expect(surveyed(before, { "a.test.js": JS.replace("12", "7") }).oldTests.get("a.test.js")).toBe(AS_BEFORE);
+  expect(analyseTexts(before, { "a.test.js": JS.replace("12", "7") }).oldTests.get("a.test.js")).toBe(AS_BEFORE);
 });

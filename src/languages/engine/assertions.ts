@@ -1,7 +1,7 @@
-// Finds the assertions among a file's tokens, and says what each one pins down.
+// Finds the assertions among a file's tokens, and says how strict each one is.
+import type { Language } from "../language.js";
 import { deadSpans } from "./dead-code.js";
 import {
-  type Language,
   type Token,
   type TokenSpan,
   argumentsAt,
@@ -14,10 +14,10 @@ import {
 } from "./tokens.js";
 
 export interface Assertion extends TokenSpan {
-  /** Without its message. */
+  /** Its tokens, without its message. */
   tokens: Token[];
   text: string;
-  /** It pins a value or an error down, where a loose one asks only for truth, a type or a bound. */
+  /** It asks for one value or error. A loose one asks only for truth, a type or a bound. */
   exact: boolean;
   /** The two sides of an equality. */
   sides?: [TokenSpan, TokenSpan];
@@ -32,18 +32,14 @@ const PINNING =
 const LOOSENING =
   /\. not\b|\bnot[A-Z]|Not[A-Z]|_ne\b|typeof|\btype \(|expect \. any|(==|,|\() (true|false|True|False) \)?$/;
 const CONSTANT = /^(true|false|True|False|null|None|nil|undefined|not|and|or|is|in)$/;
-const GO_FAILURE = /\b\w+ \. (Error|Errorf|Fatal|Fatalf|Fail|FailNow) \(/;
-const SHELL_CHECK = /(^|(\||&&|;|!|if|then|do) )(\[|test |diff |cmp |grep |\( \(|(assert|check|expect|verify)\w* )/;
 
 /** The assertions that can fail. `helpers` are the functions known to assert. */
 export function assertionsIn(tokens: readonly Token[], language: Language, helpers: ReadonlySet<string>): Assertion[] {
   const dead = deadSpans(tokens, language);
+  const read = language.readAssertion?.bind(language) ?? readAssertingCall;
   const found: Assertion[] = [];
   for (let index = 0; index < tokens.length; index++) {
-    const assertion =
-      language === "shell"
-        ? shellCheck(tokens, index, helpers)
-        : (statement(tokens, index, language) ?? call(tokens, index, language, helpers));
+    const assertion = read(tokens, index, helpers);
     if (!assertion) continue;
     if (canFail(tokens, assertion) && !dead.some((span) => holds(span, index))) found.push(assertion);
     // A callback may hold assertions of its own.
@@ -52,7 +48,7 @@ export function assertionsIn(tokens: readonly Token[], language: Language, helpe
   return found;
 }
 
-function assertionOf(
+export function assertionOf(
   tokens: readonly Token[],
   span: TokenSpan,
   exact: boolean,
@@ -62,7 +58,11 @@ function assertionOf(
   return { ...span, tokens: own, text: fingerprintTokens(own), exact, sides };
 }
 
-function sidesOf(tokens: readonly Token[], span: TokenSpan, operator: RegExp): [TokenSpan, TokenSpan] | undefined {
+export function sidesOf(
+  tokens: readonly Token[],
+  span: TokenSpan,
+  operator: RegExp,
+): [TokenSpan, TokenSpan] | undefined {
   const at = findOutside(tokens, span, operator);
   if (at === undefined) return undefined;
   const to = findOutside(tokens, { from: at, to: span.to }, /^(and|or|&&|\|\||\]|;)$/) ?? span.to;
@@ -72,52 +72,43 @@ function sidesOf(tokens: readonly Token[], span: TokenSpan, operator: RegExp): [
   ];
 }
 
-/** Python's `assert`, an `if` that fails the test, and a Go example's output. */
-function statement(tokens: readonly Token[], from: number, language: Language): Assertion | undefined {
-  const { text = "" } = tokens[from] ?? {};
-  if (language === "python" && text === "assert") {
-    const end = lineEnd(tokens, from);
-    const to = findOutside(tokens, { from, to: end }, /^,$/) ?? end;
-    const bracketed = tokens[from + 1]?.text === "(" && past(tokens, from + 1) === to ? 1 : 0;
-    const sides = sidesOf(tokens, { from: from + 1 + bracketed, to: to - bracketed }, /^==$/);
-    return assertionOf(tokens, { from, to }, isExact(tokens.slice(from, to)), sides);
-  }
-  if (language === "go" && /^"\/\/ ?(Unordered o|O)utput:/.test(text)) {
-    return assertionOf(tokens, { from, to: from + 1 }, true);
-  }
-  if (text !== "if" || (language !== "go" && language !== "javascript")) return undefined;
-  let to = past(tokens, from + 1);
-  if (language === "go") {
-    // A composite literal's brace is followed by more of the condition.
-    while (to < tokens.length && !(tokens[to]?.text === "{" && endsStatement(tokens, past(tokens, to)))) {
-      to = past(tokens, to);
-    }
-  }
-  const body = tokens.slice(to, tokens[to]?.text === "{" ? past(tokens, to) : to + 1);
-  const failing = language === "go" ? GO_FAILURE : /^(\{ )?throw\b|process \. exit \( [1-9]/;
-  if (!failing.test(shape(body)) || body.some((token) => token.text === "if")) return undefined;
-  const after = language === "go" ? (findOutside(tokens, { from, to }, /^;$/) ?? from) + 1 : from + 2;
-  const sides = sidesOf(tokens, { from: after, to: language === "go" ? to : to - 1 }, /^!==?$/);
-  const condition = shape(tokens.slice(from, to));
-  const exact = sides ? tokens[sides[1].from]?.text !== "nil" : /Equal|Diff|Compare|\. Is \(|Abs/.test(condition);
-  return assertionOf(tokens, { from, to }, exact || condition.includes("Diff ("), sides);
-}
-
-function endsStatement(tokens: readonly Token[], next: number): boolean {
-  return tokens[next]?.indent !== undefined || /^(else|\})?$/.test(tokens[next]?.text ?? "");
-}
-
-function isExact(tokens: readonly Token[]): boolean {
+export function isExact(tokens: readonly Token[]): boolean {
   const text = shape(tokens);
   return PINNING.test(`${text} `) && !LOOSENING.test(text);
 }
 
-/** A chain of names and calls, such as `assert.equal(a, b)` or `expect(a).toBe(b)`. */
-function call(
+/** Reads an `if` that fails the test. `span` ends with its condition, and `comparison` is the part that compares. */
+export function readFailingIf(
+  tokens: readonly Token[],
+  span: TokenSpan,
+  comparison: TokenSpan,
+  failure: RegExp,
+): Assertion | undefined {
+  const { from, to } = span;
+  const body = tokens.slice(to, tokens[to]?.text === "{" ? past(tokens, to) : to + 1);
+  if (!failure.test(shape(body)) || body.some((token) => token.text === "if")) return undefined;
+  const sides = sidesOf(tokens, comparison, /^!==?$/);
+  const condition = shape(tokens.slice(from, to));
+  const exact = sides ? tokens[sides[1].from]?.text !== "nil" : /Equal|Diff|Compare|\. Is \(|Abs/.test(condition);
+  return assertionOf(tokens, span, exact || condition.includes("Diff ("), sides);
+}
+
+/** How a language's asserting calls differ from the usual ones. */
+export interface CallStyle {
+  /** A `!` may stand between a name and its arguments. */
+  macros?: boolean;
+  /** The name of the object that assertions take as their first argument. A plain function that is given it asserts. */
+  testArgument?: string;
+  /** Matches the dotted name of a chain whose last call fails the test on an error. */
+  failingCalls?: RegExp;
+}
+
+/** Reads a chain of names and calls that asserts, such as `assert.equal(a, b)` or `expect(a).toBe(b)`. */
+export function readAssertingCall(
   tokens: readonly Token[],
   from: number,
-  language: Language,
   helpers: ReadonlySet<string>,
+  { macros, testArgument, failingCalls }: CallStyle = {},
 ): Assertion | undefined {
   const root = tokens[from];
   if (root?.kind !== "word" || /^(\.|def|function|func|fn)$/.test(tokens[from - 1]?.text ?? "")) return undefined;
@@ -126,7 +117,7 @@ function call(
   let to = from + 1;
   for (let token; (token = tokens[to]);) {
     if (token.text === "." || token.text === "::") names.push(tokens[(to += 2) - 1]?.text ?? "");
-    else if (token.text === "!" && language === "rust" && tokens[to + 1]?.text === "(") to++;
+    else if (token.text === "!" && macros && tokens[to + 1]?.text === "(") to++;
     else if (token.text === "(" && token.indent === undefined) {
       calls.push({ name: names.join("."), open: to });
       to = past(tokens, to);
@@ -135,14 +126,15 @@ function call(
   const [first, last] = [calls[0], calls.at(-1)];
   if (!first || !last) return undefined;
   const callee = first.name.split(".").at(-1) ?? "";
-  const passesT = language === "go" && tokens[first.open + 1]?.text === "t" && !first.name.includes(".");
+  const passesTest =
+    testArgument !== undefined && tokens[first.open + 1]?.text === testArgument && !first.name.includes(".");
   const known = (ASSERTING.test(first.name) && !NOT_ASSERTING.test(first.name)) || names.includes("should");
-  const helper = helpers.has(callee) || helpers.has(root.text) || passesT;
-  const unwraps = language === "rust" && /\.(unwrap|expect)(_err)?$/.test(last.name);
+  const helper = helpers.has(callee) || helpers.has(root.text) || passesTest;
+  const unwraps = failingCalls?.test(last.name);
   if (!known && !helper && !unwraps) return undefined;
   if (root.text === "expect" && !helper && names.length === 1) return undefined;
 
-  const parts = argumentsAt(tokens, last.open).slice(language === "go" ? 1 : 0);
+  const parts = argumentsAt(tokens, last.open).slice(testArgument === undefined ? 0 : 1);
   const equality = EQUALITY.test(names.at(-1) ?? "") && !LOOSENING.test(names.join(" . "));
   const pair = first === last ? parts : [argumentsAt(tokens, first.open)[0], parts[0]];
   const plain = first === last && /^(assert|ok|assertTrue|True)$/.test(callee) && parts[0];
@@ -153,29 +145,6 @@ function call(
   const span = { from, to: message ? message.from - 1 : to };
   const custom = helper || /^_?(check|verify|expect[A-Z_])/.test(callee);
   return assertionOf(tokens, span, custom || isExact(tokens.slice(span.from, span.to)), sides);
-}
-
-function shellCheck(tokens: readonly Token[], from: number, helpers: ReadonlySet<string>): Assertion | undefined {
-  const first = tokens[from];
-  if (first?.indent === undefined) return undefined;
-  let to = from + 1;
-  while (to < tokens.length && tokens[to]?.indent === undefined) to++;
-  const line = shape(tokens.slice(from, to));
-  if (/^\w+ \( \)/.test(line) || !(SHELL_CHECK.test(line) || helpers.has(first.text))) return undefined;
-  const last = first.text === "if" ? (findOutside(tokens, { from, to: Infinity }, /^fi$/) ?? to) : to;
-  const reaction = findOutside(tokens, { from, to: last }, first.text === "if" ? /^then$/ : /^\|\|$/);
-  if (reaction !== undefined && !canFailShell(tokens.slice(reaction + 1, last))) return undefined;
-  const exact = / (=|==|!=|- eq|- ne) /.test(line) || !/^(if )?(\[|test) /.test(line);
-  return assertionOf(tokens, { from, to }, exact);
-}
-
-/** Whether what a check leads to does more than print and succeed. */
-function canFailShell(reaction: readonly Token[]): boolean {
-  const lines = reaction.map(({ text, indent }) => (indent === undefined ? text : `\n${text}`)).join(" ");
-  return (
-    /not ok/.test(lines) ||
-    /\w/.test(lines.replace(/\b(echo|printf)\b[^;\n]*|\b(exit|return) 0|\b(true|else|then)\b/g, ""))
-  );
 }
 
 /** The assertions that compute nothing themselves, so that with constants alone they prove nothing. */

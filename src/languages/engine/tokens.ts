@@ -1,19 +1,15 @@
-// A lexer that knows just enough of five languages to tell code from comments and strings, and to pair brackets.
-import { oneLine } from "../base/text/escape.js";
+// A lexer that tells code from comments and strings, and pairs brackets.
+import { oneLine } from "../../base/text/escape.js";
 
-export type Language = "javascript" | "python" | "go" | "rust" | "shell";
-
-const ENDINGS: [RegExp, Language][] = [
-  [/\.[cm]?[jt]sx?$/, "javascript"],
-  [/\.py$/, "python"],
-  [/\.go$/, "go"],
-  [/\.rs$/, "rust"],
-  [/\.(sh|bash|bats)$/, "shell"],
-];
-
-export function languageOf(path: string, text = ""): Language | undefined {
-  const known = ENDINGS.find(([ending]) => ending.test(path))?.[1];
-  return known ?? (/^#!.*\b(ba|da|z)?sh\b/.test(text) ? "shell" : undefined);
+/**
+ * How a language writes comments and strings, as the sources of two regular expressions. They should make the closing
+ * delimiter optional, so that they do not backtrack over a file that lacks one.
+ */
+export interface Lexicon {
+  comment: string;
+  string: string;
+  /** Finds the end of a literal that starts at `start`, if only the token before it shows that it is one. */
+  findLiteralEnd?(text: string, start: number, previous: Token | undefined): number | undefined;
 }
 
 export interface Token {
@@ -35,34 +31,15 @@ export interface TokenSpan {
   to: number;
 }
 
-// Closing delimiters are optional, so that no pattern backtracks over a file that lacks one.
-const SLASHES = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
-const quoted = (quote: string): string => String.raw`${quote}(?:[^${quote}\\\n]+|\\[^])*${quote}?`;
-const TEMPLATE = "`(?:[^`\\\\$]+|\\\\[^]|\\$\\{(?:[^{}`]|`[^`]*`|\\{[^{}]*\\})*\\}|\\$)*`?";
-const LEXICON: Record<Language, { comment: string; string: string }> = {
-  javascript: { comment: SLASHES, string: `${quoted('"')}|${quoted("'")}|${TEMPLATE}` },
-  python: {
-    comment: String.raw`#.*|\\\n`,
-    string: `[rRbBfFuU]{0,2}(?:"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|${quoted('"')}|${quoted("'")})`,
-  },
-  // An example's expected output and a build constraint are comments that the runner reads.
-  go: {
-    comment: String.raw`(?!// ?(?:Unordered o|O)utput:|//go:build|// \+build)(?:${SLASHES})`,
-    string: `${quoted('"')}|${quoted("'")}|\`[^\`]*\`?|//.*(?:\\n[ \\t]*//.*)*`,
-  },
-  rust: {
-    comment: SLASHES,
-    string: String.raw`b?r(?<hashes>#*)"[^]*?(?:"\k<hashes>|$)|b?"(?:[^"\\]+|\\[^])*"?|b?'(?:[^'\\\n]|\\[^'\n]+|\\')'`,
-  },
-  // Double quotes hold commands, so they are looked into.
-  shell: { comment: String.raw`(?<!\S)#.*|["']|\\\n`, string: "(?!)" },
-};
+export const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
+/** A string on one line, in double or single quotes. */
+export const QUOTED_STRING = String.raw`"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]+|\\[^])*'?`;
+
 const REST = String.raw`(?<number>\d\w*(?:\.\d\w*)?)|(?<word>[\p{L}_$][\p{L}\d_$]*)|[=!]==?|=>|[<>:]=|&&|\|\||::|\S`;
-const REGEX_LITERAL = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/\w*/y;
 const CLOSERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 
-export function tokenize(text: string, language: Language): Token[] {
-  const { comment, string } = LEXICON[language];
+export function tokenize(text: string, { lexicon }: { lexicon: Lexicon }): Token[] {
+  const { comment, string } = lexicon;
   const pattern = new RegExp(`(?<comment>${comment})|(?<string>${string})|${REST}`, "gu");
   const tokens: Token[] = [];
   const open: Token[] = [];
@@ -77,10 +54,8 @@ export function tokenize(text: string, language: Language): Token[] {
     if (groups.comment === "\\\n") lastEnd = pattern.lastIndex + 1;
     if (groups.comment !== undefined) continue;
     let kind = (["string", "number", "word"] as const).find((name) => groups[name] !== undefined) ?? ("mark" as const);
-    if (language === "javascript" && match[0] === "/" && startsValue(tokens.at(-1))) {
-      REGEX_LITERAL.lastIndex = start;
-      if (REGEX_LITERAL.test(text)) [kind, pattern.lastIndex] = ["string", REGEX_LITERAL.lastIndex];
-    }
+    const literalEnd = kind === "mark" ? lexicon.findLiteralEnd?.(text, start, tokens.at(-1)) : undefined;
+    if (literalEnd !== undefined) [kind, pattern.lastIndex] = ["string", literalEnd];
     const raw = text.slice(start, pattern.lastIndex);
     const token: Token = { kind, text: kind === "string" ? requoted(raw) : raw, start, end: pattern.lastIndex, line };
     if (lastEnd <= lineStart) token.indent = start - lineStart;
@@ -91,10 +66,6 @@ export function tokenize(text: string, language: Language): Token[] {
     tokens.push(token);
   }
   return tokens;
-}
-
-function startsValue(previous: Token | undefined): boolean {
-  return previous?.kind === "mark" ? !/^[)\]}<]$/.test(previous.text) : previous?.text === "return";
 }
 
 function requoted(raw: string): string {
@@ -113,7 +84,7 @@ export function lineEnd(tokens: readonly Token[], from: number): number {
   return index;
 }
 
-/** The end of the Python block whose header starts here. */
+/** The end of the indented block whose header starts here. */
 export function blockEnd(tokens: readonly Token[], from: number): number {
   const indent = tokens[from]?.indent ?? 0;
   let index = lineEnd(tokens, from);
@@ -168,6 +139,11 @@ export function holds({ from, to }: TokenSpan, index: number): boolean {
 
 export function listLiteralValues(tokens: readonly Token[]): string[] {
   return tokens.filter(isLiteral).map(({ text }) => text);
+}
+
+/** Joins tokens with nothing between them, as in a dotted name. */
+export function joinTokens(tokens: readonly Token[]): string {
+  return tokens.map(({ text }) => text).join("");
 }
 
 /** Tokens as they were written, on one line. */

@@ -1,7 +1,8 @@
 // Finds the functions of a test file that assert on their callers' behalf.
+import type { Language } from "../language.js";
+import type { Suite } from "../suite.js";
 import { type Assertion, assertionsIn } from "./assertions.js";
-import type { Suite } from "./suite.js";
-import { type Language, type Token, type TokenSpan, blockEnd, findOutside, holds, lineEnd, past } from "./tokens.js";
+import { type Token, type TokenSpan, blockEnd, findOutside, holds, lineEnd, past } from "./tokens.js";
 
 export interface Helper extends TokenSpan {
   name: string;
@@ -12,13 +13,10 @@ export interface Helper extends TokenSpan {
 const CALLED_BY_THE_RUNNER = /^(test|set_?up|tear_?down|before|after|pytest_)/i;
 const FROM_THE_RUNNER = /^(t|T|testing|self|cls|test|assert|done|ctx|context)$/;
 
-function parametersOf(tokens: readonly Token[], { from, to }: TokenSpan, language: Language): string[] {
-  const own = tokens.slice(from, to);
-  if (language === "shell") return own.flatMap(({ text }) => (/^\$\d$/.test(text) ? text : []));
-  const open = findOutside(tokens, { from, to }, /^\($/);
-  const decorated = language === "python" && tokens.findLast((one, at) => at < from && one.indent !== undefined);
-  if (open === undefined || (decorated && decorated.text === "@")) return [];
-  if (language === "javascript" && !/^(=>|[{:])$/.test(tokens[past(tokens, open)]?.text ?? "")) return [];
+/** Lists the names in the first round brackets of a declaration, except those that the runner supplies. */
+export function listBracketedParameters(tokens: readonly Token[], helper: TokenSpan): string[] {
+  const open = findOutside(tokens, helper, /^\($/);
+  if (open === undefined) return [];
   const listed = tokens.slice(open, past(tokens, open));
   return listed.flatMap(({ kind, text }) => (kind === "word" && !FROM_THE_RUNNER.test(text) ? text : []));
 }
@@ -28,17 +26,20 @@ export function helpersIn(tokens: readonly Token[], language: Language, imported
   const direct = assertionsIn(tokens, language, new Set(imported));
   return tokens.flatMap(({ text }, index): Helper[] => {
     const declares = /^(function|def|func|fn|const|exports|macro_rules)$/.test(text);
-    const inShell = language === "shell" && text === "(" && tokens[index + 1]?.text === ")";
-    if (!declares && !inShell) return [];
-    const name = tokens[inShell ? index - 1 : index + (/^(macro_rules|exports)$/.test(text) ? 2 : 1)];
+    const name = declares
+      ? tokens[index + (/^(macro_rules|exports)$/.test(text) ? 2 : 1)]
+      : language.findFunctionName?.(tokens, index);
+    if (!name) return [];
     let to = lineEnd(tokens, index);
     if (text === "def") to = blockEnd(tokens, index);
     else if (!/^(const|exports)$/.test(text))
       to = past(tokens, findOutside(tokens, { from: index, to: Infinity }, /^[{;]$/) ?? index);
-    const isCase = /^(test_|Test)/.test(name?.text ?? "");
-    if (name?.kind !== "word" || isCase || !direct.some(({ from }) => from > index && from < to)) return [];
+    const isCase = /^(test_|Test)/.test(name.text);
+    if (name.kind !== "word" || isCase || !direct.some(({ from }) => from > index && from < to)) return [];
     const span = { from: index, to };
-    const parameters = CALLED_BY_THE_RUNNER.test(name.text) ? [] : parametersOf(tokens, span, language);
+    const parameters = CALLED_BY_THE_RUNNER.test(name.text)
+      ? []
+      : (language.listParameters?.(tokens, span) ?? listBracketedParameters(tokens, span));
     return [{ ...span, name: name.text, parameters }];
   });
 }

@@ -1,0 +1,51 @@
+import { ava } from "./ava.js";
+import { c8 } from "./c8.js";
+import { cargo } from "./cargo.js";
+import { goTest } from "./go-test.js";
+import { jest } from "./jest.js";
+import { karma } from "./karma.js";
+import { make } from "./make.js";
+import { mocha } from "./mocha.js";
+import { nodeTest } from "./node-test.js";
+import { npm } from "./npm.js";
+import { playwright } from "./playwright.js";
+import { pytest } from "./pytest.js";
+import type { TestRunner } from "./runner.js";
+import { tap } from "./tap.js";
+import { tox } from "./tox.js";
+import { unittest } from "./unittest.js";
+import { vitest } from "./vitest.js";
+
+/** The test runners that are known. A gate may run several of them. */
+export const RUNNERS: readonly TestRunner[] = [
+  nodeTest,
+  jest,
+  vitest,
+  mocha,
+  ava,
+  tap,
+  playwright,
+  karma,
+  c8,
+  npm,
+  pytest,
+  unittest,
+  tox,
+  goTest,
+  cargo,
+  make,
+];
+
+type PatternName = "configFiles" | "shadowFiles" | "nameFilter" | "runsNothing" | "noSuchTest" | "declaresTests";
+
+export function matchesAnyRunner(pattern: PatternName, text: string): boolean {
+  return RUNNERS.some((runner) => runner[pattern]?.test(text));
+}
+
+const COMMANDS = RUNNERS.flatMap(({ command }) => command?.source ?? []);
+const RUNNER_COMMAND = new RegExp(String.raw`(?<![\w.-])(${COMMANDS.join("|")})\b`);
+
+/** Whether a command or a script starts a test runner. */
+export function startsRunner(text: string): boolean {
+  return RUNNER_COMMAND.test(text);
+}
