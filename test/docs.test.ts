@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { buildProgram } from "../services/cli/program.js";
-import { BUILT_IN_RULES } from "../services/policies/load.js";
+import { RULES } from "../src/policies/index.js";
 import { defaultsSchema, planSchema } from "../src/config/plan-schema.js";
 import { configSchema } from "../src/config/schema.js";
 import { eventData } from "../src/events/schema.js";
@@ -74,7 +74,7 @@ test.each([
 test("each rule has a page, which the index links to", () => {
   const pages = DOCS.filter((page) => /^docs\/rules\/[a-z]/.test(page)).map((page) => path.basename(page, ".md"));
   const linked = linksIn(read("docs/rules/README.md")).map(({ to }) => path.basename(to, ".md"));
-  expect(pages).toEqual(expect.arrayContaining(BUILT_IN_RULES));
+  expect(pages).toEqual(expect.arrayContaining(RULES.map(({ name }) => name)));
   expect(linked).toEqual(expect.arrayContaining(pages));
 });
 

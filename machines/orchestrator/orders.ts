@@ -1,4 +1,5 @@
 // Turns owed work into the messages that workers get. A message holds all that its job needs.
+import { auditsCalls } from "../../src/agents/index.js";
 import { present } from "../../src/base/errors.js";
 import type { Action } from "../../src/model/agent-output.js";
 import { type Settings, agentNamed } from "../../src/model/settings.js";
@@ -46,7 +47,7 @@ export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
     return { ...base, kind, task: withoutHiddenGate(base.task), base: attempt.base, proposal };
   }
   const audited =
-    !attempt.supplied && attempt.agent !== undefined && agentNamed(state.settings, attempt.agent)?.harness !== "text";
+    !attempt.supplied && attempt.agent !== undefined && auditsCalls(agentNamed(state.settings, attempt.agent)?.harness);
   return {
     ...base,
     kind: "gate",

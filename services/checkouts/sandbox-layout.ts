@@ -1,6 +1,7 @@
 // What the processes of one checkout may write, and what they may not even read (I7, I9).
 import os from "node:os";
 import path from "node:path";
+import { AGENT_FOLDERS } from "../../src/agents/index.js";
 import { environmentsOf } from "../../src/config/agents.js";
 import type { Settings } from "../../src/model/settings.js";
 import type { Sandbox } from "../sandbox/bubblewrap.js";
@@ -35,7 +36,7 @@ export function sandboxFor(checkout: Checkout, settings: Settings): Sandbox {
       source,
       ...["objects", "modules"].map((name) => path.join(gitDir, name)),
       ...(settings.link ?? []).map((name) => path.join(source, name)),
-      path.join(home, ".claude/skills"),
+      ...AGENT_FOLDERS.map((folder) => path.join(home, folder, "skills")),
     ],
     hidden: [
       gitDir,

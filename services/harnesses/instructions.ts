@@ -2,19 +2,22 @@
 // which must stay out, so the brief carries them.
 import fs from "node:fs";
 import path from "node:path";
+import { AGENTS, AGENT_FOLDERS } from "../../src/agents/index.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
 import type { Instruction } from "../../src/briefs/brief.js";
 import type { Task } from "../../src/model/task.js";
 import { isWithin, realPath } from "../system/paths.js";
 
-const NAMES = ["AGENTS.md", "CLAUDE.md"];
+const NAMES = ["AGENTS.md", ...AGENTS.flatMap(({ instructionFile }) => instructionFile ?? [])];
 const MOST_FILES = 20;
 
 /** The root, and each folder on the way to the task's files. */
 function foldersOf({ files = [] }: Task): string[] {
   const ways = files.map((pattern) => pattern.replace(/[^/]*[*?[{!].*/s, "").split("/"));
-  return [...new Set(["", ".claude", ...ways.flatMap((way) => way.map((_, at) => way.slice(0, at + 1).join("/")))])];
+  return [
+    ...new Set(["", ...AGENT_FOLDERS, ...ways.flatMap((way) => way.map((_, at) => way.slice(0, at + 1).join("/")))]),
+  ];
 }
 
 export function readInstructions(checkout: string, task: Task): Instruction[] {

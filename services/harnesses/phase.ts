@@ -1,4 +1,5 @@
 // Runs one phase, by an agent or by a task's `run` command, and says how it ended.
+import { findAgentSpec } from "../../src/agents/index.js";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
@@ -48,9 +49,9 @@ export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: Sessi
   }
   // A program that we stopped has not failed, whatever it says as it goes.
   if (place.signal.aborted && (outcome?.kind === "failed" || outcome?.kind === "trouble")) outcome = undefined;
-  // One that could have spent something and did not say so has an unknown cost. Our own protocol's silence means none.
+  // A program that could have spent something and reported nothing is recorded with an unknown cost.
   const refused = outcome?.kind === "trouble" || outcome?.kind === "rate_limit";
-  if (ending && !session.counted && !refused && agent.harness !== "jsonl") {
+  if (ending && !session.counted && !refused && !findAgentSpec(agent.harness)?.freeUnlessReported) {
     await session.spent({ input_tokens: 0, output_tokens: 0 });
   }
   if (!outcome && ending && !place.signal.aborted) outcome = noAnswer(job, "The agent", ending);

@@ -1,8 +1,8 @@
-import type { Agent } from "../../src/model/settings.js";
+import type { HarnessName } from "../../src/agents/index.js";
 import type { Harness } from "./harness.js";
 
-/** Each is loaded when it is first used. */
-export const HARNESS_MODULES: Record<Agent["harness"], () => Promise<Harness>> = {
+/** A loader for each member of AGENTS. A harness is loaded only when a run first uses it. */
+export const HARNESS_MODULES: Record<HarnessName, () => Promise<Harness>> = {
   jsonl: async () => (await import("./jsonl.js")).jsonl,
   text: async () => (await import("./text.js")).textHarness,
   claude: async () => (await import("./claude.js")).claude,

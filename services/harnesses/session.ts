@@ -1,5 +1,6 @@
 // One phase of one agent, as its harness sees it: the program's process, and the line to the orchestrator.
 import fs from "node:fs";
+import { findAgentSpec } from "../../src/agents/index.js";
 import type { Brief, BriefExtras } from "../../src/briefs/brief.js";
 import type { Action, Usage } from "../../src/model/agent-output.js";
 import type { Agent } from "../../src/model/settings.js";
@@ -97,7 +98,7 @@ export class AgentSession implements Session {
     if (this.#heldBack.delete(call)) return { allow: true, text: "approved", stop: false };
     const answer = await this.ports.call({ kind: "action", action: located, checkout: this.cwd }, this.gone);
     if (answer.stop) throw new PhaseOver({ kind: "stopped" });
-    if (!answer.told || !answer.allow || this.agent.harness === "jsonl") return answer;
+    if (!answer.told || !answer.allow || findAgentSpec(this.agent.harness)?.readsApprovals) return answer;
     // These programs show their model a reason only when a call is denied.
     this.#heldBack.add(call);
     const text = `${answer.text}\nThis call has not run yet, so that you read that first. Make it again if you still want it.`;

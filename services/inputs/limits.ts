@@ -1,6 +1,7 @@
 // The budget and the longest wait: the two settings that a run takes anew each time it goes on.
 import fs from "node:fs";
 import type { Input } from "../../machines/orchestrator/decide.js";
+import { findAgentSpec } from "../../src/agents/index.js";
 import { messageOf } from "../../src/base/errors.js";
 import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
 import { type Settings, agentNamed } from "../../src/model/settings.js";
@@ -8,14 +9,14 @@ import type { Task } from "../../src/model/task.js";
 import { type RunState, tasksOf } from "../../src/state/state.js";
 import { loadConfig } from "../config/config-file.js";
 
-/** The harnesses whose programs do not report what a budget counts. */
-const UNCOUNTED = { usd: ["text", "codex", "gemini"], tokens: ["text"] };
-
 export function budgetWarnings(tasks: readonly Task[], settings: Settings): Problem[] {
   const staff = tasks.flatMap((task) => (task.omitted ? [] : [task, ...(task.ladder ?? [])]));
   const agents = [...new Set([...staff.map(({ agent }) => agent), settings.reviewer])];
   return (["usd", "tokens"] as const).flatMap((unit): Problem[] => {
-    const silent = agents.filter((name) => UNCOUNTED[unit].includes(agentNamed(settings, name ?? "")?.harness ?? ""));
+    const silent = agents.filter((name) => {
+      const spec = findAgentSpec(agentNamed(settings, name ?? "")?.harness);
+      return spec && !spec.reports.includes(unit);
+    });
     if (settings.budget?.[unit] === undefined || silent.length === 0) return [];
     const cure =
       unit === "usd" ? "cost is unknown. A budget in tokens counts all but text agents." : "tokens are unknown.";

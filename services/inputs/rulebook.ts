@@ -4,10 +4,10 @@ import { CONFIG_NAMES } from "../../src/config/schema.js";
 import { problemAt } from "../../src/documents/document.js";
 import type { Problem } from "../../src/documents/problems.js";
 import type { Rulebook } from "../../src/model/settings.js";
-import { FIXED_RULES } from "../../src/policies/built-in.js";
+import { RULES, isConfigurable } from "../../src/policies/index.js";
 import type { LoadedConfig } from "../config/config-file.js";
 import { withinRoot } from "../config/user-files.js";
-import { BUILT_IN_RULES, loadPolicy } from "../policies/load.js";
+import { loadPolicy } from "../policies/load.js";
 
 /**
  * Loads the config's policies and checks its `rules`. `plan` is the plan's file. The rulebook names the `bundles` as
@@ -20,7 +20,7 @@ export async function rulebookOf(
 ): Promise<{ rulebook: Rulebook; bundles: string[]; problems: Problem[] }> {
   const { config, document, folder } = loaded;
   const problems: Problem[] = [];
-  const rules = [...BUILT_IN_RULES];
+  const rules = RULES.map(({ name }) => name);
   const policies: Rulebook["policies"] = [];
   const bundles: string[] = [];
   const sources: string[] = [];
@@ -40,8 +40,7 @@ export async function rulebookOf(
   for (const [rule, level] of Object.entries(config.rules ?? {})) {
     const fault = (message: string): number => problems.push(problemAt(document, ["rules", rule], message));
     if (!rules.includes(rule)) fault(`no rule is called "${rule}". ${suggest(rule, rules, rules.length)}`);
-    if (FIXED_RULES.includes(rule) && level !== "deny")
-      fault(`the rule "${rule}" cannot be lowered. Remove this line.`);
+    if (!isConfigurable(rule) && level !== "deny") fault(`the rule "${rule}" cannot be lowered. Remove this line.`);
   }
   const judges = [plan, loaded.file, ...sources].flatMap((file) => (file && withinRoot(root, file)) || []);
   const guarded = [...new Set([...judges, ...CONFIG_NAMES])];

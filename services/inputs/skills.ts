@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { AGENT_FOLDERS } from "../../src/agents/index.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { suggest } from "../../src/base/text/suggest.js";
 import { decodeText } from "../../src/documents/decode.js";
@@ -22,7 +23,9 @@ export interface SkillSearch {
 const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
 
 function shelves(root: string): string[] {
-  return [root, os.homedir()].flatMap((top) => [".agents", ".claude"].map((own) => path.join(top, own, "skills")));
+  return [root, os.homedir()].flatMap((top) =>
+    [".agents", ...AGENT_FOLDERS].map((own) => path.join(top, own, "skills")),
+  );
 }
 
 function findSkill(name: string, { root, planFile }: SkillSearch): string | undefined {

@@ -1,18 +1,14 @@
 import { sha256 } from "../../src/base/hash.js";
-import { BUILT_IN_POLICIES, FIXED_RULES, OTHER_RULES } from "../../src/policies/built-in.js";
+import { RULES } from "../../src/policies/index.js";
 import type { Policy } from "../../src/policies/policy.js";
 import { type PolicyBundle, bundlePolicy } from "./bundle.js";
 import { storedPolicy } from "./isolated.js";
-
-export const BUILT_IN_RULES = [
-  ...new Set([...BUILT_IN_POLICIES.map(({ name }) => name), ...OTHER_RULES, ...FIXED_RULES]),
-];
 
 /** Loads a policy from the user's side. `blob` will name its code once that is stored. Throws what is wrong with it. */
 export async function loadPolicy(
   folder: string,
   written: string,
-  taken: readonly string[] = BUILT_IN_RULES,
+  taken: readonly string[] = RULES.map(({ name }) => name),
 ): Promise<PolicyBundle & { policy: Policy; blob: string }> {
   const bundle = await bundlePolicy(folder, written);
   const blob = sha256(bundle.code);

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { CannotGoOn, messageOf } from "../../src/base/errors.js";
 import type { Rulebook } from "../../src/model/settings.js";
-import { BUILT_IN_POLICIES } from "../../src/policies/built-in.js";
+import { listBuiltInPolicies } from "../../src/policies/index.js";
 import type { PolicySet } from "../../src/policies/judge.js";
 import type { Policy } from "../../src/policies/policy.js";
 import type { Workspace } from "../worker/workspace.js";
@@ -24,5 +24,5 @@ export async function loadPolicySet(rulebook: Rulebook, { blobs }: Pick<Workspac
       return { name, proposal: fail, action: fail, result: fail };
     }),
   );
-  return { policies: [...BUILT_IN_POLICIES, ...(await Promise.all(own))], rulebook };
+  return { policies: [...listBuiltInPolicies(), ...(await Promise.all(own))], rulebook };
 }

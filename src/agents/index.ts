@@ -1,5 +1,31 @@
-// The agent programs that countersign can drive.
+// The kinds of agent that countersign can drive. Other code asks this list and never compares an agent's name.
+import { claudeAgent } from "./claude.js";
+import { codexAgent } from "./codex.js";
+import { geminiAgent } from "./gemini.js";
+import { jsonlAgent } from "./jsonl.js";
+import { opencodeAgent } from "./opencode.js";
+import { piAgent } from "./pi.js";
+import type { AgentSpec } from "./spec.js";
+import { textAgent } from "./text.js";
 
-/** Agents that need no entry. Each is also the name of its harness and of its program. */
-export const BUILT_IN_AGENTS = ["claude", "codex", "gemini", "opencode", "pi"] as const;
-export const HARNESSES = ["jsonl", "text", ...BUILT_IN_AGENTS] as const;
+/** Each needs a loader in services/harnesses/registry.ts. `init` prefers the first whose program is installed. */
+export const AGENTS = [jsonlAgent, textAgent, claudeAgent, codexAgent, geminiAgent, opencodeAgent, piAgent];
+
+export type HarnessName = (typeof AGENTS)[number]["name"];
+
+export const HARNESSES = AGENTS.map(({ name }) => name) as [HarnessName, ...HarnessName[]];
+
+/** The agents that a plan can name without an entry in the config. */
+export const BUILT_IN_AGENTS = AGENTS.filter(({ needsCommand }) => !needsCommand).map(({ name }) => name);
+
+/** The folders, in a repository or at home, where agent programs keep instructions and skills. */
+export const AGENT_FOLDERS = AGENTS.flatMap(({ ownFolder }) => ownFolder ?? []);
+
+export function findAgentSpec(harness: string | undefined): AgentSpec | undefined {
+  return AGENTS.find(({ name }) => name === harness);
+}
+
+/** Whether an agent with this harness has its calls audited. An unknown harness is reported where the config is checked. */
+export function auditsCalls(harness: string | undefined): boolean {
+  return findAgentSpec(harness)?.auditsCalls ?? true;
+}

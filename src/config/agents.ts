@@ -7,6 +7,11 @@ export function knownAgents(config: Config): string[] {
   return [...new Set([...Object.keys(config.agents ?? {}), ...BUILT_IN_AGENTS])];
 }
 
+/** The name of an agent's harness. A built-in agent's harness has the agent's own name. */
+export function findHarnessName(config: Config, agent: string | undefined): string | undefined {
+  return config.agents?.[agent ?? ""]?.harness ?? BUILT_IN_AGENTS.find((name) => name === agent);
+}
+
 /** The `env` of every agent and account, in a config or in settings. */
 export function environmentsOf({ agents = {} }: Pick<Config, "agents">): Record<string, string>[] {
   return Object.values(agents).flatMap(({ env = {}, accounts = [] }) => [env, ...accounts.map((one) => one.env ?? {})]);

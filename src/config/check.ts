@@ -1,4 +1,4 @@
-import { BUILT_IN_AGENTS } from "../agents/index.js";
+import { BUILT_IN_AGENTS, HARNESSES, findAgentSpec } from "../agents/index.js";
 import { suggest } from "../base/text/suggest.js";
 import { check } from "../documents/check.js";
 import { type Document, type Path, problemAt } from "../documents/document.js";
@@ -15,12 +15,13 @@ export function checkConfig(document: Document): { config: Config; problems: Pro
   for (const [name, { harness, command = [], accounts = [], model }] of Object.entries(config.agents ?? {})) {
     const path = ["agents", name];
     if (harness === undefined && !BUILT_IN_AGENTS.some((builtIn) => builtIn === name)) {
+      const general = HARNESSES.filter((one) => !BUILT_IN_AGENTS.includes(one));
       fault(
         path,
-        `agent "${name}" has no harness. Add \`harness\`: jsonl, text, or one of ${BUILT_IN_AGENTS.join(", ")}.`,
+        `agent "${name}" has no harness. Add \`harness\`: ${general.join(", ")}, or one of ${BUILT_IN_AGENTS.join(", ")}.`,
       );
     }
-    if ((harness === "jsonl" || harness === "text") && !command[0]) {
+    if (findAgentSpec(harness)?.needsCommand && !command[0]) {
       fault(path, `agent "${name}" has no command. Add one as a list of words, such as [node, ./agent.js].`);
     }
     for (const spaced of spacedModels(modelIds(model, config))) fault([...path, "model"], spacedModelMessage(spaced));

@@ -1,6 +1,7 @@
 // Which agent and which model take each attempt of a task.
+import { auditsCalls } from "../agents/index.js";
 import { suggest } from "../base/text/suggest.js";
-import { knownAgents, modelIds, spacedModelMessage, spacedModels } from "../config/agents.js";
+import { findHarnessName, knownAgents, modelIds, spacedModelMessage, spacedModels } from "../config/agents.js";
 import type { Config } from "../config/schema.js";
 import { type Path, problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
@@ -39,10 +40,14 @@ export function modelProblems(tasks: readonly Task[], read: ReadPlan, config: Co
     for (const { agent, model } of ladder) {
       for (const name of spacedModels(model)) fault("ladder", spacedModelMessage(name));
       if (agent === undefined || agent === task.agent) continue;
+      const harness = findHarnessName(config, agent);
       if (!known.includes(agent)) {
         fault("ladder", `no agent is called "${agent}". ${suggest(agent, known)} For a model, write { model: ID }.`);
-      } else if (config.agents?.[agent]?.harness === "text" && task.mode !== "direct") {
-        fault("ladder", `the ladder's agent "${agent}" cannot propose: its harness is text. Set \`mode: direct\`.`);
+      } else if (!auditsCalls(harness) && task.mode !== "direct") {
+        fault(
+          "ladder",
+          `the ladder's agent "${agent}" cannot propose: its harness is ${harness}. Set \`mode: direct\`.`,
+        );
       }
     }
     if (ladder.length >= attempts) {

@@ -1,6 +1,7 @@
+import { auditsCalls } from "../agents/index.js";
 import { some } from "../base/text/clip.js";
 import { suggest } from "../base/text/suggest.js";
-import { knownAgents } from "../config/agents.js";
+import { findHarnessName, knownAgents } from "../config/agents.js";
 import { warnOfNoBreakSpaces } from "../config/command-spaces.js";
 import type { TaskFields, WrittenTask } from "../config/plan-schema.js";
 import type { Config } from "../config/schema.js";
@@ -102,7 +103,7 @@ function complete(own: WrittenTask, defaults: TaskFields, config: Config): Task 
   const { agent, model, ladder, ...fields } = layered(defaults, { ...own, done: undefined } as TaskFields);
   const title = fields.title?.trim() ? fields.title : own.id;
   const byAgent = fields.run === undefined;
-  const audited = byAgent && config.agents?.[agent ?? ""]?.harness !== "text";
+  const audited = byAgent && auditsCalls(findHarnessName(config, agent));
   return {
     id: own.id,
     ...fields,

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { messageOf } from "../base/errors.js";
 import { type Finding, deny, findingSchema } from "../model/findings.js";
 import type { Rulebook } from "../model/settings.js";
-import { FIXED_RULES } from "./built-in.js";
+import { isConfigurable } from "./index.js";
 import type { ActionContext, Policy, ProposalContext, ResultContext } from "./policy.js";
 
 export interface PolicySet {
@@ -24,7 +24,7 @@ const answerSchema = z
 /** Applies the config's `rules`. A finding that is only a warning stays one. */
 export function tuned(findings: readonly Finding[], rules: Rulebook["rules"]): Finding[] {
   return findings.flatMap((finding) => {
-    const level = Object.hasOwn(rules, finding.rule) && !FIXED_RULES.includes(finding.rule) && rules[finding.rule];
+    const level = Object.hasOwn(rules, finding.rule) && isConfigurable(finding.rule) && rules[finding.rule];
     if (level === "off") return [];
     return level && finding.severity !== "warn" ? { ...finding, severity: level } : finding;
   });

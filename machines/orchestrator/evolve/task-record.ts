@@ -4,7 +4,7 @@ import type { Event } from "../../../src/events/schema.js";
 import { writtenPath } from "../../../src/model/actions.js";
 import { type Finding, objections } from "../../../src/model/findings.js";
 import type { Task } from "../../../src/model/task.js";
-import { afterCall } from "../../../src/policies/waivers.js";
+import { afterCall } from "../../../src/policies/grants.js";
 import { changedAttempt, changedTask } from "../../../src/state/copies.js";
 import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
 import { NO_USAGE } from "../../../src/state/usage.js";

@@ -53,6 +53,10 @@ export interface CommandRule extends Policy {
   objection: (line: CommandLine, setting: CommandContext) => string | undefined;
 }
 
+export function isCommandRule(policy: Policy): policy is CommandRule {
+  return "objection" in policy;
+}
+
 export function lineRule(name: string, expected: string, objection: CommandRule["objection"]): CommandRule {
   return {
     name,
@@ -65,7 +69,7 @@ export function lineRule(name: string, expected: string, objection: CommandRule[
   };
 }
 
-interface Rule {
+interface CommandRuleParts {
   name: string;
   /** What to do instead. */
   cure: string;
@@ -74,7 +78,7 @@ interface Rule {
 }
 
 /** A rule that refuses a line for the first of its commands that a check faults. */
-export function commandRule({ name, cure, expected, checks }: Rule): CommandRule {
+export function commandRule({ name, cure, expected, checks }: CommandRuleParts): CommandRule {
   return lineRule(name, expected, (line, setting) => {
     for (const command of line.invocations) {
       for (const check of checks) {

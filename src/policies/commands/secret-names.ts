@@ -1,4 +1,5 @@
 // The files and variables that, going by their names, hold secrets.
+import { AGENTS } from "../../agents/index.js";
 import { HOME, baseName } from "../../shell/command.js";
 import { classifyPath } from "./places.js";
 
@@ -7,9 +8,9 @@ const IN_HOME =
   .vault-token .password-store .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml
   .gradle/gradle.properties .terraformrc .terraform.d/credentials.tfrc.json .config/gcloud .config/gh .config/hub .config/op
   .config/git/credentials .config/rclone .config/doctl .config/sops .config/pypoetry/auth.toml .cache/huggingface/token
-  .huggingface/token .claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json
-  .local/share/opencode/auth.json .local/share/keyrings .pi/agent/auth.json Library/Keychains .bash_history .zsh_history
-  .s3cfg .boto`.split(/\s+/);
+  .huggingface/token .local/share/keyrings Library/Keychains .bash_history .zsh_history .s3cfg .boto`
+    .split(/\s+/)
+    .concat(AGENTS.flatMap(({ login }) => login?.secretFiles ?? []));
 
 const OF_SYSTEM = /^\/(etc\/(g?shadow|ssl\/private|ssh\/ssh_host_\w+_key$)|proc\/[^/]+\/environ|(var\/)?run\/secrets)/;
 const PUBLIC = /\.pub$|^known_hosts$|public/i;

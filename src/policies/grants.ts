@@ -1,0 +1,18 @@
+// Which calls a person's approval of an action covers.
+import { sameAction } from "../model/actions.js";
+import type { Action } from "../model/agent-output.js";
+
+const isWriting = ({ tool }: Action): boolean => ["Write", "Edit", "Delete"].includes(tool);
+
+/** Whether a call is the approved action. A change to a file is known by its path; any other call must be the very same. */
+export function isApproved(action: Action, call: Action): boolean {
+  if (call.tool === "Bash" || isWriting(call)) return sameAction(action, call);
+  const sameTarget = action.tool === call.tool && (action.file_path ?? "") === (call.file_path ?? "");
+  return sameTarget && (call.tool === "Read" || action.parameters === call.parameters);
+}
+
+/** What is left of a grant after a call was allowed. A file may be read or written again; all else is covered once. */
+export function afterCall(granted: readonly Action[], call: Action): readonly Action[] {
+  const index = call.tool === "Read" || isWriting(call) ? -1 : granted.findIndex((action) => isApproved(action, call));
+  return index < 0 ? granted : granted.toSpliced(index, 1);
+}
