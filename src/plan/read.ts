@@ -1,20 +1,17 @@
 import path from "node:path";
-import { LIMITS } from "../base/limits.js";
-import { count } from "../base/text/clip.js";
 import { type WrittenPlan, planSchema } from "../config/plan-schema.js";
 import { check } from "../documents/check.js";
 import { type Document, isRecord } from "../documents/document.js";
 import type { TextEdit } from "../documents/edits.js";
-import { parseData, unfenced } from "../documents/parse.js";
 import { type Problem, Problems, refuse } from "../documents/problems.js";
-import { replaceNoBreakSpaces } from "../documents/spaces.js";
-import { bundleIn } from "./bundle.js";
-import { countTasks } from "./count.js";
-import { isData, readData, readFolder, readText, refuseAsEmpty } from "./formats/recognise.js";
+import { READERS, chooseReader } from "./formats/index.js";
 import { type Item, type ItemProgress, Notes, type ParsedPlan, type PlanLocation } from "./import/item.js";
 import { isOpen, pointerTo } from "./import/objective.js";
 import { valueIn } from "./import/records.js";
 import { tasksFrom } from "./import/tasks.js";
+import { findFeatures } from "./markdown/features.js";
+import type { Line } from "./markdown/lines.js";
+import { parseSource, requireWithinLimit } from "./source.js";
 
 /** Where one task comes from. */
 export interface TaskOrigin {
@@ -24,40 +21,47 @@ export interface TaskOrigin {
 }
 
 /** A plan in the native shape, before defaults are applied. It is usable only if `problems` holds no error. */
-export interface ReadPlan extends Pick<ParsedPlan, "format" | "pick" | "finish"> {
+export interface ReadPlan extends Pick<ParsedPlan, "pick" | "finish"> {
+  format: string;
   plan: WrittenPlan & { name: string };
   /** One for each task of `plan`. */
   origins: TaskOrigin[];
-  /** The choices that reading it took. */
+  /** The assumptions that were made in reading it. */
   assumed: string[];
   /** Gives the source's line for a path in `plan`. */
   document: Document;
   problems: Problem[];
 }
 
-/** `text` is a file's, or a folder's bundle. */
+/** `saved` is the text of a file, or the bundle of a folder. */
 export function readPlan(
   file: string,
   saved: string,
-  setting: PlanLocation = { path: file, folder: path.dirname(file), siblings: [], agents: [] },
+  location: PlanLocation = { path: file, folder: path.dirname(file), siblings: [], agents: [] },
 ): ReadPlan {
   const notes = new Notes();
-  const text = unfenced(saved);
-  const bundle = bundleIn(text);
-  if (bundle) return imported(file, readFolder(file, bundle, setting, notes), setting, notes);
-  if (!isData(file, text)) return imported(file, readText(file, text, setting, notes), setting, notes);
-  requireWithinLimit(file, countTasks(replaceNoBreakSpaces(text)));
-  const document = parseData(file, text);
-  const reading = readData(document, notes);
-  return reading ? imported(file, reading, setting, notes) : native(document);
+  const source = parseSource(file, saved, location, notes);
+  const reader = chooseReader(source);
+  if (reader) return { format: reader.format, ...convertToNative(file, reader.read(source, notes), location, notes) };
+  if (source.document) return readNative(source.document);
+
+  const { markdown } = source;
+  if (markdown?.unclosed)
+    refuse(file, "this block is never closed, and no task stands before it. Close it.", markdown.unclosed.number);
+  return refuseAsEmpty(file, markdown && findFeatures(markdown).checkboxes[0]?.line);
 }
 
-function requireWithinLimit(file: string, tasks: number): void {
-  if (tasks <= LIMITS.planTasks) return;
-  refuse(file, `${count(tasks, "task")} is past the limit of ${count(LIMITS.planTasks, "task")}. Split the plan.`);
+/** `suspect` is a line that looks like a task. */
+function refuseAsEmpty(file: string, suspect?: Line): never {
+  const formats = [
+    ["native", "YAML or JSON with a `tasks` list; `countersign init` writes a starter"] as const,
+    ...READERS.flatMap(({ help }) => (help ? [help] : [])),
+  ].map(([name, look]) => `  ${name.padEnd(12)} ${look}`);
+  const subject = suspect ? "this looks like a task, but has no id that any format knows. The plan" : "this plan";
+  return refuse(file, `${subject} has no tasks. These would do:\n${formats.join("\n")}`, suspect?.number);
 }
 
-function native(document: Document): ReadPlan {
+function readNative(document: Document): ReadPlan {
   const { file } = document;
   const tasks = valueIn(document.value, "tasks");
   if (!isRecord(document.value) || (Array.isArray(tasks) && tasks.length === 0)) refuseAsEmpty(file);
@@ -81,18 +85,23 @@ function nameOf(file: string, { path: place }: PlanLocation): string {
   return name === "tasks" && !/^(?:\.|tasks$|$)/.test(folder) ? folder : name;
 }
 
-function imported(file: string, reading: ParsedPlan, setting: PlanLocation, notes: Notes): ReadPlan {
-  const { format, items, pick, finish } = reading;
+function convertToNative(
+  file: string,
+  parsed: ParsedPlan,
+  location: PlanLocation,
+  notes: Notes,
+): Omit<ReadPlan, "format"> {
+  const { items, pick, finish } = parsed;
   if (items.length === 0 && notes.problems.some(({ severity }) => severity === "error"))
     throw new Problems(notes.problems);
   if (items.length === 0) refuseAsEmpty(file);
   requireWithinLimit(file, items.length);
-  const tasks = tasksFrom(items, pointerTo(setting), notes);
+  const tasks = tasksFrom(items, pointerTo(location), notes);
   const source = ([key, index]: readonly PropertyKey[]): Item | undefined =>
     key === "tasks" ? tasks[Number(index)]?.items[0] : undefined;
   const document: Document = {
     file,
-    value: { ...reading.plan, tasks: tasks.map(({ task }) => task) },
+    value: { ...parsed.plan, tasks: tasks.map(({ task }) => task) },
     lineOf: (keys) => source(keys)?.line,
     fileOf: (keys) => source(keys)?.file,
   };
@@ -105,9 +114,8 @@ function imported(file: string, reading: ParsedPlan, setting: PlanLocation, note
       .map(({ substance, text }) => substance ?? text)
       .join("\n"),
   }));
-  const plan = { ...value, name: nameOf(file, setting) };
+  const plan = { ...value, name: nameOf(file, location) };
   return {
-    format,
     pick,
     finish,
     plan,

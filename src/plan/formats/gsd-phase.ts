@@ -1,10 +1,24 @@
 // GSD: the folder of a phase.
+import path from "node:path";
+import { present } from "../../base/errors.js";
 import type { Notes, ParsedPlan, PlanLocation } from "../import/item.js";
-import type { Markdown } from "../markdown/lines.js";
+import { type Markdown, scanMarkdown } from "../markdown/lines.js";
 import { type GsdPlan, readGsdPlan } from "./gsd.js";
+import type { PlanReader } from "./reader.js";
+
+export const gsdPhaseReader: PlanReader = {
+  format: "gsd",
+  // A folder that no other format claims is taken for a phase.
+  rank: ({ folder }) => (folder ? 10 : 0),
+  read({ folder, location }, notes) {
+    const { path: root, files } = present(folder, "the folder");
+    const plans = Object.entries(files).map(([name, text]) => scanMarkdown(path.join(root, name), text));
+    return readGsdPhase(plans, location, notes);
+  },
+};
 
 /** The plans of a phase. Each waits for those it depends on and for the waves before its own. */
-export function readGsdPhase(files: readonly Markdown[], setting: PlanLocation, notes: Notes): ParsedPlan {
+function readGsdPhase(files: readonly Markdown[], setting: PlanLocation, notes: Notes): ParsedPlan {
   const all = files.map((markdown) => readGsdPlan(markdown, true, setting, notes));
   for (const [at, { items }] of all.entries()) {
     if (items.length === 0)
@@ -37,5 +51,5 @@ export function readGsdPhase(files: readonly Markdown[], setting: PlanLocation, 
       if (!item.done) needs = [item.id];
     }
   }
-  return { format: "gsd", items: plans.flatMap(({ items }) => items) };
+  return { items: plans.flatMap(({ items }) => items) };
 }

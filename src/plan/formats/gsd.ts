@@ -1,5 +1,6 @@
 // GSD: `<task>` elements in a PLAN.md. They are rarely valid XML, so they are found by their tags alone.
 import path from "node:path";
+import { present } from "../../base/errors.js";
 import { some } from "../../base/text/clip.js";
 import { oneLine } from "../../base/text/escape.js";
 import { isRecord } from "../../documents/document.js";
@@ -11,16 +12,29 @@ import type { Group, Item, Notes, ParsedPlan, PlanLocation } from "../import/ite
 import { textsOf } from "../import/records.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
 import { element, unescaped } from "../markdown/elements.js";
+import { listProse } from "../markdown/features.js";
 import { frontMatterOf } from "../markdown/front-matter.js";
 import { taskHeading } from "../markdown/headed.js";
 import { entriesOf } from "../markdown/inline.js";
 import { type Line, type Markdown, scanFragment, sourceOf } from "../markdown/lines.js";
 import { amendmentLines, countersigned, takeMarks } from "../markdown/marks.js";
 import { reportUnread } from "../markdown/unread.js";
+import type { PlanReader } from "./reader.js";
+
+export const gsdReader: PlanReader = {
+  format: "gsd",
+  help: ["GSD", "<task> elements, in a file or in a phase's folder"],
+  rank({ markdown }) {
+    if (!markdown?.lines.some(opensTask)) return 0;
+    // An element inside a code block may be only an example.
+    return listProse(markdown).some(opensTask) ? 100 : 40;
+  },
+  read: ({ markdown, location }, notes) => readGsd(present(markdown, "the Markdown"), location, notes),
+};
 
 const OPENING = /^(?:<tasks>\s*)?<task(?:\s[^<>]*)?>/i;
 
-export function opensTask({ kind, text }: Line): boolean {
+function opensTask({ kind, text }: Line): boolean {
   return kind !== "comment" && OPENING.test(text);
 }
 
@@ -177,9 +191,9 @@ function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[]
   return item;
 }
 
-export function readGsd(markdown: Markdown, setting: PlanLocation, notes: Notes): ParsedPlan {
+function readGsd(markdown: Markdown, setting: PlanLocation, notes: Notes): ParsedPlan {
   const { items, dependsOn = [] } = readGsdPlan(markdown, false, setting, notes);
   if (dependsOn.length > 0)
     notes.assume(`This plan depends on ${some(dependsOn)}, outside this file, which is taken as done`);
-  return { format: "gsd", items };
+  return { items };
 }

@@ -1,14 +1,24 @@
 // Kiro: `- [ ] 2.1 title` under `- [ ] 2. parent`, with `(P)` marks, `_Depends:_` lines or a graph of waves.
+import { present } from "../../base/errors.js";
 import { some } from "../../base/text/clip.js";
 import { isRecord } from "../../documents/document.js";
 import { parseJson } from "../../documents/json.js";
 import { Problems } from "../../documents/problems.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
+import { findFeatures, hasNumberedCheckbox, listProse } from "../markdown/features.js";
 import { labelOf } from "../markdown/inline.js";
-import { type Markdown, codeAt } from "../markdown/lines.js";
+import { type Line, type Markdown, codeAt, titleOf } from "../markdown/lines.js";
 import { type Leaf, readTaskOutline } from "../markdown/outline.js";
+import type { PlanReader } from "./reader.js";
 
-export function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
+export const kiroReader: PlanReader = {
+  format: "kiro",
+  help: ["Kiro", "- [ ] 1. title"],
+  rank: ({ markdown }) => (markdown && hasNumberedCheckbox(markdown) && looksLikeKiro(markdown) ? 55 : 0),
+  read: ({ markdown }, notes) => readKiro(present(markdown, "the Markdown"), notes),
+};
+
+function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
   const { leaves, ...rest } = readTaskOutline(markdown, notes);
   const under = new Map(
     leaves.flatMap(({ parents }) => parents.map((parent) => [parent.entry.id, parent.leaves] as const)),
@@ -42,7 +52,6 @@ export function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
     );
   const waves = wavesOf(markdown, notes);
   return {
-    format: "kiro",
     items: waves.size > 0 ? inWaves(leaves, waves, notes) : leaves.map(({ item }) => item),
     ...rest,
   };
@@ -94,4 +103,26 @@ function inWaves(leaves: readonly Leaf[], waves: ReadonlyMap<string, number>, no
     `The order is that of the plan's waves${omitted.length > 0 ? `; ${some(omitted, 12)}, in none, follow what stands before them` : ""}`,
   );
   return ranked.toSorted((a, b) => a.rank - b.rank).map(({ item }) => item);
+}
+
+/** Whether a line is like `_Requirements: 1.2_`, in any language. */
+function citesRequirements({ text }: Line): boolean {
+  return (
+    /^[-*+•]? ?[_*][_*]?[\p{L} ]{2,20}[_*]{0,2}[:：][_*]{0,2} ?(?:Req\w* )?\d/u.test(text) &&
+    /^[-*+•]? ?(?:_|\*(?!\*)|\*\*(?:Req|Validates))/.test(text)
+  );
+}
+
+/** Kiro and OpenSpec number their checkboxes alike, so the text around the checkboxes decides. */
+function looksLikeKiro(markdown: Markdown): boolean {
+  const prose = listProse(markdown);
+  const marksParallelWork =
+    /"waves"/.test(markdown.text) || prose.some(({ text }) => /^\W*\[.\]\W*[\d.]+\*? \(P\)/.test(text));
+  if (marksParallelWork || prose.some(citesRequirements)) return true;
+  const hasNumberedHeading = prose.some(({ kind, text }) => kind === "heading" && /^\d+\.? /.test(text));
+  if (hasNumberedHeading || /\bopenspec\b/i.test(markdown.text)) return false;
+  return (
+    findFeatures(markdown).numbered.some(({ number }) => !number?.includes(".")) ||
+    /implementation plan|実装計画|实施计划|实现计划/i.test(titleOf(markdown) ?? "")
+  );
 }

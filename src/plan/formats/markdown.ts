@@ -1,9 +1,11 @@
 // Plain Markdown: sections for the plan's fields, and a heading with labelled fields for each task.
 import { BUILT_IN_AGENTS } from "../../agents/index.js";
+import { present } from "../../base/errors.js";
 import { oneLine } from "../../base/text/escape.js";
 import { declaredFiles, isCheckpoint, statusOf } from "../import/declared.js";
 import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan, PlanLocation } from "../import/item.js";
+import { areDoneMarks, findFeatures } from "../markdown/features.js";
 import { type Labelled, labelledFields, valuesOf } from "../markdown/fields.js";
 import { type Headed, contextOf, isTicked, outsideOf, straysOf, struckOut } from "../markdown/headed.js";
 import { checkboxOf, codeSpans, entriesOf, isNothing, unstyled } from "../markdown/inline.js";
@@ -15,8 +17,26 @@ import { referencesTo } from "../markdown/references.js";
 import { markDone, statusIn } from "../markdown/status.js";
 import { reportUnreadChecks, reportUnreadFields } from "../markdown/unread-fields.js";
 import { reportUnread } from "../markdown/unread.js";
+import type { PlanReader } from "./reader.js";
 
-export function readMarkdown(markdown: Markdown, { agents }: PlanLocation, notes: Notes): ParsedPlan {
+export const markdownReader: PlanReader = {
+  format: "markdown",
+  help: ["Markdown", "a heading for each task, with fields such as `Objective:` and `Files:`"],
+  rank({ markdown }) {
+    if (!markdown || plainTasks(markdown).length === 0) return 0;
+    const features = findFeatures(markdown);
+    const { labels, numbered, hasTaskHeadings, hasDottedNumbers, hasAssignments, hasDescriptions } = features;
+    const isOutline =
+      numbered.length > 0 &&
+      !areDoneMarks(numbered, features) &&
+      (!hasTaskHeadings || hasDottedNumbers) &&
+      !(hasAssignments && labels.has("objective"));
+    return !isOutline && (hasTaskHeadings || hasAssignments || hasDescriptions) ? 60 : 30;
+  },
+  read: ({ markdown, location }, notes) => readMarkdown(present(markdown, "the Markdown"), location, notes),
+};
+
+function readMarkdown(markdown: Markdown, { agents }: PlanLocation, notes: Notes): ParsedPlan {
   const tasks = plainTasks(markdown);
   const outside = outsideOf(markdown, tasks);
   const sections = new Map<string, Line[]>();
@@ -51,7 +71,6 @@ export function readMarkdown(markdown: Markdown, { agents }: PlanLocation, notes
     text: text.slice(text.indexOf("\n") + 1),
   }));
   return {
-    format: "markdown",
     items: tasks.map((task) => {
       const item = itemOf(markdown, task, known, notes);
       const after = inherited.get(task.id) ?? [];

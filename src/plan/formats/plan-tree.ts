@@ -1,5 +1,6 @@
 // A folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
 import path from "node:path";
+import { present } from "../../base/errors.js";
 import { addTo } from "../../base/groups.js";
 import { type TextEdit, insertion } from "../../documents/edits.js";
 import { allOf } from "../import/commands.js";
@@ -9,10 +10,31 @@ import type { Item, ItemProgress, Notes, ParsedPlan } from "../import/item.js";
 import { idsOf, textOf, textsOf } from "../import/records.js";
 import { frontMatterOf } from "../markdown/front-matter.js";
 import { entriesOf, isNothing } from "../markdown/inline.js";
-import { type Markdown, sectionAt, sourceOf, titleOf } from "../markdown/lines.js";
+import { type Markdown, scanMarkdown, sectionAt, sourceOf, titleOf } from "../markdown/lines.js";
 import { amendmentLines, below, isRevisionHeading, revisionEntry, takeMarks } from "../markdown/marks.js";
 import { humanStops } from "../markdown/stops.js";
 import { partOf, reportParent, reportUnreadKeys, stopIn } from "./plan-tree-parts.js";
+import type { PlanReader } from "./reader.js";
+
+export const planTreeReader: PlanReader = {
+  format: "plan-tree",
+  help: ["a folder", "of NN_slug_plan.md files"],
+  rank: ({ folder }) => (folder && Object.keys(folder.files).some(isTreeMember) ? 50 : 0),
+  read({ folder }, notes) {
+    const { path: root, files, named } = present(folder, "the folder");
+    const members: Markdown[] = [];
+    for (const [name, text] of Object.entries(files)) {
+      const file = path.join(root, name);
+      if (isTreeMember(name)) members.push(scanMarkdown(file, text));
+      else
+        notes.warn(
+          { file, line: 1 },
+          "this looks like a plan of the tree and was not read. To run it, call it NN_slug_plan.md and put it beside the others.",
+        );
+    }
+    return { ...readPlanTree(members, notes), pick: named };
+  },
+};
 
 export const TREE_FILE = /^(\d+)_(.+)_plan\.md$/i;
 
@@ -70,7 +92,7 @@ function droppedReason({ front }: Node): string | undefined {
   return isNothing(reason) || /^false$/i.test(reason) ? undefined : reason.replace(/^(?:true|yes)$/i, "it is dropped");
 }
 
-export function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
+function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
   const nodes = files.map(nodeOf);
   const named = new Map<string, Node[]>();
   for (const node of nodes) for (const name of new Set(node.names)) addTo(named, name.toLowerCase(), node);
@@ -132,7 +154,7 @@ export function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPl
       parents: line.slice(1).flatMap(({ names }) => names),
     };
   });
-  return { format: "plan-tree", items };
+  return { items };
 }
 
 function itemOf(leaf: Node, ancestors: readonly Node[], notes: Notes): Item {

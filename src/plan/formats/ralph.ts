@@ -1,17 +1,26 @@
 // Ralph: a prd.json of stories, in the order of their priority.
+import { present } from "../../base/errors.js";
 import type { Document } from "../../documents/document.js";
 import { allOf, looksLikeCommand } from "../import/commands.js";
 import { stateOf, statusOf } from "../import/declared.js";
 import { usable } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+import type { PlanReader } from "./reader.js";
+
+export const ralphReader: PlanReader = {
+  format: "ralph",
+  help: ["Ralph", "JSON with `userStories`"],
+  rank: ({ document }) => (document && storiesIn(document.value) ? 70 : 0),
+  read: ({ document }, notes) => readRalph(present(document, "the document"), notes),
+};
 
 const NEEDS = ["depends_on", "dependencies", "blocked_by"];
 const ACCEPTANCE = ["acceptance_criteria", "acceptance", "criteria"];
 const RANKS = ["critical", "high", "medium", "low"];
 
 /** The path of the list of stories. */
-export function storiesIn(value: unknown): string[] | undefined {
+function storiesIn(value: unknown): string[] | undefined {
   const passing = (list: unknown): boolean => Array.isArray(list) && list.some((story) => keyIn(story, "passes"));
   if (Array.isArray(value)) return passing(value) ? [] : undefined;
   const key =
@@ -29,7 +38,8 @@ function rankOf(row: Row): number {
   );
 }
 
-export function readRalph(document: Document, path: string[], notes: Notes): ParsedPlan {
+function readRalph(document: Document, notes: Notes): ParsedPlan {
+  const path = storiesIn(document.value) ?? [];
   const [key] = path;
   const plan = document.value;
   const rows = rowsAt(document, path, key === undefined ? plan : valueIn(plan, key), notes);
@@ -63,7 +73,6 @@ export function readRalph(document: Document, path: string[], notes: Notes): Par
     ...textsOf(valueIn(plan, "rules", "constraints")),
   ];
   return {
-    format: "ralph",
     items: ranked.map(({ item }) => item),
     plan: { decisions, defaults: gate === undefined ? undefined : { gate } },
   };

@@ -1,4 +1,5 @@
 // spec-kit: `- [ ] T001 [P] [US1] title`, in phases.
+import { present } from "../../base/errors.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import {
   type ChecklistEntry,
@@ -8,10 +9,24 @@ import {
   checklistOf,
   itemOf,
 } from "../markdown/checklist.js";
+import { areDoneMarks, findFeatures } from "../markdown/features.js";
 import { labelOf, unstyled } from "../markdown/inline.js";
 import type { Line, Markdown } from "../markdown/lines.js";
 import { revisionEntry } from "../markdown/marks.js";
 import { reportUnread } from "../markdown/unread.js";
+import type { PlanReader } from "./reader.js";
+
+export const specKitReader: PlanReader = {
+  format: "spec-kit",
+  help: ["spec-kit", "- [ ] T001 title"],
+  rank({ markdown }) {
+    if (!markdown) return 0;
+    const features = findFeatures(markdown);
+    const own = features.checkboxes.filter(({ box, line }) => specKitId(box, line));
+    return own.length > 0 && own.length >= features.numbered.length && !areDoneMarks(own, features) ? 80 : 0;
+  },
+  read: ({ markdown }, notes) => readSpecKit(present(markdown, "the Markdown"), notes),
+};
 
 const ID = String.raw`T-?\d+(?:[a-z]\d?|[.-](?:\d{1,2}|[a-z])(?![\w]))?`;
 const LEAD = new RegExp(String.raw`^((?:\[\w{1,8}\] ){0,3})[[\`]?(${ID})(?![a-z\d])[\]\`]?[:.]?`, "i");
@@ -25,7 +40,7 @@ const ORDERED = new RegExp(
   "gi",
 );
 
-export const specKitId: IdReader = ({ rest }) => {
+const specKitId: IdReader = ({ rest }) => {
   const text = unstyled(rest);
   const [found, tags = "", id = ""] = LEAD.exec(text) ?? [];
   return found === undefined ? undefined : { id: `T${id.slice(1)}`, rest: tags + text.slice(found.length).trim() };
@@ -58,7 +73,7 @@ function testsFirst(section: ChecklistSection | undefined, next: ChecklistSectio
   return sibling || /\bfirst\b|\bTDD\b|must fail/i.test(section.title) || asksForFailingTests(section.text ?? "");
 }
 
-export function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
+function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
   const { entries, strays } = checklistOf(markdown, specKitId);
   const inner = [...new Set(entries.map(({ sections }) => sections.at(-1)))];
   const isTests = (section?: ChecklistSection): boolean => /\btests?\b|测试|テスト/i.test(section?.title ?? "");
@@ -94,7 +109,7 @@ export function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
     return id !== undefined && !byId.has(id) && line.kind !== "code" && line.kind !== "comment";
   });
   reportUnread(markdown, [...strays, ...unboxed], "`- [ ] T001 title`", notes);
-  return { format: "spec-kit", items, finish: revisionEntry(markdown) };
+  return { items, finish: revisionEntry(markdown) };
 }
 
 const UNHEADED = { title: "" };

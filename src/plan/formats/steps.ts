@@ -1,4 +1,5 @@
 // `{steps: [{id, description, tools, file_paths, commands, reasoning, acceptance_criteria, validation_protocol, depends_on}]}`.
+import { present } from "../../base/errors.js";
 import { oneLine } from "../../base/text/escape.js";
 import { nearest } from "../../base/text/suggest.js";
 import { type Document, isRecord } from "../../documents/document.js";
@@ -6,6 +7,14 @@ import { statusOf } from "../import/declared.js";
 import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+import type { PlanReader } from "./reader.js";
+
+export const stepsReader: PlanReader = {
+  format: "steps",
+  help: ["steps", "JSON with `steps`"],
+  rank: ({ document }) => (document && keyIn(document.value, "steps") && !keyIn(document.value, "tasks") ? 60 : 0),
+  read: ({ document }, notes) => readSteps(present(document, "the document"), notes),
+};
 
 const HOMES = {
   files: ["file_paths", "files"],
@@ -15,11 +24,11 @@ const HOMES = {
   commands: ["commands"],
 };
 
-export function readSteps(document: Document, notes: Notes): ParsedPlan {
+function readSteps(document: Document, notes: Notes): ParsedPlan {
   const key = keyIn(document.value, "steps") ?? "steps";
   reportOtherLists(document, key, notes);
   const rows = rowsAt(document, [key], valueIn(document.value, key), notes);
-  return { format: "steps", items: rows.map((row) => itemOf(row, notes)), plan: planOf(document, notes) };
+  return { items: rows.map((row) => itemOf(row, notes)), plan: planOf(document, notes) };
 }
 
 /** The plan's own fields, beside `steps`. */

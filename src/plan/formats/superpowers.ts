@@ -1,4 +1,5 @@
 // superpowers: `### Task N: title`, with `Files:`, steps, `Run:` and `Expected:`.
+import { present } from "../../base/errors.js";
 import { matchesAny } from "../../base/paths/globs.js";
 import { allOf } from "../import/commands.js";
 import { declaredFiles, flagAsMaybeDone, isCheckpoint } from "../import/declared.js";
@@ -6,6 +7,7 @@ import { commitMessages, usable } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { scopeOf } from "../import/paths.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
+import { findFeatures } from "../markdown/features.js";
 import {
   type Headed,
   contextOf,
@@ -22,17 +24,33 @@ import { BULLET, type Line, type Markdown, sourceOf } from "../markdown/lines.js
 import { amendmentLines, below, countersigned, revisionEntry, takeMarks, tick } from "../markdown/marks.js";
 import { RUN, STEP, checksIn } from "../markdown/runs.js";
 import { reportUnread } from "../markdown/unread.js";
+import type { PlanReader } from "./reader.js";
+
+export const superpowersReader: PlanReader = {
+  format: "superpowers",
+  help: ["superpowers", "### Task 1: title"],
+  rank({ markdown }) {
+    if (!markdown) return 0;
+    const { labels, hasTaskHeadings, hasSteps, hasAssignments, hasDescriptions, hasDottedNumbers } =
+      findFeatures(markdown);
+    if (!hasTaskHeadings) return 0;
+    if (/superpowers:|REQUIRED SUB-SKILL/.test(markdown.text.slice(0, 3000))) return 90;
+    const isPlainMarkdown = hasAssignments || (hasDescriptions && !hasSteps);
+    const isOutline = hasDottedNumbers && !labels.has("run");
+    return isPlainMarkdown || isOutline ? 0 : 70;
+  },
+  read: ({ markdown }, notes) => readSuperpowers(present(markdown, "the Markdown"), notes),
+};
 
 const FILES =
   /^(?:files?(?: to \w+| changed| touched)?|文件|涉及文件|ファイル|파일|archivos|arquivos|fichiers|dateien)$/;
 const NAMES_COMMIT = /^(?:step \S+ )?commit(?: message| with(?: the)? message| as)?(?:[:：] ?| (?=`\w+[(:]))`/i;
 
-export function readSuperpowers(markdown: Markdown, notes: Notes): ParsedPlan {
+function readSuperpowers(markdown: Markdown, notes: Notes): ParsedPlan {
   const tasks = headedTasks(markdown, (line) => taskHeading(headingText(line)));
   const outside = outsideOf(markdown, tasks);
   reportUnread(markdown, straysOf(markdown, tasks, outside), "`### Task 1: title`", notes);
   return {
-    format: "superpowers",
     items: tasks.map((task) => itemOf(markdown, task, notes)),
     plan: { decisions: contextOf(markdown, outside) },
     finish: revisionEntry(markdown),

@@ -1,4 +1,5 @@
 // Task Master: tasks.json, with its tasks at the root or under tags. Subtasks are the steps of their task.
+import { present } from "../../base/errors.js";
 import { count } from "../../base/text/clip.js";
 import { type Document, isRecord } from "../../documents/document.js";
 import { dependentsOf } from "../graph.js";
@@ -7,6 +8,14 @@ import { stateOf, statusOf } from "../import/declared.js";
 import { gateInField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { Row, idsOf, keyIn, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+import type { PlanReader } from "./reader.js";
+
+export const taskMasterReader: PlanReader = {
+  format: "task-master",
+  help: ["Task Master", "its tasks.json"],
+  rank: ({ document }) => (document && isTaskMaster(document.value) ? 50 : 0),
+  read: ({ document }, notes) => readTaskMaster(present(document, "the document"), notes),
+};
 
 /** The tags that hold a list of tasks. */
 function tagsIn(value: unknown): string[] {
@@ -15,7 +24,7 @@ function tagsIn(value: unknown): string[] {
   );
 }
 
-export function isTaskMaster(value: unknown): boolean {
+function isTaskMaster(value: unknown): boolean {
   const tasks = valueIn(value, "tasks");
   if (!Array.isArray(tasks)) return tagsIn(value).length > 0;
   const any = (...keys: string[]): boolean => tasks.some((task) => keyIn(task, ...keys));
@@ -26,7 +35,7 @@ export function isTaskMaster(value: unknown): boolean {
   );
 }
 
-export function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
+function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
   const root = document.value;
   const sizeOf = (tag: string): number => (valueIn(valueIn(root, tag), "tasks") as unknown[]).length;
   const tags = tagsIn(root).filter((name) => sizeOf(name) > 0);
@@ -46,7 +55,7 @@ export function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
     item.needs = owners?.filter((id, at) => id !== item.id || item.needs?.[at] === id);
   }
   deferDependents(items);
-  return { format: "task-master", items };
+  return { items };
 }
 
 /** What needs a deferred task waits with it. */

@@ -69,7 +69,6 @@ export interface ItemProgress extends Stamp {
 }
 
 export interface ParsedPlan {
-  format: string;
   items: Item[];
   /** Native plan fields. */
   plan?: { decisions?: string[]; assumptions?: string[]; setup?: string; validation?: string[]; defaults?: ItemFields };

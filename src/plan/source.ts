@@ -1,0 +1,42 @@
+// Parses a plan's text as far as that can be done before its format is known.
+import path from "node:path";
+import { LIMITS } from "../base/limits.js";
+import { count } from "../base/text/clip.js";
+import { parseData, unfenced } from "../documents/parse.js";
+import { refuse } from "../documents/problems.js";
+import { replaceNoBreakSpaces } from "../documents/spaces.js";
+import { bundleIn } from "./bundle.js";
+import { countTasks } from "./count.js";
+import type { PlanSource } from "./formats/reader.js";
+import type { Notes, PlanLocation } from "./import/item.js";
+import { listProse } from "./markdown/features.js";
+import { scanMarkdown } from "./markdown/lines.js";
+import { reportColours } from "./markdown/unread.js";
+
+/** `saved` is the text of a file, or the bundle of a folder. */
+export function parseSource(file: string, saved: string, location: PlanLocation, notes: Notes): PlanSource {
+  const text = unfenced(saved);
+  const bundle = bundleIn(text);
+  if (bundle) {
+    const folder = { ...bundle, path: bundle.named === undefined ? file : path.dirname(file) };
+    return { file, location, folder };
+  }
+  if (isYamlOrJson(file, text)) {
+    requireWithinLimit(file, countTasks(replaceNoBreakSpaces(text)));
+    return { file, location, document: parseData(file, text) };
+  }
+  const markdown = scanMarkdown(file, text);
+  reportColours(file, listProse(markdown), notes);
+  return { file, location, markdown };
+}
+
+export function requireWithinLimit(file: string, tasks: number): void {
+  if (tasks <= LIMITS.planTasks) return;
+  refuse(file, `${count(tasks, "task")} is past the limit of ${count(LIMITS.planTasks, "task")}. Split the plan.`);
+}
+
+function isYamlOrJson(file: string, text: string): boolean {
+  if (/\.(?:ya?ml|jsonc?)$/i.test(file) || /^\s*(?:\{\s*["}/]|\[\s*\{|\/[/*])/.test(text)) return true;
+  const listsTasks = /^["']?(?:tasks|steps|user_?stories)["']?:/im.test(text);
+  return listsTasks && !/\.(?:md|markdown|mdx)$/i.test(file) && !/^(?:#{2,} |<task)/m.test(text);
+}
