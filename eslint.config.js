@@ -25,6 +25,16 @@ function pureLayer(folder, above) {
   };
 }
 
+/** These run as processes of their own, so they have their own arguments, output and exit code. */
+const HELPER_PROGRAMS = ["services/process/sweeper.ts", "services/policies/host.ts"];
+
+/** A command may import one folder of services/, the rest of services/cli, and src/. */
+function restrictCommandImports(folder) {
+  const message = "A command only calls an operation and prints its result. Do the work in services/operations.";
+  const regex = `^(?!\\.\\./[^./]|\\.\\./\\.\\./${folder}/|\\.\\./\\.\\./\\.\\./src/|node:os$)`;
+  return { "no-restricted-imports": ["error", { patterns: [{ regex, message }] }] };
+}
+
 export default defineConfig(
   { ignores: ["dist", ".cache"] },
   js.configs.recommended,
@@ -36,6 +46,31 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
+  {
+    files: ["services/**/*.ts"],
+    ignores: ["services/cli/**", ...HELPER_PROGRAMS],
+    rules: {
+      "no-console": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["stdout", "stderr", "exit", "exitCode", "argv", "chdir"].map((property) => ({
+          object: "process",
+          property,
+          message: "Only services/cli prints, exits and reads arguments. Return data, or take an option.",
+        })),
+      ],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "CallExpression[callee.object.name='process'][callee.property.name=/^(on|once)$/][arguments.0.value!='exit']",
+          message: "Only services/cli handles signals. Take an AbortSignal.",
+        },
+      ],
+    },
+  },
+  { files: ["services/cli/commands/*.ts"], rules: restrictCommandImports("operations") },
+  { files: ["services/cli/commands/ui.ts"], rules: restrictCommandImports("ui") },
   pureLayer("src", ["machines", "services"]),
   pureLayer("machines", ["services"]),
 );

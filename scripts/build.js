@@ -41,7 +41,7 @@ function executable() {
     platform: "node",
     mainFields: ["module", "main"],
     // These are seldom loaded, or need files of their own.
-    external: ["@opentelemetry/*", "diff", "esbuild", "jiti", "log-update", "tar"],
+    external: ["@opentelemetry/*", "diff", "esbuild", "isomorphic-git", "jiti", "log-update", "tar"],
     // Bundled CommonJS needs it for Node's own modules.
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',

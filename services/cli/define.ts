@@ -1,13 +1,12 @@
 // How a command is declared. Declarations stay light, and a command's module loads only when it runs.
 import { type Command, InvalidArgumentError } from "commander";
 import { parseDuration } from "../../src/base/text/duration.js";
+import type { OperationOptions } from "../operations/options.js";
+import { say } from "./output.js";
 
-export interface CommonOptions {
+/** What every command's function receives, together with the command's own flags. */
+export interface CommonOptions extends OperationOptions {
   json?: boolean;
-}
-
-export interface RunOptions extends CommonOptions {
-  run?: string;
 }
 
 /** A command's module exports this as its default. It resolves to the exit code, or to nothing for 0. */
@@ -30,7 +29,8 @@ export function define(parent: Command, { usage, summary, examples, load, aboutR
   command.addHelpText("after", `\nExamples:\n${examples.map((example) => `  countersign ${example}`).join("\n")}`);
   return command.action(async () => {
     const { default: handler } = await load();
-    process.exitCode = (await handler(command.optsWithGlobals<never>(), ...(command.processedArgs as never[]))) ?? 0;
+    const options: CommonOptions = { ...command.optsWithGlobals(), cwd: process.cwd(), onNotice: say };
+    process.exitCode = (await handler(options as never, ...(command.processedArgs as never[]))) ?? 0;
   });
 }
 

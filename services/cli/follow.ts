@@ -1,31 +1,24 @@
 import { stepsForRun, stepsText } from "../../src/projections/next-steps.js";
-import { exitCodeOf, runView } from "../../src/projections/status.js";
+import { exitCodeOf } from "../../src/projections/status.js";
 import { summaryText } from "../../src/projections/summary.js";
-import { currentLimits } from "../inputs/limits.js";
-import { driveWhereItBelongs } from "../operations/drive.js";
-import type { Drive } from "../runs/drive.js";
+import type { DriveOptions, DrivenRun } from "../operations/running/drive.js";
 import type { CommonOptions } from "./define.js";
+import { runInterruptibly } from "./interrupts.js";
 import { printResult, say } from "./output.js";
 import { openProgress } from "./progress.js";
-import { traceIfAsked } from "./tracing.js";
 
-/** Drives a run until it comes to rest, prints its state, and returns the exit code. */
-export async function follow(
-  options: CommonOptions & { maxWait?: string; cluster?: boolean },
-  drive: Omit<Drive, "onEvents" | "say">,
+type Callbacks = Required<Pick<DriveOptions, "signal" | "onProgress">>;
+
+/** Shows a run's progress while `drive` works, prints the run's state, and returns the exit code. */
+export function followRun(
+  options: CommonOptions,
+  drive: (callbacks: Callbacks) => Promise<DrivenRun>,
 ): Promise<number> {
-  const progress = openProgress();
-  const before: Drive["before"] = async (state) => {
-    const inputs = (await drive.before?.(state)) ?? [];
-    return [...inputs, await currentLimits(state, inputs, { root: drive.repository.root, ...options, ...progress })];
-  };
-  const state = await driveWhereItBelongs({ ...drive, ...progress, before }, options.cluster).finally(progress.close);
-  if (progress.heard() && !drive.signal.aborted) await traceIfAsked(drive.files.log);
-  say(options.json ? stepsText(stepsForRun(state)) : "");
-  printResult(
-    options,
-    () => runView(state, drive.files.log),
-    () => summaryText(state),
-  );
-  return exitCodeOf(state);
+  return runInterruptibly(async (signal) => {
+    const progress = openProgress();
+    const { view, state } = await drive({ signal, onProgress: progress.onEvents }).finally(progress.close);
+    say(options.json ? stepsText(stepsForRun(state)) : "");
+    printResult(options, view, () => summaryText(state));
+    return exitCodeOf(state);
+  });
 }

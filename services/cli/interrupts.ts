@@ -4,7 +4,7 @@ import { say } from "./output.js";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs work that a signal asks to stop. Its exit code is then the signal's; a second signal does not wait. */
-export async function interruptibly(work: (signal: AbortSignal) => Promise<number>): Promise<number> {
+export async function runInterruptibly(work: (signal: AbortSignal) => Promise<number>): Promise<number> {
   const control = new AbortController();
   let interrupted: { code: number; at: number } | undefined;
   const onSignal = (name: (typeof SIGNALS)[number]): void => {

@@ -10,10 +10,7 @@ import { pinPanel } from "./panel.js";
 /** What someone who waits for a run sees on standard error. */
 export interface Progress {
   onEvents: (events: readonly Event[], state: RunState) => void;
-  say: (line: string) => void;
   close: () => void;
-  /** Whether the run has had any event. */
-  heard: () => boolean;
 }
 
 function progressLine(event: Event): string {
@@ -42,8 +39,6 @@ export function openProgress(): Progress {
       const lines = events.filter(isNotable).map(progressLine);
       if (lines.length > 0) say(lines.join("\n"));
     },
-    say,
     close,
-    heard: () => latest !== undefined,
   };
 }

@@ -7,8 +7,8 @@ import { decodeText } from "../../src/documents/decode.js";
 import { refuse } from "../../src/documents/problems.js";
 
 /** A path as the user would type it from here. */
-export function displayName(file: string): string {
-  const relative = path.relative(process.cwd(), file);
+export function displayName(file: string, cwd = process.cwd()): string {
+  const relative = path.relative(cwd, file);
   return relative && !relative.startsWith("..") ? relative : file;
 }
 

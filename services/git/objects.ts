@@ -47,13 +47,7 @@ export async function readCommit(git: Git, id: string): Promise<Commit> {
   return commit;
 }
 
-/** Those of these commits that the repository has, by id. */
-export async function readCommits(git: Git, ids: readonly string[]): Promise<Map<string, Commit>> {
-  const found = await Promise.all(ids.map((id) => findCommit(git, id)));
-  return new Map(found.flatMap((commit) => (commit ? [[commit.id, commit]] : [])));
-}
-
-function parseCommit(id: string, text: string): Commit {
+export function parseCommit(id: string, text: string): Commit {
   const end = `${text}\n\n`.indexOf("\n\n");
   const header = (name: string): string[] =>
     text

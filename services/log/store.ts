@@ -6,6 +6,9 @@ import { JSONFileSync } from "lowdb/node";
 import { BadInput } from "../../src/base/errors.js";
 import { suggest } from "../../src/base/text/suggest.js";
 import { RUN_ID } from "../../src/model/refs.js";
+import type { RunStatus } from "../../src/projections/status.js";
+import type { TaskCounts } from "../../src/projections/task-counts.js";
+import type { RunState } from "../../src/state/state.js";
 import { listIfThere } from "../system/durable.js";
 import { skim } from "./lines.js";
 
@@ -23,6 +26,14 @@ export function filesIn(folder: string, id: string): RunFiles {
   return { id, folder, log: inside("events.jsonl"), blobs: inside("blobs"), records: inside("tasks.json") };
 }
 
+/** What `runs` shows of a run's state. */
+export interface RunSummary {
+  live: boolean;
+  status: RunStatus;
+  tasks: TaskCounts;
+  usage: RunState["usage"];
+}
+
 export interface IndexEntry {
   id: string;
   /** The plan's file; empty when the log's first event cannot be read. */
@@ -30,6 +41,9 @@ export interface IndexEntry {
   at: string;
   /** Tells this log from a later one under the same id. */
   identity: string;
+  /** `runs` keeps this here, and trusts it only while `checksum` matches the summary and the log. */
+  summary?: RunSummary;
+  checksum?: string;
 }
 
 export class RunStore {
@@ -52,9 +66,9 @@ export class RunStore {
     return fs.existsSync(this.files(id).log);
   }
 
-  /** Every run, oldest first. The index only saves reading each log's first event; the folders are the truth. */
+  /** Lists every run, oldest first. The folders say which runs exist, and the index only saves reading their logs. */
   list(): IndexEntry[] {
-    const index = new LowSync(new JSONFileSync<IndexEntry[]>(path.join(this.folder, "index.json")), []);
+    const index = this.#openIndex([]);
     let known = new Map<string, IndexEntry>();
     try {
       index.read();
@@ -63,20 +77,30 @@ export class RunStore {
       // It is rebuilt below.
     }
     const ids = listIfThere(path.join(this.folder, "runs")).filter((id) => RUN_ID.test(id) && this.has(id));
-    index.data = ids.map((id) => this.#entry(id, known.get(id))).sort((a, b) => a.at.localeCompare(b.at));
+    const entries = ids.map((id) => this.#readEntry(id, known.get(id))).sort((a, b) => a.at.localeCompare(b.at));
+    if (known.size !== ids.length || entries.some((entry) => entry !== known.get(entry.id))) this.saveIndex(entries);
+    return entries;
+  }
+
+  /** Writers take no lock. If one overwrites or damages what another wrote, the next reader rebuilds it from the logs. */
+  saveIndex(entries: IndexEntry[]): void {
     try {
-      if (known.size !== ids.length || index.data.some((entry) => entry !== known.get(entry.id))) index.write();
+      this.#openIndex(entries).write();
     } catch {
       // A reader may lack the right to write.
     }
-    return index.data;
   }
 
-  #entry(id: string, known: IndexEntry | undefined): IndexEntry {
+  #openIndex(entries: IndexEntry[]): LowSync<IndexEntry[]> {
+    return new LowSync(new JSONFileSync<IndexEntry[]>(path.join(this.folder, "index.json")), entries);
+  }
+
+  #readEntry(id: string, known: IndexEntry | undefined): IndexEntry {
     const { log } = this.files(id);
     const { ino, birthtimeMs, mtime } = fs.statSync(log);
     const identity = `${ino}/${birthtimeMs}`;
-    if (known?.identity === identity && known.plan) return known;
+    if (known?.identity === identity && known.plan && [known.plan, known.at].every((one) => typeof one === "string"))
+      return known;
     try {
       let plan = "";
       // A fork begins with another run's events, and dates from the first of its own.

@@ -43,30 +43,34 @@ export function serversOf({ nats }: Pick<Access, "nats">): URL[] {
 }
 
 /** The absolute path of a file that a flag names. */
-function readableFile(flag: string, file: string | undefined): string | undefined {
+function readableFile(flag: string, file: string | undefined, cwd: string): string | undefined {
   if (file === undefined) return undefined;
   try {
-    fs.readFileSync(file);
-    return path.resolve(file);
+    const resolved = path.resolve(cwd, file);
+    fs.readFileSync(resolved);
+    return resolved;
   } catch (error) {
     throw new BadInput(`${flag} ${file} cannot be read (${messageOf(error)}). Check the path.`);
   }
 }
 
-export function tlsFilesFrom({ tlsCa, tlsCert, tlsKey }: Partial<Access>): Pick<Access, `tls${"Ca" | "Cert" | "Key"}`> {
+export function tlsFilesFrom(
+  { tlsCa, tlsCert, tlsKey }: Partial<Access>,
+  cwd: string,
+): Pick<Access, `tls${"Ca" | "Cert" | "Key"}`> {
   if ((tlsCert === undefined) !== (tlsKey === undefined))
     throw new BadInput("--tls-cert and --tls-key go together. Give both.");
   return {
-    tlsCa: readableFile("--tls-ca", tlsCa),
-    tlsCert: readableFile("--tls-cert", tlsCert),
-    tlsKey: readableFile("--tls-key", tlsKey),
+    tlsCa: readableFile("--tls-ca", tlsCa, cwd),
+    tlsCert: readableFile("--tls-cert", tlsCert, cwd),
+    tlsKey: readableFile("--tls-key", tlsKey, cwd),
   };
 }
 
 /** Checks the flags, and makes their paths absolute. */
-export function accessFrom(flags: Access): Access {
+export function accessFrom(flags: Access, cwd: string): Access {
   const nats = serversOf(flags).join(",");
-  return { nats, credentials: readableFile("--credentials", flags.credentials), ...tlsFilesFrom(flags) };
+  return { nats, credentials: readableFile("--credentials", flags.credentials, cwd), ...tlsFilesFrom(flags, cwd) };
 }
 
 export function readCredentials(file: string | undefined): Credentials {

@@ -1,5 +1,6 @@
 // Puts what a past run's auditor judged before one more policy. No agent and no gate runs, and nothing is written.
 import { judgeRequestFor, orderFor } from "../../machines/orchestrator/orders.js";
+import { BadInput, messageOf } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
 import { type Finding, verdictOf } from "../../src/model/findings.js";
 import { type PolicySet, judgeAction, judgeProposal, judgeResult } from "../../src/policies/judge.js";
@@ -10,7 +11,10 @@ import type { Transition } from "../../src/state/transition.js";
 import { changesBetween } from "../git/changes.js";
 import type { Git } from "../git/git.js";
 import { readFileAt } from "../git/objects.js";
+import { loadPolicy } from "../policies/load.js";
 import { NO_ANSWER } from "../policies/process.js";
+import { openRecord } from "./records/open.js";
+import { type ReplayOptions, replayUntil } from "./records/replay-until.js";
 
 /** A policy that hangs costs its whole time limit at each verdict. */
 const MOST_HANGS = 3;
@@ -58,7 +62,7 @@ async function findingsAt(
 }
 
 /** A policy of the run's own that has the same name is taken to be replaced by this one. */
-export async function replayPolicy(
+async function replayPolicy(
   policy: Policy,
   transitions: Iterable<Transition>,
   commits: () => Promise<Git>,
@@ -94,4 +98,15 @@ export async function replayPolicy(
     else if (findings.length > 0) replay.noted.push(entry);
   }
   return replay;
+}
+
+/** Finds the verdicts of a run that one more policy would have changed. */
+export async function replayWithPolicy(options: ReplayOptions & { policy: string }): Promise<PolicyReplay> {
+  const { files, openCommits } = await openRecord(options);
+  const { transitions } = replayUntil(files.log, options.until);
+  const { policy } = await loadPolicy(options.cwd, options.policy).catch((error: unknown) => {
+    throw new BadInput(`The policy ${options.policy} does not load: ${messageOf(error)}.`);
+  });
+  let git: Promise<Git> | undefined;
+  return replayPolicy(policy, transitions, () => (git ??= openCommits()));
 }

@@ -3,7 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
-import { shellWord } from "../../src/base/text/escape.js";
+import { some } from "../../src/base/text/clip.js";
+import { oneLine, shellWord } from "../../src/base/text/escape.js";
 import { decodeText } from "../../src/documents/decode.js";
 import { applyEdits } from "../../src/documents/edits.js";
 import { Problems, errorsIn } from "../../src/documents/problems.js";
@@ -22,7 +23,9 @@ import { FileBlobs } from "../log/file-blobs.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
 import { writeDurably } from "../system/durable.js";
-import { sendDecision, whoDecides } from "./send-decision.js";
+import { sendDecision, whoDecides } from "./decisions/send-decision.js";
+import type { RunOptions } from "./options.js";
+import { openRun } from "./records/open.js";
 
 export interface Synced {
   /** The files that changed, the tasks that got a done mark and those that got an amendment. */
@@ -39,12 +42,23 @@ interface Rewrite {
   after: Buffer;
 }
 
-export async function syncPlan(repository: Repository, files: RunFiles): Promise<Synced> {
+export async function syncPlan(options: RunOptions): Promise<{ view: Synced; run: string }> {
+  const { repository, files } = await openRun(options);
+  const view = await rewritePlan(repository, files, options.cwd);
+  if (view.stale.length > 0) {
+    options.onNotice?.(
+      `warning: marked done in the plan, but not done in the run ${files.id}: ${oneLine(some(view.stale, 20), 2000)}. A new run would skip that work: remove the mark, then amend.`,
+    );
+  }
+  return { view, run: files.id };
+}
+
+async function rewritePlan(repository: Repository, files: RunFiles, cwd: string): Promise<Synced> {
   const { state } = loadLog(files.log);
   const { source, flags } = state.started;
   const current = readPlanSource(await planFileOf(state, repository));
   if (!isPinnedText(state, current)) {
-    const name = displayName(current.file);
+    const name = displayName(current.file, cwd);
     throw new BadInput(
       `${name} has changed since the run ${state.run} last read it, so nothing was written. Apply the changes, then sync again:\n` +
         `  countersign amend ${shellWord(name)} --run ${state.run}`,
@@ -82,7 +96,7 @@ export async function syncPlan(repository: Repository, files: RunFiles): Promise
   await withRewritten(rewrites, async () =>
     sendDecision(files, { kind: "pin", by: await whoDecides(repository), ...pin }),
   );
-  return { files: rewrites.map(({ file }) => displayName(file)), done, amended, stale };
+  return { files: rewrites.map(({ file }) => displayName(file, cwd)), done, amended, stale };
 }
 
 /** The date where the person is. */

@@ -8,12 +8,13 @@ import { DamagedLog } from "../../src/events/chain.js";
 import { runBranch } from "../../src/model/refs.js";
 import { type RecordSummary, summariseRecord } from "../../src/projections/record.js";
 import type { RunState } from "../../src/state/state.js";
-import { inspectBranch, matchesApproval } from "../git/branch.js";
-import type { Git } from "../git/git.js";
-import { readCommits } from "../git/objects.js";
+import { matchesApproval } from "../git/branch.js";
 import { readEvents } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
 import { readIfThere } from "../system/durable.js";
+import type { RecordOptions } from "./options.js";
+import { type BranchReader, openBranchReader } from "./records/branch-reader.js";
+import { openRecord } from "./records/open.js";
 
 export interface Verification {
   run: string;
@@ -34,13 +35,16 @@ interface Folded extends RecordSummary {
 /** A live run may land while the log is read; then it is read again. */
 const READINGS = 20;
 
-export async function verifyRun(git: Git, files: RunFiles): Promise<Verification> {
+/** Checks the log's hash chain and blobs, and that the run branch holds exactly the commits that the log approved. */
+export async function verifyRun(options: RecordOptions): Promise<Verification> {
+  const { files, openCommits } = await openRecord(options);
+  const reader = await openBranchReader(await openCommits());
   const reached = lastRecordedSeq(files);
-  let { tip } = await inspectBranch(git, files.id);
+  let tip = await reader.readTip(files.id);
   let folded = fold(files.log);
   for (let reading = 1; reading < READINGS; reading++) {
     const before = tip;
-    ({ tip } = await inspectBranch(git, files.id));
+    tip = await reader.readTip(files.id);
     if (tip === before) break;
     folded = fold(files.log);
   }
@@ -53,7 +57,7 @@ export async function verifyRun(git: Git, files: RunFiles): Promise<Verification
     if (state.run !== files.id) problems.push(`This is the log of the run ${state.run}. Put the right one back.`);
     if (reached > state.seq)
       problems.push(`The log ends at event ${state.seq}, but it once had ${reached}. Restore it.`);
-    problems.push(...(await checkCommits(git, state, folded, tip)));
+    problems.push(...(await checkCommits(reader, state, folded, tip)));
   }
   const commits = landings.filter(({ commit }) => commit !== undefined).length;
   const counts = { events: state?.seq ?? 0, commits, hash: state?.hash ?? null };
@@ -96,9 +100,14 @@ function checkBlobs(folder: string, blobs: RecordSummary["blobs"]): Pick<Verific
   return { problems, warnings: missing.length > 0 ? [lost] : [] };
 }
 
-async function checkCommits(git: Git, state: RunState, { landings }: RecordSummary, tip?: string): Promise<string[]> {
+async function checkCommits(
+  reader: BranchReader,
+  state: RunState,
+  { landings }: RecordSummary,
+  tip?: string,
+): Promise<string[]> {
   const branch = runBranch(state.run);
-  const found = await readCommits(git, [...landings.flatMap(({ commit }) => commit ?? []), ...(tip ? [tip] : [])]);
+  const found = await reader.readCommits([...landings.flatMap(({ commit }) => commit ?? []), ...(tip ? [tip] : [])]);
   const problems: string[] = [];
   let parent = state.started.base;
   for (const { approval, commit: id } of landings) {

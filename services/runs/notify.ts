@@ -1,5 +1,4 @@
 // Tells the config's `notify` command when a run needs someone or ends. Whatever it does, the run goes on.
-import { spawn } from "node:child_process";
 import path from "node:path";
 import { LIMITS } from "../../src/base/limits.js";
 import { oneLine } from "../../src/base/text/escape.js";
@@ -31,37 +30,33 @@ function noticeOf(event: Event, state: RunState): Record<string, string> | undef
 }
 
 /** Resolves to what went wrong, if anything did. The command is the user's own, so it has their environment. */
-function deliver(command: string, cwd: string, notice: Record<string, string>): Promise<string | undefined> {
+async function deliver(command: string, cwd: string, notice: Record<string, string>): Promise<string | undefined> {
   const own = Object.entries(notice).map(([name, value]): [string, string] => [
     `COUNTERSIGN_${name.toUpperCase()}`,
     value,
   ]);
-  const env = { ...process.env, COUNTERSIGN_TASK: "", ...Object.fromEntries(own) };
-  return new Promise((resolve) => {
-    const child = spawn("bash", ["--norc", "-eo", "pipefail", "-c", command], {
-      cwd,
-      env,
-      detached: true,
-      stdio: ["pipe", "ignore", "pipe"],
-    });
-    let said = "";
-    child.stderr.on("data", (chunk: Buffer) => (said = (said + String(chunk)).slice(-400)));
-    child.stdin.on("error", () => {}).end(`${JSON.stringify(notice)}\n`);
-    const timer = setTimeout(() => child.pid !== undefined && signal(-child.pid, "SIGKILL"), LIMITS.notifyMs);
-    const end = (fault?: string): void => {
-      clearTimeout(timer);
-      child.stderr.destroy();
-      resolve(fault);
-    };
-    child.on("error", ({ message }) => end(`could not start (${message})`));
-    child.on("exit", (exit) =>
-      setImmediate(() =>
-        end(
-          exit === 0 ? undefined : exit === null ? "ran out of time" : `exited ${exit}${said && `: ${oneLine(said)}`}`,
-        ),
-      ),
-    );
+  // Most commands notify nobody, and should not wait for this to load.
+  const { execa } = await import("execa");
+  const child = execa("bash", ["--norc", "-eo", "pipefail", "-c", command], {
+    cwd,
+    env: { COUNTERSIGN_TASK: "", ...Object.fromEntries(own) },
+    input: `${JSON.stringify(notice)}\n`,
+    stdout: "ignore",
+    detached: true,
+    buffer: false,
+    reject: false,
   });
+  let errors = "";
+  child.stderr.on("data", (chunk: Buffer) => (errors = (errors + String(chunk)).slice(-400)));
+  // A program that the command left in the background may keep the pipe open, and the run does not wait for it.
+  child.on("exit", () => setImmediate(() => child.stderr.destroy()));
+  // execa's own timeout would stop only the shell, and not its process group.
+  const timer = setTimeout(() => child.pid !== undefined && signal(-child.pid, "SIGKILL"), LIMITS.notifyMs);
+  const { exitCode, originalMessage } = await child;
+  clearTimeout(timer);
+  if (child.pid === undefined) return `could not start (${originalMessage})`;
+  if (exitCode === undefined) return "ran out of time";
+  return exitCode === 0 ? undefined : `exited ${exitCode}${errors && `: ${oneLine(errors)}`}`;
 }
 
 export class Notifier {

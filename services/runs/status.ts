@@ -1,11 +1,13 @@
 // Works out how a run stands, going on from its snapshot if it has one.
 import v8 from "node:v8";
 import { evolve } from "../../machines/orchestrator/evolve.js";
-import { runView } from "../../src/projections/status.js";
+import { runStatus, runView } from "../../src/projections/status.js";
 import { summaryText } from "../../src/projections/summary.js";
+import { countTasksByStatus } from "../../src/projections/task-counts.js";
 import { type RunState, isLive } from "../../src/state/state.js";
 import { type Cursor, loadLog, readEvents } from "../log/read.js";
 import { type Snapshot, type StatusSummary, writeSnapshot } from "../log/snapshot.js";
+import type { RunSummary } from "../log/store.js";
 
 /** A shorter log folds in a moment. */
 export const SNAPSHOT_FROM_BYTES = 1 << 20;
@@ -25,6 +27,11 @@ export function foldFrom(log: string, snapshot: Snapshot | undefined): Folded {
 
 export function summariseStatus(log: string, state: RunState): StatusSummary {
   return { live: isLive(state), view: runView(state, log), text: summaryText(state) };
+}
+
+export function summariseRun(log: string): RunSummary {
+  const { state } = loadLog(log);
+  return { live: isLive(state), status: runStatus(state), tasks: countTasksByStatus(state), usage: state.usage };
 }
 
 export function keepSnapshot(log: string, { state, cursor }: Folded): void {

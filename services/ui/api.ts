@@ -7,23 +7,12 @@ import { taskSlug } from "../../src/model/refs.js";
 import { taskDetail } from "../../src/projections/dashboard/detail.js";
 import { overviewOf } from "../../src/projections/dashboard/overview.js";
 import { type RunState, type TaskState, isLive, tasksOf } from "../../src/state/state.js";
-import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
-import type { RunFiles } from "../log/store.js";
 import { isDriven } from "../nats/folder.js";
 import { clusterMembers } from "../nats/members.js";
 import { EventHistory } from "./event-history.js";
 import type { Answers, Mark } from "./routes.js";
-
-/** The runs that a dashboard shows. */
-export interface RunSource {
-  /** Absent for a file. */
-  repository?: Repository;
-  /** The latest first. */
-  runs: () => string[];
-  /** Without an id, the run that the dashboard opens on. */
-  find: (id?: string) => RunFiles;
-}
+import type { RunSource } from "./run-source.js";
 
 const HISTORIES_KEPT = 4;
 const RECENT_EVENTS = 40;

@@ -2,7 +2,9 @@
 import * as z from "zod";
 import { BadInput } from "../../src/base/errors.js";
 import { commandFor } from "../../src/projections/next-steps.js";
-import { sendDecision, whoDecides } from "../operations/send-decision.js";
+import { approveTask } from "../operations/approve.js";
+import { rejectTask } from "../operations/reject.js";
+import { retryTask } from "../operations/retry.js";
 import { type Api, taskByKey } from "./api.js";
 import type { Choice, ChoiceReply } from "./routes.js";
 
@@ -27,13 +29,13 @@ export async function takeChoice(api: Api, body: unknown): Promise<ChoiceReply> 
   // An approval covers what the page showed, and nothing that was asked since.
   const seen = task.phase === "waiting" ? task.waiting?.seq : undefined;
   if (seen === undefined && choice.verb !== "retry") throw new BadInput("At that event, the task waits for nobody.");
-  const about = { task: task.id, seen, by: await whoDecides(repository) };
+  const about = { cwd: repository.root, run: history.files.id, task: task.id, seen };
   const words = choice.words.trim() || undefined;
-  const decisions = {
-    approve: { kind: "approve", ...about },
-    reject: { kind: "reject", ...about, reason: words },
-    retry: { kind: "retry", ...about, note: words },
-  } as const;
-  const { live } = await sendDecision(history.files, decisions[choice.verb]);
+  const operations = {
+    approve: () => approveTask(about),
+    reject: () => rejectTask({ ...about, reason: words }),
+    retry: () => retryTask({ ...about, note: words }),
+  };
+  const { live } = (await operations[choice.verb]()).view;
   return { message: live ? "Recorded. The run acts on it." : `Recorded. Go on with: ${commandFor(state, "resume")}` };
 }

@@ -6,9 +6,10 @@ import type { AddressInfo } from "node:net";
 import { BadInput, CannotGoOn, codeOf, messageOf } from "../../src/base/errors.js";
 import { sha256 } from "../../src/base/hash.js";
 import { printable } from "../../src/base/text/escape.js";
-import { Api, type RunSource } from "./api.js";
+import { Api } from "./api.js";
 import { takeChoice } from "./decisions.js";
 import { pageDocument } from "./document.js";
+import type { RunSource } from "./run-source.js";
 
 const HOST = "127.0.0.1";
 const BODY_BYTES = 256 * 1024;

@@ -1,37 +1,18 @@
-import fs from "node:fs";
-import path from "node:path";
-import { BadInput, messageOf } from "../../../src/base/errors.js";
-import { auditText } from "../../../src/projections/audit.js";
-import { sarifOf } from "../../../src/projections/sarif.js";
-import { openRepository } from "../../git/repository.js";
-import { type AuditRequest, auditBranch } from "../../operations/audit/branch.js";
-import { VERSION } from "../../system/version.js";
+import { EXIT } from "../../../src/base/errors.js";
+import { type Audit, auditText } from "../../../src/projections/audit.js";
+import { auditChange, buildSarifReport } from "../../operations/audit.js";
 import type { CommonOptions } from "../define.js";
-import { interruptibly } from "../interrupts.js";
-import { jsonText, printJson, printResult, say } from "../output.js";
+import { runInterruptibly } from "../interrupts.js";
+import { printJson, printResult } from "../output.js";
 
-export default async function audit(
-  options: CommonOptions & AuditRequest & { sarif?: string | true },
-): Promise<number> {
+export default function audit(options: CommonOptions & { base: string; sarif?: string | true }): Promise<number> {
   const { sarif } = options;
-  if (typeof sarif === "string" && !fs.existsSync(path.dirname(path.resolve(sarif)))) {
-    throw new BadInput(`--sarif ${sarif}: its folder does not exist. Make it, or name another file.`);
+  function onResult(result: Audit): void {
+    if (sarif === true) printJson(buildSarifReport(result));
+    else printResult(options, result, () => auditText(result));
   }
-  const repository = await openRepository(process.cwd());
-  return interruptibly(async (signal) => {
-    const result = await auditBranch(repository, options, signal, say);
-    if (sarif === true) printJson(sarifOf(result, VERSION));
-    else
-      printResult(
-        options,
-        () => result,
-        () => auditText(result),
-      );
-    try {
-      if (typeof sarif === "string") fs.writeFileSync(sarif, `${jsonText(sarifOf(result, VERSION), 2)}\n`);
-    } catch (error) {
-      throw new BadInput(`--sarif ${sarif} cannot be written: ${messageOf(error)}. Name another file.`);
-    }
-    return result.status === "approved" ? 0 : 1;
+  return runInterruptibly(async (signal) => {
+    const { status } = await auditChange({ ...options, sarif: sarif === true ? undefined : sarif, signal, onResult });
+    return status === "approved" ? EXIT.ok : EXIT.gaps;
   });
 }

@@ -1,14 +1,8 @@
-import { ledgerText } from "../../../src/projections/ledger.js";
-import { readEvents } from "../../log/read.js";
+import { getLedger } from "../../operations/ledger.js";
+import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
-import { type RecordOptions, openRecord } from "../record.js";
 
-export default async function ledger(options: RecordOptions): Promise<void> {
-  const { files } = await openRecord(options);
-  const markdown = Array.from(readEvents(files.log), ledgerText).join("");
-  printResult(
-    options,
-    () => ({ run: files.id, markdown }),
-    () => markdown,
-  );
+export default async function ledger(options: CommonOptions): Promise<void> {
+  const result = await getLedger(options);
+  printResult(options, result, () => result.markdown);
 }

@@ -1,13 +1,13 @@
 import { BadInput } from "../../../src/base/errors.js";
-import { openForDecision, record } from "../deciding.js";
-import type { RunOptions } from "../define.js";
+import { rejectTask } from "../../operations/reject.js";
+import { printDecision } from "../decision-output.js";
+import type { CommonOptions } from "../define.js";
 
 export default async function reject(
-  options: RunOptions & { reason?: string },
+  options: CommonOptions & { reason?: string },
   task: string,
-  said?: string,
+  reason?: string,
 ): Promise<void> {
-  if (said !== undefined && options.reason !== undefined) throw new BadInput("There are two reasons. Give one.");
-  const deciding = await openForDecision(options);
-  await record(options, deciding, { kind: "reject", by: deciding.by, task, reason: options.reason ?? said });
+  if (reason !== undefined && options.reason !== undefined) throw new BadInput("There are two reasons. Give one.");
+  printDecision(options, await rejectTask({ ...options, task, reason: options.reason ?? reason }));
 }

@@ -1,7 +1,7 @@
-import { openForDecision, record } from "../deciding.js";
-import type { RunOptions } from "../define.js";
+import { tellTask } from "../../operations/tell.js";
+import { printDecision } from "../decision-output.js";
+import type { CommonOptions } from "../define.js";
 
-export default async function tell(options: RunOptions, task: string, words: string[]): Promise<void> {
-  const deciding = await openForDecision(options);
-  await record(options, deciding, { kind: "tell", by: deciding.by, task, text: words.join(" ") });
+export default async function tell(options: CommonOptions, task: string, words: string[]): Promise<void> {
+  printDecision(options, await tellTask({ ...options, task, text: words.join(" ") }));
 }

@@ -1,21 +1,9 @@
-import { BadInput } from "../../../src/base/errors.js";
-import { configuredCollector } from "../../operations/traces/collector.js";
+import { traceRun } from "../../operations/trace.js";
+import { describeSentTrace } from "../../operations/traces/sent-trace.js";
+import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
-import { type RecordOptions, openRecord } from "../record.js";
-import { sendTo, sentLine } from "../tracing.js";
 
-export default async function trace(options: RecordOptions): Promise<void> {
-  const collector = configuredCollector();
-  if (!collector) {
-    throw new BadInput(
-      "No collector is named, or OTEL_SDK_DISABLED or OTEL_TRACES_EXPORTER turns traces off. " +
-        "Set OTEL_EXPORTER_OTLP_ENDPOINT, for example to http://localhost:4318.",
-    );
-  }
-  const sent = await sendTo(collector, (await openRecord(options)).files.log);
-  printResult(
-    options,
-    () => sent,
-    () => sentLine(sent),
-  );
+export default async function trace(options: CommonOptions): Promise<void> {
+  const sent = await traceRun(options);
+  printResult(options, sent, () => describeSentTrace(sent));
 }

@@ -1,14 +1,9 @@
-import { usageText, usageView } from "../../../src/projections/usage.js";
-import { loadLog } from "../../log/read.js";
+import { usageText } from "../../../src/projections/usage.js";
+import { getUsage } from "../../operations/usage.js";
+import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
-import { type RecordOptions, openRecord } from "../record.js";
 
-export default async function usage(options: RecordOptions): Promise<void> {
-  const { files } = await openRecord(options);
-  const view = usageView(loadLog(files.log).state);
-  printResult(
-    options,
-    () => view,
-    () => usageText(view),
-  );
+export default async function usage(options: CommonOptions): Promise<void> {
+  const view = await getUsage(options);
+  printResult(options, view, () => usageText(view));
 }

@@ -1,10 +1,10 @@
 import { EXIT } from "../../../src/base/errors.js";
 import { runBranch } from "../../../src/model/refs.js";
 import { type Verification, verifyRun } from "../../operations/verify.js";
+import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
-import { type RecordOptions, openRecord } from "../record.js";
 
-function textOf({ run, ok, events, commits, hash, problems, warnings }: Verification): string {
+function formatVerification({ run, ok, events, commits, hash, problems, warnings }: Verification): string {
   const outcome = ok
     ? [
         `Run ${run} is verified.`,
@@ -15,13 +15,8 @@ function textOf({ run, ok, events, commits, hash, problems, warnings }: Verifica
   return [...outcome, ...warnings.map((warning) => `warning: ${warning}`)].join("\n");
 }
 
-export default async function verify(options: RecordOptions): Promise<number> {
-  const { commits, files } = await openRecord(options);
-  const result = await verifyRun(await commits(), files);
-  printResult(
-    options,
-    () => result,
-    () => textOf(result),
-  );
+export default async function verify(options: CommonOptions): Promise<number> {
+  const result = await verifyRun(options);
+  printResult(options, result, () => formatVerification(result));
   return result.ok ? EXIT.ok : EXIT.gaps;
 }

@@ -29,7 +29,7 @@ export interface Stopped {
   interrupted: string[];
 }
 
-export function clusterDown(repository: Repository): Promise<Stopped> {
+export function stopLocalCluster(repository: Repository): Promise<Stopped> {
   const { gitDir } = repository;
   return exclusively(gitDir, async () => {
     const alive = readCluster(gitDir)?.processes.filter(isAlive) ?? [];

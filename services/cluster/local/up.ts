@@ -1,9 +1,8 @@
 // Brings the local cluster to what was asked for: it starts what is missing, and drains what is spare.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
 import { BadInput, CannotGoOn, present } from "../../../src/base/errors.js";
 import type { Repository } from "../../git/repository.js";
 import { tlsFilesFrom } from "../../nats/access.js";
@@ -31,6 +30,8 @@ const READY_WITHIN_MS = 120_000;
 const DEFAULT_COUNTS = { orchestrator: 1, auditor: 1, executor: 2 };
 
 export interface UpOptions {
+  /** Relative paths in the other options start in this folder. */
+  cwd: string;
   orchestrators?: number;
   auditors?: number;
   executors?: number;
@@ -43,7 +44,7 @@ export interface UpOptions {
   tlsKey?: string;
 }
 
-export function clusterUp(repository: Repository, options: UpOptions): Promise<LocalCluster> {
+export function startLocalCluster(repository: Repository, options: UpOptions): Promise<LocalCluster> {
   const { gitDir } = repository;
   return exclusively(gitDir, async () => {
     const earlier = readCluster(gitDir);
@@ -79,7 +80,7 @@ async function newCluster(gitDir: string, options: UpOptions): Promise<LocalClus
     );
   }
   const { listen = "127.0.0.1", servers = 1, port } = options;
-  const tls = tlsFilesFrom(options);
+  const tls = tlsFilesFrom(options, options.cwd);
   if (tls.tlsCa !== undefined && tls.tlsCert === undefined)
     throw new BadInput("--tls-ca needs the server's --tls-cert and --tls-key. Give them too.");
   findServer();
@@ -93,7 +94,12 @@ async function newCluster(gitDir: string, options: UpOptions): Promise<LocalClus
 function unchanged(cluster: LocalCluster, options: UpOptions): LocalCluster {
   const { listen, servers, tls } = cluster;
   const now = { servers: servers.length, listen, port: servers[0]?.port, ...tls };
-  const asked = { servers: options.servers, listen: options.listen, port: options.port, ...tlsFilesFrom(options) };
+  const asked = {
+    servers: options.servers,
+    listen: options.listen,
+    port: options.port,
+    ...tlsFilesFrom(options, options.cwd),
+  };
   for (const [key, value] of Object.entries(asked)) {
     if (value === undefined || value === now[key as keyof typeof now]) continue;
     const flag = key.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
@@ -169,9 +175,11 @@ class Launch {
     const { root, gitDir } = this.repository;
     fs.mkdirSync(logFolder(gitDir), { recursive: true, mode: 0o700 });
     const log = fs.openSync(this.#logFile(name), "a", 0o600);
-    const child = spawn(program, args, { cwd: root, detached: true, stdio: ["ignore", log, log] });
+    // execa passes on any file descriptor, but its types list only the first ten.
+    const output = log as 3;
+    const child = execa(program, args, { cwd: root, detached: true, stdio: ["ignore", output, output], reject: false });
     fs.closeSync(log);
-    if (child.pid === undefined) await once(child, "spawn");
+    if (child.pid === undefined) throw (await child).cause;
     child.unref();
     const variables = Object.keys(process.env).filter((one) => process.env[one]);
     const started = { ...identityOf(present(child.pid, "the process id")), role, name, variables };

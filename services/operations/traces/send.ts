@@ -9,15 +9,9 @@ import { type TraceSpan, traceOf } from "../../../src/projections/trace.js";
 import { readEvents } from "../../log/read.js";
 import { transitionsOf } from "../../log/transitions.js";
 import type { Collector } from "./collector.js";
+import type { SentTrace } from "./sent-trace.js";
 
 const BATCH_SPANS = 512;
-
-export interface SentTrace {
-  run: string;
-  trace_id: string;
-  spans: number;
-  collector: string;
-}
 
 /** The ids follow from `hash`, so the same log sent twice is the same trace. */
 function recorded(root: TraceSpan, hash: string): ReadableSpan[] {

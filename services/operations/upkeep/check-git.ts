@@ -18,8 +18,8 @@ import { type DoctorCheck, ok } from "./check.js";
 const LITTLE_SPACE = 2 ** 30;
 const NO_SPACE = 16 * 2 ** 20;
 
-export async function checkGit(): Promise<DoctorCheck> {
-  const git = new Git(process.cwd());
+export async function checkGit(cwd: string): Promise<DoctorCheck> {
+  const git = new Git(cwd);
   try {
     await requireRecentGit(git);
     return ok("git", await git.text(["version"]));

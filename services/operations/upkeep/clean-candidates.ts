@@ -1,10 +1,11 @@
 // Finds what a repository's runs no longer need. Nothing here removes anything until an item's `remove` is called.
-import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { execa } from "execa";
 import { codeOf, messageOf } from "../../../src/base/errors.js";
 import { some } from "../../../src/base/text/clip.js";
+import { DamagedLog } from "../../../src/events/chain.js";
 import { runBranch } from "../../../src/model/refs.js";
 import { type RunState, isFinished } from "../../../src/state/state.js";
 import { CheckoutPool, type Lease } from "../../checkouts/pool.js";
@@ -18,7 +19,7 @@ import { listIfThere } from "../../system/durable.js";
 import { type Lock, lockOwner, tryLock } from "../../system/lock.js";
 import { removeTree } from "../../system/trees.js";
 
-export interface CleanOptions {
+export interface CleanCriteria {
   /** This run alone, however recent. */
   run?: string;
   olderThanMs: number;
@@ -33,6 +34,8 @@ export interface CleanItem {
   bytes: number;
   /** Why it stays; without this, it goes. */
   keep?: string;
+  /** Whether it stays because another process is using it. */
+  inUse?: boolean;
   /** Whether `--force` would remove it. */
   forcible?: boolean;
   /** What else goes with it, or is left behind. */
@@ -46,38 +49,38 @@ export interface CleanCandidate extends CleanItem {
 }
 
 type Found = Omit<CleanCandidate, "bytes">;
-const IN_USE = "it is in use";
+const IN_USE = { keep: "it is in use", inUse: true };
 const TRASH = /^removed-/;
 
 /** What is to go is locked from here on, so what is shown is what is removed. Call `remove` or `release` on each. */
-export async function findCandidates(repository: Repository, wishes: CleanOptions): Promise<CleanCandidate[]> {
+export async function findCandidates(repository: Repository, criteria: CleanCriteria): Promise<CleanCandidate[]> {
   const [store, pool] = [new RunStore(repository.gitDir), new CheckoutPool(repository)];
-  const ids = wishes.run === undefined ? store.list().map(({ id }) => id) : [store.find(wishes.run).id];
+  const ids = criteria.run === undefined ? store.list().map(({ id }) => id) : [store.find(criteria.run).id];
   const leases = new Map<string, Lease | undefined>();
   for (const name of pool.names()) leases.set(name, await pool.take(name, lockForRemoval));
   const unsavedOf = new Set([...leases.values()].map((lease) => lease?.unsaved?.run));
 
   const runs: Found[] = [];
-  for (const id of ids) runs.push(await runCandidate(repository.git, store.files(id), wishes, unsavedOf.has(id)));
+  for (const id of ids) runs.push(await runCandidate(repository.git, store.files(id), criteria, unsavedOf.has(id)));
   const leaving = (run: string): boolean =>
-    runs.some(({ name, keep }) => name === run && keep === undefined) || (wishes.force && !store.has(run));
+    runs.some(({ name, keep }) => name === run && keep === undefined) || (criteria.force && !store.has(run));
 
   const others: Found[] = [];
   for (const [name, lease] of leases) {
     const unsaved = lease?.unsaved;
     const holds = unsaved && !leaving(unsaved.run) ? `it holds unsaved work of the run ${unsaved.run}` : undefined;
-    if (wishes.run !== undefined && unsaved?.run !== wishes.run) lease?.release();
+    if (criteria.run !== undefined && unsaved?.run !== criteria.run) lease?.release();
     else {
-      const about = { keep: lease ? holds : IN_USE, forcible: unsaved && !store.has(unsaved.run) };
+      const about = { ...(lease ? { keep: holds } : IN_USE), forcible: unsaved && !store.has(unsaved.run) };
       others.push({ ...folderAt(pool.folder, name, "checkout"), ...about, release: () => lease?.release() });
     }
   }
-  const busy = [...runs, ...others].some(({ keep }) => keep === IN_USE);
-  for (const name of wishes.run === undefined ? listIfThere(pool.folder) : []) {
+  const busy = [...runs, ...others].some(({ inUse }) => inUse);
+  for (const name of criteria.run === undefined ? listIfThere(pool.folder) : []) {
     if (["setup", "packages"].includes(name) || TRASH.test(name))
-      others.push({ ...folderAt(pool.folder, name, "cache"), keep: busy ? IN_USE : undefined });
+      others.push({ ...folderAt(pool.folder, name, "cache"), ...(busy && IN_USE) });
   }
-  return Promise.all([...others, ...runs].map(async (found) => ({ ...found, bytes: await sizeOf(found.path) })));
+  return Promise.all([...others, ...runs].map(async (found) => ({ ...found, bytes: await measureFolder(found.path) })));
 }
 
 /** A full disk has no room even for a lock, and that is when `clean` is needed most. Nobody else can take one either. */
@@ -102,12 +105,13 @@ async function discard(folder: string, bin: string): Promise<void> {
   await removeTree(trash);
 }
 
-async function runCandidate(git: Git, files: RunFiles, wishes: CleanOptions, unsaved: boolean): Promise<Found> {
+async function runCandidate(git: Git, files: RunFiles, criteria: CleanCriteria, unsaved: boolean): Promise<Found> {
   const { id, folder, log } = files;
   const found: Found = { kind: "run", name: id, path: folder, remove: () => Promise.resolve(), release() {} };
-  if (isInCluster(files) || lockOwner(folder)) return { ...found, keep: IN_USE };
+  if (isInCluster(files) || lockOwner(folder)) return { ...found, ...IN_USE };
   const written = fs.statSync(log).mtimeMs;
-  if (wishes.run === undefined && Date.now() - written < wishes.olderThanMs) return { ...found, keep: "it is recent" };
+  if (criteria.run === undefined && Date.now() - written < criteria.olderThanMs)
+    return { ...found, keep: "it is recent" };
 
   const prefix = `refs/countersign/${id}/`;
   const refs = await refsOf(git, prefix);
@@ -122,11 +126,11 @@ async function runCandidate(git: Git, files: RunFiles, wishes: CleanOptions, uns
     (unsaved ? "a checkout holds its unsaved work" : undefined) ??
     (kept.length > 0 ? `it keeps work that did not land: ${some(kept, 3)}` : undefined) ??
     (unmerged ? `${runBranch(id)} is not merged` : undefined);
-  if (reason !== undefined && !wishes.force) return { ...found, keep: reason, forcible: true };
+  if (reason !== undefined && !criteria.force) return { ...found, keep: reason, forcible: true };
 
   const lock = lockForRemoval(folder);
   if (lock) found.release = () => lock.release();
-  if (!lock || fs.statSync(log).mtimeMs !== written) return { ...found, keep: IN_USE };
+  if (!lock || fs.statSync(log).mtimeMs !== written) return { ...found, ...IN_USE };
 
   const dropsBranch = merged && checkout === undefined;
   const branch = dropsBranch ? `with its merged branch` : tip && `the branch ${runBranch(id)} stays`;
@@ -151,14 +155,15 @@ function unfinishedIn(log: string): string | undefined {
   try {
     ({ state } = loadLog(log));
   } catch (error) {
-    return `its log cannot be read (${messageOf(error).split(/[:.]/)[0]})`;
+    const cause = error instanceof DamagedLog ? `The log is damaged at event ${error.seq}` : messageOf(error);
+    return `its log cannot be read (${cause})`;
   }
   if (!isFinished(state)) return "it is not finished";
   return state.artifacts.length > 0 ? "it keeps artifacts" : undefined;
 }
 
-function sizeOf(folder: string): Promise<number> {
-  return new Promise((resolve) =>
-    execFile("du", ["-sk", folder], (_error, output) => resolve((parseInt(output) || 0) * 1024)),
-  );
+async function measureFolder(folder: string): Promise<number> {
+  // du still prints a total when it cannot read some of the files.
+  const { stdout } = await execa("du", ["-sk", folder], { reject: false, stdin: "ignore" });
+  return (parseInt(stdout) || 0) * 1024;
 }

@@ -1,15 +1,15 @@
 // `run` on a plan file that already has a run resumes that one.
 import fs from "node:fs";
-import { BadInput, CannotGoOn } from "../../src/base/errors.js";
-import { shellWord } from "../../src/base/text/escape.js";
-import type { Flags } from "../../src/model/flags.js";
-import type { RunState } from "../../src/state/state.js";
-import { displayName, withinRoot } from "../config/user-files.js";
-import type { Repository } from "../git/repository.js";
-import type { PlanSource } from "../inputs/inputs.js";
-import { isPinnedText, planFileOf } from "../inputs/plan-place.js";
-import { loadLog } from "../log/read.js";
-import { type RunFiles, RunStore } from "../log/store.js";
+import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
+import { shellWord } from "../../../src/base/text/escape.js";
+import type { Flags } from "../../../src/model/flags.js";
+import type { RunState } from "../../../src/state/state.js";
+import { displayName, withinRoot } from "../../config/user-files.js";
+import type { Repository } from "../../git/repository.js";
+import type { PlanSource } from "../../inputs/plan-files.js";
+import { isPinnedText, planFileOf } from "../../inputs/plan-place.js";
+import { loadLog } from "../../log/read.js";
+import { type RunFiles, RunStore } from "../../log/store.js";
 
 interface Earlier {
   files: RunFiles;

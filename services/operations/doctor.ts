@@ -1,23 +1,33 @@
 // Checks all that a run needs of this machine, and changes nothing.
-import { messageOf } from "../../../src/base/errors.js";
-import { Problems, errorsIn } from "../../../src/documents/problems.js";
-import type { Settings } from "../../../src/model/settings.js";
-import { findServer } from "../../cluster/server-program.js";
-import { loadConfig } from "../../config/config-file.js";
-import { displayName } from "../../config/user-files.js";
-import { type Repository, findRepository } from "../../git/repository.js";
-import { gatherExtras } from "../../inputs/extras.js";
-import { settingsOf } from "../../inputs/settings.js";
-import { liveOrchestrators } from "../../nats/folder.js";
-import { sandboxAvailability } from "../../sandbox/availability.js";
-import { unsetSecrets } from "../../secrets/load.js";
-import { findProgram } from "../../system/environment.js";
-import { checkAgents } from "./check-agents.js";
-import { checkDisks, checkGit, checkRepository } from "./check-git.js";
-import { type DoctorCheck, ok, versionOf } from "./check.js";
+import { messageOf } from "../../src/base/errors.js";
+import { Problems, errorsIn } from "../../src/documents/problems.js";
+import type { Settings } from "../../src/model/settings.js";
+import { MissingServer, findServer } from "../cluster/server-program.js";
+import { loadConfig } from "../config/config-file.js";
+import { displayName } from "../config/user-files.js";
+import { type Repository, findRepository } from "../git/repository.js";
+import { gatherExtras } from "../inputs/extras.js";
+import { settingsOf } from "../inputs/settings.js";
+import { liveOrchestrators } from "../nats/folder.js";
+import { sandboxAvailability } from "../sandbox/availability.js";
+import { maskDeep } from "../secrets/known.js";
+import { unsetSecrets } from "../secrets/load.js";
+import { findProgram } from "../system/environment.js";
+import { type OperationOptions, resolveOption } from "./options.js";
+import { checkAgents } from "./upkeep/check-agents.js";
+import { checkDisks, checkGit, checkRepository } from "./upkeep/check-git.js";
+import { type DoctorCheck, ok, versionOf } from "./upkeep/check.js";
 
-export async function runDoctorChecks(configFile?: string): Promise<DoctorCheck[]> {
-  const git = await checkGit();
+export async function checkSetup({
+  cwd,
+  config,
+}: OperationOptions & { config?: string }): Promise<{ ok: boolean; checks: DoctorCheck[] }> {
+  const checks = maskDeep(await runChecks(cwd, resolveOption(cwd, config)));
+  return { ok: checks.every(({ status }) => status !== "problem"), checks };
+}
+
+async function runChecks(cwd: string, configFile?: string): Promise<DoctorCheck[]> {
+  const git = await checkGit(cwd);
   const checks = [git];
   if (!findProgram("bash"))
     checks.push({
@@ -28,7 +38,7 @@ export async function runDoctorChecks(configFile?: string): Promise<DoctorCheck[
     });
   let repository: Repository | undefined;
   try {
-    repository = git.status === "ok" ? await findRepository(process.cwd()) : undefined;
+    repository = git.status === "ok" ? await findRepository(cwd) : undefined;
     if (repository) checks.push(...(await checkRepository(repository)));
     else if (git.status === "ok")
       checks.push({
@@ -40,7 +50,7 @@ export async function runDoctorChecks(configFile?: string): Promise<DoctorCheck[
   } catch (error) {
     checks.push({ name: "repository", status: "problem", message: messageOf(error), cure: "Do as git says." });
   }
-  const { settings, checks: ofConfig } = await checkConfig(repository?.root ?? process.cwd(), configFile);
+  const { settings, checks: ofConfig } = await checkConfig(repository?.root ?? cwd, configFile);
   return [
     ...checks,
     ...checkDisks(repository),
@@ -95,7 +105,7 @@ async function checkServer(repository?: Repository): Promise<DoctorCheck> {
       name,
       status: "warning",
       message: "It was not found. Only a cluster needs it.",
-      cure: messageOf(error).replace(/^There is no nats-server\. /, ""),
+      cure: error instanceof MissingServer ? error.advice : messageOf(error),
     };
   }
   const { works, text } = await versionOf([file]);

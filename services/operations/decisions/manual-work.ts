@@ -2,20 +2,20 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { BadInput } from "../../src/base/errors.js";
-import { matchesAny } from "../../src/base/paths/globs.js";
-import { shortHash, some } from "../../src/base/text/clip.js";
-import { oneLine } from "../../src/base/text/escape.js";
-import type { Supplied } from "../../src/events/parts.js";
-import { runBranch, suppliedRef } from "../../src/model/refs.js";
-import { withheldFindings } from "../../src/secrets/withheld.js";
-import { type RunState, type TaskState, attemptOf } from "../../src/state/state.js";
-import { standInFor } from "../checkouts/withhold.js";
-import type { Git } from "../git/git.js";
-import { commitTree, readCommit } from "../git/objects.js";
-import { pickWork } from "../git/pick.js";
-import { updateRef } from "../git/refs.js";
-import { resolveCommit } from "../git/repository.js";
+import { BadInput } from "../../../src/base/errors.js";
+import { matchesAny } from "../../../src/base/paths/globs.js";
+import { shortHash, some } from "../../../src/base/text/clip.js";
+import { oneLine } from "../../../src/base/text/escape.js";
+import type { Supplied } from "../../../src/events/parts.js";
+import { runBranch, suppliedRef } from "../../../src/model/refs.js";
+import { withheldFindings } from "../../../src/secrets/withheld.js";
+import { type RunState, type TaskState, attemptOf } from "../../../src/state/state.js";
+import { standInFor } from "../../checkouts/withhold.js";
+import type { Git } from "../../git/git.js";
+import { commitTree, readCommit } from "../../git/objects.js";
+import { pickWork } from "../../git/pick.js";
+import { updateRef } from "../../git/refs.js";
+import { resolveCommit } from "../../git/repository.js";
 
 type Change = NonNullable<Supplied["change"]>;
 

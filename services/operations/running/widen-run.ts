@@ -1,9 +1,9 @@
 // Adds tasks to a run that was started with `--only`.
-import type { Repository } from "../git/repository.js";
-import { rereadInputs } from "../inputs/reread.js";
-import { loadLog } from "../log/read.js";
-import type { RunFiles } from "../log/store.js";
-import { sendDecision, whoDecides } from "./send-decision.js";
+import type { Repository } from "../../git/repository.js";
+import { rereadInputs } from "../../inputs/reread.js";
+import { loadLog } from "../../log/read.js";
+import type { RunFiles } from "../../log/store.js";
+import { sendDecision, whoDecides } from "../decisions/send-decision.js";
 
 /** It is an amendment that changes no text. The tasks that the run has already are not read again. */
 export async function widenRun(repository: Repository, files: RunFiles, names: readonly string[]): Promise<void> {

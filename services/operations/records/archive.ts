@@ -3,14 +3,14 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import * as tar from "tar";
-import { BadInput, messageOf } from "../../src/base/errors.js";
-import { runBranch } from "../../src/model/refs.js";
-import { type RunState, tasksOf } from "../../src/state/state.js";
-import { Git } from "../git/git.js";
-import type { Repository } from "../git/repository.js";
-import { loadLog } from "../log/read.js";
-import { type RunFiles, filesIn } from "../log/store.js";
-import { listIfThere } from "../system/durable.js";
+import { BadInput, messageOf } from "../../../src/base/errors.js";
+import { runBranch } from "../../../src/model/refs.js";
+import { type RunState, tasksOf } from "../../../src/state/state.js";
+import { Git } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
+import { loadLog } from "../../log/read.js";
+import { type RunFiles, filesIn } from "../../log/store.js";
+import { listIfThere } from "../../system/durable.js";
 
 const COMMITS = "commits.git";
 const BLOB = /^[0-9a-f]{64}$/;
@@ -85,7 +85,7 @@ export async function packRun(repository: Repository, files: RunFiles, file: str
 export interface Unpacked {
   files: RunFiles;
   /** Makes a repository of its commits. */
-  commits: () => Promise<Git>;
+  openCommits: () => Promise<Git>;
 }
 
 export function unpackRun(file: string): Unpacked {
@@ -110,7 +110,7 @@ export function unpackRun(file: string): Unpacked {
   const files = filesIn(path.join(scratch, run), run);
   if (another !== undefined || !fs.existsSync(files.log)) throw refusal("it does not hold the log of one run");
 
-  async function commits(): Promise<Git> {
+  async function openCommits(): Promise<Git> {
     const folder = path.join(files.folder, COMMITS);
     const packs = listIfThere(path.join(folder, "objects/pack"));
     const git = await bareRepository(folder, packs.some((name) => /[0-9a-f]{64}/.test(name)) ? "sha256" : "sha1", run);
@@ -120,5 +120,5 @@ export function unpackRun(file: string): Unpacked {
     }
     return git;
   }
-  return { files, commits };
+  return { files, openCommits };
 }

@@ -2,22 +2,22 @@
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decide } from "../../machines/orchestrator/decide.js";
-import { evolve } from "../../machines/orchestrator/evolve.js";
-import { BadInput, CannotGoOn } from "../../src/base/errors.js";
-import { LIMITS } from "../../src/base/limits.js";
-import { seal } from "../../src/events/chain.js";
-import type { Event } from "../../src/events/schema.js";
-import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.js";
-import { OWN_IDENTITY, type Repository, authorOf } from "../git/repository.js";
-import type { RunFiles } from "../log/store.js";
-import { gitDirOf, isInCluster } from "../nats/folder.js";
-import { DerivedFiles } from "../runs/derived.js";
-import { Notifier } from "../runs/notify.js";
-import { parseDecision } from "../runs/reply.js";
-import { askOwner } from "../runs/socket.js";
-import { maskDeep } from "../secrets/known.js";
-import { lockOwner } from "../system/lock.js";
+import { decide } from "../../../machines/orchestrator/decide.js";
+import { evolve } from "../../../machines/orchestrator/evolve.js";
+import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
+import { LIMITS } from "../../../src/base/limits.js";
+import { seal } from "../../../src/events/chain.js";
+import type { Event } from "../../../src/events/schema.js";
+import type { DecisionReply, PersonDecision } from "../../../src/protocol/decision.js";
+import { OWN_IDENTITY, type Repository, authorOf } from "../../git/repository.js";
+import type { RunFiles } from "../../log/store.js";
+import { gitDirOf, isInCluster } from "../../nats/folder.js";
+import { DerivedFiles } from "../../runs/derived.js";
+import { Notifier } from "../../runs/notify.js";
+import { parseDecision } from "../../runs/reply.js";
+import { askOwner } from "../../runs/socket.js";
+import { maskDeep } from "../../secrets/known.js";
+import { lockOwner } from "../../system/lock.js";
 
 export interface Delivered {
   events: Event[];
@@ -43,7 +43,7 @@ export async function sendDecision(files: RunFiles, asked: PersonDecision): Prom
     const clustered = isInCluster(files);
     const live = clustered || lockOwner(files.folder) !== undefined;
     const reply = clustered
-      ? await (await import("../nats/leader-client.js")).askLeader(files, decision)
+      ? await (await import("../../nats/leader-client.js")).askLeader(files, decision)
       : await (live ? askOwner(files.folder, decision) : append(files, decision));
     if (reply && "events" in reply) return { events: reply.events, live };
     if (reply && "refused" in reply) throw new BadInput(reply.refused);
@@ -54,7 +54,7 @@ export async function sendDecision(files: RunFiles, asked: PersonDecision): Prom
 
 /** With no owner, the decision is appended here. Undefined if another process took the run first. */
 async function append(files: RunFiles, asked: PersonDecision): Promise<DecisionReply | undefined> {
-  const { holdRun } = await import("../runs/hold.js");
+  const { holdRun } = await import("../../runs/hold.js");
   const notifier = new Notifier(() => {});
   let held;
   try {
@@ -65,7 +65,7 @@ async function append(files: RunFiles, asked: PersonDecision): Promise<DecisionR
   }
   try {
     const { state, log } = held;
-    const { learnSecrets } = await import("../secrets/load.js");
+    const { learnSecrets } = await import("../../secrets/load.js");
     await learnSecrets(state.settings, path.dirname(gitDirOf(files)));
     const decision = maskDeep(asked);
     const now = Date.now();

@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { BadInput } from "../../src/base/errors.js";
+import { suggest } from "../../src/base/text/suggest.js";
+import { type Event, eventData } from "../../src/events/schema.js";
+import { type RunState, isLive, namedTask } from "../../src/state/state.js";
+import { readEvents, startOfLog } from "../log/read.js";
+import type { RunFiles } from "../log/store.js";
+import { transitionsOf } from "../log/transitions.js";
+import { lockOwner } from "../system/lock.js";
+import type { RecordOptions } from "./options.js";
+import { openRecord } from "./records/open.js";
+
+export interface LogOptions extends RecordOptions {
+  follow?: boolean;
+  task?: string[];
+  type?: string[];
+}
+
+const POLL_MS = 200;
+/** How long a run may be without an owner, as while a cluster changes its leader, before it counts as interrupted. */
+const OWNERLESS_MS = { process: 1000, cluster: 30_000 };
+
+/** `gate` and `gate.*` stand for every type that begins so. */
+function expandTypes(names: readonly string[]): Set<string> {
+  const known = Object.keys(eventData);
+  return new Set(
+    names
+      .flatMap((name) => name.split(","))
+      .flatMap((name) => {
+        const types = known.filter((type) => type === name || type.startsWith(`${name.replace(/\.\*?$/, "")}.`));
+        if (types.length === 0)
+          throw new BadInput(`--type ${name}: no event has that type. ${suggest(name, known, 99)}`);
+        return types;
+      }),
+  );
+}
+
+/** A task that an amendment has removed is still in the log. */
+function checkTasks(files: RunFiles, tasks: readonly string[]): void {
+  const unseen = new Set(tasks);
+  let state: RunState | undefined;
+  for (const { after } of transitionsOf(readEvents(files.log))) {
+    state = after;
+    for (const id of unseen) if (after.tasks.positions.has(id)) unseen.delete(id);
+    if (unseen.size === 0) return;
+  }
+  for (const id of unseen) if (state) namedTask(state, id);
+}
+
+/**
+ * Yields a run's events in groups: first all that the log has and, with `follow`, then the new ones until the run stops.
+ * A group is read from the file as it is iterated, so that a long log needs little memory. Finish one before the next.
+ */
+export async function* readRunLog(options: LogOptions): AsyncGenerator<Iterable<Event>> {
+  const types = options.type && expandTypes(options.type);
+  const { files } = await openRecord(options);
+  const { task: tasks } = options;
+  if (tasks) checkTasks(files, tasks);
+  const isWanted = ({ type, task }: Event): boolean =>
+    (!types || types.has(type)) && (!tasks || (task !== undefined && tasks.includes(task)));
+
+  const cursor = startOfLog();
+  let state: RunState | undefined;
+  function* readNewEvents(): Generator<Event> {
+    for (const { event, after } of transitionsOf(readEvents(files.log, cursor), state)) {
+      state = after;
+      if (isWanted(event)) yield event;
+    }
+  }
+
+  let giveUp = Date.now() + OWNERLESS_MS.process;
+  for (;;) {
+    yield readNewEvents();
+    if (!options.follow || !state || !isLive(state)) return;
+    const owner = lockOwner(files.folder);
+    if (owner) giveUp = Date.now() + OWNERLESS_MS[owner.kind === "cluster" ? "cluster" : "process"];
+    else if (Date.now() > giveUp) return options.onNotice?.("No process is driving this run: it was interrupted.");
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,26 @@
+import { changesOf } from "../../src/projections/changes.js";
+import { sentenceOf } from "../../src/projections/sentences.js";
+import { type RunView, runView } from "../../src/projections/status.js";
+import type { Transition } from "../../src/state/transition.js";
+import { openRecord } from "./records/open.js";
+import { type ReplayOptions, replayUntil } from "./records/replay-until.js";
+
+export interface ReplayResult {
+  view: RunView & { steps?: object[] };
+  last: Transition;
+  /** These are read from the log only when they are iterated. */
+  transitions: Iterable<Transition>;
+}
+
+function describeStep(transition: Transition): object {
+  const { seq, at, type, task } = transition.event;
+  return { seq, at, type, task, sentence: sentenceOf(transition.event), changes: changesOf(transition) };
+}
+
+/** Computes a run's state from its events alone. With `step`, the view also lists what each event changed. */
+export async function replayRun(options: ReplayOptions & { step?: boolean }): Promise<ReplayResult> {
+  const { files, source } = await openRecord(options);
+  const { last, transitions } = replayUntil(files.log, options.until);
+  const steps = options.step ? Array.from(transitions, describeStep) : undefined;
+  return { view: { ...runView(last.after, source), steps }, last, transitions };
+}

@@ -1,0 +1,97 @@
+// Drives a run until it ends or waits, in the cluster or in this process.
+import fs from "node:fs";
+import { BadInput, messageOf } from "../../../src/base/errors.js";
+import type { Event } from "../../../src/events/schema.js";
+import { type RunView, runView } from "../../../src/projections/status.js";
+import type { RunState } from "../../../src/state/state.js";
+import { currentLimits } from "../../inputs/limits.js";
+import { type Cursor, loadLog, readEvents } from "../../log/read.js";
+import type { RunFiles } from "../../log/store.js";
+import { clusterMark, liveOrchestrators } from "../../nats/folder.js";
+import { type Drive, driveRun } from "../../runs/drive.js";
+import { type OperationOptions, ignoreNotice } from "../options.js";
+import { configuredCollector } from "../traces/collector.js";
+import { describeSentTrace } from "../traces/sent-trace.js";
+
+export interface DriveOptions extends OperationOptions {
+  maxWait?: string;
+  cluster?: boolean;
+  /** Aborting this interrupts the run. */
+  signal?: AbortSignal;
+  /** Receives each event that the log gains during the operation, once and in order. */
+  onEvent?: (event: Event) => void;
+  /** Receives each batch of events that the orchestrator appends, with the state after it. */
+  onProgress?: Drive["onEvents"];
+}
+
+export interface DrivenRun {
+  view: RunView;
+  state: RunState;
+}
+
+export function requireCluster(gitDir: string): void {
+  if (liveOrchestrators(gitDir).length === 0)
+    throw new BadInput("--cluster: this repository has no cluster running. Start one with: countersign cluster up");
+}
+
+/** Returns a function that passes the events after `cursor` to `onEvent`. The default is the log's present end. */
+export function createEventFeed({ onEvent }: DriveOptions, { log }: RunFiles, cursor?: Cursor): () => void {
+  if (!onEvent) return () => {};
+  const position = cursor ?? loadLog(log).cursor;
+  return () => {
+    for (const event of readEvents(log, position)) onEvent(event);
+  };
+}
+
+export async function driveUntilStopped(
+  options: DriveOptions,
+  run: Pick<Drive, "repository" | "files" | "before">,
+  feedEvents = createEventFeed(options, run.files),
+): Promise<DrivenRun> {
+  const { maxWait, signal = new AbortController().signal, onNotice: say = ignoreNotice } = options;
+  const before: Drive["before"] = async (state) => {
+    const inputs = (await run.before?.(state)) ?? [];
+    return [...inputs, await currentLimits(state, inputs, { root: run.repository.root, maxWait, say })];
+  };
+  let progressed = false;
+  const onEvents: Drive["onEvents"] = (events, state) => {
+    progressed = true;
+    options.onProgress?.(events, state);
+    feedEvents();
+  };
+  const state = await driveHereOrInCluster({ ...run, before, signal, onEvents, say }, options.cluster);
+  feedEvents();
+  if (progressed && !signal.aborted) await traceIfConfigured(run.files.log, say);
+  return { view: runView(state, run.files.log), state };
+}
+
+/** Sends the run to the collector, if one is named. A failure to send does not change how the run ended. */
+async function traceIfConfigured(log: string, say: Drive["say"]): Promise<void> {
+  try {
+    const collector = configuredCollector();
+    if (!collector) return;
+    const { sendTrace } = await import("../traces/send.js");
+    say(describeSentTrace(await sendTrace(collector, log)));
+  } catch (error) {
+    say(`warning: ${messageOf(error)}`);
+  }
+}
+
+/** A run goes to the cluster when `asked`, and goes back there as long as the cluster is up. */
+async function driveHereOrInCluster(drive: Drive, asked = false): Promise<RunState> {
+  const { repository, files, say } = drive;
+  const mark = clusterMark(files);
+  if (asked) requireCluster(repository.gitDir);
+  if (!asked && !fs.existsSync(mark)) return driveRun(drive);
+  if (liveOrchestrators(repository.gitDir).length > 0)
+    return (await import("../../cluster/submit.js")).driveInCluster(drive);
+  return driveRun({
+    ...drive,
+    async before(state) {
+      const inputs = (await drive.before?.(state)) ?? [];
+      say("The cluster that had this run is down, so the run goes on in this process.");
+      fs.rmSync(mark, { force: true });
+      return inputs;
+    },
+  });
+}

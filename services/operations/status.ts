@@ -1,0 +1,23 @@
+import type { RunView } from "../../src/projections/status.js";
+import { type StatusSummary, readSnapshot } from "../log/snapshot.js";
+import type { RecordOptions } from "./options.js";
+import { openRecord } from "./records/open.js";
+
+/** Only a run of this repository uses a snapshot. One that came with a file is not trusted, and none is written there. */
+async function readStatus(log: string, own: boolean): Promise<StatusSummary> {
+  const snapshot = own ? readSnapshot(log) : undefined;
+  if (snapshot?.current) return snapshot.standing;
+  const { foldFrom, keepSnapshot, summariseStatus } = await import("../runs/status.js");
+  const folded = foldFrom(log, snapshot);
+  if (own) keepSnapshot(log, folded);
+  return summariseStatus(log, folded.state);
+}
+
+/** Returns the state of a run and its tasks. The text comes with it, because a snapshot holds both. */
+export async function getStatus(options: RecordOptions): Promise<{ view: RunView; text: string }> {
+  const { files, source } = await openRecord(options);
+  const { live, view, text } = await readStatus(files.log, options.log === undefined);
+  if (live && !(await import("../nats/folder.js")).isDriven(files))
+    options.onNotice?.("No process is driving this run, so it stands still until it is resumed.");
+  return { view: { ...view, log: source }, text };
+}

@@ -1,0 +1,35 @@
+import { type Repository, openRepository } from "../git/repository.js";
+import { type RunFiles, RunStore } from "../log/store.js";
+import type { RecordOptions } from "../operations/options.js";
+import { openRecord } from "../operations/records/open.js";
+import { EventHistory } from "./event-history.js";
+
+/** The runs that a dashboard shows. */
+export interface RunSource {
+  /** Absent for a file. */
+  repository?: Repository;
+  /** The latest first. */
+  runs: () => string[];
+  /** Without an id, the run that the dashboard opens on. */
+  find: (id?: string) => RunFiles;
+}
+
+export async function openRunSource(options: RecordOptions): Promise<RunSource> {
+  if (options.log !== undefined) {
+    const { files } = new EventHistory((await openRecord(options)).files).catchUp();
+    return { runs: () => [files.id], find: () => files };
+  }
+  const repository = await openRepository(options.cwd);
+  const store = new RunStore(repository.gitDir);
+  // Without --run there need be no run yet: the page waits for the first.
+  if (options.run !== undefined) store.find(options.run);
+  return {
+    repository,
+    runs: () =>
+      store
+        .list()
+        .map(({ id }) => id)
+        .reverse(),
+    find: (id = options.run) => store.find(id),
+  };
+}
