@@ -1,124 +1,226 @@
-// One auditor machine does one job: it judges a proposal, inspects a change, or validates the head.
+// An auditor machine does one job: it judges a proposal, inspects a change, or validates the head.
+// The chart owns the order of the steps. Each step is one file in services/auditor/steps.
 import { assign, fromPromise, setup } from "xstate";
 import { messageOf, present } from "../src/base/errors.js";
 import type { Inspection } from "../src/events/schema.js";
-import { type Evidence, type Finding, denies } from "../src/model/findings.js";
+import { type Evidence, type Finding, denies, warn } from "../src/model/findings.js";
 import { waive } from "../src/policies/waivers.js";
 import type { AuditJob, AuditResult } from "../src/protocol/messages.js";
 
-/** What one step of an audit found. `rerun` marks a failed command, which may be flaky. */
-export interface Checked {
-  findings: Finding[];
+export type AuditStep =
+  | "apply"
+  | "judge"
+  | "prepare"
+  | "analyse"
+  | "runGate"
+  | "restore"
+  | "diagnose"
+  | "runHiddenGate"
+  | "runTrials"
+  | "validate"
+  | "release";
+
+/** What one step found. */
+export interface AuditStepResult {
+  findings?: Finding[];
   evidence?: Evidence[];
+  /** A command of the step failed. */
+  failed?: boolean;
+  /** A command failed without running out of time, so it may pass when it is run again. */
   rerun?: boolean;
+  /** The change as it was applied. Only `apply` gives this. */
+  applied?: Pick<Inspection, "parent_tree" | "tree" | "paths" | "patch">;
 }
 
-export type Applied = Pick<Inspection, "parent_tree" | "tree" | "paths" | "patch">;
-
-/** The machine's hands, bound to its job. */
+/** The machine's access to the outside world, bound to one job. */
 export interface AuditorServices {
-  /** Applies the change to the head and those ahead of it. A conflict is a finding. */
-  apply(): Promise<Applied & Checked>;
-  /** Asks the policies about the proposal, or about the change that was applied. */
-  judge(): Promise<Checked>;
-  /** Runs the job's commands on the tree, in a checkout that no agent has touched. */
-  gate(): Promise<Checked>;
-  /** Whether the job was given up, which makes the other services end early. */
-  givenUp(): boolean;
+  runStep(step: AuditStep): Promise<AuditStepResult>;
+  /** Whether the job was stopped, which makes a step end early. */
+  isStopped(): boolean;
 }
 
-interface Context extends Required<Checked> {
+/**
+ * A result lists its findings in this order, whenever their steps ran: those on the change itself, then the commands
+ * that failed, then those on the tests.
+ */
+type FindingGroup = "change" | "commands" | "tests";
+
+interface Context {
   job: AuditJob;
   services: AuditorServices;
-  applied?: Applied;
-  /** Set when a step could not be done. That is never a verdict (I5). */
+  applied?: AuditStepResult["applied"];
+  findings: Record<FindingGroup, Finding[]>;
+  evidence: Evidence[];
+  rerun: boolean;
+  /** The gate or the hidden gate failed. */
+  gateFailed?: boolean;
+  /** The findings of a validation's first run, once it is being repeated. */
+  firstFailure?: Finding[];
+  /** Why a step could not be done. That is never a verdict (I5). */
   error?: string;
 }
 
-function resultOf({ job, services, applied, error, findings, evidence, rerun }: Context): AuditResult {
-  if (services.givenUp()) return { kind: "stopped" };
+const NOTHING_FOUND = { findings: { change: [], commands: [], tests: [] }, evidence: [], rerun: false };
+
+function applyWaivers(job: AuditJob, findings: Finding[] = []): Finding[] {
+  return waive(findings, job.kind === "gate" ? job.waived : []);
+}
+
+function buildResult(context: Context): AuditResult {
+  const { job, services, error, evidence, firstFailure } = context;
+  if (services.isStopped()) return { kind: "stopped" };
   if (error !== undefined) return { kind: "trouble", message: error };
+  const { change, commands, tests } = context.findings;
+  const findings = applyWaivers(job, [...change, ...commands, ...tests]);
   if (job.kind === "proposal") return { kind: "proposal", findings };
-  if (job.kind === "validation") return { kind: "validation", findings, evidence };
-  return { kind: "gate", inspection: { ...present(applied, "the applied change"), findings, evidence, rerun } };
+  if (job.kind === "gate") {
+    // A failure that the config turns into a warning is not worth a second run.
+    const rerun = context.rerun && denies(commands);
+    return {
+      kind: "gate",
+      inspection: { ...present(context.applied, "the applied change"), findings, evidence, rerun },
+    };
+  }
+  if (firstFailure && findings.length === 0) {
+    const message = "The final validation failed, then passed on the same tree.";
+    findings.push(warn("flaky", message, { actual: firstFailure[0]?.actual }));
+  }
+  return { kind: "validation", findings, evidence };
 }
 
-/** What a step found, less what a person has waived: the gate must run in spite of that. */
-function findingsOf({ job }: Context, output: unknown): Finding[] {
-  return waive((output as Checked).findings, job.kind === "gate" ? job.waived : []);
+/** The part of an `invoke` that every step shares. After an error, the checkout is released. */
+function invokeStep(step: AuditStep) {
+  return {
+    src: "runStep",
+    input: ({ context }: { context: Context }) => ({ services: context.services, step }),
+    onError: { target: "releasing", actions: "recordError" },
+  } as const;
 }
 
-const service = <T>(use: (services: AuditorServices) => Promise<T>) =>
-  fromPromise<T, AuditorServices>(({ input }) => use(input));
+/** The action that adds a step's findings to a group, and its evidence to the rest. */
+function recordIn(group: FindingGroup) {
+  return { type: "record", params: group } as const;
+}
 
-const step = {
-  input: ({ context }: { context: Context }): AuditorServices => context.services,
-  onError: { target: "done", actions: "recordError" },
-} as const;
+const readResult = (event: object): AuditStepResult => (event as { output: AuditStepResult }).output;
 
 export const auditorMachine = setup({
   types: { context: {} as Context, input: {} as Pick<Context, "job" | "services">, output: {} as AuditResult },
   actors: {
-    apply: service((services) => services.apply()),
-    judge: service((services) => services.judge()),
-    gate: service((services) => services.gate()),
+    runStep: fromPromise<AuditStepResult, { services: AuditorServices; step: AuditStep }>(({ input }) =>
+      input.services.runStep(input.step),
+    ),
   },
   actions: {
-    record: assign(({ context, event }) => {
-      const { evidence = [], rerun = false } = event.output as Checked;
+    record: assign(({ context, event }, group: FindingGroup) => {
+      const { findings = [], evidence = [], rerun = false, applied = context.applied } = readResult(event);
       return {
-        findings: [...context.findings, ...findingsOf(context, event.output)],
+        findings: { ...context.findings, [group]: [...context.findings[group], ...findings] },
         evidence: [...context.evidence, ...evidence],
         rerun: context.rerun || rerun,
+        applied,
       };
     }),
-    recordApplied: assign(({ event }) => {
-      const { parent_tree, tree, paths, patch } = event.output as Applied;
-      return { applied: { parent_tree, tree, paths, patch } };
-    }),
+    recordGate: assign(({ event }) => ({ gateFailed: readResult(event).failed })),
     recordError: assign(({ event }) => ({ error: messageOf(event.error) })),
+    startAgain: assign(({ context }) => ({ ...NOTHING_FOUND, firstFailure: context.findings.commands })),
   },
   guards: {
-    proposal: ({ context }) => context.job.kind === "proposal",
-    validation: ({ context }) => context.job.kind === "validation",
-    // Code that is refused already is not run.
-    refused: ({ context, event }) => denies(findingsOf(context, event.output)),
+    isProposal: ({ context }) => context.job.kind === "proposal",
+    isValidation: ({ context }) => context.job.kind === "validation",
+    hasNoCommands: ({ context: { job } }) => job.kind === "validation" && job.commands.length === 0,
+    // The code of a refused change is never run. An objection that a person has waived does not refuse it.
+    isRefused: ({ context, event }) => denies(applyWaivers(context.job, readResult(event).findings)),
+    setupFailed: ({ event }) => readResult(event).failed === true,
+    gateFailed: ({ context }) => context.gateFailed === true,
+    hasNoDiagnostics: ({ context: { job } }) =>
+      job.kind !== "gate" || job.task.diagnostics === undefined || job.settings.rulebook.rules.diagnostics === "off",
+    hasNoHiddenGate: ({ context: { job } }) => job.kind !== "gate" || job.task.hidden_gate === undefined,
+    // A change's failed gate is repeated by the orchestrator instead, which first stops the other gates.
+    validationFailedOnce: ({ context: { job, rerun, firstFailure, error } }) =>
+      job.kind === "validation" && rerun && firstFailure === undefined && error === undefined,
   },
 }).createMachine({
   id: "auditor",
-  context: ({ input }) => ({ ...input, findings: [], evidence: [], rerun: false }),
+  context: ({ input }) => ({ ...input, ...NOTHING_FOUND }),
   initial: "starting",
+  // A state whose `always` guard holds is left at once, and its step does not run.
   states: {
     starting: {
       always: [
-        { guard: "proposal", target: "judging" },
-        { guard: "validation", target: "gating" },
+        { guard: "isProposal", target: "judging" },
+        { guard: "hasNoCommands", target: "done" },
+        { guard: "isValidation", target: "preparing" },
         { target: "applying" },
       ],
     },
     applying: {
       invoke: {
-        src: "apply",
-        ...step,
+        ...invokeStep("apply"),
         onDone: [
-          { guard: "refused", target: "done", actions: ["record", "recordApplied"] },
-          { target: "judging", actions: ["record", "recordApplied"] },
+          { guard: "isRefused", target: "done", actions: recordIn("change") },
+          { target: "judging", actions: recordIn("change") },
         ],
       },
     },
     judging: {
       invoke: {
-        src: "judge",
-        ...step,
+        ...invokeStep("judge"),
         onDone: [
-          { guard: "refused", target: "done", actions: "record" },
-          { guard: "proposal", target: "done", actions: "record" },
-          { target: "gating", actions: "record" },
+          { guard: "isRefused", target: "done", actions: recordIn("change") },
+          { guard: "isProposal", target: "done", actions: recordIn("change") },
+          { target: "preparing", actions: recordIn("change") },
         ],
       },
     },
-    gating: { invoke: { src: "gate", ...step, onDone: { target: "done", actions: "record" } } },
+    preparing: {
+      invoke: {
+        ...invokeStep("prepare"),
+        onDone: [
+          { guard: "setupFailed", target: "releasing", actions: recordIn("commands") },
+          { guard: "isValidation", target: "validating" },
+          { target: "analysing" },
+        ],
+      },
+    },
+    // The tests are read before the gate, which runs the change's code and so could alter them.
+    analysing: { invoke: { ...invokeStep("analyse"), onDone: { target: "gating", actions: recordIn("tests") } } },
+    gating: {
+      invoke: {
+        ...invokeStep("runGate"),
+        onDone: { target: "restoring", actions: [recordIn("commands"), "recordGate"] },
+      },
+    },
+    restoring: { invoke: { ...invokeStep("restore"), onDone: { target: "diagnosing", actions: recordIn("tests") } } },
+    diagnosing: {
+      always: { guard: "hasNoDiagnostics", target: "hiddenGating" },
+      invoke: { ...invokeStep("diagnose"), onDone: { target: "hiddenGating", actions: recordIn("commands") } },
+    },
+    hiddenGating: {
+      always: [
+        { guard: "gateFailed", target: "releasing" },
+        { guard: "hasNoHiddenGate", target: "runningTrials" },
+      ],
+      invoke: {
+        ...invokeStep("runHiddenGate"),
+        onDone: { target: "runningTrials", actions: [recordIn("commands"), "recordGate"] },
+      },
+    },
+    runningTrials: {
+      always: { guard: "gateFailed", target: "releasing" },
+      invoke: { ...invokeStep("runTrials"), onDone: { target: "releasing", actions: recordIn("tests") } },
+    },
+    validating: {
+      invoke: { ...invokeStep("validate"), onDone: { target: "releasing", actions: recordIn("commands") } },
+    },
+    releasing: {
+      invoke: {
+        ...invokeStep("release"),
+        onDone: [{ guard: "validationFailedOnce", target: "preparing", actions: "startAgain" }, { target: "done" }],
+        onError: { target: "done", actions: "recordError" },
+      },
+    },
     done: { type: "final" },
   },
-  output: ({ context }) => resultOf(context),
+  output: ({ context }) => buildResult(context),
 });

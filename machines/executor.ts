@@ -1,20 +1,20 @@
-// One executor machine runs one phase of one attempt, and ends with its result.
+// An executor machine runs one phase of one attempt, and ends with its result.
+// The chart owns the order of the steps. Each step is a function in services/executor/steps.
 import { assign, fromPromise, setup } from "xstate";
 import { messageOf } from "../src/base/errors.js";
 import type { Outcome, PhaseJob, PhaseResult } from "../src/protocol/messages.js";
 
-/** The machine's hands, bound to its job. */
+export type ExecutorStep =
+  "lease" | "setUp" | "restoreWork" | "runAgent" | "runCommand" | "collectArtifacts" | "save" | "release";
+
+/** The fields that one step adds to the phase's result. */
+export type ExecutorStepResult = Partial<Omit<PhaseResult, "kind" | "account">>;
+
+/** The machine's access to the outside world, bound to one job. */
 export interface ExecutorServices {
-  /** Takes a checkout of the attempt's base, runs `setup`, and puts the attempt's work so far into it. */
-  prepare(): Promise<void>;
-  /** Runs the agent, or the task's `run` command, until the phase is over and no process of it is left. */
-  perform(): Promise<Pick<PhaseResult, "outcome" | "transcript" | "model" | "artifacts">>;
-  /** Saves what differs in the checkout under a ref, and returns the commit. */
-  capture(): Promise<string | null>;
-  /** Gives the checkout back, unless it holds work that is not saved (I8). */
-  release(): Promise<void>;
-  /** Whether the job was given up, which makes the other services end early. */
-  givenUp(): boolean;
+  runStep(step: ExecutorStep): Promise<ExecutorStepResult>;
+  /** Whether the job was stopped, which makes a step end early. */
+  isStopped(): boolean;
 }
 
 interface Context {
@@ -24,57 +24,69 @@ interface Context {
 }
 
 function toOutcome({ services }: Context, error: unknown): Outcome {
-  return services.givenUp() ? { kind: "stopped" } : { kind: "trouble", message: messageOf(error) };
+  return services.isStopped() ? { kind: "stopped" } : { kind: "trouble", message: messageOf(error) };
 }
 
-const service = <T>(use: (services: ExecutorServices) => Promise<T>) =>
-  fromPromise<T, ExecutorServices>(({ input }) => use(input));
-const input = ({ context }: { context: Context }): ExecutorServices => context.services;
+/** The part of an `invoke` that every step shares. `afterError` is the state that an error leads to. */
+function invokeStep(step: ExecutorStep, afterError: "saving" | "releasing") {
+  return {
+    src: "runStep",
+    input: ({ context }: { context: Context }) => ({ services: context.services, step }),
+    onError: { target: afterError, actions: "recordError" },
+  } as const;
+}
 
 export const executorMachine = setup({
   types: { context: {} as Context, input: {} as Omit<Context, "result">, output: {} as PhaseResult },
   actors: {
-    prepare: service((services) => services.prepare()),
-    perform: service((services) => services.perform()),
-    capture: service((services) => services.capture()),
-    release: service((services) => services.release()),
+    runStep: fromPromise<ExecutorStepResult, { services: ExecutorServices; step: ExecutorStep }>(({ input }) =>
+      input.services.runStep(input.step),
+    ),
   },
   actions: {
+    record: assign(({ context, event }) => ({
+      result: { ...context.result, ...(event.output as ExecutorStepResult) },
+    })),
     recordError: assign(({ context, event }) => ({
       result: { ...context.result, outcome: toOutcome(context, event.error) },
     })),
   },
-  guards: { reading: ({ context }) => ["propose", "review"].includes(context.job.phase) },
+  guards: {
+    isCommand: ({ context }) => context.job.task.run !== undefined,
+    // Whatever an agent writes while it proposes or reviews is thrown away.
+    isReadOnly: ({ context }) => context.job.phase === "propose" || context.job.phase === "review",
+  },
 }).createMachine({
   id: "executor",
   context: ({ input }) => ({ ...input, result: { outcome: { kind: "stopped" } } }),
-  initial: "preparing",
+  initial: "leasing",
+  // A state whose `always` guard holds is left at once, and its step does not run.
   states: {
-    preparing: {
-      invoke: { src: "prepare", input, onDone: "working", onError: { target: "releasing", actions: "recordError" } },
-    },
-    working: {
+    leasing: { invoke: { ...invokeStep("lease", "releasing"), onDone: "settingUp" } },
+    settingUp: { invoke: { ...invokeStep("setUp", "releasing"), onDone: "restoringWork" } },
+    restoringWork: {
       invoke: {
-        src: "perform",
-        input,
-        onDone: { target: "worked", actions: assign({ result: ({ event }) => event.output }) },
-        onError: { target: "worked", actions: "recordError" },
+        ...invokeStep("restoreWork", "releasing"),
+        onDone: [{ guard: "isCommand", target: "runningCommand" }, { target: "runningAgent" }],
       },
     },
-    // What an agent writes while it proposes or reviews is thrown away; all other work is saved, however the phase ended.
-    worked: { always: [{ guard: "reading", target: "releasing" }, { target: "capturing" }] },
-    capturing: {
-      invoke: {
-        src: "capture",
-        input,
-        onDone: {
-          target: "releasing",
-          actions: assign({ result: ({ context, event }) => ({ ...context.result, work: event.output }) }),
-        },
-        onError: { target: "releasing", actions: "recordError" },
-      },
+    // From here on the checkout may hold new work, so it is saved even after an error (I8).
+    runningAgent: {
+      invoke: { ...invokeStep("runAgent", "saving"), onDone: { target: "collectingArtifacts", actions: "record" } },
     },
-    releasing: { invoke: { src: "release", input, onDone: "done", onError: "done" } },
+    runningCommand: {
+      invoke: { ...invokeStep("runCommand", "saving"), onDone: { target: "collectingArtifacts", actions: "record" } },
+    },
+    collectingArtifacts: {
+      always: { guard: "isReadOnly", target: "releasing" },
+      invoke: { ...invokeStep("collectArtifacts", "saving"), onDone: { target: "saving", actions: "record" } },
+    },
+    saving: {
+      always: { guard: "isReadOnly", target: "releasing" },
+      invoke: { ...invokeStep("save", "releasing"), onDone: { target: "releasing", actions: "record" } },
+    },
+    // The result is complete by now, so an error here does not change it.
+    releasing: { invoke: { ...invokeStep("release", "releasing"), onDone: "done", onError: "done" } },
     done: { type: "final" },
   },
   output: ({ context }) => ({ kind: "phase", account: context.job.account, ...context.result }),

@@ -1,4 +1,4 @@
-// Carries out the trials of src/integrity, each in a clean checkout of its own.
+// Runs the trials of src/integrity, each in a clean checkout of its own.
 import type { Edits } from "../../src/integrity/files.js";
 import type { TrialResult, TrialRunner } from "../../src/integrity/trials/runner.js";
 import type { Change } from "../../src/model/change.js";
@@ -9,14 +9,14 @@ import { editTree } from "../git/edit-tree.js";
 import { type Commit, commitTree } from "../git/objects.js";
 import { type CommandResult, type GateSetting, inCleanCheckout, passed } from "./gates.js";
 
-/** A change, applied. */
+/** A change that has been applied to the head. */
 export interface Candidate {
   commit: Commit;
   parentTree: string;
   changes: Change[];
 }
 
-function outcomeOf(ran: CommandResult): TrialResult {
+function toTrialResult(ran: CommandResult): TrialResult {
   return { ...readTestResults(ran.ending.output), green: passed(ran), output: ran.ending.output };
 }
 
@@ -29,11 +29,11 @@ export function createTrialRunner(
   evidence: Evidence[],
 ): TrialRunner {
   const { git } = setting.workspace.repository;
-  const own = outcomeOf(gate);
+  const own = toTrialResult(gate);
   const command = own.verbosePrefix + task.gate;
   const tried = new Map<string, CommandResult>([[`${candidate.commit.tree} 1 ${task.gate}`, gate]]);
 
-  async function attempt(kind: string, text: string, edits: Edits, turn: number): Promise<CommandResult> {
+  async function runTrial(kind: string, text: string, edits: Edits, turn: number): Promise<CommandResult> {
     const tree = await editTree(git, candidate.parentTree, candidate.commit.tree, edits);
     const key = `${tree} ${turn} ${text}`;
     let ran = tried.get(key);
@@ -53,8 +53,8 @@ export function createTrialRunner(
 
   return {
     gate: own,
-    run: async (kind, edits, again) => outcomeOf(await attempt(kind, command, edits, again ? 2 : 1)),
+    run: async (kind, edits, again) => toTrialResult(await runTrial(kind, command, edits, again ? 2 : 1)),
     hiddenPasses: async (edits) =>
-      task.hidden_gate === undefined || passed(await attempt("old_tests", task.hidden_gate, edits, 1)),
+      task.hidden_gate === undefined || passed(await runTrial("old_tests", task.hidden_gate, edits, 1)),
   };
 }

@@ -20,10 +20,6 @@ export interface PhaseEnding {
   model?: string;
 }
 
-export function runPhase(job: PhaseJob, place: LaunchOptions, ports: SessionPorts): Promise<PhaseEnding> {
-  return job.task.run === undefined ? runAgent(job, place, ports) : runCommand(job, job.task.run, place);
-}
-
 export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: SessionPorts): Promise<PhaseEnding> {
   const name = job.task.agent ?? "";
   const agent = agentNamed(job.settings, name);
@@ -62,7 +58,7 @@ export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: Sessi
   };
 }
 
-async function runCommand(job: PhaseJob, command: string, place: LaunchOptions): Promise<PhaseEnding> {
+export async function runCommand(job: PhaseJob, command: string, place: LaunchOptions): Promise<PhaseEnding> {
   const ending = await runShell(command, place);
   const { output } = ending;
   if (place.signal.aborted) return { outcome: { kind: "stopped" }, output };

@@ -26,7 +26,7 @@ function rulesFor({ rulebook }: Settings, base: string, aside: readonly string[]
 }
 
 /** Takes stock of a prepared checkout. Whatever differs from this later is the job's work. */
-export async function beforeWork(checkout: Checkout, job: PhaseJob, baseTree: string): Promise<Unsaved> {
+export async function recordBaseline(checkout: Checkout, job: PhaseJob, baseTree: string): Promise<Unsaved> {
   const { git } = checkout.repository;
   const { run, id, task, base, settings } = job;
   const extras = extrasOf(settings).map(asBytes);

@@ -65,21 +65,23 @@ export function executorServices(world, process, job, link) {
     return report(behaviour === "blocked" ? "BLOCKED" : "PASS", behaviour === "forgets evidence" ? "" : "ok");
   }
 
-  return {
-    async prepare() {
-      referee.started(job, process);
-      work = repository.latestWork(job);
-    },
-    async perform() {
-      await process.sleep(world.random(60));
-      link.signal.throwIfAborted();
-      referee.performs(job);
-      const outcome = await { propose, review, execute, evidence: () => report("PASS") }[job.phase]();
-      link.signal.throwIfAborted();
-      return { outcome };
-    },
-    capture: () => world.effect(process, () => work),
-    release: async () => referee.ended(job, process),
-    givenUp: () => link.signal.aborted,
+  async function runAgent() {
+    await process.sleep(world.random(60));
+    link.signal.throwIfAborted();
+    referee.performs(job);
+    const outcome = await { propose, review, execute, evidence: () => report("PASS") }[job.phase]();
+    link.signal.throwIfAborted();
+    return { outcome };
+  }
+
+  // The steps that are not listed have nothing to do in the model.
+  const steps = {
+    lease: () => referee.started(job, process),
+    restoreWork: () => void (work = repository.latestWork(job)),
+    runAgent,
+    runCommand: runAgent,
+    save: () => world.effect(process, () => ({ work })),
+    release: () => referee.ended(job, process),
   };
+  return { runStep: async (step) => (await steps[step]?.()) ?? {}, isStopped: () => link.signal.aborted };
 }

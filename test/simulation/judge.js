@@ -9,39 +9,43 @@ function judgeAction({ parameters }) {
   return parameters === "delicate" ? [{ ...deny("careful"), severity: "escalate" }] : [];
 }
 
-export function auditorHands(world, process) {
+export function createSimulatedAuditor(world, process) {
   const { repository, referee } = world;
 
   function servicesFor(job, link) {
     let candidate = job.head;
     let paths = [];
-    return {
-      async apply() {
-        const parent = job.ahead.reduce((onto, work) => repository.apply(onto, work) ?? onto, job.head);
-        const parent_tree = repository.read(parent).tree;
-        candidate = job.work === null ? parent : repository.apply(parent, job.work);
-        if (candidate === undefined) return { parent_tree, paths, findings: [deny("conflict")] };
-        if (job.work !== null) paths = repository.changed(candidate);
-        return { parent_tree, tree: repository.read(candidate).tree, paths, findings: [] };
-      },
-      async judge() {
-        if (job.kind === "proposal") return { findings: job.proposal.proposed_actions.flatMap(judgeAction) };
-        return { findings: paths.length === 0 && !job.task.allow_empty ? [deny("empty")] : [] };
-      },
-      async gate() {
-        await process.sleep(world.random(60));
-        return world.effect(process, () => {
-          const { files, tree } = repository.read(candidate);
-          const task = job.task?.id;
-          const flakes = files[`${task}/main`] === "flaky" && world.countOf(`flake ${task}`) === 0;
-          const green = isGreen(files) && !flakes && !(job.criteria && "lockfile" in files);
-          if (green) referee.gated(task, tree);
-          const evidence = [{ kind: "gate", command: "gate", exit: green ? 0 : 1, output: "0", tree, ms: 1 }];
-          return { findings: green ? [] : [deny("gate")], evidence, rerun: !green };
-        });
-      },
-      givenUp: () => link.signal.aborted,
-    };
+
+    function apply() {
+      const parent = job.ahead.reduce((onto, work) => repository.apply(onto, work) ?? onto, job.head);
+      const parent_tree = repository.read(parent).tree;
+      candidate = job.work === null ? parent : repository.apply(parent, job.work);
+      if (candidate === undefined) return { applied: { parent_tree, paths }, findings: [deny("conflict")] };
+      if (job.work !== null) paths = repository.changed(candidate);
+      return { applied: { parent_tree, tree: repository.read(candidate).tree, paths } };
+    }
+
+    function judge() {
+      if (job.kind === "proposal") return { findings: job.proposal.proposed_actions.flatMap(judgeAction) };
+      return { findings: paths.length === 0 && !job.task.allow_empty ? [deny("empty")] : [] };
+    }
+
+    async function runGate() {
+      await process.sleep(world.random(60));
+      return world.effect(process, () => {
+        const { files, tree } = repository.read(candidate);
+        const task = job.task?.id;
+        const flakes = files[`${task}/main`] === "flaky" && world.countOf(`flake ${task}`) === 0;
+        const green = isGreen(files) && !flakes && !(job.criteria && "lockfile" in files);
+        if (green) referee.gated(task, tree);
+        const evidence = [{ kind: "gate", command: "gate", exit: green ? 0 : 1, output: "0", tree, ms: 1 }];
+        return { findings: green ? [] : [deny("gate")], evidence, failed: !green, rerun: !green };
+      });
+    }
+
+    // The steps that are not listed have nothing to do in the model.
+    const steps = { apply, judge, runGate, validate: runGate };
+    return { runStep: async (step) => (await steps[step]?.()) ?? {}, isStopped: () => link.signal.aborted };
   }
 
   return { servicesFor, judgeCall: async ({ action }) => judgeAction(action) };

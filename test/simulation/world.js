@@ -8,7 +8,7 @@ import { BadInput } from "../../dist/src/base/errors.js";
 import { NO_EVENTS, seal, unseal } from "../../dist/src/events/chain.js";
 import { isFinished, isLive } from "../../dist/src/state/state.js";
 import { executorServices } from "./agent.js";
-import { auditorHands, ownWork } from "./judge.js";
+import { createSimulatedAuditor, ownWork } from "./judge.js";
 import { Network, Process } from "./network.js";
 import { decisionOf } from "./people.js";
 import { runStarted } from "./plan.js";
@@ -95,8 +95,8 @@ export class World {
     process?.run(() => orchestrator.submit({ type: "decision", decision: decisionOf(this, decision) }).catch(() => {}));
   }
 
-  /** The run has come to rest, and nobody drives it. */
-  #morning() {
+  /** Applies a person's next decision to a run that has ended or waits, and that no orchestrator drives. */
+  #decideUnattended() {
     const decision = this.scenario.mornings[this.countOf("morning")];
     if (!decision) return void (this.#over = true);
     try {
@@ -105,7 +105,7 @@ export class World {
     } catch (error) {
       if (!(error instanceof BadInput)) this.referee.violation ??= error;
     }
-    if (isFinished(this.state)) this.#morning();
+    if (isFinished(this.state)) this.#decideUnattended();
     else this.#startAll();
   }
 
@@ -147,7 +147,7 @@ export class World {
     const worker =
       role === "executor"
         ? startExecutor(process, (job, link) => executorServices(this, process, job, link))
-        : startAuditor(process, auditorHands(this, process));
+        : startAuditor(process, createSimulatedAuditor(this, process));
     this.#workers[role].push({ process, worker });
   }
 
@@ -168,7 +168,7 @@ export class World {
       if (this.#leader !== leader) return;
       this.#leader = undefined;
       if (error) return this.#lead(true);
-      if (isFinished(this.state) || this.state.phase === "waiting") this.#morning();
+      if (isFinished(this.state) || this.state.phase === "waiting") this.#decideUnattended();
       else this.#startAll();
     };
     const first = [{ type: this.state.seq === 1 || (survivors && isLive(this.state)) ? "tick" : "resume" }];

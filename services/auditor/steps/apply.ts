@@ -1,0 +1,51 @@
+import type { AuditStepResult } from "../../../machines/auditor.js";
+import { some } from "../../../src/base/text/clip.js";
+import { type Finding, deny } from "../../../src/model/findings.js";
+import { jobRef } from "../../../src/model/refs.js";
+import type { GateJob } from "../../../src/protocol/messages.js";
+import { changesBetween, patchOf } from "../../git/changes.js";
+import { applyWork, readCommit } from "../../git/objects.js";
+import { pickWork } from "../../git/pick.js";
+import { unfitToLand } from "../../git/secrets-in-change.js";
+import { learnSecrets } from "../../secrets/load.js";
+import { type AuditContext, getAuditJob } from "../context.js";
+
+/** Applies the change on top of the head and the changes ahead of it in the queue. A conflict is a finding. */
+export async function applyChange(audit: AuditContext): Promise<AuditStepResult> {
+  const { workspace } = audit;
+  const { git } = workspace.repository;
+  const job = getAuditJob(audit, "gate");
+  const { head, ahead, work } = job;
+  const applyTo = job.transplanted ? pickWork : applyWork;
+
+  await workspace.fetch([head, ...ahead, ...(work === null ? [] : [work])]);
+  let parent = await readCommit(git, head);
+  for (const other of ahead) {
+    // A change that does not apply will be refused, so the next one is applied without it.
+    const stacked = await applyTo(git, parent, other);
+    if ("commit" in stacked) parent = stacked.commit;
+  }
+  const merged = work === null ? { commit: parent } : await applyTo(git, parent, work);
+  if ("conflicts" in merged) {
+    return { applied: { parent_tree: parent.tree, paths: [] }, findings: [describeConflict(job, merged.conflicts)] };
+  }
+
+  const { commit } = merged;
+  if (commit.id !== work && commit.id !== head) await workspace.publish(jobRef(job.run, job.id), commit.id);
+  const changes = await changesBetween(git, parent.tree, commit.tree);
+  await learnSecrets(job.settings, workspace.repository.root);
+  audit.candidate = { commit, parentTree: parent.tree, changes };
+  const patch = await workspace.blobs.put(patchOf(changes));
+  return {
+    applied: { parent_tree: parent.tree, tree: commit.tree, paths: changes.map(({ path }) => path), patch },
+    findings: await unfitToLand(git, parent.tree, changes),
+  };
+}
+
+function describeConflict({ transplanted }: GateJob, paths: string[]): Finding {
+  const message = `${transplanted ? "The new base or another task" : "Another task"} changed ${some(paths)} in the meantime. Make the change again on the new files, keeping theirs.`;
+  return deny("conflict", message, {
+    expected: "a change that applies to the run branch",
+    actual: `conflicts in ${some(paths, 40)}`,
+  });
+}

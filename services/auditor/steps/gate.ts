@@ -1,0 +1,15 @@
+import type { AuditStepResult } from "../../../machines/auditor.js";
+import { present } from "../../../src/base/errors.js";
+import { type AuditContext, getAuditJob, getProduct } from "../context.js";
+import { judgeCommands } from "../gates.js";
+
+export async function runTaskGate(audit: AuditContext): Promise<AuditStepResult> {
+  const { task } = getAuditJob(audit, "gate");
+  audit.gate = await getProduct(audit, "gateCheckout").run("gate", task.gate);
+  return judgeCommands([audit.gate], audit.timeout);
+}
+
+export async function runHiddenGate(audit: AuditContext): Promise<AuditStepResult> {
+  const command = present(getAuditJob(audit, "gate").task.hidden_gate, "the hidden gate");
+  return judgeCommands([await getProduct(audit, "gateCheckout").run("hidden_gate", command)], audit.timeout);
+}

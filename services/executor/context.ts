@@ -1,0 +1,33 @@
+// What the steps of one executor job share.
+import { present } from "../../src/base/errors.js";
+import type { BriefExtras } from "../../src/briefs/brief.js";
+import type { PhaseJob } from "../../src/protocol/messages.js";
+import type { Lease } from "../checkouts/pool.js";
+import { placeIn } from "../checkouts/setup.js";
+import type { LaunchOptions } from "../process/launch.js";
+import type { Link } from "../worker/worker.js";
+import type { Workspace } from "../worker/workspace.js";
+
+export interface PhaseContext {
+  workspace: Workspace;
+  job: PhaseJob;
+  link: Link;
+  /** `lease` leaves the checkout, and the commit that holds the attempt's work so far. */
+  lease?: Lease;
+  earlierWork: string | null;
+  /** `setUp` leaves the tree of the attempt's base, and the repository's instructions for agents. */
+  baseTree?: string;
+  instructions?: BriefExtras["instructions"];
+  /** `restoreWork` sets this when the agent continues from earlier work. */
+  resumed: boolean;
+}
+
+export function getLease({ lease }: PhaseContext): Lease {
+  return present(lease, "the checkout");
+}
+
+/** Returns the options for starting a process in the job's checkout. */
+export function getLaunchOptions(phase: PhaseContext): LaunchOptions {
+  const { job, link } = phase;
+  return placeIn(getLease(phase).checkout, job, job.task.timeout, link.signal);
+}

@@ -1,0 +1,54 @@
+// The steps that do the task's work. Each ends when the phase is over and none of its processes is left.
+import type { ExecutorStepResult } from "../../../machines/executor.js";
+import { present } from "../../../src/base/errors.js";
+import { LIMITS } from "../../../src/base/limits.js";
+import { clip } from "../../../src/base/text/clip.js";
+import type { BriefExtras } from "../../../src/briefs/brief.js";
+import { placeArtifacts } from "../../checkouts/artifacts.js";
+import { changesBetween, patchOf } from "../../git/changes.js";
+import { type PhaseEnding, runAgent, runCommand } from "../../harnesses/phase.js";
+import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
+import { answerFromPlan } from "../questions.js";
+
+export function runTaskAgent(phase: PhaseContext): Promise<ExecutorStepResult> {
+  const { workspace, job, link, resumed, instructions } = phase;
+  return runInCheckout(phase, async () =>
+    runAgent(job, getLaunchOptions(phase), {
+      extras: {
+        resumed,
+        instructions,
+        previous: await readPreviousAttempt(phase),
+        ...(await readReviewedChange(phase)),
+      },
+      call: (call, until) => link.call(call, until),
+      answer: (question, until) => answerFromPlan(workspace, job, link, { question, until }),
+    }),
+  );
+}
+
+export function runTaskCommand(phase: PhaseContext): Promise<ExecutorStepResult> {
+  const { job } = phase;
+  return runInCheckout(phase, () => runCommand(job, present(job.task.run, "the command"), getLaunchOptions(phase)));
+}
+
+/** Gives the checkout the artifacts that the job needs, calls `run`, and stores its output as the transcript. */
+async function runInCheckout(phase: PhaseContext, run: () => Promise<PhaseEnding>): Promise<ExecutorStepResult> {
+  const { blobs } = phase.workspace;
+  await placeArtifacts(getLease(phase).checkout.git, phase.job.artifacts, blobs);
+  const { output, ...ending } = await run();
+  return { ...ending, transcript: output === "" ? undefined : await blobs.put(output) };
+}
+
+async function readPreviousAttempt({ workspace, job }: PhaseContext): Promise<BriefExtras["previous"]> {
+  if (!job.previous) return undefined;
+  const { base, commit } = job.previous;
+  await workspace.fetch([commit]);
+  const changes = await changesBetween(workspace.repository.git, base, commit);
+  return { commit, patch: clip(patchOf(changes), LIMITS.briefPatchChars) };
+}
+
+async function readReviewedChange({ workspace, job }: PhaseContext): Promise<Pick<BriefExtras, "diff" | "paths">> {
+  if (job.subject !== "result") return {};
+  const changes = job.work === null ? [] : await changesBetween(workspace.repository.git, job.base, job.work);
+  return { diff: clip(patchOf(changes), LIMITS.reviewPatchChars), paths: changes.map(({ path }) => path) };
+}
