@@ -16,7 +16,11 @@ function signalOf({ type, data }: Draft): Signal {
 export const chartSetup = {
   types: { events: {} as Signal },
   guards: { outcome: ({ event }: { event: Signal }, wanted: string): boolean => event.outcome === wanted },
+  actions: { keepState: (): void => {} },
 };
+
+/** A transition that keeps the state. It needs an action that does nothing, or XState's `can` would refuse it. */
+export const KEEP_STATE = { actions: "keepState" } as const;
 
 /** A transition that is taken when the event has this outcome. */
 export function when<const Target extends string>(

@@ -1,12 +1,12 @@
-// evolve(state, event) → state. The machines say what may follow; `evolve/` records what the events say.
+// `evolve` applies one event to the state. The charts say whether the event may follow, and the reducers record it.
 import { DamagedLog } from "../../src/events/chain.js";
-import type { Draft, Event } from "../../src/events/schema.js";
+import type { Draft, Event, EventType } from "../../src/events/schema.js";
 import { changedRun, changedTask } from "../../src/state/copies.js";
 import type { QueuePhase, RunPhase, RunState, TaskPhase, TaskState } from "../../src/state/state.js";
 import { rowNamed } from "../../src/state/table.js";
-import { withTask } from "./evolve/indexes.js";
-import { recordRun, started } from "./evolve/run-record.js";
-import { recordTask } from "./evolve/task-record.js";
+import { replaceTask } from "./evolve/indexes.js";
+import { REDUCERS, type Reducers } from "./evolve/reducers.js";
+import { createRunState } from "./evolve/run.js";
 import { landingChart } from "./landing.js";
 import { runChart } from "./run.js";
 import { taskChart } from "./task.js";
@@ -17,7 +17,7 @@ interface Phases {
   task?: TaskPhase;
 }
 
-function phasesAfter(state: RunState, event: Draft): Phases | undefined {
+function findNextPhases(state: RunState, event: Draft): Phases | undefined {
   if (event.task === undefined) {
     const run = runChart.next(state.phase, event);
     return run && { run, queue: state.queue.phase };
@@ -30,24 +30,26 @@ function phasesAfter(state: RunState, event: Draft): Phases | undefined {
 
 /** Whether the machines let this event follow. */
 export function can(state: RunState, event: Draft): boolean {
-  return phasesAfter(state, event) !== undefined;
+  return findNextPhases(state, event) !== undefined;
 }
 
 export function evolve(state: RunState | undefined, event: Event): RunState {
   if (state === undefined) {
-    if (event.type === "run.started") return started(event);
+    if (event.type === "run.started") return createRunState(event);
     throw new DamagedLog(event.seq, "a log must begin with run.started");
   }
-  const phases = event.type === "run.started" ? undefined : phasesAfter(state, event);
+  const phases = event.type === "run.started" ? undefined : findNextPhases(state, event);
   if (!phases) throw new DamagedLog(event.seq, `${event.type} cannot follow the events before it`);
 
+  const reducers = REDUCERS[event.type] as Reducers<EventType>;
   const before = event.task === undefined ? undefined : rowNamed(state.tasks, event.task);
-  const task = before && recordTask(before, event);
-  const next = task ? withTask(state, inPhase(task, phases.task)) : state;
+  const task = before && reducers.task ? reducers.task(before, event) : before;
+  const next = task ? replaceTask(state, setPhase(task, phases.task)) : state;
   const queue = next.queue.phase === phases.queue ? next.queue : { ...next.queue, phase: phases.queue };
-  return recordRun(changedRun(next, { seq: event.seq, hash: event.hash, phase: phases.run, queue }), event);
+  const after = changedRun(next, { seq: event.seq, hash: event.hash, phase: phases.run, queue });
+  return reducers.run ? reducers.run(after, event) : after;
 }
 
-function inPhase(task: TaskState, phase = task.phase): TaskState {
+function setPhase(task: TaskState, phase = task.phase): TaskState {
   return task.phase === phase ? task : changedTask(task, { phase });
 }

@@ -5,7 +5,7 @@ import type { Action } from "../../src/model/agent-output.js";
 import { type Settings, agentNamed } from "../../src/model/settings.js";
 import { DEFAULT_TIMEOUT, type Task, timeoutMs, withoutHiddenGate } from "../../src/model/task.js";
 import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../src/protocol/messages.js";
-import { type RunState, type TaskState, attemptOf, taskOf, tasksOf } from "../../src/state/state.js";
+import { type RunState, type TaskState, attemptOf, findFreeSlot, taskOf, tasksOf } from "../../src/state/state.js";
 import { findAssignee } from "./assignee.js";
 import { SOLE_ACCOUNT, freeAccount } from "./decide/accounts.js";
 import { subjectOf } from "./decide/reviews.js";
@@ -64,11 +64,8 @@ export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
 }
 
 function criteriaOrder(state: RunState): Pick<ValidationJob, "head" | "commands" | "criteria" | "slot"> {
-  const taken = state.active.map((id) => attemptOf(taskOf(state, id)).slot);
-  let slot = 0;
-  while (taken.includes(slot)) slot++;
   const head = present(state.criteria.due[0], "the head to check");
-  return { head, commands: state.plan.kill_criteria ?? [], criteria: true, slot };
+  return { head, commands: state.plan.kill_criteria ?? [], criteria: true, slot: findFreeSlot(state) };
 }
 
 /** Nobody reported on supplied work, so no report can misstate it. */

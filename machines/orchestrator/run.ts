@@ -1,6 +1,6 @@
 import { setup } from "xstate";
 import type { RunPhase } from "../../src/state/state.js";
-import { chartOf, chartSetup, when } from "./chart.js";
+import { KEEP_STATE, chartOf, chartSetup, when } from "./chart.js";
 
 const steered = { "run.reopened": "running", "run.cancelled": "running" } as const;
 
@@ -8,6 +8,21 @@ const steered = { "run.reopened": "running", "run.cancelled": "running" } as con
 export const runMachine = setup(chartSetup).createMachine({
   id: "run",
   initial: "running",
+  // These may happen in any state, and change none.
+  on: {
+    "config.reloaded": KEEP_STATE,
+    "limits.changed": KEEP_STATE,
+    "budget.blind": KEEP_STATE,
+    "run.resting": KEEP_STATE,
+    "account.resting": KEEP_STATE,
+    "account.rested": KEEP_STATE,
+    "run.forked": KEEP_STATE,
+    "plan.approved": KEEP_STATE,
+    "plan.pinned": KEEP_STATE,
+    "plan.amended": KEEP_STATE,
+    "criteria.started": KEEP_STATE,
+    "criteria.finished": KEEP_STATE,
+  },
   states: {
     running: {
       on: {

@@ -1,6 +1,6 @@
 import { setup } from "xstate";
 import type { TaskPhase } from "../../src/state/state.js";
-import { chartOf, chartSetup, when } from "./chart.js";
+import { KEEP_STATE, chartOf, chartSetup, when } from "./chart.js";
 
 const attemptEnds = {
   "attempt.failed": [when("retry", "pending"), when("failed", "failed"), when("blocked", "blocked")],
@@ -30,6 +30,14 @@ function agentAtWork<const Phase extends TaskPhase>(phase: Phase) {
 export const taskMachine = setup(chartSetup).createMachine({
   id: "task",
   initial: "pending",
+  // These may happen in any state, and change none.
+  on: {
+    "task.authorised": KEEP_STATE,
+    "task.told": KEEP_STATE,
+    "amendment.suggested": KEEP_STATE,
+    "amendment.accepted": KEEP_STATE,
+    "work.kept": KEEP_STATE,
+  },
   states: {
     pending: {
       on: {

@@ -226,6 +226,14 @@ export function attemptOf(task: TaskState): Attempt {
   return present(task.attempt, `the attempt of task ${task.id}`);
 }
 
+/** Returns the lowest slot number that no active task holds. */
+export function findFreeSlot(state: RunState): number {
+  const taken = state.active.map((id) => attemptOf(taskOf(state, id)).slot);
+  let slot = 0;
+  while (taken.includes(slot)) slot++;
+  return slot;
+}
+
 export function isFinished({ phase }: RunState): boolean {
   return phase === "done" || phase === "gaps" || phase === "cancelled";
 }

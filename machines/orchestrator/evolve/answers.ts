@@ -5,7 +5,7 @@ import type { Answer } from "../../../src/protocol/messages.js";
 
 const TOLD = "A message from the person in charge of this run:";
 
-export function answerOf(event: Event<"action.audited" | "question.answered" | "usage.recorded">): Answer {
+export function readAnswer(event: Event<"action.audited" | "question.answered" | "usage.recorded">): Answer {
   if (event.type === "usage.recorded") return { allow: true, text: "", stop: false };
   const { told } = event.data;
   const answer = plainAnswer(event);

@@ -20,7 +20,7 @@ function listed<T>(list: readonly T[], item: T, wanted: boolean): readonly T[] {
 }
 
 /** The state with one task replaced. */
-export function withTask(state: RunState, task: TaskState): RunState {
+export function replaceTask(state: RunState, task: TaskState): RunState {
   const before = rowAt(state.tasks, task.position);
   const next = changedRun(state, { tasks: withRow(state.tasks, task.position, task) });
   if (before?.phase === task.phase) return next;
@@ -38,7 +38,7 @@ export function withTask(state: RunState, task: TaskState): RunState {
 }
 
 /** The state with another list of tasks. */
-export function withTasks(state: RunState, list: readonly TaskState[]): RunState {
+export function replaceTasks(state: RunState, list: readonly TaskState[]): RunState {
   const rows = list.map((task, position) => ({ ...task, position }));
   const next = { ...state, tasks: tableOf(rows), dependents: dependentsOf(rows.map(({ spec }) => spec)) };
   const among = (ids: readonly string[], phases: Set<TaskPhase>): string[] => {

@@ -12,7 +12,7 @@ function rowOf(event: Spends): Spending {
 }
 
 /** A task or the run, with an event's tokens, cost or time added. */
-export function withUsage<T extends { usage: Totals; spending: readonly Spending[] }>(holder: T, event: Spends): T {
+export function addUsage<T extends { usage: Totals; spending: readonly Spending[] }>(holder: T, event: Spends): T {
   const row = rowOf(event);
   const { spending } = holder;
   const same = spending.find((one) =>

@@ -1,0 +1,37 @@
+// Reducers for people's decisions about the whole run.
+import type { Event } from "../../../src/events/schema.js";
+import { runRefs } from "../../../src/model/refs.js";
+import { type RunState, type TaskState, tasksOf } from "../../../src/state/state.js";
+import { UNCHECKED } from "./criteria.js";
+import { replaceTasks } from "./indexes.js";
+
+/** Gives the run its new id. People's approvals are dropped, because they were given for the other run. */
+export function recordFork(state: RunState, { run, data }: Event<"run.forked">): RunState {
+  const renameRef = (ref: string): string => ref.replace(runRefs(data.from), runRefs(run));
+  const tasks = tasksOf(state).map((task): TaskState => {
+    const lapsed = { ...task, authorised: undefined, kept: task.kept.map(renameRef) };
+    if (!task.attempt) return lapsed;
+    const attempt = { ...task.attempt, launch: undefined, granted: undefined, waived: undefined };
+    const regate = task.phase === "validating" && task.attempt.waived !== undefined;
+    return regate ? { ...lapsed, job: null, attempt: { ...attempt, gate: undefined } } : { ...lapsed, attempt };
+  });
+  const started = { ...state.started, flags: { ...state.started.flags, ledger: undefined } };
+  const keeping = state.keeping.map((order) => ({ ...order, ref: renameRef(order.ref) }));
+  const transplanted = state.transplanted || data.onto !== undefined;
+  return replaceTasks({ ...state, run, started, keeping, transplanted }, tasks);
+}
+
+function clearWait(state: RunState): RunState {
+  return { ...state, reason: undefined, rest: undefined, validation: { ...state.validation, job: null } };
+}
+
+export function recordReopenedRun(state: RunState): RunState {
+  const { criteria } = state;
+  const lifted = criteria.findings.length > 0 ? { ...UNCHECKED, stale: true } : criteria;
+  return { ...(state.phase === "halted" ? state : clearWait(state)), criteria: lifted };
+}
+
+export function recordCancellation(state: RunState, event: Event<"run.cancelled">): RunState {
+  const cancelled = { seq: event.seq, ...event.data };
+  return { ...clearWait(state), cancelled, criteria: { ...state.criteria, due: [], job: null } };
+}

@@ -1,0 +1,55 @@
+// Finds what keeps a task from starting. The scheduler obeys the answer, and the status shows it.
+import { overlap } from "../base/paths/overlap.js";
+import { spentBudget } from "./budget.js";
+import { type RunState, type TaskState, taskOf } from "./state.js";
+
+export type StartBlocker =
+  /** These tasks must be done first. */
+  | { kind: "needs"; tasks: string[] }
+  /** This active task may change the same files. */
+  | { kind: "overlap"; task: string }
+  /** A fork carried both tasks' work over, and this one's landed first. */
+  | { kind: "forkOrder"; task: string }
+  | { kind: "cancelled" | "criteriaFailed" | "budgetSpent" | "notRunning" | "criteriaDue" | "noFreeSlot" };
+
+/** Whether the blocker comes from the run rather than from the task, so that no other task can start either. */
+export function blocksEveryTask({ kind }: StartBlocker): boolean {
+  return kind !== "needs" && kind !== "overlap" && kind !== "forkOrder";
+}
+
+/**
+ * Returns the first reason why a pending or approved task cannot start, or undefined if it can.
+ * A caller that knows the task's needs to be done passes an empty `needs`.
+ */
+export function findStartBlocker(
+  state: RunState,
+  task: TaskState,
+  needs: readonly string[] = task.spec.needs,
+): StartBlocker | undefined {
+  const open = needs.filter((id) => taskOf(state, id).phase !== "done");
+  if (open.length > 0) return { kind: "needs", tasks: open };
+  if (state.cancelled) return { kind: "cancelled" };
+  if (state.criteria.findings.length > 0) return { kind: "criteriaFailed" };
+  if (spentBudget(state)) return { kind: "budgetSpent" };
+  if (state.phase !== "running") return { kind: "notRunning" };
+  if (state.criteria.due.length > 0) return { kind: "criteriaDue" };
+  if (state.active.length >= state.settings.concurrency) return { kind: "noFreeSlot" };
+  return findOverlap(state, task) ?? findForkOrder(state, task);
+}
+
+function findOverlap(state: RunState, { spec: { files } }: TaskState): StartBlocker | undefined {
+  if (files === undefined) return undefined;
+  const task = state.active.find((id) => {
+    const others = taskOf(state, id).spec.files;
+    return others !== undefined && overlap(files, others);
+  });
+  return task === undefined ? undefined : { kind: "overlap", task };
+}
+
+/** Work that a fork carried over starts in the order in which it landed, as far as the tasks' needs allow. */
+function findForkOrder(state: RunState, { supplied }: TaskState): StartBlocker | undefined {
+  const earlier = supplied?.after === undefined ? undefined : taskOf(state, supplied.after);
+  if (earlier?.phase !== "pending" || earlier.supplied?.origin !== "fork") return undefined;
+  const mayStillStart = state.active.length > 0 || state.ready.includes(earlier.position);
+  return mayStillStart ? { kind: "forkOrder", task: earlier.id } : undefined;
+}
