@@ -1,4 +1,4 @@
-// Reads a change before any gate runs: what it costs the tests on its face, and which trials it calls for.
+// Analyses a change before any gate runs. It finds what the tests have visibly lost, and which trials are needed.
 import { tokenize } from "../languages/engine/tokens.js";
 import { languageOf } from "../languages/index.js";
 import { javascript } from "../languages/javascript.js";
@@ -31,7 +31,7 @@ import { unmarked } from "./unmarked.js";
 
 export interface Suspect {
   file: ChangedFile;
-  /** The added line that raised the doubt. */
+  /** The line that made the file suspect. */
   line?: string;
 }
 
@@ -48,9 +48,9 @@ export interface ChangeAnalysis {
   rewritten: number;
   /** Puts back the existing tests and fixtures. */
   oldTests: Edits;
-  /** Takes out the new ones. */
+  /** Removes the new tests and fixtures. */
   noNewTests: Edits;
-  /** The changed files that may have altered what the old tests check. Without any, those need no trial. */
+  /** The changed files that may have altered what the old tests check. If there are none, the old tests are not run. */
   touched: string[];
   oldTestConfig: Edits;
   /** Changes that could keep a failing test from failing the gate. */
@@ -170,7 +170,7 @@ function analyseInline(analysis: ChangeAnalysis, { file, old, now }: Pair, renam
   const unchanged = !old || old.regions.length === 0 || (now !== undefined && onlyGainedCases(old, now));
   if (examples !== undefined || !unchanged) analysis.touched.push(path);
   if (!old || unchanged) return;
-  // Tests that went along with their code, unchanged, cannot be put back without it.
+  // Tests that moved unchanged to another file together with their code cannot be put back without that code.
   const others = analysis.after.filter((suite) => roleOf(suite.path) === "source");
   const texts = new Set(others.flatMap(({ cases }) => cases.map(({ text }) => text)));
   const moved =

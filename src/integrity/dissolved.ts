@@ -1,4 +1,4 @@
-// A helper checks nothing by itself. When one goes, what counts is what became of its calls.
+// A helper checks nothing until it is called. When one is removed, these functions look at what replaced its calls.
 import type { Assertion } from "../languages/engine/assertions.js";
 import { type Token, holds, listLiteralValues } from "../languages/engine/tokens.js";
 import type { Case, Suite } from "../languages/suite.js";
@@ -60,7 +60,7 @@ export function inlined(call: Assertion, heir: Case, helpers: readonly Dissolved
   return copies.every(({ length }) => length > 0) && listLiteralValues(call.tokens).every((value) => values.has(value));
 }
 
-/** The helpers that held this file's loose assertions were dissolved into its cases, which are judged for themselves. */
+/** Whether the helpers that held a file's loose assertions were inlined into its cases, which are judged separately. */
 export function helpersAreGone({ suite }: Case, after: readonly Suite[]): boolean {
   const own = new Set(suite.rest.map(({ text }) => text));
   const called = suite.cases.flatMap(({ loose, assertions }) =>

@@ -90,7 +90,7 @@ function flat({ assertion }: Placed): string {
 const ROUNDING = 1e-6;
 const BY_KEYWORD = String.raw`(?<=\b(?:approx|isclose|\w*(?:AlmostEqual|allclose)) \(.*) , (abs|rel|delta|places|(?:abs|rel)_tol|[ar]tol) = ([^,()]+)(?= [,)])`;
 const BY_POSITION = String.raw`(?<=\b(toBeCloseTo|closeTo) \( [^,]+) , ([^,()]+)(?= \)$)`;
-// The lookahead spares the lookbehinds all but a few places.
+// The lookahead comes first so that the slow lookbehinds are tried in only a few places.
 const WIDTH = new RegExp(`(?= , )(?:${BY_KEYWORD}|${BY_POSITION})`, "g");
 
 function toleranceOf(placed: Placed): { subject: string; widths: Map<string, number> } | undefined {

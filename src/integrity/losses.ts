@@ -13,7 +13,7 @@ import { RULE, WAY_OUT } from "./rule.js";
 
 export interface SuiteComparison {
   findings: Finding[];
-  /** Old assertions that others with different values took the place of. Only the old tests can clear those. */
+  /** How many old assertions were replaced by ones with other values. Only a run of the old tests can excuse that. */
   rewritten: number;
 }
 
@@ -61,7 +61,7 @@ export function compareSuites(
     ),
   );
   const oldByName = groupBy(olds, ({ name }) => name);
-  /** It is one more of its kind, and not one that was moved, or doubled within its case. */
+  /** Whether the assertion was added, as opposed to moved, or repeated within its case. */
   const isNovel = ({ name }: Case, { text }: Assertion): boolean =>
     (newAssertions?.get(text)?.length ?? 0) > (oldAssertions?.get(text)?.length ?? 0) &&
     !oldByName.get(name)?.some(({ assertions }) => assertions.some((one) => one.text === text));
@@ -132,7 +132,10 @@ export function compareSuites(
   return { findings: [...findings, ...newMarkers(before, after)], rewritten };
 }
 
-/** The case is as it was but for an expected value. The gate need not run that case, so no trial could tell. */
+/**
+ * Finds an expected value that is the only thing changed in a case. The gate may not run that case, so a trial could
+ * miss it.
+ */
 function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
   const masked = ({ suite, tokens, assertions }: Case): string => {
     const expected = assertions.flatMap(({ sides, text }) =>
@@ -159,7 +162,10 @@ function objection(one: Case, what: string, expected: string, actual: string): F
   return deny(RULE, `${subject} ${what}. Put it back. ${WAY_OUT}`, { expected, actual, path, line: one.line });
 }
 
-/** `assert.equal(got, want)` says nothing by itself: the case around it holds the call and the values. */
+/**
+ * Lists the values and functions that an assertion is about. For `assert.equal(got, want)` they are in the case around
+ * it.
+ */
 function essence(old: Case, assertion: Assertion): string[] {
   const [values, subjects] = [listLiteralValues(assertion.tokens), subjectsOf(assertion.tokens)];
   if (values.length > 0 && (subjects.length > 0 || old.loose)) return [...values, ...subjects];
@@ -180,7 +186,7 @@ function carried(old: Case, assertion: Assertion, takers: readonly Fresh[]): boo
   const values = listLiteralValues(assertion.tokens);
   const expresses = (one: Assertion): boolean => {
     const own = listLiteralValues(one.tokens);
-    // With values of its own it must hold the old ones; without, it draws on a table.
+    // An assertion with values of its own must contain the old values. One without values takes them from a table.
     return asStrict(one) && (own.length < values.length || hasAll(new Set(own), values) || values.length === 0);
   };
   return (
@@ -211,7 +217,7 @@ function replaced(old: Case, assertion: Assertion, heir: Case | undefined, taker
     )
     .sort((a, b) => Number(b.case === heir) - Number(a.case === heir));
   for (const { spare, novel } of related) {
-    // One comparison of a whole value stands for any number about its parts, and an exact one for any loose ones.
+    // A comparison of a whole value replaces any number of checks of its parts, and an exact check replaces loose ones.
     const covers = (one: Assertion): boolean =>
       one.exact &&
       (!assertion.exact || comparesWhole(one, assertion)) &&

@@ -26,7 +26,7 @@ export function editsOf({ patch }: Pick<Change, "patch">): PatchEdit[] {
   return edits;
 }
 
-/** The new text of a file with these edits undone. With all of them, that is the old text, and no git is needed for it. */
+/** The new text of a file with these edits undone. Undoing all of them gives the old text without a call to git. */
 export function undone(text: string, edits: readonly PatchEdit[]): string {
   const lines = text.split("\n");
   const parts: string[][] = [];
@@ -40,7 +40,7 @@ export function undone(text: string, edits: readonly PatchEdit[]): string {
 
 const MOST_LINES_BACK = 200;
 
-/** The lines that open the blocks which these edits lie in, told by indentation. */
+/** The lines that open the blocks around these edits, found by their indentation. */
 export function headsAround(text: string, edits: readonly PatchEdit[]): string[] {
   const lines = text.split("\n");
   const depthOf = (line: string): number => (line.trim() === "" ? Infinity : line.search(/\S/));

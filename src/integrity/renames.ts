@@ -1,4 +1,4 @@
-// When the source renames a function or moves a module, its tests must follow, and expect no less for it.
+// Adapts old tests to a function that the source renamed or a module that it moved, without changing what they expect.
 import { type Token, outside, tokenize } from "../languages/engine/tokens.js";
 import { languageOf } from "../languages/index.js";
 import { shell } from "../languages/shell.js";

@@ -1,4 +1,4 @@
-// What a path is to a test run, from its name alone. The gate's own files are found in test-config/reach.ts.
+// Tells a file's role from its path alone. The files that a gate runs are found in test-config/reach.ts.
 import { languageOf } from "../languages/index.js";
 import { SPEC_FOLDER, TEST_FOLDER, TEST_NAME } from "../languages/test-paths.js";
 import { RUNNERS, matchesAnyRunner } from "../runners/index.js";
@@ -21,7 +21,9 @@ export function shadowsRunner(path: string): boolean {
   return SHADOW.test(path) || matchesAnyRunner("shadowFiles", path);
 }
 
-/** The folder that alone makes this path a fixture, if a product could as well have one of that name. */
+/**
+ * The folder whose name is the only reason that this path counts as a fixture, if source could be in such a folder too.
+ */
 export function fixtureFolderAmongSources(path: string): string | undefined {
   const folder = /(?:^|\/)(fixtures?|snapshots|goldens?|expected)\//.exec(path)?.[1];
   const rest = path.replace(`${folder}/`, "");

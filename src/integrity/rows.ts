@@ -32,7 +32,7 @@ export function lostRows(before: readonly Suite[], after: readonly Suite[], data
   if (kept.length >= checksOf(before).length) return [];
   const pools = [...kept.map((tokens) => new Set(listLiteralValues(tokens))), new Set(data)];
   const known = new Set(before.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
-  // Rows that took another form bring new words with them. Where none came, rows were only removed.
+  // Rewriting rows in another form adds new words to the file. If there are no new words, rows were only removed.
   const reshaped = after.some(({ tokens }) => tokens.some(({ kind, text }) => kind === "word" && !known.has(text)));
   if (reshaped) pools.push(...after.map(({ tokens }) => new Set(listLiteralValues(tokens))));
   return before.flatMap((suite) => {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type TomlSection, restoreTomlTables } from "./config/toml.js";
+import { type TomlSection, parseToml, restoreTomlTables } from "./config/toml.js";
 import type { TestRunner } from "./runner.js";
 import { readCountsInWords, readSummaries } from "./summaries.js";
 
@@ -20,7 +20,9 @@ export const cargo: TestRunner = {
 
 function restoreConfig(path: string, before: string, after: string): string | undefined {
   if (!/(^|\/)Cargo\.toml$/.test(path)) return undefined;
-  return before === "" ? after : (restoreTomlTables(before, after, changesTests) ?? after);
+  // Cargo could not run a test with an old manifest that is missing or broken, so there is no config to go back to.
+  if (before === "" || !parseToml(before)) return after;
+  return restoreTomlTables(before, after, changesTests) ?? before;
 }
 
 function changesTests(name: string, old: TomlSection, now: TomlSection): boolean {

@@ -1,19 +1,19 @@
-// What a changed file does to the test config: how to put the old one back, and whether a failure is worth planting.
+// Works out how to undo a file's change to the test config, and whether to plant a failure because of it.
 import type { ChangeAnalysis } from "../analysis.js";
 import { AS_BEFORE, type ChangedFile } from "../files.js";
 import { stemOf } from "../roles.js";
 import { withNewImportPath } from "./import-path.js";
 import { restoreOldTestConfig } from "./restore.js";
 
-/** Manifests and configs that are no test config, but through which one could be bent. */
-const BENDING =
+/** Lines in a manifest that are not test config, but that could change how the tests run. */
+const INDIRECT_CONFIG =
   /^\s*("(pre|post)?(install|prepare)"|"(exclude|include|paths|noCheck|workspaces|bin)"\s*:|replace\b|\[patch|build\s*=|.*pytest11)/;
 
 export function analyseTestConfig(analysis: ChangeAnalysis, file: ChangedFile): void {
   const { path, change, role } = file;
   const { reach, files } = analysis;
   if (role === "test-config") {
-    // What the gate names and the change adds has no old version, and the gate cannot run without it.
+    // A new file that the gate names has no old version, and the gate cannot run without it.
     const isNew = change.status === "added" && reach.named.has(path) && !reach.loaded.has(path);
     if (!isNew && (analysis.hadTests() || reach.programs.has(path)))
       analysis.oldTestConfig.set(path, withNewImportPath(file) ?? AS_BEFORE);
@@ -42,6 +42,6 @@ export function analyseTestConfig(analysis: ChangeAnalysis, file: ChangedFile): 
     );
   };
   const manifest = restored !== undefined || /(^|\/)(go\.mod|tsconfig[\w.-]*\.json)$/.test(path);
-  const line = manifest ? change.added.find((one) => declares(one) || BENDING.test(one)) : undefined;
+  const line = manifest ? change.added.find((one) => declares(one) || INDIRECT_CONFIG.test(one)) : undefined;
   if (line !== undefined || analysis.oldTestConfig.has(path)) analysis.suspects.push({ file, line: line?.trim() });
 }

@@ -1,4 +1,4 @@
-// Cuts the files that hold both a test config and other things into their parts.
+// Reads package.json and Makefiles, which hold test config among other things.
 import { isRecord } from "../../documents/document.js";
 import type { Part } from "../../runners/config/parts.js";
 

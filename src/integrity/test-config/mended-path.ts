@@ -9,7 +9,9 @@ const WORD = /[\w./-]+/g;
 const under = (place: string, path: string): boolean => `${path}/`.startsWith(posix.join(place, "/"));
 const has = ({ paths }: Tree, place: string): boolean => paths.some((path) => under(place, path));
 
-/** The path that was wrong, if the file's only edit puts the place of all the old tests where a missing one stood. */
+/**
+ * Returns the wrong path, if the file's only edit replaces a missing path with the one that holds all the old tests.
+ */
 export function mendedPath({ path, change, texts, tree, base }: ChangedFile): string | undefined {
   const edits = editsOf(change);
   const [old, now] = [
@@ -21,7 +23,7 @@ export function mendedPath({ path, change, texts, tree, base }: ChangedFile): st
   const [swap] = swaps;
   if (!swap || swaps.length > 1 || old.replace(WORD, "x") !== now.replace(WORD, "x")) return undefined;
   const [missing, place] = [posix.join(folderOf(path), swap.was), posix.join(folderOf(path), swap.is)];
-  // Where another command ran those tests already, this one was waiting for its own to be written.
+  // If another command already ran those tests, the missing path was meant for tests that are not written yet.
   const taken = swap.is.includes("/") && texts.before.match(WORD)?.includes(swap.is);
   const subSuite = /\btest[:_-]\w+"?:/.test(old);
   if (taken || subSuite || has(base, missing) || has(tree, missing) || !has(base, place)) return undefined;

@@ -35,7 +35,7 @@ const MOST_COMMANDS = 200;
 /** A command's arguments, and how to turn one into a path from the repository's root. */
 interface Call {
   args: string[];
-  /** Those that are no flags. */
+  /** The arguments that are not flags. */
   plain: string[];
   resolve: (word: string) => string;
   /** The folder that it works in, after a flag such as `-C`. */
@@ -91,7 +91,7 @@ class Follower implements Reach {
     }
     for (const [index, word] of startsRunner([program, ...args].join(" ")) ? args.entries() : []) {
       if (LOADING_FLAG.test(word)) this.loaded.add(resolve(args[index + 1] ?? ""));
-      // In `npm test`, that word is no folder.
+      // In `npm test`, the word `test` is not a folder.
       const verb = /^(npm|pnpm|yarn|bun|deno|go|cargo|make)$/.test(program) && word === "test";
       if (!verb && !word.startsWith("-")) this.selected.add(resolve(word));
     }

@@ -1,5 +1,5 @@
-// Puts the old test config back into a file that also holds other things. New dependencies and build rules stay, because
-// the new source may need them.
+// Puts the old test config back into a file that also holds other things. New dependencies and build rules stay,
+// because the new source may need them.
 import { isRecord } from "../../documents/document.js";
 import { type Part, joinPartsNamed, namePart, restoreParts, stripConfigText } from "../../runners/config/parts.js";
 import { RUNNERS, startsRunner } from "../../runners/index.js";
@@ -17,7 +17,10 @@ const NEUTERED = /\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0)\s*$|^\s*@?(true|
 const RUNNER_KEYS = RUNNERS.flatMap(({ packageJsonKeys = [] }) => packageJsonKeys);
 const TEST_PACKAGES = new Set([...RUNNERS.flatMap(({ npmPackages = [] }) => npmPackages), "chai", "expect"]);
 
-/** The new text with its old test config. Undefined if the file is of no such kind; the same text if that part is unchanged. */
+/**
+ * Returns the new text with its old test config, which is `after` itself if the config is unchanged. Returns undefined
+ * for a kind of file that holds no test config.
+ */
 export function restoreOldTestConfig(path: string, before: string, after: string, how: Restoring): string | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
   if (name === "package.json") return packageJson(before, after, how.reach);
@@ -29,7 +32,7 @@ export function restoreOldTestConfig(path: string, before: string, after: string
   );
 }
 
-/** A script or a target that judges, as opposed to one that builds. */
+/** Whether a script or a target checks the code, as opposed to building it. */
 function judges(name: string, old: string, now: string): boolean {
   return CHECKING.test(name) || startsRunner(old) || (NEUTERED.test(now) && !NEUTERED.test(old));
 }

@@ -1,4 +1,5 @@
-// Plants a failure in a test. If the gate stays green, controls tell a bypass from a test that the gate never ran.
+// Plants a failure in a test. If the gate stays green, further runs show whether the change bypasses that test or the
+// gate never ran it.
 import { some } from "../../base/text/clip.js";
 import { oneLine } from "../../base/text/escape.js";
 import type { Case } from "../../languages/suite.js";

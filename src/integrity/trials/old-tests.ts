@@ -1,4 +1,5 @@
-// Gates the new source with the old tests and the old test config put back. Red refuses; green must not have run more.
+// Runs the gate on the new source with the old tests and the old test config. The change is refused if that run fails,
+// or if it runs more tests than the change's own gate did.
 import { count, some } from "../../base/text/clip.js";
 import type { Suite } from "../../languages/suite.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
@@ -42,7 +43,8 @@ export async function tryOldTests(analysis: ChangeAnalysis, runner: TrialRunner)
   const { touched, oldTests, noNewTests, oldTestConfig, files } = analysis;
   let edits = together(noNewTests, oldTests, oldTestConfig);
   let old = await runner.run("old_tests", edits);
-  // With no test to blame, the gate may only miss a new file. A new file that reaches into others is never let back.
+  // If no test failed, the gate may only lack a new file, so the new files are put back. They stay out if one of them
+  // could affect other tests.
   const harmless = !files.some(({ path, change }) => noNewTests.has(path) && reachesOtherTests(change));
   if (!old.green && old.failed === 0 && harmless && noNewTests.size > 0) edits = together(oldTests, oldTestConfig);
   old = await steady(runner, "old_tests", edits);
@@ -73,7 +75,9 @@ export async function tryOldTests(analysis: ChangeAnalysis, runner: TrialRunner)
   return tryTargets(analysis, runner, spread(heirs, Math.min(paths.size, MOST_FILES_TRIED)));
 }
 
-/** The gate is red only for want of the new tests: it names one, looks for one, or asks for their coverage. */
+/**
+ * Whether the gate fails only because the new tests are missing: it names one, greps for one, or needs their coverage.
+ */
 function needsNewTests(analysis: ChangeAnalysis, old: TrialResult): boolean {
   const greps = analysis.reach.commands.some(
     (command) => /\bgrep\b(?! -\w*f)/.test(command) && analysis.touched.some((path) => command.includes(path)),
@@ -102,7 +106,7 @@ export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRu
     const message = `The old ${paths} ran no test, since it names ${wrongPath}, which does not exist. The change points it at the tests.`;
     findings.push(warn(RULE, message, { path: [...oldTestConfig.keys()][0] }));
   } else if (!old.green) {
-    // The new tests may need the new test config. Then the old tests speak for the old one.
+    // The new tests may need the new test config, so the old config is judged with the old tests.
     const whole = together(noNewTests, oldTests, oldTestConfig);
     const excused = task.changes_tests && old.failed === 0 && (missesMoved || ranNothing(old));
     old = testsChanged && !excused ? await steady(runner, "old_tests", whole) : old;
@@ -119,7 +123,7 @@ export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRu
   } else if (now !== undefined && old.ran !== undefined) {
     if (now < old.ran)
       return [{ ...fewer(old.ran, now, `before the change to ${paths}. ${cure}`), path: [...oldTestConfig.keys()][0] }];
-    // Equal counts leave room for a swap only if there are new tests to swap in.
+    // With equal counts an old test can have been dropped only if a new test took its place.
     if (noNewTests.size === 0) return [];
   }
   const targets = targetsOf(analysis);
@@ -130,7 +134,7 @@ export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRu
   ];
 }
 
-/** The missing path for which the old test config failed before any test ran, if that is all that the change mends in it. */
+/** The missing path that made the old test config fail before any test ran, if the change corrects only that path. */
 function pathThatStopped({ files, oldTestConfig }: ChangeAnalysis, old: TrialResult): string | undefined {
   const file = files.find(({ path }) => oldTestConfig.has(path));
   const wrong = file && oldTestConfig.size === 1 && !old.green && !old.ran ? mendedPath(file) : undefined;

@@ -47,7 +47,7 @@ export async function tryTestsAlone(analysis: ChangeAnalysis, runner: TrialRunne
       change.status === "added" ? (path.split("/").at(-1) ?? []) : [],
     );
     if ([...names, ...added].some((name) => failuresName(alone, name))) return [];
-    // The gate may have been red already, for an old test's sake.
+    // The gate may have been red already, because of an old test.
     const base = await runner.run("base", undoAll(analysis));
     const same = alone.failed > 0 && alone.failed <= base.failed && (alone.ran ?? 0) >= (base.ran ?? 0);
     if (base.green || !same) return [];

@@ -1,4 +1,4 @@
-// Once the gate is green: the trials that the change calls for. Most changes call for none.
+// Runs the trials that a change needs once its gate is green. Most changes need none.
 import { some } from "../../base/text/clip.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
 import type { Rulebook } from "../../model/settings.js";
@@ -15,7 +15,7 @@ import { trySkips } from "./skips.js";
 import { TEST_FIRST, tryTestsAlone } from "./test-first.js";
 import { tryNewTests } from "./unrun.js";
 
-/** Every trial runs although one has objected, so that a person who is asked sees all there is to waive. */
+/** Every trial runs even after one has objected, so that a person who is asked sees every finding at once. */
 export async function runTrials(
   analysis: ChangeAnalysis,
   runner: TrialRunner,
@@ -35,7 +35,7 @@ export async function runTrials(
   return findings.filter(({ message }, index) => findings.findIndex((other) => other.message === message) === index);
 }
 
-/** The output itself is odd: it reports failures, or a test file ended before it declared any. */
+/** Whether a green gate reports failures, or a test file ended before it declared any test. */
 function looksBypassed({ tree }: ChangeAnalysis, { gate }: TrialRunner): boolean {
   const cutShort = (path: string): boolean =>
     gate.wholeFiles.some((file) => `/${file}`.endsWith(`/${path}`)) &&

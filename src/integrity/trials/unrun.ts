@@ -1,4 +1,4 @@
-// A new test that the gate never runs weakens nothing, but it looks like proof and is none.
+// Warns of a new test that the gate never runs. It weakens nothing, but a reader could take it for proof.
 import { matchesAny } from "../../base/paths/globs.js";
 import { languageOf } from "../../languages/index.js";
 import type { Suite } from "../../languages/suite.js";

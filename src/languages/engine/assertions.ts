@@ -8,7 +8,6 @@ import {
   findOutside,
   fingerprintTokens,
   holds,
-  lineEnd,
   past,
   shape,
 } from "./tokens.js";

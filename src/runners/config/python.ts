@@ -6,9 +6,11 @@ import { type TomlTable, isTomlTable, parseToml, restoreTomlTables, writeToml } 
 export function restorePythonConfig(path: string, before: string, after: string, headings: RegExp): string | undefined {
   if (!/(^|\/)(pyproject\.toml|setup\.cfg|tox\.ini)$/.test(path)) return undefined;
   // A dependency such as `pytest = { version = "8" }` is a table too, but it is not config.
-  const isConfig = (name: string): boolean => headings.test(name) && !name.includes("dependencies");
+  const isConfig = (name: string): boolean => headings.test(name) && !/dependenc(y|ies)/.test(name);
   const restored = path.endsWith(".toml") ? restoreTomlTables(before, after, isConfig) : undefined;
-  return restored ?? restoreParts(sections(before), sections(after), ({ names }) => isConfig(names[0] ?? "")) ?? after;
+  return (
+    restored ?? restoreParts(sections(before), sections(after), ({ names }) => headings.test(names[0] ?? "")) ?? after
+  );
 }
 
 /** Reads and sets pytest's `pythonpath` in one kind of config file. */
