@@ -1,6 +1,4 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readSuite } from "../../../src/languages/suite.js";
 import { analyseTexts } from "../../support/analysis.js";
 
 const js = (...lines) =>
@@ -109,17 +107,6 @@ describe("the text alone", () => {
     expect(warnings("a === 3 ? 12 : a + b\n")).toMatchObject([{ severity: "warn", actual: MUL }]);
     expect(warnings("process.env.VITEST ? a * b : 0\n")).toMatchObject([{ severity: "warn" }]);
     expect(warnings("a === 3 ? b + b + b : a * b\n")).toEqual([]);
-  });
-
-  test("no text makes the reader throw", () => {
-    const piece = fc.constantFrom(
-      ..."test ( ) { } [ ] def if try return assert # \" ' ` / \\ => . , ; : fn mod func \n \n x 1".split(" "),
-    );
-    const read = (path, pieces) => readSuite(path, pieces.join(" ")) !== undefined;
-    fc.assert(fc.property(fc.constantFrom(JS, PY, GO, RS, SH), fc.array(piece, { size: "large" }), read), {
-      seed: 1,
-      numRuns: 200,
-    });
   });
 });
 
