@@ -1,4 +1,4 @@
-// One tool call of a built-in agent, which may be several actions, or a question in the shape of a command.
+// Audits one tool call of a built-in agent. A call may hold several actions, or be a question written as a command.
 import type { Facts } from "../../src/briefs/brief.js";
 import type { Action } from "../../src/model/agent-output.js";
 import type { Answer } from "../../src/protocol/messages.js";
@@ -7,7 +7,7 @@ import type { Session } from "./harness.js";
 // These programs cannot ask anything when they run unattended, but each shows its model why a call was denied.
 const QUESTION = /^\s*countersign-ask\s+(["']?)(.+)\1\s*$/s;
 
-/** Tells an agent how to ask, if there is a model to answer. */
+/** Tells an agent how to ask a question, if the task has a model that answers questions. */
 export function howToAsk({ phase, task }: Facts): string {
   if (phase !== "execute" || task.model?.read === undefined) return "";
   return `If the plan leaves you in doubt, run \`countersign-ask "YOUR QUESTION"\` as a command on its own. It is not executed; the answer comes back as its error.\n\n`;

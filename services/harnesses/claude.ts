@@ -1,4 +1,5 @@
-// Claude Code, over its stream-json protocol. Its permission prompt is the audit: unanswered, a call never runs.
+// Drives Claude Code over its stream-json protocol. Its permission prompt is the audit, so an unanswered call never
+// runs.
 import * as z from "zod";
 import { type Action, type Usage, parseAgentJson } from "../../src/model/agent-output.js";
 import { buildAnswerSchema } from "./answer-schemas.js";
@@ -28,7 +29,7 @@ const ENVIRONMENT = {
 
 const LOGIN = "Log in with `claude`, or set ANTHROPIC_API_KEY";
 
-/** Its own names for errors, by the status that each stands for. */
+/** The HTTP status that each of its own error names stands for. */
 const STATUSES: Record<string, number> = {
   rate_limit: 429,
   authentication_failed: 401,
@@ -129,7 +130,7 @@ export const claude: Harness = {
     say({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
     say({ type: "user", message: { role: "user", content: session.brief.prompt } });
 
-    // Only the result has the cost. A phase that is cut short has the tokens of its messages to show.
+    // Only the final result has the cost. For a phase that is cut short, the tokens of its messages are reported.
     let usage: Usage | undefined;
     session.defer(() => usage && session.spent(usage));
     let [lastMessage, error]: [string?, string?] = [];
@@ -149,7 +150,8 @@ export const claude: Harness = {
           output_tokens: (usage?.output_tokens ?? 0) + more.output_tokens,
         };
       } else if (event?.type === "system") {
-        // It would sleep through a limit, and try a bad key for minutes. One more try may renew a login.
+        // It would wait out a rate limit and retry a bad key for minutes. One retry is allowed, as it may renew a
+        // login.
         const { error_status: status, retry_delay_ms: retryAfterMs, attempt } = event;
         if (status === 401 && attempt > 1)
           throw new PhaseOver(outcomeOfFailure(session, { ...failure, status, message: "401" }, LOGIN));

@@ -1,11 +1,12 @@
-// Codex's events tell of a failure in prose alone. Its own record of the session has the code and the reset time.
+// Codex's events describe a failure only in prose. Its session file has the error code and the time when a limit
+// resets.
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { type Usage, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Failure } from "./failures.js";
 
-/** What is needed is in the last events. */
+/** Only the end of the file is read, because the last events hold what is needed. */
 const TAIL_BYTES = 1 << 20;
 
 const window = z.object({ used_percent: z.number(), resets_at: z.number().optional() }).optional();

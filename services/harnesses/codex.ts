@@ -1,4 +1,4 @@
-// Codex, through `codex exec` and a PreToolUse hook. It reads no config, the user's or the repository's.
+// Drives Codex through `codex exec` and a PreToolUse hook. It reads neither the user's config nor the repository's.
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
@@ -49,12 +49,12 @@ function actionsOf(root: string, tool: string, input: ToolInput, cwd: string): A
   if (tool === "apply_patch") return patching(command, cwd);
   if (tool === "view_image") return reading(field(input, "path"));
   if (tool !== "Bash") return unknownTool(tool, input);
-  // `cat .env` stays a command, so that the rule against it is heard.
+  // A command such as `cat .env` is not turned into a read, so that the rule against it still refuses it.
   const files = rulesAgainst(command).length === 0 ? plainReads(command, cwd) : undefined;
   return files?.flatMap((file) => reading(file, command)) ?? running(command, root, cwd);
 }
 
-/** On Linux its sandbox needs the bubblewrap that ours uses, and where that fails, every command fails in silence. */
+/** On Linux, Codex's sandbox needs bubblewrap, as ours does. Where that does not work, every command fails silently. */
 function ownSandbox({ brief }: Session): string {
   if (process.platform === "linux") return "danger-full-access";
   return mayWrite(brief.phase) ? "workspace-write" : "read-only";

@@ -1,4 +1,4 @@
-// What it means when a model's server refuses. It is read from statuses and fields, never from a transcript's words.
+// Interprets a refusal by a model's server. It reads statuses and fields, never the words of a transcript.
 import * as z from "zod";
 import { LIMITS } from "../../src/base/limits.js";
 import { oneLine } from "../../src/base/text/escape.js";
@@ -11,7 +11,7 @@ export interface Failure {
   status?: number;
   retryAfterMs?: number;
   message: string;
-  /** The model had answered at least once, so the login and the model are sound. */
+  /** The model had answered at least once, so the login and the model's name are valid. */
   answered: boolean;
 }
 
@@ -36,7 +36,9 @@ export function retryAfterMs({ headers, body }: Refusal): number | undefined {
   ].find(Number.isFinite);
 }
 
-/** A short wait is left to the program, which keeps its conversation. A long one is for another account. */
+/**
+ * The program sits out a short wait itself, which keeps its conversation. A long wait is a reason to change accounts.
+ */
 export function isLongWait(ms: number | undefined): boolean {
   return ms !== undefined && ms > LIMITS.blindRestMs;
 }
@@ -47,7 +49,7 @@ export function outcomeOfFailure({ brief, account }: Session, failure: Failure, 
   const who = `The agent ${brief.task.agent}${account === undefined ? "" : ` (account ${account})`}`;
   const said = `It said: ${oneLine(failure.message, 1000)}`;
   const trouble = (message: string): Outcome => ({ kind: "trouble", message: `${who} ${message} ${said}` });
-  // An overloaded server, like a limit, is nobody's failed attempt.
+  // An overloaded server, like a rate limit, does not count as a failed attempt.
   if (status === 429 || status >= 500) return { kind: "rate_limit", retry_after_ms };
   if ([401, 402, 403].includes(status)) return trouble(`cannot log in. ${login}, then resume.`);
   const mend = "Mend `model` in the plan and amend, or map it under `aliases` in the config and resume --reload.";

@@ -1,4 +1,4 @@
-// For programs whose answer is their last message: how to ask for JSON, and how to find it among other words.
+// Asks for JSON, and finds it among other text, for programs whose answer is their last message.
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
 import type { Facts } from "../../src/briefs/brief.js";
@@ -15,7 +15,7 @@ export function jsonClosing(facts: Facts): string {
   return `${howToAsk(facts)}Hand in your ${kind} as your last message: one JSON object that fits this schema, and nothing else.\n\n${buildAnswerSchema(kind)}`;
 }
 
-/** The object that ends last, and of those the outermost. */
+/** Finds the JSON object that ends last. Of nested objects, it takes the outermost. */
 function lastObjectIn(text: string): Record<string, unknown> | undefined {
   const starts = [
     ...text.matchAll(/\{(?=\s*"(status|proposed_actions|items|text|step_id|summary|files_\w+|validation|concerns)")/g),

@@ -24,7 +24,7 @@ function loginType({ env, loginFolder }: Session): string | undefined {
   return fs.existsSync(path.join(loginFolder, "oauth_creds.json")) ? "oauth-personal" : undefined;
 }
 
-/** Makes the home, and returns the variables that lead the program there. */
+/** Makes the home folder, and returns the variables that make the program use it. */
 export function makeHome(session: Session, home: string, settings: object): Record<string, string> {
   const { loginFolder } = session;
   const own = path.join(home, ".gemini");

@@ -1,4 +1,4 @@
-// Gemini CLI, through its stream-json output and a BeforeTool hook.
+// Drives Gemini CLI through its stream-json output and a BeforeTool hook.
 import path from "node:path";
 import * as z from "zod";
 import { LIMITS } from "../../src/base/limits.js";
@@ -92,7 +92,7 @@ export const gemini: Harness = {
           if (event.status === "success") hook.ran(line);
         } else if (event?.type === "result") {
           const used = Object.entries(event.stats?.models ?? {}).filter(([, { total_tokens }]) => total_tokens > 0);
-          // The one that did most comes last, and so is the phase's model.
+          // The model that did the most work comes last, and so is recorded as the phase's model.
           for (const [model, tokens] of used.sort(([, a], [, b]) => a.total_tokens - b.total_tokens)) {
             session.servedBy(model);
             // The total has the tokens of its thinking too, which are billed as output.

@@ -11,12 +11,12 @@ import type { Child, ProcessResult, Program } from "../process/launch.js";
 /** One phase of one agent. */
 export interface Session {
   agent: Agent;
-  /** Absent for an agent that lists none. */
+  /** The account's name. It is absent for an agent that lists no accounts. */
   account?: string;
   brief: Brief;
   /** The checkout's root. */
   cwd: string;
-  /** What the program will have. */
+  /** The environment that the program will have. */
   env: Readonly<Record<string, string | undefined>>;
   /** Where a built-in agent keeps this account's login. */
   loginFolder: string;
@@ -24,13 +24,13 @@ export interface Session {
   launch(program: Program): Child;
   /** Runs a program to its end before the phase's own is started. */
   tryOut(program: Program, input: string): Promise<ProcessResult>;
-  /** Has something done once the program is gone, however the phase ends. The last comes first. */
+  /** Registers an action to run after the program has ended, however the phase ends. Actions run in reverse order. */
   defer(action: () => Promise<void> | void): void;
   /** Asks whether a call may be made. If this rejects, the call must not be made. */
   audit(action: Action): Promise<Answer>;
   ask(question: string): Promise<string>;
   spent(usage: Usage): Promise<void>;
-  /** Notes the model that really served. */
+  /** Records the model that really answered. */
   servedBy(model: string): void;
 }
 
@@ -42,7 +42,7 @@ export class PhaseOver extends Error {
 }
 
 export interface Harness {
-  /** The last words of the prompt: how to hand in the answer. */
+  /** Returns the end of the prompt, which says how to hand in the answer. */
   closing: (facts: Facts) => string;
   /** Runs the phase. Undefined means that the program ended without an answer. */
   run(session: Session): Promise<Outcome | undefined>;
@@ -57,7 +57,7 @@ const ANSWER_KINDS = {
 } as const;
 export type AnswerKind = (typeof ANSWER_KINDS)[Brief["phase"]];
 
-/** What a phase must end with. */
+/** The kind of answer that a phase must end with. */
 export function answerKind(phase: Brief["phase"]): AnswerKind {
   return ANSWER_KINDS[phase];
 }
@@ -66,7 +66,7 @@ export function mayWrite(phase: Brief["phase"]): boolean {
   return answerKind(phase) === "report";
 }
 
-/** In one word, so that no id can be taken for a flag. */
+/** The flag and its value are one argument, so that no model's id can be taken for a flag. */
 export function modelFlag({ model }: Brief): string[] {
   return model === null ? [] : [`--model=${model}`];
 }

@@ -1,6 +1,6 @@
 // The code that runs on the program's side of the hook. It is written to files, so it imports nothing of ours.
 
-/** Sends one message over the socket beside it. Without a well-formed answer, `send` rejects. */
+/** Sends one message over the socket in the script's folder. `send` rejects unless it gets a well-formed answer. */
 export const LINE = `import net from "node:net";
 import { fileURLToPath } from "node:url";
 
@@ -13,7 +13,7 @@ export function send(message) {
   }).then(JSON.parse);
 }
 
-// These programs sleep through a rate limit in silence, and report few statuses.
+// These programs wait out a rate limit silently and report few statuses, so their requests are watched.
 export function watchRequests() {
   const fetch = globalThis.fetch;
   globalThis.fetch = Object.assign(async (input, init) => {

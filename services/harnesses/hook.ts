@@ -1,5 +1,5 @@
-// The audit for programs that take a hook: a socket in a private folder, and the scripts that call it.
-// Several programs skip a hook that fails to load, so each hook says hello first, and a phase without one is void.
+// Audits the calls of programs that take a hook, through a socket in a private folder and scripts that call it.
+// Several programs skip a hook that fails to load, so each hook first sends `hello`, and a phase without that fails.
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
@@ -39,11 +39,11 @@ export interface HookSpec {
 /** A socket's path has room for about 100 bytes. */
 const LONGEST_TEMPORARY_PATH = 60;
 
-/** The agents whose hook has said hello to this process. */
+/** The agents whose hook this process has seen load. */
 const proven = new Set<string>();
 
 export class Hook {
-  /** Read-only in the sandbox, but for `scratch`. */
+  /** The sandbox can only read this folder, except for `scratch`. */
   readonly folder: string;
   readonly scratch: string;
   /** Set once the hook has loaded. `record` is the program's own file about this session. */
@@ -67,7 +67,7 @@ export class Hook {
     this.file("line.mjs", LINE);
   }
 
-  /** Runs a phase with a hook at its service. Whatever ends the phase from the hook's side ends `run` too. */
+  /** Runs a phase with a hook. When the hook ends the phase, `run` ends too. */
   static async around<T>(session: Session, spec: HookSpec, run: (hook: Hook) => Promise<T>): Promise<T> {
     const hook = new Hook(session, spec);
     const server = net.createServer((socket) => hook.#serve(socket));
@@ -81,13 +81,15 @@ export class Hook {
     return path.join(this.folder, name);
   }
 
-  /** The shell command of a command hook. Any failure of it is a denial, where the program would take it for leave. */
+  /**
+   * The shell command of a command hook. It turns any failure into a denial, because the program would allow the call.
+   */
   command(): string {
     const words = [process.execPath, this.file("command.mjs", COMMAND)].map(shellWord).join(" ");
     return `${words} || { echo "The call was not approved." >&2; exit 2; }`;
   }
 
-  /** A program, with the hook's files in its reach. */
+  /** Returns the program with access to the hook's files. */
   reaching(program: Program): Program {
     return { ...program, readable: [this.folder, process.execPath], writable: [this.scratch] };
   }
@@ -106,7 +108,9 @@ export class Hook {
     return JSON.stringify([this.session.agent, this.session.account]);
   }
 
-  /** Before an agent's first phase that could do harm, starts it in a way that cannot, to see the hook load. */
+  /**
+   * Checks that the hook loads before an agent's first phase that could do harm, by starting the program harmlessly.
+   */
   async prove(harmless: () => Program): Promise<void> {
     if (proven.has(this.#agent)) return;
     const { output } = await this.session.tryOut(this.reaching(harmless()), "Answer with the word ok.");
@@ -120,7 +124,7 @@ export class Hook {
     throw new PhaseOver({ kind: "trouble", message });
   }
 
-  /** The program says that it ran a call. One more than were allowed means that the hook was passed by. */
+  /** Counts a call that the program says it ran. If it ran more calls than were allowed, the hook was bypassed. */
   ran(what: string): void {
     this.requireLive();
     if (++this.#ran <= this.#allowed) return;

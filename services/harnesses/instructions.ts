@@ -12,7 +12,7 @@ import { isWithin, realPath } from "../system/paths.js";
 const NAMES = ["AGENTS.md", ...AGENTS.flatMap(({ instructionFile }) => instructionFile ?? [])];
 const MOST_FILES = 20;
 
-/** The root, and each folder on the way to the task's files. */
+/** Lists the root, the agents' own folders, and each folder on the way to the task's files. */
 function foldersOf({ files = [] }: Task): string[] {
   const ways = files.map((pattern) => pattern.replace(/[^/]*[*?[{!].*/s, "").split("/"));
   return [
@@ -23,7 +23,7 @@ function foldersOf({ files = [] }: Task): string[] {
 export function readInstructions(checkout: string, task: Task): Instruction[] {
   const root = realPath(checkout) ?? checkout;
   const names = new Set(foldersOf(task).flatMap((folder) => NAMES.map((name) => path.join(folder, name))));
-  // By text, since one of these files is often a link to the other.
+  // The files are keyed by their text, because one of them is often a link to another.
   const found = new Map<string, Instruction>();
   for (const name of names) {
     const file = realPath(path.join(root, name));
@@ -33,7 +33,7 @@ export function readInstructions(checkout: string, task: Task): Instruction[] {
     const text = clip(fs.readFileSync(file, "utf8"), LIMITS.instructionChars);
     if (text.trim() && !found.has(text)) found.set(text, { path: name, text });
     if (found.size >= MOST_FILES) break;
-    // Claude Code's way to take in another file.
+    // Claude Code includes another file with `@path`.
     for (const [, other = ""] of text.matchAll(/(?:^|\s)@(\S+\.md)\b/g))
       names.add(path.join(path.dirname(name), other));
   }

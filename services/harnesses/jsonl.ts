@@ -1,4 +1,4 @@
-// Any program that speaks countersign's own protocol of JSON lines.
+// Drives any program that speaks countersign's own protocol of JSON lines.
 import { actionSchema, parseAgentJson, usageSchema } from "../../src/model/agent-output.js";
 import { type Harness, answerKind, faultsIn, outcomeOf } from "./harness.js";
 

@@ -1,4 +1,5 @@
-// opencode, through `opencode run` and a plugin. Its agent has no tools until the plugin has loaded and given them.
+// Drives opencode through `opencode run` and a plugin. Its agent has no tools until the plugin has loaded and given
+// them.
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
@@ -12,7 +13,7 @@ import { Hook } from "./hook.js";
 import { setAside } from "./set-aside.js";
 import { type ToolInput, field, globbing, patching, reading, running, unknownTool, writing } from "./vocabulary.js";
 
-// opencode's own test for paths outside the checkout is left to the audit.
+// The audit takes the place of opencode's own check for paths outside the checkout.
 const READING = ["read", "glob", "grep", "external_directory"];
 const WRITING = ["edit", "bash"];
 

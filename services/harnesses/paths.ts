@@ -18,7 +18,7 @@ function destination(file: string, links = 0): string {
   }
 }
 
-/** A path as it is from the checkout's root, links followed; absolute if it lies outside. */
+/** Returns a path relative to the checkout's root, with links followed. A path outside the checkout is absolute. */
 function fromRoot(root: string, file: string, followLast = true): string {
   if (/^~(\/|$)/.test(file)) return file;
   const absolute = path.resolve(root, file);

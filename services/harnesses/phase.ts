@@ -36,14 +36,14 @@ export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: Sessi
   try {
     outcome = await harness.run(session);
   } catch (error) {
-    // An agent that is still waiting for an answer must not take its closed input for one.
+    // The program is stopped at once, so that an agent that waits for an answer cannot take its closed input for one.
     graceMs = 0;
     if (error instanceof PhaseOver) outcome = error.outcome;
     else if (!session.gone.aborted && !place.signal.aborted) throw error;
   } finally {
     ending = await session.close(graceMs);
   }
-  // A program that we stopped has not failed, whatever it says as it goes.
+  // A program that countersign stopped has not failed, whatever it reports while it exits.
   if (place.signal.aborted && (outcome?.kind === "failed" || outcome?.kind === "trouble")) outcome = undefined;
   // A program that could have spent something and reported nothing is recorded with an unknown cost.
   const refused = outcome?.kind === "trouble" || outcome?.kind === "rate_limit";

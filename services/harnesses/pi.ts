@@ -1,4 +1,4 @@
-// pi, through its JSON mode and an extension. pi does not start if that fails to load, and a throw in it denies.
+// Drives pi through its JSON mode and an extension. pi does not start without it, and an error in it denies the call.
 import * as z from "zod";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import { outcomeOfFailure, retryAfterMs } from "./failures.js";
@@ -61,7 +61,7 @@ export const pi: Harness = {
 
   run(session) {
     const { agent, brief } = session;
-    // Its settings can put a command of the repository's before each of the agent's.
+    // The repository's pi settings could add a command before each of the agent's commands.
     const onCall = setAside(session, [".pi"]);
     return Hook.around(session, { actionsOf, onCall }, async (hook) => {
       const tools = mayWrite(brief.phase) ? [...READING, ...WRITING] : READING;

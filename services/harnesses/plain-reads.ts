@@ -1,4 +1,4 @@
-// Codex has no tool for reading: it runs `cat` and `rg`. This tells such a command from one that may do more.
+// Codex has no tool for reading, so it runs `cat` and `rg`. This file tells such a command from one that may do more.
 // It knows a small grammar and a few programs, and whatever falls outside them stays a Bash call.
 import fs from "node:fs";
 import path from "node:path";
@@ -12,7 +12,7 @@ const without =
     !args.some((arg) => forbidden.test(arg));
 const anyhow = (): boolean => true;
 
-/** By program: whether these arguments leave it nothing to do but read the paths among them. */
+/** For each program, a test of whether these arguments let it do nothing but read the paths among them. */
 const READERS: Record<string, (args: string[]) => boolean> = {
   cat: anyhow,
   echo: anyhow,
@@ -48,7 +48,7 @@ export function plainReads(line: string, cwd: string): string[] | undefined {
   const reads = ([name = "", ...args]: string[]): boolean => Object.hasOwn(READERS, name) && !!READERS[name]?.(args);
   if (!commands?.length || !commands.every(reads)) return undefined;
   const words = commands.flatMap(([name, ...args]) => (name === "echo" ? [] : args));
-  // Not normalised before the system has seen it: `link/..` is not the folder that holds the link.
+  // The path is not normalised, because `link/..` is not the folder that holds the link.
   const named = words.map((word) => (path.isAbsolute(word) ? word : `${cwd}/${word}`));
   const paths = named.filter((file) => fs.existsSync(file)).map((file) => fs.realpathSync.native(file));
   return paths.length > 0 ? [...new Set(paths)] : [cwd];

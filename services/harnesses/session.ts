@@ -1,4 +1,4 @@
-// One phase of one agent, as its harness sees it: the program's process, and the line to the orchestrator.
+// One phase of one agent, as its harness sees it: the program's process and the connection to the orchestrator.
 import fs from "node:fs";
 import { findAgentSpec } from "../../src/agents/index.js";
 import type { Brief, BriefExtras } from "../../src/briefs/brief.js";
@@ -22,7 +22,7 @@ export interface SessionPorts {
 interface Cast {
   agent: Agent;
   account: string;
-  /** Those of the agent and its account. */
+  /** The environment variables of the agent and its account. */
   variables: Record<string, string>;
   brief: Brief;
 }
@@ -34,7 +34,7 @@ export class AgentSession implements Session {
   readonly cwd: string;
   readonly env: Session["env"];
   readonly loginFolder: string;
-  /** The model that served, if the program named it. */
+  /** The model that answered, if the program named it. */
   model?: string;
   /** Whether any usage was reported. */
   counted = false;
@@ -43,7 +43,7 @@ export class AgentSession implements Session {
   readonly #variables: Record<string, string>;
   readonly #logins: string[];
   readonly #deferred: Parameters<Session["defer"]>[0][] = [];
-  /** Calls that were allowed, but held back so that the agent hears a person first. */
+  /** Calls that were allowed but held back, so that the agent first reads a person's message. */
   readonly #heldBack = new Set<string>();
 
   constructor(
@@ -59,13 +59,13 @@ export class AgentSession implements Session {
     this.#variables = variables;
     this.#logins = loginPaths(agent.harness, variables);
     this.loginFolder = this.#logins[0] ?? "";
-    // The program could not make them from inside the sandbox.
+    // The program could not create its login folders from inside the sandbox.
     for (const folder of this.#logins.filter((one) => !one.endsWith(".json"))) {
       fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     }
   }
 
-  /** Aborted once the program has gone, and nobody is left to hear the answer to a call. */
+  /** This signal is aborted when the program has ended, and so can no longer receive the answer to a call. */
   get gone(): AbortSignal {
     return this.#gone.signal;
   }
@@ -112,7 +112,7 @@ export class AgentSession implements Session {
 
   async spent(usage: Usage): Promise<void> {
     this.counted = true;
-    // It goes unanswered only when the job is no longer ours, and that ends the phase by itself.
+    // This call fails only when the job was taken from this worker, which ends the phase anyway.
     await this.ports.call({ kind: "usage", usage, model: this.model }).catch(() => {});
   }
 

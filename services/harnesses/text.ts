@@ -1,4 +1,4 @@
-// Any program that takes a prompt on standard input. Its calls are not audited; its diff and the gate are.
+// Drives any program that takes a prompt on standard input. Its calls are not audited, but its diff and the gate are.
 import { readClosingBlock } from "../../src/briefs/closing-block.js";
 import { KeptOutput } from "../process/output.js";
 import { jsonClosing, outcomeOfText } from "./final-message.js";
@@ -24,7 +24,7 @@ export const textHarness: Harness = {
     const lines = child.lines();
     child.write(`${session.brief.prompt}\n`);
     child.closeInput();
-    // Standard output alone: warnings on standard error would pass for the block's last field.
+    // Only standard output is kept, because warnings on standard error would be read as the block's last field.
     const output = new KeptOutput();
     for await (const line of lines) output.add(Buffer.from(`${line}\n`));
     const { timedOut, exit } = await child.ended;

@@ -1,4 +1,4 @@
-// The programs' tools in the one vocabulary that policies judge: Read, Write, Edit, Delete and Bash.
+// Translates the programs' tools into the actions that policies judge: Read, Write, Edit, Delete and Bash.
 import path from "node:path";
 import { shellWord } from "../../src/base/text/escape.js";
 import type { Action } from "../../src/model/agent-output.js";

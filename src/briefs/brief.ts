@@ -7,7 +7,7 @@ import type { PhaseJob } from "../protocol/messages.js";
 import { answerPrompt, reviewPrompt } from "./advisers.js";
 import { promptOf } from "./prompt.js";
 
-/** One of the repository's own files of instructions, such as AGENTS.md. */
+/** One of the repository's instruction files, such as AGENTS.md. */
 export interface Instruction {
   path: string;
   text: string;
@@ -36,12 +36,12 @@ export interface Brief {
   instructions?: Instruction[];
   skills: Skill[];
   language?: string;
-  /** For a review: what it is of, and the proposal, or the diff and the paths in it. */
+  /** These fields are set for a review: what is reviewed, and either the proposal or the diff with its paths. */
   subject?: Subject;
   proposal?: Proposal;
   diff?: string;
   paths?: string[];
-  /** For an answer. */
+  /** The question to answer, in the phase `answer`. */
   question?: string;
   /** All of the above as text for a model. */
   prompt: string;
@@ -53,7 +53,7 @@ export interface BriefExtras extends Pick<
   Brief,
   "previous" | "resumed" | "instructions" | "diff" | "paths" | "question"
 > {
-  /** The harness's words on how to hand in the answer. */
+  /** Returns the harness's instructions on how to hand in the answer. */
   closing: (facts: Facts) => string;
 }
 

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Report } from "../model/agent-output.js";
 
-// Models like to dress a label in Markdown: `**RESULT:** DONE`, `## STATUS: PASS`.
+// Models often add Markdown to a label, as in `**RESULT:** DONE` or `## STATUS: PASS`.
 const LABEL =
   /^[\s#>*_`-]{0,12}(RESULT|STATUS|FILES|GATE|REASON|SUMMARY|VALIDATION|CONCERNS)[*_`]{0,3}:(?:[*_`]{1,3}(?=\s|$))?(.*)$/;
 const STATUSES = new Map<string, Report["status"]>([
@@ -25,7 +25,7 @@ function statusOf(line: string): Report["status"] | undefined {
 
 const isNone = (text: string): boolean => /^(none|n\/a|-|)\.?$/i.test(text.trim());
 
-/** Reads the last block. Words about a result in the middle of a line are not one. */
+/** Reads the last block. A label in the middle of a line does not start one. */
 export function readClosingBlock(output: string, gate: string): Report | undefined {
   const lines = stripVTControlCharacters(output).split(/\r?\n/);
   const start = lines.findLastIndex((line) => statusOf(line) !== undefined);

@@ -6,7 +6,7 @@ export function bullets(items: readonly string[] = []): string {
   return items.map((item) => `- ${item.trim().replaceAll("\n", "\n  ")}`).join("\n");
 }
 
-/** A heading and its paragraphs; nothing if the last paragraph is empty. */
+/** Writes a heading and its paragraphs, or nothing if the last paragraph is empty. */
 export function section(heading: string, ...paragraphs: (string | undefined | false)[]): string {
   return paragraphs.at(-1) ? [`## ${heading}`, ...paragraphs.filter(Boolean)].join("\n\n") : "";
 }

@@ -1,8 +1,8 @@
-// Who does each task.
+// Chooses the agent for the tasks that name none.
 import type { WrittenPlan } from "../config/plan-schema.js";
 import type { Config } from "../config/schema.js";
 
-/** The agent for tasks that name none, where only one can be meant, and the reason to record. */
+/** Returns the agent and the reason to record, if only one agent can be meant. */
 export function onlyAgent(
   plan: WrittenPlan,
   config: Config,

@@ -1,4 +1,4 @@
-// A folder of plans as one text, so that a run can pin it like a file.
+// Stores a folder of plans as one text, so that a run can keep it as it keeps a single file.
 import * as z from "zod";
 
 const bundleSchema = z.object({
@@ -11,7 +11,7 @@ const bundleSchema = z.object({
 });
 export type PlanBundle = z.infer<typeof bundleSchema>["folder"];
 
-/** No file that a user wrote starts so. */
+/** No file that a user wrote starts with this. */
 const SIGN = "\0countersign ";
 
 export function bundleText(folder: PlanBundle): string {

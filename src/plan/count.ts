@@ -1,7 +1,7 @@
-// Counts a native plan's tasks in flat memory. Parsed, one that is far past the limit would take gigabytes.
+// Counts a native plan's tasks in constant memory. Parsing a plan that is far past the limit would take gigabytes.
 import { createScanner } from "jsonc-parser";
 
-/** The items of the top-level list `tasks`, in JSON or in block YAML; 0 if it is written in another way. */
+/** Counts the items of the top-level list `tasks` in JSON or block YAML. It returns 0 for any other notation. */
 export function countTasks(text: string): number {
   return /^\s*\{/.test(text) ? inJson(text) : inYaml(text);
 }

@@ -1,4 +1,4 @@
-// What a repository seems to use. It is offered to people, and never run unasked: a gate is never guessed.
+// Detects the commands that a repository seems to use. They are only suggested, because a gate is never guessed.
 import { isRecord } from "../documents/document.js";
 import { parseAgentJson } from "../model/agent-output.js";
 

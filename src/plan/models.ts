@@ -8,7 +8,7 @@ import type { Problem } from "../documents/problems.js";
 import type { LadderStep, Task } from "../model/task.js";
 import type { ReadPlan } from "./read.js";
 
-/** Turns aliases into ids and fills in every rung. A model belongs to its agent, so it never follows to another. */
+/** Turns aliases into ids and fills in each step of the ladder. A model is never carried over to another agent. */
 export function resolveAssignees(task: Pick<Task, "agent" | "model" | "ladder">, config: Config): typeof task {
   const step = (below: LadderStep, { agent = below.agent, model }: LadderStep): LadderStep => ({
     agent,
@@ -21,14 +21,14 @@ export function resolveAssignees(task: Pick<Task, "agent" | "model" | "ladder">,
   return { ...withIds(first), ...(ladder && { ladder }) };
 }
 
-/** Who takes an attempt. The top rung takes all that are left. */
+/** Finds the agent and model for an attempt. The ladder's last step takes all remaining attempts. */
 export function findLadderStep({ agent, model, ladder = [] }: Task, attempt: number): LadderStep {
   return ladder[Math.min(attempt - 1, ladder.length) - 1] ?? { agent, model };
 }
 
 export function modelProblems(tasks: readonly Task[], read: ReadPlan, config: Config): Problem[] {
   const known = knownAgents(config);
-  // By message, so that a fault in `defaults` is told once.
+  // Problems are keyed by their message, so that a fault in `defaults` is reported once.
   const problems = new Map<string, Problem>();
   for (const [index, task] of tasks.entries()) {
     const fault = (field: "model" | "ladder", message: string, severity: Problem["severity"] = "error"): void => {

@@ -1,4 +1,4 @@
-// `--only`: the tasks that a person names, and all that those need.
+// Selects the tasks that `--only` names, and all the tasks that those need.
 import { some } from "../base/text/clip.js";
 import { suggest } from "../base/text/suggest.js";
 import type { Problem } from "../documents/problems.js";
@@ -12,7 +12,9 @@ interface Fault {
   cure: string;
 }
 
-/** An id; else an item, a parent, a slug or a file that is called so; else the one task that a name starts. */
+/**
+ * Matches a name to a task's id, else to an item, a parent, a slug or a file, else to the start of exactly one of them.
+ */
 function named(name: string, tasks: readonly TaskOutline[], origins: readonly TaskOrigin[]): TaskOutline[] | Fault {
   const lower = name.toLowerCase();
   const called = (test: (name: string) => boolean, pick: (origin?: TaskOrigin) => readonly string[]): TaskOutline[] =>

@@ -1,4 +1,4 @@
-// A plan as text for a terminal: its waves, each task's scope and gate, and what was assumed.
+// Writes a plan as text for a terminal: its waves, each task's scope and gate, and what was assumed.
 import { count, some } from "../base/text/clip.js";
 import { oneLine } from "../base/text/escape.js";
 import type { Plan, Task } from "../model/task.js";

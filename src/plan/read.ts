@@ -16,7 +16,7 @@ import { parseSource, requireWithinLimit } from "./source.js";
 /** Where one task comes from. */
 export interface TaskOrigin {
   items: Item[];
-  /** Its own words, without what countersign adds to them. */
+  /** The task's text in the source, without what countersign adds to it. */
   substance: string;
 }
 
@@ -78,7 +78,7 @@ function readNative(document: Document): ReadPlan {
   return { format: "native", plan, origins, assumed: [], document, problems };
 }
 
-/** `specs/003-search/tasks.md` is better known as "003-search". */
+/** Names a plan after its file, or after its folder if the file is `tasks.md`, as in `specs/003-search/tasks.md`. */
 function nameOf(file: string, { path: place }: PlanLocation): string {
   const { name } = path.parse(file);
   const folder = path.basename(path.dirname(place));

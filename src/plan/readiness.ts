@@ -1,4 +1,4 @@
-// Whether each task that is to run is ready: decided, not built on a dropped one, and of a size for one agent.
+// Checks that each task to be run is decided, needs no dropped task, and is small enough for one agent.
 import { some } from "../base/text/clip.js";
 import { oneLine } from "../base/text/escape.js";
 import { problemAt } from "../documents/document.js";
@@ -13,10 +13,10 @@ import type { ReadPlan } from "./read.js";
 const MOST_STEPS = 12;
 const SEVERAL_CHECKS = 3;
 const UNDECIDED = /[[【]\s?(?:TBD|待定)(?![a-z])[^\]】]{0,200}[\]】]|^\W{0,4}(?:TBD|待定)\W{0,4}$/gi;
-/** A line with a mark and no more letters than this besides says nothing yet. */
+/** A line that has a placeholder and at most this many other letters counts as undecided. */
 const FEW_LETTERS = 16;
 
-/** How many lines of a text say something, and how many of those only stand in for a decision. */
+/** Counts the lines of a text that have content, and those of them that are only placeholders for a decision. */
 function undecidedLines(text: string): { all: number; undecided: number; marks: number } {
   const tally = { all: 0, undecided: 0, marks: 0 };
   for (const line of scanFragment(text).lines) {

@@ -120,7 +120,7 @@ function complete(own: WrittenTask, defaults: TaskFields, config: Config): Task 
   };
 }
 
-/** One problem for all the tasks that lack something, placed at the first of them. */
+/** Reports one problem for all the tasks that lack something, at the line of the first of them. */
 function lacking(tasks: readonly Task[], read: ReadPlan, test: (task: Task) => boolean, rest: string): Problem[] {
   const lacks = (task: Task): boolean => task.omitted === undefined && test(task);
   const names = tasks.filter(lacks).map(({ id }) => `"${id}"`);

@@ -8,7 +8,7 @@ import { cyclesOf } from "./graph.js";
 /** Suggestions compare against every id, so only the first few unknown needs get one. */
 const MOST_SUGGESTIONS = 50;
 
-/** Duplicate ids, unknown needs and cycles. */
+/** Reports duplicate ids, unknown needs and cycles. */
 export function structureProblems(tasks: readonly Task[], document: Document): Problem[] {
   const problems: Problem[] = [];
   const positions = new Map<string, number>();

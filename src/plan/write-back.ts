@@ -9,7 +9,7 @@ import type { ReadPlan } from "./read.js";
 export type ItemOutcome = Omit<ItemProgress, keyof Stamp>;
 
 export interface WriteBack {
-  /** By file, named as the plan was when it was read. */
+  /** The edits for each file, under the name that the file had when the plan was read. */
   edits: Map<string, TextEdit[]>;
   /** The tasks that get a done mark, and those that get an amendment. */
   done: string[];

@@ -26,7 +26,7 @@ function nativeFields({ plan, sharedGate }: Resolved): object {
   return filled({ name, decisions, assumptions, setup, validation, kill_criteria, defaults, tasks: written });
 }
 
-/** What was assumed stands above it, as comments. */
+/** Writes the plan as YAML, with the assumptions as comments above it. */
 export function nativeYaml(resolved: Resolved): string {
   const comments = resolved.plan.assumed.map((text) => `# Assumed: ${oneLine(text)}\n`).join("");
   return comments + stringify(nativeFields(resolved), { lineWidth: 0, aliasDuplicateObjects: false });

@@ -18,7 +18,7 @@ const files: CommandCheck = (command, _, { checkout }) => {
     if (/^⟦[a-z_]\w*⟧\/\*?$/i.test(file))
       return `removes ${file}, which is the root folder if that variable is not set`;
   }
-  // To write to /tmp is to write inside it.
+  // A write to /tmp is judged as a write to a file inside it.
   const outside = writtenBy(command).find((file) =>
     [file, `${file}/_`].every((one) => classifyPath(one, checkout).kind === "outside"),
   );

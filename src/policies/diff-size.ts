@@ -4,10 +4,10 @@ import { writtenPaths } from "../model/actions.js";
 import { definePolicy } from "./policy.js";
 
 const FREE_LINES = 300;
-/** For each file, acceptance criterion and line of the objective. */
+/** The lines allowed for each file, each acceptance criterion and each line of the objective. */
 const LINES_PER_ITEM = 100;
 
-/** A task says roughly how large it is. A diff far past that is worth a look, and may well be right. */
+/** Warns of a diff that is far larger than its task suggests. It does not refuse, because such a diff may be right. */
 export const diffSize = definePolicy({
   name: "diff-size",
   result({ task, approved, changes }) {

@@ -1,4 +1,4 @@
-// Which calls a person's approval of an action covers.
+// Decides which calls are covered by a person's approval of an action.
 import { sameAction } from "../model/actions.js";
 import type { Action } from "../model/agent-output.js";
 
@@ -11,7 +11,10 @@ export function isApproved(action: Action, call: Action): boolean {
   return sameTarget && (call.tool === "Read" || action.parameters === call.parameters);
 }
 
-/** What is left of a grant after a call was allowed. A file may be read or written again; all else is covered once. */
+/**
+ * Returns the approved actions that remain after a call. A file may be read or written again; other calls are allowed
+ * once.
+ */
 export function afterCall(granted: readonly Action[], call: Action): readonly Action[] {
   const index = call.tool === "Read" || isWriting(call) ? -1 : granted.findIndex((action) => isApproved(action, call));
   return index < 0 ? granted : granted.toSpliced(index, 1);

@@ -58,7 +58,7 @@ const installsByVerb = (command: Invocation): boolean =>
   /^[a-z]/i.test(command.args[1] ?? "");
 
 interface Ecosystem {
-  /** Globs of the files in which it declares dependencies. */
+  /** Globs for the files in which the ecosystem declares dependencies. */
   manifests: string[];
   /** Whether the command changes what is declared, or installs what is not. Restoring what is declared is neither. */
   changes: (command: Invocation) => boolean;

@@ -11,7 +11,7 @@ export interface PolicySet {
   rulebook: Pick<Rulebook, "rules" | "always_allow" | "guarded">;
 }
 
-/** A hook's context, less what the rulebook adds. */
+/** A hook's context, without the fields that come from the rulebook. */
 type Facts<Context> = Omit<Context, "alwaysAllow" | "guarded">;
 
 const shown = z

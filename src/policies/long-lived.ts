@@ -37,7 +37,7 @@ const serves = verbs({
     mysqld nats-server ngrok dockerd smtpd aiosmtpd puma watch htop btop vi vim nvim nano emacs`]: "",
 });
 
-/** With these, a program that would keep running does one thing and ends. */
+/** With one of these options, a program that would keep running does one thing and ends. */
 const ONCE = /^--(check(-config)?|version|help|once|batch|self-?test|smoke-test)$/;
 
 const keepsRunning = byTool({
@@ -68,7 +68,7 @@ const follows = byTool({
     (words.includes("logs") && options.has("-f --follow")) || (words[0] === "stats" && !options.has("--no-stream")),
 });
 
-/** In these, `--watch` is text to look for or to print. */
+/** For these programs, `--watch` is only text to search for or to print. */
 const QUOTERS = "grep rg ag echo printf git sed awk jq man";
 
 function watches({ tool, args, wraps }: Invocation): boolean {
@@ -119,14 +119,14 @@ function later(line: CommandLine, command: Invocation, programs: string): boolea
   return [...after, ...trapped].some(({ tool }) => among(tool, programs));
 }
 
-/** As in `docker compose up -d && npm test; docker compose down`. */
+/** Whether a later command of the line stops it, as in `docker compose up -d && npm test; docker compose down`. */
 function isStoppedLater(command: Invocation, line: CommandLine): boolean {
   return line.invocations
     .slice(line.invocations.indexOf(command) + 1)
     .some(({ tool, words }) => tool === command.tool && words.some((word) => among(word, "down stop kill-session")));
 }
 
-/** Under `timeout`, or in the background of a line that goes on to stop it. */
+/** Whether the command runs under `timeout`, or in the background of a line that later stops it. */
 function isBounded(command: Invocation, line: CommandLine): boolean {
   return isTimed(command) || command.tool === "timeout" || (command.background && later(line, command, "kill pkill"));
 }

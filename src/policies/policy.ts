@@ -8,7 +8,7 @@ import type { Task } from "../model/task.js";
 export interface PolicyFinding {
   /** What is wrong, and what to do instead. The agent reads it. */
   message: string;
-  /** `deny` unless given. */
+  /** The default is `deny`. */
   severity?: Severity;
   expected?: string;
   actual?: string;
@@ -46,7 +46,7 @@ export interface ResultContext extends Context {
   approved: readonly Action[];
   /** The paths of the calls that were allowed; undefined when the calls were not audited (`run` and `text`). */
   touched?: readonly string[];
-  /** A file of the tree that would land; undefined if it has none there. */
+  /** Reads a file of the tree that would land. It gives undefined if there is no such file. */
   read: (path: string) => Promise<string | undefined>;
 }
 
@@ -56,7 +56,7 @@ export interface Policy {
   /** The rule that its findings carry. */
   name: string;
   proposal?: (context: ProposalContext) => Findings | Promise<Findings>;
-  /** Each proposed action, and each call as it is made. */
+  /** Judges each proposed action, and each call as it is made. */
   action?: (context: ActionContext) => Findings | Promise<Findings>;
   result?: (context: ResultContext) => Findings | Promise<Findings>;
 }

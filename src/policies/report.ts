@@ -3,7 +3,7 @@ import { isLockfile } from "../base/paths/manifests.js";
 import { some } from "../base/text/clip.js";
 import { definePolicy } from "./policy.js";
 
-/** The diff decides, but an agent that misstates what it changed is worth a second look. */
+/** Warns when an agent's report misstates which files it changed. Every other rule goes by the diff. */
 export const reportPolicy = definePolicy({
   name: "report",
   result({ task, report: { files_modified, files_created }, changes }) {

@@ -6,12 +6,12 @@ import { type ActionContext, type PolicyFinding, definePolicy } from "./policy.j
 
 type Context = Pick<ActionContext, "task" | "guarded" | "alwaysAllow">;
 
-/** In every task's scope, whatever it declares or proposes. */
+/** Whether a path is in every task's scope, whatever the task declares or proposes. */
 export function freelyChanged({ alwaysAllow }: Context, path: string): boolean {
   return isLockfile(path) || matchesAny(alwaysAllow, path);
 }
 
-/** `scope` is undefined when anything goes. */
+/** `scope` is undefined when every path is allowed. */
 function judgePath(context: Context, path: string, scope: readonly string[] | undefined): PolicyFinding[] {
   const { task, guarded } = context;
   if (guarded.some((file) => path === file || path.startsWith(`${file}/`))) {

@@ -2,7 +2,9 @@ import { privateKeysIn } from "../secrets/private-keys.js";
 import { refusalOf } from "../secrets/withheld.js";
 import { definePolicy } from "./policy.js";
 
-/** The half of the rule `secrets` that judges a change. A key that only moves, or is indented anew, is not added. */
+/**
+ * The part of the rule `secrets` that judges a change. A key that is only moved or re-indented does not count as added.
+ */
 export const secretsInChange = definePolicy({
   name: "secrets",
   result({ changes }) {

@@ -1,4 +1,4 @@
-// The half of `secrets` that judges commands. The other half judges a change.
+// The part of the rule `secrets` that judges commands. secrets-in-change.ts judges a change.
 import { resolvePath, variablesIn } from "../shell/command.js";
 import { among, byName } from "../shell/options.js";
 import { snippetOf } from "../shell/snippets.js";
@@ -15,7 +15,9 @@ const SILENT = "-q --quiet -c --count -l --files-with-matches -L --files";
 const afterScript = ({ options, words }: Invocation): string[] =>
   words.slice(options.has("-e -f --regexp --file") ? 0 : 1);
 
-/** The files that a program shows, copies or sends. To hand one to a program that uses it, as `ssh -i` does, is fine. */
+/**
+ * The files that each program shows, copies or sends. A program that only uses a secret, as `ssh -i` does, is allowed.
+ */
 const READS = byName<(command: Invocation) => string[]>({
   [`cat bat less more head tail tac nl strings xxd od hexdump base64 cut sort uniq diff paste rev fold column gzip zcat
     sqlite3 plutil vi vim nano`]: ({ words }) => words,

@@ -1,6 +1,6 @@
 import { lineRule } from "./commands/rule.js";
 
-/** No command rule can vouch for a line that it cannot read. */
+/** Refuses a line that cannot be parsed, because no other rule could check it. */
 export const unparsed = lineRule(
   "unparsed",
   "a line of Bash that can be read without running it",

@@ -1,4 +1,4 @@
-// Which objections a person's approval waives.
+// Decides which objections a person's approval waives.
 import type { Finding } from "../model/findings.js";
 import { findRule } from "./index.js";
 
@@ -6,7 +6,7 @@ export function isWaivable({ rule }: Finding): boolean {
   return findRule(rule)?.waivable ?? true;
 }
 
-/** The findings, with those that a person has waived kept as warnings. */
+/** Returns the findings, with those that a person has waived turned into warnings. */
 export function waive(findings: readonly Finding[], waived: readonly Finding[] = []): Finding[] {
   const covers = (seen: Finding, found: Finding): boolean =>
     seen.rule === found.rule && seen.message === found.message && seen.path === found.path;

@@ -12,10 +12,10 @@ import type { ActionContext, Policy } from "../policies/policy.js";
 /** A string is a `Bash` command. */
 type WrittenAction = string | (Pick<Action, "tool"> & Partial<Action>);
 
-/** Give one of `action`, `proposal` and `changes`. All else has a default. */
+/** Give one of `action`, `proposal` and `changes`. Every other field has a default. */
 export interface PolicyCase {
   name?: string;
-  /** A call, as it is made. */
+  /** A tool call, judged at the moment when it is made. */
   action?: WrittenAction;
   /** The actions of a proposal. */
   proposal?: WrittenAction[];

@@ -14,7 +14,7 @@ export interface PolicyTable {
   allows?: Row[];
   /** Cases with at least one finding of severity `deny`. */
   denies?: Row[];
-  /** Cases whose gravest finding is an `escalate`. */
+  /** Cases whose most severe finding is an `escalate`. */
   escalates?: Row[];
   /** Cases with warnings alone. */
   warns?: Row[];
@@ -46,7 +46,7 @@ async function check(policy: Policy, row: PolicyCase, expected: Outcome): Promis
       ...details,
     });
   };
-  // A policy that crashes refuses too, which must not pass for a test of its logic.
+  // A policy that crashes also refuses, and that must not count as a passing test of its logic.
   if (findings.some(({ rule }) => rule === "policy-error")) fail("failed");
   const actual = COLUMNS.find((column) => findings.some(({ severity }) => severity === OUTCOMES[column])) ?? "allows";
   if (actual !== expected) fail(`${actual} a case that is listed under "${expected}"`, { actual, expected });

@@ -1,4 +1,4 @@
-// GSD: the folder of a phase.
+// Reads the folder of a GSD phase.
 import path from "node:path";
 import { present } from "../../base/errors.js";
 import type { Notes, ParsedPlan, PlanLocation } from "../import/item.js";
@@ -17,7 +17,7 @@ export const gsdPhaseReader: PlanReader = {
   },
 };
 
-/** The plans of a phase. Each waits for those it depends on and for the waves before its own. */
+/** Each plan of a phase waits for the plans that it depends on, and for the waves before its own. */
 function readGsdPhase(files: readonly Markdown[], setting: PlanLocation, notes: Notes): ParsedPlan {
   const all = files.map((markdown) => readGsdPlan(markdown, true, setting, notes));
   for (const [at, { items }] of all.entries()) {
@@ -40,7 +40,7 @@ function readGsdPhase(files: readonly Markdown[], setting: PlanLocation, notes: 
       if (!found) notes.assume(`${plan.name} depends on ${name}, outside this folder, which is taken as done`);
       return found ?? [];
     });
-    // What is done stands in for nothing, so the wait passes through it to the open work before.
+    // A task cannot wait for a plan that is done, so it waits for the open work that came before that plan.
     const before = [...named, ...earlier.slice(-16)].flatMap(
       (other) => other.items.findLast(({ done }) => !done)?.id ?? awaited.get(other) ?? [],
     );

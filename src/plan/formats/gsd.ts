@@ -1,4 +1,4 @@
-// GSD: `<task>` elements in a PLAN.md. They are rarely valid XML, so they are found by their tags alone.
+// Reads GSD's `<task>` elements in a PLAN.md. They are rarely valid XML, so they are found by their tags alone.
 import path from "node:path";
 import { present } from "../../base/errors.js";
 import { some } from "../../base/text/clip.js";
@@ -43,7 +43,7 @@ function listIn(text = ""): string[] {
 }
 
 export interface GsdPlan {
-  /** "03-02", for 03-02-PLAN.md. */
+  /** The plan's name, such as "03-02" for 03-02-PLAN.md. */
   name: string;
   items: Item[];
   wave?: number;

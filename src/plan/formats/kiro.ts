@@ -1,4 +1,5 @@
-// Kiro: `- [ ] 2.1 title` under `- [ ] 2. parent`, with `(P)` marks, `_Depends:_` lines or a graph of waves.
+// Reads Kiro's plans: `- [ ] 2.1 title` under `- [ ] 2. parent`, with `(P)` marks, `_Depends:_` lines or a graph of
+// waves.
 import { present } from "../../base/errors.js";
 import { some } from "../../base/text/clip.js";
 import { isRecord } from "../../documents/document.js";
@@ -57,7 +58,7 @@ function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
   };
 }
 
-/** The wave of each id, from a block of JSON. */
+/** Reads the wave of each id from a block of JSON. */
 function wavesOf({ file, lines }: Markdown, notes: Notes): Map<string, number> {
   for (const [at, line] of lines.entries()) {
     const code =

@@ -1,4 +1,4 @@
-// Plain Markdown: sections for the plan's fields, and a heading with labelled fields for each task.
+// Reads plain Markdown: sections for the plan's fields, and a heading with labelled fields for each task.
 import { BUILT_IN_AGENTS } from "../../agents/index.js";
 import { present } from "../../base/errors.js";
 import { oneLine } from "../../base/text/escape.js";
@@ -85,7 +85,7 @@ function readMarkdown(markdown: Markdown, { agents }: PlanLocation, notes: Notes
   };
 }
 
-/** "`a`, `b`", "a, b" or "a: what it is for". */
+/** Reads the names in an entry such as "`a`, `b`", "a, b" or "a: what it is for". */
 function namesIn(entry: string): string[] {
   const [head = ""] = entry.split(/:\s|\s[-–—(]/);
   const spans = codeSpans(head);
@@ -145,7 +145,7 @@ function itemOf(markdown: Markdown, task: Headed, known: Known, notes: Notes): I
   reportUnreadFields(markdown.file, body, fields, notes);
   const { gate, prose } = gateInField(id, textOf(fields.get("validation")), notes);
   const skills = [...new Set([...known.skills, ...valuesOf(fields.get("skills")).flatMap(namesIn)])];
-  // A row of a table may hold both kinds of field, and is then told whole.
+  // A table's row may mix fields that go into the brief with fields that do not. Such a row goes into the brief whole.
   const isTold = (name: string): boolean => ["files", "validation", "objective"].includes(name);
   const consumed = new Set(
     [...fields].flatMap(([name, field]) =>

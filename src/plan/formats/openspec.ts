@@ -1,4 +1,4 @@
-// OpenSpec: `- [ ] 1.1 title` under numbered headings, in the file's order.
+// Reads OpenSpec's plans: `- [ ] 1.1 title` under numbered headings, in the file's order.
 import { present } from "../../base/errors.js";
 import type { Notes, ParsedPlan } from "../import/item.js";
 import { hasNumberedCheckbox } from "../markdown/features.js";

@@ -1,4 +1,4 @@
-// The parts of one file in a tree of plans, and those of them that nothing acts on.
+// Finds the parts of one file in a tree of plans, and reports the parts that have no effect.
 import { nearest } from "../../base/text/suggest.js";
 import { stateOf } from "../import/declared.js";
 import { checksInField } from "../import/gates.js";
@@ -61,7 +61,7 @@ export function reportParent(markdown: Markdown, notes: Notes): void {
     );
 }
 
-/** The key that another one in the front matter seems to stand for. */
+/** Returns the known key that an unknown key in the front matter seems to mean. */
 function meantBy(key: string, value: string): string | undefined {
   if (/^(?:blocked_?by|depends|dependencies|deps|needs|requires|after)$/.test(key)) return "depends_on";
   if (/^(?:status|state)$/.test(key)) return (stateOf(value) ?? "open") === "open" ? undefined : "exec_status";

@@ -1,4 +1,4 @@
-// A folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
+// Reads a folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
 import path from "node:path";
 import { present } from "../../base/errors.js";
 import { addTo } from "../../base/groups.js";
@@ -38,7 +38,7 @@ export const planTreeReader: PlanReader = {
 
 export const TREE_FILE = /^(\d+)_(.+)_plan\.md$/i;
 
-/** A path within the folder that is read. Dropped plans may have been moved to a folder of their own. */
+/** Whether a path in the folder is read. Dropped plans may have been moved to a folder of their own. */
 export function isTreeMember(name: string): boolean {
   return TREE_FILE.test(path.basename(name)) && [".", "dropped"].includes(path.dirname(name));
 }
@@ -139,7 +139,7 @@ function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
       .flatMap((node) => dependencies.get(node) ?? [])
       .flatMap((node) => {
         const all = under.get(node) ?? [];
-        // A branch is done without the leaves that were dropped from it, unless nothing else is left.
+        // A branch does not wait for its dropped leaves, unless all of its leaves were dropped.
         return (all.every(isDropped) ? all : all.filter((one) => !isDropped(one))).map(({ id }) => id);
       });
     const dropper = line.find(droppedReason);

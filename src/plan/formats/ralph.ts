@@ -1,4 +1,4 @@
-// Ralph: a prd.json of stories, in the order of their priority.
+// Reads Ralph's prd.json, whose stories run in the order of their priority.
 import { present } from "../../base/errors.js";
 import type { Document } from "../../documents/document.js";
 import { allOf, looksLikeCommand } from "../import/commands.js";
@@ -50,7 +50,7 @@ function readRalph(document: Document, notes: Notes): ParsedPlan {
   if (ranked.some(({ item }, at) => item.id !== rows[at]?.place.id))
     notes.assume("The stories are in the order of their priority");
 
-  // Ralph does one story at a time, so lists that are all empty are no word on what may run side by side.
+  // Ralph does one story at a time, so empty dependency lists do not mean that the stories may run in parallel.
   if (ranked.every(({ item }) => !item.needs?.length)) for (const { item } of ranked) item.needs = undefined;
   else notes.assume("A story that lists its dependencies waits for those alone");
 

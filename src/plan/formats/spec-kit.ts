@@ -1,4 +1,4 @@
-// spec-kit: `- [ ] T001 [P] [US1] title`, in phases.
+// Reads spec-kit's plans: `- [ ] T001 [P] [US1] title`, in phases.
 import { present } from "../../base/errors.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import {
@@ -46,7 +46,7 @@ const specKitId: IdReader = ({ rest }) => {
   return found === undefined ? undefined : { id: `T${id.slice(1)}`, rest: tags + text.slice(found.length).trim() };
 };
 
-/** "T003, T005-T007" as four ids. */
+/** Expands a list such as "T003, T005-T007" into its ids. */
 function idsIn(list: string): string[] {
   const spelled = list.replace(/T(\d+) ?(?:[–-]|through) ?T(\d+)/gi, (range, from: string, to: string) => {
     const length = Number(to) - Number(from) + 1;
@@ -114,7 +114,7 @@ function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
 
 const UNHEADED = { title: "" };
 
-/** "T008 blocks T009" or "T012 depends on T010", in the closing section. */
+/** Adds the order that the closing section states, as in "T008 blocks T009" or "T012 depends on T010". */
 function addOrder({ text }: Line, byId: ReadonlyMap<string, Item>): void {
   for (const [, left = "", forward, right = ""] of unstyled(text.slice(0, 1000)).matchAll(ORDERED)) {
     const [earlier, later] = forward ? [left, right] : [right, left];

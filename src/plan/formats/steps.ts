@@ -1,4 +1,4 @@
-// `{steps: [{id, description, tools, file_paths, commands, reasoning, acceptance_criteria, validation_protocol, depends_on}]}`.
+// Reads JSON plans with a list of `steps`, each with fields such as `id`, `description`, `file_paths` and `depends_on`.
 import { present } from "../../base/errors.js";
 import { oneLine } from "../../base/text/escape.js";
 import { nearest } from "../../base/text/suggest.js";
@@ -52,7 +52,7 @@ function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [value];
 }
 
-/** Checks as a field's text. Each may be a text, or `{command, expected}`. */
+/** Turns checks into the text of a field. Each check may be a text or `{command, expected}`. */
 function protocolOf(protocol: unknown): string[] {
   return listOf(protocol).flatMap((check) => {
     const commands = textsOf(valueIn(check, "command", "commands"));

@@ -1,4 +1,4 @@
-// superpowers: `### Task N: title`, with `Files:`, steps, `Run:` and `Expected:`.
+// Reads the plans of superpowers: `### Task N: title`, with `Files:`, steps, `Run:` and `Expected:`.
 import { present } from "../../base/errors.js";
 import { matchesAny } from "../../base/paths/globs.js";
 import { allOf } from "../import/commands.js";

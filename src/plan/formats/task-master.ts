@@ -1,4 +1,4 @@
-// Task Master: tasks.json, with its tasks at the root or under tags. Subtasks are the steps of their task.
+// Reads Task Master's tasks.json, with its tasks at the root or under tags. Subtasks are the steps of their task.
 import { present } from "../../base/errors.js";
 import { count } from "../../base/text/clip.js";
 import { type Document, isRecord } from "../../documents/document.js";
@@ -58,7 +58,7 @@ function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
   return { items };
 }
 
-/** What needs a deferred task waits with it. */
+/** Defers each item that needs a deferred one. */
 function deferDependents(items: readonly Item[]): void {
   const byId = new Map(items.map((item) => [item.id, item]));
   const dependents = dependentsOf(items.map(({ id, needs = [] }) => ({ id, needs })));

@@ -17,7 +17,7 @@ const PROSE_WORDS =
 /** More signs of a sentence, for text that is not set as code. A shell loop has some of these words too. */
 const MORE_PROSE =
   /\s(?:has|have|had|no|not|or|each|every|through|in|into|it|its|still|again|after|before|when|looks?|gives?|reports?|runs|fails|green|cleanly|successfully)(?=\s|$)|\s- [a-z]+ [a-z]|\w[.:] \p{Lu}|(?:;|&&) (?:check|verify|confirm|ensure|see|look|inspect|review)\s/u;
-/** Programs whose name is an English verb, when what follows is none of their arguments. */
+/** Matches a program's name that is used as an English verb, because the next word is not one of its arguments. */
 const VERBS =
   /^(?:go (?!(?:test|build|vet|run|mod|fmt|generate|list|tool|work|install|version)\b)|find \w+ [a-z]|set [a-z]|(?:make|just) (?:an?|some|certain) )/;
 
@@ -70,7 +70,10 @@ export function looksLikeCommand(text: string, marked: boolean): boolean {
   return (known || (/^[a-z][\w-]*$/.test(first) && /^--?\w/.test(second ?? ""))) && !prose && !sentence;
 }
 
-/** Why a command is no gate by its looks, as the end of the sentence "It …". `declared` says that it stands in a field for checks. */
+/**
+ * Says why a command cannot be a gate, as the end of the sentence "It …". `declared` means that it is in a field for
+ * checks.
+ */
 export function whyNoGate(command: string, expected: Expectation, declared: boolean): string | undefined {
   const bare = withoutQuotes(command);
   if (expected === "fail") return "is expected to fail";

@@ -1,9 +1,12 @@
-// What the readers of headed tasks share.
+// Reads the declared files and the status of a task that is written as a heading.
 import { oneLine } from "../../base/text/escape.js";
 import type { Item, Notes } from "./item.js";
 import { scopeOf } from "./paths.js";
 
-/** A task's scope from its declared files. A list that cannot be read whole would refuse honest work, so it is none. */
+/**
+ * Returns a task's scope. A list that cannot be read whole gives no scope, because a partial one would refuse honest
+ * work.
+ */
 export function declaredFiles(id: string, entries: readonly string[], notes: Notes): string[] | undefined {
   const { files, unclear } = scopeOf(entries);
   if (unclear === undefined) return files.length > 0 ? files : undefined;
@@ -13,7 +16,7 @@ export function declaredFiles(id: string, entries: readonly string[], notes: Not
   return undefined;
 }
 
-/** For a format without a done mark of its own, whose author has ticked the steps or noted a status all the same. */
+/** Flags an item whose author ticked its steps or noted a status, in a format that has no done mark of its own. */
 export function flagAsMaybeDone(item: Item, notes: Notes): void {
   if (item.done || item.dropped !== undefined) return;
   item.fields.allow_empty = true;
@@ -25,7 +28,10 @@ export function flagAsMaybeDone(item: Item, notes: Notes): void {
 }
 
 const DONE = /^(?:done|completed?|finished|passed|closed|merged|implemented|已?完成|完了)(?!\p{L})/u;
-/** What may follow such a word: a remark, or when and where. "Complete in May" is an order. */
+/**
+ * Matches what may follow a status word: a remark, or when and where. "Complete in May" is an instruction, not a
+ * status.
+ */
 const REMARK = /^(?:\s*$|\s*[^\p{L}\s]|\s(?:successfully|and (?:merged|verified|tested))\b)/u;
 const CIRCUMSTANCE = /^(?!complete )\S+ (?:on|in|by|at|via|as of)\b/;
 const RESERVATION =
@@ -35,7 +41,7 @@ const DROPPED =
 const OPEN =
   /^(?:$|pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-]|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|waiting|backlog|待|进行)/;
 
-/** What a status says of an item. A sentence that only starts like "done" says nothing. */
+/** Reads an item's state from its status. A sentence that only starts with a word such as "done" gives no state. */
 export function stateOf(status: string): "done" | "dropped" | "open" | undefined {
   const text = status.toLowerCase();
   const word = text.replace(/^[^\p{L}]+/u, "");
@@ -63,7 +69,7 @@ export function statusOf(
   return { done: state === "done", dropped: state === "dropped" ? `its status is ${oneLine(status, 80)}` : undefined };
 }
 
-/** "Checkpoint: all works" hands over to a person, and "Checkpoint saving" is a feature. */
+/** Whether a title asks a person to check. "Checkpoint: all works" does, but "Checkpoint saving" names a feature. */
 export function isCheckpoint(title: string): boolean {
   return /^(?:(?:final|human|manual|user) check ?point\b|check ?point(?:$|\s*[^\p{L}\s-]|\s*-(?!\p{L})| (?:\p{L}\b|review|verif|validat|ensure|confirm|approv|after|before|phase)))/iu.test(
     title,

@@ -19,7 +19,10 @@ export function expectationOf(note: string): Expectation {
   return /[\p{L}\p{N}]/u.test(text) ? "output" : "unsaid";
 }
 
-/** The ways to say that the command itself fails, where "the error paths" or "failed requests" only name its subject. */
+/**
+ * Matches the ways to say that the command itself fails. "The error paths" or "failed requests" only name what it
+ * tests.
+ */
 const SAYS_IT_FAILS = new RegExp(
   [
     String.raw`^\W*(?:(?:is|are|still|now|currently|all|both) )*(?:fails?\b|\w+Error\b)`,

@@ -1,4 +1,4 @@
-// From the commands that a plan mentions to a task's gate.
+// Builds a task's gate from the commands that its plan mentions.
 import { oneLine } from "../../base/text/escape.js";
 import { rulesAgainst } from "../../policies/command-rules.js";
 import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
@@ -10,7 +10,7 @@ import type { Notes } from "./item.js";
 export interface Check {
   command: string;
   expected: Expectation;
-  /** It stands in a field that is meant for checks. */
+  /** Whether the command is in a field that is meant for checks. */
   declared: boolean;
 }
 
@@ -36,12 +36,12 @@ export function commandsInBlock(lines: readonly Line[], index: number): { comman
   const intricate = /<<|^(?:for|if|while|case)\b|[|&{(]$|^[^"']*["'][^"']*$/;
   if (found.some(({ command }) => intricate.test(command)))
     return looksLikeCommand(found[0]?.command ?? "", true) ? [{ command: script, note }] : [];
-  // Later lines rely on what these do to the shell.
+  // These commands change the shell's state, and later lines rely on that.
   const stateful = found.some(({ command }) => /^(?:cd|export|source|\.|set)\s|^\w+=\S*$/.test(command));
   return (stateful ? whole(" && ") : found).filter(({ command }) => looksLikeCommand(command, true));
 }
 
-/** Where the words start that follow a command which is not set as code. */
+/** Matches the start of the prose that follows a command which is not formatted as code. */
 const VERDICT =
   /(?<!\s(?:-[kmtg]|-?run|--filter|--grep))\s(?:(?:should |must )?(?:pass(?:es)?|succeeds?|fails?)|completes|compiles|exits|(?:is |stays |all )?green|has no)(?=\s|\.?$)|(?:(?<=\w)\.)?\s[Ee]xpect(?:ed|s)?\b|\s(?:[-–—→]|->)\s|\s\((?=\w)/;
 
@@ -92,7 +92,7 @@ export function checksInField(text: string): Check[] {
   return checks;
 }
 
-/** No rule judges a gate once it is one, so a command that was only mentioned is judged here. */
+/** The rules do not judge gates, so a command that the plan only mentions is judged here before it becomes one. */
 function whyUnsafe({ command, declared }: Check): string | undefined {
   const rules = rulesAgainst(command);
   if (rules.includes("long-lived")) return "does not end by itself";
@@ -101,7 +101,7 @@ function whyUnsafe({ command, declared }: Check): string | undefined {
   return rule === undefined ? undefined : `does more than check: the rule ${rule} refuses it`;
 }
 
-/** The checks that can serve. Each of the others is recorded with its reason. */
+/** Returns the checks that can be part of a gate, and records why each of the others cannot. */
 export function usable(id: string, checks: readonly Check[], notes: Notes): string[] {
   const reasons = new Map(
     checks.map((one) => [one.command, whyNoGate(one.command, one.expected, one.declared) ?? whyUnsafe(one)]),

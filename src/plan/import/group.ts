@@ -1,9 +1,9 @@
-// Which items make one task. That never depends on what is done, so a task keeps its id while its boxes get ticked.
+// Groups items into tasks. The groups never depend on what is done, so a task keeps its id while its boxes get ticked.
 import { addTo } from "../../base/groups.js";
 import { BULLET } from "../markdown/lines.js";
 import type { Item, Notes } from "./item.js";
 
-/** An item of up to this many steps is not worth an agent's start of its own. */
+/** An item of up to this many steps is too small to start an agent for it alone. */
 const TINY = 3;
 const MOST_STEPS = 8;
 const CHARS_PER_STEP = 250;
@@ -13,7 +13,7 @@ const REACH = 5;
 export interface Batch {
   items: Item[];
   parallel?: string;
-  /** It joins failing tests with the work that makes them pass. */
+  /** Whether the batch joins failing tests with the work that makes them pass. */
   testFirst?: boolean;
 }
 
@@ -22,7 +22,7 @@ function weightOf({ text }: Item): number {
   return Math.max(1 + bullets.length, Math.ceil(text.length / CHARS_PER_STEP));
 }
 
-/** Moves each item behind the later ones that prose says it follows. */
+/** Moves each item after any later item that, according to the prose, it follows. */
 export function inOrder(items: readonly Item[], notes: Notes): Item[] {
   const known = new Set(items.map(({ id }) => id));
   const unmet = new Map<Item, number>();
@@ -52,13 +52,13 @@ export function writesTests(title: string): boolean {
   return /^write\b.*\btests?\b/i.test(title);
 }
 
-/** Where the work ends that makes the failing tests at `from` pass. */
+/** Finds the end of the work that makes the failing tests at `from` pass. */
 function endOfTestFirst(items: readonly Item[], from: number): number {
   let first = from;
   while (items[first]?.failing) first++;
   const fits = (item?: Item): boolean => item !== undefined && !item.failing && !item.fields.human_gate;
   if (!fits(items[first])) return first;
-  // More tests may stand between those that fail and their cure.
+  // More tests may come between the failing ones and the work that makes them pass.
   while (writesTests(items[first]?.title ?? "") && fits(items[first + 1])) first++;
   let end = first + 1;
   while (fits(items[end]) && items[end]?.group && items[end]?.group === items[first]?.group) end++;
@@ -85,7 +85,7 @@ export function batchesOf(items: readonly Item[]): Batch[] {
     const related = item.group && last?.group === item.group && !last.fields.human_gate && !item.fields.human_gate;
     const beside = item.parallel !== undefined && open?.parallel === item.parallel;
     const small = beside ? own <= TINY && weight <= TINY : own <= TINY || weight <= TINY;
-    // Joining an item of real size would take its parallel mark away.
+    // A larger item would lose its parallel mark if it were joined to another.
     const costly =
       !beside &&
       ((item.parallel !== undefined && own > TINY) ||

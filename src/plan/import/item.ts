@@ -25,24 +25,24 @@ export interface Item {
   title: string;
   file: string;
   line?: number;
-  /** Its full text, for the brief. */
+  /** The item's full text, for the brief. */
   text: string;
-  /** The part of that which says what to do and when it is done, if not all does. */
+  /** The part of `text` that says what to do and when it is done, if that is not all of it. */
   substance?: string;
   done: boolean;
   /** Why it is not to be run. */
   dropped?: string;
   /** The ids that it needs. If they are given, its place in the file does not count. */
   needs?: string[];
-  /** Ids that prose says it follows, besides its place in the file. */
+  /** The ids of the items that it follows according to the prose, in addition to those before it in the file. */
   after?: string[];
   /** Neighbours with the same mark may run side by side. */
   parallel?: string;
   /** Small neighbours of one group become one task. */
   group?: Group;
-  /** What it stands under, outermost first. */
+  /** The groups that it belongs to, outermost first. */
   context?: Group[];
-  /** It ends with tests that fail on purpose; these are their commands, where known. */
+  /** Set if the item ends with tests that fail on purpose. It lists their commands, where they are known. */
   failing?: string[];
   /** Other names by which `--only` finds it, and names by which it finds all that stands under one parent. */
   aliases?: string[];
@@ -56,7 +56,7 @@ export interface Item {
 
 export interface Stamp {
   run: string;
-  /** As 2030-01-31. */
+  /** The date, written as 2030-01-31. */
   date: string;
 }
 
@@ -78,7 +78,7 @@ export interface ParsedPlan {
   finish?: (done: ReadonlySet<Item>, changes: readonly string[], stamp: Stamp) => TextEdit[];
 }
 
-/** What a reader knows about the place of its file. */
+/** What a reader knows about where its file lies. */
 export interface PlanLocation {
   /** The plan's path as a brief should give it, and that of its folder. */
   path: string;
@@ -88,7 +88,7 @@ export interface PlanLocation {
   agents: readonly string[];
 }
 
-/** Collects a reader's choices and complaints. */
+/** Collects a reader's assumptions, warnings and errors. */
 export class Notes {
   readonly assumed: string[] = [];
   readonly problems: Problem[] = [];

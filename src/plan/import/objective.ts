@@ -4,7 +4,7 @@ import { clip } from "../../base/text/clip.js";
 import type { Item, PlanLocation } from "./item.js";
 import { mentionedPaths } from "./paths.js";
 
-/** Text that many tasks share is cut, or a long plan would grow by the square. */
+/** Text that many tasks share is cut to this length, or the size of a long plan would grow quadratically. */
 const SHARED_CHARS = 3000;
 
 export function isOpen({ done, dropped }: Item): boolean {

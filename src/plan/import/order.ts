@@ -1,4 +1,4 @@
-// What each task needs: what the source says, or else all that stands before it.
+// Works out what each task needs: what the source says, or else every task before it.
 import type { Batch } from "./group.js";
 import type { Item, Notes } from "./item.js";
 
@@ -7,7 +7,7 @@ const MOST_ABREAST = 16;
 
 export interface Placed extends Batch {
   id: string;
-  /** Some of its items are still to be done. */
+  /** Whether some of its items are still to be done. */
   open: boolean;
 }
 
@@ -15,7 +15,9 @@ export function needsOf(batches: readonly Placed[], notes: Notes): string[][] {
   const homes = new Map(
     batches.flatMap((batch, at) => batch.items.map((item) => [item.id, { item, batch, at }] as const)),
   );
-  /** The open tasks that no other waits for yet. A done task never stands in for those before it. */
+  /**
+   * These are the open tasks that no other waits for yet. Waiting for a done task does not cover the tasks before it.
+   */
   const loose = new Set<string>();
   let stage = { parallel: undefined as string | undefined, size: 0, needs: [] as string[] };
   const ahead = new Set<string>();
@@ -50,7 +52,7 @@ export function needsOf(batches: readonly Placed[], notes: Notes): string[][] {
     }
     if (batch.open) {
       for (const id of needs) loose.delete(id);
-      // One that needs a later task cannot be waited for by that task.
+      // A task that needs a later task must not also be needed by it.
       if (stated.some((id) => (homes.get(id)?.at ?? 0) > at || ahead.has(id))) ahead.add(batch.id);
       else loose.add(batch.id);
     }

@@ -1,4 +1,4 @@
-// Paths as plans write them.
+// Reads file paths in the forms in which plans write them.
 import { insidePath } from "../../base/paths/globs.js";
 import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
 import { BULLET } from "../markdown/lines.js";
@@ -9,7 +9,7 @@ function looksLikePath(word: string): boolean {
   return !/^\w+:\/\/|[=;|"]|\(\)/.test(word) && (/\/|\.[\w*{]/.test(word) || BARE_NAMES.test(word));
 }
 
-/** Without line numbers; a placeholder such as `<timestamp>` becomes a star. */
+/** Removes line numbers from a path, and turns a placeholder such as `<timestamp>` into a star. */
 function tidy(word: string): string {
   return word
     .replace(/(?::~?L?\d|#L\d|::).*/, "")
@@ -48,7 +48,7 @@ function pathsIn(head: string): string[] {
   // In "src, docs" a plain word can only be a name.
   const bareList = parts.length > 1 && parts.every((part) => part.length === 1);
   const spaced = parts.filter((words) => SPACED.test(words.join(" ")) && !BARE_NAMES.test(words[0] ?? ""));
-  // Only in a folder, and with capitals, is that one name for sure. "src/lib index.js" may be two.
+  // Words with spaces are surely one name only if they are in a folder and capitalised. "src/lib index.js" may be two.
   if (spaced.some((words) => !/\/\p{Lu}[^/]*$/u.test(words[0] ?? ""))) return [];
   return parts.flatMap((words) => {
     if (spaced.includes(words)) return tidy(words.join(" "));
@@ -64,7 +64,7 @@ const READ_ONLY = /^(?:read|reference|refer|ref|see|context|source|check|inspect
 
 export interface FileScope {
   files: string[];
-  /** An entry that names no path inside the repository, so that the list cannot be a limit. */
+  /** An entry that names no path inside the repository. A list with such an entry cannot be used as a scope. */
   unclear?: string;
 }
 

@@ -4,7 +4,7 @@ import type { TextEdit } from "../../documents/edits.js";
 import { refuse } from "../../documents/problems.js";
 import type { Item, Notes } from "./item.js";
 
-/** The first of some keys that a record has, as the record spells it. */
+/** Returns the first of these keys that the record has, as the record spells it. */
 export function keyIn(record: unknown, ...names: string[]): string | undefined {
   const keys = isRecord(record) ? Object.keys(record) : [];
   return names.map((name) => keys.find((key) => sameKey(key, name))).find((key) => key !== undefined);
@@ -15,7 +15,7 @@ export function valueIn(record: unknown, ...names: string[]): unknown {
   return key !== undefined && isRecord(record) ? record[key] : undefined;
 }
 
-/** Any value as text for an agent. */
+/** Turns any value into text for an agent. */
 export function textOf(value: unknown): string {
   if (typeof value === "string") return value.trim();
   const nested = (held: unknown): string => textOf(held).replaceAll("\n", "\n  ");
@@ -24,12 +24,12 @@ export function textOf(value: unknown): string {
   return entries.map(([key, held]) => `${key}:${typeof held === "string" ? " " : "\n  "}${nested(held)}`).join("\n");
 }
 
-/** A list of texts; one text stands for a list of one. */
+/** Reads a list of texts. A single text counts as a list of one. */
 export function textsOf(value: unknown): string[] {
   return (Array.isArray(value) ? value : [value]).map((entry) => textOf(entry).trim()).filter((text) => text !== "");
 }
 
-/** Ids in a list, or in one text with commas. */
+/** Reads ids from a list, or from one text with commas. */
 export function idsOf(value: unknown): string[] {
   return textsOf(value).flatMap((text) => (Array.isArray(value) ? text : text.split(",").map((id) => id.trim())));
 }
@@ -56,13 +56,13 @@ export class Row {
     return keyIn(this.record, ...names) !== undefined;
   }
 
-  /** Reads a key, which is then no part of `rest`. */
+  /** Reads a key, and leaves it out of `rest`. */
   take(...names: string[]): unknown {
     this.#taken.add(keyIn(this.record, ...names) ?? "");
     return valueIn(this.record, ...names);
   }
 
-  /** All that was not taken, so that the agent gets the item's full text. */
+  /** Returns the keys that were not read, with their values, so that the agent gets the item's full text. */
   rest(): string[] {
     return Object.entries(this.record)
       .filter(([key, value]) => !this.#taken.has(key) && !BOOKKEEPING.test(key) && textOf(value).trim() !== "")
@@ -74,7 +74,10 @@ export class Row {
     return isRecord(held) ? held : undefined;
   }
 
-  /** Sets the format's own keys. Of the amended fields, those in `homes` go to the first of their keys that is there. */
+  /**
+   * Sets the format's own keys. An amended field that `homes` lists is written to the first of its keys that the row
+   * has.
+   */
   write(own: object, amended: Record<string, unknown> = {}, homes: Record<string, string[]> = {}): TextEdit[] {
     const [fields, others]: [Record<string, unknown>, Record<string, unknown>] = [{ ...own }, {}];
     for (const [field, value] of Object.entries(amended)) {

@@ -1,4 +1,4 @@
-// From a source's items to tasks in the native shape.
+// Turns a source's items into tasks in the native shape.
 import { some } from "../../base/text/clip.js";
 import { oneLine } from "../../base/text/escape.js";
 import { allOf } from "./commands.js";
@@ -16,7 +16,7 @@ export interface ImportedTask {
 const ONLY_CHECKS =
   /^(?:(?:final|full|manual(?:ly)?|end-to-end|e2e|integration) )*(?:run|re-?run|verif|ensure|validat|test\b|check(?! ?point)|confirm|review|audit|smoke|commit|push|inspect|investigate|验证|运行|检查|確認|検証)|(?:verification|validation|確認|検証|확인)(?: sweep| pass)?\.?$/i;
 
-/** A label or a key, in any of the formats. */
+/** Matches a hidden gate's label or key, in any of the formats. */
 const HIDDEN_GATE = /^[ \t>|#*_+-]{0,20}hidden[ _-]?gate[*_ ]{0,4}(?:[:：|]|$)/im;
 
 export function tasksFrom(items: readonly Item[], pointer: string, notes: Notes): ImportedTask[] {
@@ -53,7 +53,9 @@ export function tasksFrom(items: readonly Item[], pointer: string, notes: Notes)
   }));
 }
 
-/** These formats have no such field, and all that is no field goes into the brief. */
+/**
+ * Imported formats have no field for a hidden gate, so its text would go into the brief, where the agent would see it.
+ */
 function refuseHiddenGates(items: readonly Item[], notes: Notes): void {
   for (const item of items.filter((one) => isOpen(one) && HIDDEN_GATE.test(one.text))) {
     notes.refuse(
@@ -113,7 +115,7 @@ function taskOf(
   };
 }
 
-/** A task that is a whole group is called after it. `sizes` gives the number of items in each. */
+/** A task that holds a whole group takes the group's title. `sizes` gives the number of items in each group. */
 function titleOf(items: readonly Item[], sizes: ReadonlyMap<Item["group"], number>): string {
   const cures = items.filter(({ failing }) => !failing);
   const lead = cures.find(({ title }) => !writesTests(title)) ?? cures[0] ?? items[0];

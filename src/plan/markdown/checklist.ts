@@ -27,7 +27,7 @@ export interface ChecklistEntry {
 
 export interface Checklist {
   entries: ChecklistEntry[];
-  /** Lines that look like entries and are none. */
+  /** Lines that look like entries but are not. */
   strays: Line[];
   /** The lines under the title and under the headings that have no entries. */
   around: Line[];
@@ -84,7 +84,7 @@ export function asksForFailingTests(text: string): boolean {
 const CHECKPOINT =
   /^(?:final |最终|最終)?(?:检查点|檢查點|チェックポイント|체크포인트|punto de control|point de contrôle)|^manual(?:ly)? (?:verif|validat|test|check|QA|smoke)/i;
 
-/** An entry as an item. `title` is its first line without the format's own marks. */
+/** Turns an entry into an item. `title` is its first line without the format's own marks. */
 export function itemOf(markdown: Markdown, entry: ChecklistEntry, title: string, notes: Notes): Item {
   const { id, line, box, rest } = entry;
   const { body, amended, last } = takeMarks(markdown, entry.body, notes);

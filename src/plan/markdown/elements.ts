@@ -1,4 +1,4 @@
-// Elements in text that only looks like XML.
+// Finds elements in text that looks like XML but need not be valid.
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 

@@ -25,7 +25,9 @@ function isEntry(line: Line, name: string, { label, value, lines }: Labelled): b
   return lead === "" || /[:：]\**$/.test(lead);
 }
 
-/** A `Status:` in a list or a quotation is part of the prose above it, unless other fields are written so too. */
+/**
+ * A `Status:` in a list or a quotation is part of the prose above it, unless other fields are written in the same way.
+ */
 function statusInProse(all: readonly LabelledLine[]): Set<LabelledLine> {
   const setOff = ({ line, quoted }: LabelledLine): boolean => quoted || BULLET.test(line.text);
   const isStatus = ({ labels }: LabelledLine): boolean => labels.every(({ name }) => fieldNamed(name) === "status");

@@ -17,7 +17,7 @@ export function frontMatterOf({ file, text, lines: all }: Markdown): FrontMatter
   return {
     lines,
     read(keys) {
-      // All else is blanked rather than cut, so that lines and offsets stay those of the file.
+      // Other lines are blanked rather than removed, so that line numbers and offsets stay those of the file.
       let [source, wanted] = ["", false];
       const blankUpTo = (offset: number): string => text.slice(source.length, offset).replace(/[^\n]/g, " ");
       for (const line of lines) {

@@ -1,4 +1,4 @@
-// Tasks that are headings, as in superpowers and plain Markdown.
+// Finds tasks that are written as headings, as in superpowers and plain Markdown.
 import { clip } from "../../base/text/clip.js";
 import { labelledFields } from "./fields.js";
 import { checkboxOf, sectionName, unstyled } from "./inline.js";
@@ -20,18 +20,18 @@ const TASK = new RegExp(
   "iu",
 );
 
-/** A heading's text without its checkbox and its stress. */
+/** A heading's text without its checkbox and its emphasis. */
 export function headingText(line: Line): string {
   return unstyled(checkboxOf(line)?.rest ?? line.text);
 }
 
-/** "Task 3: title", in any of several languages. */
+/** Reads a heading such as "Task 3: title", in any of several languages. */
 export function taskHeading(text: string): { id: string; title: string } | undefined {
   const [found, id = ""] = TASK.exec(text) ?? [];
   return found === undefined ? undefined : { id, title: text.slice(found.length).trim() };
 }
 
-/** A tick before or after a title is a mark. One within it is a word. */
+/** A tick before or after a title marks the task as done. A tick inside the title is only text. */
 export function isTicked({ line, title }: Headed): boolean {
   return /^[^\p{L}]*✅|✅[^\p{L}]{0,40}(?:$|\(|done\b|complete)/iu.test(line.text) || /^✅(?! ?\p{Ll})/u.test(title);
 }
@@ -72,7 +72,7 @@ const NUMBERED = /^[^\p{L}\p{N}]*(?:[A-Z]{1,4}-?)?\d/u;
 const COMMENTARY =
   /\b(?:notes?|risks?|questions|scope|goals?|references|links|appendix|summary|overview|context|background|glossary|timeline|future|follow ups?|next steps|criteria|constraints|history|log)$|^appendix/;
 
-/** Whether a heading before or after all the tasks is written as they are. */
+/** Whether a heading before or after all the tasks is written in the same way as they are. */
 function isAlike(line: Line, first: Headed): boolean {
   if (line.level !== first.line.level || COMMENTARY.test(sectionName(line.text))) return false;
   const [own, model] = [headingText(line), headingText(first.line)];
@@ -106,7 +106,7 @@ export function straysOf(markdown: Markdown, tasks: readonly Headed[], outside: 
 
 const CONTEXT_CHARS = 8000;
 
-/** What the plan says outside its tasks, for every brief. Its orders to other tools are left out. */
+/** Returns what the plan says outside its tasks, for every brief. Its instructions to other tools are left out. */
 export function contextOf(markdown: Markdown, outside: readonly Line[]): string[] {
   let [quoted, revisions] = [false, false];
   const kept = outside.filter((line, at) => {

@@ -28,12 +28,12 @@ export function sectionName(title: string): string {
 
 const LABEL = /^([*_]{0,3})(\p{L}[\p{L}\p{N} /_-]{0,39}?)(?: ?\([^)]{0,60}\))?([*_]{0,3}) ?[:：]([*_]{0,3})/u;
 
-/** `Label: value`, however it is bulleted or stressed. The name is in lower case. */
+/** Reads `Label: value`, with any bullet or emphasis. The name is returned in lower case. */
 export function labelOf(text: string): { name: string; value: string } | undefined {
   const bare = text.replace(BULLET, "");
   const [found, opening = "", name = "", before = "", after = ""] = LABEL.exec(bare) ?? [];
   if (found === undefined) return undefined;
-  // Stars after the colon belong to the value, as in `Files:*.ts`, unless they close the label's own.
+  // Stars after the colon belong to the value, as in `Files:*.ts`, unless they close the label's emphasis.
   const closing = opening !== "" && before === "" ? after : "";
   let value = bare.slice(found.length - after.length + closing.length).trim();
   if (opening !== "" && before + closing === "" && value.endsWith(opening)) value = value.slice(0, -opening.length);
@@ -43,7 +43,7 @@ export function labelOf(text: string): { name: string; value: string } | undefin
 export interface Checkbox {
   /** What stands in the box, in lower case: "" for an empty one and "x" for any tick. */
   mark: string;
-  /** The place of that in the line's `text`, and what ticks it. */
+  /** Where the mark is in the line's `text`, and the text that replaces it to tick the box. */
   from: number;
   to: number;
   tick: string;
@@ -88,7 +88,7 @@ export function entriesOf(lines: readonly Line[]): string[] {
   return entries.filter((entry) => entry !== "");
 }
 
-/** The ways in which people write that a field is empty. */
+/** Whether a text is one of the ways in which people write that a field is empty. */
 export function isNothing(text: string): boolean {
   const bare = text
     .slice(0, 200)

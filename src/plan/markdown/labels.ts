@@ -23,9 +23,9 @@ const LABELS = {
 const FIELDS = new Map(Object.entries(LABELS).flatMap(([field, labels]) => labels.map((label) => [label, field])));
 export const FIELD_LABELS = [...FIELDS.keys()];
 
-/** These hold one value, so a paragraph that follows is not theirs. */
+/** These fields hold one value, so a paragraph that follows does not belong to them. */
 export const SHORT = new Set(["agent", "harness", "model", "needs", "skills", "files", "status", "commit"]);
-/** Without these, a task runs in another order or with less of a check than its author meant. */
+/** If one of these fields is lost, a task runs in another order or with a weaker check than its author meant. */
 export const BINDING = new Set(["needs", "files", "validation"]);
 
 /** The field that a label stands for, or "". */
@@ -41,11 +41,11 @@ export interface Label {
 }
 
 export interface LabelledLine {
-  /** Without the marks of a quotation. */
+  /** The line without its quotation marks (`>`). */
   line: Line;
   quoted: boolean;
   labels: Label[];
-  /** Labels that head the columns of a table which is no table of fields. */
+  /** The labels that head the columns of a table which is not a table of fields. */
   columns?: Label[];
 }
 
@@ -83,7 +83,7 @@ function cellsOf(line: Line | undefined): Cell[] {
 
 const SYMBOLS = /^([*_]{0,3})(?:[\p{Extended_Pictographic}\ufe0f\u200d] ?){1,8}/u;
 
-/** Telling the format, finding the tasks and reading them all ask about the same lines. */
+/** Labels are cached, because ranking the formats, finding the tasks and reading them all ask about the same lines. */
 const FOUND = new WeakMap<Line, Label[]>();
 
 function labelsOn(line: Line): Label[] {

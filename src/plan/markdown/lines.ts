@@ -5,7 +5,7 @@ import { type TextRange, normaliseSyntaxSpaces } from "../../documents/spaces.js
 
 /** A line that is not blank. */
 export interface Line {
-  /** Without the white space around it. */
+  /** The line without the white space around it. */
   text: string;
   number: number;
   /** The offsets of the whole line, its newline aside. */
@@ -15,7 +15,7 @@ export interface Line {
   kind: "text" | "heading" | "rule" | "fence" | "code" | "comment" | "front";
   /** A heading's level; its `text` is the title alone. */
   level?: number;
-  /** On the line that opens a code block. */
+  /** The language of a code block, on the line that opens it. */
   language?: string;
 }
 

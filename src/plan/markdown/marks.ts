@@ -23,14 +23,14 @@ export function amendmentLines({ date, amended }: ItemProgress): string[] {
   return Object.entries(amended).map(([field, value]) => `**Amended:** ${date}, ${field} = ${JSON.stringify(value)}`);
 }
 
-/** Adds lines below one, each behind `lead`. */
+/** Adds lines below `line`, each starting with `lead`. */
 export function below(line: Line, added: readonly string[], lead = "\n\n"): TextEdit[] {
   return added.map((text) => insertion(line.end, lead + text));
 }
 
 export interface Marks extends Pick<Item, "amended"> {
   countersigned: boolean;
-  /** The other lines. */
+  /** The lines that are not marks. */
   body: Line[];
   /** New marks go below this one, so that a later amendment is read later. */
   last?: Line;
@@ -62,7 +62,7 @@ export function isRevisionHeading({ kind, text }: Line): boolean {
   return kind === "heading" && REVISIONS.test(sectionName(text));
 }
 
-/** A dated entry at the end of the revision history. Only with `create` is a missing one begun. */
+/** Adds a dated entry at the end of the revision history. A missing history is started only with `create`. */
 export function revisionEntry({ text, lines }: Markdown, create = false): NonNullable<ParsedPlan["finish"]> {
   return (_done, changes, { date, run }) => {
     const entry = `- ${date}, countersign run ${run}: ${markdownText(changes.join("; "), 2000)}.`;

@@ -13,7 +13,7 @@ const NUMBER =
 export const outlineId: IdReader = ({ rest, bullet }, { indent }) => {
   const text = unstyled(rest.replace(/^\*(?=\s)/, "\\*"));
   const [found, star, id = "", stop, late] = NUMBER.exec(text) ?? [];
-  // "3 retries are made", under another entry, is a sentence.
+  // Under another entry, a line such as "3 retries are made" is a sentence and not a numbered entry.
   if (found !== undefined && (stop || id.includes(".") || indent === 0)) {
     return { id, rest: `${star || late ? "(optional) " : ""}${text.slice(found.length)}` };
   }
@@ -24,7 +24,7 @@ export const outlineId: IdReader = ({ rest, bullet }, { indent }) => {
 export interface Leaf {
   entry: ChecklistEntry;
   item: Item;
-  /** Outermost first. */
+  /** The entries that it is nested in, outermost first. */
   parents: Parent[];
 }
 

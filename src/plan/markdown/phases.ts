@@ -1,4 +1,4 @@
-// The headings that gather tasks, such as "Phase 2".
+// Finds the headings that group tasks, such as "Phase 2".
 import type { Notes } from "../import/item.js";
 import { labelledFields, valuesOf } from "./fields.js";
 import { type Headed, headingText } from "./headed.js";
@@ -23,7 +23,7 @@ export function phasesOf(
   return lines.flatMap((line, at) => {
     if (line.level === undefined || !loose.has(line)) return [];
     const ids = sectionAt(lines, at).flatMap((one) => idAt.get(one) ?? []);
-    // What stands under the title is about the plan, where "Dependencies" are packages.
+    // The text under the title is about the whole plan, and there "Dependencies" means packages.
     if (ids.length === 0 || ids.length === tasks.length) return [];
     const title = headingText(line);
     const fields = labelledFields(sectionAt(lines, at, () => true));

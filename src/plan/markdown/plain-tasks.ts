@@ -27,7 +27,7 @@ function ownLines(lines: readonly Line[], at: number): Line[] {
   return sectionAt(lines, at, (next) => !fieldNamed(sectionName(next.text)) || lines[at]?.level === 1);
 }
 
-/** A heading with no work of its own, whose first subheading is a task, only gathers tasks. */
+/** Whether a heading only groups tasks: it has no work of its own, and its first subheading is a task. */
 function gathers(labels: ReadonlySet<string>, lines: readonly Line[], child: number): boolean {
   const line = lines[child];
   if (!line || labels.has("files") || labels.has("validation")) return false;

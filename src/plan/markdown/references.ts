@@ -12,7 +12,9 @@ function range(text: string): string[] | undefined {
   return Array.from({ length }, (_, at) => stem + String(Number(from) + at).padStart(from.length, "0"));
 }
 
-/** Returns a function from one entry to ids. A name that fits no task is kept, for the error that it will cause. */
+/**
+ * Returns a function from one entry to ids. A name that fits no task is kept, so that it is later reported as unknown.
+ */
 export function referencesTo(tasks: readonly Headed[], phases: readonly PlanPhase[]): (entry: string) => string[] {
   const titles = tasks.flatMap(({ id, title }) =>
     [title, `${id}: ${title}`].map((name) => [name.toLowerCase(), id] as const),

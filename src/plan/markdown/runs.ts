@@ -11,7 +11,7 @@ export const RUN = /^(?:(?:re ?)?run\b|verify\b|运行|执行|実行|실행|ejec
 const EXPECTED = /^(?:expect|预期|期望|期待|예상|esperado|attendu|erwartet)/;
 export const STEP = /^(?:step|步骤|ステップ|paso|passo|étape|schritt) ?\d/i;
 
-/** "Build: `make` — no errors". */
+/** Whether a line says that its command passes, as in "Build: `make` — no errors". */
 function saysItPasses(text: string): boolean {
   return (
     /` ?(?:[-–—]|->|→) /.test(text) && codeSpans(text).every(isChecker) && expectationOf(withoutCode(text)) === "pass"

@@ -1,4 +1,4 @@
-// The `Status:` of a task in plain Markdown, and how `sync` sets it without losing a word of the author's.
+// Reads the `Status:` of a task in plain Markdown, and sets it for `sync` without losing any of the author's text.
 import { type TextEdit, insertion } from "../../documents/edits.js";
 import { stateOf } from "../import/declared.js";
 import { type Labelled, valuesOf } from "./fields.js";
@@ -8,7 +8,7 @@ import { below, tick } from "./marks.js";
 
 type Fields = ReadonlyMap<string, Labelled>;
 
-/** A whole name of an open state, with the symbol before it. */
+/** Matches the whole name of an open state, with the symbol before it. */
 const OPEN_STATE =
   /^([*_`]*)(?:[^\p{L}\p{N}*_`[(]*(?:pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-](?:yet )?(?:started|done)|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|waiting|backlog|待\p{L}{1,2}|进行中)(?!\s*\p{L})|[^\p{L}\p{N}]+$)/iu;
 
@@ -27,7 +27,7 @@ function inPlace({ text }: Markdown, field: Labelled): TextEdit | undefined {
   return start < 0 ? undefined : { start: start + stress.length, end: start + state.length, text: "done" };
 }
 
-/** A line in the style of the first field, above it. Of several statuses, the first counts. */
+/** Adds a status line above the first field, in the same style. Of several statuses, the first counts. */
 function added({ text }: Markdown, anchor: Line, fields: Fields): TextEdit[] {
   const [first] = fields.values();
   const model = first?.label;

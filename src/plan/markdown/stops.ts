@@ -1,22 +1,22 @@
-// The lines of a plan that hand over to a person.
+// Finds the lines of a plan that tell the agent to stop and wait for a person.
 import { isNothing } from "./inline.js";
 
 const MENTION = /\bSTOP[- ]line\b|\bhuman[- _]gate\b|\bcheckpoint:human|红线/i;
 const DENIAL = /\b(?:no|not|never|without|nothing)\b.{0,30}(?:STOP|human)/i;
 const LABELLED = /^[^\p{L}]*(?:STOP[- ]line|human[- _]gate)\**[:：](.*)/iu;
-/** In capitals and followed by a pause, since "Stop the server" is an ordinary step. */
+/** STOP counts only in capitals and before punctuation, because "Stop the server" is an ordinary step. */
 const SHOUTED = /(?:^[^\p{L}]*|[.:;,—–] \**)STOP\**(?:$|\s*[:：.,!—–-]\**(?:\s|$)| (?:here|and|before|until|for)\b)/u;
 const WAITS =
   /(?:^[^\p{L}]*|[.:;,—–] |\b(?:and|then) )(?:(?:wait|ask|pause) for|await|get|obtain) (?:[\w']+ ){0,2}(?:approval|sign-?off|go-ahead)(?:\W*$|[.,;:]| (?:before|from|to|of)\b)/iu;
 
-/** Whether a line is itself an order to stop, wherever it stands. */
+/** Whether a line is itself an instruction to stop, wherever it is in the plan. */
 export function ordersStop(line: string): boolean {
   const text = line.slice(0, 500);
   const [, value] = LABELLED.exec(text) ?? [];
   return value === undefined ? SHOUTED.test(text) : !isNothing(value);
 }
 
-/** How many of a task's steps hand over to a person. */
+/** Counts the steps of a task that wait for a person. */
 export function humanStops(steps: string): number {
   const mentions = (line: string): boolean =>
     !LABELLED.test(line) && (MENTION.test(line) || WAITS.test(line.slice(0, 500))) && !DENIAL.test(line);

@@ -12,7 +12,7 @@ import { type Line, type Markdown, sectionAt, sourceOf } from "./lines.js";
 
 const CHECKS = /\b(?:validat|verif|gate\b|tests?\b|testing)/;
 
-/** The label that an unknown one seems to stand for. `value` includes the line below. */
+/** Returns the known label that an unknown one seems to mean. `value` includes the line below. */
 function meantBy(name: string, value: string): string | undefined {
   if (CHECKS.test(name) && checksInField(value).length > 0) return "validation";
   if (/\b(?:files|paths|scope)\b/.test(name) && !/read|refer|context|out of/.test(name))

@@ -1,11 +1,11 @@
-// A silent misread is the worst fault, so whatever looks like a task and was not read is reported.
+// Reports whatever looks like a task but was not read as one, so that no task is lost silently.
 import { oneLine } from "../../base/text/escape.js";
 import type { Notes } from "../import/item.js";
 import type { Line, Markdown } from "./lines.js";
 
 const MOST_REPORTED = 20;
 
-/** `suspects` look like tasks and are none. `form` says how a task is written in this format. */
+/** `suspects` look like tasks but are not. `form` says how a task is written in this format. */
 export function reportUnread(markdown: Markdown, suspects: readonly Line[], form: string, notes: Notes): void {
   const { file, unclosed } = markdown;
   const swallowed = unclosed && suspects.find(({ number }) => number > unclosed.number);
@@ -25,7 +25,9 @@ export function reportUnread(markdown: Markdown, suspects: readonly Line[], form
   }
 }
 
-/** Text that was saved from a terminal looks right there, though its labels and boxes no longer start their lines. */
+/**
+ * Warns of colour codes. They are invisible in a terminal, but keep labels and checkboxes from starting their lines.
+ */
 export function reportColours(file: string, prose: readonly Line[], notes: Notes): void {
   const coloured = prose.find(({ text }) => text.includes("\u001b["));
   if (!coloured) return;

@@ -1,4 +1,4 @@
-// Cloud command lines have thousands of commands, but name them with a few verbs.
+// Classifies the commands of cloud tools by their verbs, because there are thousands of commands but few verbs.
 import { among } from "../../shell/options.js";
 import type { Invocation } from "../../shell/tools.js";
 import { isLocalUrl } from "./places.js";

@@ -4,7 +4,7 @@ import { byTool } from "./rule.js";
 
 const DROPS =
   /\b(drop\s+(database|schema|table)|truncate\s|delete\s+from\s+\S+\s*(;|$)|dropDatabase|flushall|flushdb)/im;
-/** SQL that may run a string, or in which the end of one depends on the dialect. */
+/** Matches SQL that may execute a string, or in which the end of a string depends on the dialect. */
 const OPAQUE = /\b(execute|prepare|do|call|function|procedure|program|dblink\w*)\b|\\|\$\w*\$/i;
 /** Comments and quoted names are matched too, since an apostrophe in one opens no string. */
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|(--|#).*|\/\*[^]*?(\*\/|$)/g;

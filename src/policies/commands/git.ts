@@ -27,7 +27,10 @@ export function gitCommandOf({ tool, args, cwd }: Invocation): GitCommand | unde
   return { verb, options, words, folder };
 }
 
-/** A repository that this very line makes in a temporary folder is the agent's own to play with. */
+/**
+ * Whether the command acts on a repository that the same line creates in a temporary folder, which the agent may
+ * change.
+ */
 export function inScratchRepository({ folder }: GitCommand, line: CommandLine, checkout: string | undefined): boolean {
   if (classifyPath(folder, checkout).kind !== "scratch") return false;
   const made = line.invocations

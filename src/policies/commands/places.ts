@@ -1,16 +1,18 @@
-// Where a path lies, as seen from the agent's checkout.
+// Classifies a path by where it lies relative to the agent's checkout.
 import path from "node:path";
 import { START } from "../../shell/command.js";
 
 export type PathKind =
   /** `path` is relative to the checkout, and empty for its root. */
   | { kind: "checkout"; path: string }
-  /** `scratch` is under a temporary folder, or a harmless device. `unknown` depends on what only running would tell. */
+  /**
+   * `scratch` is under a temporary folder, or a harmless device. An `unknown` path is known only when the command runs.
+   */
   | { kind: "scratch" | "outside" | "unknown" };
 
 const DEVICES = /^\/dev\/(null|zero|tty|stdout|stderr|stdin|fd\/.*|(tcp|udp)\/.*)$|^\/proc\/self\/fd\//;
 const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|dev\/shm|var\/folders\/[^/]+\/[^/]+\/T)\/(?!\.?\*+(\/|$))/;
-/** A proposal is judged with no checkout at hand, but it may name the one that it was written in. */
+/** A proposal is judged without a checkout, but its commands may name the checkout in which it was written. */
 const ANY_CHECKOUT = /^.*\/countersign\/.*\/executor-\d+\/tree(?=\/|$)/;
 
 const within = (folder: string, file: string): boolean => file === folder || file.startsWith(`${folder}/`);
@@ -21,7 +23,7 @@ export function classifyPath(file: string, checkout: string | undefined): PathKi
   const own = checkout ?? ANY_CHECKOUT.exec(file)?.[0];
   const root = [START, own].find((folder) => folder !== undefined && within(folder, file));
   if (root !== undefined) return { kind: "checkout", path: file.slice(root.length + 1) };
-  // The checkout may itself lie in a temporary folder, and what surrounds it is no scratch space.
+  // The checkout may itself lie in a temporary folder. The folder around it does not count as scratch space.
   const around = own === undefined ? "/" : path.posix.dirname(own);
   const near = own !== undefined && (within(file, own) || (TEMPORARY.test(around) && within(around, file)));
   return { kind: DEVICES.test(file) || (TEMPORARY.test(file) && !near) ? "scratch" : "outside" };

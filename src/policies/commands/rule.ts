@@ -19,14 +19,14 @@ export interface CommandContext {
   checkout?: string;
 }
 
-/** Says what the command does wrong, as the end of a sentence; nothing if it is fine. */
+/** Returns what the command does wrong, as the end of a sentence, or nothing if it is allowed. */
 export type CommandCheck = (
   command: Invocation,
   line: CommandLine,
   setting: CommandContext,
 ) => string | false | undefined;
 
-/** Every rule asks about the same line in turn. */
+/** The last line is cached, because every rule asks about the same line in turn. */
 let last: { text: string; line: CommandLine } | undefined;
 
 /** A request for help does nothing, though its redirections still do. */
@@ -77,7 +77,7 @@ interface CommandRuleParts {
   checks: CommandCheck[];
 }
 
-/** A rule that refuses a line for the first of its commands that a check faults. */
+/** Builds a rule that refuses a line at the first command to which one of the checks objects. */
 export function commandRule({ name, cure, expected, checks }: CommandRuleParts): CommandRule {
   return lineRule(name, expected, (line, setting) => {
     for (const command of line.invocations) {
@@ -98,12 +98,12 @@ export function isDryRun({ tool, options }: Invocation): boolean {
   return /^(make|just|rsync)$/.test(tool) && options.has("-n");
 }
 
-/** A check from a test and what to say when it holds. A dry run is never at fault. */
+/** Builds a check that objects with `fault` when `test` holds. It never objects to a dry run. */
 export function objectIf(test: (command: Invocation) => boolean, fault: string): CommandCheck {
   return (command) => test(command) && !isDryRun(command) && fault;
 }
 
-/** A test from a table of tests, each for a list of tools. */
+/** Builds one test from a table of tests, in which each key is a list of tools. */
 export function byTool(rows: Record<string, (command: Invocation) => boolean>): (command: Invocation) => boolean {
   const table = byName(rows);
   return (command) => table.get(command.tool)?.(command) ?? false;

@@ -31,7 +31,7 @@ export function listScriptTargets(command: Invocation): string[] {
   return (TARGETS.get(command.tool)?.(command) ?? []).filter((name) => !/[/.]/.test(name));
 }
 
-/** The name, less its ending, of the file or the Go or Rust program that a command runs. */
+/** The name, without its extension, of the file or the Go or Rust program that a command runs. */
 export function programFileOf(command: Invocation): string | undefined {
   const { tool, words, options, path } = command;
   const code = findInlineCode(command);
@@ -42,6 +42,6 @@ export function programFileOf(command: Invocation): string | undefined {
   return file === undefined ? undefined : baseName(file.replace(/\/(main|index)\.\w+$|\/$/, "")).replace(/\.\w+$/, "");
 }
 
-/** Parts that make a name one of preparing or checking, whatever else it says: `build:dev`, `release-notes`. */
+/** A name with one of these parts only prepares or checks, whatever else it says: `build:dev`, `release-notes`. */
 export const TAME = `build test tests spec check lint verify validate typecheck types format fmt clean setup install deps
   generate gen compile bundle dry dryrun plan diff notes help config stop down status migrate seed once ci e2e`;
