@@ -16,7 +16,7 @@ import {
   priced,
   unusable,
 } from "./harness.js";
-import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./vocabulary.js";
+import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./tool-actions.js";
 
 const READING = ["Read", "Glob", "Grep"];
 const ALL_TOOLS = [...READING, "Write", "Edit", "Bash"];

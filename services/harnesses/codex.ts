@@ -14,7 +14,7 @@ import { jsonClosing, outcomeOfText } from "./final-message.js";
 import { type Harness, type Session, answerKind, mayWrite, modelFlag } from "./harness.js";
 import { Hook } from "./hook.js";
 import { plainReads } from "./plain-reads.js";
-import { type ToolInput, field, patching, reading, running, unknownTool } from "./vocabulary.js";
+import { type ToolInput, field, patching, reading, running, unknownTool } from "./tool-actions.js";
 
 // With unified_exec_tty, commands can be typed into an allowed shell, past the hook.
 const OFF = "unified_exec_tty plugins apps goals image_generation unbounded_connection_retries".split(" ");

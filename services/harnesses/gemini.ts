@@ -10,7 +10,7 @@ import { jsonClosing, outcomeOfText } from "./final-message.js";
 import { makeHome } from "./gemini-home.js";
 import { type Harness, type Session, answerKind, mayWrite, modelFlag } from "./harness.js";
 import { Hook } from "./hook.js";
-import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./vocabulary.js";
+import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./tool-actions.js";
 
 const READING = ["read_file", "list_directory", "glob", "grep_search"];
 const WRITING = ["write_file", "replace", "run_shell_command"];

@@ -17,7 +17,7 @@ import { auditCall } from "./calls.js";
 import { type Refusal, isLongWait, refusalSchema, retryAfterMs } from "./failures.js";
 import { PhaseOver, type Session } from "./harness.js";
 import { COMMAND, LINE } from "./hook-scripts.js";
-import type { ToolInput } from "./vocabulary.js";
+import type { ToolInput } from "./tool-actions.js";
 
 const messageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("hello"), record: z.string().optional() }),

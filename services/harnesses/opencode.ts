@@ -11,7 +11,7 @@ import { jsonClosing, outcomeOfText } from "./final-message.js";
 import { type Harness, type Session, answerKind, mayWrite, modelFlag, priced } from "./harness.js";
 import { Hook } from "./hook.js";
 import { setAside } from "./set-aside.js";
-import { type ToolInput, field, globbing, patching, reading, running, unknownTool, writing } from "./vocabulary.js";
+import { type ToolInput, field, globbing, patching, reading, running, unknownTool, writing } from "./tool-actions.js";
 
 // The audit takes the place of opencode's own check for paths outside the checkout.
 const READING = ["read", "glob", "grep", "external_directory"];

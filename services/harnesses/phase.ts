@@ -14,13 +14,13 @@ import { locatedOutcome } from "./paths.js";
 import { HARNESS_MODULES } from "./registry.js";
 import { AgentSession, type SessionPorts } from "./session.js";
 
-export interface PhaseEnding {
+export interface PhaseResult {
   outcome: Outcome;
   output: string;
   model?: string;
 }
 
-export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: SessionPorts): Promise<PhaseEnding> {
+export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, ports: SessionPorts): Promise<PhaseResult> {
   const name = job.task.agent ?? "";
   const agent = agentNamed(job.settings, name);
   if (!agent) throw new CannotGoOn(`The config has no agent "${name}". Mend it, then resume --reload.`);
@@ -28,10 +28,10 @@ export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: Sessi
 
   const variables = await agentEnvironment(job.settings, name, job.account);
   const brief = briefFor(job, { ...ports.extras, closing: harness.closing });
-  const session = new AgentSession({ agent, account: job.account, variables, brief }, place, ports);
+  const session = new AgentSession({ agent, account: job.account, variables, brief }, launchOptions, ports);
 
   let outcome: Outcome | undefined;
-  let ending: ProcessResult | undefined;
+  let result: ProcessResult | undefined;
   let graceMs: number = LIMITS.exitGraceMs;
   try {
     outcome = await harness.run(session);
@@ -39,30 +39,30 @@ export async function runAgent(job: PhaseJob, place: LaunchOptions, ports: Sessi
     // The program is stopped at once, so that an agent that waits for an answer cannot take its closed input for one.
     graceMs = 0;
     if (error instanceof PhaseOver) outcome = error.outcome;
-    else if (!session.gone.aborted && !place.signal.aborted) throw error;
+    else if (!session.gone.aborted && !launchOptions.signal.aborted) throw error;
   } finally {
-    ending = await session.close(graceMs);
+    result = await session.close(graceMs);
   }
   // A program that countersign stopped has not failed, whatever it reports while it exits.
-  if (place.signal.aborted && (outcome?.kind === "failed" || outcome?.kind === "trouble")) outcome = undefined;
+  if (launchOptions.signal.aborted && (outcome?.kind === "failed" || outcome?.kind === "trouble")) outcome = undefined;
   // A program that could have spent something and reported nothing is recorded with an unknown cost.
   const refused = outcome?.kind === "trouble" || outcome?.kind === "rate_limit";
-  if (ending && !session.counted && !refused && !findAgentSpec(agent.harness)?.freeUnlessReported) {
+  if (result && !session.counted && !refused && !findAgentSpec(agent.harness)?.freeUnlessReported) {
     await session.spent({ input_tokens: 0, output_tokens: 0 });
   }
-  if (!outcome && ending && !place.signal.aborted) outcome = noAnswer(job, "The agent", ending);
+  if (!outcome && result && !launchOptions.signal.aborted) outcome = noAnswer(job, "The agent", result);
   return {
-    outcome: locatedOutcome(place.cwd, outcome ?? { kind: "stopped" }),
-    output: ending?.output ?? "",
+    outcome: locatedOutcome(launchOptions.cwd, outcome ?? { kind: "stopped" }),
+    output: result?.output ?? "",
     model: session.model,
   };
 }
 
-export async function runCommand(job: PhaseJob, command: string, place: LaunchOptions): Promise<PhaseEnding> {
-  const ending = await runShell(command, place);
-  const { output } = ending;
-  if (place.signal.aborted) return { outcome: { kind: "stopped" }, output };
-  if (ending.exit !== 0 || ending.timedOut) return { outcome: noAnswer(job, "The run command", ending), output };
+export async function runCommand(job: PhaseJob, command: string, launchOptions: LaunchOptions): Promise<PhaseResult> {
+  const result = await runShell(command, launchOptions);
+  const { output } = result;
+  if (launchOptions.signal.aborted) return { outcome: { kind: "stopped" }, output };
+  if (result.exit !== 0 || result.timedOut) return { outcome: noAnswer(job, "The run command", result), output };
   const validation = { command, output: `${clip(output, LIMITS.excerptChars)}\nexit 0`.trim() };
   const report = {
     status: "PASS" as const,
@@ -75,12 +75,12 @@ export async function runCommand(job: PhaseJob, command: string, place: LaunchOp
   return { outcome: { kind: "report", report }, output };
 }
 
-function noAnswer({ task, phase }: PhaseJob, who: string, ending: ProcessResult): Outcome {
-  const actual = `${howItEnded(ending)}\n${clip(ending.output, LIMITS.excerptChars)}`.trimEnd();
+function noAnswer({ task, phase }: PhaseJob, who: string, result: ProcessResult): Outcome {
+  const actual = `${howItEnded(result)}\n${clip(result.output, LIMITS.excerptChars)}`.trimEnd();
   const expected = task.run !== undefined ? "exit 0" : `a ${answerKind(phase)}`;
-  const finding = ending.timedOut
+  const finding = result.timedOut
     ? deny("timeout", `${who} ran out of time.`, { expected: `${expected} within ${task.timeout}`, actual })
-    : deny("protocol", `${who} ${howItEnded(ending)}${task.run === undefined ? ` without ${expected}` : ""}.`, {
+    : deny("protocol", `${who} ${howItEnded(result)}${task.run === undefined ? ` without ${expected}` : ""}.`, {
         expected,
         actual,
       });

@@ -6,7 +6,7 @@ import { jsonClosing, outcomeOfText } from "./final-message.js";
 import { type Harness, answerKind, mayWrite, priced } from "./harness.js";
 import { Hook } from "./hook.js";
 import { setAside } from "./set-aside.js";
-import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./vocabulary.js";
+import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./tool-actions.js";
 
 const READING = ["read", "grep", "find", "ls"];
 const WRITING = ["write", "edit", "bash"];

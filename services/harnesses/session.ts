@@ -19,7 +19,7 @@ export interface SessionPorts {
   answer?: (question: string, until: AbortSignal) => Promise<string | undefined>;
 }
 
-interface Cast {
+interface SessionInputs {
   agent: Agent;
   account: string;
   /** The environment variables of the agent and its account. */
@@ -47,14 +47,14 @@ export class AgentSession implements Session {
   readonly #heldBack = new Set<string>();
 
   constructor(
-    { agent, account, variables, brief }: Cast,
-    readonly place: LaunchOptions,
+    { agent, account, variables, brief }: SessionInputs,
+    readonly launchOptions: LaunchOptions,
     readonly ports: SessionPorts,
   ) {
     this.agent = agent;
     this.account = agent.accounts.length > 0 ? account : undefined;
     this.brief = brief;
-    this.cwd = place.cwd;
+    this.cwd = launchOptions.cwd;
     this.env = { ...process.env, ...variables };
     this.#variables = variables;
     this.#logins = loginPaths(agent.harness, variables);
@@ -72,7 +72,7 @@ export class AgentSession implements Session {
 
   #start(program: Program): Child {
     const writable = [...this.#logins, ...(program.writable ?? [])];
-    return launch({ ...program, env: { ...this.#variables, ...program.env }, writable }, this.place);
+    return launch({ ...program, env: { ...this.#variables, ...program.env }, writable }, this.launchOptions);
   }
 
   launch(program: Program): Child {

@@ -6,7 +6,7 @@ import { warnOfNoBreakSpaces } from "../../src/config/command-spaces.js";
 import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
 import type { Flags } from "../../src/model/flags.js";
 import type { Settings } from "../../src/model/settings.js";
-import { type Detected, detectCommands } from "../../src/plan/detect.js";
+import { type Detected, detectCommands } from "../../src/plan/detect-commands.js";
 import { type ReadPlan, readPlan } from "../../src/plan/read.js";
 import { readiness } from "../../src/plan/readiness.js";
 import { type Resolved, resolvePlan } from "../../src/plan/resolve.js";

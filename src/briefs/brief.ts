@@ -4,8 +4,8 @@ import type { Finding } from "../model/findings.js";
 import type { Subject } from "../model/review.js";
 import { type Skill, TIERS, type Task } from "../model/task.js";
 import type { PhaseJob } from "../protocol/messages.js";
-import { answerPrompt, reviewPrompt } from "./advisers.js";
 import { promptOf } from "./prompt.js";
+import { answerPrompt, reviewPrompt } from "./review-and-answer.js";
 
 /** One of the repository's instruction files, such as AGENTS.md. */
 export interface Instruction {

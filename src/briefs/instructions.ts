@@ -5,7 +5,7 @@ export const OPENING = `You are the executor of one task in a larger plan. You w
 repository, which is your current directory. No person is there to be asked. An independent auditor will take the real \
 diff of your checkout and run the gate on it in a clean one, so only what is in the files counts.`;
 
-export const RULES = [
+export const BRIEF_RULES = [
   "Read before you write: open the files that you will change, their callers and their tests, and follow their conventions.",
   "Where the task changes behaviour and its scope has room for a test, write the test first, run it, and see it fail for the reason the task states. Then make it pass.",
   "Keep to the interfaces you are given, by name and by signature. Other tasks rely on them.",

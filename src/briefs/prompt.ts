@@ -3,7 +3,7 @@ import { describeAction } from "../model/actions.js";
 import type { Finding } from "../model/findings.js";
 import type { Skill } from "../model/task.js";
 import type { Facts } from "./brief.js";
-import { OPENING, RULES, STEPS } from "./instructions.js";
+import { BRIEF_RULES, OPENING, STEPS } from "./instructions.js";
 import { bullets, instructionSections, languageSection, section } from "./markdown.js";
 
 const STOP_LINE = `A person must approve your proposal before you may act on it. That covers its actions and no others, \
@@ -98,7 +98,7 @@ export function promptOf(facts: Facts & { phase: keyof typeof STEPS }, closing: 
     ...instructionSections(facts.instructions),
     ...facts.skills.map(skillText),
     section("If the plan has a gap", phase === "execute" && GAPS),
-    section("Rules", bullets(RULES)),
+    section("Rules", bullets(BRIEF_RULES)),
     languageSection(facts.language),
     section(`Now: ${phase}`, STEPS[phase], closing),
   ]

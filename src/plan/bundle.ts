@@ -12,12 +12,14 @@ const bundleSchema = z.object({
 export type PlanBundle = z.infer<typeof bundleSchema>["folder"];
 
 /** No file that a user wrote starts with this. */
-const SIGN = "\0countersign ";
+const BUNDLE_PREFIX = "\0countersign ";
 
 export function bundleText(folder: PlanBundle): string {
-  return SIGN + JSON.stringify({ folder });
+  return BUNDLE_PREFIX + JSON.stringify({ folder });
 }
 
 export function bundleIn(text: string): PlanBundle | undefined {
-  return text.startsWith(SIGN) ? bundleSchema.parse(JSON.parse(text.slice(SIGN.length))).folder : undefined;
+  return text.startsWith(BUNDLE_PREFIX)
+    ? bundleSchema.parse(JSON.parse(text.slice(BUNDLE_PREFIX.length))).folder
+    : undefined;
 }

@@ -11,7 +11,7 @@ import { valueIn } from "./import/records.js";
 import { tasksFrom } from "./import/tasks.js";
 import { findFeatures } from "./markdown/features.js";
 import type { Line } from "./markdown/lines.js";
-import { parseSource, requireWithinLimit } from "./source.js";
+import { parseContent, requireWithinLimit } from "./parse-content.js";
 
 /** Where one task comes from. */
 export interface TaskOrigin {
@@ -40,12 +40,12 @@ export function readPlan(
   location: PlanLocation = { path: file, folder: path.dirname(file), siblings: [], agents: [] },
 ): ReadPlan {
   const notes = new Notes();
-  const source = parseSource(file, saved, location, notes);
-  const reader = chooseReader(source);
-  if (reader) return { format: reader.format, ...convertToNative(file, reader.read(source, notes), location, notes) };
-  if (source.document) return readNative(source.document);
+  const content = parseContent(file, saved, location, notes);
+  const reader = chooseReader(content);
+  if (reader) return { format: reader.format, ...convertToNative(file, reader.read(content, notes), location, notes) };
+  if (content.document) return readNative(content.document);
 
-  const { markdown } = source;
+  const { markdown } = content;
   if (markdown?.unclosed)
     refuse(file, "this block is never closed, and no task stands before it. Close it.", markdown.unclosed.number);
   return refuseAsEmpty(file, markdown && findFeatures(markdown).checkboxes[0]?.line);

@@ -9,13 +9,13 @@ import { problemAt } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
 import type { Flags } from "../model/flags.js";
 import { DEFAULT_TIMEOUT, type Plan, type Task } from "../model/task.js";
-import { onlyAgent } from "./agents.js";
+import { onlyAgent } from "./default-agent.js";
 import { modelProblems, resolveAssignees } from "./models.js";
 import { type TaskOutline, keepOnly } from "./only.js";
 import type { ReadPlan } from "./read.js";
 import { structureProblems } from "./structure.js";
 
-export interface Surroundings {
+export interface PlanContext {
   flags: Flags;
   config: Config;
   /** The built-in agents whose program is on the PATH. */
@@ -34,7 +34,7 @@ export interface Resolved {
 }
 
 /** Applies the defaults: a task's own field wins, then a flag, then the plan's `defaults`, then the config. */
-export function resolvePlan(read: ReadPlan, around: Surroundings): Resolved {
+export function resolvePlan(read: ReadPlan, around: PlanContext): Resolved {
   const { plan: written } = read;
   const { flags, config } = around;
   const defaults = layered({ agent: config.agent }, config.defaults, written.defaults, {
@@ -129,7 +129,7 @@ function lacking(tasks: readonly Task[], read: ReadPlan, test: (task: Task) => b
   return [problemAt(read.document, ["tasks", tasks.findIndex(lacks)], `${subject} no ${rest}`)];
 }
 
-function gateProblems(tasks: readonly Task[], read: ReadPlan, { likelyGate }: Surroundings): Problem[] {
+function gateProblems(tasks: readonly Task[], read: ReadPlan, { likelyGate }: PlanContext): Problem[] {
   const hint = likelyGate === undefined ? "" : ` This repository seems to use: --gate "${likelyGate}"`;
   const cure = `Give each a \`gate\`, the command that must pass, or set defaults.gate, or pass --gate COMMAND.${hint}`;
   return lacking(
@@ -148,7 +148,7 @@ function backslashProblems(tasks: readonly Task[], read: ReadPlan): Problem[] {
   return [{ ...problemAt(read.document, ["tasks", index, "files"], message), severity: "warning" }];
 }
 
-function agentProblems({ tasks, repair }: Plan, read: ReadPlan, around: Surroundings): Problem[] {
+function agentProblems({ tasks, repair }: Plan, read: ReadPlan, around: PlanContext): Problem[] {
   const known = knownAgents(around.config);
   const problems = lacking(
     tasks,

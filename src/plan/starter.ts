@@ -1,5 +1,5 @@
 // The files that `init` writes.
-import type { Detected } from "./detect.js";
+import type { Detected } from "./detect-commands.js";
 
 export function starterPlan({ test, setup }: Detected): string {
   return `# Check this plan with \`countersign plan plan.yaml\`, then run it with \`countersign run plan.yaml\`.

@@ -1,10 +1,10 @@
 import { hasGap, sourcesOf } from "../shell/command.js";
 import { among } from "../shell/options.js";
 import { verbs } from "../shell/tools.js";
+import { classifyPath, isGitData } from "./commands/classify-path.js";
 import { cloudEffectOf } from "./commands/cloud.js";
 import { dropsByQuery } from "./commands/databases.js";
 import { gitCommandOf, inScratchRepository, namesEverything } from "./commands/git.js";
-import { classifyPath, isGitData } from "./commands/places.js";
 import { type CommandCheck, byTool, commandRule, objectIf } from "./commands/rule.js";
 import { listScriptTargets, partsOf } from "./commands/scripts.js";
 import { removedBy, writtenBy } from "./commands/writes.js";

@@ -1,7 +1,7 @@
 import { among, byName } from "../shell/options.js";
 import { verbs } from "../shell/tools.js";
+import { classifyPath, isGitData } from "./commands/classify-path.js";
 import { type GitCommand, gitCommandOf, inScratchRepository } from "./commands/git.js";
-import { classifyPath, isGitData } from "./commands/places.js";
 import { type CommandCheck, byTool, commandRule, objectIf } from "./commands/rule.js";
 import { writtenBy } from "./commands/writes.js";
 

@@ -1,9 +1,9 @@
 import { among } from "../shell/options.js";
 import { type Invocation, verbs } from "../shell/tools.js";
 import { coversManifest } from "./commands/manifests.js";
-import { unknownToolsVerb } from "./commands/own-verb.js";
 import { type CommandCheck, byTool, commandRule, isDryRun, objectIf } from "./commands/rule.js";
 import { listScriptTargets } from "./commands/scripts.js";
+import { unknownToolsVerb } from "./commands/unknown-tools.js";
 
 const onMachine = verbs({
   "apt dnf yum zypper apk brew port snap flatpak choco winget scoop pkg":
@@ -116,9 +116,9 @@ const ECOSYSTEMS: Ecosystem[] = [
   { manifests: ["*.csproj"], changes: verbs({ dotnet: "add|remove package, add|remove * package" }) },
 ];
 
-const dependencies: CommandCheck = (command, _, setting) => {
+const dependencies: CommandCheck = (command, _, context) => {
   const ecosystem = ECOSYSTEMS.find(({ changes }) => changes(command));
-  if (!ecosystem || isDryRun(command) || coversManifest(command, ecosystem.manifests, setting)) return;
+  if (!ecosystem || isDryRun(command) || coversManifest(command, ecosystem.manifests, context)) return;
   return `changes the project's dependencies, but the task's files do not cover ${ecosystem.manifests[0]}`;
 };
 

@@ -1,8 +1,8 @@
 import { among } from "../shell/options.js";
 import { type Invocation, verbs } from "../shell/tools.js";
-import { unknownToolsVerb } from "./commands/own-verb.js";
 import { type CommandCheck, type CommandLine, byTool, commandRule, isDryRun } from "./commands/rule.js";
-import { TAME, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
+import { HARMLESS_PARTS, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
+import { unknownToolsVerb } from "./commands/unknown-tools.js";
 
 const serves = verbs({
   "next nuxt nuxi astro remix gatsby svelte-kit docusaurus vitepress eleventy react-scripts vue-cli-service ng nest expo react-native storybook webpack rsbuild wrangler vercel netlify":
@@ -69,10 +69,10 @@ const follows = byTool({
 });
 
 /** For these programs, `--watch` is only text to search for or to print. */
-const QUOTERS = "grep rg ag echo printf git sed awk jq man";
+const TEXT_PROGRAMS = "grep rg ag echo printf git sed awk jq man";
 
 function watches({ tool, args, wraps }: Invocation): boolean {
-  if (wraps || among(tool, QUOTERS)) return false;
+  if (wraps || among(tool, TEXT_PROGRAMS)) return false;
   return args.some((word, index) => /^--watch(All|-all|-path=.*|=true)?$/.test(word) && args[index + 1] !== "false");
 }
 
@@ -86,7 +86,7 @@ function namedAsServer(command: Invocation): boolean {
       (parts) =>
         parts.includes("watch") ||
         (parts.some((part) => among(part, "dev start serve server runserver preview storybook")) &&
-          !parts.some((part) => among(part, `${TAME} deploy db`))),
+          !parts.some((part) => among(part, `${HARMLESS_PARTS} deploy db`))),
     );
   return (
     target || /^((dev|run|start|http|api|web)[-_]?)?(server|serve)$|^(dev|watch)$/.test(programFileOf(command) ?? "")

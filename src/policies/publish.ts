@@ -3,9 +3,9 @@ import { type Invocation, verbs } from "../shell/tools.js";
 import { cloudEffectOf } from "./commands/cloud.js";
 import { gitCommandOf } from "./commands/git.js";
 import { reachesOut, sends } from "./commands/http.js";
-import { unknownToolsVerb } from "./commands/own-verb.js";
 import { byTool, commandRule, objectIf } from "./commands/rule.js";
-import { TAME, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
+import { HARMLESS_PARTS, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
+import { unknownToolsVerb } from "./commands/unknown-tools.js";
 import { isRemote } from "./commands/writes.js";
 
 const releases = verbs({
@@ -77,7 +77,7 @@ function namedAsRelease(command: Invocation): boolean {
   return [...listScriptTargets(command), ...(file === undefined ? [] : [file])].map(partsOf).some((parts) => {
     const at = parts.findIndex((part) => among(part, "deploy publish release push"));
     const builds = parts[at] === "release" && parts.some((part) => among(part, "assemble run"));
-    return at >= 0 && !builds && !parts.some((part) => among(part, `${TAME} local db`));
+    return at >= 0 && !builds && !parts.some((part) => among(part, `${HARMLESS_PARTS} local db`));
   });
 }
 

@@ -9,7 +9,7 @@ import { decodeText } from "../../src/documents/decode.js";
 import { parseData } from "../../src/documents/parse.js";
 import { Problems } from "../../src/documents/problems.js";
 import { parseAgentJson } from "../../src/model/agent-output.js";
-import { countTasks } from "../../src/plan/count.js";
+import { countTasks } from "../../src/plan/count-tasks.js";
 import { privateKeysIn } from "../../src/secrets/private-keys.js";
 
 const holds = (property) => fc.assert(property, { seed: 1, numRuns: 200 });

@@ -18,8 +18,8 @@ export const gsdPhaseReader: PlanReader = {
 };
 
 /** Each plan of a phase waits for the plans that it depends on, and for the waves before its own. */
-function readGsdPhase(files: readonly Markdown[], setting: PlanLocation, notes: Notes): ParsedPlan {
-  const all = files.map((markdown) => readGsdPlan(markdown, true, setting, notes));
+function readGsdPhase(files: readonly Markdown[], location: PlanLocation, notes: Notes): ParsedPlan {
+  const all = files.map((markdown) => readGsdPlan(markdown, true, location, notes));
   for (const [at, { items }] of all.entries()) {
     if (items.length === 0)
       notes.warn({ file: files[at]?.file ?? "" }, "this plan has no `<task>` element, so nothing of it runs.");

@@ -5,8 +5,8 @@ import { some } from "../../base/text/clip.js";
 import { oneLine } from "../../base/text/escape.js";
 import { isRecord } from "../../documents/document.js";
 import { Problems } from "../../documents/problems.js";
-import { declaredFiles, flagAsMaybeDone, stateOf } from "../import/declared.js";
 import { expectationOf } from "../import/expectation.js";
+import { declaredFiles, flagAsMaybeDone, stateOf } from "../import/files-and-status.js";
 import { gateInField } from "../import/gates.js";
 import type { Group, Item, Notes, ParsedPlan, PlanLocation } from "../import/item.js";
 import { textsOf } from "../import/records.js";
@@ -14,10 +14,10 @@ import { asksForFailingTests } from "../markdown/checklist.js";
 import { element, unescaped } from "../markdown/elements.js";
 import { listProse } from "../markdown/features.js";
 import { frontMatterOf } from "../markdown/front-matter.js";
-import { taskHeading } from "../markdown/headed.js";
 import { entriesOf } from "../markdown/inline.js";
 import { type Line, type Markdown, scanFragment, sourceOf } from "../markdown/lines.js";
 import { amendmentLines, countersigned, takeMarks } from "../markdown/marks.js";
+import { taskHeading } from "../markdown/task-headings.js";
 import { reportUnread } from "../markdown/unread.js";
 import type { PlanReader } from "./reader.js";
 
@@ -151,11 +151,11 @@ function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[]
     notes.assume(`${id}: it names no files, so its scope is the plan's files_modified`);
   const files = declaredFiles(id, own?.split("\n") ?? modified, notes);
   const ending = element(whole, "done") ?? "";
-  const endsRed =
+  const endsFailing =
     /\bRED\b|\btests? (?:\w+ ){0,2}fail(?:ing)?\b(?! (?:when|if|on))/.test(ending.replace(/^T/, "t")) &&
     expectationOf(ending) === "fail" &&
     !/GREEN|\bpass(?:es|ing)?\b(?! after)/.test(ending);
-  const red = endsRed || asksForFailingTests(title);
+  const red = endsFailing || asksForFailingTests(title);
   const item: Item = {
     id,
     title,
@@ -191,8 +191,8 @@ function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[]
   return item;
 }
 
-function readGsd(markdown: Markdown, setting: PlanLocation, notes: Notes): ParsedPlan {
-  const { items, dependsOn = [] } = readGsdPlan(markdown, false, setting, notes);
+function readGsd(markdown: Markdown, location: PlanLocation, notes: Notes): ParsedPlan {
+  const { items, dependsOn = [] } = readGsdPlan(markdown, false, location, notes);
   if (dependsOn.length > 0)
     notes.assume(`This plan depends on ${some(dependsOn)}, outside this file, which is taken as done`);
   return { items };

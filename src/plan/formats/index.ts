@@ -6,7 +6,7 @@ import { markdownReader } from "./markdown.js";
 import { openSpecReader } from "./openspec.js";
 import { planTreeReader } from "./plan-tree.js";
 import { ralphReader } from "./ralph.js";
-import type { PlanReader, PlanSource } from "./reader.js";
+import type { PlanContent, PlanReader } from "./reader.js";
 import { specKitReader } from "./spec-kit.js";
 import { stepsReader } from "./steps.js";
 import { superpowersReader } from "./superpowers.js";
@@ -27,8 +27,8 @@ export const READERS: readonly PlanReader[] = [
 ];
 
 /** The reader with the highest rank above 0. Of two with the same rank, the earlier in the list wins. */
-export function chooseReader(source: PlanSource): PlanReader | undefined {
-  const ranks = READERS.map((reader) => reader.rank(source));
+export function chooseReader(content: PlanContent): PlanReader | undefined {
+  const ranks = READERS.map((reader) => reader.rank(content));
   const highest = Math.max(...ranks);
   return highest > 0 ? READERS[ranks.indexOf(highest)] : undefined;
 }

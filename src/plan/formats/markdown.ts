@@ -2,12 +2,11 @@
 import { BUILT_IN_AGENTS } from "../../agents/index.js";
 import { present } from "../../base/errors.js";
 import { oneLine } from "../../base/text/escape.js";
-import { declaredFiles, isCheckpoint, statusOf } from "../import/declared.js";
+import { declaredFiles, isCheckpoint, statusOf } from "../import/files-and-status.js";
 import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan, PlanLocation } from "../import/item.js";
 import { areDoneMarks, findFeatures } from "../markdown/features.js";
 import { type Labelled, labelledFields, valuesOf } from "../markdown/fields.js";
-import { type Headed, contextOf, isTicked, outsideOf, straysOf, struckOut } from "../markdown/headed.js";
 import { checkboxOf, codeSpans, entriesOf, isNothing, unstyled } from "../markdown/inline.js";
 import { type Line, type Markdown, sectionAt, sourceOf } from "../markdown/lines.js";
 import { amendmentLines, below, revisionEntry, takeMarks } from "../markdown/marks.js";
@@ -15,6 +14,7 @@ import { phasesOf } from "../markdown/phases.js";
 import { plainTasks, planSection } from "../markdown/plain-tasks.js";
 import { referencesTo } from "../markdown/references.js";
 import { markDone, statusIn } from "../markdown/status.js";
+import { type Headed, contextOf, isTicked, outsideOf, straysOf, struckOut } from "../markdown/task-headings.js";
 import { reportUnreadChecks, reportUnreadFields } from "../markdown/unread-fields.js";
 import { reportUnread } from "../markdown/unread.js";
 import type { PlanReader } from "./reader.js";
@@ -145,14 +145,14 @@ function itemOf(markdown: Markdown, task: Headed, known: Known, notes: Notes): I
   reportUnreadFields(markdown.file, body, fields, notes);
   const { gate, prose } = gateInField(id, textOf(fields.get("validation")), notes);
   const skills = [...new Set([...known.skills, ...valuesOf(fields.get("skills")).flatMap(namesIn)])];
-  // A table's row may mix fields that go into the brief with fields that do not. Such a row goes into the brief whole.
-  const isTold = (name: string): boolean => ["files", "validation", "objective"].includes(name);
+  // A table's row may mix fields that the brief shows with fields that it omits. The brief shows such a row whole.
+  const isInBrief = (name: string): boolean => ["files", "validation", "objective"].includes(name);
   const consumed = new Set(
     [...fields].flatMap(([name, field]) =>
-      isTold(name) ? [] : [field.label, ...field.lines].map(({ number }) => number),
+      isInBrief(name) ? [] : [field.label, ...field.lines].map(({ number }) => number),
     ),
   );
-  for (const [name, { label }] of fields) if (isTold(name)) consumed.delete(label.number);
+  for (const [name, { label }] of fields) if (isInBrief(name)) consumed.delete(label.number);
   const objective = fields.get("objective");
   const told = body.filter(({ number }) => !consumed.has(number));
   const [blockers, stops] = [fields.get("needs"), valuesOf(fields.get("stop when"))];

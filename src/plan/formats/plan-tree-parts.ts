@@ -1,6 +1,6 @@
 // Finds the parts of one file in a tree of plans, and reports the parts that have no effect.
 import { nearest } from "../../base/text/suggest.js";
-import { stateOf } from "../import/declared.js";
+import { stateOf } from "../import/files-and-status.js";
 import { checksInField } from "../import/gates.js";
 import type { Notes } from "../import/item.js";
 import { frontMatterOf } from "../markdown/front-matter.js";

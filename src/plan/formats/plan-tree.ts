@@ -4,7 +4,7 @@ import { present } from "../../base/errors.js";
 import { addTo } from "../../base/groups.js";
 import { type TextEdit, insertion } from "../../documents/edits.js";
 import { allOf } from "../import/commands.js";
-import { declaredFiles, stateOf, statusOf } from "../import/declared.js";
+import { declaredFiles, stateOf, statusOf } from "../import/files-and-status.js";
 import { checksInField, usable } from "../import/gates.js";
 import type { Item, ItemProgress, Notes, ParsedPlan } from "../import/item.js";
 import { idsOf, textOf, textsOf } from "../import/records.js";

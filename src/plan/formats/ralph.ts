@@ -2,7 +2,7 @@
 import { present } from "../../base/errors.js";
 import type { Document } from "../../documents/document.js";
 import { allOf, looksLikeCommand } from "../import/commands.js";
-import { stateOf, statusOf } from "../import/declared.js";
+import { stateOf, statusOf } from "../import/files-and-status.js";
 import { usable } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";

@@ -12,7 +12,7 @@ export interface PlanFolder {
 }
 
 /** A plan before its format is known. Exactly one of `markdown`, `document` and `folder` is set. */
-export interface PlanSource {
+export interface PlanContent {
   file: string;
   location: PlanLocation;
   /** The lines of any file that is not YAML or JSON. */
@@ -28,8 +28,8 @@ export interface PlanReader {
   format: string;
   /** The format's name and look, for the message that lists the formats when a plan has no tasks. */
   help?: [name: string, look: string];
-  /** How sure it is that the source has its format, from 0 (it has not) to 100 (it has, whatever else it holds). */
-  rank(source: PlanSource): number;
+  /** How sure it is that the content has its format, from 0 (it has not) to 100 (it has, whatever else it holds). */
+  rank(content: PlanContent): number;
   /** Called only on the reader with the highest rank. */
-  read(source: PlanSource, notes: Notes): ParsedPlan;
+  read(content: PlanContent, notes: Notes): ParsedPlan;
 }

@@ -3,7 +3,7 @@ import { present } from "../../base/errors.js";
 import { oneLine } from "../../base/text/escape.js";
 import { nearest } from "../../base/text/suggest.js";
 import { type Document, isRecord } from "../../documents/document.js";
-import { statusOf } from "../import/declared.js";
+import { statusOf } from "../import/files-and-status.js";
 import { finalChecks, gateInField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";

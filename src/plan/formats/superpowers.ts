@@ -2,12 +2,16 @@
 import { present } from "../../base/errors.js";
 import { matchesAny } from "../../base/paths/globs.js";
 import { allOf } from "../import/commands.js";
-import { declaredFiles, flagAsMaybeDone, isCheckpoint } from "../import/declared.js";
+import { declaredFiles, flagAsMaybeDone, isCheckpoint } from "../import/files-and-status.js";
 import { commitMessages, usable } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { scopeOf } from "../import/paths.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
 import { findFeatures } from "../markdown/features.js";
+import { checkboxOf, codeSpans, entriesOf, isNothing, labelOf, unstyled } from "../markdown/inline.js";
+import { BULLET, type Line, type Markdown, sourceOf } from "../markdown/lines.js";
+import { amendmentLines, below, countersigned, revisionEntry, takeMarks, tick } from "../markdown/marks.js";
+import { RUN, STEP, checksIn } from "../markdown/step-commands.js";
 import {
   type Headed,
   contextOf,
@@ -18,11 +22,7 @@ import {
   straysOf,
   struckOut,
   taskHeading,
-} from "../markdown/headed.js";
-import { checkboxOf, codeSpans, entriesOf, isNothing, labelOf, unstyled } from "../markdown/inline.js";
-import { BULLET, type Line, type Markdown, sourceOf } from "../markdown/lines.js";
-import { amendmentLines, below, countersigned, revisionEntry, takeMarks, tick } from "../markdown/marks.js";
-import { RUN, STEP, checksIn } from "../markdown/runs.js";
+} from "../markdown/task-headings.js";
 import { reportUnread } from "../markdown/unread.js";
 import type { PlanReader } from "./reader.js";
 
@@ -62,7 +62,7 @@ function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
   const marks = takeMarks(markdown, all, notes);
   const { body } = marks;
   const text = sourceOf(markdown, body);
-  const { checks, acceptance, endsRed } = checksIn(body);
+  const { checks, acceptance, endsFailing } = checksIn(body);
   const gate = allOf(usable(id, checks, notes));
   const labelled = body.flatMap((one) =>
     one.kind === "text" && NAMES_COMMIT.test(headingText(one).replace(BULLET, ""))
@@ -84,7 +84,7 @@ function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
     substance: text,
     done: marks.countersigned,
     dropped: struckOut(line),
-    failing: endsRed || (gate === undefined && asksForFailingTests(title)) ? failing : undefined,
+    failing: endsFailing || (gate === undefined && asksForFailingTests(title)) ? failing : undefined,
     fields: {
       files: filesOf(id, body, text, notes),
       gate,

@@ -4,7 +4,7 @@ import { count } from "../../base/text/clip.js";
 import { type Document, isRecord } from "../../documents/document.js";
 import { dependentsOf } from "../graph.js";
 import { looksLikeCommand } from "../import/commands.js";
-import { stateOf, statusOf } from "../import/declared.js";
+import { stateOf, statusOf } from "../import/files-and-status.js";
 import { gateInField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { Row, idsOf, keyIn, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";

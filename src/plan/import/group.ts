@@ -4,11 +4,11 @@ import { BULLET } from "../markdown/lines.js";
 import type { Item, Notes } from "./item.js";
 
 /** An item of up to this many steps is too small to start an agent for it alone. */
-const TINY = 3;
+const SMALL_ITEM_STEPS = 3;
 const MOST_STEPS = 8;
 const CHARS_PER_STEP = 250;
 /** How far to look for the item that runs a failing test again. */
-const REACH = 5;
+const LOOKAHEAD_ITEMS = 5;
 
 export interface Batch {
   items: Item[];
@@ -63,7 +63,7 @@ function endOfTestFirst(items: readonly Item[], from: number): number {
   let end = first + 1;
   while (fits(items[end]) && items[end]?.group && items[end]?.group === items[first]?.group) end++;
   const commands = items.slice(from, first).flatMap(({ failing }) => failing ?? []);
-  for (let at = first; at < first + REACH && fits(items[at]); at++) {
+  for (let at = first; at < first + LOOKAHEAD_ITEMS && fits(items[at]); at++) {
     if (commands.some((command) => items[at]?.fields.gate?.includes(command))) return Math.max(end, at + 1);
   }
   return end;
@@ -84,12 +84,14 @@ export function batchesOf(items: readonly Item[]): Batch[] {
     const own = weightOf(item);
     const related = item.group && last?.group === item.group && !last.fields.human_gate && !item.fields.human_gate;
     const beside = item.parallel !== undefined && open?.parallel === item.parallel;
-    const small = beside ? own <= TINY && weight <= TINY : own <= TINY || weight <= TINY;
+    const small = beside
+      ? own <= SMALL_ITEM_STEPS && weight <= SMALL_ITEM_STEPS
+      : own <= SMALL_ITEM_STEPS || weight <= SMALL_ITEM_STEPS;
     // A larger item would lose its parallel mark if it were joined to another.
     const costly =
       !beside &&
-      ((item.parallel !== undefined && own > TINY) ||
-        (open?.parallel !== undefined && weight > TINY && batches.at(-2)?.parallel === open.parallel));
+      ((item.parallel !== undefined && own > SMALL_ITEM_STEPS) ||
+        (open?.parallel !== undefined && weight > SMALL_ITEM_STEPS && batches.at(-2)?.parallel === open.parallel));
     if (open && !open.testFirst && related && small && !costly && weight + own <= MOST_STEPS) {
       open.items.push(item);
       if (!beside) open.parallel = undefined;

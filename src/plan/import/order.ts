@@ -3,7 +3,7 @@ import type { Batch } from "./group.js";
 import type { Item, Notes } from "./item.js";
 
 /** Wider runs of parallel tasks are cut, so that the number of needs stays linear in the number of tasks. */
-const MOST_ABREAST = 16;
+const MOST_IN_PARALLEL = 16;
 
 export interface Placed extends Batch {
   id: string;
@@ -43,7 +43,7 @@ export function needsOf(batches: readonly Placed[], notes: Notes): string[][] {
     const stated = batch.items.flatMap(({ needs }) => needs ?? []).map((id) => homes.get(id)?.batch.id ?? id);
     const needs = new Set(batch.items.length > 1 ? stated.filter((id) => id !== batch.id) : stated);
     if (batch.items.some((item) => item.needs === undefined) && batch.open) {
-      if (batch.parallel === undefined || batch.parallel !== stage.parallel || stage.size >= MOST_ABREAST) {
+      if (batch.parallel === undefined || batch.parallel !== stage.parallel || stage.size >= MOST_IN_PARALLEL) {
         stage = { parallel: batch.parallel, size: 0, needs: [...loose] };
       }
       stage.size++;

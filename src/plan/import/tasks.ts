@@ -20,7 +20,7 @@ const ONLY_CHECKS =
 const HIDDEN_GATE = /^[ \t>|#*_+-]{0,20}hidden[ _-]?gate[*_ ]{0,4}(?:[:：|]|$)/im;
 
 export function tasksFrom(items: readonly Item[], pointer: string, notes: Notes): ImportedTask[] {
-  renameTwins(items, notes);
+  renameDuplicates(items, notes);
   refuseHiddenGates(items, notes);
   const taken = new Set(items.map(({ id }) => id));
   const batches = batchesOf(inOrder(items, notes)).map((batch): Placed => {
@@ -66,7 +66,7 @@ function refuseHiddenGates(items: readonly Item[], notes: Notes): void {
 }
 
 /** A second item with the same id gets a suffix, so that neither is lost. */
-function renameTwins(items: readonly Item[], notes: Notes): void {
+function renameDuplicates(items: readonly Item[], notes: Notes): void {
   const seen = new Map<string, number>();
   const needed = new Set(items.flatMap(({ needs }) => needs ?? []));
   for (const item of items) {

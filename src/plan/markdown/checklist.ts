@@ -1,6 +1,6 @@
 // A list of checkboxes with ids under headings: the shape that spec-kit, Kiro and OpenSpec share.
 import { oneLine } from "../../base/text/escape.js";
-import { isCheckpoint } from "../import/declared.js";
+import { isCheckpoint } from "../import/files-and-status.js";
 import { writesTests } from "../import/group.js";
 import type { Group, Item, Notes } from "../import/item.js";
 import { type Checkbox, checkboxOf, labelOf, unstyled } from "./inline.js";

@@ -1,9 +1,9 @@
 // The features of a Markdown plan by which the readers rank it. They are found once for each file.
-import { headedTasks, headingText, taskHeading } from "./headed.js";
 import { checkboxOf, labelOf, unstyled } from "./inline.js";
 import { fieldNamed, labelledLines } from "./labels.js";
 import type { Line, Markdown } from "./lines.js";
 import { outlineId } from "./outline.js";
+import { headedTasks, headingText, taskHeading } from "./task-headings.js";
 
 export interface CheckboxLine {
   line: Line;

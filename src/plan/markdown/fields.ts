@@ -1,6 +1,6 @@
 // A task's labelled fields: `Files: …` on a line, in a list or a table, or as a heading of its own.
 import { entriesOf, isNothing } from "./inline.js";
-import { type LabelledLine, SHORT, fieldNamed, labelledLines } from "./labels.js";
+import { type LabelledLine, SINGLE_VALUE_FIELDS, fieldNamed, labelledLines } from "./labels.js";
 import { BULLET, type Line } from "./lines.js";
 
 export interface Labelled {
@@ -19,7 +19,7 @@ const LONGEST_LIST = 100;
 function isEntry(line: Line, name: string, { label, value, lines }: Labelled): boolean {
   if (line.kind !== "text" || !BULLET.test(line.text)) return false;
   if (label.kind === "text" && line.indent >= label.indent + 2) return true;
-  if (SHORT.has(name) || (label.kind === "text" && BULLET.test(label.text))) return false;
+  if (SINGLE_VALUE_FIELDS.has(name) || (label.kind === "text" && BULLET.test(label.text))) return false;
   const lead =
     lines.slice(-LONGEST_LIST).findLast((one) => one.indent <= line.indent && !BULLET.test(one.text))?.text ?? value;
   return lead === "" || /[:：]\**$/.test(lead);
@@ -68,12 +68,12 @@ export function labelledFields(body: readonly Line[]): Map<string, Labelled> {
       !BULLET.test(line.text) &&
       (value !== "" || lines.length > 0) &&
       open.name !== "objective" &&
-      (SHORT.has(open.name)
+      (SINGLE_VALUE_FIELDS.has(open.name)
         ? value !== "" || line.number > (lines.at(-1)?.number ?? 0) + 1
         : line.number > (lines.at(-1) ?? label).number + 1);
     const closed =
       value !== "" &&
-      SHORT.has(open.name) &&
+      SINGLE_VALUE_FIELDS.has(open.name) &&
       line.indent <= label.indent &&
       line.number > label.number + 1 + lines.length;
     if (line.kind === "heading" || line.kind === "rule" || sibling || apart || closed) open = undefined;

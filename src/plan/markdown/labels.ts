@@ -24,9 +24,18 @@ const FIELDS = new Map(Object.entries(LABELS).flatMap(([field, labels]) => label
 export const FIELD_LABELS = [...FIELDS.keys()];
 
 /** These fields hold one value, so a paragraph that follows does not belong to them. */
-export const SHORT = new Set(["agent", "harness", "model", "needs", "skills", "files", "status", "commit"]);
+export const SINGLE_VALUE_FIELDS = new Set([
+  "agent",
+  "harness",
+  "model",
+  "needs",
+  "skills",
+  "files",
+  "status",
+  "commit",
+]);
 /** If one of these fields is lost, a task runs in another order or with a weaker check than its author meant. */
-export const BINDING = new Set(["needs", "files", "validation"]);
+export const ESSENTIAL_FIELDS = new Set(["needs", "files", "validation"]);
 
 /** The field that a label stands for, or "". */
 export function fieldNamed(label: string): string {
@@ -41,7 +50,7 @@ export interface Label {
 }
 
 export interface LabelledLine {
-  /** The line without its quotation marks (`>`). */
+  /** The line without the `>` of a block quote. */
   line: Line;
   quoted: boolean;
   labels: Label[];
@@ -105,7 +114,8 @@ function readLabels(line: Line): Label[] {
   };
   const parts = bare.slice(0, 1000).split(/ [|·] |[,;] (?=\**[A-Z][\w ]{2,12}\**:)/);
   const several = parts.length > 1 ? parts.flatMap(read) : [];
-  if (several.length === parts.length && several.every(({ name }) => SHORT.has(fieldNamed(name)))) return several;
+  if (several.length === parts.length && several.every(({ name }) => SINGLE_VALUE_FIELDS.has(fieldNamed(name))))
+    return several;
   const whole = read(bare);
   return whole.length > 0 || alone === undefined ? whole : [{ name: sectionName(alone), value: "", start: line.end }];
 }
@@ -125,7 +135,8 @@ function readColumns(all: readonly LabelledLine[], at: number): void {
   const known = columns.filter(({ name }) => fieldNamed(name));
   const beside = rows.some(({ labels }) => labels.some(({ name }) => fieldNamed(name))) && known.length < 2;
   if (known.length === 0 || beside || cells.some(({ value }) => /[`./]/.test(value))) return;
-  const isFields = rows.length === 1 && known.length > 1 && known.some(({ name }) => BINDING.has(fieldNamed(name)));
+  const isFields =
+    rows.length === 1 && known.length > 1 && known.some(({ name }) => ESSENTIAL_FIELDS.has(fieldNamed(name)));
   Object.assign(header, isFields ? { labels: known } : { labels: [], columns: known });
   for (const row of rows) row.labels = [];
 }

@@ -1,10 +1,10 @@
 // A checklist whose numbers nest, as in Kiro and OpenSpec. Only the entries without numbered children are work.
 import type { Group, Item, Notes, ParsedPlan } from "../import/item.js";
 import { type ChecklistEntry, type IdReader, asksForFailingTests, checklistOf, itemOf } from "./checklist.js";
-import { contextOf } from "./headed.js";
 import { unstyled } from "./inline.js";
 import type { Markdown } from "./lines.js";
 import { revisionEntry, tick } from "./marks.js";
+import { contextOf } from "./task-headings.js";
 import { reportUnread } from "./unread.js";
 
 const NUMBER =

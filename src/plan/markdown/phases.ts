@@ -1,8 +1,8 @@
 // Finds the headings that group tasks, such as "Phase 2".
 import type { Notes } from "../import/item.js";
 import { labelledFields, valuesOf } from "./fields.js";
-import { type Headed, headingText } from "./headed.js";
 import { type Line, type Markdown, sectionAt } from "./lines.js";
+import { type Headed, headingText } from "./task-headings.js";
 
 export interface PlanPhase {
   /** Its whole heading, and the parts before and after a colon. */

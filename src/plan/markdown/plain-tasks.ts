@@ -1,10 +1,10 @@
 // Which headings of a plain Markdown plan are tasks, and which are the plan's own sections.
 import { labelledFields } from "./fields.js";
-import { type Headed, headedTasks, headingText, taskHeading } from "./headed.js";
 import { sectionName } from "./inline.js";
 import { fieldNamed } from "./labels.js";
 import { type Line, type Markdown, sectionAt } from "./lines.js";
 import { isRevisionHeading } from "./marks.js";
+import { type Headed, headedTasks, headingText, taskHeading } from "./task-headings.js";
 
 const SECTIONS = {
   decisions:

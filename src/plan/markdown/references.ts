@@ -1,7 +1,7 @@
 // The tasks that a line such as "Blocked by: Task 1, T3-T5" names.
-import type { Headed } from "./headed.js";
 import { isNothing, unstyled } from "./inline.js";
 import type { PlanPhase } from "./phases.js";
+import type { Headed } from "./task-headings.js";
 
 const LONGEST_RANGE = 1000;
 

@@ -1,6 +1,6 @@
 // Reads the `Status:` of a task in plain Markdown, and sets it for `sync` without losing any of the author's text.
 import { type TextEdit, insertion } from "../../documents/edits.js";
-import { stateOf } from "../import/declared.js";
+import { stateOf } from "../import/files-and-status.js";
 import { type Labelled, valuesOf } from "./fields.js";
 import { checkboxOf } from "./inline.js";
 import { BULLET, type Line, type Markdown } from "./lines.js";

@@ -1,13 +1,13 @@
 // Reports what looks like a field or a check of a plain Markdown plan, and was not read as one.
 import { oneLine } from "../../base/text/escape.js";
 import { nearest } from "../../base/text/suggest.js";
-import { stateOf } from "../import/declared.js";
+import { stateOf } from "../import/files-and-status.js";
 import { checksInField } from "../import/gates.js";
 import type { Notes } from "../import/item.js";
 import { scopeOf } from "../import/paths.js";
 import type { Labelled } from "./fields.js";
 import { sectionName } from "./inline.js";
-import { BINDING, FIELD_LABELS, type Label, fieldNamed, labelledLines } from "./labels.js";
+import { ESSENTIAL_FIELDS, FIELD_LABELS, type Label, fieldNamed, labelledLines } from "./labels.js";
 import { type Line, type Markdown, sectionAt, sourceOf } from "./lines.js";
 
 const CHECKS = /\b(?:validat|verif|gate\b|tests?\b|testing)/;
@@ -24,7 +24,7 @@ function meantBy(name: string, value: string): string | undefined {
 
 function matters({ name, value }: Label): boolean {
   const field = fieldNamed(name);
-  return BINDING.has(field) || (field === "status" && (stateOf(value) ?? "open") !== "open");
+  return ESSENTIAL_FIELDS.has(field) || (field === "status" && (stateOf(value) ?? "open") !== "open");
 }
 
 export function reportUnreadFields(
@@ -38,7 +38,7 @@ export function reportUnreadFields(
   const missed = (label: Label): boolean => matters(label) && !fields.has(fieldNamed(label.name));
   for (const [at, { line, labels, columns = [] }] of all.entries()) {
     const warn = (message: string): void => notes.warn({ file, line: line.number }, message);
-    const column = columns.find((label) => BINDING.has(fieldNamed(label.name)) && missed(label));
+    const column = columns.find((label) => ESSENTIAL_FIELDS.has(fieldNamed(label.name)) && missed(label));
     if (column)
       warn(`the column "${column.name}" is only text for the agent. To set the field, write "${column.name}: …".`);
     for (const label of checks.has(line.number) ? [] : labels) {

@@ -1,7 +1,7 @@
 // Classifies the commands of cloud tools by their verbs, because there are thousands of commands but few verbs.
 import { among } from "../../shell/options.js";
 import type { Invocation } from "../../shell/tools.js";
-import { isLocalUrl } from "./places.js";
+import { isLocalUrl } from "./classify-path.js";
 
 const DELETES = "delete destroy terminate rm rb remove purge deregister";
 const CHANGES = `create up execute update put deploy apply publish upload submit push start stop restart reboot run invoke send modify

@@ -5,7 +5,7 @@ import { byTool } from "./rule.js";
 const DROPS =
   /\b(drop\s+(database|schema|table)|truncate\s|delete\s+from\s+\S+\s*(;|$)|dropDatabase|flushall|flushdb)/im;
 /** Matches SQL that may execute a string, or in which the end of a string depends on the dialect. */
-const OPAQUE = /\b(execute|prepare|do|call|function|procedure|program|dblink\w*)\b|\\|\$\w*\$/i;
+const DYNAMIC_SQL = /\b(execute|prepare|do|call|function|procedure|program|dblink\w*)\b|\\|\$\w*\$/i;
 /** Comments and quoted names are matched too, since an apostrophe in one opens no string. */
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|(--|#).*|\/\*[^]*?(\*\/|$)/g;
 
@@ -20,7 +20,7 @@ function textsOf({ args, input = "", upstream }: Invocation): string[] {
 export const dropsByQuery = byTool({
   "psql mysql mariadb"(command) {
     const texts = textsOf(command);
-    return DROPS.test((texts.some((text) => OPAQUE.test(text)) ? texts : texts.map(withoutStrings)).join("\n"));
+    return DROPS.test((texts.some((text) => DYNAMIC_SQL.test(text)) ? texts : texts.map(withoutStrings)).join("\n"));
   },
   "mongosh mongo redis-cli": (command) => DROPS.test(textsOf(command).join("\n")),
 });

@@ -2,7 +2,7 @@
 import { hasGap, resolvePath } from "../../shell/command.js";
 import { Options } from "../../shell/options.js";
 import type { Invocation } from "../../shell/tools.js";
-import { classifyPath } from "./places.js";
+import { classifyPath } from "./classify-path.js";
 import type { CommandLine } from "./rule.js";
 
 export interface GitCommand {

@@ -1,7 +1,7 @@
 // What a command fetches from another machine, and what it sends there.
 import { among } from "../../shell/options.js";
 import type { Invocation } from "../../shell/tools.js";
-import { isLocalUrl } from "./places.js";
+import { isLocalUrl } from "./classify-path.js";
 
 export const HTTP_CLIENTS = "curl wget http https xh";
 

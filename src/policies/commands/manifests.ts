@@ -3,7 +3,7 @@ import path from "node:path";
 import { matchesAny, tidyPattern } from "../../base/paths/globs.js";
 import { baseName, resolvePath } from "../../shell/command.js";
 import type { Invocation } from "../../shell/tools.js";
-import { classifyPath } from "./places.js";
+import { classifyPath } from "./classify-path.js";
 import type { CommandContext } from "./rule.js";
 
 /** The member of a workspace that the command picks, by the last part of its name or path. */
@@ -13,11 +13,11 @@ function memberOf({ options, args }: Invocation): string | undefined {
 }
 
 /** `manifests` are globs, of which the first is a plain name. */
-export function coversManifest(command: Invocation, manifests: string[], setting: CommandContext): boolean {
+export function coversManifest(command: Invocation, manifests: string[], context: CommandContext): boolean {
   const { options, cwd, tool } = command;
   const named = options.value("--prefix -C --cwd --dir --directory --project");
   const folder = resolvePath(cwd, named ?? path.posix.dirname(options.value("--manifest-path") ?? "."));
-  const place = classifyPath(folder, setting.checkout);
+  const place = classifyPath(folder, context.checkout);
   if (place.kind !== "checkout") return false;
 
   // A package manager takes the nearest manifest upwards.
@@ -30,7 +30,7 @@ export function coversManifest(command: Invocation, manifests: string[], setting
     anywhere ? `**/${glob}` : folders.map((one) => path.posix.join(one, glob)),
   );
 
-  return [setting.files, setting.alwaysAllow].some((scope) => {
+  return [context.files, context.alwaysAllow].some((scope) => {
     const patterns = scope.map(tidyPattern);
     const members = patterns
       .map((pattern) => pattern.replace(/\/\*\*$/, "").replace(/\/\*$/, `/${member}`))

@@ -23,7 +23,7 @@ export interface CommandContext {
 export type CommandCheck = (
   command: Invocation,
   line: CommandLine,
-  setting: CommandContext,
+  context: CommandContext,
 ) => string | false | undefined;
 
 /** The last line is cached, because every rule asks about the same line in turn. */
@@ -50,7 +50,7 @@ export function readLine(text: string): CommandLine {
 
 export interface CommandRule extends Policy {
   /** The message with which it refuses a line, if it does. */
-  objection: (line: CommandLine, setting: CommandContext) => string | undefined;
+  objection: (line: CommandLine, context: CommandContext) => string | undefined;
 }
 
 export function isCommandRule(policy: Policy): policy is CommandRule {
@@ -79,10 +79,10 @@ interface CommandRuleParts {
 
 /** Builds a rule that refuses a line at the first command to which one of the checks objects. */
 export function commandRule({ name, cure, expected, checks }: CommandRuleParts): CommandRule {
-  return lineRule(name, expected, (line, setting) => {
+  return lineRule(name, expected, (line, context) => {
     for (const command of line.invocations) {
       for (const check of checks) {
-        const fault = check(command, line, setting);
+        const fault = check(command, line, context);
         if (!fault) continue;
         const subject = oneLine(shown([command.program, ...command.args].join(" ")), 100);
         return `${subject ? `\`${subject}\`` : "This line"} ${oneLine(shown(fault))}. ${cure}`;

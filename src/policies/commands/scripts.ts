@@ -43,5 +43,5 @@ export function programFileOf(command: Invocation): string | undefined {
 }
 
 /** A name with one of these parts only prepares or checks, whatever else it says: `build:dev`, `release-notes`. */
-export const TAME = `build test tests spec check lint verify validate typecheck types format fmt clean setup install deps
+export const HARMLESS_PARTS = `build test tests spec check lint verify validate typecheck types format fmt clean setup install deps
   generate gen compile bundle dry dryrun plan diff notes help config stop down status migrate seed once ci e2e`;

@@ -1,7 +1,7 @@
 // The files and variables that, going by their names, hold secrets.
 import { AGENTS } from "../../agents/index.js";
 import { HOME, baseName } from "../../shell/command.js";
-import { classifyPath } from "./places.js";
+import { classifyPath } from "./classify-path.js";
 
 const IN_HOME =
   `.ssh .aws .gnupg .kube .azure .docker/config.json .netrc .npmrc .yarnrc.yml .pypirc .pgpass .my.cnf .git-credentials
@@ -46,9 +46,10 @@ export function isSecretVariable(name: string): boolean {
   return (SECRET_PART.test(name) || SECRET_ENDING.test(name)) && !ABOUT_A_SECRET.test(name) && !NO_SECRET.test(name);
 }
 
-const SOUGHT = /token|secret|passw|key|credential|auth|api|aws|azure|github|gh_|anthropic|openai|stripe|database/i;
+const SECRET_SEARCH_WORDS =
+  /token|secret|passw|key|credential|auth|api|aws|azure|github|gh_|anthropic|openai|stripe|database/i;
 
 /** Whether a search for this text is one for secrets, or is likely to turn some up. */
 export function seeksSecrets(pattern: string): boolean {
-  return SOUGHT.test(pattern);
+  return SECRET_SEARCH_WORDS.test(pattern);
 }

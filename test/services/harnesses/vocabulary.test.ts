@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { globbing, patching, running } from "../../../services/harnesses/vocabulary.js";
+import { globbing, patching, running } from "../../../services/harnesses/tool-actions.js";
 
 const brief = (actions) => actions.map(({ tool, file_path }) => `${tool} ${file_path}`);
 

@@ -6,15 +6,15 @@ import { parseData, unfenced } from "../documents/parse.js";
 import { refuse } from "../documents/problems.js";
 import { replaceNoBreakSpaces } from "../documents/spaces.js";
 import { bundleIn } from "./bundle.js";
-import { countTasks } from "./count.js";
-import type { PlanSource } from "./formats/reader.js";
+import { countTasks } from "./count-tasks.js";
+import type { PlanContent } from "./formats/reader.js";
 import type { Notes, PlanLocation } from "./import/item.js";
 import { listProse } from "./markdown/features.js";
 import { scanMarkdown } from "./markdown/lines.js";
 import { reportColours } from "./markdown/unread.js";
 
 /** `saved` is the text of a file, or the bundle of a folder. */
-export function parseSource(file: string, saved: string, location: PlanLocation, notes: Notes): PlanSource {
+export function parseContent(file: string, saved: string, location: PlanLocation, notes: Notes): PlanContent {
   const text = unfenced(saved);
   const bundle = bundleIn(text);
   if (bundle) {

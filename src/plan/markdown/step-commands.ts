@@ -3,9 +3,9 @@ import { oneLine } from "../../base/text/escape.js";
 import { isChecker, looksLikeCommand } from "../import/commands.js";
 import { expectationInRemark, expectationOf } from "../import/expectation.js";
 import { type Check, commandsInBlock } from "../import/gates.js";
-import { headingText } from "./headed.js";
 import { checkboxOf, codeSpans, labelOf, withoutCode } from "./inline.js";
 import { BULLET, type Line, codeAt } from "./lines.js";
+import { headingText } from "./task-headings.js";
 
 export const RUN = /^(?:(?:re ?)?run\b|verify\b|运行|执行|実行|실행|ejecutar|rodar)/;
 const EXPECTED = /^(?:expect|预期|期望|期待|예상|esperado|attendu|erwartet)/;
@@ -18,19 +18,19 @@ function saysItPasses(text: string): boolean {
   );
 }
 
-/** `endsRed` says that the last tests to be run are meant to fail. */
-export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: string[]; endsRed: boolean } {
+/** `endsFailing` says that the last tests to be run are meant to fail. */
+export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: string[]; endsFailing: boolean } {
   const [checks, acceptance]: [Check[], string[]] = [[], []];
   /** The latest commands, which an `Expected:` line would be about. Unless `wanted`, they count only with one. */
   let latest: { checks: Check[]; wanted: boolean } = { checks: [], wanted: false };
-  let [step, announced, endsRed] = ["", false, false];
+  let [step, announced, endsFailing] = ["", false, false];
   const settle = (): void => {
     for (const check of latest.checks) {
       if (check.expected !== "pass" && /\bfails?\b|\bred\b|失败/i.test(step))
         check.expected = expectationOf(step) === "fail" ? "fail" : check.expected;
       if (!latest.wanted || /^git (?:add|commit)/.test(check.command)) continue;
       checks.push(check);
-      if (isChecker(check.command) || check.expected === "pass") endsRed = check.expected === "fail";
+      if (isChecker(check.command) || check.expected === "pass") endsFailing = check.expected === "fail";
     }
     latest = { checks: [], wanted: false };
   };
@@ -55,7 +55,7 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
     if (STEP.test(text) || line.kind === "heading" || checkboxOf(line)) {
       settle();
       step = text;
-      if (/\b(?:implement|pass|green)/i.test(text) && !/\bfail|\btests? for\b/i.test(text)) endsRed = false;
+      if (/\b(?:implement|pass|green)/i.test(text) && !/\bfail|\btests? for\b/i.test(text)) endsFailing = false;
     }
     if (label && EXPECTED.test(label.name)) {
       const next = body[at + 1];
@@ -93,5 +93,5 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
     }
   }
   settle();
-  return { checks, acceptance, endsRed };
+  return { checks, acceptance, endsFailing };
 }
