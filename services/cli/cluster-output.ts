@@ -1,4 +1,4 @@
-// The text that `cluster up` and `cluster status` print.
+// Formats the text that `cluster up` and `cluster status` print.
 import { count } from "../../src/base/text/clip.js";
 import { oneLine } from "../../src/base/text/escape.js";
 import type { ClusterProcess, ClusterStatus } from "../operations/cluster-status.js";

@@ -1,4 +1,4 @@
-// How a command is declared. Declarations stay light, and a command's module loads only when it runs.
+// Declares commands. A declaration imports little, and a command's module loads only when the command runs.
 import { type Command, InvalidArgumentError } from "commander";
 import { parseDuration } from "../../src/base/text/duration.js";
 import type { OperationOptions } from "../operations/options.js";
@@ -18,7 +18,7 @@ export interface Declaration {
   summary: string;
   examples: string[];
   load: () => Promise<{ default: Handler }>;
-  /** It is about a run, so it takes `--run`. If it only reads the record, `--log` may name a file instead. */
+  /** A command that is about a run takes `--run`. With "or file", it only reads, so `--log` may name a file instead. */
   aboutRun?: true | "or file";
 }
 
@@ -49,7 +49,7 @@ export function nonEmpty(text: string): string {
   return text;
 }
 
-/** For an option that may be given several times. */
+/** Collects the values of an option that may be given several times. */
 export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, nonEmpty(text)];
 }

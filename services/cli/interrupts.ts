@@ -3,7 +3,7 @@ import { say } from "./output.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Runs work that a signal asks to stop. Its exit code is then the signal's; a second signal does not wait. */
+/** Runs work that a signal can stop. The exit code is then the signal's, and a second signal exits at once. */
 export async function runInterruptibly(work: (signal: AbortSignal) => Promise<number>): Promise<number> {
   const control = new AbortController();
   let interrupted: { code: number; at: number } | undefined;

@@ -4,9 +4,9 @@ import { BadInput, CannotGoOn, EXIT, codeOf, messageOf } from "../../src/base/er
 import { printJson, say } from "./output.js";
 import { buildProgram } from "./program.js";
 
-// A reader that has seen enough, such as `head`, is no reason to stop a run.
+// If the reader closes the pipe, as `head` does, the run still goes on.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-// A result that a full disk has cut short must not pass for whole.
+// If a full disk has cut the output short, the exit code must say so.
 process.stdout.once("error", (error: Error) => {
   if (!["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error) ?? "")) return;
   say(`The output was not written: ${error.message}. Free some space, then try again.`);

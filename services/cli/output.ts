@@ -1,11 +1,11 @@
-// Results go to standard output, all else to standard error. Nothing that is printed can drive a terminal.
+// Results go to standard output, and all else goes to standard error. Control characters are escaped in both.
 import { printable } from "../../src/base/text/escape.js";
 import { jsonText } from "../../src/base/text/json.js";
 import { mask } from "../secrets/known.js";
 
 let around = (write: () => void): void => write();
 
-/** Lets a panel step aside while something is said. */
+/** Lets the progress panel clear itself before each message and draw itself again after it. */
 export function aroundSaying(wrapper: typeof around): void {
   around = wrapper;
 }

@@ -1,9 +1,9 @@
-// Keeps a few lines at the foot of a terminal, below whatever is said.
+// Keeps a few lines at the bottom of a terminal, below all messages.
 import { aroundSaying } from "./output.js";
 
 const FRAME_MS = 250;
 
-/** `draw` returns nothing while there is nothing to show. The result takes the panel away. */
+/** Returns a function that removes the panel. `draw` returns nothing while there is nothing to show. */
 export function pinPanel(draw: (size: { columns: number; rows: number }) => string | undefined): () => void {
   let unpin = (): void => {};
   let wanted = true;
@@ -13,7 +13,7 @@ export function pinPanel(draw: (size: { columns: number; rows: number }) => stri
     // A terminal that does not know its size reports 0, which is no room at all.
     stderr.columns ||= 80;
     stderr.rows ||= 24;
-    // The cursor stays, so that not even SIGKILL leaves a terminal without one.
+    // The cursor is never hidden, because after SIGKILL nothing could show it again.
     const update = createLogUpdate(stderr, { showCursor: true });
     let frame: string | undefined;
     const timer = setInterval(() => {

@@ -18,7 +18,7 @@ function progressLine(event: Event): string {
   return `${new Date(event.at).toTimeString().slice(0, 8)} ${sentence}`;
 }
 
-/** A line for each step; on a terminal, also a panel below them that is kept up to date. */
+/** Prints a line for each step. On a terminal, it also keeps a panel below those lines up to date. */
 export function openProgress(): Progress {
   const { stderr, env } = process;
   const paint: Paint = pc.createColors(!env.NO_COLOR);

@@ -15,14 +15,14 @@ import {
 import { type Clock, TIMING, every } from "../system/clock.js";
 import { VERSION } from "../system/version.js";
 
-/** How long the workers may all lack an agent that none has run yet, before its run halts. */
+/** A run halts after this long if every worker lacks an agent that it needs, and none has run that agent yet. */
 const LACKING_MS = 30_000;
 
-/** A worker as it last announced itself. What is learnt of it here holds until it does so again. */
+/** A worker as it last announced itself. What the broker learns about it holds until its next announcement. */
 interface KnownWorker extends Presence {
   role: Role;
   silence: number;
-  /** The needs that it turned down, with the program that it lacked. */
+  /** Maps each need that the worker declined to the program that it lacked. */
   declined: Map<string, string | undefined>;
   unanswered?: boolean;
 }
@@ -30,7 +30,7 @@ interface KnownWorker extends Presence {
 interface Offer {
   role: Role;
   job: Job;
-  /** Stands for all the jobs that need the same of a worker. */
+  /** Jobs that need the same things from a worker have the same value here. */
   need: string;
   sent?: boolean;
   expired?: boolean;
@@ -40,16 +40,16 @@ interface Offer {
 export interface BrokerPorts {
   bus: Bus;
   clock: Clock;
-  /** Hears of each job that a worker says it has. */
+  /** This is called for each job that a worker says it has. */
   onHeld(worker: string, job: HeldJob): void;
   onUnservable(run: string, reason: string): void;
 }
 
-/** The bus for the runs' orchestrators: it routes their offers, and passes all else on. */
+/** The bus that the runs' orchestrators use. It routes their offers to workers, and passes other requests on. */
 export class Broker implements Bus {
   readonly #workers = new Map<string, KnownWorker>();
   readonly #offers = new Set<Offer>();
-  /** By run: when it last got a worker, and for each need either that it was met or since when it cannot be. */
+  /** Holds, for each run, when it last got a worker, and whether each need was met or since when it has been unmet. */
   readonly #runs = new Map<string, { turn: number; needs: Map<string, "met" | number> }>();
   #turn = 0;
   readonly #leaving: (() => void)[];
@@ -126,7 +126,10 @@ export class Broker implements Bus {
     return record;
   }
 
-  /** The run that holds the fewest workers goes first, then the one that has waited longest; its oldest job first. */
+  /**
+   * Gives waiting jobs to workers. The run with the fewest workers goes first, then the one that has waited longest.
+   * Within a run, the oldest job goes first.
+   */
   #match(role: Role): void {
     const workers = [...this.#workers.values()].filter((worker) => worker.role === role);
     const room = (worker: KnownWorker): number => worker.slots - worker.jobs.filter(needsSlot).length;
@@ -169,7 +172,7 @@ export class Broker implements Bus {
     const refusal = workerRefusalSchema.safeParse(reply).data;
     if (refusal) worker.declined.set(need, refusal.lacks);
     else worker.unanswered = true;
-    // After silence the worker may have taken it all the same, which only the run's orchestrator can know.
+    // A worker that did not answer may still have taken the job. Only the run's orchestrator can find that out.
     if (offer.expired || !refusal) offer.settle(undefined, new NoAnswer(`No ${role} took the job.`));
     if (refusal?.lacks !== undefined) this.#noteLack(offer, refusal.lacks);
     this.#match(role);

@@ -1,4 +1,4 @@
-// What an orchestrator does during one term as leader: drive the cluster's runs, and serve workers and people.
+// During one term as leader, an orchestrator drives the cluster's runs and answers workers and people.
 import { randomUUID } from "node:crypto";
 import os from "node:os";
 import type { Input } from "../../machines/orchestrator/decide.js";
@@ -29,7 +29,10 @@ import { serveRepository } from "./repository-server.js";
 
 const WATCH_MS = 5000;
 
-/** Its timers wait while the leader is out of touch, so that it does not blame its own deafness on the workers. */
+/**
+ * Creates a clock whose timers pause while the leader cannot reach the server, so that it does not take the workers for
+ * dead.
+ */
 function clockOf(term: Term): Clock {
   return {
     now: () => realClock.now(),
@@ -47,7 +50,7 @@ function clockOf(term: Term): Clock {
 export class Leader {
   readonly #id = randomUUID();
   readonly #runs = new Map<string, LedRun>();
-  /** Why a run could not go on, for whoever follows it. */
+  /** Holds the reason why a run could not go on, for the commands that follow that run. */
   readonly #failures = new Map<string, unknown>();
   readonly #store: RunStore;
   readonly #broker: Broker;
@@ -101,7 +104,7 @@ export class Leader {
     return orchestrator !== undefined;
   }
 
-  /** A job of a run that has left the cluster has nobody to hear that it is not wanted from. */
+  /** Stops a job whose run has left the cluster, because no orchestrator is left to tell its worker. */
   #stopIfStray(worker: string, { run, id }: HeldJob): void {
     const { term, connection } = this.#context;
     if (this.#runs.has(run) || !term.fresh()) return;
@@ -151,14 +154,15 @@ export class Leader {
     return { driven: this.#runs.has(run), lacking: ROLES.filter((role) => !present.includes(role)) };
   }
 
-  /** Null if the run is not driven here. */
+  /** Resolves to null if the run is not driven here. */
   async #decide(run: string, decision: unknown): Promise<DecisionReply | null> {
     const led = this.#runs.get(run);
     const orchestrator = await led?.orchestrator();
     if (!led || !orchestrator) return null;
     const reply = await answerDecision(decision, (input) => orchestrator.submit(input));
     if (!("gone" in reply)) return reply;
-    // Only if the run came to rest is it sure that the decision's append did not fail half-way.
+    // The decision is known to be unrecorded only if the run ended normally. Otherwise its append may have failed half-
+    // way.
     const rested = await Promise.race([led.ended.then(() => true), pause(realClock, WATCH_MS)]).catch(() => false);
     if (rested) return reply;
     throw new CannotGoOn(UNSURE);

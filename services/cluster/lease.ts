@@ -1,4 +1,4 @@
-// Elects the leader. The lease only chooses who should write; that nobody else can is the log's own doing (I3).
+// Elects the leader. The lease only chooses who should write. The log itself keeps other writers out (I3).
 import type { KV } from "nats";
 import * as z from "zod";
 import { BadInput } from "../../src/base/errors.js";
@@ -10,15 +10,17 @@ import { realClock } from "../system/clock.js";
 
 const [NAME, KEY] = ["countersign-lease", "leader"];
 const BEAT_MS = 500;
-/** A standby takes a lease that it has seen unchanged this often. It counts, so no two clocks are compared. */
+/**
+ * A standby takes the lease after seeing it unchanged this many times. Counting avoids comparing two machines' clocks.
+ */
 const SILENT_BEATS = 10;
 const FRESH_MS = 4 * BEAT_MS;
 
 const leaseSchema = z.object({ holder: z.string().nullable(), repository: z.string() });
 
-/** One spell of leadership. */
+/** A period in which one orchestrator leads without a break. */
 export interface Term {
-  /** Whether the lease was renewed so lately that no standby can have taken it. */
+  /** Says whether the lease was renewed so recently that no standby can have taken it. */
   fresh(): boolean;
   /** Resolves after the next renewal. Rejects with NoAnswer once the term is over. */
   confirm(): Promise<void>;
@@ -33,13 +35,13 @@ export class Election {
   #waiting: ((leading: boolean) => void)[] = [];
   #wake?: () => void;
 
-  /** `repository` tells this repository's orchestrators from another's. */
+  /** `repository` distinguishes this repository's orchestrators from those of another. */
   constructor(
     readonly connection: Connection,
     readonly repository: string,
   ) {}
 
-  /** Makes what is missing on the server. */
+  /** Creates what is missing on the server. */
   async prepare(): Promise<void> {
     await persist("set up JetStream", () => this.#open());
   }
@@ -52,7 +54,10 @@ export class Election {
     return (this.#bucket = await nats.jetstream({ timeout: 1500 }).views.kv(NAME, { bindOnly: true }));
   }
 
-  /** Stands for leader until `signal`, calling `lead` at the start of each term. Then it hands the lease on. */
+  /**
+   * Competes for the lease until `signal` aborts, and calls `lead` at the start of each term. Then it releases the
+   * lease.
+   */
   async stand(signal: AbortSignal, lead: (term: Term) => void): Promise<void> {
     signal.addEventListener("abort", () => this.#wake?.());
     try {
@@ -93,7 +98,8 @@ export class Election {
     const entry = await bucket.get(KEY);
     const revision = entry?.revision ?? 0;
     const lease = entry?.operation === "PUT" ? leaseSchema.parse(entry.json()) : undefined;
-    // Even if the lease is free again, another may have led meanwhile, so this term knows too little.
+    // Even if the lease is free again, another orchestrator may have led meanwhile, so this term's state is out of
+    // date.
     if (lease?.holder !== this.connection.name) this.#endTerm();
     if (lease?.holder && lease.holder !== this.connection.name) {
       const renewed = revision !== this.#seen.revision;

@@ -1,4 +1,4 @@
-// One run in the hands of the leading orchestrator.
+// Drives one run on the leading orchestrator.
 import fs from "node:fs";
 import type { Input } from "../../machines/orchestrator/decide.js";
 import { evolve } from "../../machines/orchestrator/evolve.js";
@@ -21,7 +21,7 @@ import { CLUSTER_LOCK, type Lock } from "../system/lock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
 import type { Term } from "./lease.js";
 
-/** How often one term takes a run back after it has lost the run's log. */
+/** Within one term, the leader tries this many times to take a run whose log it has lost. */
 const MOST_TAKES = 20;
 
 export interface LeaderContext {
@@ -34,14 +34,17 @@ export interface LeaderContext {
 }
 
 export class LedRun {
-  /** Resolves when the run has come to rest. Rejects with NoAnswer if it is left to the next leader. */
+  /** Resolves when the run ends or waits. Rejects with NoAnswer if the run is left to the next leader. */
   readonly ended: Promise<void>;
   #current?: Orchestrator;
   #waiting: (() => void)[] = [];
   #over = false;
   #first?: readonly Input[];
 
-  /** `first` are the inputs of a command that has the run go on. Without them, the run is an earlier leader's. */
+  /**
+   * `first` holds the inputs of the command that starts or resumes the run. Without it, the run is taken over from an
+   * earlier leader.
+   */
   constructor(
     readonly context: LeaderContext,
     readonly files: RunFiles,
@@ -54,7 +57,9 @@ export class LedRun {
     });
   }
 
-  /** The run's orchestrator, as soon as it takes inputs; undefined once the run has left this leader. */
+  /**
+   * Resolves to the run's orchestrator as soon as it takes inputs, or to undefined once the run has left this leader.
+   */
   async orchestrator(): Promise<Orchestrator | undefined> {
     while (!this.#current && !this.#over) await new Promise<void>((resolve) => this.#waiting.push(resolve));
     return this.#current;
@@ -108,21 +113,21 @@ export class LedRun {
       const log: Log = {
         append: (batch) =>
           fenced.append(batch).catch((error: unknown) => {
-            // From here on no worker is answered, so each takes what it has to say to the next orchestrator.
+            // From here on no worker gets an answer, so each sends its result to the next orchestrator.
             failed = true;
             throw error;
           }),
       };
       const workspace = openLocalWorkspace(repository, new FileBlobs(files.blobs));
       const bus = guarded(context.bus, entitled);
-      // `resume` would order the final validation again, which a surviving worker may be at.
+      // `resume` would order the final validation again, although a surviving worker may still be running it.
       const going = this.#first && !(survivors && isLive(state)) ? goingOn(state) : ({ type: "tick" } as const);
       const first = [...(this.#first ?? []), going];
       await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (orchestrator) => {
         requireTitle();
         const abandon = (): void => orchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
         term.over.addEventListener("abort", abandon);
-        // A run with no job in flight appends nothing, and would never find out.
+        // A run with no job in progress appends nothing, so without this check it would never notice a lost lock.
         const stopChecking = every(realClock, TIMING.beatMs, () => lock.held() || abandon());
         const running = orchestrator.run({ first, survivors, onStarted: () => this.#started(orchestrator) });
         return running.finally(() => {

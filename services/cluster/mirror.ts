@@ -1,4 +1,4 @@
-// The sites of a worker that shares no disk with the repository. It keeps a bare mirror in its cache folder.
+// Provides workspaces to a worker that shares no disk with the repository. It keeps a bare mirror in its cache folder.
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
@@ -36,9 +36,9 @@ import {
   sendLfsFiles,
 } from "./transfer.js";
 
-/** How many of the commits that came from the repository are named to it, so that it leaves their history out. */
+/** A fetch names up to this many commits that the mirror has, so that the leader can leave their history out. */
 const KNOWN_COMMITS = 32;
-/** A smaller blob is handed in with the request itself, which saves the object store's round trips. */
+/** A blob below this size is sent within the request, which saves the object store's round trips. */
 const INLINE_BYTES = 64 << 10;
 
 export class Mirror {
@@ -56,7 +56,7 @@ export class Mirror {
     root: string,
   ) {
     const { id, objectFormat } = origin;
-    // Each role has its own, so that an auditor reads no object that an executor on this machine wrote (I7).
+    // Each role has its own mirror, so that an auditor reads no object that an executor on this machine wrote (I7).
     const folder = path.join(cacheRoot(), `mirror-${role}-${sha256(id).slice(0, 12)}`);
     const gitDir = path.join(folder, "repository");
     this.#repository = { root, gitDir, objectFormat, git: new Git(gitDir, { GIT_DIR: gitDir }) };
@@ -101,7 +101,7 @@ export class Mirror {
       if (this.#withLfsFiles?.has(commit) === false) await this.#inTurn(() => this.#downloadLfsFiles(commit));
   }
 
-  /** One download at a time, or each of a new worker's first jobs would download the whole history. */
+  /** Runs one download at a time. Otherwise each of a new worker's first jobs would download the whole history. */
   #inTurn(download: () => Promise<void>): Promise<void> {
     const done = this.#fetching.then(download);
     this.#fetching = done.catch(() => {});

@@ -1,4 +1,4 @@
-// The leader's side of `mirror.ts`: it lends the repository's commits and a run's blobs, and takes workers' in.
+// The leader's side of `mirror.ts`. It sends commits and blobs to workers, and receives theirs.
 import os from "node:os";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
 import { runBranch } from "../../src/model/refs.js";
@@ -58,14 +58,16 @@ async function answer(repository: Repository, transit: Blobs, request: Repositor
       const ref = workersRef(run, request.ref);
       await receiveBundle(repository, bundle, transit);
       await receiveLfsFiles(repository, lfs, transit);
-      // A ref must never name a commit with holes in it (I1).
+      // A ref must never name a commit whose objects are incomplete (I1).
       await git.text(["rev-list", "--objects", "--quiet", `${commit}^{commit}`, `^refs/heads/${runBranch(run)}`]);
       return updateRef(git, ref, commit);
     }
   }
 }
 
-/** Workers have the run's refs that start with an underscore: no branch, and none that keeps work for people. */
+/**
+ * Workers may use only the run's refs that start with an underscore. That excludes branches, and work kept for people.
+ */
 function workersRef(run: string, ref: string): string {
   if (new RegExp(`^refs/countersign/${run}/_[a-z]+(/[\\w-]+)+$`).test(ref)) return ref;
   throw new BadInput(`A worker may not use the ref ${ref}.`);

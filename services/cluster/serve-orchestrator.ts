@@ -15,7 +15,9 @@ export interface OrchestratorService {
   say: (line: string) => void;
 }
 
-/** Leads or stands by until `signal`. Its runs and their workers are then left as they are, to the next leader. */
+/**
+ * Leads or stands by until `signal` aborts. The runs and their workers are then left as they are, for the next leader.
+ */
 export async function serveOrchestrator({
   repository,
   access,

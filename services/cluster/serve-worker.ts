@@ -1,4 +1,4 @@
-// An executor or an auditor as a member of a cluster.
+// Runs an executor or an auditor as a member of a cluster.
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -26,9 +26,9 @@ export interface WorkerService {
   connection: Connection;
   slots: number;
   openWorkspace: (run: string) => Workspace;
-  /** Take no more jobs, and end when those in hand are over. */
+  /** When this aborts, the worker takes no more jobs, and ends once its present jobs are over. */
   drain: AbortSignal;
-  /** Give those up too. Their work is saved. */
+  /** When this aborts, the worker also stops its present jobs and saves their work. */
   abort: AbortSignal;
   say: (line: string) => void;
 }
@@ -100,7 +100,9 @@ function remembered(open: (run: string) => Workspace): (run: string) => Workspac
   };
 }
 
-/** The bus on which a worker hears the offers made to it by name, less those for an agent that it lacks. */
+/**
+ * Returns a bus on which a worker receives the offers that name it. It declines jobs whose agent this machine lacks.
+ */
 function addressed({ bus, name }: Connection, role: Role): Bus {
   return {
     request: (...request) => bus.request(...request),
@@ -114,7 +116,7 @@ function addressed({ bus, name }: Connection, role: Role): Bus {
   };
 }
 
-/** The program, or the script given to it, that a job's agent needs and this machine does not have. */
+/** Returns the program or script that a job's agent needs, if this machine does not have it. */
 function missingAgent(offer: unknown): string | undefined {
   const { task, settings } = phaseJobSchema.parse(offer);
   const agent = task.run === undefined ? agentNamed(settings, task.agent ?? "") : undefined;

@@ -1,4 +1,4 @@
-// Has the cluster drive a run, and follows it in the log's file.
+// Submits a run to the cluster, and follows it by reading its log file.
 import { evolve } from "../../machines/orchestrator/evolve.js";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
@@ -11,7 +11,7 @@ import { lackedByWorkers } from "./local/record.js";
 
 const READ_EVERY_MS = 100;
 
-/** Resolves when the run has come to rest, or at `signal`. The run goes on whatever becomes of this process. */
+/** Resolves when the run ends or waits, or when `signal` aborts. The run goes on even if this process stops. */
 export async function driveInCluster({ repository, files, before, signal, onEvents, say }: Drive): Promise<RunState> {
   const loaded = loadLog(files.log);
   let { state } = loaded;
@@ -49,7 +49,7 @@ export async function driveInCluster({ repository, files, before, signal, onEven
     try {
       catchUp();
     } catch {
-      // The last reading reports damage that lasts.
+      // If the damage is still there at the last reading, that reading reports it.
     }
   });
   try {

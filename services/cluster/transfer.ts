@@ -45,20 +45,23 @@ async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   }
 }
 
-/** Those of the commits that the repository lacks. */
+/** Returns those of the commits that the repository lacks. */
 export async function missingCommits({ git }: Repository, commits: readonly string[]): Promise<string[]> {
   const answers = (await git.text(["cat-file", "--batch-check"], { input: `${commits.join("\n")}\n` })).split("\n");
   return commits.filter((_, index) => answers[index]?.split(" ")[1] !== "commit");
 }
 
-/** Bundles the commits, less what the receiver has because it has `known`. No pieces means that nothing is left. */
+/**
+ * Bundles the commits, without the history of `known`, which the receiver has. An empty result means that it lacks
+ * nothing.
+ */
 export function sendBundle(
   { git, gitDir, objectFormat }: Repository,
   { commits, known }: { commits: readonly string[]; known: readonly string[] },
   blobs: Blobs,
 ): Promise<string[]> {
   return inScratch(async (folder) => {
-    // A bundle takes refs. These are in a git directory of their own, so the user's repository gains none (I9).
+    // A bundle needs refs. They are made in a separate git directory, so that the user's repository gains none (I9).
     const refs = Object.fromEntries(commits.map((commit) => [`refs/heads/${commit}-tip`, `${commit}\n`]));
     const shallow = readIfThere(path.join(gitDir, "shallow"));
     writeBareDirectory(folder, { objectFormat, settings: {}, files: { ...refs, shallow } });
@@ -89,7 +92,10 @@ export async function hasLfsFiles({ gitDir }: Repository): Promise<boolean> {
   return fs.existsSync(path.join(await lfsStorageOf(gitDir), "objects"));
 }
 
-/** The ids of the LFS files that `git rev-list` reaches with these arguments, by whether the repository has them. */
+/**
+ * Lists the ids of the LFS files that `git rev-list` reaches with these arguments, grouped by whether the repository
+ * has them.
+ */
 export async function lfsFilesIn(
   { git, gitDir }: Repository,
   revisions: readonly string[],
@@ -104,7 +110,10 @@ export async function lfsFilesIn(
   return sorted;
 }
 
-/** By id. One that the repository never fetched is left out, and stays a pointer at the other end too. */
+/**
+ * Sends LFS files and returns them by id. One that the repository never fetched is left out, and stays a pointer for
+ * the receiver too.
+ */
 export async function sendLfsFiles(
   { gitDir }: Repository,
   ids: readonly string[],

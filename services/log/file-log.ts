@@ -27,7 +27,8 @@ export class FileLog implements Log {
     const bytes = Buffer.from(logText(batch));
     try {
       if (fs.fstatSync(this.#handle).size !== this.#length) throw new Error("something else has written to it");
-      // By position: a cluster's leader that was frozen right here writes only what its successor has put there already.
+      // The write names its position, so that a leader that was frozen here only overwrites the same bytes that its
+      // successor wrote.
       for (let done = 0; done < bytes.length;)
         done += fs.writeSync(this.#handle, bytes, done, bytes.length - done, this.#length + done);
       fs.fdatasyncSync(this.#handle);

@@ -1,11 +1,11 @@
-// A log as lines. This loads no schema and no machine, so that a command which needs neither starts quickly.
+// Reads a log as lines. This loads no schema and no machine, so that a command which needs neither starts quickly.
 import fs from "node:fs";
 import { BadInput, messageOf } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
 
 const CHUNK_BYTES = 1 << 20;
 
-/** The file's whole lines from `offset` on, each with the offset of the next. */
+/** Yields the file's whole lines from `offset` on, each with the offset of the next. */
 export function* linesOf(file: string, offset: number): Generator<[line: string, end: number]> {
   let handle: number;
   try {
@@ -34,14 +34,14 @@ export function* linesOf(file: string, offset: number): Generator<[line: string,
   }
 }
 
-/** What the lines from `offset` on seem to say. Nothing is checked, so it serves only to name and list runs. */
+/** Yields the events from `offset` on without checking them. Use it only to name and list runs. */
 export function* skim(file: string, offset = 0): Generator<Event> {
   for (const [line] of linesOf(file, offset)) {
     let event: Partial<Event> | null = null;
     try {
       event = JSON.parse(line) as Partial<Event> | null;
     } catch {
-      // Whoever folds the log names the damage.
+      // The damage is reported when the log is folded.
     }
     if (typeof event?.run === "string" && typeof event.at === "string") yield event as Event;
   }

@@ -2,7 +2,7 @@ import { CannotGoOn } from "../../src/base/errors.js";
 import { sha256 } from "../../src/base/hash.js";
 import type { Blobs } from "./log.js";
 
-/** Blobs for work that is no run yet, and may never become one. */
+/** Holds blobs in memory, for work that is not part of a run. */
 export class MemoryBlobs implements Blobs {
   readonly contents = new Map<string, Buffer>();
 

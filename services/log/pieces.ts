@@ -3,7 +3,7 @@ import type { Blobs } from "./log.js";
 
 export const PIECE_BYTES = 4 << 20;
 
-/** Content on its way, as the names of the blobs that it was cut into. */
+/** The names of the blobs that some content was cut into. */
 export type Pieces = readonly string[];
 
 export async function putInPieces(blobs: Blobs, content: Buffer): Promise<string[]> {

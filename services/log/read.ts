@@ -37,7 +37,7 @@ export function foldEvents(events: Iterable<Event>): RunState {
   return state;
 }
 
-/** The log's present state, and where its last whole batch ends. */
+/** Returns the log's present state, and the place where its last whole batch ends. */
 export function loadLog(file: string): { state: RunState; cursor: Cursor } {
   const cursor = startOfLog();
   return { state: foldEvents(readEvents(file, cursor)), cursor };

@@ -1,4 +1,4 @@
-// Where a long log stood when it was last folded, so that `status` need not fold it again. It is derived: deleting it
+// Stores the state of a long log as it was last folded, so that `status` need not fold it again. Deleting a snapshot
 // loses nothing, and no command that writes or verifies ever reads it. Like lines.ts, this loads little.
 import fs from "node:fs";
 import path from "node:path";
@@ -18,20 +18,23 @@ export interface StatusSummary {
 export interface Snapshot {
   cursor: Cursor;
   standing: StatusSummary;
-  /** The run's state, serialised apart: it is needed only once the log has grown. */
+  /** The run's state is serialised separately, because it is needed only once the log has grown. */
   state: Buffer;
 }
 
 interface Stored extends Snapshot {
   build: string;
-  /** The log's time of change. */
+  /** The time at which the log file last changed. */
   changed: number;
 }
 
 const SUM_LENGTH = 64;
 const fileBeside = (log: string): string => path.join(path.dirname(log), "snapshot");
 
-/** The state's shape is private to one build. Building or installing renews the executable. */
+/**
+ * Identifies this build, because the state's shape may differ between builds. Building or installing replaces the
+ * executable.
+ */
 function thisBuild(): string {
   const stat = fs.statSync(EXECUTABLE, { throwIfNoEntry: false });
   return `${stat?.ino} ${stat?.ctimeMs}`;
@@ -48,7 +51,10 @@ function endsWithEvent(log: string, { offset, hash }: Cursor): boolean {
   }
 }
 
-/** The log's snapshot, if the chain still passes through it. `current` says that the log has not grown since. */
+/**
+ * Returns the log's snapshot, if the log still has the event that it ends at. `current` says that the log has not grown
+ * since.
+ */
 export function readSnapshot(log: string): (Snapshot & { current: boolean }) | undefined {
   try {
     const bytes = fs.readFileSync(fileBeside(log));

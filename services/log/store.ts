@@ -1,4 +1,4 @@
-// Where a repository's runs live, and how one is found.
+// Finds and lists a repository's runs.
 import fs from "node:fs";
 import path from "node:path";
 import { LowSync } from "lowdb";
@@ -17,7 +17,7 @@ export interface RunFiles {
   folder: string;
   log: string;
   blobs: string;
-  /** The per-task records: derived, so deleting the file loses nothing. */
+  /** The file of per-task records. It is derived from the log, so deleting it loses nothing. */
   records: string;
 }
 
@@ -36,10 +36,10 @@ export interface RunSummary {
 
 export interface IndexEntry {
   id: string;
-  /** The plan's file; empty when the log's first event cannot be read. */
+  /** The plan's file. It is empty when the log's first event cannot be read. */
   plan: string;
   at: string;
-  /** Tells this log from a later one under the same id. */
+  /** Distinguishes this log from a later one under the same id. */
   identity: string;
   /** `runs` keeps this here, and trusts it only while `checksum` matches the summary and the log. */
   summary?: RunSummary;
@@ -114,7 +114,7 @@ export class RunStore {
     return { id, plan: "", at: mtime.toISOString(), identity };
   }
 
-  /** The run with this id, or the latest. */
+  /** Finds the run with this id, or the latest. */
   find(id: string | undefined): RunFiles {
     if (id !== undefined && this.has(id)) return this.files(id);
     const ids = this.list()

@@ -15,7 +15,7 @@ export function* transitionsOf(events: Iterable<Event>, state?: RunState): Gener
   if (!state) throw new DamagedLog(1, "there is no whole event");
 }
 
-/** Goes through them all, and returns the last. */
+/** Goes through all the transitions, and returns the last. */
 export function lastOf(transitions: Iterable<Transition>, visit?: (transition: Transition) => void): Transition {
   let last: Transition | undefined;
   for (last of transitions) visit?.(last);

@@ -1,4 +1,5 @@
-// How to reach a server and log in. Secrets stay in files: an agent can read command lines and inherits environments.
+// Reads the address of a server and the login. Secrets stay in files, because an agent can read command lines and
+// inherits the environment.
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
@@ -42,7 +43,7 @@ export function serversOf({ nats }: Pick<Access, "nats">): URL[] {
   });
 }
 
-/** The absolute path of a file that a flag names. */
+/** Returns the absolute path of a file that a flag names, after checking that it can be read. */
 function readableFile(flag: string, file: string | undefined, cwd: string): string | undefined {
   if (file === undefined) return undefined;
   try {

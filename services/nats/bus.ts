@@ -14,10 +14,10 @@ const SLOWEST_BYTES_PER_MS = 200;
 
 export type Party = Role | "orchestrator";
 
-/** Where a party's answers go. nats.conf lets no worker listen on another party's. */
+/** Returns the subject prefix for a role's replies. nats.conf lets no worker listen on another role's. */
 export const inboxOf = (party: Party): string => `${PREFIX}.inbox.${party}`;
 
-/** The one party that nats.conf lets ask on a subject. */
+/** Returns the only role that nats.conf allows to send requests on a subject. */
 function askerOf(subject: string): Party {
   const [topic, role] = subject.split(".");
   return topic !== "work" && (role === "executor" || role === "auditor") ? role : "orchestrator";
@@ -28,7 +28,7 @@ export interface PackedMessage {
   headers?: MsgHdrs;
 }
 
-/** Text as a message. What is past the server's limit goes as a blob, which the message names. */
+/** Turns text into a message. Text above the server's limit is stored as a blob, which the message names. */
 export async function pack(connection: NatsConnection, blobs: Blobs, text: string): Promise<PackedMessage> {
   const data = Buffer.from(text);
   if (data.length + HEADER_ROOM <= (connection.info?.max_payload ?? 2 ** 20)) return { data };
@@ -44,7 +44,7 @@ export async function unpack(blobs: Blobs, { data, headers }: PackedMessage): Pr
 
 /** The bus of a cluster. */
 export class NatsBus implements Bus {
-  /** Of the servers of a subject that share a `group`, one gets each request. */
+  /** If several handlers of a subject share a `group`, only one of them gets each request. */
   constructor(
     readonly connection: NatsConnection,
     readonly stores: Record<Role, Blobs>,
@@ -88,7 +88,8 @@ export class NatsBus implements Bus {
     const subscription = this.connection.subscribe(`${PREFIX}.${subject}`, {
       queue: this.group,
       callback(error, message) {
-        // An answer is published with our rights. Sent anywhere else, it would be a forgery on the asker's behalf.
+        // A reply is published with this process's rights, so a sender that could name any subject could forge messages
+        // with them.
         if (!error && message.reply?.startsWith(inbox)) answer(message).catch(() => {});
       },
     });

@@ -1,4 +1,4 @@
-// One process's connections to the cluster's server.
+// Opens one process's connections to the cluster's server.
 import { randomBytes } from "node:crypto";
 import os from "node:os";
 import tls from "node:tls";
@@ -16,7 +16,7 @@ export interface Connection {
   nats: NatsConnection;
   bus: Bus;
   stores: Record<Role, ObjectBlobs>;
-  /** How many servers keep a copy of what this process creates there. */
+  /** The number of servers that keep a copy of what this process creates there. */
   replicas: number;
   /** Rejects if the cluster refuses this process for good. It never resolves. */
   broken: Promise<never>;
@@ -63,7 +63,8 @@ export async function openConnection(
   return {
     name,
     nats,
-    // An orchestrator shares its subjects with nobody: a frozen one must not be handed half of its successor's requests.
+    // An orchestrator shares its subjects with no other, so that a frozen one does not get half of its successor's
+    // requests.
     bus: new NatsBus(nats, stores, party === "orchestrator" ? name : party),
     stores,
     replicas: copies,
@@ -77,7 +78,7 @@ export async function openConnection(
 
 class NoServer extends CannotGoOn {}
 
-/** A server that is only away is worth another try. */
+/** If the server is only unreachable, and has not refused the login, the connection is tried again. */
 function unlessRefused(error: unknown): never {
   throw error instanceof NoServer ? new Error(error.message) : error;
 }
@@ -116,7 +117,7 @@ async function dial(access: Access, login: Login, own: ConnectionOptions): Promi
         `No TLS connection to ${nats}: ${messageOf(error)}. Check the URL, --tls-ca, --tls-cert and --tls-key.`,
       );
     }
-    // With TLS 1.3, a server that wants a certificate of the client only falls silent.
+    // With TLS 1.3, a server that requires a client certificate gives no error, and only stops answering.
     const hint = secure && certFile === undefined ? " It may also want --tls-cert and --tls-key." : "";
     throw new NoServer(`Cannot reach ${nats}: ${messageOf(error)}. Check the URL, and that the server is up.${hint}`);
   });
@@ -129,7 +130,10 @@ async function dial(access: Access, login: Login, own: ConnectionOptions): Promi
   );
 }
 
-/** Says when the server comes and goes, and when it refuses this login something that its role needs. */
+/**
+ * Reports when the connection is lost and restored, and when the server refuses this login something that its role
+ * needs.
+ */
 async function watch(
   nats: NatsConnection,
   refused: (cause: string) => void,
@@ -139,7 +143,7 @@ async function watch(
   for await (const { type, permissionContext: denied } of nats.status()) {
     if (type === Events.Disconnect) say?.("lost the server; trying again");
     if (type === Events.Reconnect) say?.(`connected to ${nats.getServer()}`);
-    // The right to answer a request ends with the connection that it came by, so that refusal means nothing.
+    // The right to answer a request ends with the connection that it came on, so that refusal is harmless.
     if (denied && !(denied.operation === "publish" && denied.subject.includes(".inbox.")))
       refused(`denies this login the ${denied.operation} of ${denied.subject}`);
   }

@@ -1,4 +1,5 @@
-// What a repository knows of its cluster without asking the server. It imports nothing heavy, since `resume` asks.
+// Reads what a repository records about its cluster, without asking the server. It imports little, because `resume`
+// loads it.
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
@@ -10,10 +11,10 @@ import { type Access, accessSchema } from "./access.js";
 
 export const clusterFolder = (gitDir: string): string => path.join(gitDir, "countersign", "cluster");
 
-/** The git directory that a run's files are in. */
+/** Returns the git directory that holds a run's files. */
 export const gitDirOf = (files: RunFiles): string => path.resolve(files.folder, "../../..");
 
-/** Writes a file whole, so that only this user can read it. */
+/** Writes a file atomically, and lets only this user read it. */
 export function writePrivately(file: string, text: string): void {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   const draft = `${file}.${process.pid}.tmp`;
@@ -21,7 +22,7 @@ export function writePrivately(file: string, text: string): void {
   fs.renameSync(draft, file);
 }
 
-/** What a JSON file holds; undefined if it is missing, or a power cut has left half of it. */
+/** Reads a JSON file. Returns undefined if the file is missing, or if a power cut has left only part of it. */
 export function readRecord<T>(file: string, schema: z.ZodType<T>): T | undefined {
   const text = readIfThere(file);
   try {
@@ -36,7 +37,10 @@ export type Enlisted = z.infer<typeof enlistedSchema>;
 
 const rosterOf = (gitDir: string): string => path.join(clusterFolder(gitDir), "orchestrators");
 
-/** Tells the repository's commands of this orchestrator, and so how to reach the cluster. Returns how to undo that. */
+/**
+ * Registers an orchestrator, so that the repository's commands can reach the cluster. Returns a function that undoes
+ * that.
+ */
 export function enlist(gitDir: string, name: string, access: Access): () => void {
   for (const { file, entry } of roster(gitDir)) if (!entry || !isAlive(entry)) fs.rmSync(file, { force: true });
   const file = path.join(rosterOf(gitDir), `${name}.json`);
@@ -50,25 +54,28 @@ function roster(gitDir: string): { file: string; entry?: Enlisted }[] {
   return files.map((file) => ({ file, entry: readRecord(file, enlistedSchema) }));
 }
 
-/** The repository has a cluster as long as there is one of these. */
+/** Lists the registered orchestrators that are alive. The repository has a cluster as long as there is one. */
 export function liveOrchestrators(gitDir: string): Enlisted[] {
   return roster(gitDir).flatMap(({ entry }) => (entry && isAlive(entry) ? entry : []));
 }
 
-/** Whether an orchestrator of a cluster took the run and has not let go of it. The next leader takes it over. */
+/**
+ * Says whether an orchestrator of a cluster took the run and has not released it. The next leader takes such a run
+ * over.
+ */
 export function isClaimed(files: RunFiles): boolean {
   return lastOwner(files.folder)?.kind === CLUSTER_LOCK;
 }
 
-/** Whether a cluster drives the run now, or will once its standby leads. */
+/** Says whether a cluster drives the run now, or will once its standby leads. */
 export function isInCluster(files: RunFiles): boolean {
   return isClaimed(files) && liveOrchestrators(gitDirOf(files)).length > 0;
 }
 
-/** Whether a process or the cluster has the run. */
+/** Says whether a process or the cluster has the run. */
 export function isDriven(files: RunFiles): boolean {
   return lockOwner(files.folder) !== undefined || isInCluster(files);
 }
 
-/** There while a run's last driver was the cluster, so that `resume` takes it back there. */
+/** This file exists while the cluster was the last to drive the run, so that `resume` takes the run back there. */
 export const clusterMark = (files: RunFiles): string => path.join(files.folder, "in-cluster");

@@ -1,9 +1,9 @@
-// What every use of JetStream needs.
+// Helpers that every use of JetStream needs.
 import { setTimeout as sleep } from "node:timers/promises";
 import { DiscardPolicy, type NatsConnection, NatsError, type StreamConfig } from "nats";
 import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
 
-/** Outlasts a restart of the server, and an election among three. */
+/** This is longer than a restart of the server, and than an election among three servers. */
 const PATIENCE_MS = 60_000;
 const PAUSE_MS = 200;
 const NO_STREAM = 10059;
@@ -22,20 +22,23 @@ export async function persist<T>(what: string, operation: () => Promise<T>): Pro
         throw new Unreachable(`Cannot ${what}: ${messageOf(error)}. Check the NATS server and its JetStream.`);
     }
     await sleep(PAUSE_MS);
-    // Capped, so that a machine that slept does not wake up out of patience.
+    // Each step counts only up to a limit, so that the time a machine was asleep does not use up the wait.
     waitedMs += Math.min(performance.now() - started, PATIENCE_MS / 6);
   }
 }
 
-/** JetStream's number for an error that it answered with. */
+/** Returns the code of an error that JetStream answered with. */
 export function jetStreamCode(error: unknown): number | undefined {
   return error instanceof NatsError ? error.api_error?.err_code : undefined;
 }
 
-/** What makes a stream a KV bucket or an object store. */
+/** These settings make a stream a KV bucket or an object store. */
 export const BUCKET = { allow_rollup_hdrs: true, discard: DiscardPolicy.New };
 
-/** Buckets are made through this too: the client's own request for one has a field that servers from 2.12 refuse. */
+/**
+ * Creates a stream if it is missing. Buckets are created here too, because the client's own request has a field that
+ * servers from 2.12 refuse.
+ */
 export async function ensureStream(
   connection: NatsConnection,
   config: Partial<StreamConfig> & { name: string },

@@ -1,4 +1,5 @@
-// How a person's command talks to the leading orchestrator. It runs beside the repository, with an orchestrator's login.
+// Sends a person's commands to the leading orchestrator. It runs on the repository's machine, with an orchestrator's
+// login.
 import { CannotGoOn } from "../../src/base/errors.js";
 import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.js";
 import { NoAnswer } from "../bus/bus.js";
@@ -8,7 +9,7 @@ import { openConnection } from "./connection.js";
 import { gitDirOf, liveOrchestrators } from "./folder.js";
 import { CLUSTER_SUBJECTS, type LeaderRequest, UNSURE, membersReplySchema } from "./protocol.js";
 
-/** Outlasts a restart of the server and the election that follows it. */
+/** This is longer than a restart of the server and the election that follows it. */
 const PATIENCE_MS = 60_000;
 
 const CURE = "Mend it with `countersign cluster up`, or go on without it: `countersign cluster down`, then `resume`.";
@@ -41,7 +42,7 @@ export async function withLeaderClient<T>(gitDir: string, use: (ask: Ask) => Pro
   }
 }
 
-/** The leader's reply, or undefined if it does not have the run. */
+/** Resolves to the leader's reply, or to undefined if the leader does not have the run. */
 export function askLeader(files: RunFiles, decision: PersonDecision): Promise<DecisionReply | undefined> {
   return withLeaderClient(gitDirOf(files), async (ask) => {
     const { term } = membersReplySchema.parse(await ask({ type: "members" }));

@@ -3,7 +3,10 @@ import { type Member, membersReplySchema } from "./protocol.js";
 
 export type { Member };
 
-/** The cluster's processes on every machine, as its leader sees them. None if no leader answers within `patienceMs`. */
+/**
+ * Lists the cluster's processes on every machine, as its leader sees them. The list is empty if no leader answers
+ * within `patienceMs`.
+ */
 export async function clusterMembers(gitDir: string, patienceMs = 0): Promise<Member[]> {
   if (liveOrchestrators(gitDir).length === 0) return [];
   const { NoLeader, withLeaderClient: atDesk } = await import("./leader-client.js");

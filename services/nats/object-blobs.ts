@@ -6,10 +6,13 @@ import { realClock } from "../system/clock.js";
 import { BUCKET, ensureStream, persist } from "./jetstream.js";
 
 const KEEP_MS = 60 * 60_000;
-/** How long a transfer may take. A download would hang for ever if the server that feeds it died. */
+/** Limits the time of a transfer, because a download would hang for ever if its server died. */
 const transferMs = (bytes: number): number => 3000 + Math.ceil(bytes / 100);
 
-/** Blobs on their way between machines, in a NATS object store. They expire; the record is in the run's folder. */
+/**
+ * Holds blobs that travel between machines, in a NATS object store. They expire there, and the lasting copy is in the
+ * run's folder.
+ */
 export class ObjectBlobs implements Blobs {
   #store?: Promise<ObjectStore>;
 
@@ -34,14 +37,14 @@ export class ObjectBlobs implements Blobs {
       try {
         return await operation(await this.#store);
       } catch (error) {
-        // Opening it again makes it again, should the server have lost it.
+        // If the server has lost the store, opening it again creates it again.
         this.#store = undefined;
         throw error;
       }
     });
   }
 
-  /** Makes the bucket if it is missing. */
+  /** Creates the bucket if it is missing. */
   async open(): Promise<void> {
     await this.#use("open", (store) => store.status());
   }

@@ -1,4 +1,4 @@
-// What crosses a cluster's bus besides the messages of a run.
+// Defines the messages that a cluster sends in addition to those of a run.
 import * as z from "zod";
 import { eventData, objectId } from "../../src/events/schema.js";
 import { RUN_ID } from "../../src/model/refs.js";
@@ -8,13 +8,13 @@ import { type Role, SUBJECTS } from "../../src/protocol/messages.js";
 export const ROLES: readonly Role[] = ["executor", "auditor"];
 
 export const CLUSTER_SUBJECTS = {
-  /** Offers of jobs, to one worker. */
+  /** The leader offers jobs to one worker here. */
   offers: (role: Role, worker: string): string => `${SUBJECTS.work(role)}.${worker}`,
-  /** Workers tell the leader that they are there, and what they are at. */
+  /** Workers tell the leader here that they are alive, and which jobs they have. */
   presence: (role: Role): string => `presence.${role}`,
-  /** Workers ask the leader for the run's commits and blobs, and hand theirs in. */
+  /** Workers ask the leader here for the run's commits and blobs, and send their own. */
   repository: (role: Role): string => `site.${role}`,
-  /** People's commands to the leader. No worker may publish here. */
+  /** People's commands reach the leader here. No worker may publish on this subject. */
   leader: "desk",
 };
 
@@ -24,7 +24,7 @@ const blob = z.string().regex(/^[0-9a-f]{64}$/);
 const heldJobSchema = z.object({ run, id: z.number(), kind: z.string(), task: z.string().optional() });
 export type HeldJob = z.infer<typeof heldJobSchema>;
 
-/** A proposal is judged in no time, so it does not wait behind gates. */
+/** Judging a proposal is quick, so it takes no slot and does not wait behind gates. */
 export const needsSlot = ({ kind }: Pick<HeldJob, "kind">): boolean => kind !== "proposal";
 
 export const presenceSchema = z.object({
@@ -93,9 +93,9 @@ export const personInputSchema = z.discriminatedUnion("type", [
 
 export const leaderRequestSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("members") }),
-  /** Go on with a run, after these inputs. */
+  /** This asks the leader to apply these inputs and go on with the run. */
   z.object({ type: z.literal("drive"), run, first: z.array(personInputSchema) }),
-  /** Answered when the run comes to rest, or after a while. */
+  /** The leader answers this when the run ends or waits, or after a while. */
   z.object({ type: z.literal("watch"), run }),
   /** Only the leader of `term` may take it. */
   z.object({ type: z.literal("decide"), run, term: z.string(), decision: z.unknown() }),

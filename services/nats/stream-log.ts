@@ -22,7 +22,7 @@ export function ensureLogStream(connection: NatsConnection, replicas: number): P
   return ensureStream(connection, { name: STREAM, subjects: ["countersign.log.*"], ...limits });
 }
 
-/** One writer's hold on a run's subject. */
+/** One writer's exclusive access to a run's subject. */
 export class StreamWriter {
   readonly #id = randomUUID();
   readonly #jetStream: JetStreamClient;
@@ -42,7 +42,7 @@ export class StreamWriter {
 
   /**
    * Shuts every earlier writer out. It does so by repeating the last batch, which the file may yet lack.
-   * `requireTitle` is called before each try at writing, and gives it up by throwing.
+   * `requireOwnership` is called before each try at writing, and stops the write by throwing.
    */
   static async takeOver(
     connection: NatsConnection,
@@ -60,7 +60,7 @@ export class StreamWriter {
     return writer;
   }
 
-  /** What the last writer got into the stream but not into the file, which ends at `tip`. */
+  /** Returns the events that the last writer got into the stream but not into the file, which ends at `tip`. */
   async unwritten(tip: Tip): Promise<Sealed[]> {
     const batch: Sealed[] = [];
     try {
@@ -69,12 +69,12 @@ export class StreamWriter {
       }
       return batch;
     } catch {
-      // It does not follow from the tip: the file has it, or went another way outside the cluster.
+      // The batch does not follow from the tip. Either the file has it already, or the run went on outside the cluster.
       return [];
     }
   }
 
-  /** The log that writes here, and then to `file`. */
+  /** Returns a log that writes to the stream first, and then to `file`. */
   before(file: Log): Log {
     return {
       append: async (batch) => {
@@ -99,7 +99,7 @@ export class StreamWriter {
     }
   }
 
-  // No message id: with one, the server would report a stale writer's repeat as a success.
+  // The message has no id, because with one the server would report a stale writer's repeat as a success.
   async #publish(parcel: PackedMessage): Promise<void> {
     this.requireTitle();
     const own = headers();

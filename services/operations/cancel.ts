@@ -9,7 +9,7 @@ export async function cancelRun(options: RunOptions & { reason?: string }): Prom
   const { onNotice: say = ignoreNotice } = options;
   const { repository, files, by } = await openForDecision(options);
   const { events, live } = await sendDecision(files, { kind: "cancel", by, reason: options.reason });
-  // Nobody will think of resuming a cancelled run, so the work that it left is put under its refs here.
+  // A cancelled run is not resumed, so its remaining work is saved under its refs here.
   if (!live && !isInCluster(files) && events.at(-1)?.type !== "run.finished") {
     const onEvents = (more: readonly (typeof events)[number][]): void =>
       void events.push(...more.filter(({ type }) => type !== "run.resumed"));

@@ -17,10 +17,10 @@ export interface LogOptions extends RecordOptions {
 }
 
 const POLL_MS = 200;
-/** How long a run may be without an owner, as while a cluster changes its leader, before it counts as interrupted. */
+/** A run counts as interrupted after this long without an owner. A cluster needs some time to change its leader. */
 const OWNERLESS_MS = { process: 1000, cluster: 30_000 };
 
-/** `gate` and `gate.*` stand for every type that begins so. */
+/** Expands `gate` and `gate.*` to every event type that begins with `gate.`. */
 function expandTypes(names: readonly string[]): Set<string> {
   const known = Object.keys(eventData);
   return new Set(
@@ -35,7 +35,7 @@ function expandTypes(names: readonly string[]): Set<string> {
   );
 }
 
-/** A task that an amendment has removed is still in the log. */
+/** Refuses a task that the run never had. A task that an amendment has removed is still in the log. */
 function checkTasks(files: RunFiles, tasks: readonly string[]): void {
   const unseen = new Set(tasks);
   let state: RunState | undefined;

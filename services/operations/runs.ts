@@ -54,9 +54,9 @@ async function describeRun(entry: IndexEntry, files: RunFiles): Promise<ListedRu
 export async function listRuns({ cwd }: OperationOptions): Promise<RunList> {
   const store = new RunStore((await openRepository(cwd)).gitDir);
   const entries = store.list();
-  const checksums = entries.map(({ checksum }) => checksum);
+  const summaries = entries.map(({ summary }) => summary);
   const runs = await Promise.all(entries.map((entry) => describeRun(entry, store.files(entry.id))));
-  if (entries.some(({ checksum }, index) => checksum !== checksums[index])) store.saveIndex(entries);
+  if (entries.some(({ summary }, index) => summary !== summaries[index])) store.saveIndex(entries);
   const planNames = new Map(entries.map(({ id, plan }) => [id, plan && displayName(plan, cwd)]));
   return { view: { runs: runs.reverse() }, planNames };
 }

@@ -99,7 +99,7 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
   return { files: rewrites.map(({ file }) => displayName(file, cwd)), done, amended, stale };
 }
 
-/** The date where the person is. */
+/** Returns today's date in the local time zone. */
 function today(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
@@ -139,7 +139,10 @@ function markedIn({ plan }: RunInputs): Set<string> {
   return new Set(plan.tasks.filter(({ omitted }) => omitted === "done").map(({ id }) => id));
 }
 
-/** The new text must read as the same tasks, with these marks and no others, as a YAML anchor could spread one. */
+/**
+ * Checks that the new text reads as the same tasks, with only the intended marks. A YAML anchor could copy a mark to
+ * other tasks.
+ */
 function requireFaithful(before: RunInputs, after: RunInputs, done: readonly string[]): void {
   const known = new Set(errorsIn(before.problems).map(({ message }) => message));
   const fresh = errorsIn(after.problems).filter(({ message }) => !known.has(message));

@@ -78,7 +78,7 @@ function fold(log: string): Folded {
   return folded;
 }
 
-/** How far the derived records have seen the log go. They may be deleted, so this can only add suspicion. */
+/** Returns the last event that the task records have seen. They may have been deleted, so 0 proves nothing. */
 function lastRecordedSeq({ records }: RunFiles): number {
   try {
     return Number((JSON.parse(readIfThere(records) ?? "") as { seq?: unknown }).seq) || 0;

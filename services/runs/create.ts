@@ -115,7 +115,7 @@ async function warnOfUncommitted({ repository, inputs, flags, say }: NewRun): Pr
     say(`warning: the run starts from HEAD, so uncommitted changes will not be in it: ${some(paths, 5)}`);
 }
 
-/** No agent is paid to find out that `setup` or the shared gate was broken to begin with. */
+/** Runs `setup` and the shared gate on the base, so that no agent is paid to find out that they were already broken. */
 async function checkBase(
   { repository, inputs, allowRed, signal, say }: NewRun,
   run: string,

@@ -1,4 +1,5 @@
-// The files that are projections of a live run: the per-task records, the snapshot and `--ledger`. Losing them loses nothing.
+// Writes the files that are derived from a live run: the task records, the snapshot and `--ledger`. Each can be made
+// again.
 import fs from "node:fs";
 import path from "node:path";
 import { LowSync } from "lowdb";

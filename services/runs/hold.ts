@@ -1,4 +1,4 @@
-// Takes a run for this process: its lock, then its log.
+// Takes a run for this process, by taking its lock and then opening its log.
 import { CannotGoOn } from "../../src/base/errors.js";
 import type { RunState } from "../../src/state/state.js";
 import { FileLog } from "../log/file-log.js";
@@ -22,10 +22,10 @@ export function lockRun(files: RunFiles, kind?: string): Lock {
   );
 }
 
-/** Opens a locked run's log, mending a torn tail. */
+/** Opens a locked run's log, and cuts off a batch that was only partly written. */
 export function openLog(files: RunFiles, lock: Lock): Omit<HeldRun, "release"> {
   const { state, cursor } = loadLog(files.log);
-  // Reading takes time, and what a successor has written since is no torn tail.
+  // Reading takes time. If another process has taken the run since, its events must not be cut off.
   if (!lock.held()) throw new CannotGoOn(`Another process has taken the run ${files.id}.`);
   return { state, log: new FileLog(files.log, cursor.offset) };
 }

@@ -14,7 +14,7 @@ const OCCASIONS: Partial<Record<EventType, string>> = {
   "run.waiting": "waiting",
   "run.halted": "stopped",
 };
-/** While this many notices are unsent, further tasks get none of their own. The run's own wait still does. */
+/** While this many notices are unsent, further notices about tasks are dropped. Those about the run are still sent. */
 const LONGEST_BACKLOG = 10;
 
 function noticeOf(event: Event, state: RunState): Record<string, string> | undefined {

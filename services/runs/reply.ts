@@ -1,4 +1,4 @@
-// What a run's owner does with a decision that reaches it, by whatever way.
+// Answers a decision that has reached a run's owner, through the socket or through the cluster.
 import type { Input } from "../../machines/orchestrator/decide.js";
 import { BadInput, messageOf } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";

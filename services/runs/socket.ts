@@ -1,4 +1,5 @@
-// The way in to the process that drives a run: a Unix socket in the run's folder, which the sandbox hides from agents.
+// Carries decisions to the process that drives a run, over a Unix socket in the run's folder. The sandbox hides it from
+// agents.
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
@@ -10,10 +11,13 @@ import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.
 import { type Submit, answerDecision } from "./reply.js";
 
 const NAME = "decisions.sock";
-/** A socket's address holds 104 bytes on macOS and 108 on Linux, and a longer one is cut without a word. */
+/** A socket's address holds 104 bytes on macOS and 108 on Linux, and a longer one is cut with no error. */
 const LONGEST_ADDRESS = 100;
 
-/** Lends an address for the folder's socket: its path, or a way there through a short-lived link. */
+/**
+ * Calls `use` with an address for the folder's socket. If the path is too long, the address goes through a temporary
+ * link.
+ */
 async function withAddress<T>(folder: string, use: (address: string) => Promise<T>): Promise<T> {
   const direct = path.join(folder, NAME);
   if (Buffer.byteLength(direct) <= LONGEST_ADDRESS) return use(direct);
@@ -27,7 +31,7 @@ async function withAddress<T>(folder: string, use: (address: string) => Promise<
   }
 }
 
-/** All that the other side says before it closes its end. */
+/** Reads the JSON that the other side sends before it closes its end. */
 function hear(socket: net.Socket): Promise<unknown> {
   return new Promise<string>((resolve, reject) => {
     let text = "";
@@ -62,7 +66,9 @@ export async function serveDecisions(folder: string, submit: Submit): Promise<()
   };
 }
 
-/** The owner's reply, or undefined if nobody listens: the owner is starting, or has just stopped. */
+/**
+ * Resolves to the owner's reply, or to undefined if nobody listens because the owner is starting or has just stopped.
+ */
 export async function askOwner(folder: string, decision: PersonDecision): Promise<DecisionReply | undefined> {
   const socket = new net.Socket();
   try {

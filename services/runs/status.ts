@@ -1,4 +1,4 @@
-// Works out how a run stands, going on from its snapshot if it has one.
+// Computes a run's status, starting from its snapshot if it has one.
 import v8 from "node:v8";
 import { evolve } from "../../machines/orchestrator/evolve.js";
 import { runStatus, runView } from "../../src/projections/status.js";
@@ -9,7 +9,7 @@ import { type Cursor, loadLog, readEvents } from "../log/read.js";
 import { type Snapshot, type StatusSummary, writeSnapshot } from "../log/snapshot.js";
 import type { RunSummary } from "../log/store.js";
 
-/** A shorter log folds in a moment. */
+/** A shorter log is folded so quickly that it needs no snapshot. */
 export const SNAPSHOT_FROM_BYTES = 1 << 20;
 
 export interface Folded {

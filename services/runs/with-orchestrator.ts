@@ -1,4 +1,4 @@
-// What a run's owner does around its orchestrator, in one process and in a cluster alike.
+// Sets up a run's orchestrator and cleans up after it, both in a single process and in a cluster.
 import type { Input } from "../../machines/orchestrator/decide.js";
 import { type RunState, isFinished, tasksOf } from "../../src/state/state.js";
 import { ensureBranch, inspectBranch, movedBranch } from "../git/branch.js";
@@ -12,17 +12,20 @@ import type { Workspace } from "../worker/workspace.js";
 import { DerivedFiles } from "./derived.js";
 import { Notifier } from "./notify.js";
 
-/** Puts the repository in order before a run goes on: the branch where the log left it, and unsaved work saved. */
+/**
+ * Prepares the repository before a run goes on. It checks that the branch is where the log left it, and saves unsaved
+ * work.
+ */
 async function prepareTakeover(workspace: Workspace, state: RunState): Promise<void> {
   const { git } = workspace.repository;
   const { tip } = await inspectBranch(git, state.run);
   if (tip === undefined) await ensureBranch(git, state.run, state.head);
-  // While a landing is owed, the tip may be that very commit; landing finds out.
+  // While a landing is in progress, the tip may be the commit that is landing. The landing step checks that.
   else if (tip !== state.head && state.queue.phase !== "moving") throw movedBranch(state.run, state.head);
   await recoverWork(workspace, state.run);
 }
 
-/** The input that has a stopped run go on. */
+/** Returns the input that makes a stopped run go on. */
 export function goingOn(state: RunState): Input {
   const fresh = state.phase === "running" && tasksOf(state).every(({ attempts }) => attempts === 0);
   if (fresh && state.validation.lostJobs === 0) return { type: "tick" };
@@ -39,7 +42,7 @@ export interface Stage extends Pick<OrchestratorPorts, "log" | "bus" | "clock" |
   say: (line: string) => void;
 }
 
-/** Hands `use` an orchestrator for a run that this process holds. */
+/** Calls `use` with an orchestrator for a run that this process holds. */
 export async function withOrchestrator(
   stage: Stage,
   use: (orchestrator: Orchestrator) => Promise<RunState>,

@@ -1,4 +1,4 @@
-// Answers the page's questions. Each is a projection of the log.
+// Answers the page's requests. Each answer is a projection of the log.
 import fs from "node:fs";
 import { BadInput, present } from "../../src/base/errors.js";
 import { clip } from "../../src/base/text/clip.js";
@@ -103,7 +103,7 @@ export class Api {
     members: () => (this.source.repository ? clusterMembers(this.source.repository.gitDir) : []),
   };
 
-  /** Undefined if there is no such question. */
+  /** Returns undefined if there is no such route. */
   answer(path: string, query: URLSearchParams): unknown {
     return Object.hasOwn(this.#routes, path) ? this.#routes[path as keyof Routes](query) : undefined;
   }

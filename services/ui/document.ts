@@ -1,4 +1,4 @@
-// The page as one document, so that the address with its token is the only thing that a browser loads.
+// Builds the page as one document, so that the address with its token is the only thing that a browser loads.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { installed } from "../system/installed.js";

@@ -1,4 +1,4 @@
-// A run's log in memory, so that it can be wound to any event.
+// Keeps a run's log in memory, so that the state after any event can be computed quickly.
 import { evolve } from "../../machines/orchestrator/evolve.js";
 import { BadInput, CannotGoOn, present } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
@@ -14,7 +14,7 @@ const CHECKPOINT_EVERY = 128;
 export class EventHistory {
   readonly events: Event[] = [];
   readonly timeline = new Timeline();
-  /** Why the log cannot be read past its last event here. */
+  /** The reason why the log cannot be read past the last event in `events`. */
   damage?: string;
   readonly #cursor = startOfLog();
   readonly #checkpoints: RunState[] = [];
@@ -39,7 +39,7 @@ export class EventHistory {
     return this;
   }
 
-  /** The state after event `seq`; by default, after the last. */
+  /** Returns the state after event `seq`. The default is the last event. */
   stateAt(seq = this.events.length): RunState {
     if (seq === this.events.length) return present(this.#state, "the state");
     const checkpoint =

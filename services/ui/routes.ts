@@ -6,13 +6,13 @@ import type { Member } from "../nats/members.js";
 
 export interface Pulse {
   run: string;
-  /** The latest first. */
+  /** The runs' ids, the latest first. */
   runs: string[];
   /** The number of the last event. */
   last: number;
-  /** Some process is at work on it. */
+  /** This is true while a process drives the run. */
   driven: boolean;
-  /** It was read from a file, so nothing can be decided. */
+  /** This is true if the run was read from a file, so that nothing can be decided. */
   readOnly: boolean;
   damage?: string;
 }
@@ -23,7 +23,7 @@ export interface Mark {
 }
 
 export interface Course {
-  /** `task` is a key. */
+  /** In these spans, `task` is the task's key and not its id. */
   spans: Span[];
   marks: Mark[];
   /** The time of the last event. */

@@ -6,11 +6,11 @@ import { EventHistory } from "./event-history.js";
 
 /** The runs that a dashboard shows. */
 export interface RunSource {
-  /** Absent for a file. */
+  /** This is absent if the run was read from a file. */
   repository?: Repository;
-  /** The latest first. */
+  /** Lists the runs' ids, the latest first. */
   runs: () => string[];
-  /** Without an id, the run that the dashboard opens on. */
+  /** Finds a run. Without an id, it finds the run that the dashboard opens on. */
   find: (id?: string) => RunFiles;
 }
 

@@ -1,4 +1,5 @@
-// The dashboard's server: on loopback, for whoever has its token, under its own name and from its own page.
+// The dashboard's server. It listens on loopback, and answers only requests that have its token, its host name and its
+// origin.
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
@@ -29,7 +30,7 @@ class Refusal extends Error {
   }
 }
 
-/** The request's address, once it has passed every check. */
+/** Checks a request's host, origin and token, and returns its address. */
 function admit({ headers, method, url = "/", socket }: http.IncomingMessage, token: string): URL {
   const port = socket.localPort === 80 ? "" : `:${socket.localPort}`;
   const host = headers.host?.toLowerCase();
@@ -40,7 +41,7 @@ function admit({ headers, method, url = "/", socket }: http.IncomingMessage, tok
   }
   if (!url.startsWith("/")) throw new Refusal(400, "Ask for a path.");
   const address = new URL(`${origin}${url}`);
-  // No cookie: a browser would send it to every other port of this host.
+  // The token is not kept in a cookie, because a browser would send that to every other port of this host.
   const given = /^Bearer (.*)/.exec(headers.authorization ?? "")?.[1] ?? address.searchParams.get("token") ?? "";
   if (!timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) throw new Refusal(401, TOKEN_WANTED);
   return address;
@@ -58,7 +59,7 @@ async function jsonBody(request: http.IncomingMessage): Promise<unknown> {
   }
 }
 
-/** No text reaches the page with a terminal's escapes or the marks that reorder text. */
+/** Writes JSON for the page, without terminal escapes or the marks that reorder text. */
 function pageJson(value: unknown): string {
   return JSON.stringify(value, (_key, one: unknown) => (typeof one === "string" ? printable(one) : one));
 }

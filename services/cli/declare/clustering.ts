@@ -70,6 +70,6 @@ export function declareClustering(program: Command): void {
     .option("--tls-key <file>", "its private key", nonEmpty)
     .option("--slots <n>", "workers: jobs at once (default: 4 for an executor, 16 for an auditor)", wholeNumber)
     .option("--replicas <n>", "orchestrator: copies of each stream (default: 3 on clustered servers)", upTo(5))
-    // How `cluster up` starts its workers: they use the repository itself, and need no mirror.
+    // `cluster up` gives this flag to its workers, which use the repository itself and need no mirror.
     .addOption(new Option("--beside").hideHelp());
 }

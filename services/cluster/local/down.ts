@@ -11,7 +11,7 @@ import { type LocalProcess, exclusively, readCluster, recordFile, serversFolder 
 
 const GRACE_MS = 20_000;
 
-/** Workers first, so that the leader can log what they leave. */
+/** Stops the workers first, so that the leader can still log the work that they save. */
 export async function stopProcesses(processes: readonly LocalProcess[]): Promise<void> {
   for (const { pid } of processes.filter(isAlive)) signal(pid, "SIGCONT");
   for (const roles of [["executor", "auditor"], ["orchestrator"], ["nats"]]) {
@@ -25,7 +25,7 @@ export async function stopProcesses(processes: readonly LocalProcess[]): Promise
 
 export interface Stopped {
   stopped: { role: string; pid: number }[];
-  /** The runs that it had, which now wait for `resume`. */
+  /** The runs that the cluster had, which now wait for `resume`. */
   interrupted: string[];
 }
 

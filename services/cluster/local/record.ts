@@ -1,4 +1,4 @@
-// The record of the cluster that `cluster up` started on this machine.
+// Reads and writes the record of the cluster that `cluster up` started on this machine.
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,10 +12,10 @@ import { lockOwner, tryLock } from "../../system/lock.js";
 const LOCK_WAIT_MS = 120_000;
 
 const processSchema = identitySchema.extend({
-  /** Such as executor-2. It names the log, too. */
+  /** A name such as executor-2. The process's log file has the same name. */
   name: z.string(),
   role: z.enum(["nats", "orchestrator", "auditor", "executor"]),
-  /** It was told to drain, so it is not missed when it ends. */
+  /** The process was told to drain, so it is not reported as dead when it ends. */
   leaving: z.boolean().optional(),
   /** The names of the variables that it was started with. */
   variables: z.array(z.string()).optional(),
@@ -44,7 +44,7 @@ export function writeCluster(gitDir: string, cluster: LocalCluster): void {
   writePrivately(recordFile(gitDir), JSON.stringify(cluster));
 }
 
-/** Those of these variables that a running worker of the local cluster was started without. */
+/** Returns those of the variables that a running worker of the local cluster was started without. */
 export function lackedByWorkers(gitDir: string, names: readonly string[]): string[] {
   const workers = readCluster(gitDir)?.processes.filter(
     (one) => ["executor", "auditor"].includes(one.role) && isAlive(one),
@@ -54,7 +54,7 @@ export function lackedByWorkers(gitDir: string, names: readonly string[]): strin
 
 export const withPort = (host: string, port: number): string => `${host.includes(":") ? `[${host}]` : host}:${port}`;
 
-/** Where this machine's processes find the servers. */
+/** Returns the address at which this machine's processes reach the servers. */
 function hostOf({ listen }: LocalCluster): string {
   return ["0.0.0.0", "::"].includes(listen) ? "127.0.0.1" : listen;
 }
@@ -64,7 +64,7 @@ export function urlOf(cluster: LocalCluster): string {
   return cluster.servers.map(({ port }) => `${scheme}://${withPort(hostOf(cluster), port)}`).join(",");
 }
 
-/** One `up` or `down` at a time, so that a repository never has two clusters. */
+/** Lets only one `up` or `down` work at a time, so that a repository never has two clusters. */
 export async function exclusively<T>(gitDir: string, change: () => Promise<T>): Promise<T> {
   const folder = clusterFolder(gitDir);
   fs.mkdirSync(path.dirname(folder), { recursive: true });

@@ -1,4 +1,4 @@
-// The files that a local cluster's servers and roles start from: the project's nats.conf, and generated credentials.
+// Writes the files that a local cluster starts from: the servers' configs, based on nats.conf, and the credentials.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -18,7 +18,10 @@ export const credentialsFolder = (gitDir: string): string => path.join(clusterFo
 export const credentialsFile = (gitDir: string, role: string): string =>
   path.join(credentialsFolder(gitDir), `${role}.json`);
 
-/** They outlive the cluster, so that other machines need no new copy. Deleting their folder has new ones made. */
+/**
+ * Credentials outlive the cluster, so that other machines need no new copy. If their folder is deleted, new ones are
+ * made.
+ */
 export function ensureCredentials(gitDir: string): Passwords {
   const file = credentialsFile(gitDir, "server");
   const fresh = Object.fromEntries(USERS.map((user) => [user, randomBytes(24).toString("hex")])) as Passwords;
@@ -69,7 +72,7 @@ export function writeServerConfig(gitDir: string, cluster: LocalCluster, index: 
   return path.join(folder, "nats.conf");
 }
 
-/** Ports that are free now. The servers' are counted up from `first`, if that is given. */
+/** Finds ports that are free now. If `first` is given, the servers' ports count up from it. */
 export async function freePorts(listen: string, count: number, first?: number): Promise<LocalCluster["servers"]> {
   const probes: net.Server[] = [];
   async function take(host: string, port = 0): Promise<number> {

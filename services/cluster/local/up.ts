@@ -90,7 +90,7 @@ async function newCluster(gitDir: string, options: UpOptions): Promise<LocalClus
   return { listen, tls, servers: ports, wanted: DEFAULT_COUNTS, processes: [] };
 }
 
-/** What the servers were started with cannot change under them. */
+/** Refuses options that differ from those that the running servers were started with. */
 function unchanged(cluster: LocalCluster, options: UpOptions): LocalCluster {
   const { listen, servers, tls } = cluster;
   const now = { servers: servers.length, listen, port: servers[0]?.port, ...tls };
@@ -185,7 +185,7 @@ class Launch {
     const started = { ...identityOf(present(child.pid, "the process id")), role, name, variables };
     this.started.push(started);
     this.cluster.processes.push(started);
-    // At once, so that `down` finds it even if this command is killed.
+    // The record is written at once, so that `down` finds the process even if this command is killed.
     writeCluster(gitDir, this.cluster);
   }
 

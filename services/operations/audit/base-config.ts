@@ -1,4 +1,4 @@
-// Reads the config and the policies as a commit has them, so that a change cannot bring its own judge.
+// Reads the config and the policies as a commit has them, so that a change cannot alter the rules that judge it.
 import path from "node:path";
 import { CONFIG_NAMES, type Config } from "../../../src/config/schema.js";
 import { Problems } from "../../../src/documents/problems.js";
@@ -23,7 +23,7 @@ export async function configAt(
   say: (line: string) => void,
 ): Promise<{ config: Config; settings: Settings }> {
   const { root, git } = workspace.repository;
-  /** The config's paths to things outside git are meant from the user's checkout. */
+  /** Paths in the config to files outside git are relative to the user's checkout. */
   const settingsFor = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
     settingsOf({ ...loaded, file: undefined, folder: root }, {}, rulebook);
   const onBase = <T>(

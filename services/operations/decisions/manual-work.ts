@@ -1,4 +1,4 @@
-// Takes in work that a person made, as one commit on a commit of the run. Their checkout is only read (I9).
+// Turns work that a person made into one commit on top of a commit of the run. Their checkout is only read (I9).
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -26,11 +26,11 @@ async function held(git: Git, { run }: RunState, change: Change): Promise<Change
   return change;
 }
 
-/** All that a ref has changed since it left the run's history. */
+/** Commits all that a ref has changed since it left the run's history. */
 export async function changeAt(git: Git, state: RunState, task: TaskState, ref: string): Promise<Change> {
   const tip = await resolveCommit(git, ref);
   if (tip === undefined) throw new BadInput(`--from ${ref} is no commit. Commit your work, then name its branch.`);
-  // Work that a fork carried over stands on the first run's history, and so does a fix on top of it.
+  // Work that a fork carried over is based on the first run's history, and so is a fix on top of it.
   const { previous } = task;
   const onKept =
     state.transplanted && previous && (await git.maybe(["merge-base", previous.commit, tip])) === previous.commit;
@@ -43,7 +43,7 @@ export async function changeAt(git: Git, state: RunState, task: TaskState, ref: 
   return held(git, state, { base, commit: await commitTree(git, { tree, parent: base, message: messageFor(task) }) });
 }
 
-/** What is uncommitted in the person's checkout among the task's `files`, moved to the commit that the task waited on. */
+/** Commits the person's uncommitted changes to the task's `files`, on top of the commit that the task waited on. */
 export async function uncommittedChange(
   git: Git,
   state: RunState,
@@ -70,7 +70,9 @@ export async function uncommittedChange(
   );
 }
 
-/** Before git stores them: a ref of the run would hold them for good (I12). */
+/**
+ * Refuses secrets and oversized files before git stores them, because a ref of the run would keep them for good (I12).
+ */
 async function refuseUnfit(git: Git, { settings }: RunState, base: string, paths: readonly string[]): Promise<void> {
   const screening = { git, base, privateKeys: (settings.rulebook.rules.secrets ?? "deny") === "deny" };
   for (const name of paths) {

@@ -1,4 +1,4 @@
-// The steps that all operations which record a person's decision share.
+// The steps that are shared by all operations that record a person's decision.
 import type { Event } from "../../../src/events/schema.js";
 import { type Step, commandFor } from "../../../src/projections/next-steps.js";
 import type { PersonDecision } from "../../../src/protocol/decision.js";

@@ -1,4 +1,4 @@
-// Brings a person's decision to a run, whoever has it.
+// Delivers a person's decision to a run, whether the cluster, another process or nobody has that run.
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,11 +21,11 @@ import { lockOwner } from "../../system/lock.js";
 
 export interface Delivered {
   events: Event[];
-  /** The run's owner took it, and acts on it. Otherwise `resume` does. */
+  /** This is true if the run's owner took the decision and acts on it. Otherwise `resume` does. */
   live: boolean;
 }
 
-/** Who is deciding, as git knows them. */
+/** Returns the name of the person who decides, as git knows it. */
 export async function whoDecides({ git }: Repository): Promise<string> {
   const author = await authorOf(git);
   if (author !== OWN_IDENTITY) return `${author.name} <${author.email}>`;
@@ -52,7 +52,7 @@ export async function sendDecision(files: RunFiles, asked: PersonDecision): Prom
   throw new CannotGoOn(`The process that has the run ${files.id} takes no decisions. Stop it, then try again.`);
 }
 
-/** With no owner, the decision is appended here. Undefined if another process took the run first. */
+/** Appends the decision to a run that has no owner. Resolves to undefined if another process took the run first. */
 async function append(files: RunFiles, asked: PersonDecision): Promise<DecisionReply | undefined> {
   const { holdRun } = await import("../../runs/hold.js");
   const notifier = new Notifier(() => {});

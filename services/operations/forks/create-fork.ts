@@ -1,4 +1,4 @@
-// Makes a run out of another: with its past up to an event, or with its landed work on a new base.
+// Makes a run from another one, either with its events up to some point, or with its landed work on a new base.
 import fs from "node:fs";
 import path from "node:path";
 import {
@@ -101,7 +101,7 @@ async function beginAt(request: ForkRequest): Promise<Beginning> {
   const end = events.reduce((offset) => whole.indexOf(10, offset) + 1, 0);
 
   const [old, refs] = [runRefs(from.run), new Map<string, string>()];
-  // What a job that was in flight went on to make belongs to the other future.
+  // What a job that was still running made later belongs only to the first run.
   const inFlight = new Set(owed({ ...from, phase: "running" }).map((job) => job.id));
   const listing = await git.text([
     "for-each-ref",
@@ -131,7 +131,10 @@ async function beginOnto(request: ForkRequest, onto: Commit): Promise<Beginning>
   return { log: Buffer.from(logText([...first, ...batch])), state: after(fresh, batch), refs };
 }
 
-/** Each task's landed work, in the order in which it first landed. A task that landed again is carried as one change. */
+/**
+ * Collects each task's landed work, in the order in which it first landed. A task that landed twice is carried as one
+ * change.
+ */
 async function collectCarriedWork(git: Git, { events, state }: Past): Promise<CarriedWork[]> {
   const work = new Map<string, CarriedWork>();
   let base = state.started.base;

@@ -1,4 +1,4 @@
-// A run in one file: a gzipped tar of RUN/events.jsonl, RUN/blobs/ and RUN/commits.git, a bare repository.
+// Packs and unpacks an export: a gzipped tar of RUN/events.jsonl, RUN/blobs/ and RUN/commits.git, a bare repository.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -14,7 +14,7 @@ import { listIfThere } from "../../system/durable.js";
 
 const COMMITS = "commits.git";
 const BLOB = /^[0-9a-f]{64}$/;
-/** All that is taken from someone else's file. Its git config and its pack index are not: those are made anew. */
+/** Only these files are taken from an export. Its git config and its pack index are not trusted, and are made anew. */
 const TAKEN =
   /^([a-z0-9][a-z0-9_-]{0,63})\/(events\.jsonl|blobs\/[0-9a-f]{64}|commits\.git\/(shallow|packed-refs|objects\/pack\/pack-[0-9a-f]+\.pack))$/;
 
@@ -27,7 +27,7 @@ export interface Packed {
   commits: number;
 }
 
-/** A folder that goes when this process does. */
+/** Creates a folder that is removed when this process ends. */
 function scratchFolder(): string {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-export-"));
   process.once("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
@@ -60,12 +60,20 @@ async function packCommits(repository: Repository, folder: string, state: RunSta
 }
 
 export async function packRun(repository: Repository, files: RunFiles, file: string): Promise<Packed> {
+  const scratch = scratchFolder();
+  try {
+    return await packThrough(scratch, repository, files, file);
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function packThrough(scratch: string, repository: Repository, files: RunFiles, file: string): Promise<Packed> {
   const { state, cursor } = loadLog(files.log);
   const { run } = state;
-  const scratch = scratchFolder();
   const copy = filesIn(path.join(scratch, run), run);
   const commits = await packCommits(repository, path.join(copy.folder, COMMITS), state);
-  // A live run has gone on since it was read.
+  // A live run may have appended events since the log was read.
   fs.copyFileSync(files.log, copy.log);
   fs.truncateSync(copy.log, cursor.offset);
   const blobs = listIfThere(files.blobs).filter((name) => BLOB.test(name));

@@ -1,4 +1,4 @@
-// What a person decides before a run starts.
+// Checks and records what a person decides before a run starts.
 import { commandToAuthorise } from "../../../machines/orchestrator/decide/stop-line.js";
 import { BadInput } from "../../../src/base/errors.js";
 import { suggest } from "../../../src/base/text/suggest.js";

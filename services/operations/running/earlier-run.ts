@@ -1,4 +1,4 @@
-// `run` on a plan file that already has a run resumes that one.
+// Finds the run that a plan file already has, so that `run` resumes it.
 import fs from "node:fs";
 import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
 import { shellWord } from "../../../src/base/text/escape.js";
@@ -21,7 +21,7 @@ function load(store: RunStore, id: string): Earlier {
   return { files, state: loadLog(files.log).state };
 }
 
-/** The damage in what may be another plan's run is no reason to stop this one. */
+/** Skips a damaged run, because it may belong to another plan. */
 function loadIfWhole(store: RunStore, id: string): Earlier | undefined {
   try {
     return load(store, id);
@@ -43,7 +43,9 @@ export async function latestRunOf(repository: Repository, file: string): Promise
   return undefined;
 }
 
-/** The run with this id, or else the latest of this plan file. Throws BadInput if the plan is not the run's. */
+/**
+ * Finds the run with this id, or else the latest run of this plan file. Throws BadInput if the plan is not the run's.
+ */
 export async function earlierRun(
   repository: Repository,
   source: PlanSource,
@@ -69,7 +71,7 @@ export async function earlierRun(
   return found;
 }
 
-/** A warning for each flag that a resumed run does not follow. */
+/** Yields a warning for each flag that a resumed run does not follow. */
 export function* notApplied(
   { run, started }: RunState,
   flags: Flags,

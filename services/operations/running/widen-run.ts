@@ -5,7 +5,7 @@ import { loadLog } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
 import { sendDecision, whoDecides } from "../decisions/send-decision.js";
 
-/** It is an amendment that changes no text. The tasks that the run has already are not read again. */
+/** Records an amendment that changes no text. The tasks that the run has already are not read again. */
 export async function widenRun(repository: Repository, files: RunFiles, names: readonly string[]): Promise<void> {
   const { state } = loadLog(files.log);
   const { started, written } = state;

@@ -1,8 +1,8 @@
-// Whether the environment names an OpenTelemetry collector. Nothing of the SDK is loaded to find that out.
+// Finds out whether the environment names an OpenTelemetry collector, without loading the SDK.
 import { BadInput } from "../../../src/base/errors.js";
 
 export interface Collector {
-  /** For messages: without the path, query or credentials. */
+  /** The address for messages, which leaves out the path, the query and the credentials. */
   origin: string;
   protocol: "http/protobuf" | "http/json";
 }

@@ -1,7 +1,7 @@
 import { execa } from "execa";
 import { oneLine } from "../../../src/base/text/escape.js";
 
-/** One finding of `doctor`. A problem stops a run; a warning only takes something from it. */
+/** One finding of `doctor`. A problem stops a run, and a warning only limits it. */
 export interface DoctorCheck {
   name: string;
   status: "ok" | "warning" | "problem";
@@ -13,7 +13,7 @@ export const ok = (name: string, message: string): DoctorCheck => ({ name, statu
 
 const VERSION_MS = 20_000;
 
-/** What a program answers to `--version`. */
+/** Returns what a program answers to `--version`. */
 export async function versionOf([program = "", ...args]: readonly string[]): Promise<{ works: boolean; text: string }> {
   const options = {
     reject: false,

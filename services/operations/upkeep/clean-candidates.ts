@@ -20,10 +20,10 @@ import { type Lock, lockOwner, tryLock } from "../../system/lock.js";
 import { removeTree } from "../../system/trees.js";
 
 export interface CleanCriteria {
-  /** This run alone, however recent. */
+  /** If this is set, only this run is considered, however recent it is. */
   run?: string;
   olderThanMs: number;
-  /** Also what holds unlanded work. */
+  /** If this is true, what holds unlanded work is removed too. */
   force: boolean;
 }
 
@@ -32,19 +32,19 @@ export interface CleanItem {
   name: string;
   path: string;
   bytes: number;
-  /** Why it stays; without this, it goes. */
+  /** The reason why the item stays. Without one, it is removed. */
   keep?: string;
   /** Whether it stays because another process is using it. */
   inUse?: boolean;
   /** Whether `--force` would remove it. */
   forcible?: boolean;
-  /** What else goes with it, or is left behind. */
+  /** Says what else is removed with the item, or is left behind. */
   note?: string;
 }
 
 export interface CleanCandidate extends CleanItem {
   remove(): Promise<void>;
-  /** Gives its lock back, if it stays. */
+  /** Releases the item's lock, if the item stays. */
   release(): void;
 }
 
@@ -52,7 +52,10 @@ type Found = Omit<CleanCandidate, "bytes">;
 const IN_USE = { keep: "it is in use", inUse: true };
 const TRASH = /^removed-/;
 
-/** What is to go is locked from here on, so what is shown is what is removed. Call `remove` or `release` on each. */
+/**
+ * Finds and locks what can be removed, so that what is shown is what is removed. Call `remove` or `release` on each
+ * item.
+ */
 export async function findCandidates(repository: Repository, criteria: CleanCriteria): Promise<CleanCandidate[]> {
   const [store, pool] = [new RunStore(repository.gitDir), new CheckoutPool(repository)];
   const ids = criteria.run === undefined ? store.list().map(({ id }) => id) : [store.find(criteria.run).id];
@@ -98,7 +101,7 @@ function folderAt(parent: string, name: string, kind: CleanItem["kind"]): Found 
   return { kind, name, path: folder, remove: () => discard(folder, parent), release() {} };
 }
 
-/** Renamed first, so that nobody finds half of it. */
+/** Renames the folder first, so that no other process finds it half removed. */
 async function discard(folder: string, bin: string): Promise<void> {
   const trash = path.join(bin, `removed-${randomUUID()}`);
   fs.renameSync(folder, trash);
@@ -149,7 +152,7 @@ async function refsOf(git: Git, ...query: string[]): Promise<string[]> {
   return (await git.text(["for-each-ref", "--format=%(refname)", ...query])).split("\n").filter(Boolean);
 }
 
-/** What the log says would be lost with the run, if anything. */
+/** Says what would be lost with the run, according to its log. */
 function unfinishedIn(log: string): string | undefined {
   let state: RunState;
   try {
