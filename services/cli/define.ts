@@ -25,7 +25,8 @@ export interface Declaration {
 export function define(parent: Command, { usage, summary, examples, load, aboutRun }: Declaration): Command {
   const command = parent.command(usage).description(summary);
   if (aboutRun) command.option("--run <id>", "the run (default: the latest)");
-  if (aboutRun === "or file") command.option("--log <file>", "read this export or log; needs no repository", nonEmpty);
+  if (aboutRun === "or file")
+    command.option("--log <file>", "read this export or log; needs no repository", parseNonEmpty);
   command.addHelpText("after", `\nExamples:\n${examples.map((example) => `  countersign ${example}`).join("\n")}`);
   return command.action(async () => {
     const { default: handler } = await load();
@@ -34,22 +35,22 @@ export function define(parent: Command, { usage, summary, examples, load, aboutR
   });
 }
 
-export function wholeNumber(text: string): number {
+export function parseWholeNumber(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
   return Number(text);
 }
 
-export function timeSpan(text: string): string {
+export function parseTimeSpan(text: string): string {
   if (/^0(ms|[smhd])?$/.test(text) || parseDuration(text) !== undefined) return text;
   throw new InvalidArgumentError("Give 0, or a time with its unit, such as 90s, 30m or 2h.");
 }
 
-export function nonEmpty(text: string): string {
+export function parseNonEmpty(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("It is empty. Give a value.");
   return text;
 }
 
 /** Collects the values of an option that may be given several times. */
 export function collect(text: string, earlier: string[] = []): string[] {
-  return [...earlier, nonEmpty(text)];
+  return [...earlier, parseNonEmpty(text)];
 }

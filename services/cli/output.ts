@@ -6,7 +6,7 @@ import { mask } from "../secrets/known.js";
 let around = (write: () => void): void => write();
 
 /** Lets the progress panel clear itself before each message and draw itself again after it. */
-export function aroundSaying(wrapper: typeof around): void {
+export function wrapMessages(wrapper: typeof around): void {
   around = wrapper;
 }
 

@@ -1,5 +1,5 @@
 // Keeps a few lines at the bottom of a terminal, below all messages.
-import { aroundSaying } from "./output.js";
+import { wrapMessages } from "./output.js";
 
 const FRAME_MS = 250;
 
@@ -20,14 +20,14 @@ export function pinPanel(draw: (size: { columns: number; rows: number }) => stri
       frame = draw(stderr);
       if (frame !== undefined) update(frame);
     }, FRAME_MS).unref();
-    aroundSaying((write) => {
+    wrapMessages((write) => {
       update.clear();
       write();
       if (frame !== undefined) update(frame);
     });
     unpin = () => {
       clearInterval(timer);
-      aroundSaying((write) => write());
+      wrapMessages((write) => write());
       update.clear();
     };
   });

@@ -13,7 +13,7 @@ export interface Progress {
   close: () => void;
 }
 
-function progressLine(event: Event): string {
+function formatProgressLine(event: Event): string {
   const sentence = oneLine(sentenceOf(event), event.type === "run.halted" ? 4000 : 300);
   return `${new Date(event.at).toTimeString().slice(0, 8)} ${sentence}`;
 }
@@ -36,7 +36,7 @@ export function openProgress(): Progress {
         const { phase, attempts } = taskOf(state, id);
         if (entered.get(id)?.phase !== `${phase} ${attempts}`) entered.set(id, { phase: `${phase} ${attempts}`, at });
       }
-      const lines = events.filter(isNotable).map(progressLine);
+      const lines = events.filter(isNotable).map(formatProgressLine);
       if (lines.length > 0) say(lines.join("\n"));
     },
     close,

@@ -52,12 +52,14 @@ export class Broker implements Bus {
   /** Holds, for each run, when it last got a worker, and whether each need was met or since when it has been unmet. */
   readonly #runs = new Map<string, { turn: number; needs: Map<string, "met" | number> }>();
   #turn = 0;
-  readonly #leaving: (() => void)[];
+  readonly #cleanups: (() => void)[];
 
   constructor(readonly ports: BrokerPorts) {
     const { bus, clock } = ports;
-    this.#leaving = [
-      ...ROLES.map((role) => bus.serve(CLUSTER_SUBJECTS.presence(role), (message) => this.#hear(role, message))),
+    this.#cleanups = [
+      ...ROLES.map((role) =>
+        bus.serve(CLUSTER_SUBJECTS.presence(role), (message) => this.#receivePresence(role, message)),
+      ),
       every(clock, TIMING.beatMs, () => {
         for (const [key, worker] of this.#workers)
           if (++worker.silence > TIMING.silentBeats / 2) this.#workers.delete(key);
@@ -66,7 +68,7 @@ export class Broker implements Bus {
   }
 
   close(): void {
-    for (const leave of this.#leaving) leave();
+    for (const leave of this.#cleanups) leave();
     this.#workers.clear();
   }
 
@@ -107,7 +109,7 @@ export class Broker implements Bus {
   }
 
   /** A worker of another release gets no job: an older auditor would pass over a check that it does not know. */
-  #hear(role: Role, message: unknown): { release: string } {
+  #receivePresence(role: Role, message: unknown): { release: string } {
     if (presenceReplySchema.parse(message).release === VERSION) this.#register(role, presenceSchema.parse(message));
     return { release: VERSION };
   }
@@ -120,7 +122,7 @@ export class Broker implements Bus {
     this.#match(role);
   }
 
-  #record(run: string): { turn: number; needs: Map<string, "met" | number> } {
+  #getRunRecord(run: string): { turn: number; needs: Map<string, "met" | number> } {
     const record = this.#runs.get(run) ?? { turn: 0, needs: new Map<string, "met" | number>() };
     this.#runs.set(run, record);
     return record;
@@ -132,22 +134,24 @@ export class Broker implements Bus {
    */
   #match(role: Role): void {
     const workers = [...this.#workers.values()].filter((worker) => worker.role === role);
-    const room = (worker: KnownWorker): number => worker.slots - worker.jobs.filter(needsSlot).length;
+    const countFreeSlots = (worker: KnownWorker): number => worker.slots - worker.jobs.filter(needsSlot).length;
     for (;;) {
-      const open = workers.filter((worker) => !worker.draining && !worker.unanswered).sort((a, b) => room(b) - room(a));
-      const roomy = open.filter((worker) => room(worker) > 0);
+      const open = workers
+        .filter((worker) => !worker.draining && !worker.unanswered)
+        .sort((a, b) => countFreeSlots(b) - countFreeSlots(a));
+      const withFreeSlot = open.filter((worker) => countFreeSlots(worker) > 0);
       const findWorker = ({ job, need }: Offer): KnownWorker | undefined =>
-        (needsSlot(job) ? roomy : open).find((worker) => !worker.declined.has(need));
+        (needsSlot(job) ? withFreeSlot : open).find((worker) => !worker.declined.has(need));
       const ready = [...this.#offers].filter((offer) => offer.role === role && !offer.sent && findWorker(offer));
       if (ready.length === 0) return;
 
       const held = new Map<string, number>();
       for (const { run } of workers.flatMap((worker) => worker.jobs)) held.set(run, (held.get(run) ?? 0) + 1);
-      const order = ({ job: a }: Offer, { job: b }: Offer): number =>
+      const compareOffers = ({ job: a }: Offer, { job: b }: Offer): number =>
         (held.get(a.run) ?? 0) - (held.get(b.run) ?? 0) ||
-        this.#record(a.run).turn - this.#record(b.run).turn ||
+        this.#getRunRecord(a.run).turn - this.#getRunRecord(b.run).turn ||
         a.id - b.id;
-      const next = ready.reduce((best, offer) => (order(offer, best) < 0 ? offer : best));
+      const next = ready.reduce((best, offer) => (compareOffers(offer, best) < 0 ? offer : best));
       const worker = findWorker(next);
       if (worker) void this.#send(next, worker);
     }
@@ -155,7 +159,7 @@ export class Broker implements Bus {
 
   async #send(offer: Offer, worker: KnownWorker): Promise<void> {
     const { role, job, need } = offer;
-    const record = this.#record(job.run);
+    const record = this.#getRunRecord(job.run);
     const held = { run: job.run, id: job.id, kind: job.kind };
     offer.sent = true;
     worker.jobs.push(held);
@@ -179,7 +183,7 @@ export class Broker implements Bus {
   }
 
   #noteLack({ role, job, need }: Offer, program: string): void {
-    const { needs } = this.#record(job.run);
+    const { needs } = this.#getRunRecord(job.run);
     const workers = [...this.#workers.values()].filter((worker) => worker.role === role);
     if (workers.some((worker) => worker.declined.get(need) === undefined)) return;
     const now = this.ports.clock.now();

@@ -9,8 +9,8 @@ import { guarded } from "../bus/guarded.js";
 import { servePatiently } from "../bus/patient.js";
 import type { Repository } from "../git/repository.js";
 import { RunStore } from "../log/store.js";
+import { isClaimed, listLiveOrchestrators } from "../nats/cluster-files.js";
 import type { Connection } from "../nats/connection.js";
-import { isClaimed, liveOrchestrators } from "../nats/folder.js";
 import {
   CLUSTER_SUBJECTS,
   type HeldJob,
@@ -20,7 +20,7 @@ import {
   UNSURE,
   leaderRequestSchema,
 } from "../nats/protocol.js";
-import { answerDecision } from "../runs/reply.js";
+import { answerDecision } from "../runs/answer-decision.js";
 import { type Clock, TIMING, pause, realClock } from "../system/clock.js";
 import { Broker } from "./broker.js";
 import type { Term } from "./lease.js";
@@ -33,7 +33,7 @@ const WATCH_MS = 5000;
  * Creates a clock whose timers pause while the leader cannot reach the server, so that it does not take the workers for
  * dead.
  */
-function clockOf(term: Term): Clock {
+function createLeaderClock(term: Term): Clock {
   return {
     now: () => realClock.now(),
     after(ms, action) {
@@ -57,7 +57,7 @@ export class Leader {
   readonly #context: LeaderContext;
 
   constructor(repository: Repository, connection: Connection, term: Term, say: (line: string) => void) {
-    const clock = clockOf(term);
+    const clock = createLeaderClock(term);
     this.#store = new RunStore(repository.gitDir);
     this.#broker = new Broker({
       bus: connection.bus,
@@ -114,7 +114,7 @@ export class Leader {
   async #answer(request: LeaderRequest): Promise<unknown> {
     switch (request.type) {
       case "members":
-        return { term: this.#id, members: [...this.#orchestrators(), ...this.#broker.workers()] };
+        return { term: this.#id, members: [...this.#listOrchestrators(), ...this.#broker.workers()] };
       case "drive":
         return this.#drive(request.run, request.first);
       case "watch":
@@ -126,9 +126,9 @@ export class Leader {
     }
   }
 
-  #orchestrators(): Member[] {
+  #listOrchestrators(): Member[] {
     const { repository, connection } = this.#context;
-    return liveOrchestrators(repository.gitDir).map(({ name, pid }) => {
+    return listLiveOrchestrators(repository.gitDir).map(({ name, pid }) => {
       return { name, role: "orchestrator", host: os.hostname(), pid, leader: name === connection.name };
     });
   }

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { BadInput } from "../../src/base/errors.js";
 import { NoAnswer } from "../bus/bus.js";
 import type { Connection } from "../nats/connection.js";
-import { BUCKET, ensureStream, persist } from "../nats/jetstream.js";
+import { BUCKET, ensureStream, retryJetStream } from "../nats/jetstream.js";
 import { ensureLogStream } from "../nats/stream-log.js";
 import { realClock } from "../system/clock.js";
 
@@ -43,7 +43,7 @@ export class Election {
 
   /** Creates what is missing on the server. */
   async prepare(): Promise<void> {
-    await persist("set up JetStream", () => this.#open());
+    await retryJetStream("set up JetStream", () => this.#open());
   }
 
   async #open(): Promise<KV> {
@@ -63,7 +63,7 @@ export class Election {
     try {
       while (!signal.aborted) {
         const [asked, waiting] = [performance.now(), this.#waiting.length];
-        const leading = await this.#beat().catch((error: unknown) => {
+        const leading = await this.#renewOrTake().catch((error: unknown) => {
           if (error instanceof BadInput) throw error;
           this.#bucket = undefined;
         });
@@ -72,28 +72,28 @@ export class Election {
           for (const waiter of this.#waiting.splice(0, waiting)) waiter(true);
           if (!this.#term) lead(this.#startTerm());
         }
-        if (!signal.aborted && !(leading && this.#waiting.length > 0)) await this.#rest();
+        if (!signal.aborted && !(leading && this.#waiting.length > 0)) await this.#pause();
       }
     } finally {
       const led = this.#term !== undefined;
       this.#endTerm();
-      if (led) await this.#bucket?.update(KEY, this.#value(null), this.#seen.revision).catch(() => {});
+      if (led) await this.#bucket?.update(KEY, this.#encodeLease(null), this.#seen.revision).catch(() => {});
     }
   }
 
-  #rest(): Promise<void> {
+  #pause(): Promise<void> {
     return new Promise((resolve) => {
       const cancel = realClock.after(BEAT_MS, resolve);
       this.#wake = () => resolve(cancel());
     });
   }
 
-  #value(holder: string | null): string {
+  #encodeLease(holder: string | null): string {
     return JSON.stringify({ holder, repository: this.repository });
   }
 
   /** Renews or takes the lease if it may, and says whether it has it. Throws when that is not known. */
-  async #beat(): Promise<boolean> {
+  async #renewOrTake(): Promise<boolean> {
     const bucket = this.#bucket ?? (await this.#open());
     const entry = await bucket.get(KEY);
     const revision = entry?.revision ?? 0;
@@ -111,7 +111,7 @@ export class Election {
       this.#seen = { revision, beats: renewed ? 0 : this.#seen.beats + 1 };
       if (this.#seen.beats < SILENT_BEATS) return false;
     }
-    const value = this.#value(this.connection.name);
+    const value = this.#encodeLease(this.connection.name);
     this.#seen = { revision: await bucket.put(KEY, value, { previousSeq: revision }), beats: 0 };
     return true;
   }

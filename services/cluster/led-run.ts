@@ -9,20 +9,20 @@ import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { Log } from "../log/log.js";
 import type { RunFiles } from "../log/store.js";
+import { clusterMark, isClaimed } from "../nats/cluster-files.js";
 import type { Connection } from "../nats/connection.js";
-import { clusterMark, isClaimed } from "../nats/folder.js";
 import { Unreachable } from "../nats/jetstream.js";
 import { Fenced, StreamWriter } from "../nats/stream-log.js";
 import type { Orchestrator } from "../orchestrator/orchestrator.js";
 import { lockRun, openLog } from "../runs/hold.js";
-import { goingOn, withOrchestrator } from "../runs/with-orchestrator.js";
+import { createResumeInput, withOrchestrator } from "../runs/with-orchestrator.js";
 import { type Clock, TIMING, every, pause, realClock } from "../system/clock.js";
 import { CLUSTER_LOCK, type Lock } from "../system/lock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
 import type { Term } from "./lease.js";
 
 /** Within one term, the leader tries this many times to take a run whose log it has lost. */
-const MOST_TAKES = 20;
+const MOST_TAKEOVERS = 20;
 
 export interface LeaderContext {
   repository: Repository;
@@ -84,7 +84,7 @@ export class LedRun {
         // The lock is kept as the cluster's claim on the run.
         if (term.over.aborted) throw new NoAnswer("This orchestrator no longer leads.");
         const lostLog = error instanceof Fenced || error instanceof Unreachable || !lock.held();
-        if (!lostLog || takes === MOST_TAKES) {
+        if (!lostLog || takes === MOST_TAKEOVERS) {
           lock.release();
           throw error;
         }
@@ -98,17 +98,17 @@ export class LedRun {
     const { files, context } = this;
     const { repository, connection, term, clock, say } = context;
     let failed = false;
-    const entitled = (): boolean => !failed && !term.over.aborted && lock.held();
-    const requireTitle = (): void => {
-      if (!entitled()) throw new Fenced(`Another orchestrator has taken the run ${files.id}.`);
+    const ownsRun = (): boolean => !failed && !term.over.aborted && lock.held();
+    const requireOwnership = (): void => {
+      if (!ownsRun()) throw new Fenced(`Another orchestrator has taken the run ${files.id}.`);
     };
     fs.writeFileSync(clusterMark(files), "");
-    const writer = await StreamWriter.takeOver(connection.nats, connection.stores.auditor, files.id, requireTitle);
-    const { state: filed, log: file } = openLog(files, lock);
+    const writer = await StreamWriter.takeOver(connection.nats, connection.stores.auditor, files.id, requireOwnership);
+    const { state: stateInFile, log: file } = openLog(files, lock);
     try {
-      const unwritten = await writer.unwritten(filed);
+      const unwritten = await writer.unwritten(stateInFile);
       if (unwritten.length > 0) await file.append(unwritten);
-      const state = unwritten.map(({ event }) => event).reduce(evolve, filed);
+      const state = unwritten.map(({ event }) => event).reduce(evolve, stateInFile);
       const fenced = writer.before(file);
       const log: Log = {
         append: (batch) =>
@@ -119,17 +119,18 @@ export class LedRun {
           }),
       };
       const workspace = openLocalWorkspace(repository, new FileBlobs(files.blobs));
-      const bus = guarded(context.bus, entitled);
+      const bus = guarded(context.bus, ownsRun);
       // `resume` would order the final validation again, although a surviving worker may still be running it.
-      const going = this.#first && !(survivors && isLive(state)) ? goingOn(state) : ({ type: "tick" } as const);
+      const going =
+        this.#first && !(survivors && isLive(state)) ? createResumeInput(state) : ({ type: "tick" } as const);
       const first = [...(this.#first ?? []), going];
       await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (orchestrator) => {
-        requireTitle();
+        requireOwnership();
         const abandon = (): void => orchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
         term.over.addEventListener("abort", abandon);
         // A run with no job in progress appends nothing, so without this check it would never notice a lost lock.
         const stopChecking = every(realClock, TIMING.beatMs, () => lock.held() || abandon());
-        const running = orchestrator.run({ first, survivors, onStarted: () => this.#started(orchestrator) });
+        const running = orchestrator.run({ first, survivors, onStarted: () => this.#markStarted(orchestrator) });
         return running.finally(() => {
           this.#current = undefined;
           stopChecking();
@@ -141,7 +142,7 @@ export class LedRun {
     }
   }
 
-  #started(orchestrator: Orchestrator): void {
+  #markStarted(orchestrator: Orchestrator): void {
     this.#first = undefined;
     this.#current = orchestrator;
     this.#wake();

@@ -27,9 +27,9 @@ import { TIMING } from "../system/clock.js";
 import { readIfThere } from "../system/durable.js";
 import type { Workspace } from "../worker/workspace.js";
 import {
+  findMissingCommits,
   hasLfsFiles,
-  lfsFilesIn,
-  missingCommits,
+  listLfsFiles,
   receiveBundle,
   receiveLfsFiles,
   sendBundle,
@@ -87,7 +87,7 @@ export class Mirror {
     return askPatiently(this.connection.bus, CLUSTER_SUBJECTS.repository(this.role), request, { patienceMs });
   }
 
-  #known(): string[] {
+  #listKnownCommits(): string[] {
     return (readIfThere(this.#knownFile) ?? "").split("\n").filter((line) => objectId.safeParse(line).success);
   }
 
@@ -95,21 +95,21 @@ export class Mirror {
     if (commits.length === 0) return;
     // The cache folder may have been deleted.
     if (!fs.existsSync(this.#knownFile)) this.#withLfsFiles?.clear();
-    if (!fs.existsSync(this.#knownFile) || (await missingCommits(this.#repository, commits)).length > 0)
-      await this.#inTurn(() => this.#download(commits));
+    if (!fs.existsSync(this.#knownFile) || (await findMissingCommits(this.#repository, commits)).length > 0)
+      await this.#runInTurn(() => this.#download(commits));
     for (const commit of commits)
-      if (this.#withLfsFiles?.has(commit) === false) await this.#inTurn(() => this.#downloadLfsFiles(commit));
+      if (this.#withLfsFiles?.has(commit) === false) await this.#runInTurn(() => this.#downloadLfsFiles(commit));
   }
 
   /** Runs one download at a time. Otherwise each of a new worker's first jobs would download the whole history. */
-  #inTurn(download: () => Promise<void>): Promise<void> {
+  #runInTurn(download: () => Promise<void>): Promise<void> {
     const done = this.#fetching.then(download);
     this.#fetching = done.catch(() => {});
     return done;
   }
 
   async #downloadLfsFiles(commit: string): Promise<void> {
-    const { absent: ids } = await lfsFilesIn(this.#repository, ["--no-walk", commit]);
+    const { absent: ids } = await listLfsFiles(this.#repository, ["--no-walk", commit]);
     const files = ids.length === 0 ? {} : lfsFilesSchema.parse(await this.#ask({ type: "lfs", ids }));
     await receiveLfsFiles(this.#repository, files, this.connection.stores[this.role]);
     this.#withLfsFiles?.add(commit);
@@ -117,8 +117,8 @@ export class Mirror {
 
   async #download(commits: readonly string[]): Promise<void> {
     this.#describe(originSchema.parse(await this.#ask({ type: "describe" })));
-    const noted = this.#known();
-    const missing = await missingCommits(this.#repository, [...new Set([...commits, ...noted])]);
+    const noted = this.#listKnownCommits();
+    const missing = await findMissingCommits(this.#repository, [...new Set([...commits, ...noted])]);
     const wanted = commits.filter((commit) => missing.includes(commit));
     if (wanted.length === 0) return;
     const known = noted.filter((commit) => !missing.includes(commit));
@@ -127,7 +127,7 @@ export class Mirror {
     fs.writeFileSync(this.#knownFile, [...wanted, ...known].slice(0, KNOWN_COMMITS).join("\n"));
   }
 
-  siteOf(run: string): Workspace {
+  getWorkspace(run: string): Workspace {
     const repository = this.#repository;
     const transit = this.connection.stores[this.role];
     const blobs: Blobs = {
@@ -151,8 +151,8 @@ export class Mirror {
       blobs,
       fetch: (commits) => this.#fetch(commits),
       publish: async (ref, commit) => {
-        const bundle = await sendBundle(repository, { commits: [commit], known: this.#known() }, transit);
-        const added = (await hasLfsFiles(repository)) ? (await lfsFilesIn(repository, [`${commit}^!`])).there : [];
+        const bundle = await sendBundle(repository, { commits: [commit], known: this.#listKnownCommits() }, transit);
+        const added = (await hasLfsFiles(repository)) ? (await listLfsFiles(repository, [`${commit}^!`])).there : [];
         const lfs = await sendLfsFiles(repository, added, transit);
         await this.#ask({ type: "publish", run, ref, commit, bundle, lfs });
       },

@@ -12,7 +12,14 @@ import { getPieces, putInPieces } from "../log/pieces.js";
 import { RunStore } from "../log/store.js";
 import type { Connection } from "../nats/connection.js";
 import { CLUSTER_SUBJECTS, ROLES, type RepositoryRequest, repositoryRequestSchema } from "../nats/protocol.js";
-import { hasLfsFiles, missingCommits, receiveBundle, receiveLfsFiles, sendBundle, sendLfsFiles } from "./transfer.js";
+import {
+  findMissingCommits,
+  hasLfsFiles,
+  receiveBundle,
+  receiveLfsFiles,
+  sendBundle,
+  sendLfsFiles,
+} from "./transfer.js";
 
 export const repositoryId = ({ gitDir }: Repository): string => `${os.hostname()}:${gitDir}`;
 
@@ -36,7 +43,7 @@ async function answer(repository: Repository, transit: Blobs, request: Repositor
     };
   if (request.type === "lfs") return sendLfsFiles(repository, request.ids, transit);
   if (request.type === "fetch") {
-    const [missing] = await missingCommits(repository, request.commits);
+    const [missing] = await findMissingCommits(repository, request.commits);
     if (missing !== undefined) throw new CannotGoOn(`The repository has no commit ${missing}.`);
     return sendBundle(repository, request, transit);
   }
@@ -52,10 +59,10 @@ async function answer(repository: Repository, transit: Blobs, request: Repositor
       );
     }
     case "find":
-      return (await resolveCommit(git, workersRef(run, request.ref))) ?? null;
+      return (await resolveCommit(git, requireWorkerRef(run, request.ref))) ?? null;
     case "publish": {
       const { commit, bundle, lfs } = request;
-      const ref = workersRef(run, request.ref);
+      const ref = requireWorkerRef(run, request.ref);
       await receiveBundle(repository, bundle, transit);
       await receiveLfsFiles(repository, lfs, transit);
       // A ref must never name a commit whose objects are incomplete (I1).
@@ -68,7 +75,7 @@ async function answer(repository: Repository, transit: Blobs, request: Repositor
 /**
  * Workers may use only the run's refs that start with an underscore. That excludes branches, and work kept for people.
  */
-function workersRef(run: string, ref: string): string {
+function requireWorkerRef(run: string, ref: string): string {
   if (new RegExp(`^refs/countersign/${run}/_[a-z]+(/[\\w-]+)+$`).test(ref)) return ref;
   throw new BadInput(`A worker may not use the ref ${ref}.`);
 }

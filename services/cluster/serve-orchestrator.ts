@@ -1,8 +1,8 @@
 import { BadInput } from "../../src/base/errors.js";
 import type { Repository } from "../git/repository.js";
-import { type Access, serversOf } from "../nats/access.js";
+import { type Access, parseServerUrls } from "../nats/access.js";
+import { listLiveOrchestrators, registerOrchestrator } from "../nats/cluster-files.js";
 import type { Connection } from "../nats/connection.js";
-import { enlist, liveOrchestrators } from "../nats/folder.js";
 import { Leader } from "./leader.js";
 import { Election } from "./lease.js";
 import { repositoryId } from "./repository-server.js";
@@ -29,7 +29,7 @@ export async function serveOrchestrator({
   const election = new Election(connection, repositoryId(repository));
   await election.prepare();
   await Promise.all(Object.values(connection.stores).map((store) => store.open()));
-  const resign = enlist(repository.gitDir, connection.name, access);
+  const unregister = registerOrchestrator(repository.gitDir, connection.name, access);
   say(`${connection.name} stands for leader of ${repository.root}`);
   try {
     await election.stand(signal, (term) => {
@@ -38,14 +38,16 @@ export async function serveOrchestrator({
       new Leader(repository, connection, term, say);
     });
   } finally {
-    resign();
+    unregister();
   }
 }
 
 /** Two servers would elect two leaders, which would take the runs from each other for ever. */
 function requireSameServer({ gitDir }: Repository, access: Access): void {
-  const own = serversOf(access).map(({ host }) => host);
-  const other = liveOrchestrators(gitDir).find((one) => !serversOf(one.access).some(({ host }) => own.includes(host)));
+  const own = parseServerUrls(access).map(({ host }) => host);
+  const other = listLiveOrchestrators(gitDir).find(
+    (one) => !parseServerUrls(one.access).some(({ host }) => own.includes(host)),
+  );
   if (other) {
     throw new BadInput(
       `This repository has a cluster at ${other.access.nats} (process ${other.pid}), and can have only one. Give that URL, or stop it first.`,

@@ -19,7 +19,7 @@ import { recoverWork } from "../worker/work.js";
 import type { WorkerPorts } from "../worker/worker.js";
 import type { Workspace } from "../worker/workspace.js";
 
-const SITES_KEPT = 64;
+const WORKSPACES_KEPT = 64;
 
 export interface WorkerService {
   role: Role;
@@ -36,7 +36,7 @@ export interface WorkerService {
 export async function serveWorker(service: WorkerService): Promise<void> {
   const { role, connection, slots, drain, abort, say } = service;
   const { name } = connection;
-  const siteOf = remembered(service.openWorkspace);
+  const getWorkspace = cacheWorkspaces(service.openWorkspace);
   const recovered = new WeakSet<Workspace>();
   const jobs = new Map<Job, HeldJob>();
   async function announce(): Promise<void> {
@@ -52,12 +52,12 @@ export async function serveWorker(service: WorkerService): Promise<void> {
       );
   }
   const ports: WorkerPorts = {
-    bus: addressed(connection, role),
+    bus: createWorkerBus(connection, role),
     clock: realClock,
     name,
     takes: (job) => !needsSlot(job) || [...jobs.keys()].filter(needsSlot).length < slots,
     async prepare({ run, settings }) {
-      const workspace = siteOf(run);
+      const workspace = getWorkspace(run);
       await makeReady(settings, workspace.repository.root, say);
       if (role === "auditor" || recovered.has(workspace)) return;
       recovered.add(workspace);
@@ -75,8 +75,8 @@ export async function serveWorker(service: WorkerService): Promise<void> {
   };
   const worker =
     role === "executor"
-      ? startExecutor(ports, (job, link) => executorServices(siteOf(job.run), job, link))
-      : startAuditor(ports, createAuditorTools(siteOf));
+      ? startExecutor(ports, (job, link) => executorServices(getWorkspace(job.run), job, link))
+      : startAuditor(ports, createAuditorTools(getWorkspace));
   const stopBeating = every(realClock, TIMING.beatMs, () => void announce());
   say(`${name} takes jobs, ${slots} at once`);
   void announce();
@@ -90,12 +90,12 @@ export async function serveWorker(service: WorkerService): Promise<void> {
   await announce();
 }
 
-function remembered(open: (run: string) => Workspace): (run: string) => Workspace {
-  const sites = new Map<string, Workspace>();
+function cacheWorkspaces(open: (run: string) => Workspace): (run: string) => Workspace {
+  const workspaces = new Map<string, Workspace>();
   return (run) => {
-    const workspace = sites.get(run) ?? open(run);
-    sites.set(run, workspace);
-    for (const oldest of [...sites.keys()].slice(0, -SITES_KEPT)) sites.delete(oldest);
+    const workspace = workspaces.get(run) ?? open(run);
+    workspaces.set(run, workspace);
+    for (const oldest of [...workspaces.keys()].slice(0, -WORKSPACES_KEPT)) workspaces.delete(oldest);
     return workspace;
   };
 }
@@ -103,13 +103,13 @@ function remembered(open: (run: string) => Workspace): (run: string) => Workspac
 /**
  * Returns a bus on which a worker receives the offers that name it. It declines jobs whose agent this machine lacks.
  */
-function addressed({ bus, name }: Connection, role: Role): Bus {
+function createWorkerBus({ bus, name }: Connection, role: Role): Bus {
   return {
     request: (...request) => bus.request(...request),
     serve(subject, handler) {
       if (subject !== SUBJECTS.work(role)) return bus.serve(subject, handler);
       return bus.serve(CLUSTER_SUBJECTS.offers(role, name), (offer) => {
-        const lacks = role === "executor" ? missingAgent(offer) : undefined;
+        const lacks = role === "executor" ? findMissingAgent(offer) : undefined;
         return lacks === undefined ? handler(offer) : { accepted: false, worker: name, lacks };
       });
     },
@@ -117,7 +117,7 @@ function addressed({ bus, name }: Connection, role: Role): Bus {
 }
 
 /** Returns the program or script that a job's agent needs, if this machine does not have it. */
-function missingAgent(offer: unknown): string | undefined {
+function findMissingAgent(offer: unknown): string | undefined {
   const { task, settings } = phaseJobSchema.parse(offer);
   const agent = task.run === undefined ? agentNamed(settings, task.agent ?? "") : undefined;
   if (!agent) return undefined;

@@ -7,7 +7,7 @@ import { type Ask, withLeaderClient } from "../nats/leader-client.js";
 import { personInputSchema, watchReplySchema } from "../nats/protocol.js";
 import type { Drive } from "../runs/drive.js";
 import { every, realClock } from "../system/clock.js";
-import { lackedByWorkers } from "./local/record.js";
+import { findVariablesWorkersLack } from "./local/record.js";
 
 const READ_EVERY_MS = 100;
 
@@ -18,7 +18,7 @@ export async function driveInCluster({ repository, files, before, signal, onEven
   if (isFinished(state)) return state;
   const first = personInputSchema.array().parse((await before?.(state)) ?? []);
   const setHere = (state.settings.secrets ?? []).filter((name) => process.env[name]);
-  for (const name of lackedByWorkers(repository.gitDir, setHere)) {
+  for (const name of findVariablesWorkersLack(repository.gitDir, setHere)) {
     say(
       `warning: the cluster was started without ${name}, and secrets never travel. To give it that: countersign cluster down, then up from this shell.`,
     );

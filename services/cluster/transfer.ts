@@ -36,7 +36,7 @@ async function receiveFile(file: string, pieces: Pieces, blobs: Blobs): Promise<
   }
 }
 
-async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-"));
   try {
     return await use(folder);
@@ -46,7 +46,7 @@ async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
 }
 
 /** Returns those of the commits that the repository lacks. */
-export async function missingCommits({ git }: Repository, commits: readonly string[]): Promise<string[]> {
+export async function findMissingCommits({ git }: Repository, commits: readonly string[]): Promise<string[]> {
   const answers = (await git.text(["cat-file", "--batch-check"], { input: `${commits.join("\n")}\n` })).split("\n");
   return commits.filter((_, index) => answers[index]?.split(" ")[1] !== "commit");
 }
@@ -60,7 +60,7 @@ export function sendBundle(
   { commits, known }: { commits: readonly string[]; known: readonly string[] },
   blobs: Blobs,
 ): Promise<string[]> {
-  return inScratch(async (folder) => {
+  return withScratchFolder(async (folder) => {
     // A bundle needs refs. They are made in a separate git directory, so that the user's repository gains none (I9).
     const refs = Object.fromEntries(commits.map((commit) => [`refs/heads/${commit}-tip`, `${commit}\n`]));
     const shallow = readIfThere(path.join(gitDir, "shallow"));
@@ -78,14 +78,14 @@ export function sendBundle(
 /** Adds a bundle's objects to a repository. It changes no ref. */
 export async function receiveBundle({ git }: Repository, pieces: Pieces, blobs: Blobs): Promise<void> {
   if (pieces.length === 0) return;
-  await inScratch(async (folder) => {
+  await withScratchFolder(async (folder) => {
     const file = path.join(folder, "bundle");
     await receiveFile(file, pieces, blobs);
     await git.text(["bundle", "unbundle", file]);
   });
 }
 
-const lfsFile = (storage: string, id: string): string =>
+const locateLfsFile = (storage: string, id: string): string =>
   path.join(storage, "objects", id.slice(0, 2), id.slice(2, 4), id);
 
 export async function hasLfsFiles({ gitDir }: Repository): Promise<boolean> {
@@ -96,7 +96,7 @@ export async function hasLfsFiles({ gitDir }: Repository): Promise<boolean> {
  * Lists the ids of the LFS files that `git rev-list` reaches with these arguments, grouped by whether the repository
  * has them.
  */
-export async function lfsFilesIn(
+export async function listLfsFiles(
   { git, gitDir }: Repository,
   revisions: readonly string[],
 ): Promise<{ there: string[]; absent: string[] }> {
@@ -106,7 +106,7 @@ export async function lfsFilesIn(
   const pointers = contents.matchAll(/^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})$/gm);
   const [ids, storage] = [new Set(Array.from(pointers, ([, id = ""]) => id)), await lfsStorageOf(gitDir)];
   const sorted = { there: [] as string[], absent: [] as string[] };
-  for (const id of ids) sorted[fs.existsSync(lfsFile(storage, id)) ? "there" : "absent"].push(id);
+  for (const id of ids) sorted[fs.existsSync(locateLfsFile(storage, id)) ? "there" : "absent"].push(id);
   return sorted;
 }
 
@@ -120,7 +120,8 @@ export async function sendLfsFiles(
   blobs: Blobs,
 ): Promise<Record<string, string[]>> {
   const [storage, sent] = [await lfsStorageOf(gitDir), {} as Record<string, string[]>];
-  for (const id of ids) if (fs.existsSync(lfsFile(storage, id))) sent[id] = await sendFile(lfsFile(storage, id), blobs);
+  for (const id of ids)
+    if (fs.existsSync(locateLfsFile(storage, id))) sent[id] = await sendFile(locateLfsFile(storage, id), blobs);
   return sent;
 }
 
@@ -130,7 +131,7 @@ export async function receiveLfsFiles(
   blobs: Blobs,
 ): Promise<void> {
   for (const [id, pieces] of Object.entries(files)) {
-    const file = lfsFile(await lfsStorageOf(gitDir), id);
+    const file = locateLfsFile(await lfsStorageOf(gitDir), id);
     if (fs.existsSync(file)) continue;
     const draft = `${file}.${randomUUID()}.tmp`;
     fs.mkdirSync(path.dirname(file), { recursive: true });

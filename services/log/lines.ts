@@ -6,7 +6,7 @@ import type { Event } from "../../src/events/schema.js";
 const CHUNK_BYTES = 1 << 20;
 
 /** Yields the file's whole lines from `offset` on, each with the offset of the next. */
-export function* linesOf(file: string, offset: number): Generator<[line: string, end: number]> {
+export function* readLogLines(file: string, offset: number): Generator<[line: string, end: number]> {
   let handle: number;
   try {
     handle = fs.openSync(file, "r");
@@ -35,8 +35,8 @@ export function* linesOf(file: string, offset: number): Generator<[line: string,
 }
 
 /** Yields the events from `offset` on without checking them. Use it only to name and list runs. */
-export function* skim(file: string, offset = 0): Generator<Event> {
-  for (const [line] of linesOf(file, offset)) {
+export function* readUncheckedEvents(file: string, offset = 0): Generator<Event> {
+  for (const [line] of readLogLines(file, offset)) {
     let event: Partial<Event> | null = null;
     try {
       event = JSON.parse(line) as Partial<Event> | null;

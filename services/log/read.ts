@@ -3,7 +3,7 @@ import { evolve } from "../../machines/orchestrator/evolve.js";
 import { DamagedLog, NO_EVENTS, type Tip, unseal } from "../../src/events/chain.js";
 import type { Event } from "../../src/events/schema.js";
 import type { RunState } from "../../src/state/state.js";
-import { linesOf } from "./lines.js";
+import { readLogLines } from "./lines.js";
 
 /** A place between two batches. */
 export interface Cursor extends Tip {
@@ -20,7 +20,7 @@ export function startOfLog(): Cursor {
  */
 export function* readEvents(file: string, cursor: Cursor = startOfLog()): Generator<Event> {
   let batch: Event[] = [];
-  for (const [line, offset] of linesOf(file, cursor.offset)) {
+  for (const [line, offset] of readLogLines(file, cursor.offset)) {
     const event = unseal(line, batch.at(-1) ?? cursor);
     batch.push(event);
     if (event.more) continue;

@@ -17,7 +17,7 @@ export interface StatusSummary {
 
 export interface Snapshot {
   cursor: Cursor;
-  standing: StatusSummary;
+  summary: StatusSummary;
   /** The run's state is serialised separately, because it is needed only once the log has grown. */
   state: Buffer;
 }
@@ -29,13 +29,13 @@ interface Stored extends Snapshot {
 }
 
 const SUM_LENGTH = 64;
-const fileBeside = (log: string): string => path.join(path.dirname(log), "snapshot");
+const locateSnapshot = (log: string): string => path.join(path.dirname(log), "snapshot");
 
 /**
  * Identifies this build, because the state's shape may differ between builds. Building or installing replaces the
  * executable.
  */
-function thisBuild(): string {
+function identifyBuild(): string {
   const stat = fs.statSync(EXECUTABLE, { throwIfNoEntry: false });
   return `${stat?.ino} ${stat?.ctimeMs}`;
 }
@@ -57,14 +57,14 @@ function endsWithEvent(log: string, { offset, hash }: Cursor): boolean {
  */
 export function readSnapshot(log: string): (Snapshot & { current: boolean }) | undefined {
   try {
-    const bytes = fs.readFileSync(fileBeside(log));
+    const bytes = fs.readFileSync(locateSnapshot(log));
     const body = bytes.subarray(SUM_LENGTH);
     if (bytes.toString("latin1", 0, SUM_LENGTH) !== sha256(body)) return undefined;
     const { build, changed, ...snapshot } = v8.deserialize(body) as Stored;
     const { size, ctimeMs } = fs.statSync(log);
     const current = size === snapshot.cursor.offset;
     const edited = current && ctimeMs !== changed;
-    if (build === thisBuild() && !edited && endsWithEvent(log, snapshot.cursor)) return { ...snapshot, current };
+    if (build === identifyBuild() && !edited && endsWithEvent(log, snapshot.cursor)) return { ...snapshot, current };
   } catch {
     // Then the log is folded from its start.
   }
@@ -72,11 +72,15 @@ export function readSnapshot(log: string): (Snapshot & { current: boolean }) | u
 }
 
 export function writeSnapshot(log: string, snapshot: Snapshot): void {
-  const draft = `${fileBeside(log)}.${process.pid}.tmp`;
+  const draft = `${locateSnapshot(log)}.${process.pid}.tmp`;
   try {
-    const body = v8.serialize({ ...snapshot, build: thisBuild(), changed: fs.statSync(log).ctimeMs } satisfies Stored);
+    const body = v8.serialize({
+      ...snapshot,
+      build: identifyBuild(),
+      changed: fs.statSync(log).ctimeMs,
+    } satisfies Stored);
     fs.writeFileSync(draft, Buffer.concat([Buffer.from(sha256(body)), body]));
-    fs.renameSync(draft, fileBeside(log));
+    fs.renameSync(draft, locateSnapshot(log));
   } catch {
     // A reader may lack the right to write, and if the disk is full, the log will say so.
     if (fs.existsSync(draft)) fs.rmSync(draft);

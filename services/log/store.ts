@@ -10,7 +10,7 @@ import type { RunStatus } from "../../src/projections/status.js";
 import type { TaskCounts } from "../../src/projections/task-counts.js";
 import type { RunState } from "../../src/state/state.js";
 import { listIfThere } from "../system/durable.js";
-import { skim } from "./lines.js";
+import { readUncheckedEvents } from "./lines.js";
 
 export interface RunFiles {
   id: string;
@@ -21,7 +21,7 @@ export interface RunFiles {
   records: string;
 }
 
-export function filesIn(folder: string, id: string): RunFiles {
+export function locateRunFiles(folder: string, id: string): RunFiles {
   const inside = (name: string): string => path.join(folder, name);
   return { id, folder, log: inside("events.jsonl"), blobs: inside("blobs"), records: inside("tasks.json") };
 }
@@ -59,7 +59,7 @@ export class RunStore {
         `"${id}" is no run id. Use up to 64 lower-case letters, digits, - and _, starting with a letter or digit.`,
       );
     }
-    return filesIn(path.join(this.folder, "runs", id), id);
+    return locateRunFiles(path.join(this.folder, "runs", id), id);
   }
 
   has(id: string): boolean {
@@ -104,7 +104,7 @@ export class RunStore {
     try {
       let plan = "";
       // A fork begins with another run's events, and dates from the first of its own.
-      for (const { run, at, data } of skim(log)) {
+      for (const { run, at, data } of readUncheckedEvents(log)) {
         if ("source" in data) plan = data.source.file;
         if (run === id) return { id, plan, at, identity };
       }

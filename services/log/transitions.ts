@@ -16,7 +16,7 @@ export function* transitionsOf(events: Iterable<Event>, state?: RunState): Gener
 }
 
 /** Goes through all the transitions, and returns the last. */
-export function lastOf(transitions: Iterable<Transition>, visit?: (transition: Transition) => void): Transition {
+export function foldToLast(transitions: Iterable<Transition>, visit?: (transition: Transition) => void): Transition {
   let last: Transition | undefined;
   for (last of transitions) visit?.(last);
   return present(last, "the last event");

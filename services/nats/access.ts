@@ -32,7 +32,7 @@ const credentialsSchema = z.strictObject({
 });
 export type Credentials = z.infer<typeof credentialsSchema>;
 
-export function serversOf({ nats }: Pick<Access, "nats">): URL[] {
+export function parseServerUrls({ nats }: Pick<Access, "nats">): URL[] {
   return nats.split(",").map((written) => {
     const text = written.includes("://") ? written.trim() : `nats://${written.trim()}`;
     if (text.includes("@"))
@@ -44,7 +44,7 @@ export function serversOf({ nats }: Pick<Access, "nats">): URL[] {
 }
 
 /** Returns the absolute path of a file that a flag names, after checking that it can be read. */
-function readableFile(flag: string, file: string | undefined, cwd: string): string | undefined {
+function requireReadableFile(flag: string, file: string | undefined, cwd: string): string | undefined {
   if (file === undefined) return undefined;
   try {
     const resolved = path.resolve(cwd, file);
@@ -55,23 +55,27 @@ function readableFile(flag: string, file: string | undefined, cwd: string): stri
   }
 }
 
-export function tlsFilesFrom(
+export function resolveTlsFiles(
   { tlsCa, tlsCert, tlsKey }: Partial<Access>,
   cwd: string,
 ): Pick<Access, `tls${"Ca" | "Cert" | "Key"}`> {
   if ((tlsCert === undefined) !== (tlsKey === undefined))
     throw new BadInput("--tls-cert and --tls-key go together. Give both.");
   return {
-    tlsCa: readableFile("--tls-ca", tlsCa, cwd),
-    tlsCert: readableFile("--tls-cert", tlsCert, cwd),
-    tlsKey: readableFile("--tls-key", tlsKey, cwd),
+    tlsCa: requireReadableFile("--tls-ca", tlsCa, cwd),
+    tlsCert: requireReadableFile("--tls-cert", tlsCert, cwd),
+    tlsKey: requireReadableFile("--tls-key", tlsKey, cwd),
   };
 }
 
 /** Checks the flags, and makes their paths absolute. */
-export function accessFrom(flags: Access, cwd: string): Access {
-  const nats = serversOf(flags).join(",");
-  return { nats, credentials: readableFile("--credentials", flags.credentials, cwd), ...tlsFilesFrom(flags, cwd) };
+export function resolveAccess(flags: Access, cwd: string): Access {
+  const nats = parseServerUrls(flags).join(",");
+  return {
+    nats,
+    credentials: requireReadableFile("--credentials", flags.credentials, cwd),
+    ...resolveTlsFiles(flags, cwd),
+  };
 }
 
 export function readCredentials(file: string | undefined): Credentials {

@@ -12,13 +12,13 @@ const HEADER_ROOM = 1024;
 /** A large request gets more time, or each repeat of it would run out of time as well. */
 const SLOWEST_BYTES_PER_MS = 200;
 
-export type Party = Role | "orchestrator";
+export type ClusterRole = Role | "orchestrator";
 
 /** Returns the subject prefix for a role's replies. nats.conf lets no worker listen on another role's. */
-export const inboxOf = (party: Party): string => `${PREFIX}.inbox.${party}`;
+export const getInboxPrefix = (role: ClusterRole): string => `${PREFIX}.inbox.${role}`;
 
 /** Returns the only role that nats.conf allows to send requests on a subject. */
-function askerOf(subject: string): Party {
+function findAllowedSender(subject: string): ClusterRole {
   const [topic, role] = subject.split(".");
   return topic !== "work" && (role === "executor" || role === "auditor") ? role : "orchestrator";
 }
@@ -51,12 +51,12 @@ export class NatsBus implements Bus {
     readonly group: string,
   ) {}
 
-  #storeFor(subject: string): Blobs {
+  #chooseStore(subject: string): Blobs {
     return this.stores[subject.split(".")[1] === "executor" ? "executor" : "auditor"];
   }
 
   async request(subject: string, message: unknown, timeoutMs: number): Promise<unknown> {
-    const blobs = this.#storeFor(subject);
+    const blobs = this.#chooseStore(subject);
     try {
       const json = JSON.stringify(message ?? null);
       const { data, headers } = await pack(this.connection, blobs, json);
@@ -72,8 +72,8 @@ export class NatsBus implements Bus {
   }
 
   serve(subject: string, handler: (message: unknown) => unknown): () => void {
-    const blobs = this.#storeFor(subject);
-    const inbox = `${inboxOf(askerOf(subject))}.`;
+    const blobs = this.#chooseStore(subject);
+    const inbox = `${getInboxPrefix(findAllowedSender(subject))}.`;
     const answer = async (message: Msg): Promise<void> => {
       try {
         const value = await handler(JSON.parse(await unpack(blobs, message)));

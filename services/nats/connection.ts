@@ -6,8 +6,8 @@ import { type ConnectionOptions, Events, type NatsConnection, connect, credsAuth
 import { CannotGoOn, codeOf, messageOf } from "../../src/base/errors.js";
 import type { Role } from "../../src/protocol/messages.js";
 import type { Bus } from "../bus/bus.js";
-import { type Access, type Login, readCredentials, serversOf } from "./access.js";
-import { NatsBus, type Party, inboxOf } from "./bus.js";
+import { type Access, type Login, parseServerUrls, readCredentials } from "./access.js";
+import { type ClusterRole, NatsBus, getInboxPrefix } from "./bus.js";
 import { ObjectBlobs } from "./object-blobs.js";
 
 export interface Connection {
@@ -31,41 +31,41 @@ export interface ConnectionSettings {
 
 export async function openConnection(
   access: Access,
-  party: Party,
+  role: ClusterRole,
   { replicas, say }: ConnectionSettings = {},
 ): Promise<Connection> {
   const host = os.hostname().replace(/\..*|[^\w-]/g, "");
-  const name = `${party}-${host}-${randomBytes(3).toString("hex")}`;
+  const name = `${role}-${host}-${randomBytes(3).toString("hex")}`;
   const { stores: storeLogins = {}, ...login } = readCredentials(access.credentials);
-  const nats = await dial(access, login, { name, inboxPrefix: inboxOf(party) });
+  const nats = await connectToServer(access, login, { name, inboxPrefix: getInboxPrefix(role) });
   const copies = replicas ?? (nats.info?.cluster ? 3 : 1);
   const others = new Map<Role, NatsConnection>();
 
-  function storeOf(role: Role): ObjectBlobs {
+  function openStore(role: Role): ObjectBlobs {
     const own = storeLogins[role];
     const reach = async (): Promise<NatsConnection> => {
       if (!own || nats.isClosed()) return nats;
-      const other = others.get(role) ?? (await dial(access, own, { name }).catch(unlessRefused));
+      const other = others.get(role) ?? (await connectToServer(access, own, { name }).catch(rethrowIfRefused));
       if (others.has(role) && others.get(role) !== other) await other.close();
       else others.set(role, other);
       return others.get(role) ?? other;
     };
     return new ObjectBlobs(reach, `countersign-${role}`, copies);
   }
-  const stores = { executor: storeOf("executor"), auditor: storeOf("auditor") };
+  const stores = { executor: openStore("executor"), auditor: openStore("auditor") };
   let fail: Connection["break"] = () => {};
   const broken = new Promise<never>((_, reject) => (fail = reject));
   broken.catch(() => {});
-  const refused = (cause: string): void =>
-    fail(new CannotGoOn(`The server ${cause}. Check that --credentials names the file of an ${party}.`));
-  void watch(nats, refused, say);
+  const createRefusal = (cause: string): void =>
+    fail(new CannotGoOn(`The server ${cause}. Check that --credentials names the file of an ${role}.`));
+  void watch(nats, createRefusal, say);
 
   return {
     name,
     nats,
     // An orchestrator shares its subjects with no other, so that a frozen one does not get half of its successor's
     // requests.
-    bus: new NatsBus(nats, stores, party === "orchestrator" ? name : party),
+    bus: new NatsBus(nats, stores, role === "orchestrator" ? name : role),
     stores,
     replicas: copies,
     broken,
@@ -79,13 +79,13 @@ export async function openConnection(
 class NoServer extends CannotGoOn {}
 
 /** If the server is only unreachable, and has not refused the login, the connection is tried again. */
-function unlessRefused(error: unknown): never {
+function rethrowIfRefused(error: unknown): never {
   throw error instanceof NoServer ? new Error(error.message) : error;
 }
 
-async function dial(access: Access, login: Login, own: ConnectionOptions): Promise<NatsConnection> {
+async function connectToServer(access: Access, login: Login, own: ConnectionOptions): Promise<NatsConnection> {
   const { nats, tlsCa: caFile, tlsCert: certFile, tlsKey: keyFile } = access;
-  const servers = serversOf(access);
+  const servers = parseServerUrls(access);
   // The client checks a certificate against "localhost" when it is given an IP address.
   const checkServerIdentity = (_: string, certificate: tls.PeerCertificate): Error | undefined => {
     const faults = servers.map(({ hostname }) => tls.checkServerIdentity(hostname.replace(/[[\]]/g, ""), certificate));
@@ -136,15 +136,15 @@ async function dial(access: Access, login: Login, own: ConnectionOptions): Promi
  */
 async function watch(
   nats: NatsConnection,
-  refused: (cause: string) => void,
+  createRefusal: (cause: string) => void,
   say?: (line: string) => void,
 ): Promise<void> {
-  void nats.closed().then((error) => error && refused(`closed the connection: ${error.message}`));
+  void nats.closed().then((error) => error && createRefusal(`closed the connection: ${error.message}`));
   for await (const { type, permissionContext: denied } of nats.status()) {
     if (type === Events.Disconnect) say?.("lost the server; trying again");
     if (type === Events.Reconnect) say?.(`connected to ${nats.getServer()}`);
     // The right to answer a request ends with the connection that it came on, so that refusal is harmless.
     if (denied && !(denied.operation === "publish" && denied.subject.includes(".inbox.")))
-      refused(`denies this login the ${denied.operation} of ${denied.subject}`);
+      createRefusal(`denies this login the ${denied.operation} of ${denied.subject}`);
   }
 }

@@ -11,7 +11,7 @@ const NO_STREAM = 10059;
 export class Unreachable extends CannotGoOn {}
 
 /** Repeats a JetStream operation until it works. Errors of our own kinds are final. */
-export async function persist<T>(what: string, operation: () => Promise<T>): Promise<T> {
+export async function retryJetStream<T>(what: string, operation: () => Promise<T>): Promise<T> {
   for (let waitedMs = 0; ;) {
     const started = performance.now();
     try {
@@ -28,7 +28,7 @@ export async function persist<T>(what: string, operation: () => Promise<T>): Pro
 }
 
 /** Returns the code of an error that JetStream answered with. */
-export function jetStreamCode(error: unknown): number | undefined {
+export function getJetStreamCode(error: unknown): number | undefined {
   return error instanceof NatsError ? error.api_error?.err_code : undefined;
 }
 
@@ -45,7 +45,7 @@ export async function ensureStream(
 ): Promise<void> {
   const { streams } = await connection.jetstreamManager({ checkAPI: false });
   await streams.info(config.name).catch((error: unknown) => {
-    if (jetStreamCode(error) !== NO_STREAM) throw error;
+    if (getJetStreamCode(error) !== NO_STREAM) throw error;
     return streams.add(config);
   });
 }

@@ -5,8 +5,8 @@ import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.
 import { NoAnswer } from "../bus/bus.js";
 import { askPatiently } from "../bus/patient.js";
 import type { RunFiles } from "../log/store.js";
+import { gitDirOf, listLiveOrchestrators } from "./cluster-files.js";
 import { openConnection } from "./connection.js";
-import { gitDirOf, liveOrchestrators } from "./folder.js";
 import { CLUSTER_SUBJECTS, type LeaderRequest, UNSURE, membersReplySchema } from "./protocol.js";
 
 /** This is longer than a restart of the server and the election that follows it. */
@@ -20,7 +20,7 @@ export type Ask = (request: LeaderRequest, options?: { patienceMs?: number; sign
 
 export async function withLeaderClient<T>(gitDir: string, use: (ask: Ask) => Promise<T>): Promise<T> {
   const gone = new NoLeader(`The cluster has no orchestrator left. ${CURE}`);
-  const [orchestrator] = liveOrchestrators(gitDir);
+  const [orchestrator] = listLiveOrchestrators(gitDir);
   if (!orchestrator) throw gone;
   const connection = await openConnection(orchestrator.access, "orchestrator").catch((error: unknown) => {
     throw error instanceof CannotGoOn ? new NoLeader(`${error.message}\n${CURE}`) : error;
@@ -29,7 +29,7 @@ export async function withLeaderClient<T>(gitDir: string, use: (ask: Ask) => Pro
     return await use((request, { patienceMs = PATIENCE_MS, signal } = {}) => {
       const meanwhile = (): void => {
         signal?.throwIfAborted();
-        if (liveOrchestrators(gitDir).length === 0) throw gone;
+        if (listLiveOrchestrators(gitDir).length === 0) throw gone;
       };
       return askPatiently(connection.bus, CLUSTER_SUBJECTS.leader, request, { patienceMs, meanwhile }).catch(
         (error) => {

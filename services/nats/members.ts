@@ -1,4 +1,4 @@
-import { liveOrchestrators } from "./folder.js";
+import { listLiveOrchestrators } from "./cluster-files.js";
 import { type Member, membersReplySchema } from "./protocol.js";
 
 export type { Member };
@@ -7,8 +7,8 @@ export type { Member };
  * Lists the cluster's processes on every machine, as its leader sees them. The list is empty if no leader answers
  * within `patienceMs`.
  */
-export async function clusterMembers(gitDir: string, patienceMs = 0): Promise<Member[]> {
-  if (liveOrchestrators(gitDir).length === 0) return [];
+export async function listClusterMembers(gitDir: string, patienceMs = 0): Promise<Member[]> {
+  if (listLiveOrchestrators(gitDir).length === 0) return [];
   const { NoLeader, withLeaderClient: atDesk } = await import("./leader-client.js");
   try {
     return membersReplySchema.parse(await atDesk(gitDir, (ask) => ask({ type: "members" }, { patienceMs }))).members;

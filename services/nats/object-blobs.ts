@@ -3,11 +3,11 @@ import { CannotGoOn } from "../../src/base/errors.js";
 import { sha256 } from "../../src/base/hash.js";
 import type { Blobs } from "../log/log.js";
 import { realClock } from "../system/clock.js";
-import { BUCKET, ensureStream, persist } from "./jetstream.js";
+import { BUCKET, ensureStream, retryJetStream } from "./jetstream.js";
 
 const KEEP_MS = 60 * 60_000;
 /** Limits the time of a transfer, because a download would hang for ever if its server died. */
-const transferMs = (bytes: number): number => 3000 + Math.ceil(bytes / 100);
+const computeTransferTimeout = (bytes: number): number => 3000 + Math.ceil(bytes / 100);
 
 /**
  * Holds blobs that travel between machines, in a NATS object store. They expire there, and the lasting copy is in the
@@ -32,7 +32,7 @@ export class ObjectBlobs implements Blobs {
   }
 
   #use<T>(what: string, operation: (store: ObjectStore) => Promise<T>): Promise<T> {
-    return persist(`${what} the object store ${this.bucket}`, async () => {
+    return retryJetStream(`${what} the object store ${this.bucket}`, async () => {
       this.#store ??= this.#bind();
       try {
         return await operation(await this.#store);
@@ -55,7 +55,7 @@ export class ObjectBlobs implements Blobs {
       const known = await store.info(name);
       if (known && !known.deleted && Date.now() - Date.parse(known.mtime) < KEEP_MS / 2) return;
       const bytes = Buffer.from(content);
-      await store.putBlob({ name }, bytes, { timeout: transferMs(bytes.length) });
+      await store.putBlob({ name }, bytes, { timeout: computeTransferTimeout(bytes.length) });
     });
     return name;
   }
@@ -65,7 +65,9 @@ export class ObjectBlobs implements Blobs {
       const known = await store.info(name);
       if (!known) return null;
       return new Promise<Uint8Array | null>((resolve, reject) => {
-        const cancel = realClock.after(transferMs(known.size), () => reject(new Error("the download stalled")));
+        const cancel = realClock.after(computeTransferTimeout(known.size), () =>
+          reject(new Error("the download stalled")),
+        );
         void store.getBlob(name).then(resolve, reject).finally(cancel);
       });
     });

@@ -7,7 +7,7 @@ import { type Sealed, type Tip, unseal } from "../../src/events/chain.js";
 import { logText } from "../log/file-log.js";
 import type { Blobs, Log } from "../log/log.js";
 import { type PackedMessage, pack, unpack } from "./bus.js";
-import { ensureStream, jetStreamCode, persist } from "./jetstream.js";
+import { ensureStream, getJetStreamCode, retryJetStream } from "./jetstream.js";
 
 const STREAM = "COUNTERSIGN_LOG";
 const WRITER_HEADER = "Countersign-Writer";
@@ -34,7 +34,7 @@ export class StreamWriter {
     readonly connection: NatsConnection,
     readonly blobs: Blobs,
     readonly run: string,
-    readonly requireTitle: () => void,
+    readonly requireOwnership: () => void,
   ) {
     this.#jetStream = connection.jetstream({ timeout: 2000 });
     this.#subject = `countersign.log.${run}`;
@@ -48,11 +48,11 @@ export class StreamWriter {
     connection: NatsConnection,
     blobs: Blobs,
     run: string,
-    requireTitle: () => void,
+    requireOwnership: () => void,
   ): Promise<StreamWriter> {
-    const writer = new StreamWriter(connection, blobs, run, requireTitle);
-    await persist(`take over the log of ${run}`, async () => {
-      const last = await writer.#last();
+    const writer = new StreamWriter(connection, blobs, run, requireOwnership);
+    await retryJetStream(`take over the log of ${run}`, async () => {
+      const last = await writer.#readLast();
       writer.#sequence = last?.seq ?? 0;
       if (last) writer.#inherited = { data: last.data, headers: last.header };
       await writer.#publish(writer.#inherited);
@@ -79,7 +79,7 @@ export class StreamWriter {
     return {
       append: async (batch) => {
         const parcel = await pack(this.connection, this.blobs, logText(batch));
-        await persist(`append to the log of ${this.run}`, () => this.#append(parcel));
+        await retryJetStream(`append to the log of ${this.run}`, () => this.#append(parcel));
         await file.append(batch);
       },
     };
@@ -89,9 +89,9 @@ export class StreamWriter {
     try {
       await this.#publish(parcel);
     } catch (error) {
-      if (jetStreamCode(error) !== WRONG_LAST_SEQUENCE) throw error;
+      if (getJetStreamCode(error) !== WRONG_LAST_SEQUENCE) throw error;
       // An earlier try may have got through, and only its acknowledgement was lost.
-      const last = await this.#last();
+      const last = await this.#readLast();
       if (last?.header.get(WRITER_HEADER) !== this.#id)
         throw new Fenced(`Another orchestrator has taken the run ${this.run}.`);
       if (last.seq === this.#sequence) throw error;
@@ -101,7 +101,7 @@ export class StreamWriter {
 
   // The message has no id, because with one the server would report a stale writer's repeat as a success.
   async #publish(parcel: PackedMessage): Promise<void> {
-    this.requireTitle();
+    this.requireOwnership();
     const own = headers();
     for (const [name, [value = ""]] of parcel.headers ?? []) if (!name.startsWith("Nats-")) own.set(name, value);
     own.set(WRITER_HEADER, this.#id);
@@ -109,10 +109,10 @@ export class StreamWriter {
     this.#sequence = (await this.#jetStream.publish(this.#subject, parcel.data, { headers: own, expect })).seq;
   }
 
-  async #last(): Promise<StoredMsg | undefined> {
+  async #readLast(): Promise<StoredMsg | undefined> {
     const { streams } = await this.connection.jetstreamManager({ checkAPI: false, timeout: 2000 });
     return streams.getMessage(STREAM, { last_by_subj: this.#subject }).catch((error: unknown) => {
-      if (jetStreamCode(error) === NO_MESSAGE) return undefined;
+      if (getJetStreamCode(error) === NO_MESSAGE) return undefined;
       throw error;
     });
   }

@@ -16,9 +16,9 @@ import {
   describeDecision,
   openForDecision,
 } from "./decisions/record-decision.js";
-import { sendDecision, whoDecides } from "./decisions/send-decision.js";
+import { identifyPerson, sendDecision } from "./decisions/send-decision.js";
 import { type RunOptions, ignoreNotice } from "./options.js";
-import { latestRunOf } from "./running/earlier-run.js";
+import { findLatestRunOfPlan } from "./running/earlier-run.js";
 
 export interface AmendOptions extends RunOptions {
   plan: string;
@@ -37,8 +37,8 @@ export interface AmendResult {
 /** Opens the plan file's own run if it has one, because the latest run may belong to another plan. */
 async function openRunOfPlan(cwd: string, file: string): Promise<DecisionTarget | undefined> {
   const repository = await openRepository(cwd);
-  const own = await latestRunOf(repository, file);
-  return own && { repository, ...own, by: await whoDecides(repository) };
+  const own = await findLatestRunOfPlan(repository, file);
+  return own && { repository, ...own, by: await identifyPerson(repository) };
 }
 
 /** Compares a plan with the run's, and applies the differences. */

@@ -5,7 +5,7 @@ import { type TaskState, namedTask } from "../../src/state/state.js";
 import { collectArtifacts } from "../checkouts/artifacts.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { learnSecrets } from "../secrets/load.js";
-import { changeAt, uncommittedChange } from "./decisions/manual-work.js";
+import { commitChangeAt, commitWorkingChange } from "./decisions/manual-work.js";
 import {
   type DecisionTarget,
   type RecordedDecision,
@@ -49,8 +49,8 @@ async function collectManualWork(
   await learnSecrets(state.settings, root);
   const artifacts = await collectArtifacts(git, task.spec.artifacts, new FileBlobs(files.blobs));
   if (artifacts !== undefined) say("taking the task's artifacts from your checkout");
-  if (from !== undefined) return { artifacts, change: await changeAt(git, state, task, from) };
-  const found = await uncommittedChange(git, state, task);
+  if (from !== undefined) return { artifacts, change: await commitChangeAt(git, state, task, from) };
+  const found = await commitWorkingChange(git, state, task);
   if (found) say(`taking from your checkout: ${some(found.paths)}`);
   else if (!task.spec.files && !task.spec.allow_empty) {
     say(

@@ -1,4 +1,4 @@
-import { isInCluster } from "../nats/folder.js";
+import { isInCluster } from "../nats/cluster-files.js";
 import { driveRun } from "../runs/drive.js";
 import { type RecordedDecision, describeDecision, openForDecision } from "./decisions/record-decision.js";
 import { sendDecision } from "./decisions/send-decision.js";

@@ -1,9 +1,9 @@
 import os from "node:os";
-import { readCluster, urlOf } from "../cluster/local/record.js";
+import { formatClusterUrl, readCluster } from "../cluster/local/record.js";
 import { credentialsFolder } from "../cluster/local/servers.js";
 import { openRepository } from "../git/repository.js";
-import { liveOrchestrators } from "../nats/folder.js";
-import { clusterMembers } from "../nats/members.js";
+import { listLiveOrchestrators } from "../nats/cluster-files.js";
+import { listClusterMembers } from "../nats/members.js";
 import type { Member } from "../nats/protocol.js";
 import { isAlive } from "../system/identity.js";
 import type { OperationOptions } from "./options.js";
@@ -31,12 +31,12 @@ export async function getClusterStatus({ cwd }: OperationOptions): Promise<Clust
   const record = readCluster(gitDir);
   const alive = record?.processes.filter(isAlive) ?? [];
   const local = alive.length > 0 ? record : undefined;
-  const members = await clusterMembers(gitDir, LEADER_WITHIN_MS);
+  const members = await listClusterMembers(gitDir, LEADER_WITHIN_MS);
   const findMember = ({ pid, role }: ClusterProcess): Member | undefined =>
     members.find((member) => member.pid === pid && member.role === role && member.host === os.hostname());
   const own = alive.map(findMember);
   return {
-    url: local ? urlOf(local) : (liveOrchestrators(gitDir)[0]?.access.nats ?? null),
+    url: local ? formatClusterUrl(local) : (listLiveOrchestrators(gitDir)[0]?.access.nats ?? null),
     credentials: local && credentialsFolder(gitDir),
     processes: alive.map(({ name, role, pid }, index) => ({ ...own[index], name, role, pid })),
     joined: members.filter((member) => !own.includes(member)),

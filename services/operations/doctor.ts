@@ -8,7 +8,7 @@ import { displayName } from "../config/user-files.js";
 import { type Repository, findRepository } from "../git/repository.js";
 import { gatherExtras } from "../inputs/extras.js";
 import { settingsOf } from "../inputs/settings.js";
-import { liveOrchestrators } from "../nats/folder.js";
+import { listLiveOrchestrators } from "../nats/cluster-files.js";
 import { sandboxAvailability } from "../sandbox/availability.js";
 import { maskDeep } from "../secrets/known.js";
 import { unsetSecrets } from "../secrets/load.js";
@@ -117,6 +117,6 @@ async function checkServer(repository?: Repository): Promise<DoctorCheck> {
       message: `${file} says: ${text}`,
       cure: "A cluster needs nats-server 2.9 or later. Install that.",
     };
-  const up = repository && liveOrchestrators(repository.gitDir).length > 0;
+  const up = repository && listLiveOrchestrators(repository.gitDir).length > 0;
   return ok(name, `${text}${up ? "; this repository's cluster is up" : ""}`);
 }

@@ -9,7 +9,7 @@ import { resolveCommit } from "../git/repository.js";
 import { readPlanSource } from "../inputs/plan-files.js";
 import { pinnedSource } from "../inputs/plan-place.js";
 import { rereadInputs } from "../inputs/reread.js";
-import { whoDecides } from "./decisions/send-decision.js";
+import { identifyPerson } from "./decisions/send-decision.js";
 import { type Past, createFork, readPast } from "./forks/create-fork.js";
 import { type RunOptions, ignoreNotice, resolveOption } from "./options.js";
 import { openRun } from "./records/open.js";
@@ -33,7 +33,7 @@ export async function forkRun(options: ForkOptions): Promise<{ view: RunView; st
   const past = readPast(files, at);
   const onto = options.onto === undefined ? undefined : await readNewBase(git, options.onto);
   const changes = await readChanges(options, root, past);
-  const by = await whoDecides(repository);
+  const by = await identifyPerson(repository);
   const state = await createFork({ git, store, id, past, onto, by, now: Date.now(), ...changes });
   return { view: runView(state, store.files(id).log), state };
 }

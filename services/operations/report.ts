@@ -5,7 +5,7 @@ import { type RunView, runView } from "../../src/projections/status.js";
 import { Timeline } from "../../src/projections/timeline.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { readEvents } from "../log/read.js";
-import { lastOf, transitionsOf } from "../log/transitions.js";
+import { foldToLast, transitionsOf } from "../log/transitions.js";
 import type { RecordOptions } from "./options.js";
 import { openRecord } from "./records/open.js";
 
@@ -20,7 +20,7 @@ export interface ReportResult {
 export async function getReport(options: RecordOptions): Promise<ReportResult> {
   const { files, source } = await openRecord(options);
   const timeline = new Timeline();
-  const { after: state, event } = lastOf(transitionsOf(readEvents(files.log)), (one) => timeline.add(one));
+  const { after: state, event } = foldToLast(transitionsOf(readEvents(files.log)), (one) => timeline.add(one));
   const blobs = new FileBlobs(files.blobs);
   const read = (name: string): Promise<string> => blobs.get(name).then(String, () => "(its output is lost)");
   const facts = await reportFacts(state, timeline.spans, Date.parse(event.at), read);

@@ -13,7 +13,7 @@ export interface ResumeOptions extends RunOptions, DriveOptions {
 }
 
 /** Goes on with a run from its log, until it ends or waits. */
-export async function resumeRun(options: ResumeOptions): Promise<DrivenRun> {
+export async function resumePlan(options: ResumeOptions): Promise<DrivenRun> {
   if (options.config !== undefined && !options.reload)
     throw new BadInput("resume reads --config only with --reload. Add that.");
   const { repository, files } = await openRun(options);

@@ -1,5 +1,5 @@
 import { namedTask } from "../../src/state/state.js";
-import { changeAt } from "./decisions/manual-work.js";
+import { commitChangeAt } from "./decisions/manual-work.js";
 import {
   type RecordedDecision,
   type WaitingTaskOptions,
@@ -16,7 +16,8 @@ export interface RetryOptions extends WaitingTaskOptions {
 export async function retryTask(options: RetryOptions): Promise<RecordedDecision> {
   const { repository, files, state, by } = await openForDecision(options);
   const task = namedTask(state, options.task);
-  const change = options.from === undefined ? undefined : await changeAt(repository.git, state, task, options.from);
+  const change =
+    options.from === undefined ? undefined : await commitChangeAt(repository.git, state, task, options.from);
   const from = change && { change, artifacts: task.attempt?.artifacts };
   return submitDecision(files, { kind: "retry", by, task: options.task, seen: options.seen, note: options.note, from });
 }

@@ -11,7 +11,7 @@ import { type PlanSource, readPlanSource } from "../inputs/plan-files.js";
 import { startOfLog } from "../log/read.js";
 import { type RunFiles, RunStore } from "../log/store.js";
 import { createRun } from "../runs/create.js";
-import { checkLedgerFile } from "../runs/derived.js";
+import { checkLedgerFile } from "../runs/derived-files.js";
 import { ignoreNotice, resolveOption } from "./options.js";
 import { checkApprovals, decideInAdvance } from "./running/approvals.js";
 import {
@@ -21,7 +21,7 @@ import {
   driveUntilStopped,
   requireCluster,
 } from "./running/drive.js";
-import { earlierRun, notApplied } from "./running/earlier-run.js";
+import { findEarlierRun, listIgnoredFlags } from "./running/earlier-run.js";
 import { widenRun } from "./running/widen-run.js";
 
 export interface RunPlanOptions extends DriveOptions, Flags {
@@ -47,13 +47,13 @@ export async function runPlan(options: RunPlanOptions): Promise<DrivenRun> {
   if (options.cluster) requireCluster(repository.gitDir);
   const flags = flagsSchema.parse({ ...options, ledger: resolveOption(cwd, options.ledger) });
 
-  const earlier = options.new ? undefined : await earlierRun(repository, source, options.id);
+  const earlier = options.new ? undefined : await findEarlierRun(repository, source, options.id);
   const { files, confirmed } = earlier
     ? { ...earlier, confirmed: false }
     : await startNewRun(options, repository, source, flags);
   const feedEvents = createEventFeed(options, files, earlier ? undefined : startOfLog());
   if (earlier) {
-    for (const warning of notApplied(earlier.state, flags, options)) say(`warning: ${warning}`);
+    for (const warning of listIgnoredFlags(earlier.state, flags, options)) say(`warning: ${warning}`);
     checkApprovals(earlier.state.written, approve);
     if (flags.only) await widenRun(repository, files, flags.only);
   }

@@ -43,7 +43,7 @@ async function describeRun(entry: IndexEntry, files: RunFiles): Promise<ListedRu
   const about = { run: entry.id, plan: entry.plan, started: entry.at };
   try {
     const { live, status, tasks, usage } = await refreshSummary(entry, files.log);
-    const driven = live && (await import("../nats/folder.js")).isDriven(files);
+    const driven = live && (await import("../nats/cluster-files.js")).isDriven(files);
     return { ...about, status, driven, tasks, usage };
   } catch (error) {
     return { ...about, status: "damaged", error: messageOf(error) };

@@ -6,8 +6,8 @@ import { Git } from "../git/git.js";
 import { type Repository, findRepository, openRepository, requireRecentGit } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { RunStore } from "../log/store.js";
-import { type Access, accessFrom } from "../nats/access.js";
-import type { Party } from "../nats/bus.js";
+import { type Access, resolveAccess } from "../nats/access.js";
+import type { ClusterRole } from "../nats/bus.js";
 import { type Connection, openConnection } from "../nats/connection.js";
 import { type Workspace, openLocalWorkspace } from "../worker/workspace.js";
 import { type OperationOptions, ignoreNotice } from "./options.js";
@@ -15,7 +15,7 @@ import { type OperationOptions, ignoreNotice } from "./options.js";
 const DEFAULT_SLOTS = { executor: 4, auditor: 16 };
 
 export interface ServeOptions extends OperationOptions, Access {
-  role: Party;
+  role: ClusterRole;
   slots?: number;
   replicas?: number;
   beside?: boolean;
@@ -28,11 +28,11 @@ export interface ServeOptions extends OperationOptions, Access {
 }
 
 /** Runs one role against a NATS server, until it is told to stop. */
-export async function serveRole(options: ServeOptions): Promise<{ name: string; role: Party; stopped: true }> {
+export async function serveRole(options: ServeOptions): Promise<{ name: string; role: ClusterRole; stopped: true }> {
   const { cwd, role, onNotice: say = ignoreNotice } = options;
   const misplaced = role === "orchestrator" ? "slots" : "replicas";
   if (options[misplaced] !== undefined) throw new BadInput(`--${misplaced} is not for an ${role}. Drop it.`);
-  const access = accessFrom(options, cwd);
+  const access = resolveAccess(options, cwd);
   const repository = role === "orchestrator" || options.beside ? await openRepository(cwd) : undefined;
   const serverKey = repository && readCluster(repository.gitDir)?.tls.tlsKey;
   for (const secret of [access.credentials, access.tlsKey, serverKey]) if (secret) hideFromChildren(secret);
@@ -102,5 +102,5 @@ async function useMirroredWorkspaces(
     if (!told) onNotice?.("waiting for an orchestrator");
     told = true;
   });
-  return (run) => mirror.siteOf(run);
+  return (run) => mirror.getWorkspace(run);
 }

@@ -6,7 +6,7 @@ import { openRecord } from "./records/open.js";
 /** Only a run of this repository uses a snapshot. One that came with a file is not trusted, and none is written there. */
 async function readStatus(log: string, own: boolean): Promise<StatusSummary> {
   const snapshot = own ? readSnapshot(log) : undefined;
-  if (snapshot?.current) return snapshot.standing;
+  if (snapshot?.current) return snapshot.summary;
   const { foldFrom, keepSnapshot, summariseStatus } = await import("../runs/status.js");
   const folded = foldFrom(log, snapshot);
   if (own) keepSnapshot(log, folded);
@@ -17,7 +17,7 @@ async function readStatus(log: string, own: boolean): Promise<StatusSummary> {
 export async function getStatus(options: RecordOptions): Promise<{ view: RunView; text: string }> {
   const { files, source } = await openRecord(options);
   const { live, view, text } = await readStatus(files.log, options.log === undefined);
-  if (live && !(await import("../nats/folder.js")).isDriven(files))
+  if (live && !(await import("../nats/cluster-files.js")).isDriven(files))
     options.onNotice?.("No process is driving this run, so it stands still until it is resumed.");
   return { view: { ...view, log: source }, text };
 }

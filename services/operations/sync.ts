@@ -23,7 +23,7 @@ import { FileBlobs } from "../log/file-blobs.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
 import { writeDurably } from "../system/durable.js";
-import { sendDecision, whoDecides } from "./decisions/send-decision.js";
+import { identifyPerson, sendDecision } from "./decisions/send-decision.js";
 import type { RunOptions } from "./options.js";
 import { openRun } from "./records/open.js";
 
@@ -69,23 +69,23 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
   const gather = (plan: PlanSource): Promise<RunInputs> =>
     gatherInputs(plan, { root: repository.root, config, flags, agentOptional: true });
   const before = await gather(current);
-  const { edits, done, amended } = writeBack(before.read, outcomesOf(state, before.plan), {
+  const { edits, done, amended } = writeBack(before.read, collectOutcomes(state, before.plan), {
     run: state.run,
-    date: today(),
+    date: formatToday(),
   });
   const rewrites = Array.from(edits, ([file, own]): Rewrite => {
     const bytes = fs.readFileSync(file);
     return { file: path.resolve(file), before: bytes, after: applyEdits(bytes, own) };
   });
-  const marked = markedIn(before);
+  const marked = findMarkedTasks(before);
   const stale = tasksOf(state)
     .filter(({ id, phase, spec }) => phase !== "done" && spec.omitted === undefined && marked.has(id))
     .map(({ id }) => id);
   if (rewrites.length === 0) return { files: [], done, amended, stale };
 
-  const text = textAfter(current, rewrites);
+  const text = buildRewrittenText(current, rewrites);
   const after = await gather({ file: current.file, text });
-  requireFaithful(before, after, done);
+  requireSameTasks(before, after, done);
   const blob = await new FileBlobs(files.blobs).put(text);
   const pin = {
     source: { ...source, file: current.file, blob },
@@ -94,18 +94,18 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
     written: state.accepted.map(({ seq }) => seq),
   };
   await withRewritten(rewrites, async () =>
-    sendDecision(files, { kind: "pin", by: await whoDecides(repository), ...pin }),
+    sendDecision(files, { kind: "pin", by: await identifyPerson(repository), ...pin }),
   );
   return { files: rewrites.map(({ file }) => displayName(file, cwd)), done, amended, stale };
 }
 
 /** Returns today's date in the local time zone. */
-function today(): string {
+function formatToday(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-function outcomesOf(state: RunState, written: Plan): Map<string, ItemOutcome> {
+function collectOutcomes(state: RunState, written: Plan): Map<string, ItemOutcome> {
   const planned = new Map(written.tasks.map((task) => [task.id, task]));
   const wanted = new Map(planned);
   for (const { task, suggestion } of state.accepted) {
@@ -124,7 +124,7 @@ function outcomesOf(state: RunState, written: Plan): Map<string, ItemOutcome> {
   );
 }
 
-function textAfter(source: PlanSource, rewrites: readonly Rewrite[]): string {
+function buildRewrittenText(source: PlanSource, rewrites: readonly Rewrite[]): string {
   const texts = new Map(rewrites.map(({ file, after }) => [file, decodeText(file, after)]));
   const bundle = bundleIn(source.text);
   if (!bundle) return texts.get(source.file) ?? source.text;
@@ -135,7 +135,7 @@ function textAfter(source: PlanSource, rewrites: readonly Rewrite[]): string {
   return bundleText({ ...bundle, files: Object.fromEntries(entries) });
 }
 
-function markedIn({ plan }: RunInputs): Set<string> {
+function findMarkedTasks({ plan }: RunInputs): Set<string> {
   return new Set(plan.tasks.filter(({ omitted }) => omitted === "done").map(({ id }) => id));
 }
 
@@ -143,12 +143,12 @@ function markedIn({ plan }: RunInputs): Set<string> {
  * Checks that the new text reads as the same tasks, with only the intended marks. A YAML anchor could copy a mark to
  * other tasks.
  */
-function requireFaithful(before: RunInputs, after: RunInputs, done: readonly string[]): void {
+function requireSameTasks(before: RunInputs, after: RunInputs, done: readonly string[]): void {
   const known = new Set(errorsIn(before.problems).map(({ message }) => message));
   const fresh = errorsIn(after.problems).filter(({ message }) => !known.has(message));
-  const asMeant = isDeepStrictEqual(markedIn(after), new Set([...markedIn(before), ...done]));
-  const ids = ({ plan, format }: RunInputs): string[] => [format, ...plan.tasks.map(({ id }) => id)];
-  if (fresh.length === 0 && asMeant && isDeepStrictEqual(ids(before), ids(after))) return;
+  const asMeant = isDeepStrictEqual(findMarkedTasks(after), new Set([...findMarkedTasks(before), ...done]));
+  const listIds = ({ plan, format }: RunInputs): string[] => [format, ...plan.tasks.map(({ id }) => id)];
+  if (fresh.length === 0 && asMeant && isDeepStrictEqual(listIds(before), listIds(after))) return;
   const cause = fresh.length > 0 ? `:\n${new Problems(fresh).message}\n` : ". ";
   throw new BadInput(
     `Nothing was written, because with the marks the plan would not read as the same tasks${cause}Mark them by hand, then amend.`,

@@ -1,12 +1,12 @@
 import { BadInput } from "../../src/base/errors.js";
 import type { RecordOptions } from "./options.js";
 import { openRecord } from "./records/open.js";
-import { configuredCollector } from "./traces/collector.js";
+import { findCollector } from "./traces/collector.js";
 import type { SentTrace } from "./traces/sent-trace.js";
 
 /** Sends a run to the OpenTelemetry collector that the environment names. */
 export async function traceRun(options: RecordOptions): Promise<SentTrace> {
-  const collector = configuredCollector();
+  const collector = findCollector();
   if (!collector) {
     throw new BadInput(
       "No collector is named, or OTEL_SDK_DISABLED or OTEL_TRACES_EXPORTER turns traces off. " +

@@ -39,7 +39,7 @@ const READINGS = 20;
 export async function verifyRun(options: RecordOptions): Promise<Verification> {
   const { files, openCommits } = await openRecord(options);
   const reader = await openBranchReader(await openCommits());
-  const reached = lastRecordedSeq(files);
+  const reached = readLastRecordedSeq(files);
   let tip = await reader.readTip(files.id);
   let folded = fold(files.log);
   for (let reading = 1; reading < READINGS; reading++) {
@@ -79,7 +79,7 @@ function fold(log: string): Folded {
 }
 
 /** Returns the last event that the task records have seen. They may have been deleted, so 0 proves nothing. */
-function lastRecordedSeq({ records }: RunFiles): number {
+function readLastRecordedSeq({ records }: RunFiles): number {
   try {
     return Number((JSON.parse(readIfThere(records) ?? "") as { seq?: unknown }).seq) || 0;
   } catch {

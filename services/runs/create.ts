@@ -108,9 +108,9 @@ async function findBase({ base, repository: { git } }: NewRun): Promise<Commit> 
 }
 
 async function warnOfUncommitted({ repository, inputs, flags, say }: NewRun): Promise<void> {
-  const own = (file: string): boolean =>
+  const isOwnFile = (file: string): boolean =>
     inputs.settings.rulebook.guarded.includes(file) || path.join(repository.root, file) === flags.ledger;
-  const paths = (await uncommittedPaths(repository.git)).filter((file) => !own(file));
+  const paths = (await uncommittedPaths(repository.git)).filter((file) => !isOwnFile(file));
   if (paths.length > 0)
     say(`warning: the run starts from HEAD, so uncommitted changes will not be in it: ${some(paths, 5)}`);
 }
@@ -129,7 +129,7 @@ async function checkBase(
   );
   const timeout = plan.tasks.find((task) => task.gate === gate)?.timeout ?? DEFAULT_TIMEOUT;
   const workspace = openLocalWorkspace(repository, new MemoryBlobs());
-  const refusal = ({ ending, evidence }: CommandResult, cure: string): BadInput =>
+  const createRefusal = ({ ending, evidence }: CommandResult, cure: string): BadInput =>
     new BadInput(
       `The ${evidence.kind} \`${evidence.command}\` ${howItEnded(ending)} on the base, before any change:\n${clip(ending.output, 8000).trimEnd()}\n${cure}`,
     );
@@ -139,7 +139,7 @@ async function checkBase(
     base,
     async (gateCheckout) => {
       if (gateCheckout.failedSetup)
-        throw refusal(
+        throw createRefusal(
           gateCheckout.failedSetup,
           "It runs in a clean checkout of the last commit. Mend it, then run again.",
         );
@@ -149,7 +149,7 @@ async function checkBase(
         plan.setup === undefined
           ? "It runs in a clean checkout: if it needs dependencies, give the plan a `setup`. "
           : "";
-      throw refusal(ran, `${missing}Mend it, or pass --allow-red if the plan is meant to turn it green.`);
+      throw createRefusal(ran, `${missing}Mend it, or pass --allow-red if the plan is meant to turn it green.`);
     },
   );
 }

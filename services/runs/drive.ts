@@ -10,9 +10,9 @@ import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
 import { realClock } from "../system/clock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
+import { serveDecisions } from "./decision-socket.js";
 import { holdRun } from "./hold.js";
-import { serveDecisions } from "./socket.js";
-import { goingOn, withOrchestrator } from "./with-orchestrator.js";
+import { createResumeInput, withOrchestrator } from "./with-orchestrator.js";
 
 export interface Drive {
   repository: Repository;
@@ -29,7 +29,7 @@ export async function driveRun({ repository, files, before, signal, onEvents, sa
   const held = holdRun(files);
   try {
     const { state, log } = held;
-    const first = isFinished(state) ? [] : [...((await before?.(state)) ?? []), goingOn(state)];
+    const first = isFinished(state) ? [] : [...((await before?.(state)) ?? []), createResumeInput(state)];
     const workspace = openLocalWorkspace(repository, new FileBlobs(files.blobs));
     const ports = { bus: new LocalBus(), clock: realClock };
     return await withOrchestrator(

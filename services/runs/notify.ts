@@ -9,7 +9,7 @@ import type { RunState } from "../../src/state/state.js";
 import { signal } from "../process/reap.js";
 import { maskDeep } from "../secrets/known.js";
 
-const OCCASIONS: Partial<Record<EventType, string>> = {
+const STATUS_BY_EVENT: Partial<Record<EventType, string>> = {
   "task.waiting": "waiting",
   "run.waiting": "waiting",
   "run.halted": "stopped",
@@ -17,8 +17,8 @@ const OCCASIONS: Partial<Record<EventType, string>> = {
 /** While this many notices are unsent, further notices about tasks are dropped. Those about the run are still sent. */
 const LONGEST_BACKLOG = 10;
 
-function noticeOf(event: Event, state: RunState): Record<string, string> | undefined {
-  const status = event.type === "run.finished" ? event.data.status : OCCASIONS[event.type];
+function buildNotice(event: Event, state: RunState): Record<string, string> | undefined {
+  const status = event.type === "run.finished" ? event.data.status : STATUS_BY_EVENT[event.type];
   if (status === undefined) return undefined;
   const { type, task } = event;
   const next =
@@ -69,7 +69,8 @@ export class Notifier {
     const { notify, file = "." } = state.settings;
     if (notify === undefined) return;
     for (const event of events) {
-      const notice = event.task !== undefined && this.#backlog >= LONGEST_BACKLOG ? undefined : noticeOf(event, state);
+      const notice =
+        event.task !== undefined && this.#backlog >= LONGEST_BACKLOG ? undefined : buildNotice(event, state);
       if (!notice) continue;
       this.#backlog++;
       this.#sent = this.#sent.then(async () => {

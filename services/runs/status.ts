@@ -36,5 +36,5 @@ export function summariseRun(log: string): RunSummary {
 
 export function keepSnapshot(log: string, { state, cursor }: Folded): void {
   if (cursor.offset < SNAPSHOT_FROM_BYTES) return;
-  writeSnapshot(log, { cursor, standing: summariseStatus(log, state), state: v8.serialize(state) });
+  writeSnapshot(log, { cursor, summary: summariseStatus(log, state), state: v8.serialize(state) });
 }

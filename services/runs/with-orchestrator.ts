@@ -9,7 +9,7 @@ import { ownWorkAt } from "../orchestrator/own-work.js";
 import { sandboxObstacle } from "../sandbox/availability.js";
 import { recoverWork } from "../worker/work.js";
 import type { Workspace } from "../worker/workspace.js";
-import { DerivedFiles } from "./derived.js";
+import { DerivedFiles } from "./derived-files.js";
 import { Notifier } from "./notify.js";
 
 /**
@@ -26,14 +26,14 @@ async function prepareTakeover(workspace: Workspace, state: RunState): Promise<v
 }
 
 /** Returns the input that makes a stopped run go on. */
-export function goingOn(state: RunState): Input {
+export function createResumeInput(state: RunState): Input {
   const fresh = state.phase === "running" && tasksOf(state).every(({ attempts }) => attempts === 0);
   if (fresh && state.validation.lostJobs === 0) return { type: "tick" };
   const { settings } = state;
   return { type: "resume", unsandboxed: settings.sandbox === "auto" ? sandboxObstacle(settings)?.cause : undefined };
 }
 
-export interface Stage extends Pick<OrchestratorPorts, "log" | "bus" | "clock" | "onEvents"> {
+export interface OrchestratorSetup extends Pick<OrchestratorPorts, "log" | "bus" | "clock" | "onEvents"> {
   workspace: Workspace;
   files: RunFiles;
   state: RunState;
@@ -44,10 +44,10 @@ export interface Stage extends Pick<OrchestratorPorts, "log" | "bus" | "clock" |
 
 /** Calls `use` with an orchestrator for a run that this process holds. */
 export async function withOrchestrator(
-  stage: Stage,
+  setup: OrchestratorSetup,
   use: (orchestrator: Orchestrator) => Promise<RunState>,
 ): Promise<RunState> {
-  const { workspace, files, state, first, say, log, bus, clock, onEvents } = stage;
+  const { workspace, files, state, first, say, log, bus, clock, onEvents } = setup;
   const derived = new DerivedFiles(files, state, say);
   const notifier = new Notifier(say);
   try {

@@ -8,8 +8,8 @@ import { taskDetail } from "../../src/projections/dashboard/detail.js";
 import { overviewOf } from "../../src/projections/dashboard/overview.js";
 import { type RunState, type TaskState, isLive, tasksOf } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
-import { isDriven } from "../nats/folder.js";
-import { clusterMembers } from "../nats/members.js";
+import { isDriven } from "../nats/cluster-files.js";
+import { listClusterMembers } from "../nats/members.js";
 import { EventHistory } from "./event-history.js";
 import type { Answers, Mark } from "./routes.js";
 import type { RunSource } from "./run-source.js";
@@ -26,7 +26,7 @@ const MARKS: Partial<Record<Event["type"], Mark["kind"]>> = {
   "task.waiting": "waiting",
 };
 
-export function taskByKey(state: RunState, key: string | null): TaskState | undefined {
+export function findTaskByKey(state: RunState, key: string | null): TaskState | undefined {
   return tasksOf(state).find(({ id }) => taskSlug(id) === key);
 }
 
@@ -49,7 +49,7 @@ export class Api {
     return history.catchUp();
   }
 
-  #wound(query: URLSearchParams): { events: Event[]; state: RunState } {
+  #readStateAt(query: URLSearchParams): { events: Event[]; state: RunState } {
     const history = this.history(query.get("run"));
     return { events: history.events, state: history.stateAt(query.has("at") ? Number(query.get("at")) : undefined) };
   }
@@ -69,7 +69,7 @@ export class Api {
       };
     },
     overview: (query) => {
-      const { events, state } = this.#wound(query);
+      const { events, state } = this.#readStateAt(query);
       const earlier = events.slice(Math.max(0, state.seq - RECENT_EVENTS), state.seq - 1);
       return overviewOf(state, present(events[state.seq - 1], "the event"), earlier);
     },
@@ -85,8 +85,8 @@ export class Api {
       };
     },
     task: (query) => {
-      const { events, state } = this.#wound(query);
-      const task = taskByKey(state, query.get("task"));
+      const { events, state } = this.#readStateAt(query);
+      const task = findTaskByKey(state, query.get("task"));
       if (!task) return null;
       return taskDetail(
         state,
@@ -100,7 +100,7 @@ export class Api {
       const content = await new FileBlobs(this.source.find(query.get("run") ?? undefined).blobs).get(name);
       return { text: clip(content.toString(), BLOB_CHARS) };
     },
-    members: () => (this.source.repository ? clusterMembers(this.source.repository.gitDir) : []),
+    members: () => (this.source.repository ? listClusterMembers(this.source.repository.gitDir) : []),
   };
 
   /** Returns undefined if there is no such route. */

@@ -5,7 +5,7 @@ import { commandFor } from "../../src/projections/next-steps.js";
 import { approveTask } from "../operations/approve.js";
 import { rejectTask } from "../operations/reject.js";
 import { retryTask } from "../operations/retry.js";
-import { type Api, taskByKey } from "./api.js";
+import { type Api, findTaskByKey } from "./api.js";
 import type { Choice, ChoiceReply } from "./routes.js";
 
 const choiceSchema = z.strictObject({
@@ -23,7 +23,7 @@ export async function takeChoice(api: Api, body: unknown): Promise<ChoiceReply> 
   if (error) throw new BadInput(`That is no decision: ${z.prettifyError(error)}`);
   const history = api.history(choice.run);
   const state = history.stateAt(choice.at);
-  const task = taskByKey(state, choice.task);
+  const task = findTaskByKey(state, choice.task);
   if (!task) throw new BadInput(`The run ${state.run} has no such task.`);
 
   // An approval covers what the page showed, and nothing that was asked since.

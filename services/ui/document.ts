@@ -5,10 +5,10 @@ import { installed } from "../system/installed.js";
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#4f46e5"/><path d="M6 12.5l4 4 8-9" fill="none" stroke="#fff" stroke-width="2.6"/></svg>`;
 
-export function pageDocument(): { html: string; policy: string } {
-  const bundled = (name: string): string => fs.readFileSync(installed(`dist/page/${name}`), "utf8");
-  const [script, style] = [bundled("main.js"), bundled("main.css")];
-  const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+export function buildPageDocument(): { html: string; policy: string } {
+  const readBundled = (name: string): string => fs.readFileSync(installed(`dist/page/${name}`), "utf8");
+  const [script, style] = [readBundled("main.js"), readBundled("main.css")];
+  const formatHash = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   return {
     html: `<!doctype html>
 <html lang="en">
@@ -20,8 +20,8 @@ export function pageDocument(): { html: string; policy: string } {
 <body><noscript>The dashboard needs JavaScript.</noscript><div id="app"></div><script type="module">${script}</script>`,
     policy: [
       "default-src 'none'",
-      `script-src ${hashOf(script)}`,
-      `style-src ${hashOf(style)}`,
+      `script-src ${formatHash(script)}`,
+      `style-src ${formatHash(style)}`,
       "img-src data:",
       "connect-src 'self'",
       "base-uri 'none'",

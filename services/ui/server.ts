@@ -9,7 +9,7 @@ import { sha256 } from "../../src/base/hash.js";
 import { printable } from "../../src/base/text/escape.js";
 import { Api } from "./api.js";
 import { takeChoice } from "./decisions.js";
-import { pageDocument } from "./document.js";
+import { buildPageDocument } from "./document.js";
 import type { RunSource } from "./run-source.js";
 
 const HOST = "127.0.0.1";
@@ -47,7 +47,7 @@ function admit({ headers, method, url = "/", socket }: http.IncomingMessage, tok
   return address;
 }
 
-async function jsonBody(request: http.IncomingMessage): Promise<unknown> {
+async function readJsonBody(request: http.IncomingMessage): Promise<unknown> {
   if (!(Number(request.headers["content-length"]) <= BODY_BYTES)) {
     throw new Refusal(413, `Send at most ${BODY_BYTES} bytes, and say how many.`);
   }
@@ -60,18 +60,18 @@ async function jsonBody(request: http.IncomingMessage): Promise<unknown> {
 }
 
 /** Writes JSON for the page, without terminal escapes or the marks that reorder text. */
-function pageJson(value: unknown): string {
+function formatPageJson(value: unknown): string {
   return JSON.stringify(value, (_key, one: unknown) => (typeof one === "string" ? printable(one) : one));
 }
 
-function statusOf(error: unknown): number {
+function chooseStatus(error: unknown): number {
   if (error instanceof Refusal) return error.status;
   return error instanceof BadInput ? 400 : error instanceof CannotGoOn ? 409 : 500;
 }
 
 export async function serveDashboard(source: RunSource, port: number): Promise<Dashboard> {
   const token = randomBytes(24).toString("base64url");
-  const { html, policy } = pageDocument();
+  const { html, policy } = buildPageDocument();
   const api = new Api(source);
   const always = {
     "content-security-policy": policy,
@@ -87,10 +87,10 @@ export async function serveDashboard(source: RunSource, port: number): Promise<D
     const route = `${request.method} ${pathname}`;
     if (route === "GET /") return ["text/html", html];
     if (route === "POST /api/decision")
-      return ["application/json", pageJson(await takeChoice(api, await jsonBody(request)))];
+      return ["application/json", formatPageJson(await takeChoice(api, await readJsonBody(request)))];
     const answer = route.startsWith("GET /api/") ? await api.answer(pathname.slice(5), searchParams) : undefined;
     if (answer === undefined) throw new Refusal(404, "There is nothing here.");
-    return ["application/json", pageJson(answer)];
+    return ["application/json", formatPageJson(answer)];
   }
 
   const server = http.createServer((request, response) => {
@@ -98,7 +98,7 @@ export async function serveDashboard(source: RunSource, port: number): Promise<D
       void response.writeHead(status, { ...always, "content-type": `${type}; charset=utf-8` }).end(body);
     reply(request).then(
       ([type, body]) => send(200, type, body),
-      (error) => send(statusOf(error), "text/plain", printable(messageOf(error))),
+      (error) => send(chooseStatus(error), "text/plain", printable(messageOf(error))),
     );
   });
   try {

@@ -1,7 +1,7 @@
-import { resumeRun } from "../../operations/resume.js";
+import { resumePlan } from "../../operations/resume.js";
 import type { CommonOptions } from "../define.js";
 import { followRun } from "../follow.js";
 
 export default function resume(options: CommonOptions): Promise<number> {
-  return followRun(options, (callbacks) => resumeRun({ ...options, ...callbacks }));
+  return followRun(options, (callbacks) => resumePlan({ ...options, ...callbacks }));
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { collect, define, nonEmpty } from "../define.js";
+import { collect, define, parseNonEmpty } from "../define.js";
 
 export function declareAuditing(program: Command): void {
   program.commandsGroup("Judge a branch:");
@@ -12,10 +12,10 @@ export function declareAuditing(program: Command): void {
     ],
     load: () => import("../commands/audit.js"),
   })
-    .requiredOption("--base <ref>", "what the change is to be merged into; its config judges", nonEmpty)
-    .option("--head <ref>", "the change", nonEmpty, "HEAD")
-    .option("--gate <command>", "the command that must pass (default: the config's defaults.gate)", nonEmpty)
-    .option("--setup <command>", "the command that prepares each checkout", nonEmpty)
+    .requiredOption("--base <ref>", "what the change is to be merged into; its config judges", parseNonEmpty)
+    .option("--head <ref>", "the change", parseNonEmpty, "HEAD")
+    .option("--gate <command>", "the command that must pass (default: the config's defaults.gate)", parseNonEmpty)
+    .option("--setup <command>", "the command that prepares each checkout", parseNonEmpty)
     .option("--files <glob>", "a path or glob that may change; give it once for each (default: any)", collect)
     .option("--changes-tests", "it may change what existing tests expect, or remove them")
     .option("--sarif [file]", "write the findings as SARIF 2.1.0 to this file, or else print them so");

@@ -1,14 +1,14 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
-import { define, nonEmpty, wholeNumber } from "../define.js";
+import { define, parseNonEmpty, parseWholeNumber } from "../define.js";
 
-const upTo =
+const createRangeParser =
   (most: number, least = 1) =>
   (text: string): number => {
     if (/^\d{1,9}$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
 
-function serverCount(text: string): number {
+function parseServerCount(text: string): number {
   if (text === "1" || text === "3") return Number(text);
   throw new InvalidArgumentError("Give 1, or 3 to replicate.");
 }
@@ -22,16 +22,20 @@ export function declareClustering(program: Command): void {
     examples: ["cluster up", "cluster up --orchestrators 2 --executors 8 --slots 1 --servers 3"],
     load: () => import("../commands/cluster-up.js"),
   })
-    .option("--orchestrators <n>", "one leads, the others stand by (default: 1)", upTo(9))
-    .option("--auditors <n>", "auditor processes (default: 1)", upTo(256, 0))
-    .option("--executors <n>", "executor processes (default: 2)", upTo(256, 0))
-    .option("--slots <n>", "jobs at once on each executor that this starts (default: 4)", wholeNumber)
-    .option("--servers <n>", "NATS servers: 1, or 3 to replicate (default: 1)", serverCount)
-    .option("--listen <host>", "the address that the servers listen on (default: 127.0.0.1)", nonEmpty)
-    .option("--port <n>", "the first server's port; the others count up (default: free ones)", upTo(65_533))
-    .option("--tls-cert <file>", "the servers' certificate", nonEmpty)
-    .option("--tls-key <file>", "its private key", nonEmpty)
-    .option("--tls-ca <file>", "the authority that signed it (default: the certificate itself)", nonEmpty);
+    .option("--orchestrators <n>", "one leads, the others stand by (default: 1)", createRangeParser(9))
+    .option("--auditors <n>", "auditor processes (default: 1)", createRangeParser(256, 0))
+    .option("--executors <n>", "executor processes (default: 2)", createRangeParser(256, 0))
+    .option("--slots <n>", "jobs at once on each executor that this starts (default: 4)", parseWholeNumber)
+    .option("--servers <n>", "NATS servers: 1, or 3 to replicate (default: 1)", parseServerCount)
+    .option("--listen <host>", "the address that the servers listen on (default: 127.0.0.1)", parseNonEmpty)
+    .option(
+      "--port <n>",
+      "the first server's port; the others count up (default: free ones)",
+      createRangeParser(65_533),
+    )
+    .option("--tls-cert <file>", "the servers' certificate", parseNonEmpty)
+    .option("--tls-key <file>", "its private key", parseNonEmpty)
+    .option("--tls-ca <file>", "the authority that signed it (default: the certificate itself)", parseNonEmpty);
   define(cluster, {
     usage: "status",
     summary: "list the cluster's processes, and what each is at",
@@ -44,7 +48,7 @@ export function declareClustering(program: Command): void {
     examples: ["cluster logs", "cluster logs executor-2 --follow"],
     load: () => import("../commands/cluster-logs.js"),
   })
-    .option("-n, --lines <n>", "how many lines of each (default: 50)", wholeNumber)
+    .option("-n, --lines <n>", "how many lines of each (default: 50)", parseWholeNumber)
     .option("-f, --follow", "keep printing new lines");
   define(cluster, {
     usage: "down",
@@ -63,13 +67,17 @@ export function declareClustering(program: Command): void {
     load: () => import("../commands/serve.js"),
   })
     .addArgument(new Argument("<role>").choices(["orchestrator", "auditor", "executor"]))
-    .requiredOption("--nats <url>", "the server, or several with commas between", nonEmpty)
-    .option("--credentials <file>", "this role's login: a file from `cluster up`, or a NATS .creds file", nonEmpty)
-    .option("--tls-ca <file>", "the authority that signed the server's certificate", nonEmpty)
-    .option("--tls-cert <file>", "this client's certificate", nonEmpty)
-    .option("--tls-key <file>", "its private key", nonEmpty)
-    .option("--slots <n>", "workers: jobs at once (default: 4 for an executor, 16 for an auditor)", wholeNumber)
-    .option("--replicas <n>", "orchestrator: copies of each stream (default: 3 on clustered servers)", upTo(5))
+    .requiredOption("--nats <url>", "the server, or several with commas between", parseNonEmpty)
+    .option("--credentials <file>", "this role's login: a file from `cluster up`, or a NATS .creds file", parseNonEmpty)
+    .option("--tls-ca <file>", "the authority that signed the server's certificate", parseNonEmpty)
+    .option("--tls-cert <file>", "this client's certificate", parseNonEmpty)
+    .option("--tls-key <file>", "its private key", parseNonEmpty)
+    .option("--slots <n>", "workers: jobs at once (default: 4 for an executor, 16 for an auditor)", parseWholeNumber)
+    .option(
+      "--replicas <n>",
+      "orchestrator: copies of each stream (default: 3 on clustered servers)",
+      createRangeParser(5),
+    )
     // `cluster up` gives this flag to its workers, which use the repository itself and need no mirror.
     .addOption(new Option("--beside").hideHelp());
 }

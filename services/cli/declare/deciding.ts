@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { define, nonEmpty, wholeNumber } from "../define.js";
+import { define, parseNonEmpty, parseWholeNumber } from "../define.js";
 
 export function declareDeciding(program: Command): void {
   program.commandsGroup("Decide:");
@@ -11,7 +11,7 @@ export function declareDeciding(program: Command): void {
     load: () => import("../commands/approve.js"),
   })
     .option("--done", "you ran it yourself: take its outputs from your checkout, and gate them")
-    .option("--from <ref>", "with --done: take its changes from this commit", nonEmpty);
+    .option("--from <ref>", "with --done: take its changes from this commit", parseNonEmpty);
 
   define(program, {
     usage: "reject <task> [reason]",
@@ -19,7 +19,7 @@ export function declareDeciding(program: Command): void {
     examples: ['reject train "too dear for what it shows"'],
     aboutRun: true,
     load: () => import("../commands/reject.js"),
-  }).option("--reason <text>", "the reason, as an option", nonEmpty);
+  }).option("--reason <text>", "the reason, as an option", parseNonEmpty);
 
   define(program, {
     usage: "retry <task>",
@@ -28,8 +28,8 @@ export function declareDeciding(program: Command): void {
     aboutRun: true,
     load: () => import("../commands/retry.js"),
   })
-    .option("--note <text>", "put this in its agent's brief", nonEmpty)
-    .option("--from <ref>", "validate the work at this commit in place of an agent's", nonEmpty);
+    .option("--note <text>", "put this in its agent's brief", parseNonEmpty)
+    .option("--from <ref>", "validate the work at this commit in place of an agent's", parseNonEmpty);
 
   define(program, {
     usage: "tell <task> <text...>",
@@ -53,7 +53,7 @@ export function declareDeciding(program: Command): void {
     examples: ["cancel", 'cancel --reason "wrong branch"'],
     aboutRun: true,
     load: () => import("../commands/cancel.js"),
-  }).option("--reason <text>", "why, for the log", nonEmpty);
+  }).option("--reason <text>", "why, for the log", parseNonEmpty);
 
   define(program, {
     usage: "fork",
@@ -63,8 +63,8 @@ export function declareDeciding(program: Command): void {
     load: () => import("../commands/fork.js"),
   })
     .requiredOption("--id <id>", "the new run's id")
-    .option("--at <seq>", "share the past up to this event", wholeNumber)
-    .option("--onto <ref>", "validate the landed changes again on this commit, without agents", nonEmpty)
-    .option("--config <file>", "go on with this config", nonEmpty)
-    .option("--plan <file>", "go on with this plan, as after amend", nonEmpty);
+    .option("--at <seq>", "share the past up to this event", parseWholeNumber)
+    .option("--onto <ref>", "validate the landed changes again on this commit, without agents", parseNonEmpty)
+    .option("--config <file>", "go on with this config", parseNonEmpty)
+    .option("--plan <file>", "go on with this plan, as after amend", parseNonEmpty);
 }

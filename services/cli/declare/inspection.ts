@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { collect, define, nonEmpty, wholeNumber } from "../define.js";
+import { collect, define, parseNonEmpty, parseWholeNumber } from "../define.js";
 
-function portNumber(text: string): number {
+function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");
   return Number(text);
 }
@@ -79,9 +79,9 @@ export function declareInspection(program: Command): void {
     aboutRun: "or file",
     load: () => import("../commands/replay.js"),
   })
-    .option("--until <seq>", "stop after this event", wholeNumber)
+    .option("--until <seq>", "stop after this event", parseWholeNumber)
     .option("--step", "show each event and what it changed")
-    .option("--policy <file>", "show which verdicts one more policy would have changed", nonEmpty);
+    .option("--policy <file>", "show which verdicts one more policy would have changed", parseNonEmpty);
 
   define(program, {
     usage: "ui",
@@ -89,7 +89,7 @@ export function declareInspection(program: Command): void {
     examples: ["ui", "ui --port 7700", "ui --log api-v2.countersign.tgz"],
     aboutRun: "or file",
     load: () => import("../commands/ui.js"),
-  }).option("--port <n>", "the port (default: a free one)", portNumber);
+  }).option("--port <n>", "the port (default: a free one)", parsePort);
 
   define(program, {
     usage: "runs",

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { collect, define, nonEmpty } from "../define.js";
+import { collect, define, parseNonEmpty } from "../define.js";
 
 export function declarePlanning(program: Command): void {
   program.commandsGroup("Write a plan:");
@@ -16,12 +16,12 @@ export function declarePlanning(program: Command): void {
     examples: ["plan plan.yaml", 'plan specs/001-search/tasks.md --gate "npm test" --write plan.yaml'],
     load: () => import("../commands/plan.js"),
   })
-    .option("--agent <name>", "the agent for tasks that name none", nonEmpty)
-    .option("--gate <command>", "the gate for tasks that have none", nonEmpty)
-    .option("--config <file>", "the config (default: countersign.config.* at the root)", nonEmpty)
+    .option("--agent <name>", "the agent for tasks that name none", parseNonEmpty)
+    .option("--gate <command>", "the gate for tasks that have none", parseNonEmpty)
+    .option("--config <file>", "the config (default: countersign.config.* at the root)", parseNonEmpty)
     .option("--only <task>", "show this task and what it needs; may be repeated", collect)
     .option("--allow-tbd", "accept tasks that are still mostly [TBD]")
-    .option("--write <file>", "save it as native YAML", nonEmpty);
+    .option("--write <file>", "save it as native YAML", parseNonEmpty);
 
   define(program, {
     usage: "sync",

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { collect, define, nonEmpty, timeSpan, wholeNumber } from "../define.js";
+import { collect, define, parseNonEmpty, parseTimeSpan, parseWholeNumber } from "../define.js";
 
 const MAX_WAIT = [
   "--max-wait <time>",
   "exit 3 once every account has rested this long (default: wait)",
-  timeSpan,
+  parseTimeSpan,
 ] as const;
 
 export function declareRunning(program: Command): void {
@@ -20,15 +20,15 @@ export function declareRunning(program: Command): void {
     load: () => import("../commands/run.js"),
   })
     .option("--id <id>", "the run's id (default: from the plan's name)")
-    .option("--agent <name>", "the agent for tasks that name none", nonEmpty)
-    .option("--gate <command>", "the gate for tasks that have none", nonEmpty)
-    .option("--setup <command>", "the command that prepares each checkout", nonEmpty)
-    .option("-j, --concurrency <n>", "how many tasks run at once (default: 4)", wholeNumber)
+    .option("--agent <name>", "the agent for tasks that name none", parseNonEmpty)
+    .option("--gate <command>", "the gate for tasks that have none", parseNonEmpty)
+    .option("--setup <command>", "the command that prepares each checkout", parseNonEmpty)
+    .option("-j, --concurrency <n>", "how many tasks run at once (default: 4)", parseWholeNumber)
     .option("--only <task>", "run this task and what it needs: an id or a unique prefix; may be repeated", collect)
     .option("--allow-tbd", "run tasks that are still mostly [TBD]")
-    .option("--base <ref>", "start from this commit (default: HEAD)", nonEmpty)
-    .option("--config <file>", "the config (default: countersign.config.* at the root)", nonEmpty)
-    .option("--ledger <file>", "keep the ledger in this file too", nonEmpty)
+    .option("--base <ref>", "start from this commit (default: HEAD)", parseNonEmpty)
+    .option("--config <file>", "the config (default: countersign.config.* at the root)", parseNonEmpty)
+    .option("--ledger <file>", "keep the ledger in this file too", parseNonEmpty)
     .option(...MAX_WAIT)
     .option("--approve <task>", "approve this human_gate task's command in advance (repeatable)", collect)
     .option("--allow-red", "start although the shared gate fails on the base")
@@ -45,5 +45,5 @@ export function declareRunning(program: Command): void {
     .option(...MAX_WAIT)
     .option("--cluster", "go on in this repository's cluster (default: there if that had the run)")
     .option("--reload", "read the config and the policies again")
-    .option("--config <file>", "with --reload: the config to read", nonEmpty);
+    .option("--config <file>", "with --reload: the config to read", parseNonEmpty);
 }

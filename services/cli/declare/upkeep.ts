@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { define, nonEmpty } from "../define.js";
+import { define, parseNonEmpty } from "../define.js";
 
-function days(text: string): number {
+function parseDays(text: string): number {
   if (/^\d{1,5}d?$/.test(text)) return parseInt(text);
   throw new InvalidArgumentError("Give a number of days, such as 0 or 30.");
 }
@@ -13,7 +13,7 @@ export function declareUpkeep(program: Command): void {
     summary: "check git, the sandbox, the server and the agents, and say how to mend each",
     examples: ["doctor"],
     load: () => import("../commands/doctor.js"),
-  }).option("--config <file>", "the config (default: countersign.config.* at the root)", nonEmpty);
+  }).option("--config <file>", "the config (default: countersign.config.* at the root)", parseNonEmpty);
 
   define(program, {
     usage: "clean",
@@ -22,7 +22,7 @@ export function declareUpkeep(program: Command): void {
     load: () => import("../commands/clean.js"),
   })
     .option("--dry-run", "only show what would be removed")
-    .option("--older-than <days>", "a run is old once it has been idle for this many days", days, 14)
-    .option("--run <id>", "remove this run alone, however recent", nonEmpty)
+    .option("--older-than <days>", "a run is old once it has been idle for this many days", parseDays, 14)
+    .option("--run <id>", "remove this run alone, however recent", parseNonEmpty)
     .option("--force", "also remove runs that are unfinished or unmerged, or keep work that did not land");
 }

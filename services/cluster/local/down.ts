@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CheckoutPool } from "../../checkouts/pool.js";
 import type { Repository } from "../../git/repository.js";
 import { RunStore } from "../../log/store.js";
-import { isClaimed, liveOrchestrators } from "../../nats/folder.js";
+import { isClaimed, listLiveOrchestrators } from "../../nats/cluster-files.js";
 import { signal } from "../../process/reap.js";
 import { isAlive } from "../../system/identity.js";
 import { tryLock } from "../../system/lock.js";
-import { type LocalProcess, exclusively, readCluster, recordFile, serversFolder } from "./record.js";
+import { type LocalProcess, readCluster, recordFile, serversFolder, withClusterLock } from "./record.js";
 
 const GRACE_MS = 20_000;
 
@@ -15,10 +15,10 @@ const GRACE_MS = 20_000;
 export async function stopProcesses(processes: readonly LocalProcess[]): Promise<void> {
   for (const { pid } of processes.filter(isAlive)) signal(pid, "SIGCONT");
   for (const roles of [["executor", "auditor"], ["orchestrator"], ["nats"]]) {
-    const left = (): LocalProcess[] => processes.filter((one) => roles.includes(one.role) && isAlive(one));
+    const listAlive = (): LocalProcess[] => processes.filter((one) => roles.includes(one.role) && isAlive(one));
     for (const how of ["SIGINT", "SIGKILL"] as const) {
-      for (const { pid } of left()) signal(pid, how);
-      for (let waitedMs = 0; waitedMs < GRACE_MS && left().length > 0; waitedMs += 20) await sleep(20);
+      for (const { pid } of listAlive()) signal(pid, how);
+      for (let waitedMs = 0; waitedMs < GRACE_MS && listAlive().length > 0; waitedMs += 20) await sleep(20);
     }
   }
 }
@@ -31,11 +31,11 @@ export interface Stopped {
 
 export function stopLocalCluster(repository: Repository): Promise<Stopped> {
   const { gitDir } = repository;
-  return exclusively(gitDir, async () => {
+  return withClusterLock(gitDir, async () => {
     const alive = readCluster(gitDir)?.processes.filter(isAlive) ?? [];
     await stopProcesses(alive);
     for (const stale of [recordFile(gitDir), serversFolder(gitDir)]) fs.rmSync(stale, { recursive: true, force: true });
-    const interrupted = liveOrchestrators(gitDir).length > 0 ? [] : await releaseRuns(repository);
+    const interrupted = listLiveOrchestrators(gitDir).length > 0 ? [] : await releaseRuns(repository);
     return { stopped: alive.map(({ role, pid }) => ({ role, pid })), interrupted };
   });
 }

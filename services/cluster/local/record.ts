@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { CannotGoOn } from "../../../src/base/errors.js";
 import { accessSchema } from "../../nats/access.js";
-import { clusterFolder, readRecord, writePrivately } from "../../nats/folder.js";
+import { clusterFolder, readRecord, writePrivately } from "../../nats/cluster-files.js";
 import { identitySchema, isAlive } from "../../system/identity.js";
 import { lockOwner, tryLock } from "../../system/lock.js";
 
@@ -45,7 +45,7 @@ export function writeCluster(gitDir: string, cluster: LocalCluster): void {
 }
 
 /** Returns those of the variables that a running worker of the local cluster was started without. */
-export function lackedByWorkers(gitDir: string, names: readonly string[]): string[] {
+export function findVariablesWorkersLack(gitDir: string, names: readonly string[]): string[] {
   const workers = readCluster(gitDir)?.processes.filter(
     (one) => ["executor", "auditor"].includes(one.role) && isAlive(one),
   );
@@ -55,17 +55,17 @@ export function lackedByWorkers(gitDir: string, names: readonly string[]): strin
 export const withPort = (host: string, port: number): string => `${host.includes(":") ? `[${host}]` : host}:${port}`;
 
 /** Returns the address at which this machine's processes reach the servers. */
-function hostOf({ listen }: LocalCluster): string {
+function getLocalHost({ listen }: LocalCluster): string {
   return ["0.0.0.0", "::"].includes(listen) ? "127.0.0.1" : listen;
 }
 
-export function urlOf(cluster: LocalCluster): string {
+export function formatClusterUrl(cluster: LocalCluster): string {
   const scheme = cluster.tls.tlsCert === undefined ? "nats" : "tls";
-  return cluster.servers.map(({ port }) => `${scheme}://${withPort(hostOf(cluster), port)}`).join(",");
+  return cluster.servers.map(({ port }) => `${scheme}://${withPort(getLocalHost(cluster), port)}`).join(",");
 }
 
 /** Lets only one `up` or `down` work at a time, so that a repository never has two clusters. */
-export async function exclusively<T>(gitDir: string, change: () => Promise<T>): Promise<T> {
+export async function withClusterLock<T>(gitDir: string, change: () => Promise<T>): Promise<T> {
   const folder = clusterFolder(gitDir);
   fs.mkdirSync(path.dirname(folder), { recursive: true });
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -7,7 +7,7 @@ import path from "node:path";
 import * as z from "zod";
 import { BadInput, codeOf, messageOf, present } from "../../../src/base/errors.js";
 import type { Credentials } from "../../nats/access.js";
-import { clusterFolder, readRecord, writePrivately } from "../../nats/folder.js";
+import { clusterFolder, readRecord, writePrivately } from "../../nats/cluster-files.js";
 import { installed } from "../../system/installed.js";
 import { type LocalCluster, serversFolder, withPort } from "./record.js";
 
@@ -44,25 +44,25 @@ export function writeServerConfig(gitDir: string, cluster: LocalCluster, index: 
   const { listen, servers, tls } = cluster;
   const { port, routePort } = present(servers[index], "the server's ports");
   const folder = path.join(serversFolder(gitDir), `nats-${index + 1}`);
-  const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
+  const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
   const variables = USERS.filter((user) => user !== "route").map(
-    (user) => `${user.toUpperCase().replace("-", "_")}_PASSWORD: ${quoted(passwords[user])}`,
+    (user) => `${user.toUpperCase().replace("-", "_")}_PASSWORD: ${quote(passwords[user])}`,
   );
   const routes = servers
     .filter((_, other) => other !== index)
-    .map((other) => quoted(`nats://route:${passwords.route}@127.0.0.1:${other.routePort}`));
+    .map((other) => quote(`nats://route:${passwords.route}@127.0.0.1:${other.routePort}`));
   const lines = [
     `server_name: nats-${index + 1}`,
-    `listen: ${quoted(withPort(listen, port))}`,
-    `JETSTREAM_FOLDER: ${quoted(folder)}`,
+    `listen: ${quote(withPort(listen, port))}`,
+    `JETSTREAM_FOLDER: ${quote(folder)}`,
     ...variables,
-    tls.tlsCert && tls.tlsKey && `tls { cert_file: ${quoted(tls.tlsCert)}, key_file: ${quoted(tls.tlsKey)} }`,
+    tls.tlsCert && tls.tlsKey && `tls { cert_file: ${quote(tls.tlsCert)}, key_file: ${quote(tls.tlsKey)} }`,
     routes.length > 0 &&
       `cluster {
   name: countersign
   listen: "127.0.0.1:${routePort}"
   no_advertise: true
-  authorization { user: route, password: ${quoted(passwords.route)} }
+  authorization { user: route, password: ${quote(passwords.route)} }
   routes: [${routes.join(", ")}]
 }`,
   ];

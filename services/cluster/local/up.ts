@@ -5,9 +5,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { BadInput, CannotGoOn, present } from "../../../src/base/errors.js";
 import type { Repository } from "../../git/repository.js";
-import { tlsFilesFrom } from "../../nats/access.js";
-import { liveOrchestrators } from "../../nats/folder.js";
-import { clusterMembers } from "../../nats/members.js";
+import { resolveTlsFiles } from "../../nats/access.js";
+import { listLiveOrchestrators } from "../../nats/cluster-files.js";
+import { listClusterMembers } from "../../nats/members.js";
 import { signal } from "../../process/reap.js";
 import { readIfThere } from "../../system/durable.js";
 import { identityOf, isAlive } from "../../system/identity.js";
@@ -17,11 +17,11 @@ import { stopProcesses } from "./down.js";
 import {
   type LocalCluster,
   type LocalProcess,
-  exclusively,
+  formatClusterUrl,
   logFolder,
   readCluster,
   serversFolder,
-  urlOf,
+  withClusterLock,
   writeCluster,
 } from "./record.js";
 import { credentialsFile, ensureCredentials, freePorts, writeServerConfig } from "./servers.js";
@@ -46,9 +46,11 @@ export interface UpOptions {
 
 export function startLocalCluster(repository: Repository, options: UpOptions): Promise<LocalCluster> {
   const { gitDir } = repository;
-  return exclusively(gitDir, async () => {
+  return withClusterLock(gitDir, async () => {
     const earlier = readCluster(gitDir);
-    const cluster = earlier?.processes.some(isAlive) ? unchanged(earlier, options) : await newCluster(gitDir, options);
+    const cluster = earlier?.processes.some(isAlive)
+      ? requireSameOptions(earlier, options)
+      : await createCluster(gitDir, options);
     const { orchestrator, auditor, executor } = cluster.wanted;
     cluster.wanted = {
       orchestrator: options.orchestrators ?? orchestrator,
@@ -72,15 +74,15 @@ export function startLocalCluster(repository: Repository, options: UpOptions): P
   });
 }
 
-async function newCluster(gitDir: string, options: UpOptions): Promise<LocalCluster> {
-  const [other] = liveOrchestrators(gitDir);
+async function createCluster(gitDir: string, options: UpOptions): Promise<LocalCluster> {
+  const [other] = listLiveOrchestrators(gitDir);
   if (other) {
     throw new BadInput(
       `This repository has a cluster at ${other.access.nats}, and can have only one. Stop its orchestrator (process ${other.pid}) first.`,
     );
   }
   const { listen = "127.0.0.1", servers = 1, port } = options;
-  const tls = tlsFilesFrom(options, options.cwd);
+  const tls = resolveTlsFiles(options, options.cwd);
   if (tls.tlsCa !== undefined && tls.tlsCert === undefined)
     throw new BadInput("--tls-ca needs the server's --tls-cert and --tls-key. Give them too.");
   findServer();
@@ -91,14 +93,14 @@ async function newCluster(gitDir: string, options: UpOptions): Promise<LocalClus
 }
 
 /** Refuses options that differ from those that the running servers were started with. */
-function unchanged(cluster: LocalCluster, options: UpOptions): LocalCluster {
+function requireSameOptions(cluster: LocalCluster, options: UpOptions): LocalCluster {
   const { listen, servers, tls } = cluster;
   const now = { servers: servers.length, listen, port: servers[0]?.port, ...tls };
   const asked = {
     servers: options.servers,
     listen: options.listen,
     port: options.port,
-    ...tlsFilesFrom(options, options.cwd),
+    ...resolveTlsFiles(options, options.cwd),
   };
   for (const [key, value] of Object.entries(asked)) {
     if (value === undefined || value === now[key as keyof typeof now]) continue;
@@ -124,10 +126,12 @@ class Launch {
       const name = `nats-${index + 1}`;
       if (cluster.processes.some((one) => one.name === name)) continue;
       const config = writeServerConfig(repository.gitDir, cluster, index, passwords);
-      starts.set(name, this.#logOf(name).length);
+      starts.set(name, this.#readLog(name).length);
       await this.#start("nats", name, [findServer(), "--config", config]);
     }
-    await this.#until(() => [...starts].every(([name, from]) => this.#logOf(name).includes("Server is ready", from)));
+    await this.#waitUntil(() =>
+      [...starts].every(([name, from]) => this.#readLog(name).includes("Server is ready", from)),
+    );
   }
 
   async roles(): Promise<void> {
@@ -141,40 +145,40 @@ class Launch {
       for (let [count, number] = [staying.length, 1]; count < cluster.wanted[role]; number++) {
         const name = `${role}-${number}`;
         if (cluster.processes.some((one) => one.name === name)) continue;
-        await this.#start(role, name, [process.execPath, EXECUTABLE, "serve", role, ...this.#flagsOf(role)]);
+        await this.#start(role, name, [process.execPath, EXECUTABLE, "serve", role, ...this.#buildFlags(role)]);
         count++;
       }
     }
     const expected = cluster.processes.filter(({ role, leaving }) => role !== "nats" && !leaving);
-    await this.#until(async () => {
-      const members = await clusterMembers(repository.gitDir);
+    await this.#waitUntil(async () => {
+      const members = await listClusterMembers(repository.gitDir);
       return expected.every(({ pid, role }) => members.some((member) => member.pid === pid && member.role === role));
     });
   }
 
-  #flagsOf(role: string): string[] {
+  #buildFlags(role: string): string[] {
     const { cluster } = this;
     const authority = cluster.tls.tlsCa ?? cluster.tls.tlsCert;
     return [
-      ...["--nats", urlOf(cluster), "--credentials", credentialsFile(this.repository.gitDir, role)],
+      ...["--nats", formatClusterUrl(cluster), "--credentials", credentialsFile(this.repository.gitDir, role)],
       ...(authority === undefined ? [] : ["--tls-ca", authority]),
       ...(role === "orchestrator" ? [] : ["--beside"]),
       ...(role === "executor" && cluster.slots !== undefined ? ["--slots", `${cluster.slots}`] : []),
     ];
   }
 
-  #logFile(name: string): string {
+  #locateLog(name: string): string {
     return path.join(logFolder(this.repository.gitDir), `${name}.log`);
   }
 
-  #logOf(name: string): string {
-    return readIfThere(this.#logFile(name)) ?? "";
+  #readLog(name: string): string {
+    return readIfThere(this.#locateLog(name)) ?? "";
   }
 
   async #start(role: LocalProcess["role"], name: string, [program = "", ...args]: string[]): Promise<void> {
     const { root, gitDir } = this.repository;
     fs.mkdirSync(logFolder(gitDir), { recursive: true, mode: 0o700 });
-    const log = fs.openSync(this.#logFile(name), "a", 0o600);
+    const log = fs.openSync(this.#locateLog(name), "a", 0o600);
     // execa passes on any file descriptor, but its types list only the first ten.
     const output = log as 3;
     const child = execa(program, args, { cwd: root, detached: true, stdio: ["ignore", output, output], reject: false });
@@ -189,11 +193,11 @@ class Launch {
     writeCluster(gitDir, this.cluster);
   }
 
-  async #until(ready: () => boolean | Promise<boolean>): Promise<void> {
+  async #waitUntil(ready: () => boolean | Promise<boolean>): Promise<void> {
     const deadline = performance.now() + READY_WITHIN_MS;
     while (!(await ready())) {
       const dead = this.started.find((one) => !isAlive(one));
-      if (dead) throw new CannotGoOn(`${dead.name} did not start:\n${this.#logOf(dead.name).trimEnd().slice(-1500)}`);
+      if (dead) throw new CannotGoOn(`${dead.name} did not start:\n${this.#readLog(dead.name).trimEnd().slice(-1500)}`);
       if (performance.now() > deadline)
         throw new CannotGoOn("The cluster did not become ready. See why with: countersign cluster logs");
       await sleep(100);

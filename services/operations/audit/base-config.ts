@@ -15,7 +15,7 @@ import type { Workspace } from "../../worker/workspace.js";
 
 const NO_RULES: Rulebook = { policies: [], rules: {}, always_allow: [], guarded: CONFIG_NAMES };
 
-export async function configAt(
+export async function loadBaseConfig(
   workspace: Workspace,
   commit: Commit,
   request: { base: string; setup?: string },
@@ -24,7 +24,7 @@ export async function configAt(
 ): Promise<{ config: Config; settings: Settings }> {
   const { root, git } = workspace.repository;
   /** Paths in the config to files outside git are relative to the user's checkout. */
-  const settingsFor = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
+  const buildSettings = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
     settingsOf({ ...loaded, file: undefined, folder: root }, {}, rulebook);
   const onBase = <T>(
     settings: Settings,
@@ -41,7 +41,7 @@ export async function configAt(
       }),
     );
   };
-  const sound = async (folder: string): Promise<LoadedConfig> => {
+  const loadValidConfig = async (folder: string): Promise<LoadedConfig> => {
     const loaded = await loadConfig(folder);
     requireSound(loaded.problems);
     return loaded;
@@ -49,16 +49,16 @@ export async function configAt(
 
   const none = noConfig(root);
   const present = (await git.text(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
-  const loaded = present ? await onBase(settingsFor(none, NO_RULES), undefined, sound) : none;
+  const loaded = present ? await onBase(buildSettings(none, NO_RULES), undefined, loadValidConfig) : none;
   const { config } = loaded;
-  const plain = settingsFor(loaded, NO_RULES);
+  const plain = buildSettings(loaded, NO_RULES);
   const unsandboxed = await makeReady(plain, root, say);
   if (!present) return { config, settings: { ...plain, unsandboxed } };
 
   // A policy may be a package, or import one, so the base is set up for it.
   const setup = config.policies?.length ? (request.setup ?? config.setup) : undefined;
   const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) => {
-    const { rulebook, bundles, problems } = await rulebookOf(await sound(folder), folder, "");
+    const { rulebook, bundles, problems } = await rulebookOf(await loadValidConfig(folder), folder, "");
     requireSound(problems);
     for (const bundle of bundles) await workspace.blobs.put(bundle);
     return rulebook;

@@ -19,7 +19,7 @@ import { type Repository, requireRecentGit, resolveCommit } from "../../git/repo
 import { MemoryBlobs } from "../../log/memory-blobs.js";
 import { maskDeep } from "../../secrets/known.js";
 import { openLocalWorkspace } from "../../worker/workspace.js";
-import { configAt } from "./base-config.js";
+import { loadBaseConfig } from "./base-config.js";
 
 export interface AuditRequest {
   base: string;
@@ -30,7 +30,7 @@ export interface AuditRequest {
   changesTests?: boolean;
 }
 
-async function commitNamed(git: Git, flag: string, ref: string): Promise<string> {
+async function requireCommit(git: Git, flag: string, ref: string): Promise<string> {
   const commit = await resolveCommit(git, ref);
   if (commit !== undefined) return commit;
   throw new BadInput(`${flag} ${ref} is no commit. Name a branch, a tag or a commit; in CI, fetch it first.`);
@@ -47,8 +47,8 @@ export async function auditBranch(
   if (stray !== undefined)
     throw new BadInput(`--files ${stray} is outside the repository's files. Give a path relative to its root.`);
   const [base, head] = await Promise.all([
-    commitNamed(git, "--base", request.base),
-    commitNamed(git, "--head", request.head),
+    requireCommit(git, "--base", request.base),
+    requireCommit(git, "--head", request.head),
     requireRecentGit(git),
   ]);
   const from = await git.maybe(["merge-base", base, head]);
@@ -60,7 +60,7 @@ export async function auditBranch(
 
   const blobs = new MemoryBlobs();
   const workspace = { ...openLocalWorkspace(repository, blobs), publish: () => Promise.resolve() };
-  const { config, settings } = await configAt(workspace, await readCommit(git, base), request, signal, say);
+  const { config, settings } = await loadBaseConfig(workspace, await readCommit(git, base), request, signal, say);
   const gate = request.gate ?? config.defaults?.gate;
   if (gate === undefined) throw new BadInput("There is no gate, and a gate is never guessed. Pass --gate COMMAND.");
 

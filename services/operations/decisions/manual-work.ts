@@ -19,15 +19,15 @@ import { resolveCommit } from "../../git/repository.js";
 
 type Change = NonNullable<Supplied["change"]>;
 
-const messageFor = (task: TaskState): string => `Work on ${oneLine(task.id)} by hand, not countersigned\n`;
+const formatCommitMessage = (task: TaskState): string => `Work on ${oneLine(task.id)} by hand, not countersigned\n`;
 
-async function held(git: Git, { run }: RunState, change: Change): Promise<Change> {
+async function keepUnderRef(git: Git, { run }: RunState, change: Change): Promise<Change> {
   await updateRef(git, suppliedRef(run, change.commit), change.commit);
   return change;
 }
 
 /** Commits all that a ref has changed since it left the run's history. */
-export async function changeAt(git: Git, state: RunState, task: TaskState, ref: string): Promise<Change> {
+export async function commitChangeAt(git: Git, state: RunState, task: TaskState, ref: string): Promise<Change> {
   const tip = await resolveCommit(git, ref);
   if (tip === undefined) throw new BadInput(`--from ${ref} is no commit. Commit your work, then name its branch.`);
   // Work that a fork carried over is based on the first run's history, and so is a fix on top of it.
@@ -40,11 +40,14 @@ export async function changeAt(git: Git, state: RunState, task: TaskState, ref: 
     throw new BadInput(`--from ${ref} shares no history with the run. Make your fix on top of ${start}.`);
   }
   const { tree } = await readCommit(git, tip);
-  return held(git, state, { base, commit: await commitTree(git, { tree, parent: base, message: messageFor(task) }) });
+  return keepUnderRef(git, state, {
+    base,
+    commit: await commitTree(git, { tree, parent: base, message: formatCommitMessage(task) }),
+  });
 }
 
 /** Commits the person's uncommitted changes to the task's `files`, on top of the commit that the task waited on. */
-export async function uncommittedChange(
+export async function commitWorkingChange(
   git: Git,
   state: RunState,
   task: TaskState,
@@ -59,11 +62,15 @@ export async function uncommittedChange(
   const parent = await resolveCommit(git, "HEAD");
   if (paths.length === 0 || parent === undefined) return undefined;
 
-  await refuseUnfit(git, state, parent, paths);
-  const work = await commitTree(git, { tree: await treeWith(git, parent, paths), parent, message: messageFor(task) });
+  await refuseWithheldFiles(git, state, parent, paths);
+  const work = await commitTree(git, {
+    tree: await writeTreeWith(git, parent, paths),
+    parent,
+    message: formatCommitMessage(task),
+  });
   const { base } = attemptOf(task);
   const moved = await pickWork(git, await readCommit(git, base), work);
-  if ("commit" in moved) return { change: await held(git, state, { base, commit: moved.commit.id }), paths };
+  if ("commit" in moved) return { change: await keepUnderRef(git, state, { base, commit: moved.commit.id }), paths };
   throw new BadInput(
     `Your changes to ${some(moved.conflicts)} do not apply to ${shortHash(base)}, which task ${task.id} runs on. ` +
       "Make them on that commit, or commit them and add --from REF.",
@@ -73,7 +80,12 @@ export async function uncommittedChange(
 /**
  * Refuses secrets and oversized files before git stores them, because a ref of the run would keep them for good (I12).
  */
-async function refuseUnfit(git: Git, { settings }: RunState, base: string, paths: readonly string[]): Promise<void> {
+async function refuseWithheldFiles(
+  git: Git,
+  { settings }: RunState,
+  base: string,
+  paths: readonly string[],
+): Promise<void> {
   const screening = { git, base, privateKeys: (settings.rulebook.rules.secrets ?? "deny") === "deny" };
   for (const name of paths) {
     const file = path.join(git.cwd, name);
@@ -85,7 +97,7 @@ async function refuseUnfit(git: Git, { settings }: RunState, base: string, paths
   }
 }
 
-async function treeWith(git: Git, commit: string, paths: readonly string[]): Promise<string> {
+async function writeTreeWith(git: Git, commit: string, paths: readonly string[]): Promise<string> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-"));
   const env = { GIT_INDEX_FILE: path.join(folder, "index") };
   try {

@@ -8,7 +8,7 @@ import { loadLog } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
 import type { RunOptions } from "../options.js";
 import { openRun } from "../records/open.js";
-import { type Delivered, sendDecision, whoDecides } from "./send-decision.js";
+import { type Delivered, identifyPerson, sendDecision } from "./send-decision.js";
 
 export interface DecisionTarget {
   repository: Repository;
@@ -39,7 +39,7 @@ export interface RecordedDecision {
 export async function openForDecision(options: RunOptions): Promise<DecisionTarget> {
   const { repository, files } = await openRun(options);
   const { state } = loadLog(files.log);
-  return { repository, files, state, by: await whoDecides(repository) };
+  return { repository, files, state, by: await identifyPerson(repository) };
 }
 
 export function describeDecision(files: RunFiles, { events, live }: Delivered): RecordedDecision {

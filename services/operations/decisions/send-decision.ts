@@ -11,11 +11,11 @@ import type { Event } from "../../../src/events/schema.js";
 import type { DecisionReply, PersonDecision } from "../../../src/protocol/decision.js";
 import { OWN_IDENTITY, type Repository, authorOf } from "../../git/repository.js";
 import type { RunFiles } from "../../log/store.js";
-import { gitDirOf, isInCluster } from "../../nats/folder.js";
-import { DerivedFiles } from "../../runs/derived.js";
+import { gitDirOf, isInCluster } from "../../nats/cluster-files.js";
+import { parseDecision } from "../../runs/answer-decision.js";
+import { askOwner } from "../../runs/decision-socket.js";
+import { DerivedFiles } from "../../runs/derived-files.js";
 import { Notifier } from "../../runs/notify.js";
-import { parseDecision } from "../../runs/reply.js";
-import { askOwner } from "../../runs/socket.js";
 import { maskDeep } from "../../secrets/known.js";
 import { lockOwner } from "../../system/lock.js";
 
@@ -26,7 +26,7 @@ export interface Delivered {
 }
 
 /** Returns the name of the person who decides, as git knows it. */
-export async function whoDecides({ git }: Repository): Promise<string> {
+export async function identifyPerson({ git }: Repository): Promise<string> {
   const author = await authorOf(git);
   if (author !== OWN_IDENTITY) return `${author.name} <${author.email}>`;
   return process.env.USER || process.env.LOGNAME || `user ${process.getuid?.()} on ${os.hostname()}`;

@@ -88,7 +88,7 @@ export async function createFork(request: ForkRequest): Promise<RunState> {
   return state;
 }
 
-function after(state: RunState, batch: readonly Sealed[]): RunState {
+function applyBatch(state: RunState, batch: readonly Sealed[]): RunState {
   return batch.reduce((sum, { event }) => evolve(sum, event), state);
 }
 
@@ -117,7 +117,11 @@ async function beginAt(request: ForkRequest): Promise<Beginning> {
     if (type === "work.kept" && data.commit !== null)
       refs.set(runRefs(id) + data.ref.split("/").slice(3).join("/"), data.commit);
   }
-  return { log: Buffer.concat([whole.subarray(0, end), Buffer.from(logText(batch))]), state: after(from, batch), refs };
+  return {
+    log: Buffer.concat([whole.subarray(0, end), Buffer.from(logText(batch))]),
+    state: applyBatch(from, batch),
+    refs,
+  };
 }
 
 async function beginOnto(request: ForkRequest, onto: Commit): Promise<Beginning> {
@@ -128,7 +132,7 @@ async function beginOnto(request: ForkRequest, onto: Commit): Promise<Beginning>
   const batch = seal(id, fresh, forkOnto(fresh, past.state, work, request), now);
   const commits = work.flatMap(({ change }) => change?.commit ?? []);
   const refs = new Map(commits.map((commit) => [suppliedRef(id, commit), commit]));
-  return { log: Buffer.from(logText([...first, ...batch])), state: after(fresh, batch), refs };
+  return { log: Buffer.from(logText([...first, ...batch])), state: applyBatch(fresh, batch), refs };
 }
 
 /**
@@ -142,14 +146,14 @@ async function collectCarriedWork(git: Git, { events, state }: Past): Promise<Ca
     const earlier = work.get(task);
     if (type === "task.completed" && !earlier) work.set(task, { task });
     if (type !== "task.landed") continue;
-    if (earlier?.change) work.set(task, await squashed(git, task, earlier.change, data.commit));
+    if (earlier?.change) work.set(task, await squashLandings(git, task, earlier.change, data.commit));
     else if (!earlier?.fault) work.set(task, { task, change: { base, commit: data.commit } });
     base = data.commit;
   }
   return [...work.values()];
 }
 
-async function squashed(
+async function squashLandings(
   git: Git,
   task: string,
   first: { base: string; commit: string },

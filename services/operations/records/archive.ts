@@ -9,7 +9,7 @@ import { type RunState, tasksOf } from "../../../src/state/state.js";
 import { Git } from "../../git/git.js";
 import type { Repository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
-import { type RunFiles, filesIn } from "../../log/store.js";
+import { type RunFiles, locateRunFiles } from "../../log/store.js";
 import { listIfThere } from "../../system/durable.js";
 
 const COMMITS = "commits.git";
@@ -28,13 +28,13 @@ export interface Packed {
 }
 
 /** Creates a folder that is removed when this process ends. */
-function scratchFolder(): string {
+function createScratchFolder(): string {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-export-"));
   process.once("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
-async function bareRepository(folder: string, objectFormat: string, run: string): Promise<Git> {
+async function createBareRepository(folder: string, objectFormat: string, run: string): Promise<Git> {
   fs.mkdirSync(folder, { recursive: true });
   const git = new Git(folder, { GIT_DIR: folder });
   await git.text(["init", "-q", "--bare", "--template=", `--object-format=${objectFormat}`, "-b", runBranch(run)]);
@@ -44,7 +44,7 @@ async function bareRepository(folder: string, objectFormat: string, run: string)
 /** Packs the run's commits, whole, and none of the history before its base. Returns how many there are. */
 async function packCommits(repository: Repository, folder: string, state: RunState): Promise<number> {
   const { run, head, started } = state;
-  const git = await bareRepository(folder, repository.objectFormat, run);
+  const git = await createBareRepository(folder, repository.objectFormat, run);
   const all = await repository.git.text(["for-each-ref", "--format=%(objectname) %(refname)", "refs/countersign"]);
   // A fork's past names work that was kept under the run that it came from.
   const inherited = new Set(tasksOf(state).flatMap(({ kept }) => kept));
@@ -60,7 +60,7 @@ async function packCommits(repository: Repository, folder: string, state: RunSta
 }
 
 export async function packRun(repository: Repository, files: RunFiles, file: string): Promise<Packed> {
-  const scratch = scratchFolder();
+  const scratch = createScratchFolder();
   try {
     return await packThrough(scratch, repository, files, file);
   } finally {
@@ -71,7 +71,7 @@ export async function packRun(repository: Repository, files: RunFiles, file: str
 async function packThrough(scratch: string, repository: Repository, files: RunFiles, file: string): Promise<Packed> {
   const { state, cursor } = loadLog(files.log);
   const { run } = state;
-  const copy = filesIn(path.join(scratch, run), run);
+  const copy = locateRunFiles(path.join(scratch, run), run);
   const commits = await packCommits(repository, path.join(copy.folder, COMMITS), state);
   // A live run may have appended events since the log was read.
   fs.copyFileSync(files.log, copy.log);
@@ -97,9 +97,9 @@ export interface Unpacked {
 }
 
 export function unpackRun(file: string): Unpacked {
-  const refusal = (cause: string): BadInput =>
+  const createRefusal = (cause: string): BadInput =>
     new BadInput(`${file} is no whole export: ${cause}. Make it again with: countersign export`);
-  const scratch = scratchFolder();
+  const scratch = createScratchFolder();
   const filter = (name: string, entry: object): boolean => "type" in entry && entry.type === "File" && TAKEN.test(name);
   try {
     tar.extract({
@@ -112,19 +112,23 @@ export function unpackRun(file: string): Unpacked {
       filter,
     });
   } catch (error) {
-    throw refusal(messageOf(error));
+    throw createRefusal(messageOf(error));
   }
   const [run = "", another] = fs.readdirSync(scratch);
-  const files = filesIn(path.join(scratch, run), run);
-  if (another !== undefined || !fs.existsSync(files.log)) throw refusal("it does not hold the log of one run");
+  const files = locateRunFiles(path.join(scratch, run), run);
+  if (another !== undefined || !fs.existsSync(files.log)) throw createRefusal("it does not hold the log of one run");
 
   async function openCommits(): Promise<Git> {
     const folder = path.join(files.folder, COMMITS);
     const packs = listIfThere(path.join(folder, "objects/pack"));
-    const git = await bareRepository(folder, packs.some((name) => /[0-9a-f]{64}/.test(name)) ? "sha256" : "sha1", run);
+    const git = await createBareRepository(
+      folder,
+      packs.some((name) => /[0-9a-f]{64}/.test(name)) ? "sha256" : "sha1",
+      run,
+    );
     for (const name of packs) {
       const { exit, stderr } = await git.attempt(["index-pack", `objects/pack/${name}`]);
-      if (exit !== 0) throw refusal(`its commits are damaged (${stderr.trim()})`);
+      if (exit !== 0) throw createRefusal(`its commits are damaged (${stderr.trim()})`);
     }
     return git;
   }

@@ -4,8 +4,8 @@ import path from "node:path";
 import { BadInput } from "../../../src/base/errors.js";
 import type { Git } from "../../git/git.js";
 import { type Repository, openRepository } from "../../git/repository.js";
-import { skim } from "../../log/lines.js";
-import { type RunFiles, RunStore, filesIn } from "../../log/store.js";
+import { readUncheckedEvents } from "../../log/lines.js";
+import { type RunFiles, RunStore, locateRunFiles } from "../../log/store.js";
 import type { RecordOptions, RunOptions } from "../options.js";
 
 const TAIL_BYTES = 65_536;
@@ -41,7 +41,7 @@ function findRunId(log: string): string {
   const size = fs.statSync(log, { throwIfNoEntry: false })?.size ?? 0;
   for (const offset of [Math.max(0, size - TAIL_BYTES), 0]) {
     let run: string | undefined;
-    for ({ run } of skim(log, offset));
+    for ({ run } of readUncheckedEvents(log, offset));
     if (run !== undefined) return run;
   }
   return "";
@@ -51,7 +51,7 @@ function findRunId(log: string): string {
 async function openFile(cwd: string, named: string): Promise<RunRecord> {
   const source = path.resolve(cwd, named);
   if (isGzipped(source)) return { source, ...(await import("./archive.js")).unpackRun(source) };
-  const files = { ...filesIn(path.dirname(source), findRunId(source)), log: source };
+  const files = { ...locateRunFiles(path.dirname(source), findRunId(source)), log: source };
   return { source, files, openCommits: async () => (await openRepository(cwd)).git };
 }
 

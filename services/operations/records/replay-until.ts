@@ -1,7 +1,7 @@
 import { BadInput } from "../../../src/base/errors.js";
 import type { Transition } from "../../../src/state/transition.js";
 import { readEvents } from "../../log/read.js";
-import { lastOf, transitionsOf } from "../../log/transitions.js";
+import { foldToLast, transitionsOf } from "../../log/transitions.js";
 import type { RecordOptions } from "../options.js";
 
 export interface ReplayOptions extends RecordOptions {
@@ -18,7 +18,7 @@ function* readUntil(log: string, until = Infinity): Generator<Transition> {
 
 /** Replays a log up to `until`. Iterating over `transitions` reads the same part of the log again. */
 export function replayUntil(log: string, until?: number): { last: Transition; transitions: Iterable<Transition> } {
-  const last = lastOf(readUntil(log, until));
+  const last = foldToLast(readUntil(log, until));
   const state = last.after;
   if (until !== undefined && state.seq < until) {
     throw new BadInput(`--until ${until} is past the log's end. Give an event from 1 to ${state.seq}.`);

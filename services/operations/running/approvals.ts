@@ -5,7 +5,7 @@ import { suggest } from "../../../src/base/text/suggest.js";
 import type { Plan } from "../../../src/model/task.js";
 import type { Repository } from "../../git/repository.js";
 import type { RunFiles } from "../../log/store.js";
-import { sendDecision, whoDecides } from "../decisions/send-decision.js";
+import { identifyPerson, sendDecision } from "../decisions/send-decision.js";
 
 /** Refuses an `--approve` that names anything but a `run` task with a human gate. */
 export function checkApprovals({ tasks }: Plan, ids: readonly string[] = []): void {
@@ -29,7 +29,7 @@ export async function decideInAdvance(
   { confirmed, approve = [], say }: { confirmed: boolean; approve?: readonly string[]; say: (line: string) => void },
 ): Promise<void> {
   if (!confirmed && approve.length === 0) return;
-  const by = await whoDecides(repository);
+  const by = await identifyPerson(repository);
   if (confirmed) await sendDecision(files, { kind: "start", by });
   for (const task of new Set(approve)) {
     await sendDecision(files, { kind: "authorise", by, task }).catch((error: unknown) => {

@@ -7,10 +7,10 @@ import type { RunState } from "../../../src/state/state.js";
 import { currentLimits } from "../../inputs/limits.js";
 import { type Cursor, loadLog, readEvents } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
-import { clusterMark, liveOrchestrators } from "../../nats/folder.js";
+import { clusterMark, listLiveOrchestrators } from "../../nats/cluster-files.js";
 import { type Drive, driveRun } from "../../runs/drive.js";
 import { type OperationOptions, ignoreNotice } from "../options.js";
-import { configuredCollector } from "../traces/collector.js";
+import { findCollector } from "../traces/collector.js";
 import { describeSentTrace } from "../traces/sent-trace.js";
 
 export interface DriveOptions extends OperationOptions {
@@ -30,7 +30,7 @@ export interface DrivenRun {
 }
 
 export function requireCluster(gitDir: string): void {
-  if (liveOrchestrators(gitDir).length === 0)
+  if (listLiveOrchestrators(gitDir).length === 0)
     throw new BadInput("--cluster: this repository has no cluster running. Start one with: countersign cluster up");
 }
 
@@ -68,7 +68,7 @@ export async function driveUntilStopped(
 /** Sends the run to the collector, if one is named. A failure to send does not change how the run ended. */
 async function traceIfConfigured(log: string, say: Drive["say"]): Promise<void> {
   try {
-    const collector = configuredCollector();
+    const collector = findCollector();
     if (!collector) return;
     const { sendTrace } = await import("../traces/send.js");
     say(describeSentTrace(await sendTrace(collector, log)));
@@ -83,7 +83,7 @@ async function driveHereOrInCluster(drive: Drive, asked = false): Promise<RunSta
   const mark = clusterMark(files);
   if (asked) requireCluster(repository.gitDir);
   if (!asked && !fs.existsSync(mark)) return driveRun(drive);
-  if (liveOrchestrators(repository.gitDir).length > 0)
+  if (listLiveOrchestrators(repository.gitDir).length > 0)
     return (await import("../../cluster/submit.js")).driveInCluster(drive);
   return driveRun({
     ...drive,

@@ -31,7 +31,7 @@ function loadIfWhole(store: RunStore, id: string): Earlier | undefined {
   }
 }
 
-export async function latestRunOf(repository: Repository, file: string): Promise<Earlier | undefined> {
+export async function findLatestRunOfPlan(repository: Repository, file: string): Promise<Earlier | undefined> {
   const store = new RunStore(repository.gitDir);
   // The repository can move, and an amendment can name another file, so the one that a run started with is only a hint.
   const ending = JSON.stringify(withinRoot(repository.root, file) ?? file).slice(1);
@@ -46,14 +46,14 @@ export async function latestRunOf(repository: Repository, file: string): Promise
 /**
  * Finds the run with this id, or else the latest run of this plan file. Throws BadInput if the plan is not the run's.
  */
-export async function earlierRun(
+export async function findEarlierRun(
   repository: Repository,
   source: PlanSource,
   id?: string,
 ): Promise<Earlier | undefined> {
   const store = new RunStore(repository.gitDir);
   const found =
-    id === undefined ? await latestRunOf(repository, source.file) : store.has(id) ? load(store, id) : undefined;
+    id === undefined ? await findLatestRunOfPlan(repository, source.file) : store.has(id) ? load(store, id) : undefined;
   if (!found) return undefined;
   const { run, started } = found.state;
   const name = displayName(source.file);
@@ -72,7 +72,7 @@ export async function earlierRun(
 }
 
 /** Yields a warning for each flag that a resumed run does not follow. */
-export function* notApplied(
+export function* listIgnoredFlags(
   { run, started }: RunState,
   flags: Flags,
   { base, config }: { base?: string; config?: string },

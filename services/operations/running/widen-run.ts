@@ -3,7 +3,7 @@ import type { Repository } from "../../git/repository.js";
 import { rereadInputs } from "../../inputs/reread.js";
 import { loadLog } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
-import { sendDecision, whoDecides } from "../decisions/send-decision.js";
+import { identifyPerson, sendDecision } from "../decisions/send-decision.js";
 
 /** Records an amendment that changes no text. The tasks that the run has already are not read again. */
 export async function widenRun(repository: Repository, files: RunFiles, names: readonly string[]): Promise<void> {
@@ -18,5 +18,12 @@ export async function widenRun(repository: Repository, files: RunFiles, names: r
   const tasks = written.tasks.map((task) => (task.omitted === "only" && added.get(task.id)) || task);
   const plan = { ...written, skills: read.skills, assumed: read.assumed, tasks };
   const { source } = started;
-  await sendDecision(files, { kind: "amend", by: await whoDecides(repository), source, plan, was: source.blob, only });
+  await sendDecision(files, {
+    kind: "amend",
+    by: await identifyPerson(repository),
+    source,
+    plan,
+    was: source.blob,
+    only,
+  });
 }

@@ -8,22 +8,22 @@ export interface Collector {
 }
 
 /** The variable for traces wins over the general one. */
-function setting(name: string): { variable: string; value: string } | undefined {
+function readSetting(name: string): { variable: string; value: string } | undefined {
   return [`OTEL_EXPORTER_OTLP_TRACES_${name}`, `OTEL_EXPORTER_OTLP_${name}`]
     .map((variable) => ({ variable, value: process.env[variable]?.trim() ?? "" }))
     .find(({ value }) => value !== "");
 }
 
-export function configuredCollector(): Collector | undefined {
+export function findCollector(): Collector | undefined {
   const { OTEL_SDK_DISABLED: disabled = "", OTEL_TRACES_EXPORTER: exporters = "" } = process.env;
-  const endpoint = setting("ENDPOINT");
+  const endpoint = readSetting("ENDPOINT");
   if (!endpoint || disabled.trim().toLowerCase() === "true") return undefined;
   if (exporters.trim() !== "" && !/(^|,)\s*otlp\s*(,|$)/i.test(exporters)) return undefined;
   // The SDK would send to its default address instead, which nobody asked for.
   if (!/^https?:\/\//i.test(endpoint.value) || !URL.canParse(endpoint.value)) {
     throw new BadInput(`${endpoint.variable} is no http or https URL. Give one such as http://localhost:4318.`);
   }
-  const { variable, value: protocol } = setting("PROTOCOL") ?? { value: "http/protobuf" };
+  const { variable, value: protocol } = readSetting("PROTOCOL") ?? { value: "http/protobuf" };
   if (protocol === "http/protobuf" || protocol === "http/json")
     return { origin: new URL(endpoint.value).origin, protocol };
   throw new BadInput(

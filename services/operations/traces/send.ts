@@ -14,7 +14,7 @@ import type { SentTrace } from "./sent-trace.js";
 const BATCH_SPANS = 512;
 
 /** The ids follow from `hash`, so the same log sent twice is the same trace. */
-function recorded(root: TraceSpan, hash: string): ReadableSpan[] {
+function recordSpans(root: TraceSpan, hash: string): ReadableSpan[] {
   const spans: ReadableSpan[] = [];
   let made = 0;
   const done = (): Promise<void> => Promise.resolve();
@@ -41,7 +41,7 @@ function recorded(root: TraceSpan, hash: string): ReadableSpan[] {
   return spans;
 }
 
-async function exporterFor({ protocol }: Collector): Promise<SpanExporter> {
+async function createExporter({ protocol }: Collector): Promise<SpanExporter> {
   const { OTLPTraceExporter } = await (protocol === "http/json"
     ? import("@opentelemetry/exporter-trace-otlp-http")
     : import("@opentelemetry/exporter-trace-otlp-proto"));
@@ -51,8 +51,8 @@ async function exporterFor({ protocol }: Collector): Promise<SpanExporter> {
 export async function sendTrace(collector: Collector, log: string): Promise<SentTrace> {
   const traced = traceOf(transitionsOf(readEvents(log)));
   const { run, hash } = traced.state;
-  const spans = recorded(traced.root, hash);
-  const exporter = await exporterFor(collector);
+  const spans = recordSpans(traced.root, hash);
+  const exporter = await createExporter(collector);
   try {
     for (let start = 0; start < spans.length; start += BATCH_SPANS) {
       const batch = spans.slice(start, start + BATCH_SPANS);

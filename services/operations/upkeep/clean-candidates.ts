@@ -14,7 +14,7 @@ import type { Git } from "../../git/git.js";
 import type { Repository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
 import { type RunFiles, RunStore } from "../../log/store.js";
-import { isInCluster } from "../../nats/folder.js";
+import { isInCluster } from "../../nats/cluster-files.js";
 import { listIfThere } from "../../system/durable.js";
 import { type Lock, lockOwner, tryLock } from "../../system/lock.js";
 import { removeTree } from "../../system/trees.js";
@@ -64,24 +64,25 @@ export async function findCandidates(repository: Repository, criteria: CleanCrit
   const unsavedOf = new Set([...leases.values()].map((lease) => lease?.unsaved?.run));
 
   const runs: Found[] = [];
-  for (const id of ids) runs.push(await runCandidate(repository.git, store.files(id), criteria, unsavedOf.has(id)));
-  const leaving = (run: string): boolean =>
+  for (const id of ids) runs.push(await assessRun(repository.git, store.files(id), criteria, unsavedOf.has(id)));
+  const isBeingRemoved = (run: string): boolean =>
     runs.some(({ name, keep }) => name === run && keep === undefined) || (criteria.force && !store.has(run));
 
   const others: Found[] = [];
   for (const [name, lease] of leases) {
     const unsaved = lease?.unsaved;
-    const holds = unsaved && !leaving(unsaved.run) ? `it holds unsaved work of the run ${unsaved.run}` : undefined;
+    const holds =
+      unsaved && !isBeingRemoved(unsaved.run) ? `it holds unsaved work of the run ${unsaved.run}` : undefined;
     if (criteria.run !== undefined && unsaved?.run !== criteria.run) lease?.release();
     else {
       const about = { ...(lease ? { keep: holds } : IN_USE), forcible: unsaved && !store.has(unsaved.run) };
-      others.push({ ...folderAt(pool.folder, name, "checkout"), ...about, release: () => lease?.release() });
+      others.push({ ...describeFolder(pool.folder, name, "checkout"), ...about, release: () => lease?.release() });
     }
   }
   const busy = [...runs, ...others].some(({ inUse }) => inUse);
   for (const name of criteria.run === undefined ? listIfThere(pool.folder) : []) {
     if (["setup", "packages"].includes(name) || TRASH.test(name))
-      others.push({ ...folderAt(pool.folder, name, "cache"), ...(busy && IN_USE) });
+      others.push({ ...describeFolder(pool.folder, name, "cache"), ...(busy && IN_USE) });
   }
   return Promise.all([...others, ...runs].map(async (found) => ({ ...found, bytes: await measureFolder(found.path) })));
 }
@@ -96,7 +97,7 @@ function lockForRemoval(folder: string): Lock | undefined {
   }
 }
 
-function folderAt(parent: string, name: string, kind: CleanItem["kind"]): Found {
+function describeFolder(parent: string, name: string, kind: CleanItem["kind"]): Found {
   const folder = path.join(parent, name);
   return { kind, name, path: folder, remove: () => discard(folder, parent), release() {} };
 }
@@ -108,7 +109,7 @@ async function discard(folder: string, bin: string): Promise<void> {
   await removeTree(trash);
 }
 
-async function runCandidate(git: Git, files: RunFiles, criteria: CleanCriteria, unsaved: boolean): Promise<Found> {
+async function assessRun(git: Git, files: RunFiles, criteria: CleanCriteria, unsaved: boolean): Promise<Found> {
   const { id, folder, log } = files;
   const found: Found = { kind: "run", name: id, path: folder, remove: () => Promise.resolve(), release() {} };
   if (isInCluster(files) || lockOwner(folder)) return { ...found, ...IN_USE };
@@ -117,15 +118,15 @@ async function runCandidate(git: Git, files: RunFiles, criteria: CleanCriteria, 
     return { ...found, keep: "it is recent" };
 
   const prefix = `refs/countersign/${id}/`;
-  const refs = await refsOf(git, prefix);
+  const refs = await listRefs(git, prefix);
   const { tip, checkout } = await inspectBranch(git, id);
   const holders =
-    tip === undefined ? [] : await refsOf(git, "--contains", tip, "refs/heads", "refs/tags", "refs/remotes");
+    tip === undefined ? [] : await listRefs(git, "--contains", tip, "refs/heads", "refs/tags", "refs/remotes");
   const merged = holders.some((ref) => !/^refs\/(heads|remotes\/[^/]+)\/countersign\//.test(ref));
   const kept = refs.filter((ref) => !ref.startsWith(`${prefix}_`));
   const unmerged = tip !== undefined && !merged;
   const reason =
-    unfinishedIn(log) ??
+    findUnfinishedWork(log) ??
     (unsaved ? "a checkout holds its unsaved work" : undefined) ??
     (kept.length > 0 ? `it keeps work that did not land: ${some(kept, 3)}` : undefined) ??
     (unmerged ? `${runBranch(id)} is not merged` : undefined);
@@ -141,19 +142,19 @@ async function runCandidate(git: Git, files: RunFiles, criteria: CleanCriteria, 
     ...found,
     note: [kept.length > 0 && `with the work in ${some(kept, 3)}`, branch].filter(Boolean).join("; ") || undefined,
     async remove() {
-      const doomed = [...refs, ...(dropsBranch ? [`refs/heads/${runBranch(id)} ${tip}`] : [])];
-      await git.text(["update-ref", "--stdin"], { input: doomed.map((ref) => `delete ${ref}\n`).join("") });
+      const toDelete = [...refs, ...(dropsBranch ? [`refs/heads/${runBranch(id)} ${tip}`] : [])];
+      await git.text(["update-ref", "--stdin"], { input: toDelete.map((ref) => `delete ${ref}\n`).join("") });
       await discard(folder, path.resolve(folder, "../.."));
     },
   };
 }
 
-async function refsOf(git: Git, ...query: string[]): Promise<string[]> {
+async function listRefs(git: Git, ...query: string[]): Promise<string[]> {
   return (await git.text(["for-each-ref", "--format=%(refname)", ...query])).split("\n").filter(Boolean);
 }
 
 /** Says what would be lost with the run, according to its log. */
-function unfinishedIn(log: string): string | undefined {
+function findUnfinishedWork(log: string): string | undefined {
   let state: RunState;
   try {
     ({ state } = loadLog(log));

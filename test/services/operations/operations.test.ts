@@ -16,7 +16,7 @@ test("a run is made and read without printing, and each result is what the comma
     return {
       ...{ events, notices, logged, run: run.view },
       "plan plan.yaml": (await call("plan", "checkPlanFile", { plan: "plan.yaml" })).view,
-      resume: (await call("resume", "resumeRun")).view,
+      resume: (await call("resume", "resumePlan")).view,
       status: (await call("status", "getStatus")).view,
       runs: (await call("runs", "listRuns")).view,
       report: (await call("report", "getReport")).view,
@@ -45,7 +45,7 @@ test("decisions are recorded without printing, and the files that options name a
     const statuses = [(await call("run", "runPlan", { plan: "plan.yaml", id: "r1", config })).view.status];
     await call("approve", "approveTask", { task: "a" });
     await call("reject", "rejectTask", { task: "b", reason: "too slow" });
-    statuses.push((await call("resume", "resumeRun", { reload: true, config })).view.status);
+    statuses.push((await call("resume", "resumePlan", { reload: true, config })).view.status);
     await call("retry", "retryTask", { task: "b" });
     const amended = await call("amend", "amendRun", { plan: "plan.yaml", dryRun: true });
     await call("cancel", "cancelRun");
@@ -55,7 +55,9 @@ test("decisions are recorded without printing, and the files that options name a
       changes: amended.view.changes,
       synced: (await call("sync", "syncPlan")).view.files,
       fork: (await call("fork", "forkRun", { id: "r2", at: 1 })).view.run,
-      audit: (await call("audit", "auditChange", { base: "main", head: "countersign/r1", gate: "cat a", sarif: "a.sarif" })).status,
+      audit: (
+        await call("audit", "auditChange", { base: "main", head: "countersign/r1", gate: "cat a", sarif: "a.sarif" })
+      ).status,
       cleaned: (await call("clean", "cleanRepository", { olderThan: 14, dryRun: true })).dry_run,
     };
   });

@@ -35,7 +35,14 @@ test("an index that is missing, damaged or without summaries is rebuilt", async 
   const whole = fs.readFileSync(index, "utf8");
   const [{ id, plan, at, identity }] = JSON.parse(whole);
   const older = JSON.stringify([{ id, plan, at, identity }]);
-  const damaged = ["", "{}", "[null]", whole.slice(0, 60), whole.replace('"waiting",', '"done",'), whole.replace('"at"', '"x"')];
+  const damaged = [
+    "",
+    "{}",
+    "[null]",
+    whole.slice(0, 60),
+    whole.replace('"waiting",', '"done",'),
+    whole.replace('"at"', '"x"'),
+  ];
   for (const text of [undefined, older, ...damaged]) {
     if (text === undefined) fs.rmSync(index);
     else fs.writeFileSync(index, text);

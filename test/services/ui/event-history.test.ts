@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { foldEvents } from "../../../services/log/read.js";
-import { filesIn } from "../../../services/log/store.js";
+import { locateRunFiles } from "../../../services/log/store.js";
 import { EventHistory } from "../../../services/ui/event-history.js";
 import { logOf, longRun } from "../../support/long-run.js";
 import { World } from "../../support/world.js";
 
 test("winding to an event gives the state that a replay gives, also after a write in two halves (I2)", () => {
-  const [files, log] = [filesIn(new World().out, "r1"), logOf(longRun(40))];
+  const [files, log] = [locateRunFiles(new World().out, "r1"), logOf(longRun(40))];
   fs.writeFileSync(files.log, log.slice(0, log.length / 2));
   const history = new EventHistory(files).catchUp();
   fs.appendFileSync(files.log, log.slice(log.length / 2));

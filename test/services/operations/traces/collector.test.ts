@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { configuredCollector } from "../../../../services/operations/traces/collector.js";
+import { findCollector } from "../../../../services/operations/traces/collector.js";
 
 beforeEach(() => {
   for (const name of Object.keys(process.env)) if (name.startsWith("OTEL_")) vi.stubEnv(name, "");
@@ -8,7 +8,7 @@ afterEach(() => void vi.unstubAllEnvs());
 
 function collectorOf(variables) {
   for (const [name, value] of Object.entries<string>(variables)) vi.stubEnv(`OTEL_${name}`, value);
-  return configuredCollector();
+  return findCollector();
 }
 
 test.each([

@@ -32,31 +32,32 @@ export function readRecord<T>(file: string, schema: z.ZodType<T>): T | undefined
   }
 }
 
-const enlistedSchema = identitySchema.extend({ name: z.string(), access: accessSchema });
-export type Enlisted = z.infer<typeof enlistedSchema>;
+const registrationSchema = identitySchema.extend({ name: z.string(), access: accessSchema });
+export type OrchestratorRegistration = z.infer<typeof registrationSchema>;
 
-const rosterOf = (gitDir: string): string => path.join(clusterFolder(gitDir), "orchestrators");
+const locateRegistrations = (gitDir: string): string => path.join(clusterFolder(gitDir), "orchestrators");
 
 /**
  * Registers an orchestrator, so that the repository's commands can reach the cluster. Returns a function that undoes
  * that.
  */
-export function enlist(gitDir: string, name: string, access: Access): () => void {
-  for (const { file, entry } of roster(gitDir)) if (!entry || !isAlive(entry)) fs.rmSync(file, { force: true });
-  const file = path.join(rosterOf(gitDir), `${name}.json`);
+export function registerOrchestrator(gitDir: string, name: string, access: Access): () => void {
+  for (const { file, entry } of readRegistrations(gitDir))
+    if (!entry || !isAlive(entry)) fs.rmSync(file, { force: true });
+  const file = path.join(locateRegistrations(gitDir), `${name}.json`);
   writePrivately(file, JSON.stringify({ ...identityOf(process.pid), name, access }));
   return () => fs.rmSync(file, { force: true });
 }
 
-function roster(gitDir: string): { file: string; entry?: Enlisted }[] {
-  const names = listIfThere(rosterOf(gitDir)).filter((name) => name.endsWith(".json"));
-  const files = names.map((name) => path.join(rosterOf(gitDir), name));
-  return files.map((file) => ({ file, entry: readRecord(file, enlistedSchema) }));
+function readRegistrations(gitDir: string): { file: string; entry?: OrchestratorRegistration }[] {
+  const names = listIfThere(locateRegistrations(gitDir)).filter((name) => name.endsWith(".json"));
+  const files = names.map((name) => path.join(locateRegistrations(gitDir), name));
+  return files.map((file) => ({ file, entry: readRecord(file, registrationSchema) }));
 }
 
 /** Lists the registered orchestrators that are alive. The repository has a cluster as long as there is one. */
-export function liveOrchestrators(gitDir: string): Enlisted[] {
-  return roster(gitDir).flatMap(({ entry }) => (entry && isAlive(entry) ? entry : []));
+export function listLiveOrchestrators(gitDir: string): OrchestratorRegistration[] {
+  return readRegistrations(gitDir).flatMap(({ entry }) => (entry && isAlive(entry) ? entry : []));
 }
 
 /**
@@ -69,7 +70,7 @@ export function isClaimed(files: RunFiles): boolean {
 
 /** Says whether a cluster drives the run now, or will once its standby leads. */
 export function isInCluster(files: RunFiles): boolean {
-  return isClaimed(files) && liveOrchestrators(gitDirOf(files)).length > 0;
+  return isClaimed(files) && listLiveOrchestrators(gitDirOf(files)).length > 0;
 }
 
 /** Says whether a process or the cluster has the run. */

@@ -8,7 +8,7 @@ import path from "node:path";
 import { CannotGoOn, codeOf } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.js";
-import { type Submit, answerDecision } from "./reply.js";
+import { type Submit, answerDecision } from "./answer-decision.js";
 
 const NAME = "decisions.sock";
 /** A socket's address holds 104 bytes on macOS and 108 on Linux, and a longer one is cut with no error. */
@@ -32,7 +32,7 @@ async function withAddress<T>(folder: string, use: (address: string) => Promise<
 }
 
 /** Reads the JSON that the other side sends before it closes its end. */
-function hear(socket: net.Socket): Promise<unknown> {
+function readMessage(socket: net.Socket): Promise<unknown> {
   return new Promise<string>((resolve, reject) => {
     let text = "";
     socket.setTimeout(LIMITS.decisionMs, () => socket.destroy(new Error("it did not answer in time")));
@@ -50,7 +50,7 @@ export async function serveDecisions(folder: string, submit: Submit): Promise<()
   const server = net.createServer({ allowHalfOpen: true }, (socket) => {
     // A caller that says nothing must not keep the run's process alive.
     socket.unref();
-    hear(socket)
+    readMessage(socket)
       .then((message) => answerDecision(message, submit))
       .then(
         (reply) => socket.ref().end(JSON.stringify(reply)),
@@ -78,7 +78,7 @@ export async function askOwner(folder: string, decision: PersonDecision): Promis
     throw error;
   }
   try {
-    return (await hear(socket.end(JSON.stringify(decision)))) as DecisionReply;
+    return (await readMessage(socket.end(JSON.stringify(decision)))) as DecisionReply;
   } catch {
     // Sending it again could approve a second launch (I4).
     throw new CannotGoOn(
