@@ -1,4 +1,4 @@
-// Who does a task's current phase, and with which model.
+// Finds which agent does a task's current phase, and with which model.
 import type { DataOf } from "../../src/events/schema.js";
 import { agentNamed } from "../../src/model/settings.js";
 import { type LadderStep, TIERS } from "../../src/model/task.js";
@@ -11,13 +11,15 @@ export function findAssignee({ settings }: RunState, task: TaskState): LadderSte
   if (task.phase === "reviewing" && reviewer !== agent) {
     return { agent: reviewer, model: agentNamed(settings, reviewer ?? "")?.model };
   }
-  // An attempt keeps its agent when the config is read again, and another agent's model is no use to it.
+  // An attempt keeps its agent when the config is read again, and cannot use another agent's model.
   const step = findLadderStep(task.spec, task.attempts);
   return { agent, model: step.agent === agent ? step.model : agentNamed(settings, agent ?? "")?.model };
 }
 
-/** Whom a phase's usage is booked to: the model that served if the program said so, else the one that was asked for. */
-export function bookedTo(
+/**
+ * Returns the agent and model that a phase's usage counts for: the model that the program reported, or else the one requested.
+ */
+export function findUsageOwner(
   state: RunState,
   task: TaskState,
   phase: keyof typeof TIERS,

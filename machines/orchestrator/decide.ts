@@ -1,24 +1,25 @@
-// decide(state, input, now) → events. Today's rules live under `decide/`; what they chose is written into the events.
+// `decide` turns the state and an input into new events.
+// Its rules are in `decide/`, and the events record what they chose.
 import type { DataOf, Draft } from "../../src/events/schema.js";
 import type { Finding } from "../../src/model/findings.js";
 import type { PersonDecision } from "../../src/protocol/decision.js";
 import type { Call, Trouble, WorkerResult } from "../../src/protocol/messages.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
 import { wakeAccounts } from "./decide/accounts.js";
+import { holdForApproval } from "./decide/approvals.js";
 import { endRefusedAttempts } from "./decide/attempts.js";
-import { onCall } from "./decide/calls.js";
+import { handleCall } from "./decide/calls.js";
 import { checkCriteria } from "./decide/criteria.js";
 import { Decision } from "./decide/decision.js";
-import { windUp } from "./decide/ending.js";
+import { endRunIfIdle } from "./decide/ending.js";
 import { changeLimits, enforceLimits } from "./decide/limits.js";
-import { onDecision } from "./decide/people.js";
+import { handleDecision } from "./decide/people.js";
 import { advanceQueue } from "./decide/queue.js";
-import { onResult } from "./decide/results.js";
+import { handleResult } from "./decide/results.js";
 import { dispatchReady } from "./decide/schedule.js";
-import { holdAtStopLine } from "./decide/stop-line.js";
-import { onStopped } from "./decide/stops.js";
+import { handleStoppedJob } from "./decide/stopped-jobs.js";
 
-/** How the jobs that the orchestrator does itself end. */
+/** The result of a job that the orchestrator does itself. */
 export type OwnResult = { kind: "landed"; commit: string } | { kind: "kept"; commit: string | null } | Trouble;
 
 /** Inputs are never logged or replayed; only the events that they lead to are. */
@@ -27,7 +28,7 @@ export type Input =
   | { type: "resume"; unsandboxed?: string }
   | { type: "reload"; data: DataOf<"config.reloaded"> }
   | { type: "limits"; data: DataOf<"limits.changed"> }
-  /** Throws BadInput if it does not fit. `unattended` says that nobody drives the run, so no job is to be ordered. */
+  /** A decision that does not fit the state throws BadInput. `unattended` says that nobody drives the run, so no job is to be ordered. */
   | { type: "decision"; decision: PersonDecision; unattended?: boolean }
   | { type: "halt"; reason: string }
   | { type: "result"; job: number; worker: string; ms: number; result: WorkerResult | OwnResult }
@@ -37,15 +38,15 @@ export type Input =
 
 export function decide(state: RunState, input: Input, now: number): Draft[] {
   const decision = new Decision(state, now);
-  react(decision, input);
+  handleInput(decision, input);
   if (input.type === "limits" && decision.events.length === 0) return [];
   // A call changes nothing that scheduling reads, and it is the hot path.
-  if (input.type !== "call" && !(input.type === "decision" && input.unattended)) settle(decision);
+  if (input.type !== "call" && !(input.type === "decision" && input.unattended)) addConsequences(decision);
   const stillWaiting = state.phase === "waiting" && decision.state.phase === "waiting" && decision.events.length === 2;
   return input.type === "resume" && stillWaiting ? [] : decision.events;
 }
 
-function react(decision: Decision, input: Input): void {
+function handleInput(decision: Decision, input: Input): void {
   switch (input.type) {
     case "tick":
       return;
@@ -58,20 +59,20 @@ function react(decision: Decision, input: Input): void {
     case "limits":
       return changeLimits(decision, input.data);
     case "decision":
-      return onDecision(decision, input.decision);
+      return handleDecision(decision, input.decision);
     case "halt":
       return decision.halt(input.reason);
     case "result":
-      return onResult(decision, input);
+      return handleResult(decision, input);
     case "stopped":
-      return onStopped(decision, input.job, input.reason);
+      return handleStoppedJob(decision, input.job, input.reason);
     case "call":
-      return onCall(decision, input);
+      return handleCall(decision, input);
   }
 }
 
-/** Draws every consequence of the state. It reads the state alone, so it carries on from any event. */
-function settle(decision: Decision): void {
+/** Adds every event that follows from the state. It reads only the state, so it can continue after any event. */
+function addConsequences(decision: Decision): void {
   if (!isLive(decision.state)) return;
   wakeAccounts(decision);
   let before: RunState;
@@ -81,8 +82,8 @@ function settle(decision: Decision): void {
     advanceQueue(decision);
     checkCriteria(decision);
     dispatchReady(decision);
-    holdAtStopLine(decision);
+    holdForApproval(decision);
     enforceLimits(decision);
-    windUp(decision);
+    endRunIfIdle(decision);
   } while (decision.state !== before && isLive(decision.state));
 }

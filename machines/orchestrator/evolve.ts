@@ -1,7 +1,7 @@
 // `evolve` applies one event to the state. The charts say whether the event may follow, and the reducers record it.
 import { DamagedLog } from "../../src/events/chain.js";
 import type { Draft, Event, EventType } from "../../src/events/schema.js";
-import { changedRun, changedTask } from "../../src/state/copies.js";
+import { copyRun, copyTask } from "../../src/state/copies.js";
 import type { QueuePhase, RunPhase, RunState, TaskPhase, TaskState } from "../../src/state/state.js";
 import { rowNamed } from "../../src/state/table.js";
 import { replaceTask } from "./evolve/indexes.js";
@@ -46,10 +46,10 @@ export function evolve(state: RunState | undefined, event: Event): RunState {
   const task = before && reducers.task ? reducers.task(before, event) : before;
   const next = task ? replaceTask(state, setPhase(task, phases.task)) : state;
   const queue = next.queue.phase === phases.queue ? next.queue : { ...next.queue, phase: phases.queue };
-  const after = changedRun(next, { seq: event.seq, hash: event.hash, phase: phases.run, queue });
+  const after = copyRun(next, { seq: event.seq, hash: event.hash, phase: phases.run, queue });
   return reducers.run ? reducers.run(after, event) : after;
 }
 
 function setPhase(task: TaskState, phase = task.phase): TaskState {
-  return task.phase === phase ? task : changedTask(task, { phase });
+  return task.phase === phase ? task : copyTask(task, { phase });
 }

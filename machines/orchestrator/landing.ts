@@ -1,22 +1,22 @@
 import { setup } from "xstate";
 import type { QueuePhase } from "../../src/state/state.js";
-import { chartOf, chartSetup, when } from "./chart.js";
+import { chartSetup, createChart, when } from "./chart.js";
 
 const leaving = {
   "report.validated": [when("approved", "moving"), { target: "stacked" }],
   "attempt.withdrawn": "stacked",
 } as const;
 
-/** The landing queue. One verdict at a time, and no other gate while the front one's failure is checked. */
+/** The landing queue gives one verdict at a time. No other gate runs while the first task's failure is checked. */
 export const landingMachine = setup(chartSetup).createMachine({
   id: "landing",
   initial: "stacked",
   states: {
     /** Every candidate is gated on top of those ahead of it. */
     stacked: { on: { "gate.ordered": [when("stacked", "stacked"), when("alone", "alone")], ...leaving } },
-    /** The front one failed, and is gated once more with nothing beside it. */
+    /** The first task's gate failed, and runs once more while no other gate does. */
     alone: { on: { "gate.ordered": when("alone", "alone"), ...leaving } },
-    /** The front one is approved, and the branch is being moved. */
+    /** The first task is approved, and the branch is being moved. */
     moving: {
       on: {
         "gate.ordered": when("stacked", "moving"),
@@ -28,4 +28,4 @@ export const landingMachine = setup(chartSetup).createMachine({
   },
 });
 
-export const landingChart = chartOf<QueuePhase>(landingMachine);
+export const landingChart = createChart<QueuePhase>(landingMachine);

@@ -7,12 +7,12 @@ import { DEFAULT_TIMEOUT, type Task, timeoutMs, withoutHiddenGate } from "../../
 import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../src/protocol/messages.js";
 import { type RunState, type TaskState, attemptOf, findFreeSlot, taskOf, tasksOf } from "../../src/state/state.js";
 import { findAssignee } from "./assignee.js";
-import { SOLE_ACCOUNT, freeAccount } from "./decide/accounts.js";
-import { subjectOf } from "./decide/reviews.js";
-import { finalHiddenGates } from "./hidden-gates.js";
-import { type Owed, agentPhase } from "./owed.js";
+import { SOLE_ACCOUNT, findFreeAccount } from "./decide/accounts.js";
+import { getReviewSubject } from "./decide/reviews.js";
+import { listFinalHiddenGates } from "./hidden-gates.js";
+import { type Owed, getAgentPhase } from "./owed.js";
 
-/** The message for a job that a worker does. */
+/** Builds the message for a job that a worker does. */
 export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
   const artifacts = state.artifacts.filter(({ task }) => task !== name).map(({ list }) => list);
   // An amendment may have come from another file than the run started with.
@@ -28,19 +28,19 @@ export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
   if (name === undefined) {
     const timeouts = [...new Set(tasksOf(state).map(({ spec }) => spec.timeout))];
     const [timeout = DEFAULT_TIMEOUT] = timeouts.sort((a, b) => timeoutMs({ timeout: b }) - timeoutMs({ timeout: a }));
-    if (id === state.criteria.job) return { ...common, kind: "validation", ...criteriaOrder(state), timeout };
+    if (id === state.criteria.job) return { ...common, kind: "validation", ...buildCriteriaOrder(state), timeout };
     const commands = [...state.validation.commands];
-    return { ...common, kind: "validation", head: state.head, commands, hidden: finalHiddenGates(state), timeout };
+    return { ...common, kind: "validation", head: state.head, commands, hidden: listFinalHiddenGates(state), timeout };
   }
   const task = taskOf(state, name);
   const attempt = attemptOf(task);
   // A command starts over, so it does not get what it left last time.
   const own =
     attempt.artifacts === undefined || (kind === "phase" && task.spec.run !== undefined) ? [] : [attempt.artifacts];
-  const base = { ...common, slot: attempt.slot, task: judgedAs(task), artifacts: [...artifacts, ...own] };
+  const base = { ...common, slot: attempt.slot, task: getSpecToJudge(task), artifacts: [...artifacts, ...own] };
   if (kind === "phase") {
-    const order = phaseOrder(state, task, base);
-    return order.phase === "review" ? blinded(order, task) : order;
+    const order = buildPhaseOrder(state, task, base);
+    return order.phase === "review" ? removeExecutorText(order, task) : order;
   }
   if (kind === "proposal") {
     const proposal = { step_id: name, proposed_actions: [...attempt.proposal] };
@@ -57,33 +57,33 @@ export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
     report: present(attempt.report, "the report"),
     approved: [...attempt.approved],
     touched: audited ? [...attempt.touched] : undefined,
-    settings: attempt.supplied ? withoutReportRule(state.settings) : state.settings,
+    settings: attempt.supplied ? disableReportRule(state.settings) : state.settings,
     waived: attempt.waived && [...attempt.waived],
     transplanted: state.transplanted,
   };
 }
 
-function criteriaOrder(state: RunState): Pick<ValidationJob, "head" | "commands" | "criteria" | "slot"> {
+function buildCriteriaOrder(state: RunState): Pick<ValidationJob, "head" | "commands" | "criteria" | "slot"> {
   const head = present(state.criteria.due[0], "the head to check");
   return { head, commands: state.plan.kill_criteria ?? [], criteria: true, slot: findFreeSlot(state) };
 }
 
 /** Nobody reported on supplied work, so no report can misstate it. */
-function withoutReportRule({ rulebook, ...settings }: Settings): Settings {
+function disableReportRule({ rulebook, ...settings }: Settings): Settings {
   return { ...settings, rulebook: { ...rulebook, rules: { ...rulebook.rules, report: "off" } } };
 }
 
 /** Supplied work has no proposal to be held to. Work that has landed before may turn out to change nothing. */
-function judgedAs(task: TaskState): Task {
+function getSpecToJudge(task: TaskState): Task {
   const { supplied, work } = attemptOf(task);
   if (!supplied) return task.spec;
   const mayBeEmpty = supplied.origin !== "person" || work === null;
   return { ...task.spec, mode: "direct", ...(mayBeEmpty && { allow_empty: true, test_first: false }) };
 }
 
-function phaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
+function buildPhaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
   const attempt = attemptOf(task);
-  const phase = present(agentPhase(task), "the agent's phase");
+  const phase = present(getAgentPhase(task), "the agent's phase");
   const assignee = findAssignee(state, task);
   return {
     ...base,
@@ -96,7 +96,7 @@ function phaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
     base: attempt.base,
     work: attempt.work,
     unfinished: [...attempt.unfinished],
-    account: freeAccount(state, assignee.agent) ?? SOLE_ACCOUNT,
+    account: findFreeAccount(state, assignee.agent) ?? SOLE_ACCOUNT,
     decisions: state.plan.decisions,
     assumptions: state.plan.assumptions,
     upstream: task.spec.needs.map((id) => {
@@ -104,7 +104,7 @@ function phaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
       return { id, title, provides };
     }),
     approved: [...attempt.approved],
-    // Each phase is a fresh process, so the last attempt's findings are told to every one of them.
+    // Each phase is a fresh process, so the last attempt's findings are given to every one of them.
     feedback: [...attempt.objections, ...(phase === "evidence" ? [] : task.feedback)],
     notes: task.notes.map(({ text }) => text),
     previous: phase === "evidence" ? undefined : task.previous,
@@ -112,8 +112,8 @@ function phaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
 }
 
 /** A reviewer's job has none of the executor's words: no reasoning, no report, and no findings, which may quote one. */
-function blinded(order: PhaseJob, task: TaskState): PhaseJob {
-  const subject = subjectOf(task);
+function removeExecutorText(order: PhaseJob, task: TaskState): PhaseJob {
+  const subject = getReviewSubject(task);
   const change = attemptOf(task).supplied?.change;
   const proposed_actions = attemptOf(task).proposal.map((action) => ({ ...action, reasoning: undefined }));
   return {
@@ -130,14 +130,14 @@ function blinded(order: PhaseJob, task: TaskState): PhaseJob {
   };
 }
 
-/** What an auditor needs to judge one call; undefined if the task has no agent at work. */
+/** Builds the request to judge one call, or returns undefined if the task has no agent at work. */
 export function judgeRequestFor(
   state: RunState,
   task: TaskState,
   action: Action,
   checkout: string,
 ): JudgeRequest | undefined {
-  const phase = agentPhase(task);
+  const phase = getAgentPhase(task);
   const { run, settings } = state;
   return (
     phase && {

@@ -1,16 +1,16 @@
-// owed(state) → the work that is outstanding. Recovery needs nothing else.
+// `owed` lists the jobs that the state is waiting for. Recovery needs nothing else.
 import { parseDuration } from "../../src/base/text/duration.js";
 import type { Phase } from "../../src/events/schema.js";
 import { type RunState, type TaskPhase, type TaskState, attemptOf, isLive, taskOf } from "../../src/state/state.js";
 import { findAssignee } from "./assignee.js";
-import { freeAccount, restsOf } from "./decide/accounts.js";
+import { findFreeAccount, listRestingAccounts } from "./decide/accounts.js";
 
 export interface Owed {
   id: number;
   /** `land` and `keep` are the orchestrator's own; `phase` is an executor's; the rest are an auditor's. */
   kind: "phase" | "proposal" | "gate" | "validation" | "land" | "keep";
   task?: string;
-  /** Every account of its agent rests: it may go on if it is in flight, but is not to be started. */
+  /** Every account of its agent is rate-limited. The job may continue if it is running, but must not be started. */
   held?: boolean;
 }
 
@@ -26,8 +26,8 @@ const OTHER_KINDS: Partial<Record<TaskPhase, Owed["kind"]>> = {
   landing: "land",
 };
 
-/** The phase that the task's agent is in, if it is in one. */
-export function agentPhase(task: TaskState): Phase | undefined {
+/** Returns the phase that the task's agent is in, if it is in one. */
+export function getAgentPhase(task: TaskState): Phase | undefined {
   return AGENT_PHASES[task.phase];
 }
 
@@ -42,26 +42,28 @@ export function owed(state: RunState): Owed[] {
     const kind = OTHER_KINDS[task.phase] ?? "phase";
     if (kind === "gate" && !mayGate(state, task)) continue;
     const held =
-      kind === "phase" && state.resting.length > 0 && freeAccount(state, findAssignee(state, task).agent) === undefined;
+      kind === "phase" &&
+      state.resting.length > 0 &&
+      findFreeAccount(state, findAssignee(state, task).agent) === undefined;
     jobs.push({ id: task.job, kind, task: id, held });
   }
   return jobs;
 }
 
-/** No gate runs beside a rerun, nor on top of a change that has left the queue. */
+/** No gate runs during a rerun, or on top of a change that has left the queue. */
 function mayGate({ queue }: RunState, task: TaskState): boolean {
   if (queue.phase === "alone") return queue.tasks[0] === task.id;
   return attemptOf(task).gate?.ahead.every((id) => queue.tasks.includes(id)) ?? false;
 }
 
-/** When the first account wakes, if every task that is under way is waiting for one. */
-export function firstWaking(state: RunState): { agents: string[]; until: number } | undefined {
+/** Returns when the first rate limit ends, if every active task is waiting for an account. */
+export function findFirstLimitEnd(state: RunState): { agents: string[]; until: number } | undefined {
   if (state.resting.length === 0 || state.keeping.length > 0) return undefined;
   const rests = [];
   for (const id of state.active) {
     const task = taskOf(state, id);
-    const own = agentPhase(task) && restsOf(state, findAssignee(state, task).agent);
-    // A job that was ordered before the last account went to rest may still be at work.
+    const own = getAgentPhase(task) && listRestingAccounts(state, findAssignee(state, task).agent);
+    // A job that was ordered before the last account was rate-limited may still be at work.
     if (!own || own.some(({ seq }) => seq > (task.job ?? 0))) return undefined;
     rests.push(...own);
   }
@@ -69,15 +71,15 @@ export function firstWaking(state: RunState): { agents: string[]; until: number 
   return { agents: [...new Set(rests.map(({ agent }) => agent))], until: Math.min(...rests.map(({ until }) => until)) };
 }
 
-/** When a run that waits for an account has waited its longest. */
-export function waitDeadline(state: RunState): number | undefined {
+/** Returns when a run that waits for an account reaches its `max_wait`. */
+export function findWaitDeadline(state: RunState): number | undefined {
   const { rest, settings } = state;
-  if (!rest || settings.max_wait === undefined || !firstWaking(state)) return undefined;
+  if (!rest || settings.max_wait === undefined || !findFirstLimitEnd(state)) return undefined;
   return rest.since + (parseDuration(settings.max_wait) ?? 0);
 }
 
-/** When the next `tick` is due, if one is. */
-export function nextAlarm(state: RunState): number | undefined {
+/** Returns when the next `tick` is due, if one is. */
+export function findNextAlarm(state: RunState): number | undefined {
   if (!isLive(state) || state.resting.length === 0) return undefined;
-  return Math.min(waitDeadline(state) ?? Infinity, ...state.resting.map(({ until }) => until));
+  return Math.min(findWaitDeadline(state) ?? Infinity, ...state.resting.map(({ until }) => until));
 }

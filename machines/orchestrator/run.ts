@@ -1,10 +1,10 @@
 import { setup } from "xstate";
 import type { RunPhase } from "../../src/state/state.js";
-import { KEEP_STATE, chartOf, chartSetup, when } from "./chart.js";
+import { KEEP_STATE, chartSetup, createChart, when } from "./chart.js";
 
 const steered = { "run.reopened": "running", "run.cancelled": "running" } as const;
 
-/** The run as a whole. It hears the events that name no task. */
+/** This machine is the run as a whole. It receives the events that name no task. */
 export const runMachine = setup(chartSetup).createMachine({
   id: "run",
   initial: "running",
@@ -53,4 +53,4 @@ export const runMachine = setup(chartSetup).createMachine({
   },
 });
 
-export const runChart = chartOf<RunPhase>(runMachine);
+export const runChart = createChart<RunPhase>(runMachine);

@@ -1,6 +1,6 @@
 import { setup } from "xstate";
 import type { TaskPhase } from "../../src/state/state.js";
-import { KEEP_STATE, chartOf, chartSetup, when } from "./chart.js";
+import { KEEP_STATE, chartSetup, createChart, when } from "./chart.js";
 
 const attemptEnds = {
   "attempt.failed": [when("retry", "pending"), when("failed", "failed"), when("blocked", "blocked")],
@@ -13,8 +13,8 @@ const carried = {
   "task.carried": [when("pending", "pending"), when("failed", "failed"), when("blocked", "blocked")],
 } as const;
 
-/** What may happen while an agent works, none of which moves the task on. */
-function agentAtWork<const Phase extends TaskPhase>(phase: Phase) {
+/** Lists the events that may happen in any phase in which an agent works. */
+function listAgentEvents<const Phase extends TaskPhase>(phase: Phase) {
   return {
     "action.audited": phase,
     "question.answered": phase,
@@ -26,7 +26,7 @@ function agentAtWork<const Phase extends TaskPhase>(phase: Phase) {
   };
 }
 
-/** One task's way. Each task has its own snapshot. */
+/** This machine is the life of one task. Each task has its own snapshot. */
 export const taskMachine = setup(chartSetup).createMachine({
   id: "task",
   initial: "pending",
@@ -54,14 +54,14 @@ export const taskMachine = setup(chartSetup).createMachine({
     },
     proposing: {
       on: {
-        ...agentAtWork("proposing"),
+        ...listAgentEvents("proposing"),
         "proposal.submitted": [when("review", "reviewing"), { target: "auditing" }],
         "report.submitted": when("refuse", "refused"),
       },
     },
     reviewing: {
       on: {
-        ...agentAtWork("reviewing"),
+        ...listAgentEvents("reviewing"),
         "review.submitted": [when("audit", "auditing"), when("validate", "validating"), when("again", "reviewing")],
       },
     },
@@ -74,7 +74,7 @@ export const taskMachine = setup(chartSetup).createMachine({
     },
     executing: {
       on: {
-        ...agentAtWork("executing"),
+        ...listAgentEvents("executing"),
         "report.submitted": [
           when("validate", "validating"),
           when("review", "reviewing"),
@@ -85,7 +85,7 @@ export const taskMachine = setup(chartSetup).createMachine({
     },
     proving: {
       on: {
-        ...agentAtWork("proving"),
+        ...listAgentEvents("proving"),
         "report.submitted": [when("validate", "validating"), when("review", "reviewing"), when("refuse", "refused")],
       },
     },
@@ -101,7 +101,7 @@ export const taskMachine = setup(chartSetup).createMachine({
     landing: { on: { "task.landed": "done", "task.completed": "done" } },
     refused: { on: { ...attemptEnds, ...withdrawn } },
     waiting: { on: { "task.approved": "cleared", "task.rejected": "failed", ...withdrawn } },
-    /** A person has approved, and it goes on as soon as it has a slot. */
+    /** A person has approved, and the task continues as soon as it has a slot. */
     cleared: {
       on: {
         "task.resumed": [
@@ -123,4 +123,4 @@ export const taskMachine = setup(chartSetup).createMachine({
   },
 });
 
-export const taskChart = chartOf<TaskPhase>(taskMachine);
+export const taskChart = createChart<TaskPhase>(taskMachine);

@@ -15,7 +15,7 @@ import { CLUSTER_SUBJECTS, type HeldJob, type Presence, needsSlot, presenceReply
 import { TIMING, every, realClock } from "../system/clock.js";
 import { findProgram } from "../system/environment.js";
 import { VERSION } from "../system/version.js";
-import { recoverWork } from "../worker/work.js";
+import { recoverWork } from "../worker/saved-work.js";
 import type { WorkerPorts } from "../worker/worker.js";
 import type { Workspace } from "../worker/workspace.js";
 

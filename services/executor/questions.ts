@@ -10,7 +10,7 @@ import type { Workspace } from "../worker/workspace.js";
 
 const NO_TOOLS = { allow: false, text: "Answer from the plan alone.", stop: false };
 
-/** Undefined if the task has no such model, or it gave no answer. `until` gives the question up. */
+/** Returns undefined if the task has no such model or it gave no answer. Aborting `until` cancels the question. */
 export async function answerFromPlan(
   workspace: Workspace,
   job: PhaseJob,
@@ -18,7 +18,7 @@ export async function answerFromPlan(
   { question, until }: { question: string; until: AbortSignal },
 ): Promise<string | undefined> {
   if (job.task.model?.read === undefined) return undefined;
-  // A checkout of its own, so that nothing it does can pass for the executor's work.
+  // The model gets its own checkout, so that nothing it does can be mistaken for the executor's work.
   const lease = await workspace.checkouts.lease("executor");
   try {
     await lease.checkout.reset(job.base);

@@ -1,4 +1,4 @@
-// Keeps the jobs in flight equal to the jobs that are owed. It decides nothing: what it sees becomes an input.
+// Starts and stops jobs so that exactly the owed ones are running. It decides nothing: what it sees becomes an input.
 import type { Input, OwnResult } from "../../machines/orchestrator/decide.js";
 import { orderFor } from "../../machines/orchestrator/orders.js";
 import type { Owed } from "../../machines/orchestrator/owed.js";
@@ -18,118 +18,118 @@ export interface DispatcherPorts {
   state(): RunState;
   /** Resolves once the input's events are in the log. */
   submit(input: Input): Promise<unknown>;
-  /** A job is no longer in flight. */
-  onFlightEnded(): void;
+  /** This is called when a job is no longer running. */
+  onJobEnded(): void;
   onError(error: unknown): void;
 }
 
-interface Flight {
+interface RunningJob {
   role?: Role;
-  /** The one worker that may do it: the first that was heard from. */
+  /** Only this worker may do the job. It is the first that sent a message about it. */
   worker?: string;
-  /** Only that worker's first take of the job counts, or what a person approved could run twice (I4). */
+  /** A worker numbers the jobs that it takes. Only its first take of this job counts, or what a person approved could run twice (I4). */
   take?: number;
   /** An earlier orchestrator ordered it, so only that one can have confirmed a worker for it. */
   inherited?: boolean;
-  /** Beats since its worker was heard from; undefined while nobody has taken it. */
-  silence?: number;
+  /** The heartbeats missed since its worker's last message. It is undefined while nobody has taken the job. */
+  missedBeats?: number;
   stopping?: boolean;
-  /** Its last input is on its way to the log. */
+  /** This is set while the job's last input is being written to the log. */
   ending?: Promise<void>;
 }
 
-export function roleFor({ kind }: Owed): Role | undefined {
+export function findWorkerRole({ kind }: Owed): Role | undefined {
   return kind === "land" || kind === "keep" ? undefined : kind === "phase" ? "executor" : "auditor";
 }
 
 export class Dispatcher {
-  readonly #flights = new Map<number, Flight>();
+  readonly #running = new Map<number, RunningJob>();
 
   constructor(readonly ports: DispatcherPorts) {}
 
   get idle(): boolean {
-    return this.#flights.size === 0;
+    return this.#running.size === 0;
   }
 
-  /** Counts a job as in flight that an earlier orchestrator ordered: its worker may still be at it. */
+  /** Tracks a job that an earlier orchestrator ordered, because its worker may still be running it. */
   inherit(job: Owed): void {
-    this.#flights.set(job.id, { role: roleFor(job), silence: 0, inherited: true });
+    this.#running.set(job.id, { role: findWorkerRole(job), missedBeats: 0, inherited: true });
   }
 
   /** Stops what is not owed, then starts what is. Nothing starts beside a job that is stopping: it may hold its ports. */
   reconcile(owed: readonly Owed[]): void {
     let stopping = false;
-    for (const [id, flight] of this.#flights) {
-      if (flight.ending || !flight.role) continue;
-      if (!flight.stopping && !owed.some((job) => job.id === id)) this.#stop(id, flight);
-      stopping ||= flight.stopping === true;
+    for (const [id, tracked] of this.#running) {
+      if (tracked.ending || !tracked.role) continue;
+      if (!tracked.stopping && !owed.some((job) => job.id === id)) this.#stop(id, tracked);
+      stopping ||= tracked.stopping === true;
     }
     for (const job of stopping ? [] : owed) {
-      if (job.held || this.#flights.has(job.id)) continue;
-      const flight: Flight = { role: roleFor(job) };
-      this.#flights.set(job.id, flight);
-      (flight.role ? this.#offer(job, flight, flight.role) : this.#doOwn(job)).catch((error) =>
+      if (job.held || this.#running.has(job.id)) continue;
+      const tracked: RunningJob = { role: findWorkerRole(job) };
+      this.#running.set(job.id, tracked);
+      (tracked.role ? this.#offer(job, tracked, tracked.role) : this.#doOwn(job)).catch((error) =>
         this.ports.onError(error),
       );
     }
   }
 
-  /** Notes that a worker spoke of a job. Says whether the job is that worker's, and whether it should go on with it. */
-  heard(role: Role, { job, worker, take, claim }: WorkerMessage): { own: boolean; wanted: boolean } {
-    const flight = this.#flights.get(job);
+  /** Records a worker's message about a job. Returns whether the job is that worker's, and whether it should go on with it. */
+  recordMessage(role: Role, { job, worker, take, claim }: WorkerMessage): { own: boolean; wanted: boolean } {
+    const tracked = this.#running.get(job);
     // A second worker would number its calls anew, and be answered with the first one's approvals (I5).
-    if (flight?.role !== role || (flight.inherited && claim) || (flight.worker ??= worker) !== worker)
+    if (tracked?.role !== role || (tracked.inherited && claim) || (tracked.worker ??= worker) !== worker)
       return { own: false, wanted: false };
-    if ((flight.take ??= take) !== take) return { own: false, wanted: false };
-    flight.silence = 0;
-    return { own: true, wanted: !flight.stopping };
+    if ((tracked.take ??= take) !== take) return { own: false, wanted: false };
+    tracked.missedBeats = 0;
+    return { own: true, wanted: !tracked.stopping };
   }
 
   /** Makes no more offers, and leaves the workers as they are. */
   abandon(): void {
-    for (const flight of this.#flights.values()) flight.stopping = true;
+    for (const tracked of this.#running.values()) tracked.stopping = true;
   }
 
-  /** Call once a beat. */
-  countSilence(): void {
-    for (const [job, flight] of this.#flights) {
-      if (flight.silence === undefined || ++flight.silence < TIMING.silentBeats) continue;
+  /** Counts a missed heartbeat for each job, and ends the lost ones. Call it once in each heartbeat interval. */
+  countMissedBeats(): void {
+    for (const [job, tracked] of this.#running) {
+      if (tracked.missedBeats === undefined || ++tracked.missedBeats < TIMING.silentBeats) continue;
       void this.end(job, { type: "stopped", job, reason: "lost" });
     }
   }
 
-  /** Ends a flight, but only once the log says so: until then the job still looks owed. */
+  /** Forgets a job, but only once its end is in the log, because until then it still looks owed. */
   end(id: number, input?: Input): Promise<void> {
-    const flight = this.#flights.get(id);
-    if (!flight) return Promise.resolve();
+    const tracked = this.#running.get(id);
+    if (!tracked) return Promise.resolve();
     const forget = (): void => {
-      this.#flights.delete(id);
-      this.ports.onFlightEnded();
+      this.#running.delete(id);
+      this.ports.onJobEnded();
     };
-    flight.ending ??= Promise.resolve(input && this.ports.submit(input)).then(forget, forget);
-    return flight.ending;
+    tracked.ending ??= Promise.resolve(input && this.ports.submit(input)).then(forget, forget);
+    return tracked.ending;
   }
 
-  #stop(job: number, flight: Flight): void {
-    flight.stopping = true;
+  #stop(job: number, tracked: RunningJob): void {
+    tracked.stopping = true;
     // Nobody was told to start it. If the request fails, the next heartbeat's receipt says the same.
-    if (flight.worker === undefined) void this.end(job);
+    if (tracked.worker === undefined) void this.end(job);
     else
       this.ports.bus
-        .request(SUBJECTS.stop(flight.worker), { run: this.ports.state().run, job }, TIMING.requestMs)
+        .request(SUBJECTS.stop(tracked.worker), { run: this.ports.state().run, job }, TIMING.requestMs)
         .catch(() => {});
   }
 
-  async #offer(job: Owed, flight: Flight, role: Role): Promise<void> {
+  async #offer(job: Owed, tracked: RunningJob, role: Role): Promise<void> {
     const { bus, clock } = this.ports;
-    while (flight.silence === undefined && !flight.stopping && !flight.ending) {
+    while (tracked.missedBeats === undefined && !tracked.stopping && !tracked.ending) {
       try {
         const reply = await bus.request(SUBJECTS.work(role), orderFor(this.ports.state(), job), TIMING.requestMs);
-        if (offerReplySchema.safeParse(reply).data?.accepted) flight.silence ??= 0;
+        if (offerReplySchema.safeParse(reply).data?.accepted) tracked.missedBeats ??= 0;
       } catch (error) {
         if (!(error instanceof NoAnswer)) throw error;
       }
-      if (flight.silence === undefined) await pause(clock, TIMING.retryMs);
+      if (tracked.missedBeats === undefined) await pause(clock, TIMING.retryMs);
     }
   }
 

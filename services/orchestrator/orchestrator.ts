@@ -1,7 +1,8 @@
-// The loop: decide, append, evolve, then start what is owed and stop the rest. Recovery is the same loop.
+// The orchestrator's loop decides, appends, evolves, then starts the owed jobs and stops the rest.
+// Recovery uses it too.
 import { type Input, decide } from "../../machines/orchestrator/decide.js";
 import { evolve } from "../../machines/orchestrator/evolve.js";
-import { nextAlarm, owed } from "../../machines/orchestrator/owed.js";
+import { findNextAlarm, owed } from "../../machines/orchestrator/owed.js";
 import { BadInput } from "../../src/base/errors.js";
 import { type Sealed, seal } from "../../src/events/chain.js";
 import type { Event } from "../../src/events/schema.js";
@@ -9,7 +10,7 @@ import { type RunState, isLive } from "../../src/state/state.js";
 import type { Bus } from "../bus/bus.js";
 import type { Log } from "../log/log.js";
 import { type Clock, TIMING, every } from "../system/clock.js";
-import { Dispatcher, type OwnWork, roleFor } from "./dispatcher.js";
+import { Dispatcher, type OwnWork, findWorkerRole } from "./dispatcher.js";
 import { openWorkerInbox } from "./worker-inbox.js";
 
 export interface OrchestratorPorts {
@@ -17,16 +18,16 @@ export interface OrchestratorPorts {
   bus: Bus;
   clock: Clock;
   ownWork: OwnWork;
-  /** Hears of events once they are durable, with the state after the last. */
+  /** This is called with events once they are durable, with the state after the last. */
   onEvents?: (events: readonly Event[], state: RunState) => void;
 }
 
 export interface Takeover {
-  /** Inputs to take before any job starts. */
+  /** These inputs are handled before any job starts. */
   first: readonly Input[];
   /** Whether the workers of jobs that are already in the log can have outlived the last orchestrator. */
   survivors: boolean;
-  /** Called once the first inputs are in the log, and jobs may start. */
+  /** This is called once the first inputs are in the log, and jobs may start. */
   onStarted?: () => void;
 }
 
@@ -40,10 +41,10 @@ interface Pending {
 export class Orchestrator {
   #state: RunState;
   #inbox: Pending[] = [];
-  #pumping = false;
-  #draining = false;
-  /** Set once jobs may start; it ends `run`. */
-  #onRest?: () => void;
+  #processing = false;
+  #interrupted = false;
+  /** This is set once jobs may start. Calling it ends `run`. */
+  #finishRun?: () => void;
   #closed?: { error?: unknown };
   #cancelAlarm?: () => void;
   readonly #dispatcher: Dispatcher;
@@ -57,7 +58,7 @@ export class Orchestrator {
       ...ports,
       state: () => this.#state,
       submit: (input) => this.submit(input),
-      onFlightEnded: () => this.#act(),
+      onJobEnded: () => this.#updateJobs(),
       onError: (error) => this.abandon(error),
     });
   }
@@ -67,29 +68,29 @@ export class Orchestrator {
     return this.#state;
   }
 
-  /** Resolves when the run has finished, waits, has halted, or was interrupted, and no job is in flight. */
+  /** Resolves when the run has finished, waits, has halted, or was interrupted, and no job is running. */
   async run({ first, survivors, onStarted }: Takeover): Promise<RunState> {
     const { bus, clock } = this.ports;
     const known = this.#state.seq;
     for (const input of first) await this.submit(input);
-    for (const job of owed(this.#state).filter((one) => one.id <= known && roleFor(one) !== undefined)) {
+    for (const job of owed(this.#state).filter((one) => one.id <= known && findWorkerRole(one) !== undefined)) {
       if (survivors) this.#dispatcher.inherit(job);
       else await this.submit({ type: "stopped", job: job.id, reason: "interrupted" });
     }
-    const hangUp = openWorkerInbox({
+    const closeWorkerInbox = openWorkerInbox({
       bus,
       dispatcher: this.#dispatcher,
       state: () => this.#state,
       submit: (input) => this.submit(input),
     });
-    const stopCounting = every(clock, TIMING.beatMs, () => this.#dispatcher.countSilence());
+    const stopCounting = every(clock, TIMING.beatMs, () => this.#dispatcher.countMissedBeats());
     onStarted?.();
     await new Promise<void>((resolve) => {
-      this.#onRest = resolve;
+      this.#finishRun = resolve;
       if (this.#closed) resolve();
-      else this.#act();
+      else this.#updateJobs();
     });
-    hangUp();
+    closeWorkerInbox();
     stopCounting();
     this.#cancelAlarm?.();
     if (this.#closed && "error" in this.#closed) throw this.#closed.error;
@@ -98,29 +99,29 @@ export class Orchestrator {
 
   /** Stops every job, logs what they leave, and starts no more. */
   interrupt(): void {
-    this.#draining = true;
-    this.#act();
+    this.#interrupted = true;
+    this.#updateJobs();
   }
 
   /** Ends `run` with an error at once, writing nothing more and leaving the workers to the next orchestrator. */
   abandon(error: unknown): void {
     this.#closed ??= { error };
     this.#dispatcher.abandon();
-    this.#onRest?.();
+    this.#finishRun?.();
   }
 
   /** Resolves to the input's events once they are durable. Rejects with BadInput if `decide` refuses the input. */
   submit(input: Input): Promise<Event[]> {
     return new Promise((resolve, reject) => {
       this.#inbox.push({ input, resolve, reject });
-      if (!this.#pumping) void this.#pump();
+      if (!this.#processing) void this.#processInbox();
     });
   }
 
-  async #pump(): Promise<void> {
-    this.#pumping = true;
+  async #processInbox(): Promise<void> {
+    this.#processing = true;
     while (this.#inbox.length > 0) {
-      // All that arrived during the last sync shares the next.
+      // All inputs that arrived during the last disk sync are written with one sync.
       const group = this.#inbox.splice(0);
       try {
         if (this.#closed) throw new Error("This orchestrator no longer has the run.");
@@ -130,8 +131,8 @@ export class Orchestrator {
         this.abandon(error);
       }
     }
-    this.#pumping = false;
-    this.#act();
+    this.#processing = false;
+    this.#updateJobs();
   }
 
   async #commit(group: readonly Pending[]): Promise<void> {
@@ -148,29 +149,29 @@ export class Orchestrator {
         return [];
       }
     });
-    const eventsOf = (batch: readonly Sealed[] = []): Event[] => batch.map(({ event }) => event);
+    const listEvents = (batch: readonly Sealed[] = []): Event[] => batch.map(({ event }) => event);
     const all = batches.flat();
     if (all.length > 0) {
       // Append first. The other order could run an action that has no recorded approval (I1).
       await this.ports.log.append(all);
       this.#state = state;
-      this.ports.onEvents?.(eventsOf(all), state);
+      this.ports.onEvents?.(listEvents(all), state);
     }
-    group.forEach((pending, index) => pending.resolve(eventsOf(batches[index])));
-    this.#act();
+    group.forEach((pending, index) => pending.resolve(listEvents(batches[index])));
+    this.#updateJobs();
   }
 
-  #act(): void {
-    if (!this.#onRest || this.#closed) return;
+  #updateJobs(): void {
+    if (!this.#finishRun || this.#closed) return;
     const { clock } = this.ports;
-    this.#dispatcher.reconcile(this.#draining ? [] : owed(this.#state));
-    const alarm = nextAlarm(this.#state);
+    this.#dispatcher.reconcile(this.#interrupted ? [] : owed(this.#state));
+    const alarm = findNextAlarm(this.#state);
     this.#cancelAlarm?.();
     const tick = (): void => void this.submit({ type: "tick" }).catch(() => {});
     this.#cancelAlarm = alarm === undefined ? undefined : clock.after(Math.max(1, alarm - clock.now()), tick);
-    if ((this.#draining || !isLive(this.#state)) && this.#dispatcher.idle && !this.#pumping) {
+    if ((this.#interrupted || !isLive(this.#state)) && this.#dispatcher.idle && !this.#processing) {
       this.#closed = {};
-      this.#onRest();
+      this.#finishRun();
     }
   }
 }

@@ -1,11 +1,11 @@
 import { present } from "../../src/base/errors.js";
 import { attemptOf, taskOf } from "../../src/state/state.js";
 import { land } from "../git/branch.js";
-import { latestWork } from "../worker/work.js";
+import { findLatestWork } from "../worker/saved-work.js";
 import type { Workspace } from "../worker/workspace.js";
 import type { OwnWork } from "./dispatcher.js";
 
-/** The jobs that only the orchestrator may do: moving the run branch, and naming kept work. */
+/** Only the orchestrator may do these jobs: moving the run branch, and putting kept work under a ref. */
 export function ownWorkAt(workspace: Workspace): OwnWork {
   return async (state, { id, kind, task = "" }) => {
     if (kind === "land") {
@@ -16,7 +16,7 @@ export function ownWorkAt(workspace: Workspace): OwnWork {
       state.keeping.find(({ job }) => job === id),
       "the order to keep work",
     );
-    const commit = await latestWork(workspace, state.run, order);
+    const commit = await findLatestWork(workspace, state.run, order);
     if (commit !== null) await workspace.publish(order.ref, commit);
     return { kind: "kept", commit };
   };

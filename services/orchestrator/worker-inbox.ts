@@ -1,6 +1,6 @@
-// The orchestrator's side of the conversation with workers.
+// Receives workers' heartbeats, calls and results for the orchestrator.
 import type { Input } from "../../machines/orchestrator/decide.js";
-import { taskWithJob } from "../../machines/orchestrator/decide/decision.js";
+import { findTaskWithJob } from "../../machines/orchestrator/decide/decision.js";
 import { judgeRequestFor } from "../../machines/orchestrator/orders.js";
 import { hot } from "../../src/base/compiled.js";
 import { LIMITS } from "../../src/base/limits.js";
@@ -34,12 +34,12 @@ export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
 
   async function logCall({ job, number, call }: CallMessage): Promise<void> {
     const state = ports.state();
-    const task = taskWithJob(state, job);
+    const task = findTaskWithJob(state, job);
     if (!task || number <= (task.attempt?.lastCall?.number ?? 0)) return;
     const request = call.kind === "action" ? judgeRequestFor(state, task, call.action, call.checkout) : undefined;
-    const patience = TIMING.requestMs + LIMITS.policyMs * state.settings.rulebook.policies.length;
+    const timeoutMs = TIMING.requestMs + LIMITS.policyMs * state.settings.rulebook.policies.length;
     // If no auditor answers this throws, nothing is logged, and the worker asks again (I5).
-    const verdict = request && hot(judgeReplySchema).parse(await bus.request(SUBJECTS.judge, request, patience));
+    const verdict = request && hot(judgeReplySchema).parse(await bus.request(SUBJECTS.judge, request, timeoutMs));
     await ports.submit({ type: "call", job, number, call, findings: verdict?.findings });
   }
 
@@ -48,14 +48,14 @@ export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
     const logged = judging.get(key) ?? logCall(message).finally(() => judging.delete(key));
     judging.set(key, logged);
     await logged;
-    const task = taskWithJob(ports.state(), message.job);
+    const task = findTaskWithJob(ports.state(), message.job);
     const last = task?.attempt?.lastCall;
     return { wanted: task !== undefined, answer: last?.number === message.number ? last.answer : undefined };
   }
 
   async function receive(role: Role, raw: unknown): Promise<Receipt> {
     const message: WorkerMessage = hot(workerMessageSchemas[role]).parse(raw);
-    const { own, wanted } = dispatcher.heard(role, message);
+    const { own, wanted } = dispatcher.recordMessage(role, message);
     if (!own || message.type === "heartbeat") return { wanted };
     // What a job has spent counts, even as it is being stopped.
     if (message.type === "call") return wanted || message.call.kind === "usage" ? answerCall(message) : { wanted };
@@ -64,6 +64,8 @@ export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
   }
 
   const roles: Role[] = ["executor", "auditor"];
-  const leaving = roles.map((role) => bus.serve(SUBJECTS.run(ports.state().run, role), (raw) => receive(role, raw)));
-  return () => leaving.forEach((leave) => leave());
+  const unsubscribers = roles.map((role) =>
+    bus.serve(SUBJECTS.run(ports.state().run, role), (raw) => receive(role, raw)),
+  );
+  return () => unsubscribers.forEach((unsubscribe) => unsubscribe());
 }

@@ -7,7 +7,7 @@ import type { RunFiles } from "../log/store.js";
 import { Orchestrator, type OrchestratorPorts } from "../orchestrator/orchestrator.js";
 import { ownWorkAt } from "../orchestrator/own-work.js";
 import { sandboxObstacle } from "../sandbox/availability.js";
-import { recoverWork } from "../worker/work.js";
+import { recoverWork } from "../worker/saved-work.js";
 import type { Workspace } from "../worker/workspace.js";
 import { DerivedFiles } from "./derived-files.js";
 import { Notifier } from "./notify.js";

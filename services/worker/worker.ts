@@ -1,4 +1,4 @@
-// What executors and auditors have in common: taking jobs, staying in touch, and repeating what is not answered.
+// The part that executors and auditors share. It takes jobs, sends heartbeats, and repeats unanswered messages.
 import type { z } from "zod";
 import { hot } from "../../src/base/compiled.js";
 import { messageOf } from "../../src/base/errors.js";
@@ -17,7 +17,7 @@ import { type Bus, NoAnswer } from "../bus/bus.js";
 import { maskDeep } from "../secrets/known.js";
 import { type Clock, TIMING, every, pause } from "../system/clock.js";
 
-/** A job's line to its orchestrator. */
+/** A job's connection to its orchestrator. */
 export interface Link {
   /** Aborted when the job is no longer wanted. */
   signal: AbortSignal;
@@ -28,18 +28,18 @@ export interface Link {
 export interface WorkerPorts {
   bus: Bus;
   clock: Clock;
-  /** Unique on the bus, and usable in a subject. */
+  /** The name must be unique on the bus, and usable in a subject. */
   name: string;
   /** Whether it takes this job now. By default it takes every one. */
   takes?: (job: Job) => boolean;
-  /** Hears of each job when it is taken, and when it is no longer held. */
+  /** This is called when a job is taken, and when it is no longer held. */
   onJob?: (job: Job, held: boolean) => void;
-  /** Done before each job. If it throws, the job ends in trouble. */
+  /** This runs before each job. If it throws, the job ends in trouble. */
   prepare?: (job: Job) => Promise<void>;
 }
 
 export interface Worker {
-  /** Takes no more jobs, and resolves when those it has are over; with `abort`, it gives them up first. */
+  /** Takes no more jobs, and resolves when those it has are over; with `abort`, it stops them first. */
   close(abort: boolean): Promise<void>;
 }
 
@@ -55,12 +55,12 @@ export function startWorker<J extends Job>(
   const jobs = new Map<string, { control: AbortController; over: Promise<unknown> }>();
   let taken = 0;
 
-  const leaveOffers = bus.serve(SUBJECTS.work(role), (message) => {
+  const stopServingOffers = bus.serve(SUBJECTS.work(role), (message) => {
     const job = schema.parse(message);
     const key = `${job.run} ${job.id}`;
     if (!jobs.has(key) && takes(job)) {
       const control = new AbortController();
-      const over = carryOut({ ...ports, take: ++taken }, role, job, control, perform).finally(() => {
+      const over = runJob({ ...ports, take: ++taken }, role, job, control, perform).finally(() => {
         jobs.delete(key);
         onJob?.(job, false);
       });
@@ -69,22 +69,22 @@ export function startWorker<J extends Job>(
     }
     return { accepted: jobs.has(key), worker };
   });
-  const leaveStops = bus.serve(SUBJECTS.stop(worker), (message) => {
+  const stopServingStops = bus.serve(SUBJECTS.stop(worker), (message) => {
     const { run, job } = stopSchema.parse(message);
     jobs.get(`${run} ${job}`)?.control.abort();
   });
 
   return {
     async close(abort) {
-      leaveOffers();
+      stopServingOffers();
       if (abort) for (const { control } of jobs.values()) control.abort();
       await Promise.all([...jobs.values()].map(({ over }) => over));
-      leaveStops();
+      stopServingStops();
     },
   };
 }
 
-async function carryOut<J extends Job>(
+async function runJob<J extends Job>(
   ports: WorkerPorts & { take: number },
   role: Role,
   job: J,
@@ -115,8 +115,8 @@ async function carryOut<J extends Job>(
     }
   }
 
-  /** Sends at least once. Undefined if it was given up unanswered. */
-  async function insist(message: object, until?: AbortSignal): Promise<Receipt | undefined> {
+  /** Sends at least once. It returns undefined if the job is stopped before an answer comes. */
+  async function sendUntilAnswered(message: object, until?: AbortSignal): Promise<Receipt | undefined> {
     for (;;) {
       const receipt = await send(message);
       if (receipt || signal.aborted || until?.aborted) return receipt;
@@ -125,7 +125,7 @@ async function carryOut<J extends Job>(
   }
 
   let unanswered = 0;
-  const stopBeating = every(clock, TIMING.beatMs, () => {
+  const stopHeartbeat = every(clock, TIMING.beatMs, () => {
     if (++unanswered > TIMING.orphanBeats) control.abort();
     send({ type: "heartbeat" }).then(
       (receipt) => receipt && (unanswered = 0),
@@ -137,7 +137,7 @@ async function carryOut<J extends Job>(
   let turn: Promise<unknown> = Promise.resolve();
   const call: Link["call"] = (body, until) => {
     const answered = turn.then(async () => {
-      const answer = (await insist({ type: "call", number: ++calls, call: body }, until))?.answer;
+      const answer = (await sendUntilAnswered({ type: "call", number: ++calls, call: body }, until))?.answer;
       if (!answer) throw new Error("The call was not answered.");
       return answer;
     });
@@ -145,25 +145,25 @@ async function carryOut<J extends Job>(
     return answered;
   };
 
-  async function work(): Promise<WorkerResult> {
+  async function prepareAndPerform(): Promise<WorkerResult> {
     await ports.prepare?.(job);
     return perform(job, { signal, call });
   }
 
   try {
     // An offer that timed out may have reached two workers. Only the one that the orchestrator confirms may start (I4).
-    await insist({ type: "heartbeat" });
+    await sendUntilAnswered({ type: "heartbeat" });
     const started = clock.now();
     const result = signal.aborted
       ? { kind: "stopped" }
-      : await work().catch((error: unknown) => ({
+      : await prepareAndPerform().catch((error: unknown) => ({
           kind: "trouble",
           message: messageOf(error),
         }));
-    await insist({ type: "result", result, ms: clock.now() - started });
+    await sendUntilAnswered({ type: "result", result, ms: clock.now() - started });
   } catch {
     // The bus is gone. The orchestrator will notice the silence.
   } finally {
-    stopBeating();
+    stopHeartbeat();
   }
 }

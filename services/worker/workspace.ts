@@ -3,7 +3,7 @@ import { updateRef } from "../git/refs.js";
 import { type Repository, resolveCommit } from "../git/repository.js";
 import type { Blobs } from "../log/log.js";
 
-/** What a worker has at hand for one run. Workers reach the run's commits and blobs through this alone. */
+/** A worker's access to one run. Workers reach the run's commits and blobs through this alone. */
 export interface Workspace {
   repository: Repository;
   checkouts: CheckoutPool;
@@ -12,11 +12,11 @@ export interface Workspace {
   fetch(commits: readonly string[]): Promise<void>;
   /** Puts a commit under a ref of the run's own repository, durably. */
   publish(ref: string, commit: string): Promise<void>;
-  /** What a ref of the run's own repository holds, fetched. */
+  /** Fetches and returns the commit under a ref of the run's own repository. */
   find(ref: string): Promise<string | undefined>;
 }
 
-/** The site of a worker that sits beside the repository. */
+/** Opens the workspace of a worker that runs on the same machine as the repository. */
 export function openLocalWorkspace(repository: Repository, blobs: Blobs): Workspace {
   const { git } = repository;
   return {

@@ -1,7 +1,7 @@
 import type { RunState } from "./state.js";
 import { dollars } from "./usage.js";
 
-/** "$6.00 of $5.00", if the budget is spent. */
+/** Returns a text such as "$6.00 of $5.00", if the budget is spent. */
 export function spentBudget({ settings: { budget }, usage }: RunState): string | undefined {
   if (budget?.usd !== undefined && usage.known_cost_usd >= budget.usd) {
     return `${dollars(usage.known_cost_usd)} of ${dollars(budget.usd)}`;

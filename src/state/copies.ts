@@ -1,11 +1,11 @@
-// Changed copies of the three records that nearly every event renews. They do what `{ ...old, ...change }` does, but
-// a spread gives these records so many hidden classes that V8 copies them field by field, which costs a replay a sixth
-// of its time. A literal has one. `Whole` makes a forgotten field a type error.
+// These functions copy the three records that nearly every event changes. They do what `{ ...old, ...change }` does,
+// but a spread gives these records so many hidden classes that V8 copies them field by field, which costs a replay a
+// sixth of its time. A literal has only one hidden class. `Whole` makes a forgotten field a type error.
 import type { Attempt, RunState, TaskState } from "./state.js";
 
 type Whole<T> = T & Record<keyof T, unknown>;
 
-export function changedAttempt(old: Attempt, change: Partial<Attempt>): Attempt {
+export function copyAttempt(old: Attempt, change: Partial<Attempt>): Attempt {
   const copy: Whole<Attempt> = {
     base: old.base,
     slot: old.slot,
@@ -37,7 +37,7 @@ export function changedAttempt(old: Attempt, change: Partial<Attempt>): Attempt 
   return Object.assign(copy, change);
 }
 
-export function changedTask(old: TaskState, change: Partial<TaskState>): TaskState {
+export function copyTask(old: TaskState, change: Partial<TaskState>): TaskState {
   const copy: Whole<TaskState> = {
     id: old.id,
     position: old.position,
@@ -71,7 +71,7 @@ export function changedTask(old: TaskState, change: Partial<TaskState>): TaskSta
   return Object.assign(copy, change);
 }
 
-export function changedRun(old: RunState, change: Partial<RunState>): RunState {
+export function copyRun(old: RunState, change: Partial<RunState>): RunState {
   const copy: Whole<RunState> = {
     run: old.run,
     seq: old.seq,

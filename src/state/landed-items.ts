@@ -14,32 +14,32 @@ export interface Regrouping {
   fresh: boolean;
 }
 
-const keyOf = ({ id, title }: Item): string => `${id}\n${title}`;
+const getItemKey = ({ id, title }: Item): string => `${id}\n${title}`;
 
-/** Tells what the run has done of each task in another reading of its plan. */
+/** Returns a function that says which items of a task, in a new reading of the plan, the run has done. */
 export function regroupingOf(state: RunState, now: Plan): (task: Task) => Regrouping {
   if (state.started.source.format === "native") return () => ({ landed: [], fresh: false });
   const done = tasksOf(state).flatMap(({ phase, attempts, spec }) =>
     phase === "done" && attempts > 0 ? spec.items : [],
   );
-  const [keys, titles] = [new Set(done.map(keyOf)), new Set(done.map(({ title }) => title))];
+  const [keys, titles] = [new Set(done.map(getItemKey)), new Set(done.map(({ title }) => title))];
   const uses = groupBy(
     now.tasks.flatMap(({ items }) => items),
     ({ title }) => title,
   );
   // An item that was only renumbered is known by its title, unless others have that too.
   const isLanded = (item: Item): boolean =>
-    keys.has(keyOf(item)) || (titles.has(item.title) && uses.get(item.title)?.length === 1);
+    keys.has(getItemKey(item)) || (titles.has(item.title) && uses.get(item.title)?.length === 1);
 
   return ({ id, items }) => {
     const earlier = rowNamed(state.tasks, id);
     const had = earlier?.phase === "done" ? earlier.spec.items : [];
     const isReworded = (item: Item): boolean => had.some((old) => old.id === item.id && !uses.has(old.title));
     const open = items.filter((item) => !item.done);
-    const known = new Set(had.map(keyOf));
+    const known = new Set(had.map(getItemKey));
     return {
       landed: open.filter(isLanded),
-      fresh: open.some((item) => !isLanded(item) && !isReworded(item) && !known.has(keyOf(item))),
+      fresh: open.some((item) => !isLanded(item) && !isReworded(item) && !known.has(getItemKey(item))),
     };
   };
 }

@@ -1,4 +1,5 @@
-// What a log folds to (I2). Each `phase` is a machine's state; the rest is what the events said.
+// The state that a log's events add up to (I2).
+// Each `phase` is a machine's state, and the rest records what events said.
 import { BadInput, present } from "../base/errors.js";
 import { suggest } from "../base/text/suggest.js";
 import type { Supplied } from "../events/parts.js";
@@ -9,7 +10,7 @@ import type { Settings } from "../model/settings.js";
 import type { Suggestion } from "../model/suggestion.js";
 import type { Plan, Task } from "../model/task.js";
 import type { Answer } from "../protocol/messages.js";
-import { type Table, rowNamed, rowsOf } from "./table.js";
+import { type Table, listRows, rowNamed } from "./table.js";
 import type { Spending, Totals } from "./usage.js";
 
 export type RunPhase = "running" | "validating" | "halted" | "waiting" | "done" | "gaps" | "cancelled";
@@ -31,7 +32,7 @@ export type TaskPhase =
   | "blocked"
   | "skipped";
 
-/** What belongs to one attempt. A dispatch starts it afresh. */
+/** The state of one attempt. Each dispatch creates a new one. */
 export interface Attempt {
   readonly base: string;
   readonly slot: number;
@@ -73,7 +74,7 @@ export interface Attempt {
   /** The call that was last escalated, and the amendment that was last suggested. */
   readonly asked?: Action;
   readonly suggestion?: Suggestion;
-  /** The last event that passed people's notes on. */
+  /** The last event that passed people's notes on to the agent. */
   readonly heard?: number;
 }
 
@@ -95,7 +96,7 @@ export interface TaskState {
   /** Why the last attempt failed, and its work. */
   readonly feedback: readonly Finding[];
   readonly previous?: { base: string; commit: string };
-  /** Those of all its attempts. */
+  /** The findings of all its attempts. */
   readonly findings: readonly Finding[];
   readonly kept: readonly string[];
   /** What it waits on, since which event, and the phase that it left. It stays while the task is `cleared`. */
@@ -106,12 +107,12 @@ export interface TaskState {
   readonly authorised?: string;
   /** How often a person has let it execute. */
   readonly launches: number;
-  /** What its next attempt validates. */
+  /** Work that its next attempt validates instead of running an agent. */
   readonly supplied?: Supplied;
   readonly notes: readonly (DataOf<"task.told"> & { seq: number })[];
   /** Its last commit, and that one's parent. */
   readonly landed?: Supplied["change"];
-  /** The task whose failure held it up. */
+  /** The task whose failure caused it to be skipped. */
   readonly heldUpBy?: string;
   readonly commit: string | null;
   readonly paths: readonly string[];
@@ -146,12 +147,12 @@ export const NOT_VALIDATED: Validation = {
   lostJobs: 0,
 };
 
-/** Where the plan's kill criteria stand. */
+/** The status of the plan's kill criteria. */
 export interface Criteria {
   /** The heads that are still to be checked; `job` is checking the first. */
   readonly due: readonly string[];
   readonly job: number | null;
-  /** They changed, or a person lifted their stop, and they have not been checked since. */
+  /** The criteria have not been checked since they changed, or since a person reopened the run that they stopped. */
   readonly stale: boolean;
   /** While there are any, nothing new starts. */
   readonly findings: readonly Finding[];
@@ -183,9 +184,9 @@ export interface RunState {
   readonly active: readonly string[];
   readonly queue: { readonly phase: QueuePhase; readonly tasks: readonly string[] };
   readonly keeping: readonly Keeping[];
-  /** `seq` is the event that sent the account to rest. */
+  /** `seq` is the event that recorded the account's rate limit. */
   readonly resting: readonly (DataOf<"account.resting"> & { seq: number })[];
-  /** Since when rate limits have held the whole run up, and until when, unless an account is being tried. */
+  /** When the whole run began to wait for rate limits, and when that ends. `until` is unset while an account is tried. */
   readonly rest?: { since: number; until?: number };
   readonly validation: Validation;
   readonly criteria: Criteria;
@@ -204,7 +205,7 @@ export function taskOf(state: RunState, id: string): TaskState {
   return present(rowNamed(state.tasks, id), `task ${id}`);
 }
 
-/** The task that a person named. */
+/** Returns the task that a person named, or throws BadInput with a suggestion. */
 export function namedTask(state: RunState, id: string): TaskState {
   const task = rowNamed(state.tasks, id);
   if (task) return task;
@@ -212,10 +213,13 @@ export function namedTask(state: RunState, id: string): TaskState {
 }
 
 export function tasksOf(state: RunState): TaskState[] {
-  return rowsOf(state.tasks);
+  return listRows(state.tasks);
 }
 
-/** The plan's tasks whose work is on the branch. One that was reopened counts, whatever became of it since. */
+/**
+ * Returns the plan's tasks whose work is on the branch.
+ * One that was reopened counts, whatever happened to it later.
+ */
 export function landedTasks(state: RunState): TaskState[] {
   return tasksOf(state).filter(
     ({ id, phase, commit, spec }) => (phase === "done" || commit !== null) && id !== state.repair && !spec.omitted,

@@ -6,25 +6,25 @@ export interface Table<Row> {
   readonly chunks: readonly (readonly Row[])[];
 }
 
-export function tableOf<Row extends { id: string }>(rows: readonly Row[]): Table<Row> {
+export function createTable<Row extends { id: string }>(rows: readonly Row[]): Table<Row> {
   const chunks: Row[][] = [];
   for (let start = 0; start < rows.length; start += CHUNK) chunks.push(rows.slice(start, start + CHUNK));
   return { positions: new Map(rows.map(({ id }, position) => [id, position])), chunks };
 }
 
-export function rowAt<Row>({ chunks }: Table<Row>, position: number): Row | undefined {
+export function getRowAt<Row>({ chunks }: Table<Row>, position: number): Row | undefined {
   return chunks[Math.floor(position / CHUNK)]?.[position % CHUNK];
 }
 
 export function rowNamed<Row>(table: Table<Row>, id: string): Row | undefined {
-  return rowAt(table, table.positions.get(id) ?? -1);
+  return getRowAt(table, table.positions.get(id) ?? -1);
 }
 
-export function withRow<Row>({ positions, chunks }: Table<Row>, position: number, row: Row): Table<Row> {
+export function replaceRow<Row>({ positions, chunks }: Table<Row>, position: number, row: Row): Table<Row> {
   const index = Math.floor(position / CHUNK);
   return { positions, chunks: chunks.with(index, (chunks[index] ?? []).with(position % CHUNK, row)) };
 }
 
-export function rowsOf<Row>({ chunks }: Table<Row>): Row[] {
+export function listRows<Row>({ chunks }: Table<Row>): Row[] {
   return chunks.flat();
 }

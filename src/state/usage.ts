@@ -1,4 +1,4 @@
-// Tokens, cost and time, added up. A cost that nobody reported is unknown, never zero.
+// Adds up tokens, cost and time. A cost that nobody reported is unknown, never zero.
 import type { DataOf } from "../events/schema.js";
 
 export interface Totals {
@@ -18,7 +18,7 @@ export type Spending = Totals & Pick<DataOf<"usage.recorded">, "phase" | "agent"
 export const NO_USAGE: Totals = { input_tokens: 0, output_tokens: 0, cost_usd: 0, known_cost_usd: 0, ms: 0 };
 
 export function addTotals(one: Totals, other: Totals): Totals {
-  // Rounded, so that 0.1 and 0.2 dollars make 0.3.
+  // The sum is rounded, so that 0.1 and 0.2 dollars make 0.3.
   const known = Math.round((one.known_cost_usd + other.known_cost_usd) * 1e9) / 1e9;
   return {
     input_tokens: one.input_tokens + other.input_tokens,
@@ -29,7 +29,7 @@ export function addTotals(one: Totals, other: Totals): Totals {
   };
 }
 
-/** The totals of the rows that share a name, in the order in which the names first occur. */
+/** Adds up the rows that share a name, in the order in which the names first occur. */
 export function totalsBy(rows: readonly Spending[], nameOf: (row: Spending) => string): Map<string, Totals> {
   const totals = new Map<string, Totals>();
   for (const row of rows) totals.set(nameOf(row), addTotals(totals.get(nameOf(row)) ?? NO_USAGE, row));
@@ -40,13 +40,13 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
 
-/** "$1.20", "unknown", or "$1.20 + unknown". */
+/** Returns a text such as "$1.20", "unknown", or "$1.20 + unknown". */
 export function costText({ cost_usd, known_cost_usd }: Totals): string {
   if (cost_usd !== null) return dollars(cost_usd);
   return known_cost_usd > 0 ? `${dollars(known_cost_usd)} + unknown` : "unknown";
 }
 
-/** The model's name, marked if the program did not confirm it. The text is raw. */
+/** Returns the model's name, marked if the program did not confirm it. The text is not escaped. */
 export function modelText({ agent, model, model_source }: Spending): string {
   if (model === undefined) return agent === undefined ? "no model" : `the default of ${agent}`;
   return model_source === "requested" ? `${model} (requested)` : model;

@@ -10,7 +10,7 @@ export const BUGS = {
   I5: [["machines/orchestrator/evolve/answers.js", 'allow: status === "approved"', "allow: true"]],
   I6: [["machines/orchestrator/decide/queue.js", "tree: present(result.tree,", "tree: present(result.parent_tree,"]],
   I8: [["machines/orchestrator/orders.js", "unfinished: [...attempt.unfinished]", "unfinished: []"]],
-  I11: [["services/orchestrator/dispatcher.js", "++flight.silence < TIMING.silentBeats", "true"]],
+  I11: [["services/orchestrator/dispatcher.js", "++tracked.missedBeats < TIMING.silentBeats", "true"]],
 };
 
 /** Call it before the code is imported. */

@@ -1,4 +1,4 @@
-// Rate limits: an account rests, and the phase starts again on one that does not.
+// After a rate limit, an account rests: it is not used for a while, and the phase starts again on another account.
 import { LIMITS } from "../../../src/base/limits.js";
 import { LONGEST_TIMER_MS } from "../../../src/base/text/duration.js";
 import { agentNamed } from "../../../src/model/settings.js";
@@ -6,20 +6,21 @@ import type { RunState, TaskState } from "../../../src/state/state.js";
 import { findAssignee } from "../assignee.js";
 import type { Decision } from "./decision.js";
 
-/** The account of an agent that lists none. */
+/** An agent that lists no accounts uses this one. */
 export const SOLE_ACCOUNT = "default";
 
-/** The first of an agent's accounts that does not rest. */
-export function freeAccount(state: RunState, agent: string | undefined): string | undefined {
+/** Returns the first of an agent's accounts that does not rest. */
+export function findFreeAccount(state: RunState, agent: string | undefined): string | undefined {
   if (agent === undefined) return SOLE_ACCOUNT;
   const names = agentNamed(state.settings, agent)?.accounts.map(({ name }) => name) ?? [];
-  const rests = (name: string): boolean => state.resting.some((rest) => rest.agent === agent && rest.account === name);
-  return (names.length > 0 ? names : [SOLE_ACCOUNT]).find((name) => !rests(name));
+  const isResting = (name: string): boolean =>
+    state.resting.some((rest) => rest.agent === agent && rest.account === name);
+  return (names.length > 0 ? names : [SOLE_ACCOUNT]).find((name) => !isResting(name));
 }
 
-/** The rests of an agent's accounts, if every one of them rests. */
-export function restsOf(state: RunState, agent: string | undefined): RunState["resting"] | undefined {
-  return freeAccount(state, agent) === undefined ? state.resting.filter((rest) => rest.agent === agent) : undefined;
+/** Returns an agent's resting accounts, if all of its accounts are resting. */
+export function listRestingAccounts(state: RunState, agent: string | undefined): RunState["resting"] | undefined {
+  return findFreeAccount(state, agent) === undefined ? state.resting.filter((rest) => rest.agent === agent) : undefined;
 }
 
 export function restAccount(decision: Decision, task: TaskState, account: string, told: number | undefined): void {

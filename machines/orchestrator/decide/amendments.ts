@@ -1,4 +1,4 @@
-// A new text for the pinned plan, and the amendments that executors suggest.
+// Handles a new text for the pinned plan, and the amendments that executors suggest.
 import { BadInput } from "../../../src/base/errors.js";
 import type { Supplied } from "../../../src/events/parts.js";
 import { type Suggestion, needsAPerson, newsIn, suggestionLines } from "../../../src/model/suggestion.js";
@@ -10,18 +10,18 @@ import { type RunState, type TaskState, taskOf } from "../../../src/state/state.
 import { rowNamed } from "../../../src/state/table.js";
 import { awaitPerson } from "./attempts.js";
 import type { Decision } from "./decision.js";
-import { releaseHeldUp, reopenRun, withdraw } from "./reopening.js";
+import { reopenRun, updateSkippedTasks, withdraw } from "./reopening.js";
 
 function requirePinned({ started }: RunState, was: string): void {
   if (was !== started.source.blob) throw new BadInput("The plan was amended in the meantime. Try again.");
 }
 
-export function onPin(decision: Decision, { by, source, plan, was, written = [] }: DecisionOf<"pin">): void {
+export function handlePin(decision: Decision, { by, source, plan, was, written = [] }: DecisionOf<"pin">): void {
   requirePinned(decision.state, was);
   decision.emit({ type: "plan.pinned", data: { by, source, plan, written } });
 }
 
-export function onAmend(decision: Decision, { by, source, plan, was, only }: DecisionOf<"amend">): void {
+export function handleAmendment(decision: Decision, { by, source, plan, was, only }: DecisionOf<"amend">): void {
   const before = decision.state;
   requirePinned(before, was);
   const { changes, fields } = differencesBetween(before.written, plan);
@@ -49,9 +49,9 @@ export function onAmend(decision: Decision, { by, source, plan, was, only }: Dec
     const { landed, fresh } = regrouping(task.spec);
     if (task.phase === "done") {
       if (fresh) reopen(task.spec.attempts);
-      else if (voidsEvidence(changed)) reopen(1 + task.spec.attempts, landedWork(task, changed));
+      else if (voidsEvidence(changed)) reopen(1 + task.spec.attempts, describeLandedWork(task, changed));
     } else if (task.phase === "pending" && landed.length > 0 && !fresh) {
-      reopen(1 + task.spec.attempts, landedWork(task, []));
+      reopen(1 + task.spec.attempts, describeLandedWork(task, []));
     } else if ((task.phase === "failed" || task.phase === "blocked") && matters(changed)) reopen(task.spec.attempts);
     if (fresh && landed.length > 0) {
       const text = `This run has done these already; do not do them again: ${landed.map((item) => `${item.id} ${item.title}`).join("; ")}`;
@@ -59,7 +59,7 @@ export function onAmend(decision: Decision, { by, source, plan, was, only }: Dec
         decision.emit({ type: "task.told", task: id, data: { by: "countersign", text } });
     }
   }
-  releaseHeldUp(decision, by);
+  updateSkippedTasks(decision, by);
   reopenRun(decision);
 }
 
@@ -68,14 +68,14 @@ function isOutdated({ spec, waiting }: TaskState, changed: readonly string[]): b
   return voidsWork(spec, changed) || (waiting !== undefined && waiting.on !== "result" && matters(changed));
 }
 
-/** It is in the head already. The change is named only for a reviewer to hold against new criteria. */
-function landedWork({ landed, attempt }: TaskState, changed: readonly string[]): Supplied {
+/** The work is in the head already. Its change is named only so that a reviewer can check it against new criteria. */
+function describeLandedWork({ landed, attempt }: TaskState, changed: readonly string[]): Supplied {
   const change = changed.includes("acceptance") ? landed : undefined;
   return { origin: "amendment", change, artifacts: attempt?.artifacts };
 }
 
-/** Records what an executor suggests, and applies it if it may. Says whether the task now waits. */
-export function onSuggestion(decision: Decision, task: TaskState, suggested: Suggestion): boolean {
+/** Records what an executor suggests, and applies it if it may. Returns whether the task waits for a person. */
+export function handleSuggestion(decision: Decision, task: TaskState, suggested: Suggestion): boolean {
   const suggestion = newsIn(suggested, task.spec);
   const adds = suggestionLines(suggestion).length > 0;
   if (!adds && suggestion.reason.trim() === "") return false;

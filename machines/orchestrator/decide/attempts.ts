@@ -1,4 +1,4 @@
-// How an attempt ends when it does not land: a retry, a failure, or a wait for a person.
+// Ends an attempt that does not land. The task is retried, fails, or waits for a person.
 import { LIMITS } from "../../../src/base/limits.js";
 import type { DataOf } from "../../../src/events/schema.js";
 import { type Finding, bounded, denies } from "../../../src/model/findings.js";
@@ -6,8 +6,8 @@ import { keptRef } from "../../../src/model/refs.js";
 import { type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
 import type { Decision } from "./decision.js";
 
-/** The ref for the attempt's work, if it may have any. */
-function refToKeep(decision: Decision, task: TaskState, suffix = ""): string | undefined {
+/** Returns the ref under which to keep the attempt's work, if it may have any. */
+function findRefToKeep(decision: Decision, task: TaskState, suffix = ""): string | undefined {
   const { work, unfinished } = attemptOf(task);
   if (work === null && unfinished.length === 0) return undefined;
   return keptRef(decision.state.run, task.id, `${task.attempts}${suffix}`);
@@ -20,17 +20,17 @@ export function failAttempt(decision: Decision, task: TaskState, findings: reado
   const free = conflict && !supplied && task.conflicts < LIMITS.freeConflicts;
   const ending = report?.status === "BLOCKED" ? "blocked" : "failed";
   const next = free || task.used + 1 < task.allowed ? "retry" : ending;
-  const keep = refToKeep(decision, task, free ? `-conflict-${task.conflicts + 1}` : "");
+  const keep = findRefToKeep(decision, task, free ? `-conflict-${task.conflicts + 1}` : "");
   decision.about(task, "attempt.failed", { next, findings: bounded(findings), free, keep });
   if (next !== "retry") skipDescendants(decision, task.id);
 }
 
-/** `from` is the failed task, or one that it already holds up. */
+/** Skips every task that depends on `from`, which is the failed task or one that was skipped because of it. */
 export function skipDescendants(decision: Decision, because: string, from = because): void {
-  const line = [from];
-  for (const id of line) {
+  const pending = [from];
+  for (const id of pending) {
     for (const dependent of decision.state.dependents.get(id) ?? []) {
-      if (decision.offer({ type: "task.skipped", task: dependent, data: { because } })) line.push(dependent);
+      if (decision.offer({ type: "task.skipped", task: dependent, data: { because } })) pending.push(dependent);
     }
   }
 }
@@ -39,11 +39,11 @@ export function awaitPerson(decision: Decision, task: TaskState, on: DataOf<"tas
   decision.about(task, "task.waiting", {
     on,
     findings: on === "launch" || on === "amendment" ? [] : [...attemptOf(task).objections],
-    keep: refToKeep(decision, task),
+    keep: findRefToKeep(decision, task),
   });
 }
 
-/** A person can waive an escalation, or a last attempt's changes to tests. A red gate is never theirs to waive. */
+/** A person can waive an escalation, or a last attempt's changes to tests. Nobody can waive a failed gate. */
 function isForAPerson(task: TaskState): boolean {
   const last = task.used + 1 >= task.allowed;
   return !denies(attemptOf(task).objections.filter(({ rule }) => !(last && rule === "test-integrity")));

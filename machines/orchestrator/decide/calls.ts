@@ -4,15 +4,18 @@ import { FIXED_ANSWER } from "../../../src/briefs/instructions.js";
 import { boundedAction } from "../../../src/model/agent-output.js";
 import { type Finding, verdictOf } from "../../../src/model/findings.js";
 import { type TaskState, attemptOf } from "../../../src/state/state.js";
-import { bookedTo } from "../assignee.js";
+import { findUsageOwner } from "../assignee.js";
 import type { Input } from "../decide.js";
-import { agentPhase } from "../owed.js";
-import { type Decision, taskWithJob } from "./decision.js";
-import { withApprovals } from "./stop-line.js";
+import { getAgentPhase } from "../owed.js";
+import { applyApprovals } from "./approvals.js";
+import { type Decision, findTaskWithJob } from "./decision.js";
 
 /** Logs a call that an agent makes. A repeat adds nothing: it is answered from the state. */
-export function onCall(decision: Decision, { job, number, call, findings }: Extract<Input, { type: "call" }>): void {
-  const task = taskWithJob(decision.state, job);
+export function handleCall(
+  decision: Decision,
+  { job, number, call, findings }: Extract<Input, { type: "call" }>,
+): void {
+  const task = findTaskWithJob(decision.state, job);
   if (!task) return;
   const { lastCall, escalated, objections } = attemptOf(task);
   if (number <= (lastCall?.number ?? 0)) return;
@@ -20,9 +23,9 @@ export function onCall(decision: Decision, { job, number, call, findings }: Extr
   const place = { job, call: number };
 
   if (call.kind === "usage") {
-    const phase = call.answering ? "answer" : agentPhase(task);
+    const phase = call.answering ? "answer" : getAgentPhase(task);
     const priced = decision.state.usage.cost_usd !== null;
-    const booked = phase && bookedTo(decision.state, task, phase, call.model);
+    const booked = phase && findUsageOwner(decision.state, task, phase, call.model);
     decision.offer({ type: "usage.recorded", ...about, data: { ...place, ...call.usage, phase, ...booked } });
     const { usage, settings } = decision.state;
     if (priced && usage.cost_usd === null && settings.budget?.usd !== undefined) {
@@ -31,7 +34,11 @@ export function onCall(decision: Decision, { job, number, call, findings }: Extr
   } else if (call.kind === "question") {
     const question = clip(call.text, LIMITS.excerptChars);
     const answer = clip(call.answer ?? FIXED_ANSWER, LIMITS.excerptChars);
-    decision.offer({ type: "question.answered", ...about, data: { ...place, question, answer, told: unheard(task) } });
+    decision.offer({
+      type: "question.answered",
+      ...about,
+      data: { ...place, question, answer, told: listUnsentNotes(task) },
+    });
   } else if (findings) {
     // An agent that goes on after it was told to stop gets the same answer to every call.
     const verdict = verdictOf(
@@ -39,24 +46,24 @@ export function onCall(decision: Decision, { job, number, call, findings }: Extr
       escalated
         ? objections
         : task.phase === "reviewing"
-          ? findings.map(unescalated)
-          : withApprovals(task, call.action, findings),
+          ? findings.map(denyInsteadOfEscalating)
+          : applyApprovals(task, call.action, findings),
     );
     decision.offer({
       type: "action.audited",
       ...about,
-      data: { ...verdict, ...place, action: boundedAction(call.action), told: unheard(task) },
+      data: { ...verdict, ...place, action: boundedAction(call.action), told: listUnsentNotes(task) },
     });
   }
 }
 
-/** Nobody is called for a reviewer's sake: it can do without the call. */
-function unescalated(finding: Finding): Finding {
+/** A reviewer's call is denied rather than escalated to a person, because the review can go on without it. */
+function denyInsteadOfEscalating(finding: Finding): Finding {
   return finding.severity === "escalate" ? { ...finding, severity: "deny" } : finding;
 }
 
-/** The notes that came after the agent's brief, and that no answer has passed on. They are not for a reviewer. */
-function unheard(task: TaskState): string[] | undefined {
+/** Returns the notes that came after the agent's brief and that no answer has passed on. A reviewer gets none. */
+function listUnsentNotes(task: TaskState): string[] | undefined {
   const since = Math.max(task.job ?? 0, attemptOf(task).heard ?? 0);
   if (task.phase === "reviewing" || (task.notes.at(-1)?.seq ?? 0) <= since) return undefined;
   return task.notes.filter(({ seq }) => seq > since).map(({ text }) => text);

@@ -1,4 +1,4 @@
-// The plan's kill criteria. Each landing is checked before anything new starts; after a failure, nothing does.
+// Checks the plan's kill criteria. Each landing is checked before anything new starts; after a failure, nothing does.
 import { shortHash } from "../../../src/base/text/clip.js";
 import { type Evidence, type Finding, bounded, objections } from "../../../src/model/findings.js";
 import { type RunState, tasksOf } from "../../../src/state/state.js";
@@ -9,7 +9,7 @@ export function isClosed({ cancelled, criteria }: RunState): boolean {
   return cancelled !== undefined || criteria.findings.length > 0;
 }
 
-/** `atTheEnd` says that no landing is left to set off a check that a reopening or an amendment calls for. */
+/** Starts a check if one is due. With `atTheEnd`, no landing will follow, so stale criteria are checked on the head. */
 export function checkCriteria(decision: Decision, atTheEnd = false): boolean {
   const { criteria, plan, head: tip, phase } = decision.state;
   const [head = atTheEnd && criteria.stale ? tip : undefined] = criteria.due;
@@ -20,13 +20,13 @@ export function checkCriteria(decision: Decision, atTheEnd = false): boolean {
   return true;
 }
 
-function placeOf(state: RunState): string {
+function describeCheckedHead(state: RunState): string {
   const [head = ""] = state.criteria.due;
   const task = tasksOf(state).find(({ commit }) => commit === head);
   return `That was at ${shortHash(head)}${task ? `, where task ${task.id} landed` : ""}.`;
 }
 
-export function onCriteriaChecked(
+export function handleCriteriaResult(
   decision: Decision,
   jobInfo: { job: number; worker: string; ms: number },
   result: { findings: Finding[]; evidence: Evidence[] },
@@ -34,7 +34,7 @@ export function onCriteriaChecked(
   const findings = bounded(objections(result.findings)).map((finding) => ({
     ...finding,
     rule: "kill-criteria",
-    message: `${finding.message} ${placeOf(decision.state)}`,
+    message: `${finding.message} ${describeCheckedHead(decision.state)}`,
   }));
   const status = findings.length > 0 ? "failed" : "passed";
   decision.emit({ type: "criteria.finished", data: { ...jobInfo, status, findings, evidence: result.evidence } });

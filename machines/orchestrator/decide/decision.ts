@@ -3,7 +3,7 @@ import type { DataOf, Draft, EventType } from "../../../src/events/schema.js";
 import { type RunState, type TaskState, taskOf } from "../../../src/state/state.js";
 import { can, evolve } from "../evolve.js";
 
-/** The events of one decision so far, and the state that they lead to. */
+/** Collects the events of one decision, and tracks the state that they lead to. */
 export class Decision {
   readonly events: Draft[] = [];
 
@@ -12,7 +12,7 @@ export class Decision {
     readonly now: number,
   ) {}
 
-  /** Adds an event. It is a bug of ours if the machines do not let it follow. */
+  /** Adds an event. If the machines do not let it follow, that is a bug in `decide`. */
   emit(draft: Draft): void {
     if (!can(this.state, draft)) throw new Error(`${draft.type} cannot follow event ${this.state.seq}`);
     const { run, seq } = this.state;
@@ -38,8 +38,8 @@ export class Decision {
   }
 }
 
-/** The task that is waiting for a job. A duplicate or late reply finds none, and so changes nothing (I4). */
-export function taskWithJob(state: RunState, job: number): TaskState | undefined {
+/** Finds the task that is waiting for a job. A duplicate or late reply finds none, and so changes nothing (I4). */
+export function findTaskWithJob(state: RunState, job: number): TaskState | undefined {
   for (const id of state.active) {
     const task = taskOf(state, id);
     if (task.job === job) return task;

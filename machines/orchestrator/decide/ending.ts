@@ -1,13 +1,13 @@
-// Once no task can move: wait for a person, or validate the head, repair it, and finish.
+// Once no task can make progress, the run waits for a person, or it validates the head, repairs it and finishes.
 import { literalPattern } from "../../../src/base/paths/globs.js";
 import { some } from "../../../src/base/text/clip.js";
 import type { Task } from "../../../src/model/task.js";
 import { type RunState, type TaskState, landedTasks, tasksOf } from "../../../src/state/state.js";
-import { finalHiddenGates } from "../hidden-gates.js";
+import { listFinalHiddenGates } from "../hidden-gates.js";
 import { checkCriteria, isClosed } from "./criteria.js";
 import type { Decision } from "./decision.js";
 
-export function windUp(decision: Decision): void {
+export function endRunIfIdle(decision: Decision): void {
   const { state } = decision;
   const closed = isClosed(state);
   const outstanding = state.active.length + state.keeping.length + state.criteria.due.length;
@@ -26,7 +26,7 @@ export function windUp(decision: Decision): void {
     return decision.emit({ type: "validation.started", data: { commands, head: state.head } });
   }
   const repair =
-    !closed && state.validation.status === "failed" && state.repair === undefined && repairTask(state, tasks);
+    !closed && state.validation.status === "failed" && state.repair === undefined && buildRepairTask(state, tasks);
   if (repair) return decision.emit({ type: "repair.added", data: { task: repair } });
 
   const whole =
@@ -36,12 +36,12 @@ export function windUp(decision: Decision): void {
   decision.emit({ type: "run.finished", data: { status: whole ? "done" : "gaps" } });
 }
 
-/** A subshell each, so that one command's `cd` or `exit 0` does not reach the next. */
-function oneAfterAnother(commands: readonly string[]): string {
+/** Each command gets a subshell, so that one command's `cd` or `exit 0` does not reach the next. */
+function joinCommands(commands: readonly string[]): string {
   return commands.map((command) => (commands.length > 1 ? `(\n${command}\n)` : command)).join("\n");
 }
 
-function repairTask(state: RunState, tasks: readonly TaskState[]): Task | undefined {
+function buildRepairTask(state: RunState, tasks: readonly TaskState[]): Task | undefined {
   const paths = [...new Set(tasks.flatMap((task) => task.paths))];
   if (state.plan.repair === undefined || paths.length === 0) return undefined;
   let id = "repair";
@@ -55,8 +55,8 @@ function repairTask(state: RunState, tasks: readonly TaskState[]): Task | undefi
     needs: [],
     files: paths.map(literalPattern),
     acceptance: ["Every command of the final validation passes."],
-    gate: oneAfterAnother(state.validation.commands),
-    hidden_gate: oneAfterAnother(finalHiddenGates(state)) || undefined,
+    gate: joinCommands(state.validation.commands),
+    hidden_gate: joinCommands(listFinalHiddenGates(state)) || undefined,
     items: [],
     ...state.plan.repair,
   };

@@ -1,15 +1,15 @@
-// The events that a fork begins with.
+// Builds the events that a fork begins with.
 import { BadInput } from "../../../src/base/errors.js";
 import type { Supplied } from "../../../src/events/parts.js";
 import type { DataOf, Draft } from "../../../src/events/schema.js";
 import type { Finding } from "../../../src/model/findings.js";
 import type { DecisionOf } from "../../../src/protocol/decision.js";
 import { type RunState, tasksOf } from "../../../src/state/state.js";
-import { onAmend } from "./amendments.js";
+import { handleAmendment } from "./amendments.js";
 import { Decision } from "./decision.js";
-import { releaseHeldUp, reopenRun } from "./reopening.js";
+import { reopenRun, updateSkippedTasks } from "./reopening.js";
 
-/** What is to be different in the fork's future. */
+/** The config and the plan that a fork uses in place of the original run's. */
 export interface ForkChanges {
   reload?: DataOf<"config.reloaded">;
   amend?: Pick<DecisionOf<"amend">, "source" | "plan">;
@@ -27,13 +27,13 @@ export interface CarriedWork {
   fault?: Finding;
 }
 
-function depart(decision: Decision, { by, reload, amend }: Forking): Draft[] {
+function applyForkChanges(decision: Decision, { by, reload, amend }: Forking): Draft[] {
   if (reload) decision.emit({ type: "config.reloaded", data: reload });
-  if (amend) onAmend(decision, { kind: "amend", by, ...amend, was: decision.state.started.source.blob });
+  if (amend) handleAmendment(decision, { kind: "amend", by, ...amend, was: decision.state.started.source.blob });
   return decision.events;
 }
 
-/** What follows the past that the run `id` shares with `from`. */
+/** Returns the events that follow those which the run `id` shares with `from`. */
 export function forkAt(from: RunState, id: string, forking: Forking): Draft[] {
   if (from.cancelled) {
     throw new BadInput(
@@ -43,13 +43,16 @@ export function forkAt(from: RunState, id: string, forking: Forking): Draft[] {
   const decision = new Decision({ ...from, run: id }, forking.now);
   decision.emit({ type: "run.forked", data: { by: forking.by, from: from.run, seq: from.seq } });
   for (const task of tasksOf(from)) if (task.phase === "cleared") decision.about(task, "approval.lapsed", {});
-  // The past may end between a failure and the skips that belong to it.
-  releaseHeldUp(decision, forking.by);
+  // The shared events may end between a failure and the skips that belong to it.
+  updateSkippedTasks(decision, forking.by);
   if (from.phase === "validating") reopenRun(decision);
-  return depart(decision, forking);
+  return applyForkChanges(decision, forking);
 }
 
-/** The first event of a fork onto a new base. It has no `repair`, so that no agent is called for work that had landed. */
+/**
+ * Builds the first event of a fork onto a new base.
+ * It has no `repair`, so that no agent is called for work that had landed.
+ */
 export function restarted(from: RunState, base: { id: string; tree: string }): Draft<"run.started"> {
   const { source, flags, author } = from.started;
   const tasks = tasksOf(from).filter(({ id, phase }) => id !== from.repair || phase === "done");
@@ -58,7 +61,10 @@ export function restarted(from: RunState, base: { id: string; tree: string }): D
   return { type: "run.started", data: { ...start, base: base.id, tree: base.tree } };
 }
 
-/** What follows that event. `cargo` is in the order in which it landed. What had failed stays failed. */
+/**
+ * Returns the next events of a fork onto a new base.
+ * `work` is in the order in which it landed. Failed tasks stay failed.
+ */
 export function forkOnto(fresh: RunState, from: RunState, work: readonly CarriedWork[], forking: Forking): Draft[] {
   const { by, now } = forking;
   const decision = new Decision(fresh, now);
@@ -90,6 +96,6 @@ export function forkOnto(fresh: RunState, from: RunState, work: readonly Carried
   }
   for (const { task, suggestion } of from.accepted)
     decision.offer({ type: "amendment.accepted", task, data: { suggestion } });
-  releaseHeldUp(decision, by);
-  return depart(decision, forking);
+  updateSkippedTasks(decision, by);
+  return applyForkChanges(decision, forking);
 }

@@ -1,9 +1,9 @@
-// The budget and the longest wait. Either can make a run wait for a person; neither stops work that is under way.
+// Enforces the budget and `max_wait`. Either can make a run wait for a person; neither stops work that is under way.
 import { some } from "../../../src/base/text/clip.js";
 import type { DataOf } from "../../../src/events/schema.js";
 import { spentBudget } from "../../../src/state/budget.js";
 import { isFinished } from "../../../src/state/state.js";
-import { firstWaking, waitDeadline } from "../owed.js";
+import { findFirstLimitEnd, findWaitDeadline } from "../owed.js";
 import { isClosed } from "./criteria.js";
 import type { Decision } from "./decision.js";
 
@@ -22,13 +22,13 @@ export function enforceLimits(decision: Decision): void {
     const reason = `The budget is spent: ${spent}. Raise \`budget\` in the config, then resume.`;
     return decision.emit({ type: "run.waiting", data: { reason } });
   }
-  const waking = firstWaking(state);
+  const waking = findFirstLimitEnd(state);
   if (!waking) return;
   const { agents, until } = waking;
   const resting = `Every account of ${some(agents)} rests until ${new Date(until).toISOString()}.`;
   if (state.rest?.until !== until) {
     decision.emit({ type: "run.resting", data: { reason: resting, since: state.rest?.since ?? now, until } });
-  } else if (now >= (waitDeadline(state) ?? Infinity)) {
+  } else if (now >= (findWaitDeadline(state) ?? Infinity)) {
     const reason = `${resting} The run has waited its --max-wait of ${state.settings.max_wait}; resume it then.`;
     decision.emit({ type: "run.waiting", data: { reason } });
   }

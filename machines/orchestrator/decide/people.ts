@@ -1,20 +1,20 @@
-// A person's decision: it is refused with a reason, or becomes events.
+// Turns a person's decision into events, or refuses it with a reason.
 import { BadInput } from "../../../src/base/errors.js";
 import { deny } from "../../../src/model/findings.js";
 import { commandFor } from "../../../src/projections/next-steps.js";
 import { taskStatus } from "../../../src/projections/status.js";
 import type { DecisionOf, PersonDecision } from "../../../src/protocol/decision.js";
 import { type RunState, type TaskState, isFinished, namedTask, taskOf, tasksOf } from "../../../src/state/state.js";
-import { onAmend, onPin } from "./amendments.js";
+import { handleAmendment, handlePin } from "./amendments.js";
+import { approveWaitingTask, authorise } from "./approvals.js";
 import { skipDescendants } from "./attempts.js";
 import type { Decision } from "./decision.js";
-import { windUp } from "./ending.js";
-import { releaseHeldUp, reopenRun, withdraw } from "./reopening.js";
-import { approveWaitingTask, authorise } from "./stop-line.js";
+import { endRunIfIdle } from "./ending.js";
+import { reopenRun, updateSkippedTasks, withdraw } from "./reopening.js";
 
-export function onDecision(decision: Decision, asked: PersonDecision): void {
+export function handleDecision(decision: Decision, asked: PersonDecision): void {
   const { state } = decision;
-  if (asked.kind === "pin") return onPin(decision, asked);
+  if (asked.kind === "pin") return handlePin(decision, asked);
   if (state.cancelled) {
     const fork = `${commandFor(state, "fork")} --at ${state.cancelled.seq - 1} --id ID`;
     throw new BadInput(`The run ${state.run} was cancelled by ${state.cancelled.by}. To go on from there: ${fork}`);
@@ -25,15 +25,15 @@ export function onDecision(decision: Decision, asked: PersonDecision): void {
     case "authorise":
       return authorise(decision, namedTask(state, asked.task), asked);
     case "approve":
-      return approveWaitingTask(decision, waitingTask(state, asked, ["waiting"]), asked);
+      return approveWaitingTask(decision, requireWaitingTask(state, asked, ["waiting"]), asked);
     case "reject":
-      return reject(decision, waitingTask(state, asked, ["waiting", "cleared"]), asked);
+      return reject(decision, requireWaitingTask(state, asked, ["waiting", "cleared"]), asked);
     case "retry":
-      return retry(decision, seenTask(state, asked), asked);
+      return retry(decision, requireUnchangedTask(state, asked), asked);
     case "tell":
       return tell(decision, namedTask(state, asked.task), asked);
     case "amend":
-      return onAmend(decision, asked);
+      return handleAmendment(decision, asked);
     case "cancel":
       return cancel(decision, asked);
   }
@@ -41,27 +41,31 @@ export function onDecision(decision: Decision, asked: PersonDecision): void {
 
 type Answering = DecisionOf<"approve" | "reject" | "retry">;
 
-function seenTask(state: RunState, { task: id, seen }: Answering): TaskState {
+function requireUnchangedTask(state: RunState, { task: id, seen }: Answering): TaskState {
   const task = namedTask(state, id);
   if (seen === undefined || !task.waiting || seen === task.waiting.seq) return task;
   throw new BadInput(`Task ${id} has moved on since you looked. Look again: ${commandFor(state, "show", id)}`);
 }
 
-function misfit(state: RunState, task: TaskState, rule: string): BadInput {
+function createWrongPhaseError(state: RunState, task: TaskState, rule: string): BadInput {
   const [verb, id] =
     task.phase === "failed" || task.phase === "blocked" ? ["retry", task.id] : ["show", task.heldUpBy ?? task.id];
-  const standing =
+  const status =
     { cleared: "is approved already", failed: "has failed" }[task.phase as string] ?? `is ${taskStatus(task)}`;
   const cure = verb === "retry" ? "Give it new attempts" : "See why";
-  return new BadInput(`Task ${task.id} ${standing}, and ${rule}. ${cure}: ${commandFor(state, verb, id)}`);
+  return new BadInput(`Task ${task.id} ${status}, and ${rule}. ${cure}: ${commandFor(state, verb, id)}`);
 }
 
-function waitingTask(state: RunState, asked: Answering, phases: readonly TaskState["phase"][]): TaskState {
-  const task = seenTask(state, asked);
+function requireWaitingTask(state: RunState, asked: Answering, phases: readonly TaskState["phase"][]): TaskState {
+  const task = requireUnchangedTask(state, asked);
   if (!phases.includes(task.phase)) {
     const red =
       asked.kind === "approve" && task.phase === "failed" && task.feedback.some(({ rule }) => rule === "gate");
-    throw misfit(state, task, red ? "approve never passes a red gate" : `${asked.kind} is for a task that waits`);
+    throw createWrongPhaseError(
+      state,
+      task,
+      red ? "approve never passes a red gate" : `${asked.kind} is for a task that waits`,
+    );
   }
   if (state.criteria.findings.length === 0) return task;
   throw new BadInput(
@@ -79,20 +83,21 @@ function reject(decision: Decision, task: TaskState, { by, reason }: DecisionOf<
 function retry(decision: Decision, task: TaskState, { by, note, from }: DecisionOf<"retry">): void {
   if (task.phase === "waiting") withdraw(decision, task, "retry");
   else if (task.phase !== "failed" && task.phase !== "blocked") {
-    throw misfit(decision.state, task, "retry is for a task that has failed, is blocked or waits");
+    throw createWrongPhaseError(decision.state, task, "retry is for a task that has failed, is blocked or waits");
   }
-  // Work made by hand stands or falls by itself: no agent is paid to redo it unasked.
+  // Manual work gets one attempt, so that no agent is paid to redo it unless a person asks.
   const attempts = from ? 1 : task.spec.attempts;
   const supplied = from && ({ origin: "person", ...from } as const);
   decision.emit({ type: "task.reopened", task: task.id, data: { by, cause: "retry", attempts, supplied } });
   if (note !== undefined) decision.emit({ type: "task.told", task: task.id, data: { by, text: note } });
-  releaseHeldUp(decision, by);
+  updateSkippedTasks(decision, by);
   reopenRun(decision);
 }
 
 function tell(decision: Decision, task: TaskState, { by, text }: DecisionOf<"tell">): void {
   if (task.spec.run !== undefined) throw new BadInput(`Task ${task.id} is a command, so it has no agent to tell.`);
-  if (task.phase === "done" || task.spec.omitted) throw misfit(decision.state, task, "no agent will work on it");
+  if (task.phase === "done" || task.spec.omitted)
+    throw createWrongPhaseError(decision.state, task, "no agent will work on it");
   decision.emit({ type: "task.told", task: task.id, data: { by, text } });
 }
 
@@ -102,5 +107,5 @@ function cancel(decision: Decision, { by, reason }: DecisionOf<"cancel">): void 
   if (isFinished(state)) throw new BadInput(`The run ${state.run} has ended, so there is nothing to cancel.`);
   decision.emit({ type: "run.cancelled", data: { by, reason } });
   for (const { id } of tasksOf(state)) withdraw(decision, taskOf(decision.state, id), "cancel");
-  windUp(decision);
+  endRunIfIdle(decision);
 }

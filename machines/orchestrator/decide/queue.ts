@@ -1,4 +1,5 @@
-// The landing queue. Each candidate is gated on top of those ahead of it, all at once; only the front one is judged.
+// Advances the landing queue.
+// All candidates are gated at once, each on top of those ahead of it. Only the first is judged.
 import { present } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
 import { type Finding, objections, verdictOf, warn } from "../../../src/model/findings.js";
@@ -10,7 +11,7 @@ export function advanceQueue(decision: Decision): void {
   if (front === undefined) return;
   const before = decision.state;
   judgeFront(decision, taskOf(decision.state, front));
-  // After a verdict the next in line is judged first: its result may stand, or it may need the machine to itself.
+  // After a verdict the next task is judged first, because its result may still hold or its gate may need to run alone.
   if (decision.state === before && before.queue.phase !== "alone") stackGates(decision);
 }
 
@@ -54,7 +55,9 @@ export function flakiness(first: Inspection | undefined, second: Inspection): Fi
   return [warn("flaky", message, { expected: "the same result twice", actual: objections(first.findings)[0]?.actual })];
 }
 
-/** Orders a gate for each candidate that has none on top of just those ahead of it that may still land. */
+/**
+ * Orders a gate for each candidate, unless it has one on top of exactly those tasks ahead of it that may still land.
+ */
 function stackGates(decision: Decision): void {
   const ahead: string[] = [];
   let free = decision.state.settings.gate_concurrency ?? Infinity;

@@ -1,4 +1,4 @@
-// Taking back what a run had settled: an attempt under way, tasks that were held up, and the run's own end.
+// Undoes earlier outcomes: it withdraws an attempt, reopens skipped tasks, or reopens the run.
 import type { DataOf } from "../../../src/events/schema.js";
 import { keptRef } from "../../../src/model/refs.js";
 import { type TaskState, attemptOf, taskOf, tasksOf } from "../../../src/state/state.js";
@@ -11,15 +11,15 @@ export function withdraw(decision: Decision, task: TaskState, cause: DataOf<"att
   const { state } = decision;
   if (!can(state, { type: "attempt.withdrawn", task: task.id, data: { cause } })) return;
   const { work, unfinished } = attemptOf(task);
-  // What waited was kept when it began to wait, but under the attempt's number, which the next one takes over.
+  // A waiting task's work is kept already, but under the attempt's number, which the next attempt uses again.
   const unkept =
     !(task.waiting && cause === "cancel") && (work !== null || unfinished.length > 0 || task.phase === "executing");
   const name = cause === "cancel" ? `${task.attempts}` : `${task.attempts}-stopped-${state.seq + 1}`;
   decision.about(task, "attempt.withdrawn", { cause, keep: unkept ? keptRef(state.run, task.id, name) : undefined });
 }
 
-/** Makes the skipped tasks exactly those that a failure still holds up. */
-export function releaseHeldUp(decision: Decision, by: string): void {
+/** Reopens and skips tasks until exactly those are skipped that depend on a failed one. */
+export function updateSkippedTasks(decision: Decision, by: string): void {
   const tasks = tasksOf(decision.state);
   const failures = tasks.filter(({ phase }) => phase === "failed" || phase === "blocked").map(({ id }) => id);
   const causes = new Map<string, Set<string>>(failures.map((id) => [id, new Set([id])]));

@@ -1,4 +1,4 @@
-// What follows when a job reports its result.
+// Decides what follows when a job reports its result.
 import { present } from "../../../src/base/errors.js";
 import { LIMITS } from "../../../src/base/limits.js";
 import {
@@ -13,16 +13,16 @@ import { tuned } from "../../../src/policies/judge.js";
 import { waive } from "../../../src/policies/waivers.js";
 import type { PhaseResult } from "../../../src/protocol/messages.js";
 import { type TaskState, attemptOf } from "../../../src/state/state.js";
-import { bookedTo } from "../assignee.js";
+import { findUsageOwner } from "../assignee.js";
 import type { Input } from "../decide.js";
-import { agentPhase } from "../owed.js";
+import { getAgentPhase } from "../owed.js";
 import { restAccount } from "./accounts.js";
-import { onSuggestion } from "./amendments.js";
+import { handleSuggestion } from "./amendments.js";
 import { awaitPerson, failAttempt } from "./attempts.js";
-import { onCriteriaChecked } from "./criteria.js";
-import { type Decision, taskWithJob } from "./decision.js";
-import { isReviewed, onReview, withReview } from "./reviews.js";
-import { onStopped } from "./stops.js";
+import { handleCriteriaResult } from "./criteria.js";
+import { type Decision, findTaskWithJob } from "./decision.js";
+import { addReviewFindings, handleReview, isReviewed } from "./reviews.js";
+import { handleStoppedJob } from "./stopped-jobs.js";
 
 interface JobInfo {
   job: number;
@@ -30,17 +30,20 @@ interface JobInfo {
   ms: number;
 }
 
-export function onResult(decision: Decision, { job, worker, ms, result }: Extract<Input, { type: "result" }>): void {
+export function handleResult(
+  decision: Decision,
+  { job, worker, ms, result }: Extract<Input, { type: "result" }>,
+): void {
   const { state } = decision;
   const jobInfo = { job, worker, ms };
-  const task = taskWithJob(state, job);
+  const task = findTaskWithJob(state, job);
   const keeping = state.keeping.find((order) => order.job === job);
   if (!task && !keeping && state.validation.job !== job && state.criteria.job !== job) return;
 
   if (result.kind === "trouble") {
     decision.halt(result.message);
   } else if (result.kind === "stopped") {
-    onStopped(decision, job, "interrupted");
+    handleStoppedJob(decision, job, "interrupted");
   } else if (result.kind === "kept" && keeping) {
     decision.emit({ type: "work.kept", task: keeping.task, data: { job, ref: keeping.ref, commit: result.commit } });
   } else if (result.kind === "validation" && state.validation.job === job) {
@@ -48,16 +51,16 @@ export function onResult(decision: Decision, { job, worker, ms, result }: Extrac
     const data = { ...jobInfo, status, findings: bounded(result.findings), evidence: result.evidence } as const;
     decision.offer({ type: "validation.finished", data });
   } else if (result.kind === "validation" && state.criteria.job === job) {
-    onCriteriaChecked(decision, jobInfo, result);
+    handleCriteriaResult(decision, jobInfo, result);
   } else if (result.kind === "phase" && task) {
-    onPhase(decision, task, jobInfo, result);
+    handlePhaseResult(decision, task, jobInfo, result);
   } else if (result.kind === "proposal" && task?.phase === "auditing") {
-    onProposalJudged(decision, task, jobInfo, withReview(task, result.findings));
+    handleProposalVerdict(decision, task, jobInfo, addReviewFindings(task, result.findings));
   } else if (result.kind === "gate" && task?.phase === "validating") {
     decision.about(task, "gate.finished", {
       ...jobInfo,
       ...result.inspection,
-      findings: bounded(waive(withReview(task, result.inspection.findings), attemptOf(task).waived)),
+      findings: bounded(waive(addReviewFindings(task, result.inspection.findings), attemptOf(task).waived)),
     });
   } else if (result.kind === "landed" && task?.phase === "landing") {
     const { tree, paths } = present(attemptOf(task).gate?.result, "the approved gate");
@@ -65,12 +68,12 @@ export function onResult(decision: Decision, { job, worker, ms, result }: Extrac
   }
 }
 
-function onPhase(decision: Decision, before: TaskState, jobInfo: JobInfo, result: PhaseResult): void {
-  const phase = agentPhase(before);
+function handlePhaseResult(decision: Decision, before: TaskState, jobInfo: JobInfo, result: PhaseResult): void {
+  const phase = getAgentPhase(before);
   if (phase === undefined) return;
   const { outcome, account, model, transcript, artifacts } = result;
   const work = phase === "propose" || phase === "review" ? undefined : result.work;
-  const booked = bookedTo(decision.state, before, phase, model);
+  const booked = findUsageOwner(decision.state, before, phase, model);
   const task = decision.about(before, "phase.finished", {
     ...jobInfo,
     phase,
@@ -84,20 +87,20 @@ function onPhase(decision: Decision, before: TaskState, jobInfo: JobInfo, result
   if (attemptOf(task).escalated) return awaitPerson(decision, task, "action");
   if (outcome.kind === "rate_limit") {
     restAccount(decision, task, account, outcome.retry_after_ms);
-    return onStopped(decision, jobInfo.job, "rate_limit");
+    return handleStoppedJob(decision, jobInfo.job, "rate_limit");
   }
   if (outcome.kind === "stopped" || outcome.kind === "trouble") {
-    onStopped(decision, jobInfo.job, "interrupted");
+    handleStoppedJob(decision, jobInfo.job, "interrupted");
     if (outcome.kind === "trouble") decision.halt(outcome.message);
     return;
   }
-  if (phase === "review") return onReview(decision, task, outcome);
+  if (phase === "review") return handleReview(decision, task, outcome);
   const { amendment } =
     outcome.kind === "proposal" ? outcome.proposal : outcome.kind === "report" ? outcome.report : {};
-  if (amendment && onSuggestion(decision, task, amendment)) return;
-  if (outcome.kind === "proposal" && phase === "propose") return onProposal(decision, task, outcome.proposal);
+  if (amendment && handleSuggestion(decision, task, amendment)) return;
+  if (outcome.kind === "proposal" && phase === "propose") return handleProposal(decision, task, outcome.proposal);
   if (outcome.kind === "report" && (phase !== "propose" || outcome.report.status !== "PASS")) {
-    return onReport(decision, task, outcome.report);
+    return handleReport(decision, task, outcome.report);
   }
   const expected = phase === "propose" ? "a proposal" : "a report";
   const misplaced = deny("protocol", `The ${phase} phase must end with ${expected}.`, {
@@ -107,7 +110,7 @@ function onPhase(decision: Decision, before: TaskState, jobInfo: JobInfo, result
   failAttempt(decision, task, outcome.kind === "failed" ? outcome.findings : [misplaced]);
 }
 
-function onProposal(decision: Decision, task: TaskState, { proposed_actions }: Proposal): void {
+function handleProposal(decision: Decision, task: TaskState, { proposed_actions }: Proposal): void {
   const numbered = proposed_actions.map((action, index) => ({
     ...boundedAction(action),
     sequence: action.sequence ?? index + 1,
@@ -116,14 +119,19 @@ function onProposal(decision: Decision, task: TaskState, { proposed_actions }: P
   decision.about(task, "proposal.submitted", { round: attemptOf(task).round, proposed_actions: numbered, next });
 }
 
-function onProposalJudged(decision: Decision, task: TaskState, jobInfo: JobInfo, findings: readonly Finding[]): void {
+function handleProposalVerdict(
+  decision: Decision,
+  task: TaskState,
+  jobInfo: JobInfo,
+  findings: readonly Finding[],
+): void {
   const verdict = verdictOf("pre_execution", findings);
   const revisable = denies(findings) && attemptOf(task).round < LIMITS.proposalRounds;
   const next = verdict.status === "approved" ? "execute" : revisable ? "revise" : "refuse";
   decision.about(task, "proposal.audited", { ...verdict, ...jobInfo, next });
 }
 
-function onReport(decision: Decision, task: TaskState, whole: Report): void {
+function handleReport(decision: Decision, task: TaskState, whole: Report): void {
   const report = boundedReport(whole);
   const submit = (next: "validate" | "review" | "evidence" | "refuse", findings: Finding[]): void => {
     decision.about(task, "report.submitted", { ...report, next, findings });

@@ -12,32 +12,32 @@ export function isReviewed({ settings }: RunState): boolean {
   return settings.reviewer !== undefined && settings.rulebook.rules.review !== "off";
 }
 
-export function subjectOf(task: TaskState): Subject {
+export function getReviewSubject(task: TaskState): Subject {
   return attemptOf(task).report ? "result" : "proposal";
 }
 
-/** The auditor's findings, and after them the reviewer's on the same subject. */
-export function withReview(task: TaskState, findings: readonly Finding[]): Finding[] {
+/** Returns the auditor's findings, followed by the reviewer's on the same subject. */
+export function addReviewFindings(task: TaskState, findings: readonly Finding[]): Finding[] {
   return [...findings, ...(attemptOf(task).review?.findings ?? [])];
 }
 
-function faultOf(task: TaskState, outcome: Outcome): string | undefined {
+function findReviewFault(task: TaskState, outcome: Outcome): string | undefined {
   if (outcome.kind === "failed") {
     return outcome.findings.map(({ message, actual }) => `${message}\n${actual ?? ""}`.trim()).join("\n");
   }
   if (outcome.kind !== "review") return `a ${outcome.kind}`;
-  return subjectOf(task) === "result" ? shortfallOf(outcome.items, task.spec.acceptance) : undefined;
+  return getReviewSubject(task) === "result" ? shortfallOf(outcome.items, task.spec.acceptance) : undefined;
 }
 
-export function onReview(decision: Decision, task: TaskState, outcome: Outcome): void {
-  const subject = subjectOf(task);
+export function handleReview(decision: Decision, task: TaskState, outcome: Outcome): void {
+  const subject = getReviewSubject(task);
   const items = outcome.kind === "review" ? outcome.items.map(boundedItem) : [];
-  const fault = faultOf(task, outcome);
-  const silence = `The reviewer gave no usable review of the ${subject}, and no answer is no approval.`;
+  const fault = findReviewFault(task, outcome);
+  const message = `The reviewer gave no usable review of the ${subject}, and no answer is no approval.`;
   const found =
     fault === undefined
       ? reviewFindings(items)
-      : [deny("review", silence, { expected: "a verdict on each item", actual: fault })];
+      : [deny("review", message, { expected: "a verdict on each item", actual: fault })];
   const findings = bounded(tuned(found, decision.state.settings.rulebook.rules));
   const again = fault !== undefined && (attemptOf(task).review?.asked ?? 0) + 1 < LIMITS.reviewTries;
   // No revised proposal can mend a reviewer that does not answer.

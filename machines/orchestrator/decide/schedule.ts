@@ -2,7 +2,7 @@ import { present } from "../../../src/base/errors.js";
 import { findLadderStep } from "../../../src/plan/models.js";
 import { blocksEveryTask, findStartBlocker } from "../../../src/state/start-blockers.js";
 import { type TaskState, findFreeSlot } from "../../../src/state/state.js";
-import { rowAt } from "../../../src/state/table.js";
+import { getRowAt } from "../../../src/state/table.js";
 import type { Decision } from "./decision.js";
 import { isReviewed } from "./reviews.js";
 
@@ -23,7 +23,7 @@ function start(decision: Decision, task: TaskState, slot: number): void {
 export function dispatchReady(decision: Decision): void {
   for (const position of decision.state.ready) {
     const { state } = decision;
-    const task = present(rowAt(state.tasks, position), "a ready task");
+    const task = present(getRowAt(state.tasks, position), "a ready task");
     // A ready task's needs are done, so they are not checked again at each event.
     const blocker = findStartBlocker(state, task, []);
     if (!blocker) start(decision, task, findFreeSlot(state));

@@ -8,12 +8,12 @@ const TOLD = "A message from the person in charge of this run:";
 export function readAnswer(event: Event<"action.audited" | "question.answered" | "usage.recorded">): Answer {
   if (event.type === "usage.recorded") return { allow: true, text: "", stop: false };
   const { told } = event.data;
-  const answer = plainAnswer(event);
+  const answer = readAnswerWithoutNotes(event);
   if (!told) return answer;
   return { ...answer, told: true, text: [answer.text, ...told.map((text) => `${TOLD} ${text}`)].join("\n") };
 }
 
-function plainAnswer(event: Event<"action.audited" | "question.answered">): Answer {
+function readAnswerWithoutNotes(event: Event<"action.audited" | "question.answered">): Answer {
   if (event.type === "question.answered") return { allow: true, text: event.data.answer, stop: false };
   const { status, findings, recommendation } = event.data;
   const reasons = objections(findings).map(

@@ -1,8 +1,8 @@
 // Keeps the lists that let `decide` and `owed` do their work without walking every task.
 import { dependentsOf } from "../../../src/plan/graph.js";
-import { changedRun } from "../../../src/state/copies.js";
+import { copyRun } from "../../../src/state/copies.js";
 import { type RunState, type TaskPhase, type TaskState, taskOf } from "../../../src/state/state.js";
-import { rowAt, tableOf, withRow } from "../../../src/state/table.js";
+import { createTable, getRowAt, replaceRow } from "../../../src/state/table.js";
 
 const QUEUED = new Set<TaskPhase>(["validating", "landing"]);
 const ACTIVE = new Set<TaskPhase>(["proposing", "reviewing", "auditing", "executing", "proving", "refused", ...QUEUED]);
@@ -13,42 +13,42 @@ function isReady(state: RunState, task: TaskState): boolean {
   return task.spec.needs.findLast((id) => taskOf(state, id).phase !== "done") === undefined;
 }
 
-function listed<T>(list: readonly T[], item: T, wanted: boolean): readonly T[] {
+function setMembership<T>(list: readonly T[], item: T, wanted: boolean): readonly T[] {
   const index = list.indexOf(item);
   if (wanted) return index < 0 ? [...list, item] : list;
   return index < 0 ? list : list.toSpliced(index, 1);
 }
 
-/** The state with one task replaced. */
+/** Replaces one task, and updates the lists that depend on its phase. */
 export function replaceTask(state: RunState, task: TaskState): RunState {
-  const before = rowAt(state.tasks, task.position);
-  const next = changedRun(state, { tasks: withRow(state.tasks, task.position, task) });
+  const before = getRowAt(state.tasks, task.position);
+  const next = copyRun(state, { tasks: replaceRow(state.tasks, task.position, task) });
   if (before?.phase === task.phase) return next;
 
   const touched = task.phase === "done" || before?.phase === "done" ? (state.dependents.get(task.id) ?? []) : [];
   const rechecked = [task, ...touched.map((id) => taskOf(next, id))];
   const joining = rechecked.filter((one) => isReady(next, one)).map(({ position }) => position);
-  let ready = listed(state.ready, task.position, false);
+  let ready = setMembership(state.ready, task.position, false);
   if (before?.phase === "done") ready = ready.filter((position) => !rechecked.some((one) => one.position === position));
-  return changedRun(next, {
+  return copyRun(next, {
     ready: joining.length > 0 ? [...ready, ...joining].sort((a, b) => a - b) : ready,
-    active: listed(state.active, task.id, ACTIVE.has(task.phase)),
-    queue: { ...state.queue, tasks: listed(state.queue.tasks, task.id, QUEUED.has(task.phase)) },
+    active: setMembership(state.active, task.id, ACTIVE.has(task.phase)),
+    queue: { ...state.queue, tasks: setMembership(state.queue.tasks, task.id, QUEUED.has(task.phase)) },
   });
 }
 
-/** The state with another list of tasks. */
+/** Replaces all tasks, and builds the lists again. */
 export function replaceTasks(state: RunState, list: readonly TaskState[]): RunState {
   const rows = list.map((task, position) => ({ ...task, position }));
-  const next = { ...state, tasks: tableOf(rows), dependents: dependentsOf(rows.map(({ spec }) => spec)) };
-  const among = (ids: readonly string[], phases: Set<TaskPhase>): string[] => {
+  const next = { ...state, tasks: createTable(rows), dependents: dependentsOf(rows.map(({ spec }) => spec)) };
+  const listInPhases = (ids: readonly string[], phases: Set<TaskPhase>): string[] => {
     const now = rows.filter(({ phase }) => phases.has(phase)).map(({ id }) => id);
     return [...new Set([...ids.filter((id) => now.includes(id)), ...now])];
   };
   return {
     ...next,
     ready: rows.filter((task) => isReady(next, task)).map(({ position }) => position),
-    active: among(state.active, ACTIVE),
-    queue: { ...state.queue, tasks: among(state.queue.tasks, QUEUED) },
+    active: listInPhases(state.active, ACTIVE),
+    queue: { ...state.queue, tasks: listInPhases(state.queue.tasks, QUEUED) },
   };
 }

@@ -8,7 +8,10 @@ import { rowNamed } from "../../../src/state/table.js";
 import { replaceTasks } from "./indexes.js";
 import { createTaskState } from "./task.js";
 
-/** Gives a task a new spec, plus the accepted amendments that the plan's text lacks. A running gate is ordered again. */
+/**
+ * Gives a task a new spec, plus the accepted amendments that the plan's text lacks.
+ * A running gate is ordered again.
+ */
 function replaceSpec({ accepted }: RunState, task: TaskState, written: Task): TaskState {
   const own = accepted.filter((amendment) => amendment.task === task.id);
   const spec = own.reduce((sum, { suggestion }) => withSuggestion(sum, suggestion), written);

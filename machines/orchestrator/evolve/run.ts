@@ -1,8 +1,8 @@
 // Reducers for the progress of the run as a whole.
 import type { Event } from "../../../src/events/schema.js";
-import { changedAttempt, changedRun, changedTask } from "../../../src/state/copies.js";
+import { copyAttempt, copyRun, copyTask } from "../../../src/state/copies.js";
 import { NOT_VALIDATED, type RunState, attemptOf, taskOf, tasksOf } from "../../../src/state/state.js";
-import { tableOf } from "../../../src/state/table.js";
+import { createTable } from "../../../src/state/table.js";
 import { NO_USAGE } from "../../../src/state/usage.js";
 import { landingChart } from "../landing.js";
 import { runChart } from "../run.js";
@@ -23,7 +23,7 @@ export function createRunState({ run, seq, hash, at, data }: Event<"run.started"
     settings,
     head: data.base,
     tree: data.tree,
-    tasks: tableOf([]),
+    tasks: createTable([]),
     dependents: new Map(),
     ready: [],
     active: [],
@@ -47,10 +47,7 @@ function restack(state: RunState, landed: string): RunState {
     const task = taskOf(next, id);
     const old = attemptOf(task);
     const gate = old.gate?.ahead[0] === landed ? { ...old.gate, ahead: old.gate.ahead.slice(1) } : undefined;
-    return replaceTask(
-      next,
-      changedTask(task, { job: gate ? task.job : null, attempt: changedAttempt(old, { gate }) }),
-    );
+    return replaceTask(next, copyTask(task, { job: gate ? task.job : null, attempt: copyAttempt(old, { gate }) }));
   }, state);
 }
 
@@ -67,7 +64,7 @@ function noteDoneTask(state: RunState, id: string): RunState {
 export function recordDoneTask(state: RunState, event: Event<"task.landed" | "task.completed">): RunState {
   const { task = "" } = event;
   const moved = event.type === "task.landed" && { head: event.data.commit, tree: event.data.tree };
-  return restack(noteDoneTask(changedRun(state, { ...moved, validation: NOT_VALIDATED }), task), task);
+  return restack(noteDoneTask(copyRun(state, { ...moved, validation: NOT_VALIDATED }), task), task);
 }
 
 /** The counts of lost workers and rate limits start again from zero. */

@@ -5,7 +5,9 @@ import type { Event } from "../../../src/events/schema.js";
 import { withSuggestion } from "../../../src/model/suggestion.js";
 import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
 
-/** Returns the fields of an attempt that no agent executes, because its work was supplied and only needs to be judged. */
+/**
+ * Returns the fields of an attempt that no agent executes, because its work was supplied and only needs to be judged.
+ */
 export function createSuppliedAttempt(supplied: Supplied): Partial<Attempt> {
   const { origin, change, artifacts } = supplied;
   const report = { status: "PASS" as const, summary: "", files_modified: [], files_created: [], concerns: [] };

@@ -5,7 +5,7 @@ import { writtenPath } from "../../../src/model/actions.js";
 import { type Finding, objections } from "../../../src/model/findings.js";
 import type { Task } from "../../../src/model/task.js";
 import { afterCall } from "../../../src/policies/grants.js";
-import { changedAttempt, changedTask } from "../../../src/state/copies.js";
+import { copyAttempt, copyTask } from "../../../src/state/copies.js";
 import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
 import { NO_USAGE } from "../../../src/state/usage.js";
 import { taskChart } from "../task.js";
@@ -30,12 +30,12 @@ export function createTaskState(spec: Task): TaskState {
 
 function updateAttempt(task: TaskState, change: Partial<Attempt>, findings: readonly Finding[] = []): TaskState {
   const all = findings.length > 0 ? [...task.findings, ...findings] : task.findings;
-  return changedTask(task, { findings: all, attempt: changedAttempt(attemptOf(task), change) });
+  return copyTask(task, { findings: all, attempt: copyAttempt(attemptOf(task), change) });
 }
 
 /** Makes the task wait for the job that an event orders, or for no job. */
 function waitForJob(task: TaskState, job: number | null): TaskState {
-  return changedTask(updateAttempt(task, { lastCall: undefined, escalated: undefined }), { job });
+  return copyTask(updateAttempt(task, { lastCall: undefined, escalated: undefined }), { job });
 }
 
 function readCall(event: Event<"action.audited" | "question.answered" | "usage.recorded">) {
@@ -47,7 +47,7 @@ export function startAttempt(task: TaskState, event: Event<"task.dispatched">): 
   const lists = { proposal: [], approved: [], touched: [], objections: [], unfinished: [], evidence: [] };
   const launch = task.authorised !== undefined && task.authorised === task.spec.run ? event.seq : undefined;
   const supplied = task.supplied && createSuppliedAttempt(task.supplied);
-  return changedTask(task, {
+  return copyTask(task, {
     job: next === "validate" ? null : event.seq,
     attempts: task.used + 1,
     attempt: { base, slot, agent, round: 1, work: null, launch, ...lists, ...supplied },
@@ -159,7 +159,7 @@ export function recordLanding(task: TaskState, event: Event<"task.landed">): Tas
   const { commit, paths } = event.data;
   const base = attemptOf(task).approval?.data.landing?.parent;
   const landed = base === undefined ? undefined : { base, commit };
-  return changedTask(task, { job: null, commit, landed, paths: [...task.paths, ...paths] });
+  return copyTask(task, { job: null, commit, landed, paths: [...task.paths, ...paths] });
 }
 
 export function recordFailedAttempt(task: TaskState, event: Event<"attempt.failed">): TaskState {

@@ -3,7 +3,7 @@ import { NO_USAGE, type Spending, type Totals, addTotals } from "../../../src/st
 
 type Spends = Event<"usage.recorded" | "phase.finished">;
 
-function rowOf(event: Spends): Spending {
+function toSpendingRow(event: Spends): Spending {
   const { phase, agent, model, model_source } = event.data;
   const row = { phase, agent, model, model_source, ...NO_USAGE };
   if (event.type === "phase.finished") return { ...row, ms: event.data.ms };
@@ -13,7 +13,7 @@ function rowOf(event: Spends): Spending {
 
 /** A task or the run, with an event's tokens, cost or time added. */
 export function addUsage<T extends { usage: Totals; spending: readonly Spending[] }>(holder: T, event: Spends): T {
-  const row = rowOf(event);
+  const row = toSpendingRow(event);
   const { spending } = holder;
   const same = spending.find((one) =>
     (["phase", "agent", "model", "model_source"] as const).every((key) => one[key] === row[key]),

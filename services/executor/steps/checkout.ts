@@ -6,7 +6,7 @@ import { prepareCheckout } from "../../checkouts/prepare.js";
 import { readCommit } from "../../git/objects.js";
 import { readInstructions } from "../../harnesses/instructions.js";
 import { howItEnded } from "../../process/launch.js";
-import { latestWork } from "../../worker/work.js";
+import { findLatestWork } from "../../worker/saved-work.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 
 /** Takes a free checkout. Earlier work is looked for first, because saving it may free the checkout that holds it. */
@@ -14,7 +14,7 @@ export async function leaseCheckout(phase: PhaseContext): Promise<void> {
   const { workspace, job } = phase;
   await workspace.fetch([job.base]);
   // An agent can continue half-done work. A command starts over, since it may not be safe to apply twice.
-  if (job.task.run === undefined) phase.earlierWork = await latestWork(workspace, job.run, job);
+  if (job.task.run === undefined) phase.earlierWork = await findLatestWork(workspace, job.run, job);
   phase.lease = await workspace.checkouts.lease("executor");
 }
 

@@ -6,7 +6,7 @@ import { collectArtifacts } from "../../checkouts/artifacts.js";
 import { runSetup } from "../../checkouts/setup.js";
 import { changedPaths } from "../../git/changes.js";
 import { overlay } from "../../git/objects.js";
-import { recordBaseline, saveWork } from "../../worker/work.js";
+import { recordBaseline, saveWork } from "../../worker/saved-work.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 
 /** Puts the attempt's work so far into the checkout. A proposal is made on the base alone. */

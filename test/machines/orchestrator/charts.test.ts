@@ -34,3 +34,18 @@ test("a task cannot land without a verdict (I5)", () => {
   const landed = { type: "task.landed", data: {} };
   expect(Object.keys(taskMachine.states).filter((phase) => taskChart.next(phase, landed))).toEqual(["landing"]);
 });
+
+test("every type of event but run.started is in a chart", () => {
+  const charted = [taskMachine, runMachine, landingMachine].flatMap(({ events }) => events);
+  expect(Object.keys(eventData).filter((type) => !charted.includes(type))).toEqual(["run.started"]);
+});
+
+test.each([
+  ["task", taskMachine, taskChart],
+  ["run", runMachine, runChart],
+])("an event at the root of the %s machine may follow in every state, and keeps it", (_, machine, chart) => {
+  const types = [...machine.root.transitions.keys()];
+  const phases = Object.keys(machine.states);
+  expect(types).not.toEqual([]);
+  for (const type of types) expect(phases.map((phase) => chart.next(phase, { type, data: {} }))).toEqual(phases);
+});

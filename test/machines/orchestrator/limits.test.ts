@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nextAlarm } from "../../../machines/orchestrator/owed.js";
+import { findNextAlarm } from "../../../machines/orchestrator/owed.js";
 import { costText, modelText } from "../../../src/state/usage.js";
 import { given } from "../../support/given.js";
 
@@ -22,7 +22,7 @@ test("the run rests only when no task is at work, and says until when", () => {
   expect(limited(run, "a", 30 * MINUTE)).not.toContain("run.resting");
   expect(limited(run, "b", 30 * MINUTE)).toContain("run.resting");
   expect(run.state.reason).toContain("until 1970-01-01T00:30:00");
-  run.now = nextAlarm(run.state);
+  run.now = findNextAlarm(run.state);
   expect(run.when(tick)).toEqual(["account.rested"]);
   expect(run.state).toMatchObject({ phase: "running", reason: undefined });
 });
@@ -32,7 +32,7 @@ test("rests without an end double, and together count against the longest wait",
   const alarms = [];
   while (run.state.phase === "running") {
     limited(run, "a");
-    alarms.push((run.now = nextAlarm(run.state)) / MINUTE);
+    alarms.push((run.now = findNextAlarm(run.state)) / MINUTE);
     run.when(tick);
   }
   expect(alarms).toEqual([1, 3, 5]);

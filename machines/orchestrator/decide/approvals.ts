@@ -1,4 +1,4 @@
-// The stop line: what waits for a person before it runs, and what their approval covers.
+// Decides what must wait for a person's approval before it runs, and what that approval covers.
 import { BadInput, present } from "../../../src/base/errors.js";
 import type { WayOn } from "../../../src/events/people.js";
 import { isCommand } from "../../../src/model/actions.js";
@@ -14,21 +14,21 @@ import { awaitPerson } from "./attempts.js";
 import type { Decision } from "./decision.js";
 import { reopenRun } from "./reopening.js";
 
-/** An approval names one job. One that was stopped, for whatever reason, is ordered under a new name, and asks again (I4). */
+/** An approval covers one job. A stopped job is ordered again under a new id, so it needs a new approval (I4). */
 function lacksApproval({ settings }: RunState, task: TaskState): boolean {
   const { launch } = attemptOf(task);
   if (task.spec.human_gate) return launch !== task.job;
   return settings.involve === "high" && task.spec.mode !== "direct" && launch === undefined;
 }
 
-export function holdAtStopLine(decision: Decision): void {
+export function holdForApproval(decision: Decision): void {
   for (const id of decision.state.active) {
     const task = taskOf(decision.state, id);
     if (task.phase === "executing" && lacksApproval(decision.state, task)) awaitPerson(decision, task, "launch");
   }
 }
 
-function wayOn({ waiting, spec }: TaskState): WayOn {
+function findNextStep({ waiting, spec }: TaskState): WayOn {
   const { on, phase } = present(waiting, "the wait");
   if (on === "result") return "validate";
   if (on === "amendment") return spec.mode === "direct" ? "execute" : "propose";
@@ -52,12 +52,12 @@ export function approveWaitingTask(decision: Decision, task: TaskState, { by, do
       suggestion: present(attemptOf(task).suggestion, "the suggestion"),
     });
   }
-  const next = done ? "validate" : wayOn(task);
+  const next = done ? "validate" : findNextStep(task);
   decision.about(task, "task.approved", { by, on, next, done: done && { origin: "person", ...done } });
   reopenRun(decision);
 }
 
-/** The command that `run --approve` covers. Throws if the task has none. */
+/** Returns the command that `run --approve` covers. It throws if the task has none. */
 export function commandToAuthorise({ id, run, human_gate }: Task): string {
   if (!human_gate)
     throw new BadInput(`--approve ${id}: that task has no human_gate, so it needs no approval. Leave it out.`);
@@ -77,16 +77,16 @@ export function authorise(decision: Decision, task: TaskState, { by }: DecisionO
   else decision.emit({ type: "task.authorised", task: task.id, data: { by, command } });
 }
 
-/** The auditor's findings on a call, in the light of what a person approved. */
-export function withApprovals(task: TaskState, call: Action, findings: readonly Finding[]): Finding[] {
+/** Adjusts the auditor's findings on a call to what a person has approved. */
+export function applyApprovals(task: TaskState, call: Action, findings: readonly Finding[]): Finding[] {
   const { granted = [], approved } = attemptOf(task);
-  const covered = (actions: readonly Action[]): boolean => actions.some((action) => isApproved(action, call));
-  if (covered(granted)) {
+  const isCovered = (actions: readonly Action[]): boolean => actions.some((action) => isApproved(action, call));
+  if (isCovered(granted)) {
     return findings.map((finding) =>
       finding.severity === "escalate" && isWaivable(finding) ? asWaived(finding) : finding,
     );
   }
-  if (!task.spec.human_gate || call.tool !== "Bash" || isCommand(call, task.spec.gate) || !covered(approved)) {
+  if (!task.spec.human_gate || call.tool !== "Bash" || isCommand(call, task.spec.gate) || !isCovered(approved)) {
     return [...findings];
   }
   const message =

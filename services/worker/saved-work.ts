@@ -1,4 +1,4 @@
-// An attempt's work: saving it from a checkout, and finding it again after a crash (I8).
+// Saves an attempt's work from a checkout, and finds it again after a crash (I8).
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CannotGoOn, present } from "../../src/base/errors.js";
@@ -18,14 +18,14 @@ import { resolveCommit } from "../git/repository.js";
 import { learnSecrets } from "../secrets/load.js";
 import type { Workspace } from "./workspace.js";
 
-const MOST_SWEEPS = 40;
-const SWEEP_PAUSE_MS = 250;
+const MAX_RECOVERY_TRIES = 40;
+const RECOVERY_PAUSE_MS = 250;
 
-function rulesFor({ rulebook }: Settings, base: string, aside: readonly string[]): SnapshotRules {
+function buildSnapshotRules({ rulebook }: Settings, base: string, aside: readonly string[]): SnapshotRules {
   return { base, aside, privateKeys: (rulebook.rules.secrets ?? "deny") === "deny" };
 }
 
-/** Takes stock of a prepared checkout. Whatever differs from this later is the job's work. */
+/** Records the files of a prepared checkout. Whatever differs from this later is the job's work. */
 export async function recordBaseline(checkout: Checkout, job: PhaseJob, baseTree: string): Promise<Unsaved> {
   const { git } = checkout.repository;
   const { run, id, task, base, settings } = job;
@@ -33,9 +33,9 @@ export async function recordBaseline(checkout: Checkout, job: PhaseJob, baseTree
   const { tree: baseline, aside } =
     job.setup === undefined
       ? { tree: baseTree, aside: extras }
-      : await baselineOf(checkout, rulesFor(settings, baseTree, extras));
+      : await baselineOf(checkout, buildSnapshotRules(settings, baseTree, extras));
   if (baseline !== baseTree) {
-    // Or `git gc` could take it before the work is saved.
+    // Without a ref, `git gc` could delete the tree before the work is saved.
     await updateRef(
       git,
       setupRef(run, id),
@@ -46,7 +46,10 @@ export async function recordBaseline(checkout: Checkout, job: PhaseJob, baseTree
   return { run, job: id, task: task.id, base, baseTree, baseline, aside, settings, secrets };
 }
 
-/** Saves what differs in a checkout since `setup`, as a commit on the attempt's base. Null if nothing does. */
+/**
+ * Saves what differs in a checkout since `setup`, as a commit on the attempt's base.
+ * It returns null if nothing differs.
+ */
 export async function saveWork(workspace: Workspace, lease: Lease): Promise<string | null> {
   const { git } = workspace.repository;
   const note = lease.unsaved;
@@ -59,7 +62,7 @@ export async function saveWork(workspace: Workspace, lease: Lease): Promise<stri
     git,
     baseTree,
     baseline,
-    await snapshot(lease.checkout, rulesFor(settings, baseTree, aside)),
+    await snapshot(lease.checkout, buildSnapshotRules(settings, baseTree, aside)),
   );
   const message = `Work on ${oneLine(task)}, not countersigned\n`;
   const commit = tree === baseTree ? null : await commitTree(git, { tree, parent: base, message });
@@ -90,17 +93,17 @@ export function recoverWork(workspace: Workspace, run: string): Promise<void> {
   });
 }
 
-/** The newest work of an attempt: what its last unfinished job left, or else what the log names. */
-export async function latestWork(
+/** Finds the newest work of an attempt: what its last unfinished job left, or else what the log names. */
+export async function findLatestWork(
   workspace: Workspace,
   run: string,
   { work, unfinished }: { work: string | null; unfinished: readonly number[] },
 ): Promise<string | null> {
-  for (let sweeps = 0; unfinished.length > 0 && sweeps < MOST_SWEEPS; sweeps++) {
+  for (let tries = 0; unfinished.length > 0 && tries < MAX_RECOVERY_TRIES; tries++) {
     await recoverWork(workspace, run);
     // Another worker on this machine may be saving it just now.
     if (!workspace.checkouts.holdsWorkOf(run, unfinished)) break;
-    await sleep(SWEEP_PAUSE_MS);
+    await sleep(RECOVERY_PAUSE_MS);
   }
   for (const job of unfinished.toReversed()) {
     const commit = await workspace.find(jobRef(run, job));

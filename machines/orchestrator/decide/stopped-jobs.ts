@@ -1,31 +1,32 @@
-// Jobs that end without a result. They use up no attempt, so they have bounds of their own (I11).
+// Handles jobs that end without a result. They use up no attempt, so they have limits of their own (I11).
 import { LIMITS } from "../../../src/base/limits.js";
 import type { DataOf } from "../../../src/events/schema.js";
 import { attemptOf } from "../../../src/state/state.js";
 import { awaitPerson } from "./attempts.js";
-import { type Decision, taskWithJob } from "./decision.js";
+import { type Decision, findTaskWithJob } from "./decision.js";
 
 type Reason = DataOf<"job.stopped">["reason"];
 
-export function onStopped(decision: Decision, job: number, reason: Reason): void {
-  const task = taskWithJob(decision.state, job);
+export function handleStoppedJob(decision: Decision, job: number, reason: Reason): void {
+  const task = findTaskWithJob(decision.state, job);
   if (!task) {
     const { validation, criteria } = decision.state;
     if (validation.job === job || criteria.job === job) decision.offer({ type: "job.stopped", data: { job, reason } });
     if (decision.state.validation.lostJobs >= LIMITS.lostJobsPerTask)
-      decision.halt(tooManyLost("the final validation"));
-    if (decision.state.criteria.lostJobs >= LIMITS.lostJobsPerTask) decision.halt(tooManyLost("the kill criteria"));
+      decision.halt(describeLostWorkers("the final validation"));
+    if (decision.state.criteria.lostJobs >= LIMITS.lostJobsPerTask)
+      decision.halt(describeLostWorkers("the kill criteria"));
     return;
   }
   if (task.phase === "landing") return;
   const after = decision.about(task, "job.stopped", { job, reason });
   if (attemptOf(task).escalated) return awaitPerson(decision, after, "action");
-  if (after.lostJobs >= LIMITS.lostJobsPerTask) decision.halt(tooManyLost(`task ${task.id}`));
+  if (after.lostJobs >= LIMITS.lostJobsPerTask) decision.halt(describeLostWorkers(`task ${task.id}`));
   if (after.rateLimits >= LIMITS.rateLimitsPerTask) {
     decision.halt(`Task ${task.id} hit a rate limit ${after.rateLimits} times. Check the agent's account.`);
   }
 }
 
-function tooManyLost(what: string): string {
+function describeLostWorkers(what: string): string {
   return `${LIMITS.lostJobsPerTask} workers were lost while doing ${what}. Find out what kills them, such as a lack of memory.`;
 }
