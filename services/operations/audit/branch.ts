@@ -1,7 +1,5 @@
 // Hands a branch to the auditor as if an agent had made it. No run is made, and no ref is written.
 import { randomUUID } from "node:crypto";
-import { createActor, toPromise } from "xstate";
-import { auditorMachine } from "../../../machines/auditor.js";
 import { flakiness } from "../../../machines/orchestrator/decide/queue.js";
 import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
 import { insidePath } from "../../../src/base/paths/globs.js";
@@ -11,7 +9,7 @@ import { verdictOf } from "../../../src/model/findings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
 import type { Audit } from "../../../src/projections/audit.js";
 import type { GateJob } from "../../../src/protocol/messages.js";
-import { auditorServices } from "../../auditor/auditor.js";
+import { auditorServices, runAuditJob } from "../../auditor/auditor.js";
 import { changedPaths } from "../../git/changes.js";
 import type { Git } from "../../git/git.js";
 import { commitTree, readCommit } from "../../git/objects.js";
@@ -97,8 +95,7 @@ export async function auditBranch(
   return { ...verdictOf("post_execution", findings), base, head, merge_base: from, paths: last.paths, evidence };
 
   async function inspect(order: GateJob): Promise<Inspection> {
-    const input = { job: order, services: auditorServices(workspace, order, signal) };
-    const result = await toPromise(createActor(auditorMachine, { input }).start());
+    const result = await runAuditJob(order, auditorServices(workspace, order, signal));
     if (result.kind === "gate") return maskDeep(result.inspection);
     throw new CannotGoOn(result.kind === "trouble" ? result.message : "The audit was interrupted.");
   }
