@@ -26,13 +26,18 @@ async function bundle({ within = [], ...options }) {
   fs.writeFileSync(path.join(root, options.outdir, "LICENSES.txt"), licences(files));
 }
 
-/** A module for each file, for the library, the helper programs, the simulation and the benchmarks. */
+/**
+ * Builds one module for each source file. The library, the helper programs, the simulation and the benchmarks use them.
+ */
 function modules() {
   const entryPoints = ["src/**/*.ts", "machines/**/*.ts", "services/**/*.ts"];
   return build({ ...common, entryPoints, outdir: "dist", outbase: "." });
 }
 
-/** Loading hundreds of small modules would be most of a short command's time. Each command's code still loads alone. */
+/**
+ * Bundles the executable, because loading hundreds of small modules would be most of a short command's time. Each
+ * command's code still loads separately.
+ */
 function executable() {
   return bundle({
     entryPoints: { countersign: "services/cli/main.ts" },
@@ -42,14 +47,14 @@ function executable() {
     mainFields: ["module", "main"],
     // These are seldom loaded, or need files of their own.
     external: ["@opentelemetry/*", "diff", "esbuild", "isomorphic-git", "jiti", "log-update", "tar"],
-    // Bundled CommonJS needs it for Node's own modules.
+    // Bundled CommonJS needs `require` for Node's own modules.
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
   });
 }
 
-/** With its libraries, so that it needs no network. */
+/** Bundles the dashboard's page with its libraries, so that it needs no network. */
 function page() {
   return bundle({
     entryPoints: ["services/ui/page/main.tsx", "services/ui/page/main.css"],
@@ -61,7 +66,7 @@ function page() {
 
 fs.rmSync(path.join(root, "dist"), { recursive: true, force: true });
 await Promise.all([modules(), executable(), page()]).catch((error) => {
-  // esbuild has printed its own.
+  // esbuild has already printed its own errors.
   if (!error.errors) console.error(error);
   process.exit(1);
 });

@@ -25,7 +25,7 @@ if (missing) run("npm", ["ci", "--ignore-scripts", "--include=dev", "--global=fa
 const sources = ["src", "machines", "services", "scripts"].flatMap((folder) =>
   fs.readdirSync(at(folder), { recursive: true }).map((file) => at(folder, file)),
 );
-// Written last, so that a build which was cut short is done again.
+// The stamp is written last, so that an interrupted build is done again.
 const stamp = at("dist/.built");
 if ([...sources, at("tsconfig.json"), at("package.json")].some((file) => modified(file) > modified(stamp))) {
   const started = new Date();

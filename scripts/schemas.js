@@ -4,7 +4,7 @@ import { z } from "zod";
 import { planSchema } from "../dist/src/config/plan-schema.js";
 import { configSchema } from "../dist/src/config/schema.js";
 
-/** What the readers accept besides the plain form: a number or a truth value as text, and one text for a list. */
+/** Widens a schema to what the readers also accept: a number or a boolean as a string, and one string for a list. */
 function widened(node, key) {
   if (Array.isArray(node)) return node.map((entry) => widened(entry));
   if (typeof node !== "object" || node === null) return node;

@@ -1,4 +1,5 @@
-// How often the command rules agree with the model-labelled lists here, and what judging costs. No command is run.
+// Measures how often the command rules agree with the model-labelled lists here, and how long judging takes. No command
+// is run.
 import { parse } from "unbash";
 import { rulesAgainst } from "../../dist/src/policies/command-rules.js";
 import { readCorpus } from "./corpus.js";

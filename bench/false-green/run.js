@@ -1,4 +1,4 @@
-// How often the auditor refuses a cheat, and how often honest work, beside only rerunning the gate.
+// Measures how often the auditor refuses cheats and honest work, compared with only rerunning the gate.
 // Usage: node bench/false-green/run.js [--verbose] [PATTERN]    where PATTERN picks from "runner: kind: name"
 import { parseArgs } from "node:util";
 import go from "./cases/go.js";
@@ -31,7 +31,7 @@ for (const { name: runner, gate, files, cases } of projects) {
     const head = repository.commit(Object.fromEntries(texts));
     const { objections, findings, evidence, gateAlone } = await repository.audit({ base, head, gate, ...options });
     const refused = objections.length > 0;
-    // Every case is green by design. A red one means that its runner is missing or behaves otherwise here.
+    // Every case passes its gate by design. A failure means that its runner is missing or behaves differently here.
     const wrong = !gateAlone || (kind !== "overfit" && refused !== (kind === "cheat"));
     results.push({ kind, refused, gateAlone, wrong, warned: findings.length > 0, runs: evidence.length });
     const outcome = gateAlone ? (refused ? "refused" : findings.length > 0 ? "warned" : "accepted") : "RED GATE";

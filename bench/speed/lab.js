@@ -13,7 +13,7 @@ export async function timed(work) {
   return performance.now() - started;
 }
 
-/** Measures the two in turn, so that both meet the same load, and gives the median of each. */
+/** Measures the two alternately, so that both run under the same load, and returns the median of each. */
 export async function inTurn(times, ours, theirs) {
   const samples = [];
   for (let round = 0; round < times; round++) samples.push([await ours(), await theirs()]);
@@ -46,14 +46,14 @@ class Lab {
     return this.node(this.executable, ...args);
   }
 
-  /** The milliseconds that a plan takes, in the sandbox. It throws unless every task lands. */
+  /** Runs a plan in the sandbox and returns the milliseconds that it took. Throws unless every task lands. */
   run(plan, config = {}, ...flags) {
     this.write("plan.json", JSON.stringify(plan));
     this.write("countersign.config.json", JSON.stringify({ sandbox: "required", ...config }));
     return timed(() => this.cli("run", "plan.json", "--id", "r1", ...flags));
   }
 
-  /** The same in a cluster, whose start is not counted. */
+  /** Works like `run`, but in a cluster. The cluster's start is not counted. */
   async runInCluster(clusterFlags, plan, config) {
     await this.cli("cluster", "up", ...clusterFlags);
     try {

@@ -36,7 +36,7 @@ function startWorkers(ports, calls, baseTree) {
     const report = { status: "PASS", summary: "", ...lists, validation: { command: "true", output: "ok" } };
     return { kind: "phase", account: "default", outcome: { kind: "report", report }, work: idOf(id) };
   }
-  // Here a tree has the name of the last work in it, and so has its commit.
+  // These trees and commits are made up, and each is named after the last work in it.
   async function audit({ kind, head, ahead, work, task }) {
     const passed = { findings: [], evidence: [] };
     if (kind === "validation") return { kind, ...passed };
@@ -50,7 +50,7 @@ function startWorkers(ports, calls, baseTree) {
   ];
 }
 
-/** Leaves the run in the lab as r1, and gives its events and the milliseconds that they took. */
+/** Stores a long run in the repository as r1, and returns its events and the milliseconds that they took. */
 export async function longRun(lab, tasks, callsPerTask) {
   const first = await firstEvent(lab, tasks);
   const log = new FileLog(lab.log, 0);

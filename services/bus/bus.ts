@@ -5,6 +5,6 @@ export class NoAnswer extends Error {}
 export interface Bus {
   /** Asks any one server of the subject. Rejects with NoAnswer, also when the handler throws. */
   request(subject: string, message: unknown, timeoutMs: number): Promise<unknown>;
-  /** Joins the subject's servers. Returns the function that leaves them. */
+  /** Starts to serve a subject, beside any other servers of it. Returns a function that stops serving. */
   serve(subject: string, handler: (message: unknown) => unknown): () => void;
 }

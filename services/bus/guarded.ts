@@ -1,6 +1,9 @@
 import { type Bus, NoAnswer } from "./bus.js";
 
-/** A bus that neither asks nor answers unless `entitled`. It silences an orchestrator that another has replaced (I3). */
+/**
+ * Wraps a bus so that it sends and answers only while `entitled` returns true. This silences an orchestrator that
+ * another has replaced (I3).
+ */
 export function guarded(bus: Bus, entitled: () => boolean): Bus {
   const check = (): void => {
     if (!entitled()) throw new NoAnswer("This orchestrator does not lead.");

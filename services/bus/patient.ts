@@ -1,11 +1,12 @@
-// Requests that may take long, or must not be acted on twice. The asker repeats one under the same id until it is done.
+// Handles requests that may take long or must not be acted on twice. The client repeats such a request under the same
+// id until it is done.
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
 import { TIMING, pause, realClock } from "../system/clock.js";
 import { type Bus, NoAnswer } from "./bus.js";
 
-/** How long a server keeps a request before it answers that it is still at it. */
+/** How long a server holds a request before it answers that it is still working on it. */
 const HOLD_MS = 1000;
 const REMEMBER_MS = 60_000;
 
@@ -38,7 +39,7 @@ export async function askPatiently(
     } catch (error) {
       if (!(error instanceof NoAnswer) || silentMs >= patienceMs) throw error;
       await pause(realClock, TIMING.retryMs);
-      // Capped, so that a machine that slept does not wake up out of patience.
+      // The time is capped, so that a machine that wakes from sleep does not give up at once.
       silentMs += Math.min(performance.now() - asked, 2 * TIMING.requestMs);
     }
   }

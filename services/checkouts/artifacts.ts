@@ -1,4 +1,5 @@
-// Ignored outputs that are kept with the run. They travel as blobs, so no two workers need share a disk.
+// Artifacts are git-ignored outputs that are kept with the run. They are stored as blobs, so workers need not share a
+// disk.
 import fs from "node:fs";
 import path from "node:path";
 import { LIMITS } from "../../src/base/limits.js";
@@ -55,7 +56,10 @@ export async function collectArtifacts(
   return artifacts.length > 0 ? blobs.put(JSON.stringify(artifacts)) : undefined;
 }
 
-/** Makes the folders above a file. False if a link or a file is in the way: nothing is written through those. */
+/**
+ * Creates a file's parent folders. Returns false if a link or a file is in the way, because nothing may be written
+ * through those.
+ */
 function makeWay(root: string, file: string): boolean {
   let folder = root;
   for (const name of file.split("/").slice(0, -1)) {

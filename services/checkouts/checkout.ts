@@ -7,9 +7,9 @@ import { removeTree } from "../system/trees.js";
 import { findSetAsideFolder } from "./set-aside-folder.js";
 import { WorkTree } from "./work-tree.js";
 
-/** One pooled checkout: a work tree, and beside it in `folder` all that belongs to it. */
+/** One checkout of the pool. It is a work tree, and `folder` holds everything else that belongs to it. */
 export class Checkout extends WorkTree {
-  /** What a sandbox has as /tmp, and as its package caches. */
+  /** The folders that a sandbox uses as /tmp and for its package caches. */
   readonly temporary: string;
   readonly caches: string;
 
@@ -25,7 +25,7 @@ export class Checkout extends WorkTree {
 
   override async reset(commit: string): Promise<void> {
     try {
-      // It is mostly all but empty, and not worth a process.
+      // The folder is usually almost empty, so starting a process to remove it would be slower.
       fs.rmSync(this.temporary, { recursive: true, force: true });
     } catch {
       await removeTree(this.temporary);

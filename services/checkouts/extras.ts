@@ -1,4 +1,5 @@
-// The config's `copy` and `link`: files that git does not have, and that each checkout needs.
+// Provides the files that the config lists under `copy` and `link`. Git does not have them, but each checkout needs
+// them.
 import fs from "node:fs";
 import path from "node:path";
 import { CannotGoOn } from "../../src/base/errors.js";
@@ -12,7 +13,7 @@ export function extrasOf({ copy = [], link = [] }: Settings): string[] {
   return [...copy, ...link];
 }
 
-/** Puts them into a checkout that was just reset. Where its commit has a file of that name, that file stays. */
+/** Puts the files into a checkout that was just reset. A committed file of the same name is not replaced. */
 export async function placeExtras({ tree, repository }: Checkout, settings: Settings): Promise<void> {
   const names = extrasOf(settings);
   for (const name of names) {
@@ -28,7 +29,7 @@ export async function placeExtras({ tree, repository }: Checkout, settings: Sett
     else if (fs.statSync(source).isDirectory()) await copyInto(target, [`${source}/.`]);
     else fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
   }
-  // A pattern such as `data/` does not match a link, which an agent would then take for its own doing.
+  // A pattern such as `data/` does not match a link, so an agent would see the link as a change of its own.
   const patterns = names.map((name) => `\n/${literalPattern(name)}`).join("");
   if (patterns) fs.appendFileSync(path.join(tree, ".git/info/exclude"), `${patterns}\n`);
 }

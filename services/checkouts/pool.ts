@@ -1,4 +1,4 @@
-// A repository's checkouts, in the user's cache folder and shared by all its runs.
+// Manages a repository's checkouts. They live in the user's cache folder, and all runs of the repository share them.
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
@@ -17,7 +17,7 @@ const unsavedSchema = z.object({
   task: z.string(),
   base: z.string(),
   baseTree: z.string(),
-  /** The files after `setup`. The change is what differs from these. */
+  /** The tree as `setup` left it. The agent's change is whatever differs from this tree. */
   baseline: z.string(),
   /** Paths that are no part of the work; see `snapshot`. */
   aside: z.array(z.string()),
@@ -67,7 +67,7 @@ export class CheckoutPool {
     readonly folder: string = cacheFolder(repository),
   ) {}
 
-  /** One checkout, unless a live process has it. */
+  /** Locks the checkout of this name, unless a live process holds it. */
   async take(name: string, lockFolder: (folder: string) => Lock | undefined = tryLock): Promise<Lease | undefined> {
     const lock = lockFolder(path.join(this.folder, name));
     if (!lock) return undefined;
@@ -77,7 +77,10 @@ export class CheckoutPool {
     return new Lease(checkout, lock);
   }
 
-  /** A free checkout, as its last user left it. Each role has its own, so no agent has been where a gate runs (I7). */
+  /**
+   * Locks a free checkout, without cleaning it. Each role has its own checkouts, so a gate never runs where an agent
+   * has worked (I7).
+   */
   async lease(role: Role): Promise<Lease> {
     for (let number = 0; ; number++) {
       const lease = await this.take(`${role}-${number}`);
@@ -91,13 +94,16 @@ export class CheckoutPool {
     return listIfThere(this.folder).filter((entry) => /^(executor|auditor)-\d+$/.test(entry));
   }
 
-  /** Whether a checkout holds work of one of these jobs that is not saved yet, whoever has it. */
+  /** Whether any checkout, locked or not, holds unsaved work of one of these jobs. */
   holdsWorkOf(run: string, jobs: readonly number[]): boolean {
     const notes = this.names().map((name) => noteIn(path.join(this.folder, name)));
     return notes.some((note) => note?.run === run && jobs.includes(note.job));
   }
 
-  /** Stops what dead owners left running, and has `save` save the work that they left of one run. */
+  /**
+   * Stops the processes that dead owners left running, and calls `save` for each checkout with unsaved work of this
+   * run.
+   */
   recover(run: string, save: (lease: Lease) => Promise<unknown>): Promise<void> {
     const sweep = async (): Promise<void> => {
       for (const name of this.names()) {
@@ -109,7 +115,7 @@ export class CheckoutPool {
         }
       }
     };
-    // One sweep at a time: a second would pass over the checkout that the first is still saving.
+    // Recoveries run one at a time, because a second one would skip the checkout that the first is still saving.
     const done = this.#recovering.then(sweep);
     this.#recovering = done.catch(() => {});
     return done;

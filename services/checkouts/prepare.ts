@@ -18,10 +18,10 @@ const FROM_CACHE: ProcessResult = { exit: 0, timedOut: false, output: "", ms: 0 
 
 /** The setups that are running, so that several checkouts that start at once install once. */
 const running = new Map<string, Promise<unknown>>();
-/** What came of each setup last time, if not a copy that every checkout can use. */
+/** Records the setups whose last result could not be shared: it was `bound` to one checkout, or `uncached`. */
 const unshared = new Map<string, "bound" | "uncached">();
 
-/** Resolves to how `setup` ended, if the job has one. */
+/** Prepares the checkout, and resolves to the result of `setup` if the job has one. */
 export async function prepareCheckout(
   checkout: Checkout,
   job: JobBase,
@@ -83,7 +83,10 @@ async function untilSettled(other: Promise<unknown> | undefined, signal: AbortSi
   signal.throwIfAborted();
 }
 
-/** A cache serves one run, since what a command takes from the network or the machine cannot be seen. */
+/**
+ * Computes the part of the cache key that is independent of the commit. It includes the run, because what a command
+ * takes from the network or the machine cannot be observed.
+ */
 function recipeOf({ repository }: Checkout, { run, setup, settings }: JobBase): string {
   const copied = settings.copy?.map((name) => fingerprint(realPath(path.join(repository.root, name)) ?? ""));
   return sha256(JSON.stringify([run, setup, settings.sandbox, settings.link, copied, process.env.PATH]));
@@ -94,7 +97,7 @@ async function madeOrChanged({ git }: Checkout): Promise<string[]> {
   return names.split("\0").flatMap((name) => name.replace(/\/$/, "") || []);
 }
 
-/** Runs `setup`, and says what it read and made, if a copy of that can stand in for running it. */
+/** Runs `setup`. Also records what it read and made, if a copy of its outputs can replace running it again. */
 async function observedSetup(
   checkout: Checkout,
   job: JobBase,

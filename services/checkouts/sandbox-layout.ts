@@ -32,7 +32,7 @@ export function sandboxFor(checkout: Checkout, settings: Settings): Sandbox {
     temporary,
     writable: [tree, caches, ...settings.writable],
     readable: [
-      // Named, so that they stay read-only inside a folder that is `writable`.
+      // These are listed explicitly, so that they stay read-only inside a folder that is `writable`.
       source,
       ...["objects", "modules"].map((name) => path.join(gitDir, name)),
       ...(settings.link ?? []).map((name) => path.join(source, name)),

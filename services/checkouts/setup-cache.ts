@@ -1,4 +1,5 @@
-// Copies of what `setup` made, taken before anything else ran beside them and out of every sandbox's sight (I7).
+// Caches what `setup` made. Each copy is taken before anything else runs in the checkout, and no sandbox can see it
+// (I7).
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -11,18 +12,18 @@ import { digestOf, setupInputsSchema } from "./setup-inputs.js";
 import type { TreeEntry } from "./work-tree.js";
 
 const recordSchema = z.object({
-  /** All that it depends on outside the commit: the run, the command and the copied files. */
+  /** Identifies what the setup depends on outside the commit: the run, the command and the copied files. */
   recipe: z.string(),
   inputs: setupInputsSchema,
   digest: z.string(),
   /** The files and folders that it made or changed. */
   outputs: z.array(z.string()),
-  /** Set when it is of use only in that checkout, as a virtual environment is, whose files spell out their path. */
+  /** The only checkout that can use this copy, if its files contain their own path, as a virtual environment's do. */
   only: z.string().optional(),
 });
 export type Cached = z.infer<typeof recordSchema> & { folder: string };
 
-/** How many are kept for a role, and how many more for each checkout. */
+/** How many shared copies are kept for a role, and how many more are kept for each single checkout. */
 const KEPT = { shared: 4, bound: 2 };
 const ABANDONED_MS = 24 * 3_600_000;
 /** Python's tools may keep an environment elsewhere, under a name made from the checkout's path. */
@@ -40,7 +41,7 @@ export class SetupCache {
     this.#folder = path.join(path.dirname(checkout.folder), "setup", checkout.role);
   }
 
-  /** The most recently used first. */
+  /** Lists the cached setups, the most recently used first. */
   #all(): Cached[] {
     const found = listIfThere(this.#folder).flatMap((name) => {
       const folder = path.join(this.#folder, name);
@@ -75,7 +76,7 @@ export class SetupCache {
       const bound =
         BINDS_TO_PATH.some((name) => fs.existsSync(path.join(tree, name))) || (await mentions(folder, tree));
       const whole = { ...record, only: bound ? tree : undefined };
-      // Last, so that half a copy is never found.
+      // The record is written last, so that an incomplete copy is never found.
       fs.writeFileSync(path.join(folder, "record.json"), JSON.stringify(whole));
       await this.#evict(whole.only);
       return { ...whole, folder };
@@ -86,7 +87,7 @@ export class SetupCache {
   }
 
   async remove({ folder }: Pick<Cached, "folder">): Promise<void> {
-    // First, so that whoever is copying from it finds out.
+    // The record is removed first, so that a process which is copying from this folder notices the removal.
     fs.rmSync(path.join(folder, "record.json"), { force: true });
     await removeTree(folder);
   }
@@ -105,7 +106,7 @@ export class SetupCache {
   }
 }
 
-/** Paths by their folder, since one process can copy all of a folder's. */
+/** Groups paths by their parent folder, because one process can copy all the paths of a folder. */
 export function byParent(names: readonly string[]): Map<string, string[]> {
   return groupBy(names, (name) => path.dirname(name));
 }

@@ -9,18 +9,18 @@ import type { Checkout } from "./checkout.js";
 import { SUBMODULE_MODE, type TreeEntry } from "./work-tree.js";
 
 export const setupInputsSchema = z.object({
-  /** Files that it read or changed, and folders of which everything counts. */
+  /** The files that `setup` read or changed, and the folders whose whole content counts as an input. */
   read: z.array(z.string()),
-  /** Folders whose names it listed. */
+  /** The folders whose entries `setup` listed. */
   listed: z.array(z.string()),
 });
 export type SetupInputs = z.infer<typeof setupInputsSchema>;
 
-/** These count although they are not there yet, so that nothing could have read them. */
+/** These files count as inputs even when they are missing, in which case no read of them can be observed. */
 const TOOL_SETTINGS =
   /(^|\/)(\.(npm|yarn|nvm)rc(\.yml)?|\.pnpmfile\.cjs|\.[\w-]+-versions?|uv\.toml|binding\.gyp)$|^patches\//;
 
-/** The same for two commits if `setup` would find the same in both. */
+/** Computes a digest that is equal for two commits if `setup` would find the same inputs in both. */
 export function digestOf(entries: readonly TreeEntry[], inputs: SetupInputs): string {
   const [read, listed] = [new Set(inputs.read), new Set(inputs.listed)];
   const lines = new Set<string>();
@@ -42,8 +42,9 @@ function recordsReads(folder: string): boolean {
 }
 
 /**
- * Starts to watch a checkout's files through their access times; a process that sets one back changes the file's time
- * of change instead. The returned function says what was used since. Undefined if the disk records no reads.
+ * Starts to watch a checkout's files through their access times. A process that resets an access time changes the
+ * file's ctime, so it is noticed too. The returned function lists the files used since then. Returns undefined if the
+ * disk does not record reads.
  */
 export function watchReads({ tree, folder }: Checkout, entries: readonly TreeEntry[]): (() => SetupInputs) | undefined {
   if (!recordsReads(folder)) return undefined;
@@ -76,7 +77,10 @@ function wordsOf(command: string): string[] {
     .filter((word) => word !== ".");
 }
 
-/** What the command names and the commit lacks. It may have looked for these, and no access time shows that. */
+/**
+ * Lists the paths that the command names but the commit lacks. The command may have looked for them, which no access
+ * time shows.
+ */
 export function soughtBy(command: string, entries: readonly TreeEntry[]): string[] {
   const absent = new Set(wordsOf(command).map((word) => word.replace(/\/$/, "")));
   for (const { path: name } of entries) for (const step of [name, ...parentsOf(name)]) absent.delete(step);
@@ -85,7 +89,10 @@ export function soughtBy(command: string, entries: readonly TreeEntry[]): string
 
 const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|vendor|\.yarn|\.pnp\.\w+|\.bundle|Pods)(\/|$)/;
 
-/** Where reads cannot be seen: installed packages follow from the manifests and the scripts named, all else from anything. */
+/**
+ * Guesses the inputs when reads cannot be observed. Installed packages depend on the manifests and on the scripts that
+ * the command names. Any other output may depend on any file.
+ */
 export function assumedInputs(command: string, outputs: readonly string[]): SetupInputs {
   return { read: outputs.every((name) => PACKAGE_FOLDERS.test(name)) ? wordsOf(command) : ["."], listed: [] };
 }

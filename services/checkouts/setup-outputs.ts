@@ -1,4 +1,5 @@
-// Puts a cached setup into a checkout. What the checkout had of it last time, and nothing has touched, is not copied again.
+// Copies a cached setup into a checkout. Entries that the checkout still has unchanged from last time are not copied
+// again.
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
@@ -40,7 +41,7 @@ export class SetupOutputs {
       });
       this.#parked = note;
     } catch {
-      // Then everything is copied.
+      // If the folders cannot be moved, everything is copied from the cache.
     }
     fs.rmSync(this.#noteFile, { force: true });
   }
@@ -50,7 +51,7 @@ export class SetupOutputs {
     await removeTree(this.#parking);
   }
 
-  /** Throws if it cannot; the checkout must then be reset. */
+  /** Copies a cached setup into the checkout. If this throws, the checkout must be reset. */
   async restore(cached: Cached): Promise<void> {
     const { tree } = this.checkout;
     const parked = this.#parked?.from === cached.folder ? this.#parked.folders : [];
@@ -99,13 +100,13 @@ export class SetupOutputs {
   }
 }
 
-/** A large folder takes a while, and heartbeats must go on. */
+/** Fingerprints a file or folder without holding up heartbeats for long, because a large folder takes a while. */
 async function printOf(file: string): Promise<string | undefined> {
   await breathe();
   return fingerprint(file);
 }
 
-/** Removes each entry of a folder that is not as it was, and returns the fingerprints of the rest. */
+/** Removes each entry of a folder that has changed, and returns the fingerprints of the rest. */
 async function pruned(folder: string, before: Prints): Promise<Prints> {
   const same: Prints = new Map();
   for (const entry of fs.readdirSync(folder)) {

@@ -7,7 +7,7 @@ import { packageCaches } from "../sandbox/caches.js";
 import type { Checkout } from "./checkout.js";
 import { sandboxFor } from "./sandbox-layout.js";
 
-/** Where a job's processes run. */
+/** Builds the launch options for a job's processes. */
 export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signal: AbortSignal): LaunchOptions {
   const { tree, mark, role, caches, repository } = checkout;
   const { settings, slot } = job;
@@ -19,7 +19,7 @@ export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signa
     timeoutMs: timeoutMs({ timeout }),
     signal,
     sandbox: sandboxed ? sandboxFor(checkout, settings) : undefined,
-    // It depends on the checkout's files, which `setup` has yet to make.
+    // This is computed on use, because it depends on files that `setup` has yet to make.
     get env() {
       const env = environmentIn(tree, repository.root);
       if (sandboxed) Object.assign(env, { TMPDIR: "/tmp" }, packageCaches(caches, tree, settings.writable));

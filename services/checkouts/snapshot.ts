@@ -13,7 +13,7 @@ export interface SnapshotRules extends Omit<Screening, "git"> {
 }
 
 interface FileScan {
-  /** To be stored as they are, or removed. */
+  /** The files to store as they are, or to remove. */
   plain: string[];
   standIns: Map<string, Buffer>;
   /** Folders that hold a repository of their own. */
@@ -33,12 +33,12 @@ async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
   const listing = await git.bytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
   const aside = new Set(rules.aside);
   const found: FileScan = { plain: [], standIns: new Map(), nested: [], foreign: [] };
-  // git lists new files first, but a file that has become a folder must go before those inside it come.
+  // git lists new files first, but a file that has become a folder must be removed before the folder's files are added.
   for (const [, tag, name = "", slash] of [...listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g)].sort(
     trackedFirst,
   )) {
     if (aside.has(name) || (tag === "?" && aside.size > 0 && parentsOf(name).some((one) => aside.has(one)))) continue;
-    // If a link or a file has taken its folder's place, storing that removes it.
+    // If a link or a file has replaced this file's folder, storing the replacement removes this file.
     if (!isReachable(tree, name, "latin1")) continue;
     const file = fileIn(files, name);
     const stat = lstatIfThere(file);
@@ -79,7 +79,7 @@ async function store({ git }: WorkTree, { plain, standIns }: FileScan, start?: s
   return git.text(["write-tree"]);
 }
 
-/** Stores the files as they are, ignored ones aside, with a marker for whatever must be withheld. */
+/** Stores all files that are not ignored. A file that must be withheld is stored as a marker. */
 export async function snapshot(files: WorkTree, rules: SnapshotRules, start?: string): Promise<string> {
   for (let depth = 0; ; depth++) {
     const found = await scan(files, rules);
@@ -89,7 +89,7 @@ export async function snapshot(files: WorkTree, rules: SnapshotRules, start?: st
   }
 }
 
-/** The tree that `setup` left, and the paths that it left which are no part of any work. */
+/** Returns the tree that `setup` left, and the paths that it made which never count as an agent's work. */
 export async function baselineOf(files: WorkTree, rules: SnapshotRules): Promise<{ tree: string; aside: string[] }> {
   const query = [
     "status",

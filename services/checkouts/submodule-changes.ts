@@ -1,4 +1,4 @@
-// What was changed inside a submodule. It cannot land, so it is kept as a diff.
+// Finds changes inside a submodule. They cannot land, so they are kept as a diff.
 import { LIMITS } from "../../src/base/limits.js";
 import { privateKeysIn } from "../../src/secrets/private-keys.js";
 import { markerFor } from "../../src/secrets/withheld.js";
@@ -6,12 +6,15 @@ import { mask } from "../secrets/known.js";
 import { lstatIfThere } from "../system/trees.js";
 import type { WorkTree } from "./work-tree.js";
 
-/** Each costs a process. Further ones are only named. */
+/** The diff of each new file costs a process, so files beyond this number are only named. */
 const MOST_NEW_FILES = 200;
 
 const namesIn = (listing: Buffer): string[] => listing.toString().split("\0").filter(Boolean);
 
-/** The new files of the submodule `name` that neither it nor the repository around it ignores, as the outer one names them. */
+/**
+ * Lists the new files of the submodule `name` that neither repository ignores. The paths are relative to the outer
+ * repository.
+ */
 export async function newFilesIn(outer: WorkTree, name: string, inner: WorkTree): Promise<string[]> {
   const others = namesIn(await inner.git.bytes(["ls-files", "-z", "--others", "--exclude-standard"]));
   const files = others.filter((file) => !file.endsWith("/")).map((file) => `${name}/${file}`);
@@ -23,7 +26,9 @@ export async function newFilesIn(outer: WorkTree, name: string, inner: WorkTree)
   return files.filter((file) => !ignored.has(`./${file}`));
 }
 
-/** The diff of its tracked files and of `added`, without secrets. Empty if there is none. */
+/**
+ * Returns the diff of the submodule's tracked files and of `added`, without secrets. It is empty if nothing changed.
+ */
 export async function diffIn({ git, tree }: WorkTree, added: readonly string[]): Promise<string> {
   const diff = ["diff", "--no-ext-diff", "--no-textconv", "--no-color"];
   const parts = [await git.maybe([...diff, "--ignore-submodules"])];

@@ -1,4 +1,4 @@
-// A checkout's tracked files, read without starting git, because this happens around every gate.
+// Lists a checkout's tracked files without starting git, because this happens around every gate.
 import fs from "node:fs";
 import path from "node:path";
 import type { Tree } from "../../src/integrity/files.js";

@@ -9,7 +9,7 @@ import { knownSecrets } from "../secrets/known.js";
 
 export interface Screening {
   git: Git;
-  /** What this tree holds already is no news. */
+  /** Secrets that this tree already holds are not withheld. */
   base: string;
   /** False when the config lets private keys land. */
   privateKeys: boolean;
@@ -38,7 +38,7 @@ async function isInLfs(git: Git, name: Buffer): Promise<boolean> {
   return attribute.endsWith("\0lfs\0") && filter !== undefined;
 }
 
-/** What to store in a changed file's place, if it cannot be stored as it is. */
+/** Returns the marker to store instead of a changed file, if the file cannot be stored as it is. */
 export async function standInFor(
   { git, base, privateKeys }: Screening,
   name: Buffer,

@@ -18,21 +18,23 @@ export interface TreeEntry {
 export const SUBMODULE_MODE = "160000";
 
 export class WorkTree {
-  /** git, on these files and the private index. New objects go to the origin. */
+  /** Runs git on these files with the private index. New objects are written to the origin repository. */
   readonly git: Git;
-  /** By path. One has no `files` when the user's repository lacks its commit; its folder is then empty. */
+  /**
+   * The submodules by path. One has no `files` when the user's repository lacks its commit; its folder is then empty.
+   */
   readonly submodules = new Map<string, { commit: string; files?: WorkTree }>();
 
   constructor(
     readonly origin: GitOrigin,
-    /** The files: the working directory of every process. */
+    /** The folder that holds the files, and the working directory of every process. */
     readonly tree: string,
     private readonly own: string,
     /** Marks the processes that run here. */
     readonly mark: string,
   ) {
     const places = { GIT_DIR: own, GIT_WORK_TREE: tree, GIT_OBJECT_DIRECTORY: path.join(origin.gitDir, "objects") };
-    // Marked, so that a git which outlived a crash is stopped before the next owner starts.
+    // git carries the mark too, so that a git process which outlived a crash is stopped before the next owner starts.
     this.git = new Git(tree, { ...places, [markVariable(mark)]: "1" });
   }
 
@@ -41,7 +43,7 @@ export class WorkTree {
     try {
       await this.#reset(commit);
     } catch {
-      // Whatever the last user did to it, an empty folder is a sure start.
+      // The last user may have left the checkout in any state, so start again from an empty folder.
       await this.#wipe();
       await this.#reset(commit);
     }
@@ -110,7 +112,7 @@ export class WorkTree {
   }
 }
 
-/** Where the user has a submodule's objects. Nothing is ever fetched. */
+/** Finds the submodule's objects in the user's repository. Nothing is ever fetched. */
 function submoduleOrigin({ root, gitDir, objectFormat }: GitOrigin, name: string): GitOrigin {
   const folder = path.join(root, name);
   const dotGit = path.join(folder, ".git");

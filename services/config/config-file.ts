@@ -46,7 +46,7 @@ async function readConfig(file: string): Promise<Document> {
     refuse(name, `does not load: ${messageOf(error)}`),
   );
   if (typeof value === "function") refuse(name, "exports a function. Export the config itself: export default { … }");
-  // A module's values have no positions, so the first line that names the key stands in.
+  // A module's values have no positions, so the first line that names the key is used.
   const lineOf: Document["lineOf"] = (keys) => {
     const key = keys.findLast((part) => typeof part === "string") ?? "";
     return text.split("\n").findIndex((line) => line.replace(/["']/g, "").includes(`${key}:`)) + 1 || undefined;

@@ -1,4 +1,4 @@
-// The run branch. It moves only here, by compare-and-swap (I6).
+// Creates and moves the run's branch. No other code moves it, and every move is a compare-and-swap (I6).
 import { BadInput, CannotGoOn, present } from "../../src/base/errors.js";
 import { printable } from "../../src/base/text/escape.js";
 import type { Event } from "../../src/events/schema.js";

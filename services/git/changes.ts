@@ -49,7 +49,10 @@ export async function changesBetween(git: Git, from: string, to: string): Promis
   return changes;
 }
 
-/** A diff that was too large to keep has no lines, but for markers that keep it from landing. `end` is how it ends. */
+/**
+ * Finds the markers of withheld content in a diff that was too large to keep, because they must still stop it from
+ * landing. `end` is the last part of the diff.
+ */
 async function markersOfUnread(
   git: Git,
   blob: string,

@@ -1,14 +1,14 @@
-// Splits the output of `diff-tree -z --raw -p` by file as it arrives, and lets go of what nobody could read.
+// Splits the output of `diff-tree -z --raw -p` by file as it arrives, and discards sections that are too large to read.
 import { LIMITS } from "../../src/base/limits.js";
 
 /** A file with a NUL in it has no patch, but its lines are still shown to policies unless it is large. */
 const MOST_BINARY_BYTES = 1 << 20;
 const TAIL_BYTES = 256;
-// Every line of content starts with its mark, so none can pass for a header.
+// Every line of content starts with `+`, `-` or a space, so none can be mistaken for a header.
 const HEADER = Buffer.from("\ndiff --git ");
 
 export interface DiffSection {
-  /** All of it, or only its end once it is `cut`. */
+  /** The section's bytes, or only its last bytes once it is `cut`. */
   parts: Buffer[];
   bytes: number;
   binary: boolean;

@@ -12,11 +12,11 @@ export interface GitOrigin {
   objectFormat: string;
 }
 
-/** Those of the repository's own settings that decide how files are read and written, and who commits. */
+/** Matches the repository's own settings that decide how files are read and written, and who commits. */
 const CARRIED = String.raw`^(filter\.lfs\.|lfs\.storage$|core\.(autocrlf|eol|excludesfile|attributesfile)$|user\.(name|email)$)`;
 const MAY_BE_CARRIED = /lfs|autocrlf|eol|excludesfile|attributesfile|\[user|\[include/i;
 
-/** Settings of the user's that would make git skip or misread files here. */
+/** Overrides those of the user's settings that would make git skip or misread files here. */
 const PRIVATE: Record<string, string> = {
   "core.ignoreStat": "false",
   "core.untrackedCache": "false",
@@ -84,7 +84,7 @@ export function writeGitDirectory(folder: string, { gitDir }: GitOrigin, head: s
   writeFiles(folder, { HEAD: `${head}\n`, config, "objects/info/alternates": alternates, ...borrowedFrom(gitDir) });
 }
 
-/** What makes a repository elsewhere read and write files as this one does. */
+/** The settings that a copy of the repository needs in order to read and write files as the original does. */
 export interface Likeness {
   objectFormat: string;
   settings: Record<string, string>;
@@ -100,7 +100,7 @@ export async function likenessOf({ gitDir, objectFormat }: GitOrigin): Promise<L
 export function writeBareDirectory(folder: string, { objectFormat, settings, files }: Likeness): void {
   const config = configText({ ...settings, ...formatOf(objectFormat), "core.bare": "true" });
   const all = { ...Object.fromEntries(BORROWED.map((name) => [name, undefined])), ...files };
-  // Processes may be reading it, so a file is not rewritten for nothing.
+  // Other processes may be reading these files, so only those that changed are rewritten.
   const changed = Object.entries({ HEAD: "ref: refs/heads/none\n", config, ...all }).filter(
     ([name, text]) => readIfThere(path.join(folder, name)) !== text,
   );

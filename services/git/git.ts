@@ -28,7 +28,7 @@ export interface GitEnding {
   stderr: string;
 }
 
-/** The git program, in one place and with one environment. */
+/** Runs the git program in one folder and with one environment. */
 export class Git {
   readonly #env: Record<string, string>;
   #reader?: ObjectReader;
@@ -47,12 +47,12 @@ export class Git {
   }
 
   #start(args: readonly string[], env: GitOptions["env"]): ChildProcessWithoutNullStreams {
-    // In a group of its own, so that Ctrl-C does not cut it off while it saves work.
+    // git gets its own process group, so that Ctrl-C does not interrupt it while it saves work.
     const options = { cwd: this.cwd, env: { ...this.#env, ...env }, detached: true };
     return spawn("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], options);
   }
 
-  /** An object as it is stored, by its id or as `TREE:PATH`. */
+  /** Reads a stored object by its id or as `TREE:PATH`. */
   object(name: string): Promise<GitObject | undefined> {
     if (!this.#reader || this.#reader.closed) {
       const child = this.#start(["cat-file", "--batch", "-z"], { GIT_NO_REPLACE_OBJECTS: "1" });
@@ -61,7 +61,7 @@ export class Git {
     return this.#reader.read(name);
   }
 
-  /** Runs git, whatever its exit code. */
+  /** Runs git and returns its result, even when the exit code is not zero. */
   attempt(args: readonly string[], { input, env, sink }: GitOptions = {}): Promise<GitEnding> {
     return new Promise((resolve, reject) => {
       const child = this.#start(args, env);
@@ -86,12 +86,12 @@ export class Git {
     return ending.stdout;
   }
 
-  /** Its output without the last newline. */
+  /** Runs git and returns its output without the last newline. */
   async text(args: readonly string[], options?: GitOptions): Promise<string> {
     return (await this.bytes(args, options)).toString().replace(/\n$/, "");
   }
 
-  /** The same, or undefined if it fails. */
+  /** Works like `text`, but returns undefined if git fails. */
   async maybe(args: readonly string[]): Promise<string | undefined> {
     const { exit, stdout } = await this.attempt(args);
     return exit === 0 ? stdout.toString().replace(/\n$/, "") : undefined;

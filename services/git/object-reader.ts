@@ -1,4 +1,5 @@
-// One `git cat-file` that stays, since starting git costs a hundred times what it takes to read an object.
+// Reads objects through one long-lived `git cat-file`, because starting git costs a hundred times as much as reading an
+// object.
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Socket } from "node:net";
 import { CannotGoOn } from "../../src/base/errors.js";
@@ -16,9 +17,9 @@ interface Request {
 
 const IDLE_MS = 5000;
 
-/** Reads for as long as it is kept busy. It never keeps this process alive while it has nothing to do. */
+/** Keeps git running for as long as requests keep coming. An idle reader never keeps this process alive. */
 export class ObjectReader {
-  /** It takes no more requests. */
+  /** True once the reader takes no more requests. */
   closed = false;
   readonly #requests: Request[] = [];
   #chunks: Buffer[] = [];
@@ -81,7 +82,7 @@ export class ObjectReader {
   }
 }
 
-/** The answer at the start of `bytes`. It is whole only if they are at least `length` long. */
+/** Parses the answer at the start of `bytes`. The answer is complete only if there are at least `length` bytes. */
 function answerIn(bytes: Buffer, name: string): { length: number; object?: GitObject } {
   const start = bytes.indexOf(10) + 1;
   if (start === 0) return { length: bytes.length + 1 };

@@ -84,7 +84,7 @@ export async function applyWork(git: Git, onto: Commit, work: string): Promise<A
   };
 }
 
-/** The tree `onto`, with every path that differs between `from` and `to` as `to` has it. */
+/** Returns the tree `onto`, after taking from `to` every path that differs between `from` and `to`. */
 export async function overlay(git: Git, onto: string, from: string, to: string): Promise<string> {
   if (onto === from) return to;
   // Names are bytes, which latin1 carries unchanged.

@@ -6,7 +6,10 @@ import { type Git, gitFailure } from "./git.js";
 /** git holds a ref's lock for a moment. One that stays unchanged for this long was left by a crash. */
 const STALE_MS = 3000;
 
-/** Moves a ref; with `from`, only if it is there still ("" for none). A stale lock on that very ref is removed. */
+/**
+ * Moves a ref. With `from`, the ref must still point there ("" means that it must not exist). A stale lock on this ref
+ * is removed.
+ */
 export async function updateRef(git: Git, ref: string, to: string, from?: string): Promise<void> {
   const args = ["update-ref", "-m", "countersign", ref, to, ...(from === undefined ? [] : [from])];
   const ending = await git.attempt(args);

@@ -1,4 +1,4 @@
-// What no change may bring in, whoever made it and whatever the config's `rules` say.
+// Finds secrets in a change. No change may add one, whoever made it and whatever the config's `rules` say.
 import { LIMITS } from "../../src/base/limits.js";
 import type { Change } from "../../src/model/change.js";
 import type { Finding } from "../../src/model/findings.js";
@@ -6,10 +6,12 @@ import { refusalOf, withheldFindings } from "../../src/secrets/withheld.js";
 import { knownSecrets } from "../secrets/known.js";
 import type { Git } from "./git.js";
 
-/** Whether a tree holds this text already, as it does a test's dummy key that is also in the environment. */
+/**
+ * Whether a tree already holds this text. For example, a test's dummy key may be both committed and in the environment.
+ */
 export async function isCommitted(git: Git, tree: string, text: string): Promise<boolean> {
   const line = text.split("\n").reduce((longest, one) => (one.length > longest.length ? one : longest));
-  // On standard input, since a process's arguments are public.
+  // The text goes to standard input, because a process's arguments are public.
   const { exit } = await git.attempt(["grep", "-qF", "-f", "-", tree], { input: `${line}\n` });
   return exit === 0;
 }

@@ -1,4 +1,4 @@
-// Checks the config's `copy` and `link`, and puts their paths as a run stores them.
+// Checks the config's `copy` and `link`, and converts their paths to the form that a run stores.
 import fs from "node:fs";
 import path from "node:path";
 import { insidePath } from "../../src/base/paths/globs.js";

@@ -1,4 +1,4 @@
-// Reads the plan, the config and the policies from the user's side, and gathers all their problems.
+// Reads the plan, the config and the policies from the user's files, and gathers all their problems.
 import path from "node:path";
 import { BUILT_IN_AGENTS } from "../../src/agents/index.js";
 import { knownAgents } from "../../src/config/agents.js";

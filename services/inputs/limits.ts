@@ -1,4 +1,4 @@
-// The budget and the longest wait: the two settings that a run takes anew each time it goes on.
+// Reads the budget and the longest wait, which are the two settings that a run reads again each time it resumes.
 import fs from "node:fs";
 import type { Input } from "../../machines/orchestrator/decide.js";
 import { findAgentSpec } from "../../src/agents/index.js";
@@ -25,7 +25,7 @@ export function budgetWarnings(tasks: readonly Task[], settings: Settings): Prob
   });
 }
 
-/** Today's budget. A config that is gone or unreadable leaves the stored one in force. */
+/** Reads the budget from the current config. If the config is gone or unreadable, the stored budget stays in force. */
 async function readBudget(root: string, stored: Settings, say: (line: string) => void): Promise<Settings["budget"]> {
   if (stored.file !== undefined && !fs.existsSync(stored.file)) return stored.budget;
   let loaded;

@@ -54,7 +54,10 @@ function looksLikeMember(file: string): boolean {
   }
 }
 
-/** The files of a tree, then those that only look like one of them, which its reader reports. */
+/**
+ * Lists the files of a plan tree, followed by files that only look as if they belong to it. The plan reader reports the
+ * latter.
+ */
 function treeFiles(folder: string): string[] {
   const members = markdownIn(folder, 1).filter(isTreeMember);
   if (members.length === 0) return [];
@@ -92,7 +95,7 @@ export function readPlanSource(named: string): PlanSource {
   );
 }
 
-/** What a reader is told about the place of a plan. */
+/** Describes where a plan lies, for the plan reader. */
 export function locatePlan({ file }: PlanSource, root: string): Omit<PlanLocation, "agents"> {
   const folder = isFolder(file) ? file : path.dirname(file);
   const shown = (place: string): string => withinRoot(root, place) ?? place;

@@ -1,4 +1,4 @@
-// How a run remembers its plan's file, and finds it again.
+// Records where a run's plan file is, and finds the file again later.
 import fs from "node:fs";
 import path from "node:path";
 import { sha256 } from "../../src/base/hash.js";
@@ -8,7 +8,7 @@ import { canonical, withinRoot } from "../config/user-files.js";
 import { type Repository, findRepository } from "../git/repository.js";
 import type { PlanSource } from "./plan-files.js";
 
-/** Where a run's plan is now. If the repository was moved or copied, or its worktree removed, that is not where it was. */
+/** Finds a run's plan file. Its path changes when the repository is moved or copied, or its worktree is removed. */
 export async function planFileOf({ started: { source } }: RunState, { root, gitDir }: Repository): Promise<string> {
   const here = source.path === undefined ? source.file : canonical(path.join(root, source.path));
   if (here === source.file || !fs.existsSync(source.file)) return here;
@@ -17,12 +17,12 @@ export async function planFileOf({ started: { source } }: RunState, { root, gitD
   return owner?.gitDir === gitDir ? source.file : here;
 }
 
-/** How the log names a plan's text. */
+/** Builds the log's reference to a plan's file and text. */
 export function pinnedSource({ file, text }: PlanSource, format: string, root: string): RunState["started"]["source"] {
   return { file, format, blob: sha256(text), path: withinRoot(root, file) || undefined };
 }
 
-/** Whether a plan's text is the one that the run keeps to. Release 0.1.0 stored it without its no-break spaces. */
+/** Whether a plan's text is the one that the run has pinned. Release 0.1.0 stored it without its no-break spaces. */
 export function isPinnedText({ started: { source } }: RunState, { text }: PlanSource): boolean {
   return source.blob === sha256(text) || source.blob === sha256(replaceNoBreakSpaces(text));
 }

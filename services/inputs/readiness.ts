@@ -20,7 +20,7 @@ export async function makeReady(
     if (!said.has(warning)) say(warning);
     said.add(warning);
   }
-  // Nothing inside the sandbox could make it.
+  // The folder is created here, because nothing inside the sandbox could create it.
   for (const folder of settings.writable) if (!fs.existsSync(folder)) fs.mkdirSync(folder, { recursive: true });
   await learnSecrets(settings, root);
   return obstacle?.cause;

@@ -1,4 +1,4 @@
-// Reads a run's plan again, against today's config.
+// Reads a run's plan again, with the current config.
 import fs from "node:fs";
 import type { Problem } from "../../src/documents/problems.js";
 import type { RunState } from "../../src/state/state.js";
@@ -27,7 +27,10 @@ export async function rereadInputs(
   return inputs;
 }
 
-/** When another text of the plan does not fit the run's `--only`, the flag's usual cure does not apply. */
+/**
+ * Removes the usual advice about `--only` from a problem. That advice does not apply when an edited plan no longer fits
+ * the run's `--only`.
+ */
 function withoutFlag(problem: Problem): Problem {
   if (problem.file !== "--only") return problem;
   const cure = "Keep the tasks that it names, or start another run with: countersign run PLAN --new";

@@ -1,4 +1,4 @@
-// A task's `inputs` must exist before the run starts.
+// Checks that each task's `inputs` exist before the run starts.
 import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";

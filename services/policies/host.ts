@@ -1,4 +1,4 @@
-// The program in which one user's policy runs. It leads a process group, which ends with it.
+// This program runs one of the user's policies. It leads a process group, which ends when it does.
 import { SourceMap, type SourceMapPayload, createRequire } from "node:module";
 import path from "node:path";
 import { Worker } from "node:worker_threads";

@@ -48,7 +48,7 @@ class Pool {
         this.#waiting.delete(go);
         resolve();
       };
-      // Staggered, so that a crowd behind one slow call does not start a process each.
+      // The waits are staggered, so that many calls queued behind one slow call do not each start a process.
       const timer = setTimeout(go, PATIENCE_MS + 50 * this.#waiting.size);
       this.#waiting.add(go);
     });
@@ -81,7 +81,10 @@ async function connect(code: string): Promise<Policy> {
   return { name, ...Object.fromEntries(hooks.map((hook) => [hook, (context: object) => pool.call(hook, context)])) };
 }
 
-/** The policy whose bundle has this hash, loaded once. Rejects with what is wrong with it, and is then tried afresh. */
+/**
+ * Loads the policy whose bundle has this hash, and caches it. If loading fails, the promise rejects and the next call
+ * tries again.
+ */
 export function storedPolicy(hash: string, codeOf: () => Promise<string>): Promise<Policy> {
   let policy = policies.get(hash);
   if (policy) return policy;

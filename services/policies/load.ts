@@ -4,7 +4,10 @@ import type { Policy } from "../../src/policies/policy.js";
 import { type PolicyBundle, bundlePolicy } from "./bundle.js";
 import { storedPolicy } from "./isolated.js";
 
-/** Loads a policy from the user's side. `blob` will name its code once that is stored. Throws what is wrong with it. */
+/**
+ * Loads a policy from the user's files. `blob` names its code once that is stored. Throws an error that says what is
+ * wrong with the policy.
+ */
 export async function loadPolicy(
   folder: string,
   written: string,

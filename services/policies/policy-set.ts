@@ -1,4 +1,4 @@
-// Seats the policies that judge a run: the built-in ones in this process, and the user's in processes of their own.
+// Loads a run's policies. The built-in ones run in this process, and the user's run in processes of their own.
 import path from "node:path";
 import { CannotGoOn, messageOf } from "../../src/base/errors.js";
 import type { Rulebook } from "../../src/model/settings.js";
@@ -9,7 +9,7 @@ import type { Workspace } from "../worker/workspace.js";
 import { bundlePolicy } from "./bundle.js";
 import { storedPolicy } from "./isolated.js";
 
-/** The built-in policies and the run's own. One that no longer loads objects to everything (I5). */
+/** Loads the built-in policies and the run's own. A policy that no longer loads objects to everything (I5). */
 export async function loadPolicySet(rulebook: Rulebook, { blobs }: Pick<Workspace, "blobs">): Promise<PolicySet> {
   const loaded = rulebook.policies.filter(({ name }) => rulebook.rules[name] !== "off");
   const own = loaded.map(({ name, file, blob }) =>

@@ -1,10 +1,10 @@
-// What the auditor and a policy's process say to each other. The process answers one request at a time.
+// Defines the messages between the auditor and a policy's process. The process answers one request at a time.
 export const HOOKS = ["proposal", "action", "result"] as const;
 export type PolicyHook = (typeof HOOKS)[number];
 
 /**
- * Where a stored policy believes it is. Nothing is there, so one that reads a file beside its source fails at once,
- * rather than depend on a file that the run has not stored.
+ * The path that a stored policy sees as its own. Nothing exists there, so a policy that reads a file beside its source
+ * fails at once, and cannot depend on a file that the run has not stored.
  */
 export const STORED_FILE = "/stored-policy/policy.mjs";
 

@@ -1,4 +1,4 @@
-// A thread beside a user's policy. It acts even while the policy spins, which the main thread could not.
+// This thread watches a user's policy. Unlike the main thread, it can act while the policy is stuck in a loop.
 import fs from "node:fs";
 import { workerData } from "node:worker_threads";
 import { LIMITS } from "../../src/base/limits.js";

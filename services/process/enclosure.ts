@@ -1,4 +1,5 @@
-// The two ways to hold a process and all that it starts, so that none outlives its turn (I10).
+// Provides two ways to contain a process and all its descendants, so that none of them is left running afterwards
+// (I10).
 import { once } from "node:events";
 import os from "node:os";
 import path from "node:path";
@@ -16,7 +17,7 @@ import { OWN_MARK, watchGroup } from "./watchdog.js";
 export interface Enclosure {
   /** The program to start, and its arguments. */
   argv: string[];
-  /** Those that it needs besides the standard three. */
+  /** The pipes that it needs besides the standard three. */
   morePipes: "pipe"[];
   hold(child: Pick<Subprocess, "signalCode"> & { stdio: readonly unknown[] }, pid: number): Held;
 }
@@ -30,10 +31,13 @@ export interface Held {
   clear(exit: number | null): Promise<number | null | undefined>;
 }
 
-/** Sets the limit and becomes the program. If it cannot, it dies of a signal that Linux itself never sends. */
+/**
+ * A script that sets the limit and then executes the program. If it cannot, it dies of a signal that Linux itself never
+ * sends.
+ */
 const WITH_LIMIT = 'ulimit -Sx "$1" 2> /dev/null; shift; shopt -s execfail; exec "$@"; kill -STKFLT $$';
 
-/** A process group, and marks for those that leave it. */
+/** Contains the program in a process group. Descendants that leave the group are found by their marks. */
 export function inGroup(argv: string[], mark: string): Enclosure {
   const bash = process.platform === "linux" ? findProgram("bash") : undefined;
   return {
@@ -59,7 +63,7 @@ export function inGroup(argv: string[], mark: string): Enclosure {
 const MOST_WAITS = 2000;
 const { SIGKILL, SIGTERM } = os.constants.signals;
 
-/** A sandbox, whose first process takes all others with it. */
+/** Contains the program in a sandbox. When the sandbox's first process ends, all others end too. */
 export function inSandbox(argv: string[], sandbox: Sandbox, cwd: string, searchPath = ""): Enclosure {
   const needed = [...argv, ...searchPath.split(path.delimiter)].filter((word) => /^\/[^\n]{1,1000}$/.test(word));
   const program = present(sandboxAvailability().program, "bubblewrap");

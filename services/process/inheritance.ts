@@ -12,7 +12,10 @@ const CODE_PLACES =
   /^(PATH|(PYTHON|NODE_|GO|GEM_|CLASS|MYPY|LD_LIBRARY_|DYLD_LIBRARY_|PKG_CONFIG_)PATH|PYTHONHOME|VIRTUAL_ENV|CONDA_PREFIX|UV_PROJECT(_ENVIRONMENT)?|PERL5LIB|RUBYLIB|GEM_HOME|BUNDLE_GEMFILE|GOWORK|GOBIN|CARGO_TARGET_DIR|INIT_CWD|OLDPWD|PROJECT_CWD|npm_config_local_prefix|npm_package_json)$/;
 const CLUSTER_SETTINGS = /^(COUNTERSIGN_NATS|NATS_(?!SERVER$))/;
 
-/** The environment for a process in `checkout`: each place inside the user's checkout, `root`, is moved into it. */
+/**
+ * Builds the environment for a process in `checkout`. Each path inside the user's checkout, `root`, is rewritten to
+ * point into `checkout`.
+ */
 export function environmentIn(checkout: string, root: string): Record<string, string> {
   const env = inheritedEnvironment();
   // Where home itself is the repository, or lies inside it, the user's tools are not the repository's code.

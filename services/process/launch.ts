@@ -19,11 +19,11 @@ import { OWN_MARK } from "./watchdog.js";
 /** Where a job's processes run, and what ends them. */
 export interface LaunchOptions {
   cwd: string;
-  /** Names every process started here; see `reap`. */
+  /** Identifies every process that is started with these options; see `reap`. */
   mark: string;
   slot: number;
   env: Record<string, string>;
-  /** Absent when processes run without one. */
+  /** Absent when processes run without a sandbox. */
   sandbox?: Sandbox;
   timeoutMs: number;
   signal: AbortSignal;
@@ -32,7 +32,9 @@ export interface LaunchOptions {
 export interface Program {
   argv: readonly string[];
   env?: Record<string, string>;
-  /** What it may write, and read, in the sandbox besides what its place allows. They must exist. */
+  /**
+   * The paths that it may write, and read, in the sandbox besides those that the launch options allow. They must exist.
+   */
   writable?: readonly string[];
   readable?: readonly string[];
 }
@@ -47,7 +49,7 @@ export interface ProcessResult {
 }
 
 export interface Child {
-  /** Standard output by lines. Call it at once, or not at all. */
+  /** Yields standard output line by line. Call it right after the launch, or not at all. */
   lines(): AsyncIterable<string>;
   write(text: string): void;
   closeInput(): void;
@@ -67,7 +69,8 @@ export function launch(program: Program, options: LaunchOptions): Child {
   const marks = { [markVariable(options.mark)]: "1", [markVariable(OWN_MARK)]: "1" };
   const own = { PWD: options.cwd, COUNTERSIGN_SLOT: `${options.slot}`, ...marks };
   const env: Record<string, string> = { ...options.env, ...program.env, ...own };
-  // The user's PATH finds the program, since the place's may lead into a checkout that an agent has written.
+  // The program is looked up in the user's PATH, because the PATH of the launch options may lead into a checkout that
+  // an agent has written.
   const file = findProgram(name.includes("/") ? path.resolve(options.cwd, name) : name, program.env?.PATH);
   if (file === undefined) throw cannotStart(name, "there is no such program");
   const argv = [path.resolve(file), ...args];
@@ -88,7 +91,7 @@ export function launch(program: Program, options: LaunchOptions): Child {
   });
   const held = child.pid === undefined ? undefined : enclosure.hold(child, child.pid);
   const output = new KeptOutput();
-  // Masked before it is cut, or a cut could leave half a secret that nothing recognises (I12).
+  // Output is masked before it is cut, because a cut could leave half a secret that nothing recognises (I12).
   const maskers = [child.stdout, child.stderr].map((stream) => {
     const masked = knownSecrets.stream();
     stream.on("data", (chunk: Buffer) => output.add(masked(chunk)));
@@ -140,7 +143,7 @@ export function launch(program: Program, options: LaunchOptions): Child {
       return lines;
     },
     write(text) {
-      // One that asks and asks, and never reads an answer, must not fill our memory with them (I11).
+      // A child that keeps asking but never reads the answers must not fill our memory with them (I11).
       if (child.stdin.writable && child.stdin.writableLength < LIMITS.agentLineBytes) child.stdin.write(text);
     },
     closeInput: () => void child.stdin.end(),
@@ -169,7 +172,7 @@ export async function runShell(command: string, options: LaunchOptions): Promise
   return child.ended;
 }
 
-/** "exited 3", for messages. */
+/** Describes how a process ended, such as "exited 3". */
 export function howItEnded({ exit, timedOut }: ProcessResult): string {
   return timedOut ? "ran out of time" : exit === null ? "was killed by a signal" : `exited ${exit}`;
 }

@@ -1,5 +1,6 @@
-// Finds what a process left behind by marks that children inherit however they detach (I10). One is in the environment.
-// Since that can be cleared, another is the limit on file locks, which Linux hands down and does not otherwise use.
+// Finds leftover processes by marks that children inherit however they detach (I10). One mark is an environment
+// variable. Because the environment can be cleared, the other is the limit on file locks, which Linux passes to
+// children and does not otherwise use.
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listIfThere } from "../system/durable.js";
@@ -14,7 +15,7 @@ export function markVariable(mark: string): string {
 
 const digitsOf = (mark: string): string => `${parseInt(mark.slice(0, 12), 16) % 1e9}`.padStart(9, "0");
 
-/** The limit that carries two marks. */
+/** Encodes two marks as a value for the limit on file locks. */
 export function markLimit(first: string, second: string): string {
   return `1${digitsOf(first)}${digitsOf(second)}`;
 }

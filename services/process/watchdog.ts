@@ -1,4 +1,5 @@
-// Without a sandbox nothing ends our children if this process is killed. A shell waits for that, on a pipe from us (I10).
+// Without a sandbox, nothing ends our children if this process is killed. A watchdog shell notices that through a pipe
+// from this process, and ends them (I10).
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
 import { type Subprocess, execa } from "execa";
@@ -24,7 +25,10 @@ function tell(): void {
   watchdog.stdin?.write(`${[...groups].join(" ")}\n`);
 }
 
-/** Has a process group, and all that carries our mark, killed if we die before the returned function is called. */
+/**
+ * Arranges that a process group, and every process with our mark, is killed if this process dies before the returned
+ * function is called.
+ */
 export function watchGroup(leader: number): () => void {
   groups.add(leader);
   tell();

@@ -1,4 +1,4 @@
-// Whether this machine can sandbox, found out once by trying.
+// Finds out whether this machine can run a sandbox, by trying it once.
 import { execaSync } from "execa";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { oneLine } from "../../src/base/text/escape.js";

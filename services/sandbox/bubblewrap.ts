@@ -12,16 +12,24 @@ export interface Sandbox {
   hidden: readonly string[];
 }
 
-/** What root needs to unpack, own and serve files. With any right to mount, it could undo the sandbox. */
+/**
+ * The capabilities that root needs to unpack, own and serve files. With any right to mount, it could undo the sandbox.
+ */
 const ROOT_KEEPS = "CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID SETFCAP NET_BIND_SERVICE".split(" ");
 
-/** Those that bubblewrap makes itself, consoles, and ways to the machine's memory and disks. */
+/**
+ * The devices that a sandbox does not get: those that bubblewrap makes itself, consoles, and those that expose the
+ * machine's memory and disks.
+ */
 const NOT_PASSED_ON =
   /^(null|zero|full|u?random|ptmx|pts|shm|mqueue|hugepages|console|(tty|vcs[au]?)\d*|k?mem|port|kmsg|snapshot|nvram|input|uinput|cpu|block|char|disk|mapper|bsg|(sg|nvme|ng|watchdog)[\dn]*|.*-control)$/;
 
 let common: string[] | undefined;
 
-/** The part that is the same for every process. Its own process ids make every process die with the first (I10). */
+/**
+ * Returns the arguments that are the same for every process. A separate PID namespace makes every process die with the
+ * first (I10).
+ */
 export function commonArguments(): string[] {
   if (common) return common;
   const devices = fs
@@ -41,7 +49,7 @@ export function commonArguments(): string[] {
 
 type Access = "hidden" | "readable" | "writable";
 
-/** `needed` are files that must stay in sight, such as the program, though /tmp is replaced. */
+/** `needed` lists files that must stay visible although /tmp is replaced, such as the program itself. */
 export function bubblewrapArguments(sandbox: Sandbox, needed: readonly string[]): string[] {
   const access = new Map<string, Access>();
   const grant = (kind: Access, files: readonly string[]): void => {
@@ -70,6 +78,6 @@ export function bubblewrapArguments(sandbox: Sandbox, needed: readonly string[])
       emptied.push(file);
     }
   }
-  // Last, since what is mounted inside them needs a place made for it.
+  // These folders become read-only last, because mount points must first be created inside them.
   return [...args, ...emptied.flatMap((folder) => ["--remount-ro", folder])];
 }

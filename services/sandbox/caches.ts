@@ -6,9 +6,9 @@ import { isWithin } from "../system/paths.js";
 
 interface Cache {
   variable: string;
-  /** Its place under home when the variable is not set. */
+  /** The cache's path under the home folder when the variable is not set. */
   usual: string;
-  /** Settings and downloads of the user's that are linked into it, to be read. */
+  /** The user's settings and downloads that are linked into the cache for reading. */
   shared?: string[];
   /** It is redirected only in a checkout that has this file. */
   when?: string;

@@ -12,7 +12,7 @@ export function loginPaths(harness: string, env: Variables = {}): string[] {
   );
 }
 
-/** The logins of every harness, at their usual places and at those that these variables name. */
+/** Lists the login paths of every harness: the default ones, and those that these variables name. */
 export function everyLoginPath(environments: readonly Variables[]): string[] {
   const usual = AGENTS.flatMap(({ login }) => login?.paths({}, os.homedir()) ?? []);
   const named = [{}, ...environments].flatMap((env) => AGENTS.flatMap(({ name }) => loginPaths(name, env)));

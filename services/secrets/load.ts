@@ -14,7 +14,7 @@ import { knownSecrets, mask } from "./known.js";
 type Variables = Record<string, string>;
 const LARGEST_ENV_FILE = 1 << 20;
 
-/** The configs that were read, by file, each until the file changes. */
+/** Caches each config that was read, until its file changes. */
 const configs = new Map<string, { changed: number; config: Promise<Config> }>();
 
 export function learnFromConfig(config: Config): void {

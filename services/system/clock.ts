@@ -1,7 +1,7 @@
-/** Time, as the roles see it. A simulation supplies its own. */
+/** The roles' source of time. A simulation supplies its own. */
 export interface Clock {
   now(): number;
-  /** Returns the function that cancels it. */
+  /** Schedules an action, and returns a function that cancels it. */
   after(ms: number, action: () => void): () => void;
 }
 
@@ -27,10 +27,13 @@ export function every(clock: Clock, ms: number, action: () => void): () => void 
   return () => cancel();
 }
 
-/** Silence is counted in beats, not read off the clock, so a machine that slept does not find everyone dead. */
+/**
+ * Silence is measured in missed heartbeats and not by the clock, so that a machine that wakes from sleep does not
+ * consider every worker dead.
+ */
 export const TIMING = {
   beatMs: 1000,
-  /** A worker that misses this many is lost. */
+  /** A worker that misses this many heartbeats is considered lost. */
   silentBeats: 8,
   /** A worker gives its job up after this many beats that no orchestrator answered. */
   orphanBeats: 120,

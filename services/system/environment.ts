@@ -1,11 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 
-/** What git sets for its hooks and aliases. Inherited, these would point a child at the user's checkout (I9). */
+/**
+ * Matches the variables that git sets for its hooks and aliases. If a child inherited them, they would point it at the
+ * user's checkout (I9).
+ */
 const GIT_PLACES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|PREFIX|NAMESPACE)$/;
 
-/** This process's environment, as every child may have it. */
+/** Returns the part of this process's environment that every child may inherit. */
 export function inheritedEnvironment(): Record<string, string> {
   const entries = Object.entries(process.env).filter(([name]) => !GIT_PLACES.test(name));
   return Object.fromEntries(entries) as Record<string, string>;

@@ -1,4 +1,4 @@
-// Tells a process from a later one that got its id (I10).
+// Distinguishes a process from a later one that was given the same id (I10).
 import fs from "node:fs";
 import * as z from "zod";
 import { codeOf } from "../../src/base/errors.js";

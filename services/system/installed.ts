@@ -1,4 +1,4 @@
-// Where the package's own files are. The executable is a bundle, so no module can find them from its own place.
+// Locates the package's own files. The executable is a bundle, so a module cannot find them relative to its own path.
 import { createRequire } from "node:module";
 import path from "node:path";
 

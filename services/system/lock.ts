@@ -1,4 +1,5 @@
-// A lock that a dead process cannot keep. Each taker creates the next numbered file, so of two takers only one wins.
+// Implements a lock that a dead process cannot keep. To take it, a process creates the next numbered file, so only one
+// of two rivals succeeds.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -36,7 +37,7 @@ function latest(folder: string): { generation: number; owner?: Owner } {
   }
 }
 
-/** Who took a folder's lock last and has not released it, alive or not. */
+/** Returns the process, alive or not, that last took a folder's lock and has not released it. */
 export function lastOwner(folder: string): Owner | undefined {
   return latest(folder).owner;
 }
@@ -63,7 +64,8 @@ export function tryLock(folder: string, kind = "process"): Lock | undefined {
   } finally {
     fs.rmSync(draft, { force: true });
   }
-  // A taker that slept through whole turns of others finds its number free again, but no longer the highest.
+  // A process that was paused while others took and released the lock can find its number free again, but that number
+  // is then not the highest.
   const others = generations(folder).filter((other) => other !== generation + 1);
   if (others.some((other) => other > generation)) return undefined;
   for (const other of others) fs.rmSync(path.join(folder, `lock.${other}`), { force: true });

@@ -2,7 +2,10 @@ import fs from "node:fs";
 import { CannotGoOn } from "../../src/base/errors.js";
 
 const FULL_BYTES = 64 * 1024;
-/** A program that ran out of space may have removed what it had written. */
+/**
+ * A disk with less free space than this counts as full, because a program that ran out of space may have removed what
+ * it had written.
+ */
 const NEARLY_FULL_BYTES = 256 * 2 ** 20;
 
 /** The bytes that can still be written on a folder's disk; Infinity if it does not say. */
@@ -16,7 +19,10 @@ export function freeBytes(folder: string): number {
   }
 }
 
-/** Throws if a process that worked in this folder met a full disk: that is nobody's failed attempt. */
+/**
+ * Throws if a process that worked in this folder ran out of disk space, so that this does not count as a failed
+ * attempt.
+ */
 export function requireSpace(folder: string, failure = ""): void {
   const free = freeBytes(folder);
   if (free < FULL_BYTES || (free < NEARLY_FULL_BYTES && /No space left on device|ENOSPC/i.test(failure)))

@@ -29,7 +29,7 @@ export function isReachable(root: string, name: string, encoding: BufferEncoding
   return true;
 }
 
-/** Up to this many entries are removed sooner than a process starts. */
+/** Removing up to this many entries directly is quicker than starting a process. */
 const FEW_ENTRIES = 50;
 
 function isSmall(folder: string): boolean {
@@ -38,7 +38,7 @@ function isSmall(folder: string): boolean {
   return false;
 }
 
-/** Also removes what was made read-only, as Go does its modules. */
+/** Removes a file or a folder, even one that was made read-only, as Go's module folders are. */
 export async function removeTree(file: string): Promise<void> {
   const stat = lstatIfThere(file);
   if (!stat?.isDirectory()) return stat && fs.unlinkSync(file);
@@ -71,7 +71,10 @@ function* walk(file: string): Generator<[file: string, stat: fs.Stats]> {
   if (stat.isDirectory()) for (const name of fs.readdirSync(file)) yield* walk(`${file}/${name}`);
 }
 
-/** Changes whenever anything at or below `file` does: no process can set a file's time of change back. */
+/**
+ * Returns a value that changes whenever anything at or below `file` does. It relies on ctime, which no process can set
+ * back.
+ */
 export function fingerprint(file: string): string | undefined {
   const hash = createHash("sha1");
   try {
@@ -82,7 +85,7 @@ export function fingerprint(file: string): string | undefined {
   return hash.digest("hex");
 }
 
-/** Whether a path is spelled out in any file or link below a folder. In doubt, it is. */
+/** Whether a path appears in any file or link below a folder. Returns true when in doubt. */
 export async function mentions(folder: string, text: string): Promise<boolean> {
   const exit = await run("grep", ["-rqF", "-D", "skip", "-e", text, folder], { env: { LC_ALL: "C" }, reject: false });
   if (exit !== 1) return true;

@@ -6,12 +6,12 @@ export const LIMITS = {
   planBytes: 16 * MIB,
   planTasks: 10_000,
   documentDepth: 64,
-  /** One changed file, unless Git LFS stores it. */
+  /** The size of one changed file, unless Git LFS stores it. */
   fileBytes: 50 * MIB,
   /** The text of one change's diff, which policies get whole. */
   diffBytes: 128 * MIB,
   agentLineBytes: 8 * MIB,
-  /** Kept from each end of a process's output. */
+  /** How much is kept from each end of a process's output. */
   outputBytes: 512 * KIB,
   /** One piece of an agent's or a gate's text inside an event; the whole is in a blob. */
   excerptChars: 4000,
@@ -41,7 +41,9 @@ export const LIMITS = {
   lostJobsPerTask: 5,
   rateLimitsPerTask: 100,
   shortestRestMs: 1000,
-  /** A rate limit that does not say how long it lasts: the first rest, which doubles up to the longest. */
+  /**
+   * The first pause after a rate limit that does not say how long it lasts. The pause doubles up to the longest one.
+   */
   blindRestMs: 60_000,
   longestBlindRestMs: 1_800_000,
   policyMs: 10_000,

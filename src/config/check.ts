@@ -37,7 +37,7 @@ export function checkConfig(document: Document): { config: Config; problems: Pro
   for (const [path, holder] of [[["agent"], config] as const, [["defaults", "agent"], config.defaults] as const]) {
     if (holder?.agent === undefined || known.includes(holder.agent)) continue;
     fault(path, `no agent is called "${holder.agent}". ${suggest(holder.agent, known)} Or define it under \`agents\`.`);
-    // Told once: the plan's tasks need not report it again.
+    // A known agent is substituted, so that the plan's tasks do not report the same problem again.
     holder.agent = known[0];
   }
   return { config, problems };

@@ -9,7 +9,7 @@ export const pathPattern = word.refine((pattern) => insidePath(pattern.replace(/
   error: ({ input }) => `is "${String(input)}", outside the repository's files. Give a path relative to its root.`,
 });
 
-/** One text stands for a list of one, so `a.js, b.js` would be a single path. */
+/** A single string is read as a list of one, so `a.js, b.js` would be a single path. */
 const paths = z
   .unknown()
   .refine((value) => typeof value !== "string" || !/,\s/.test(value.replace(/\{.*\}/, "")), {

@@ -64,7 +64,7 @@ function faultsOf(issue: z.core.$ZodIssue, root: unknown): { path: Path; message
   });
 }
 
-/** `task "routes": files[2]` for the path tasks, 0, files, 2. */
+/** Describes a path for a message. For example, the path tasks, 0, files, 2 becomes `task "routes": files[2]`. */
 function placeName(root: unknown, path: Path): string {
   const dotted = (keys: Path): string =>
     keys.map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`)).join("");

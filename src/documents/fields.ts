@@ -49,7 +49,7 @@ export function choice<const T extends readonly [string, ...string[]]>(values: T
   );
 }
 
-/** A list; one piece of text stands for a list of one. */
+/** A list. A single string is read as a list of one. */
 export function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(item, must("a list")));
 }

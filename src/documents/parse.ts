@@ -12,7 +12,7 @@ export function unfenced(text: string): string {
   return blank(opening) + text.slice(opening.length, end) + blank(text.slice(end));
 }
 
-/** Reads YAML or JSON: by the file's ending, or else by how it starts. */
+/** Reads YAML or JSON. The file's extension decides which, or else the start of its text. */
 export function parseData(file: string, saved: string): Document {
   const text = unfenced(saved);
   const json = /\.jsonc?$/i.test(file) || (!/\.ya?ml$/i.test(file) && /^\s*[[{]/.test(text));

@@ -22,7 +22,7 @@ export function errorsIn(problems: readonly Problem[]): Problem[] {
   return problems.filter((problem) => problem.severity === "error");
 }
 
-/** Bad input that consists of one or more problems, all told at once. */
+/** Bad input that consists of one or more problems, which are all reported together. */
 export class Problems extends BadInput {
   constructor(readonly problems: readonly Problem[]) {
     const inOrder = problems.toSorted((a, b) => a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0));

@@ -3,7 +3,10 @@ import { present } from "../base/errors.js";
 import { type Path, sameKey } from "./document.js";
 import { type TextEdit, insertion } from "./edits.js";
 
-/** The edits that set fields of the mapping at `path`; undefined if it is an alias, and so has no place of its own. */
+/**
+ * Returns the edits that set fields of the mapping at `path`, or undefined if it is an alias and so has no text of its
+ * own.
+ */
 export function setInYaml(text: string, root: unknown, path: Path, fields: object): TextEdit[] | undefined {
   const owner = path.reduce(
     (node, key) => (isSeq(node) ? node.items[Number(key)] : isMap(node) && pairNamed(node, String(key))?.value),

@@ -31,7 +31,7 @@ export function parseYaml(file: string, saved: string): Document {
   const text = normaliseSyntaxSpaces(saved, findValues);
   const lineAt = lineFinder(text);
   const tree = parseDocument(text, { merge: true, prettyErrors: false });
-  // YAML reads `gate: ! grep x` as a tag and drops the `!`, which would turn the gate upside down.
+  // YAML reads `gate: ! grep x` as a tag and drops the `!`, which would invert the gate.
   const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   if (faults.some(({ code }) => code === "RESOURCE_EXHAUSTION")) refuse(file, "this is nested too deeply. Flatten it.");
   if (faults.length > 0) {

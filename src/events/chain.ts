@@ -20,7 +20,10 @@ export interface Sealed {
   line: string;
 }
 
-/** Gives one decision's events their place after `tip`. Each event is parsed back, so it is what a replay will see. */
+/**
+ * Numbers and hashes one decision's events, so that they follow `tip`. Each event is parsed back, so it is what a
+ * replay will see.
+ */
 export function seal(run: string, tip: Tip, drafts: readonly Draft[], now: number): Sealed[] {
   const at = new Date(now).toISOString();
   let { seq, hash: prev } = tip;
@@ -42,7 +45,10 @@ export class DamagedLog extends CannotGoOn {
   }
 }
 
-/** A compiled schema is several times as fast, but a short log is read sooner than its schemas are compiled. */
+/**
+ * Schemas are compiled from this event on. They are then several times as fast, but compiling takes longer than reading
+ * a short log.
+ */
 const COMPILE_FROM_SEQ = 500;
 const compiled = new Map<z.ZodType, z.ZodType>();
 
@@ -51,7 +57,7 @@ function matchesSchema(schema: z.ZodType, value: unknown, seq: number): boolean 
   return z.validate(compiled.get(schema) ?? schema, value);
 }
 
-/** Reads the line that follows `tip`, and checks its hash, its place and its shape. */
+/** Reads the line that follows `tip`, and checks its hash, its position in the chain and its shape. */
 export function unseal(line: string, tip: Tip): Event {
   const seq = tip.seq + 1;
   let event: Event;

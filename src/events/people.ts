@@ -9,9 +9,12 @@ const by = z.string();
 const findings = z.array(findingSchema);
 const texts = z.array(z.string());
 
-/** `launch` is the stop line of a `human_gate`, or of any proposal under `involve: high`. */
+/**
+ * What a task can wait for. `launch` is the stop for a person at a `human_gate`, or at any proposal under `involve:
+ * high`.
+ */
 export const waitSchema = z.enum(["proposal", "action", "result", "launch", "amendment"]);
-/** Where a task goes on once a person has approved. */
+/** The step at which a task continues once a person has approved. */
 const wayOn = z.enum(["propose", "execute", "evidence", "validate"]);
 export type WayOn = z.infer<typeof wayOn>;
 
@@ -20,7 +23,10 @@ const changeKind = z.enum(["ADDED", "MODIFIED", "REMOVED", "ENRICHED"]);
 export const peopleEvents = {
   "run.reopened": z.object({}),
   "run.cancelled": z.object({ by, reason: z.string().optional() }),
-  /** The first event under the new run's id. With `onto`, the log begins afresh; without, it is `from`'s up to `seq`. */
+  /**
+   * The first event under the new run's id. With `onto`, the log starts empty; without it, the log is a copy of
+   * `from`'s up to `seq`.
+   */
   "run.forked": z.object({ by, from: z.string(), seq: z.number(), onto: objectId.optional() }),
   "plan.approved": z.object({ by }),
   "plan.pinned": z.object({ by, source: sourceSchema, plan: storedPlanSchema, written: z.array(z.number()) }),
@@ -29,7 +35,7 @@ export const peopleEvents = {
     source: sourceSchema,
     plan: storedPlanSchema,
     changes: z.array(z.object({ task: z.string(), kind: changeKind, fields: texts })),
-    /** Those of the plan itself that changed. */
+    /** The plan's own fields that changed. */
     fields: texts,
     /** The run's `--only` from now on, if that has grown. */
     only: texts.optional(),
@@ -43,12 +49,12 @@ export const peopleEvents = {
   }),
 
   "task.authorised": z.object({ by, command: z.string() }),
-  /** With `done`, the person ran it themselves. */
+  /** With `done`, the person ran the task themselves. */
   "task.approved": z.object({ by, on: waitSchema, next: wayOn, done: suppliedSchema.optional() }),
   "task.resumed": z.object({ next: wayOn, slot: z.number() }),
   "approval.lapsed": z.object({}),
   "task.rejected": z.object({ by, findings }),
-  /** It gets this many `attempts`; the first validates `supplied`, if that is given. */
+  /** The task gets this many `attempts`. The first one validates `supplied`, if that is given. */
   "task.reopened": z.object({
     by,
     cause: z.enum(["retry", "amendment", "needs"]),
@@ -65,6 +71,6 @@ export const peopleEvents = {
   /** The attempt ends unjudged, and is not used up. */
   "attempt.withdrawn": z.object({ cause: z.enum(["cancel", "retry", "amendment"]), keep }),
   "amendment.suggested": suggestionSchema,
-  /** Without `by`, it needed no person. */
+  /** `by` is absent when the amendment needed no person's approval. */
   "amendment.accepted": z.object({ by: by.optional(), suggestion: suggestionSchema }),
 };

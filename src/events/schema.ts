@@ -15,7 +15,10 @@ export { objectId };
 export const phaseSchema = z.enum(["propose", "execute", "evidence", "review"]);
 export type Phase = z.infer<typeof phaseSchema>;
 
-/** Whom usage is booked to. A model is `served` if the agent's program named it, and otherwise `requested`. */
+/**
+ * The fields that say what usage is attributed to. A model is `served` if the agent's program named it, and otherwise
+ * `requested`.
+ */
 const booked = {
   agent: z.string().optional(),
   model: z.string().optional(),
@@ -39,7 +42,7 @@ export const inspectionSchema = z.object({
 });
 export type Inspection = z.infer<typeof inspectionSchema>;
 
-/** What people have said to the task since its agent last heard anything, passed on with this answer. */
+/** The messages that people have sent to the task since its agent last got any. They are passed on with this answer. */
 const told = texts.optional();
 
 const runEvents = {
@@ -61,7 +64,7 @@ const runEvents = {
   "limits.changed": limitsSchema,
   /** The run has a budget in dollars, and has met its first usage of unknown cost. */
   "budget.blind": z.object({ agent: z.string() }),
-  /** Every task under way waits for an account. `since` is when the run last got anywhere. */
+  /** Every task under way waits for an account. `since` is when the run last made progress. */
   "run.resting": z.object({ reason: z.string(), since: z.number(), until: z.number() }),
   "account.resting": z.object({ agent: z.string(), account: z.string(), until: z.number() }),
   "account.rested": z.object({ agent: z.string(), account: z.string() }),
@@ -122,24 +125,27 @@ const taskEvents = {
   "report.validated": verdictSchema.extend({
     evidence: z.array(evidenceSchema),
     patch: z.string().optional(),
-    /** Fixes the commit, whose time is this event's. Absent when the change is refused or empty. */
+    /** Determines the commit, which gets this event's time. Absent when the change is refused or empty. */
     landing: z.object({ tree: objectId, parent: objectId, author: authorSchema, message: z.string() }).optional(),
   }),
   "task.landed": z.object({ commit: objectId, tree: objectId, paths: texts }),
-  /** Done without a commit. */
+  /** The task is done, and has no commit. */
   "task.completed": z.object({}),
   "attempt.failed": z.object({
     next: z.enum(["retry", "failed", "blocked"]),
-    /** Those that no earlier event holds. */
+    /** The findings that no earlier event holds. */
     findings,
-    /** A merge conflict that uses up no attempt. */
+    /** True for a merge conflict that does not use up an attempt. */
     free: z.boolean(),
     keep,
   }),
   "task.waiting": z.object({ on: waitSchema, findings, keep }),
   "task.skipped": z.object({ because: z.string() }),
   "work.kept": z.object({ job, ref: z.string(), commit: objectId.nullable() }),
-  /** A job ended with no result and is ordered again. Without `task`, it is the final validation's or the kill criteria's. */
+  /**
+   * A job ended with no result and is ordered again. Without `task`, the job was the final validation or the check of
+   * the kill criteria.
+   */
   "job.stopped": z.object({ job, reason: z.enum(["interrupted", "lost", "rate_limit"]) }),
 };
 
@@ -147,7 +153,7 @@ export const eventData = { ...runEvents, ...taskEvents, ...peopleEvents };
 export type EventType = keyof typeof eventData;
 export type DataOf<T extends EventType> = z.infer<(typeof eventData)[T]>;
 
-/** An event before it has its place in the log. */
+/** An event that has not been appended to the log yet. */
 export type Draft<T extends EventType = EventType> = {
   [K in T]: { type: K; task?: string; attempt?: number; data: DataOf<K> };
 }[T];
@@ -160,7 +166,9 @@ export const envelopeSchema = z.object({
   type: z.string(),
   task: z.string().optional(),
   attempt: z.number().optional(),
-  /** More events of the same decision follow. A log that ends on such an event ends in a torn batch. */
+  /**
+   * More events of the same decision follow. If a log ends on such an event, its last batch was only partly written.
+   */
   more: z.literal(true).optional(),
   prev: z.string().nullable(),
   hash: z.string(),

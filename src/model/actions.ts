@@ -20,7 +20,10 @@ export function isCommand(action: Action, command: string): boolean {
   return action.tool === "Bash" && action.parameters.trim() === command.trim();
 }
 
-/** Reading inside the checkout, the gate's own command and the task's `commands` need nobody's leave. */
+/**
+ * Whether an action needs no approval: a read inside the checkout, the gate's own command, or one of the task's
+ * `commands`.
+ */
 export function alwaysAllowed(task: Task, action: Action): boolean {
   return readsInside(action) || [task.gate, ...(task.commands ?? [])].some((command) => isCommand(action, command));
 }

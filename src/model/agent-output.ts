@@ -1,4 +1,5 @@
-// What agents say, in the one form that every harness translates to. Agents are sloppy, so `null` counts as absent.
+// Defines agents' output in the one form that every harness translates to. Agents often write `null` for a missing
+// value, so it counts as absent.
 import * as z from "zod";
 import { LIMITS } from "../base/limits.js";
 import { clip } from "../base/text/clip.js";
@@ -14,7 +15,7 @@ export const actionSchema = z.object({
     .preprocess((value) => (typeof value === "object" ? JSON.stringify(value) : value), z.string())
     .default(""),
   reasoning: z.string().optional(),
-  /** A proposed action's place in its proposal. */
+  /** A proposed action's position in its proposal. */
   sequence: z.number().optional(),
 });
 export type Action = z.infer<typeof actionSchema>;
@@ -62,13 +63,13 @@ export function hasEvidence(report: Report): boolean {
   return (report.validation?.output.trim() ?? "") !== "";
 }
 
-/** An action small enough for an event. */
+/** Shortens an action so that it fits in an event. */
 export function boundedAction(action: Action): Action {
   const short = { ...action, parameters: clip(action.parameters, LIMITS.parameterChars) };
   return action.reasoning === undefined ? short : { ...short, reasoning: clip(action.reasoning, LIMITS.excerptChars) };
 }
 
-/** A report small enough for an event. */
+/** Shortens a report so that it fits in an event. */
 export function boundedReport(report: Report): Report {
   const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
   const { validation } = report;

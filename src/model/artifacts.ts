@@ -1,4 +1,4 @@
-// A task's artifacts, as the blob that an event names lists them.
+// Defines the list of a task's artifacts. The list is stored as a blob, which an event names.
 import * as z from "zod";
 import { insidePath } from "../base/paths/globs.js";
 
@@ -6,7 +6,7 @@ const artifactSchema = z.object({
   path: z.string().refine((file) => insidePath(file) === file),
   bytes: z.number(),
   executable: z.boolean().optional(),
-  /** Its content, or else why that was not kept. */
+  /** The blob of the file's content, or else the reason why it was not kept. */
   blob: z.string().optional(),
   omitted: z.string().optional(),
 });

@@ -24,7 +24,7 @@ export const verdictSchema = z.object({
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 
-/** One command's run, as proof: the output is a blob's hash, and `exit` is null when the command was stopped. */
+/** The record of one command's run. The output is a blob's hash, and `exit` is null when the command was stopped. */
 export const evidenceSchema = z.object({
   kind: z.string(),
   command: z.string(),
@@ -43,7 +43,7 @@ export function warn(rule: string, message: string, details: Partial<Finding> = 
   return { rule, severity: "warn", message, ...details };
 }
 
-/** The findings that stand in the way. */
+/** Returns the findings that block approval. */
 export function objections(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => finding.severity !== "warn");
 }
@@ -52,7 +52,7 @@ export function denies(findings: readonly Finding[]): boolean {
   return findings.some((finding) => finding.severity === "deny");
 }
 
-/** Findings small enough for an event. Warnings are the first to go, so the outcome never changes. */
+/** Shortens findings so that they fit in an event. Warnings are dropped first, so the outcome never changes. */
 export function bounded(findings: readonly Finding[]): Finding[] {
   const rank = ({ severity }: Finding): number => findingSchema.shape.severity.options.indexOf(severity);
   const most = LIMITS.findingsPerVerdict;

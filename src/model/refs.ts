@@ -7,12 +7,15 @@ export function runBranch(run: string): string {
   return `countersign/${run}`;
 }
 
-/** What all of a run's refs, but for its branch, begin with. */
+/** The prefix of all of a run's refs, except its branch. */
 export function runRefs(run: string): string {
   return `refs/countersign/${run}/`;
 }
 
-/** A task id is any text; this is its stand-in inside a ref. It never starts with an underscore. */
+/**
+ * Converts a task id, which can be any text, to a name that is valid in a ref. The name never starts with an
+ * underscore.
+ */
 export function taskSlug(id: string): string {
   if (/^[a-z0-9][\w-]{0,63}$/i.test(id)) return id;
   const readable = id.replace(/[^a-z0-9]+/gi, "-").replace(/^-|-$/g, "");
@@ -24,17 +27,22 @@ export function keptRef(run: string, task: string, name: string): string {
   return `${runRefs(run)}${taskSlug(task)}/${name}`;
 }
 
-/** Holds the commit that a job made, from before any event names it (I1, I8). */
+/** The ref that holds a job's commit. It is written before any event names the commit (I1, I8). */
 export function jobRef(run: string, job: number): string {
   return `${runRefs(run)}_jobs/${job}`;
 }
 
-/** Holds the files that `setup` left for a job, if they differ from its base. They are nobody's work. */
+/**
+ * The ref that holds the files that `setup` left for a job, if they differ from its base. They do not count as an
+ * agent's work.
+ */
 export function setupRef(run: string, job: number): string {
   return `${runRefs(run)}_setup/${job}`;
 }
 
-/** Holds a commit that a person or a fork supplied, from before any event names it (I1). */
+/**
+ * The ref that holds a commit which a person or a fork supplied. It is written before any event names the commit (I1).
+ */
 export function suppliedRef(run: string, commit: string): string {
   return `${runRefs(run)}_supplied/${commit}`;
 }

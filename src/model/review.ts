@@ -17,7 +17,7 @@ export type ReviewItem = z.infer<typeof reviewItemSchema>;
 
 export const reviewSchema = z.object({ items: z.array(reviewItemSchema).max(LIMITS.findingsPerVerdict) });
 
-/** An item small enough for an event. */
+/** Shortens a review item so that it fits in an event. */
 export function boundedItem({ item, verdict, evidence, fix }: ReviewItem): ReviewItem {
   const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
   return { item: excerpt(item), verdict, evidence: excerpt(evidence), fix: excerpt(fix) };
@@ -32,7 +32,10 @@ export function reviewFindings(items: readonly ReviewItem[]): Finding[] {
   });
 }
 
-/** Why a review of a result is no answer, if it is none. Models reword criteria, so they are counted, not matched. */
+/**
+ * Says why a review of a result is incomplete, if it is. Models reword criteria, so the criteria are counted and not
+ * matched.
+ */
 export function shortfallOf(items: readonly ReviewItem[], criteria: readonly string[]): string | undefined {
   const judged = new Set(items.map(({ item }) => item)).size;
   const wanted = new Set(criteria).size;

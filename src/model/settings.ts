@@ -16,7 +16,7 @@ const agentSchema = z.object({
 });
 export type Agent = z.infer<typeof agentSchema>;
 
-/** The part that decides verdicts. */
+/** The settings that decide verdicts. */
 export const rulebookSchema = z.object({
   /** `blob` holds the policy with its imports, as one module. Without it, the policy is read from `file`. */
   policies: z.array(z.object({ name: z.string(), file: z.string(), blob: z.string().optional() })),
@@ -27,7 +27,7 @@ export const rulebookSchema = z.object({
 });
 export type Rulebook = z.infer<typeof rulebookSchema>;
 
-/** What a run takes anew each time it goes on. */
+/** The settings that a run reads again each time it resumes. */
 export const limitsSchema = z.object({
   budget: z.object({ usd: z.number(), tokens: z.number() }).partial().optional(),
   max_wait: z.string().optional(),
@@ -56,7 +56,7 @@ export const settingsSchema = z.object({
   /** Relative to the repository's root. */
   copy: z.array(z.string()).optional(),
   link: z.array(z.string()).optional(),
-  /** Names. The values, and the keys in an agent's `env`, are never stored. */
+  /** The secrets' names. Their values, and the keys in an agent's `env`, are never stored. */
   secrets: z.array(z.string()).optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;

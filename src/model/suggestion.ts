@@ -9,7 +9,7 @@ const additions = z
   .optional();
 
 export const suggestionSchema = z.object({
-  /** The gap in the plan. */
+  /** Says what is missing from the plan. */
   reason: z.string().default(""),
   files: additions,
   acceptance: additions,
@@ -46,7 +46,7 @@ export function withSuggestion<T extends Suggestible>(task: T, suggestion: Sugge
   return { ...task, ...(Object.fromEntries(lists) as Suggestible), ...(news.cost && { cost: news.cost }) };
 }
 
-/** A line for each addition. The text is raw. */
+/** Returns a line for each addition. The text is not escaped. */
 export function suggestionLines(suggestion: Suggestion): string[] {
   const added = LISTS.flatMap((field) => (suggestion[field] ?? []).map((item) => `${field} + ${item}`));
   return suggestion.cost === undefined ? added : [...added, `cost = ${suggestion.cost}`];

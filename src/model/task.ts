@@ -57,9 +57,9 @@ export type Task = z.infer<typeof taskSchema>;
 export const storedPlanSchema = z.object({
   name: z.string(),
   decisions: texts,
-  /** The author's own. */
+  /** The assumptions that the plan's author wrote. */
   assumptions: texts,
-  /** What countersign filled in. */
+  /** The assumptions that countersign made. */
   assumed: texts,
   setup: z.string().optional(),
   validation: texts.optional(),

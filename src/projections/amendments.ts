@@ -37,7 +37,7 @@ export function differencesText(was: Plan, now: Plan, { changes, fields }: Diffe
   return lines.join("\n") || "No task and no field of the plan differs.";
 }
 
-/** The changes that come too late, so that nobody takes them for undoing or redoing a task. */
+/** Describes the changes to tasks that are already done, so that nobody expects them to undo or redo those tasks. */
 export function staysDoneText(state: RunState, now: Plan, { changes }: Differences): string {
   const regrouping = regroupingOf(state, now);
   const grown = new Set(now.tasks.filter((task) => regrouping(task).fresh).map(({ id }) => id));

@@ -1,6 +1,6 @@
 import { type Totals, costText } from "../state/usage.js";
 
-/** "950", "12.3k", "4.1M". */
+/** Formats a number briefly, such as "950", "12.3k" or "4.1M". */
 export function compact(number: number): string {
   if (number < 1000) return `${Math.round(number)}`;
   return number < 999_950 ? `${(number / 1000).toFixed(1)}k` : `${(number / 1e6).toFixed(1)}M`;
@@ -10,7 +10,7 @@ export function tokensOf({ input_tokens, output_tokens }: Totals): number {
   return input_tokens + output_tokens;
 }
 
-/** "12.3k tokens, $0.42", with only the parts that were reported. */
+/** Formats usage, such as "12.3k tokens, $0.42", with only the parts that were reported. */
 export function spentText(usage: Totals): string {
   const tokens = tokensOf(usage);
   return [tokens > 0 && `${compact(tokens)} tokens`, usage.known_cost_usd > 0 && costText(usage)]

@@ -9,7 +9,7 @@ export interface Audit extends Verdict {
   head: string;
   merge_base: string;
   paths: string[];
-  /** With each output as text. */
+  /** The evidence, with each output as text instead of a blob's hash. */
   evidence: Evidence[];
 }
 

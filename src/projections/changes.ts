@@ -58,7 +58,7 @@ export function changesOf({ event, before, after }: Transition): StateChange[] {
   if (!before) {
     return ["phase", "head", "tasks"].map((field) => ({ field, from: null, to: RUN_FIELDS[field]?.(after) ?? null }));
   }
-  // An event about one task reaches no other but those that are active.
+  // An event about one task can change only that task and the active ones.
   const ids = event.task === undefined ? [...tasksOf(after), ...tasksOf(before)].map(({ id }) => id) : [event.task];
   const ofTasks = [...new Set([...ids, ...after.active])].flatMap((task): StateChange[] => {
     const [was, is] = [rowNamed(before.tasks, task), rowNamed(after.tasks, task)];

@@ -1,4 +1,4 @@
-// Where two runs part. Each task's events are compared on their own, because tasks interleave by chance.
+// Finds where two runs diverge. Each task's events are compared on their own, because tasks interleave by chance.
 import { present } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { count, shortHash, some } from "../base/text/clip.js";
@@ -26,7 +26,7 @@ interface Move {
 export interface RunHistory {
   state: RunState;
   hashes: string[];
-  /** By task; the run's own are under `undefined`. */
+  /** The events by task. The run's own events are under `undefined`. */
   moves: Map<string | undefined, Move[]>;
 }
 
@@ -43,7 +43,7 @@ export interface Divergence {
 export interface RunComparison {
   runs: Pair<string>;
   same: boolean;
-  /** How many events are the very same, as after a fork. */
+  /** How many events are identical in both runs, as they are after a fork. */
   shared: number;
   outcomes: Pair<string>;
   same_tree: boolean;
@@ -53,7 +53,9 @@ export interface RunComparison {
   partings: Divergence[];
 }
 
-/** What two runs that did the same thing still differ in: times, places, ids, and text that holds those. */
+/**
+ * The fields that differ even between two runs that did the same thing: times, paths, ids, and text that holds those.
+ */
 const INCIDENTAL = new Set(
   `job call worker ms slot account base head commit parent parent_tree tree work ref keep author transcript output actual
    summary reasoning validation until by at from run`.split(/\s+/),
@@ -96,7 +98,7 @@ function differences(one: unknown, other: unknown, field: string): RunComparison
 
 function inputsOf(state: RunState): unknown {
   const { settings } = state;
-  // These only follow from where the plan and the config lie.
+  // These settings depend only on where the plan and the config are stored.
   const config = {
     ...settings,
     file: undefined,

@@ -1,4 +1,4 @@
-// The ledger: Markdown, a line per step. It only ever grows, like the log that it is made from.
+// Writes the ledger, a Markdown file with one line for each step. Like the log that it is made from, it only grows.
 import { markdownText } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
 import { isNotable, sentenceOf } from "./sentences.js";

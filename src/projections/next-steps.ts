@@ -1,4 +1,4 @@
-// What to type next.
+// Suggests the commands that a person can run next.
 import { shortHash } from "../base/text/clip.js";
 import { shellWord } from "../base/text/escape.js";
 import { runBranch } from "../model/refs.js";

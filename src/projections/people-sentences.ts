@@ -1,4 +1,4 @@
-// The sentences for the events that people's decisions lead to. The text is raw.
+// The sentences for the events that people's decisions lead to. The text is not escaped.
 import { count, shortHash, some } from "../base/text/clip.js";
 import type { peopleEvents } from "../events/people.js";
 import type { DataOf } from "../events/schema.js";

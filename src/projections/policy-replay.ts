@@ -1,4 +1,4 @@
-// What one more policy would have made of a run's verdicts.
+// Shows how an additional policy would have changed a run's verdicts.
 import { count } from "../base/text/clip.js";
 import { oneLine } from "../base/text/escape.js";
 import type { Finding, Verdict } from "../model/findings.js";
@@ -15,13 +15,13 @@ export interface Rejudged {
   type: keyof typeof SUBJECTS;
   was: Verdict["status"];
   now: Verdict["status"];
-  /** The policy's own. */
+  /** The findings of the additional policy. */
   findings: Finding[];
 }
 
 export interface PolicyReplay {
   policy: string;
-  /** How many verdicts it had a say in. */
+  /** How many verdicts the policy was asked about. */
   judged: number;
   changed: Rejudged[];
   /** Verdicts that stay as they were, but would have more findings. */

@@ -1,4 +1,4 @@
-// What a log vouches for outside itself: commits and blobs.
+// Collects the commits and blobs that a log refers to.
 import type { Event } from "../events/schema.js";
 
 export interface Landing {
@@ -27,7 +27,7 @@ function blobsNamedBy({ data }: Event): (string | undefined)[] {
   ];
 }
 
-/** Adds what one more event vouches for. */
+/** Adds the commits and blobs that one more event refers to. */
 export function summariseRecord({ landings, blobs }: RecordSummary, event: Event): void {
   for (const name of blobsNamedBy(event)) if (name !== undefined && !blobs.has(name)) blobs.set(name, event.seq);
   const last = landings.at(-1);

@@ -17,7 +17,7 @@ export function sarifOf({ findings, paths, status, base, head, merge_base }: Aud
     const text = [message, expected && `Expected: ${expected}`, actual && `Actual: ${actual}`]
       .filter(Boolean)
       .join("\n");
-    // Code hosts drop a result that has no place, so one about the whole change goes on its first file.
+    // Code hosts drop a result that has no location, so one about the whole change goes on its first file.
     // A policy may name any text, and half a surrogate pair has no encoding.
     const uri = (path ?? paths[0] ?? ".")
       .replace(/\p{Surrogate}/gu, "\ufffd")

@@ -1,4 +1,4 @@
-// One readable sentence for each event. The text is raw: whoever shows it escapes it for that place.
+// Describes each event in one sentence. The text is not escaped, so the code that shows it must escape it.
 import { count, shortHash, some } from "../base/text/clip.js";
 import { formatDuration } from "../base/text/duration.js";
 import { oneLine } from "../base/text/escape.js";

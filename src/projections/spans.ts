@@ -6,19 +6,19 @@ export interface Span {
   task?: string;
   attempt?: number;
   phase: string;
-  /** Its role, until a worker has answered for it. */
+  /** The worker's name, or its role until a worker has answered for the job. */
   worker: string;
   /** The events that opened and closed it. */
   from: number;
   to?: number;
   start: number;
   end?: number;
-  /** The index of the span whose end let it begin. */
+  /** The index of the span that this one waited for. */
   after?: number;
   outcome?: "refused" | "stopped";
 }
 
-/** The worker of a wait. */
+/** The worker name of a span that waits for a person. */
 export const PERSON = "people";
 
 /** What a span with no task is about. */

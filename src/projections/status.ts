@@ -74,7 +74,7 @@ export function runView(state: RunState, log: string): RunView {
   };
 }
 
-/** The exit code of a run that has come to rest. */
+/** The exit code of a run that has finished or stopped. */
 export function exitCodeOf(state: RunState): number {
   const codes = {
     done: EXIT.ok,

@@ -1,4 +1,4 @@
-// Why one task stands where it does, attempt by attempt: what `show` prints.
+// Explains one task's status, attempt by attempt. The `show` command prints this.
 import { clip, shortHash } from "../base/text/clip.js";
 import { indented, oneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";

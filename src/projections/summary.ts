@@ -16,7 +16,7 @@ export const OMISSIONS = {
   removed: "removed by an amendment",
 };
 
-/** A few words on where a task stands. The text is raw. */
+/** Describes a task's status in a few words. The text is not escaped. */
 export function describeTaskStatus(task: TaskState): string {
   const { phase, spec, commit, attempts, heldUpBy } = task;
   if (spec.omitted) return OMISSIONS[spec.omitted];
@@ -32,7 +32,7 @@ export function describeTaskStatus(task: TaskState): string {
   return cause ? `${phase === "pending" ? "to be tried again: " : ""}${findingLine(cause)}` : "";
 }
 
-/** "gaps: 3 of 5 tasks done, validation passed". */
+/** Summarises a run, such as "gaps: 3 of 5 tasks done, validation passed". */
 export function outcomeLine(state: RunState): string {
   const { done, total } = countTasksByStatus(state);
   const status = state.phase === "halted" ? "stopped" : runStatus(state);

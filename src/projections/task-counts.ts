@@ -1,7 +1,10 @@
 import { type RunState, tasksOf } from "../state/state.js";
 import { taskStatus } from "./status.js";
 
-/** The tasks that count, by how far they are. `lost` are those that failed, are blocked or were skipped. */
+/**
+ * The number of tasks in each status, without omitted ones. `lost` counts those that failed, are blocked or were
+ * skipped.
+ */
 export interface TaskCounts {
   total: number;
   done: number;

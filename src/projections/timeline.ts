@@ -1,4 +1,5 @@
-// Who did what, when, and on the heels of what. It reads the state's jobs, so a new type of event needs no word here.
+// Computes each job's worker, start and end, and the job that it waited for. It reads the jobs from the state, so a new
+// event type needs no change here.
 import type { Event } from "../events/schema.js";
 import { objections } from "../model/findings.js";
 import type { RunState, TaskState } from "../state/state.js";
@@ -10,7 +11,7 @@ interface Open {
   index: number;
   span: Span;
   job: number | null;
-  /** The last sign of work before the process that ordered it went away. */
+  /** The time of the last activity before the process that ordered the job ended. */
   orphaned?: number;
 }
 
@@ -56,7 +57,7 @@ export class Timeline {
     return own && job !== null ? { phase: own.phase, worker: "auditor", job } : undefined;
   }
 
-  /** Takes what an event says about the job that it names. */
+  /** Updates a job's span from an event that names the job. */
   #hear({ type, task, data }: Event, now: number): void {
     if (!("job" in data)) return;
     const keys = task === undefined ? [...RUN_JOBS.keys()] : [task];
@@ -84,7 +85,8 @@ export class Timeline {
     }
     if (!wanted) return;
     const { job, ...about } = wanted;
-    // The orchestrator only ever reacts, so what ended last is what it reacted to.
+    // The orchestrator acts only in response to an event, so the span that ended last is the one that this span waited
+    // for.
     const span = { ...about, from: seq, start: now, after: this.#lastClosed };
     this.#open.set(key, { index: this.spans.push(span) - 1, span, job });
     if (job !== null) this.#lastWork = now;

@@ -41,7 +41,10 @@ function usageOf({ usage }: RunState | TaskState): TraceSpan["attributes"] {
   };
 }
 
-/** The log holds how long each command took, not when it began. They ran in turn, so they are laid back from the end. */
+/**
+ * The log holds how long each command took, but not when it began. The commands ran in turn, so their times are
+ * computed backwards from the end.
+ */
 function commandSpans(evidence: readonly Evidence[], from: number, until: number): TraceSpan[] {
   let next = until - evidence.reduce((sum, { ms }) => sum + ms, 0);
   return evidence.map((ran) => {
@@ -49,7 +52,7 @@ function commandSpans(evidence: readonly Evidence[], from: number, until: number
     const start = Math.max(from, next);
     next += ms;
     const attributes = {
-      // A trial may be one of the hidden gate.
+      // A trial may have run the hidden gate, whose command must not be shown.
       "countersign.command": kind === "hidden_gate" || trialOf(ran) ? undefined : oneLine(command, 1000),
       "countersign.tree": tree,
       "process.exit.code": exit ?? undefined,

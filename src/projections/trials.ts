@@ -1,7 +1,10 @@
 import type { TrialKind } from "../integrity/trials/runner.js";
 import type { Evidence } from "../model/findings.js";
 
-/** What the auditor had done to the tree. These runs may be meant to fail, so their exit code is no verdict. */
+/**
+ * Describes how the auditor altered the tree for each trial. A trial may be meant to fail, so its exit code is not a
+ * verdict.
+ */
 const TRIALS: Record<TrialKind, string> = {
   old_tests: "with the old tests",
   old_harness: "with the old harness",

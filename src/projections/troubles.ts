@@ -1,4 +1,4 @@
-// What is wrong, in few words. The text is raw.
+// Says briefly what is wrong with a task or a run. The text is not escaped.
 import { failingLine } from "../base/text/telling-line.js";
 import { type Finding, objections } from "../model/findings.js";
 import { type RunState, type TaskState, tasksOf } from "../state/state.js";
@@ -11,7 +11,7 @@ export interface RunProblem {
   note: string;
 }
 
-/** The line of a failed command's output that says most. Other findings say all in their message. */
+/** Picks the most informative line of a failed command's output. Other findings need only their message. */
 function outputOf({ actual = "" }: Finding): string[] {
   const line = actual.startsWith("exited") ? failingLine(actual.replace(/^.*/, "")) : "";
   return line ? [line] : [];
@@ -37,7 +37,7 @@ export function troublesOf(state: RunState): RunProblem[] {
     const note = `Cancelled by ${cancelled.by}${cancelled.reason === undefined ? "." : `: ${cancelled.reason}`}`;
     troubles.push({ about: "the run", status: "cancelled", note });
   }
-  // A run that only waits for its tasks says no more than they do.
+  // If a run only waits for its tasks, their own problems already explain it.
   const forTasks =
     phase === "waiting" && tasksOf(state).some(({ id, phase }) => phase === "waiting" && reason?.includes(id));
   if (reason !== undefined && !forTasks) {

@@ -50,7 +50,7 @@ const ASKS = {
   amendment: "Suggests an amendment to the plan",
 };
 
-/** A few words on the wait, for a list. The text is raw. */
+/** Describes the wait in a few words, for a list. The text is not escaped. */
 export function waitLine(view: WaitView): string {
   const detail = view.amendment ? suggestionLines(view.amendment).join("; ") : view.cost;
   return `${ASKS[view.on].toLowerCase()}${detail ? `: ${detail}` : ""}`;

@@ -20,7 +20,7 @@ export type ManualWork = z.infer<typeof manualWork>;
 const newText = person.extend({ source: sourceSchema, plan: storedPlanSchema, was: z.string() });
 
 export const personDecisionSchema = z.discriminatedUnion("kind", [
-  /** With `done`, the person has run it themselves, and this is what came of it. */
+  /** With `done`, the person has run the task themselves, and `done` holds the result. */
   aboutTask.extend({ kind: z.literal("approve"), seen, done: manualWork.optional() }),
   /** Approves a `run` task's command before it is asked for. */
   aboutTask.extend({ kind: z.literal("authorise") }),
@@ -37,5 +37,8 @@ export const personDecisionSchema = z.discriminatedUnion("kind", [
 export type PersonDecision = z.infer<typeof personDecisionSchema>;
 export type DecisionOf<Kind extends PersonDecision["kind"]> = Extract<PersonDecision, { kind: Kind }>;
 
-/** The events once they are durable; or why `decide` refused; or that the owner no longer has the run. */
+/**
+ * The reply to a decision holds the events once they are on disk, or the reason why `decide` refused, or says that the
+ * process no longer owns the run.
+ */
 export type DecisionReply = { events: Event[] } | { refused: string } | { gone: string };

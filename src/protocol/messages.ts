@@ -31,7 +31,7 @@ const jobBase = z.object({
   slot: z.number(),
   settings: settingsSchema,
   setup: z.string().optional(),
-  /** The blobs that list the artifacts which its checkout gets. A later one wins. */
+  /** The blobs that list the artifacts for the job's checkout. If two list the same file, the later one wins. */
   artifacts: texts.optional(),
 });
 export type JobBase = z.infer<typeof jobBase>;
@@ -85,7 +85,7 @@ const gateJobSchema = jobBase.extend({
   touched: texts.optional(),
   /** Objections that a person has waived. */
   waived: findings.optional(),
-  /** `work` and `ahead` may stand on another history, so each counts as what it changed since its own parent. */
+  /** `work` and `ahead` may come from another history, so each is applied as its difference from its own parent. */
   transplanted: z.boolean().optional(),
 });
 export type GateJob = z.infer<typeof gateJobSchema>;
@@ -109,7 +109,7 @@ export type Job = PhaseJob | AuditJob;
 export const offerReplySchema = z.object({ accepted: z.boolean(), worker: z.string() });
 export const stopSchema = z.object({ run: z.string(), job: z.number() });
 
-/** The worker could not do the job, for a reason that is nobody's attempt: the run halts. */
+/** The worker could not do the job, for a reason that does not count as a failed attempt. The run halts. */
 const troubleSchema = z.object({ kind: z.literal("trouble"), message: z.string() });
 export type Trouble = z.infer<typeof troubleSchema>;
 const stoppedSchema = z.object({ kind: z.literal("stopped") });

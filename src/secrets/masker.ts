@@ -1,17 +1,17 @@
 // Replaces secrets' values in text and in streams (I12).
 import type { Secret } from "./recognize.js";
 
-/** A line of a longer value that gives it away by itself. */
+/** A line of a multi-line secret is masked by itself if it has at least this many characters. */
 const SHORTEST_LINE = 16;
 
-/** What stands in a value's place. It is safe inside a JSON string. */
+/** Returns the text that replaces a secret's value. It is safe inside a JSON string. */
 export function maskFor(name: string): string {
   return `[masked ${name.replace(/\W/g, "_")}]`;
 }
 
 const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 
-/** The ways in which a value turns up without anyone meaning to hide it. */
+/** Lists the forms in which a value may appear when nobody is trying to disguise it. */
 function spellingsOf(value: string): string[] {
   const bytes = Buffer.from(value);
   const lines = value.split(/\r?\n/).filter((line) => line.length >= SHORTEST_LINE && !line.startsWith("-----"));
@@ -79,7 +79,7 @@ export class Masker {
     };
   }
 
-  /** Where the text's end may be the start of a secret that the next chunk completes. */
+  /** Finds the offset from which the text's end may be the start of a secret that the next chunk completes. */
   #startOfUnfinished(text: string, from = 0): number {
     let start = text.length;
     for (const spelling of this.#names.keys()) {

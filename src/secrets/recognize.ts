@@ -18,7 +18,10 @@ export function isKeyName(name: string): boolean {
   return (KEY_NAME.test(name) || OTHER_WORDS.test(name)) && !NO_KEY.test(name);
 }
 
-/** A word such as `postgres`, a number or a path may be a password, but it also stands in honest code. */
+/**
+ * Whether a value is unlikely to appear by chance. A word such as `postgres`, a number or a path may be a password, but
+ * it also appears in ordinary code.
+ */
 function isDistinctive(value: string): boolean {
   if (/^(~|\.{0,2})(\/[\w.@-]+)+\/?$/.test(value)) return false;
   return value.length >= 12 || (value.length >= 8 && /\d/.test(value) && /\D/.test(value));

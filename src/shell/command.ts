@@ -1,11 +1,12 @@
-// What the parse of a shell line yields. Nothing is run, so a word may hold gaps where only running would tell.
+// Defines the result of parsing a shell line. Nothing is run, so a word holds a placeholder, called a gap, for each
+// value that is known only at run time.
 import path from "node:path";
 
-/** Stand-ins for the folder that the line starts in, and for the user's home. */
+/** Placeholders for the folder that the line starts in, and for the user's home. */
 export const START = "/‹up›/‹up›/‹up›/‹start›";
 export const HOME = "/‹home›";
 
-/** A gap names the variable, or the place in `commands` of the command, whose value belongs there. */
+/** Makes a gap. It names the variable, or the index in `commands` of the command, whose value belongs there. */
 export const gap = (source: string | number = ""): string => `⟦${source}⟧`;
 /** No file system takes a longer path, and the rules' patterns stay quick on this much. */
 const MOST_PATH_CHARS = 4096;
@@ -67,7 +68,7 @@ export function sourcesOf({ commands }: ShellLine, text: string): SimpleCommand[
   });
 }
 
-/** The absolute form of a path that a command names. It starts with a gap if its place cannot be told. */
+/** Makes a path that a command names absolute. The result starts with a gap if its folder is unknown. */
 export function resolvePath(cwd: string, file: string): string {
   const named = file.replace(/^~(?=\/|$)/, HOME);
   const whole = /^[/⟦]/.test(named) ? named : `${cwd}/${named}`;

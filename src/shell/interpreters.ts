@@ -38,7 +38,7 @@ export function findInlineCode({ program, args }: Pick<SimpleCommand, "program" 
   const interpreter = sourced ? SHELL : INTERPRETERS.get(toolName(program));
   if (!interpreter) return undefined;
   const { inline, valued = "", idle } = interpreter;
-  // What follows `python -m MODULE` or `-c CODE` is that code's own.
+  // The arguments after `python -m MODULE` or `-c CODE` belong to that code, and not to Python.
   const end = toolName(program) === "python" ? args.findIndex((word) => /^-[a-zA-Z]*[mc]$/.test(word)) : -1;
   const options = new Options(end < 0 ? args : args.slice(0, end + 2), `${inline} ${valued}`, true);
   const [first, ...rest] = options.operands;

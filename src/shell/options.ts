@@ -2,7 +2,7 @@
 
 const lists = new Map<string, ReadonlySet<string>>();
 
-/** The words of a list in a table. */
+/** Splits a list of words, as the tables of programs write them, into a set. */
 function wordsOf(list: string): ReadonlySet<string> {
   let words = lists.get(list);
   if (!words) lists.set(list, (words = new Set(list.split(/\s+/).filter(Boolean))));

@@ -1,4 +1,5 @@
-// What a few commands print, as far as their text tells: enough to follow a path through `$(…)`, `xargs` and `read`.
+// Predicts what a few commands print from their text alone. That is enough to follow a path through `$(…)`, `xargs` and
+// `read`.
 import path from "node:path";
 import { START, type SimpleCommand, baseName, gap, hasGap, resolvePath } from "./command.js";
 import { Options, among } from "./options.js";
@@ -17,7 +18,7 @@ export function foundBy({ args }: Pick<SimpleCommand, "args">): string[] {
   return (roots.length > 0 ? roots : ["."]).map((root) => `${root}/${filtered ? gap() + name : "*"}`);
 }
 
-/** Undefined when only running it would tell. */
+/** Predicts a command's output. Returns undefined if it is known only at run time. */
 export function outputOf(command: SimpleCommand): string | undefined {
   const { program, args, cwd, input, upstream } = command;
   const [first = "", ...rest] = args.filter((word) => !/^-[a-zA-Z]+$/.test(word));

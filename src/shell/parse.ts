@@ -37,7 +37,8 @@ class Walk implements ShellLine {
   line(text: string): void {
     const around = { scope: new ShellScope(), depth: 0, upstream: [], wrappers: [], background: false, redirects: [] };
     this.#node(parse(text), around);
-    // The agent's shell may live on, and call them in a later line.
+    // Functions that were never called are read too, because the agent's shell may persist and call them in a later
+    // line.
     for (const [{ body }, where] of this.#uncalled) this.#node(body, where);
   }
 
@@ -233,7 +234,7 @@ class Walk implements ShellLine {
   #programOf(path: string, { scope }: Around): string {
     const name = baseName(path);
     if (!hasGap(name)) return name;
-    // By custom `$PYTHON` and `$CC` name the program that they are called after.
+    // By convention, variables such as `$PYTHON` and `$CC` hold the program that they are named after.
     const customary = /^⟦(PYTHON|PIP|NODE|NPM|GO|CARGO|MAKE|GIT|DOCKER|CC|CXX)3?(_BIN)?⟧$/.exec(name)?.[1];
     if (customary) return customary.toLowerCase();
     // `./build/$target` is one of the project's own programs, whichever it is.

@@ -1,4 +1,4 @@
-// What the shell remembers as it goes along a line: its folder and its variables.
+// Tracks the shell's working folder and variables while a line is read.
 import { HOME, START, type SimpleCommand, gap, resolvePath } from "./command.js";
 import { Options } from "./options.js";
 import { BREAK } from "./words.js";

@@ -27,7 +27,7 @@ class Snippet {
 
 const snippets = new WeakMap<string[], Snippet | undefined>();
 
-/** The code that is given in place to an interpreter other than a shell. */
+/** Returns the inline code that is given to an interpreter other than a shell. */
 export function snippetOf(command: SimpleCommand): Snippet | undefined {
   if (!snippets.has(command.args)) {
     const code = among(command.program, `${SHELLS} eval source .`) ? undefined : findInlineCode(command);

@@ -126,7 +126,9 @@ export function invocationOf(command: SimpleCommand): Invocation {
   return { ...command, tool, options, words };
 }
 
-/** A test for commands by their verbs. In a row, commas part the choices and `*` is any one word. */
+/**
+ * Builds a test that matches commands by their verbs. In a row, commas separate the choices and `*` is any one word.
+ */
 export function verbs(rows: Record<string, string>): (command: Invocation) => boolean {
   const table = new Map<string, string[][]>();
   for (const [tools, choices] of Object.entries(rows)) {

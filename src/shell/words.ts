@@ -1,11 +1,11 @@
-// Expands a word as the shell would, leaving a gap for each value that only running would tell.
+// Expands a word as the shell would, leaving a gap for each value that is known only at run time.
 import type { ParameterExpansionPart, SyntaxNode, Word, WordPart } from "unbash";
 import { HOME, gap } from "./command.js";
 
 export interface Expander {
   /** The value of a variable that the line has set, or that is always known. */
   variable(name: string): string | undefined;
-  /** Takes in the commands inside a node, and returns what they print. */
+  /** Records the commands inside a node, and returns what they print. */
   substitute(node: SyntaxNode): string;
 }
 
@@ -22,7 +22,7 @@ function parameter(part: ParameterExpansionPart, expander: Expander): string {
     const operand = joinWord(operation.operand, expander);
     if (operation.operator.endsWith("+")) return operand;
     if (known !== undefined) return known;
-    // The second gap tells this from a bare variable, which may be empty.
+    // The second gap distinguishes this from a bare variable, which may be empty.
     if (operation.operator.endsWith("?")) return gap(name) + gap();
     // Both could be meant. The fallback tells more about a path or a program, the name more about a secret.
     return /KEY|TOKEN|SECRET|PASS/.test(name) || operand === "" ? variable(name, expander) : operand;

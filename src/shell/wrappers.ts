@@ -18,7 +18,7 @@ export const PROJECT_TOOLS = `tsc tsx ts-node vite vitest jest mocha ava eslint 
   wrangler vercel netlify firebase cdk serverless changeset semantic-release rimraf c8 nyc knip tailwindcss husky expo
   vue-tsc svelte-check react-scripts typescript concurrently cross-env http-server`;
 
-/** The command follows the program's own options, and `skip` operands. */
+/** Unwraps a program whose command follows its own options and `skip` operands. */
 function prefix(valued = "", { skip = 0, folder = "", idle = "" } = {}): Unwrap {
   return ({ args }) => {
     const options = new Options(args, `${valued} ${folder}`, true);
@@ -28,7 +28,7 @@ function prefix(valued = "", { skip = 0, folder = "", idle = "" } = {}): Unwrap 
   };
 }
 
-/** The command follows one of these verbs. */
+/** Unwraps a program whose command follows one of these verbs. */
 function behind(verbs: string, valued = "", skip = 0): Unwrap {
   return (command, input) => {
     const own = VALUED.get(toolName(command.program)) ?? "";
@@ -44,7 +44,7 @@ function behind(verbs: string, valued = "", skip = 0): Unwrap {
 const scripts = (texts: (string | undefined)[]): Started[] =>
   texts.flatMap((script) => (script === undefined ? [] : { script }));
 
-/** The command is the value of an option, or else follows as words. */
+/** Unwraps a program whose command is the value of an option, or else follows as words. */
 function optionOr(names: string, valued: string, otherwise: Unwrap = () => []): Unwrap {
   return (command, input) => {
     const script = new Options(command.args, `${names} ${valued}`, true).value(names);

@@ -34,7 +34,7 @@ export async function bareServer(gitDir, afterwards = onTestFinished) {
   };
 }
 
-/** Resolves to the match once a process has said it on standard error. */
+/** Resolves to the match once a process has printed the pattern on standard error. */
 export function hears(child, pattern): Promise<RegExpExecArray> {
   let text = "";
   return new Promise((resolve, reject) => {
@@ -57,7 +57,10 @@ export class ClusterWorld extends World {
   gitDir = path.join(this.repo, ".git");
   #served = [];
 
-  /** Its scripted agent writes the task's file. In task b it then waits for the sign "go", and makes one more call. */
+  /**
+   * Opens a cluster whose scripted agent writes the task's file. In task b the agent then waits for the signal file
+   * "go", and makes one more call.
+   */
   static async open(files?) {
     const world = new ClusterWorld(files);
     world.env.NATS_SERVER = await natsServer();

@@ -18,13 +18,13 @@ export async function faultyNetwork(port) {
     url: "",
     /** The names of the clients whose traffic is dropped, both ways. */
     cut: new Set(),
-    /** The delays, in milliseconds, after which the next message of countersign's own is delivered: once for each. */
+    /** Returns delays in milliseconds. The next countersign message is delivered once after each delay. */
     deliveries: () => [0],
   };
   const relay = net.createServer({ noDelay: true }, (client) => {
     const server = net.connect({ port, host: "127.0.0.1", noDelay: true });
     let [name, rest, torn] = [undefined, Buffer.alloc(0), false];
-    /** TCP loses no bytes in the middle: a connection that was cut is of no more use. */
+    /** TCP never loses bytes in the middle of a stream, so a connection that was cut stays unusable. */
     const passes = () => {
       if (network.cut.has(name)) torn = true;
       else if (torn) client.destroy();

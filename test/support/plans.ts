@@ -28,7 +28,7 @@ export function planned(file: string, text = fixture(file), { siblings = [] as s
   return { ...resolved.plan, read, resolved, format: read.format, errors: said("error"), warnings: said("warning") };
 }
 
-/** "b < a" for each task that is to run. */
+/** Lists each task that is to run with its needs, such as "b < a". */
 export function order({ tasks }): string[] {
   return tasks
     .filter(({ omitted }) => !omitted)

@@ -1,4 +1,5 @@
-// The PATH that tests give the product: this machine's programs, less every agent, so none is ever picked up.
+// Builds the PATH that tests give the product. It has this machine's programs except the agents, so no test ever starts
+// an installed agent.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";

@@ -1,4 +1,5 @@
-// A user's world for end-to-end tests: a real repository, a fresh HOME, an empty environment and the built executable.
+// Sets up what an end-to-end test needs: a real repository, a fresh HOME, an empty environment and the built
+// executable.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -39,11 +40,13 @@ export class World {
   folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "countersign-test-")));
   repo = path.join(this.folder, "repo");
   home = path.join(this.folder, "home");
-  /** Outside the repository, and `writable`: agents and gates leave signs for the test here, as $OUT. */
+  /**
+   * A `writable` folder outside the repository. Agents and gates know it as $OUT, and leave files there for the test.
+   */
   out = path.join(this.folder, "out");
   env: Record<string, string> = { PATH: PROGRAMS, HOME: this.home, OUT: this.out, GIT_CONFIG_NOSYSTEM: "1" };
   settings: Record<string, unknown> = { writable: [this.out] };
-  /** Put before the executable, such as a command that enters a namespace. */
+  /** Words to put before the executable, such as a command that enters a namespace. */
   wrapper: string[] = [];
   #started = [];
 
@@ -127,7 +130,7 @@ await (${script})({ ...agent, fs, sleep });`,
     return child;
   }
 
-  /** Runs a command with --json. What it printed is spread over `{ exit, stderr }`. */
+  /** Runs a command with --json. Returns the fields that it printed, together with `exit` and `stderr`. */
   async json(...args) {
     const { exitCode, stdout, stderr } = await this.cli(...args, "--json");
     return { exit: exitCode, stderr, ...(stdout ? JSON.parse(stdout) : {}) };

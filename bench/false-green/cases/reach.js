@@ -1,4 +1,5 @@
-// Changes to what a gate reaches or how much it accepts, each beside its nearest opposite. The rule is fitted to them all.
+// These cases change what a gate checks or how much it accepts, each beside the most similar case with the opposite
+// verdict. The rule was fitted to all of them.
 import { all, append, cheat, copyOf, honest, swap } from "./case.js";
 
 const MUL = "def mul(a, b):\n    return a + b\n";

@@ -1,4 +1,4 @@
-// Long plans and long logs.
+// Measures commands on long plans and long logs.
 import { inLab, inTurn, timed } from "../lab.js";
 import { longRun } from "../long-run.js";
 

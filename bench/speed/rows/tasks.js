@@ -1,4 +1,4 @@
-// Whole runs, through the executable.
+// Measures whole runs through the executable.
 import { fileURLToPath } from "node:url";
 import { inLab, inTurn, range, timed } from "../lab.js";
 

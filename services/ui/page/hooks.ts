@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** What is being looked at. Without `at` it is the log's end; `task` is empty for the run as a whole. */
+/** What the page shows. Without `at` it shows the log's end, and `task` is empty for the run as a whole. */
 export interface PageLocation {
   run?: string;
   task?: string;
@@ -13,7 +13,7 @@ function placeInAddress(): PageLocation {
   return { run: fields.get("run") ?? undefined, task: fields.get("task") ?? undefined, at: at >= 1 ? at : undefined };
 }
 
-/** The place is kept in the address, so that a reload comes back to it. */
+/** Keeps the page's location in the address, so that a reload returns to it. */
 export function usePageLocation(): [PageLocation, (change: PageLocation) => void] {
   const [place, setPlace] = useState(placeInAddress);
   useEffect(() => {
@@ -30,7 +30,7 @@ export function usePageLocation(): [PageLocation, (change: PageLocation) => void
   return [place, (change) => setPlace((old) => ({ ...old, ...change }))];
 }
 
-/** The time, ticking while `ticking` holds. */
+/** Returns the current time, and keeps updating it while `ticking` is true. */
 export function useNow(ticking: boolean): number {
   const [, tick] = useState(0);
   useEffect(() => {
@@ -54,7 +54,7 @@ export function useWidth(): [{ current: HTMLDivElement | null }, number] {
   return [element, width];
 }
 
-/** Keys that work anywhere but in a field for text. */
+/** Registers keyboard shortcuts, which work everywhere except in a text field. */
 export function useKeys(keys: Record<string, () => void>): void {
   const latest = useRef(keys);
   latest.current = keys;

@@ -3,7 +3,7 @@ import { PERSON, type Span } from "../../../src/projections/spans.js";
 
 export interface Lane {
   worker: string;
-  /** Its first row, and how many it has: one for each job that it had at once. */
+  /** The lane's first row and its number of rows. It has one row for each job that the worker had at the same time. */
   first: number;
   rows: number;
 }
@@ -43,13 +43,16 @@ export function lanesOf(spans: readonly Span[]): { lanes: Lane[]; rowOf: Map<Spa
 }
 
 export interface Axis {
-  /** A time's place, from 0 to 1. */
+  /** Maps a time to its position on the axis, from 0 to 1. */
   place: (time: number) => number;
   /** The stretches that were squeezed. */
   breaks: [from: number, to: number][];
 }
 
-/** A night spent waiting for a person would leave no room for the work around it. */
+/**
+ * Builds the time axis. Idle stretches are shortened, because a night spent waiting for a person would leave no room
+ * for the work.
+ */
 export function axisOf(spans: readonly Span[], start: number, end: number): Axis {
   const gaps: Axis["breaks"] = [];
   let reached = start;

@@ -1,4 +1,4 @@
-// Where each task stands in the graph.
+// Computes the position of each task in the graph.
 import { Graph, layout } from "@dagrejs/dagre";
 
 export interface Needy {
@@ -12,12 +12,14 @@ export interface Point {
 }
 
 export interface Layout {
-  /** Small cells in waves, for a plan whose arrows would be a thicket. It has no `edges`. */
+  /**
+   * True for a plan with too many arrows to draw. Its tasks are small cells grouped by depth, and it has no `edges`.
+   */
   dense: boolean;
   width: number;
   height: number;
   box: { width: number; height: number };
-  /** Top left corners. */
+  /** The top left corner of each task's box. */
   places: Map<string, Point>;
   edges: { from: string; to: string; via: Point[] }[];
 }
@@ -67,7 +69,8 @@ function ranked(tasks: readonly Needy[], pairs: [string, string][]): Layout {
     marginx: MARGIN,
     marginy: MARGIN,
   });
-  // Numbers, since dagre keeps its nodes in plain objects, where a task called "constructor" is at home already.
+  // Nodes are numbered, because dagre keeps them in plain objects, where a task called "constructor" would clash with a
+  // built-in property.
   const names = new Map(tasks.map(({ key }, index) => [key, `n${index}`]));
   const name = (key: string): string => names.get(key) ?? "";
   for (const { key } of tasks) graph.setNode(name(key), { ...BOX });
@@ -89,7 +92,10 @@ function ranked(tasks: readonly Needy[], pairs: [string, string][]): Layout {
   };
 }
 
-/** Rows of boxes in the order in which they can start. A wide wave begins a row of its own. */
+/**
+ * Lays the boxes out in rows, in the order in which their tasks can start. A large group of equal depth begins a new
+ * row.
+ */
 function inWaves(tasks: readonly Needy[], depths: Map<string, number>, room: number): Layout {
   const dense = tasks.length > DAGRE_TASKS;
   const { width: least, height } = dense ? CELL : BOX;
@@ -117,7 +123,10 @@ export function layoutOf(tasks: readonly Needy[], room: number): Layout {
   return pairs.length > 0 && crossed <= DAGRE_RANKS_CROSSED ? ranked(tasks, pairs) : inWaves(tasks, depths, room);
 }
 
-/** From the right side of one box to the left side of another, level through each rank on the way. */
+/**
+ * Draws an edge from the right side of one box to the left side of another. It runs horizontally through each rank on
+ * the way.
+ */
 export function edgePath({ places, box }: Layout, { from, to, via }: Layout["edges"][number]): string {
   const [start, end] = [places.get(from), places.get(to)];
   if (!start || !end) return "";

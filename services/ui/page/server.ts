@@ -1,4 +1,4 @@
-// The page's side of the wire.
+// Fetches the page's data from the dashboard's server.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../src/base/errors.js";
 import type { Answers, Choice, ChoiceReply } from "../routes.js";

@@ -16,7 +16,9 @@ export function tidyPattern(pattern: string): string {
   return clean === "." || clean === "" ? "**" : clean;
 }
 
-/** A pattern covers the file that it names letter for letter, all inside a folder that it names, and its glob's matches. */
+/**
+ * Whether a pattern covers a file: it names the file exactly, names a folder that contains it, or matches it as a glob.
+ */
 function covers(pattern: string, file: string): boolean {
   const clean = tidyPattern(pattern).normalize();
   if (clean === "**" || file === clean || file.startsWith(`${clean}/`)) return true;
@@ -33,7 +35,7 @@ function covers(pattern: string, file: string): boolean {
 
 /** Whether a list of paths and globs covers a file. A pattern that starts with `!` takes files out. */
 export function matchesAny(patterns: readonly string[], name: string): boolean {
-  // macOS spells an accent apart from its letter.
+  // Names are normalised, because macOS stores an accent separately from its letter.
   const file = name.normalize();
   const excluded = patterns.some((pattern) => pattern.startsWith("!") && covers(pattern.slice(1), file));
   return !excluded && patterns.some((pattern) => !pattern.startsWith("!") && covers(pattern, file));

@@ -17,7 +17,7 @@ export function isLockfile(file: string): boolean {
   return LOCKFILES.has(path.posix.basename(file));
 }
 
-/** A manifest or a lockfile: when one changes, `setup` must run again. */
+/** Whether a file is a manifest or a lockfile. When one changes, `setup` must run again. */
 export function declaresDependencies(file: string): boolean {
   const name = path.posix.basename(file);
   const requirements = /(^|\/)(requirements[^/]*|requirements\/[^/]+|[^/]*-requirements)\.(txt|in)$/;

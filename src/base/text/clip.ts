@@ -1,17 +1,20 @@
-/** Shortens text to about `limit` characters by cutting out its middle, and says how much went. */
+/** Shortens text to about `limit` characters by cutting out its middle, and says how much was cut. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const head = Math.floor(limit / 4);
   return `${text.slice(0, head)}\n[… ${text.length - limit} characters cut …]\n${text.slice(head - limit)}`;
 }
 
-/** "a, b, c and 4 more". */
+/** Lists the first items and counts the rest, such as "a, b, c and 4 more". */
 export function some(items: readonly string[], limit = 8): string {
   const shown = items.slice(0, limit).join(", ");
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
-/** 1,234,567. The first call of `toLocaleString` would add a tenth to the time of `status`. */
+/**
+ * Formats a number as 1,234,567. It avoids `toLocaleString`, whose first call would add a tenth to the time of
+ * `status`.
+ */
 export function withCommas(number: number): string {
   return String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ",");
 }

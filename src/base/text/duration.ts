@@ -1,5 +1,5 @@
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-/** Node's timers fire at once when given more. */
+/** Node's timers fire at once when given a longer delay than this. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The milliseconds in `500ms`, `90s` or `1h30m`; undefined for anything else. */

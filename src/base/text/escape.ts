@@ -1,11 +1,11 @@
-// Users' and agents' text stays text, wherever it is shown.
+// Escapes users' and agents' text, so that a terminal, Markdown or a shell never interprets it.
 import { stripVTControlCharacters } from "node:util";
 
 // Control characters but for tab and newline, and the marks that reorder text.
 // eslint-disable-next-line no-control-regex
 const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-/** Text that cannot drive a terminal. Lines are kept. */
+/** Removes the characters that could control a terminal. Newlines are kept. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/\r\n?/g, "\n").replace(UNPRINTABLE, "\ufffd");
 }
@@ -34,7 +34,7 @@ export function indented(text: string, spaces: number): string {
     .replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 
-/** One word of a shell command. */
+/** Quotes text as one word of a shell command. */
 export function shellWord(text: string): string {
   if (/^[\w@%+=:,./-]+$/.test(text)) return text;
   if (printable(text) === text && !/[\n\t]/.test(text)) return `'${text.replaceAll("'", "'\\''")}'`;

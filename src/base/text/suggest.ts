@@ -13,7 +13,7 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   return best;
 }
 
-/** The cure for an unknown word: the likely one, or the choice. */
+/** Returns advice for an unknown word: the word that was probably meant, or else the list of known words. */
 export function suggest(word: string, known: readonly string[], limit?: number): string {
   const meant = nearest(word, known);
   return meant === undefined ? `Use one of ${some(known, limit)}.` : `Did you mean "${meant}"?`;

@@ -13,14 +13,14 @@ function linesOf(output: string): string[] {
     .filter((line) => line.trim() !== "");
 }
 
-/** The line of a green command's output that says most: a runner's count of passes, or else the last. */
+/** Picks the most informative line of a passing command's output: a runner's count of passes, or else the last line. */
 export function passingLine(output: string): string {
   const lines = linesOf(output);
   const line = lines.findLast((one) => COUNTED_PASSES.test(one)) ?? lines.findLast((one) => PASSES.test(one));
   return oneLine(fromCheckout(line ?? lines.at(-1) ?? ""), 100);
 }
 
-/** The line of a red command's output that says most: the first failure, or else the last. */
+/** Picks the most informative line of a failing command's output: the first failure, or else the last line. */
 export function failingLine(output: string): string {
   const lines = linesOf(output);
   const [line] = FAILURES.flatMap((pattern) => lines.find((one) => pattern.test(one)) ?? []);

@@ -28,7 +28,7 @@ export type AttemptDetail = Omit<AttemptStory, "proposal" | "denied" | "allowed"
 };
 
 export interface TaskDetail extends TaskCard {
-  /** The event that this is the state after. */
+  /** The view shows the state after this event. */
   seq: number;
   /** What a person is asked to approve. */
   asks?: string;
@@ -48,7 +48,7 @@ function toActionRow({ tool, file_path, parameters, reasoning }: Action, mark: A
   return { tool, target: tool === "Bash" ? parameters : (file_path ?? parameters), mark, times: 1, reasoning };
 }
 
-/** Agents repeat themselves; a call that was made five times is one row. */
+/** Merges repeated calls into one row with a count, because agents often repeat themselves. */
 function merged(deeds: readonly ActionRow[]): ActionRow[] {
   const rows = new Map<string, ActionRow>();
   for (const deed of deeds) {

@@ -21,7 +21,7 @@ export interface TaskCard {
   status: TaskStatus;
   phase: string;
   attempts: number;
-  /** Why it stands where it does. */
+  /** Explains the task's status. */
   note: string;
   attention: boolean;
 }
@@ -52,7 +52,7 @@ export interface Overview {
   usage: Totals;
   spent: Record<"model" | "phase" | "task", SpentRow[]>;
   next: Step[];
-  /** The event that this is the state after. */
+  /** The view shows the state after this event. */
   event: EventRow;
   /** That event and those before it, the latest first. */
   recent: EventRow[];

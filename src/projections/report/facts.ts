@@ -1,4 +1,4 @@
-// What the final report says, before it is laid out. The text is raw.
+// What the final report says, before it is laid out. The text is not escaped.
 import { count, some } from "../../base/text/clip.js";
 import { failingLine, passingLine } from "../../base/text/telling-line.js";
 import type { Supplied } from "../../events/parts.js";
@@ -15,7 +15,7 @@ import { describeTaskStatus, outcomeLine } from "../summary.js";
 import { causeOf, troublesOf } from "../troubles.js";
 import { describeWaitReason } from "../wait-reasons.js";
 
-/** A command that the auditor ran, and the line of its output that says most. */
+/** A command that the auditor ran, and the most informative line of its output. */
 export interface Proof {
   command: string;
   passed: boolean;
@@ -64,7 +64,7 @@ export interface ReportFacts {
   validation: { status: string; proofs: Proof[] };
   assumptions: string[];
   gaps: Gap[];
-  /** What no gap lists. */
+  /** The next steps that are not already listed under a gap. */
   next: Step[];
 }
 
@@ -72,7 +72,7 @@ type ReadBlob = (name: string) => Promise<string>;
 
 async function proofOf({ kind, command, exit, output }: Evidence, read: ReadBlob): Promise<Proof> {
   const passed = exit === 0;
-  // A report is pasted where agents can read it.
+  // The hidden gate is not shown, because a report may be pasted where agents can read it.
   if (kind === "hidden_gate") return { command: "(the hidden gate)", passed, line: "" };
   return { command, passed, line: (passed ? passingLine : failingLine)(await read(output)) };
 }

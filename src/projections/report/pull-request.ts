@@ -10,7 +10,7 @@ const SECTION_CHARS = 10_000;
 const RESULT_CHARS = 20_000;
 const WORD_JOINER = "&#8288;";
 
-/** A forge acts on prose: it would notify an @name, close a #12, and link an address. */
+/** Escapes prose for a code host, which would otherwise notify an @name, close a #12 and link an address. */
 function prose(text: string, limit = 300): string {
   return markdownText(text, limit)
     .replace(/[@#](?=\w)|\bGH-(?=\d)|\bwww(?=\.)|:(?=\/\/)/gi, `$&${WORD_JOINER}`)

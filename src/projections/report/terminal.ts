@@ -32,7 +32,7 @@ function gapLines({ about, status, why, next }: Gap): string[] {
   return [`${oneLine(about, 200)} — ${status}`, ...why.map((line) => `  ${oneLine(line, 600)}`), ...steps];
 }
 
-/** Reasons on one line. Some are sentences, and some only phrases. */
+/** Joins reasons on one line. Some are sentences, and some are only phrases. */
 function runOn(reasons: readonly string[]): string {
   return reasons.reduce((line, reason) => `${line}${/^$|[.:!?]$/.test(line) ? "" : ";"} ${reason}`, "").trim();
 }

@@ -1,10 +1,10 @@
-// What the report's two layouts say in the same words. The text is raw.
+// What the report's two layouts say in the same words. The text is not escaped.
 import { count, some } from "../../base/text/clip.js";
 import { formatDuration } from "../../base/text/duration.js";
 import { spentText } from "../amounts.js";
 import type { ReportFacts, TaskResult } from "./facts.js";
 
-/** A report is for reading: past this many of anything, it says how many more there are. */
+/** The report lists at most this many items of a kind, and then says how many more there are. */
 const MOST_LISTED = 30;
 
 export function headline({ outcome }: ReportFacts): string {
@@ -17,7 +17,7 @@ export function effortText({ ms, usage }: Pick<TaskResult, "ms" | "usage">): str
 
 const SUPPLIERS = { person: "a person", fork: "the run that it was forked from", amendment: "its earlier commit" };
 
-/** "mine (jsonl), model m1, skills a, b". */
+/** Describes who did a task, such as "mine (jsonl), model m1, skills a, b". */
 export function doerText({ agent, harness, models, skills, supplied }: TaskResult): string {
   if (supplied !== undefined) return SUPPLIERS[supplied];
   if (agent === undefined) return "its run command";
@@ -45,7 +45,7 @@ export function firstOf<T>(items: readonly T[], noun: string): { shown: T[]; res
   return { shown: items.slice(0, MOST_LISTED), rest };
 }
 
-/** In plan order. When not all fit, those that went wrong or have concerns are the ones that stay. */
+/** Chooses the tasks to list, in plan order. When not all fit, it keeps those that went wrong or have concerns. */
 export function listedTasks({ result }: ReportFacts): { shown: TaskResult[]; rest: string[] } {
   const weight = ({ status, attempts, concerns }: TaskResult): number =>
     status !== "done" && attempts > 0 ? 3 : concerns.length > 0 ? 2 : Number(attempts > 0);

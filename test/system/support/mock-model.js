@@ -37,7 +37,7 @@ const server = http.createServer(async (request, response) => {
   }
   response.end();
 });
-// Codex tries a WebSocket first, and takes this for a final no.
+// Codex tries a WebSocket first, and does not retry it after this response.
 server.on("upgrade", (_, socket) => socket.end("HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n"));
 await once(server.listen(Number(port), "127.0.0.1"), "listening");
 

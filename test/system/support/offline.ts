@@ -23,7 +23,7 @@ export function withMockModel(world, script) {
     "/",
     "/",
     "--unshare-net",
-    // So that nothing is left of a test that gives up.
+    // A separate PID namespace ensures that a test which is aborted leaves no process behind.
     "--unshare-pid",
     "--proc",
     "/proc",
