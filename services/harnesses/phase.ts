@@ -14,13 +14,13 @@ import { locatedOutcome } from "./paths.js";
 import { HARNESS_MODULES } from "./registry.js";
 import { AgentSession, type SessionPorts } from "./session.js";
 
-export interface PhaseResult {
+export interface PhaseOutput {
   outcome: Outcome;
   output: string;
   model?: string;
 }
 
-export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, ports: SessionPorts): Promise<PhaseResult> {
+export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, ports: SessionPorts): Promise<PhaseOutput> {
   const name = job.task.agent ?? "";
   const agent = agentNamed(job.settings, name);
   if (!agent) throw new CannotGoOn(`The config has no agent "${name}". Mend it, then resume --reload.`);
@@ -58,7 +58,7 @@ export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, port
   };
 }
 
-export async function runCommand(job: PhaseJob, command: string, launchOptions: LaunchOptions): Promise<PhaseResult> {
+export async function runCommand(job: PhaseJob, command: string, launchOptions: LaunchOptions): Promise<PhaseOutput> {
   const result = await runShell(command, launchOptions);
   const { output } = result;
   if (launchOptions.signal.aborted) return { outcome: { kind: "stopped" }, output };

@@ -48,6 +48,7 @@ export class World {
   settings: Record<string, unknown> = { writable: [this.out] };
   /** Words to put before the executable, such as a command that enters a namespace. */
   wrapper: string[] = [];
+  executable = EXECUTABLE;
   #started = [];
 
   /** Makes a repository with one commit of these files. All is removed when the test ends. */
@@ -118,7 +119,7 @@ await (${script})({ ...agent, fs, sleep });`,
 
   /** Starts the executable. Await it for `{ exitCode, stdout, stderr }`. */
   cli(...args) {
-    const [program, ...rest] = [...this.wrapper, process.execPath, EXECUTABLE, ...args];
+    const [program, ...rest] = [...this.wrapper, process.execPath, this.executable, ...args];
     const child = execa(program, rest, {
       cwd: this.repo,
       env: this.env,

@@ -6,7 +6,7 @@ import { clip } from "../../../src/base/text/clip.js";
 import type { BriefExtras } from "../../../src/briefs/brief.js";
 import { placeArtifacts } from "../../checkouts/artifacts.js";
 import { changesBetween, patchOf } from "../../git/changes.js";
-import { type PhaseResult, runAgent, runCommand } from "../../harnesses/phase.js";
+import { type PhaseOutput, runAgent, runCommand } from "../../harnesses/phase.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 import { answerFromPlan } from "../questions.js";
 
@@ -32,7 +32,7 @@ export function runTaskCommand(phase: PhaseContext): Promise<ExecutorStepResult>
 }
 
 /** Gives the checkout the artifacts that the job needs, calls `run`, and stores its output as the transcript. */
-async function runInCheckout(phase: PhaseContext, run: () => Promise<PhaseResult>): Promise<ExecutorStepResult> {
+async function runInCheckout(phase: PhaseContext, run: () => Promise<PhaseOutput>): Promise<ExecutorStepResult> {
   const { blobs } = phase.workspace;
   await placeArtifacts(getLease(phase).checkout.git, phase.job.artifacts, blobs);
   const { output, ...ending } = await run();
