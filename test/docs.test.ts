@@ -99,7 +99,8 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
 
 test.each(PAGES)("the paths of this project that %s names exist", (page) => {
   const own = page === "CONTRIBUTING.md" || page === "docs/internals/architecture.md" ? "|src|docs|scripts|test" : "";
-  const paths = spansIn(prose(page)).filter((span) =>
+  // A file that the page tells its reader to write does not exist yet.
+  const paths = spansIn(prose(page).replace(/^Write `\S+`:$/gm, "")).filter((span) =>
     new RegExp(`^(services|machines|bench|examples${own})/[a-z\\d./-]*$`).test(span),
   );
   expect(paths.filter((name) => !fs.existsSync(path.join(ROOT, name)))).toEqual([]);
