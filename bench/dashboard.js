@@ -3,16 +3,16 @@ import { once } from "node:events";
 import os from "node:os";
 import { findProgram } from "../dist/services/system/environment.js";
 import { launchBrowser } from "../test/system/support/chromium.js";
-import { inLab, inTurn, timed } from "./speed/lab.js";
+import { withProject, inTurn, timed } from "./speed/temporary-project.js";
 import { longRun } from "./speed/long-run.js";
 
 const CALLS_PER_TASK = 5;
 const ROUNDS = 9;
 
 function withRun(tasks, browser, use) {
-  return inLab(1, async (lab) => {
-    const { events } = await longRun(lab, tasks, CALLS_PER_TASK);
-    const server = lab.cli("ui", "--json");
+  return withProject(1, async (project) => {
+    const { events } = await longRun(project, tasks, CALLS_PER_TASK);
+    const server = project.cli("ui", "--json");
     try {
       const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });

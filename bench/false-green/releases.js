@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { execaSync } from "execa";
-import { FOLDER, Repository, install, share } from "./workshop.js";
+import { FOLDER, Repository, install, share } from "./scratch-repository.js";
 
 /** Libraries whose npm packages hold their tests, which all use tape. */
 const LIBRARIES = {

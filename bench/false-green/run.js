@@ -8,7 +8,7 @@ import python from "./cases/python.js";
 import reach from "./cases/reach.js";
 import rust from "./cases/rust.js";
 import shell from "./cases/shell.js";
-import { FOLDER, Repository, install, share } from "./workshop.js";
+import { FOLDER, Repository, install, share } from "./scratch-repository.js";
 
 const RUNNERS = { jest: "jest@29.7.0", mocha: "mocha@10.8.2" };
 const { values, positionals } = parseArgs({ options: { verbose: { type: "boolean" } }, allowPositionals: true });

@@ -10,14 +10,14 @@ import { startWorker } from "../../dist/services/worker/worker.js";
 import { NO_EVENTS, seal } from "../../dist/src/events/chain.js";
 import { SUBJECTS, auditJobSchema, phaseJobSchema } from "../../dist/src/protocol/messages.js";
 import { taskOf } from "../../dist/src/state/state.js";
-import { range, timed } from "./lab.js";
+import { range, timed } from "./temporary-project.js";
 
 const idOf = (value) => createHash("sha1").update(String(value)).digest("hex");
 
 /** The first event of a real run, with a longer plan: sixteen chains, side by side. */
-async function firstEvent(lab, length) {
-  await lab.run({ tasks: [{ id: "t", run: "echo >t", gate: "true" }] }, { concurrency: 16 });
-  const { type, data } = JSON.parse(fs.readFileSync(lab.log, "utf8").split("\n")[0]);
+async function firstEvent(project, length) {
+  await project.run({ tasks: [{ id: "t", run: "echo >t", gate: "true" }] }, { concurrency: 16 });
+  const { type, data } = JSON.parse(fs.readFileSync(project.log, "utf8").split("\n")[0]);
   const [template] = data.plan.tasks;
   data.plan.tasks = range(length).map((index) => ({
     ...template,
@@ -51,9 +51,9 @@ function startWorkers(ports, calls, baseTree) {
 }
 
 /** Stores a long run in the repository as r1, and returns its events and the milliseconds that they took. */
-export async function longRun(lab, tasks, callsPerTask) {
-  const first = await firstEvent(lab, tasks);
-  const log = new FileLog(lab.log, 0);
+export async function longRun(project, tasks, callsPerTask) {
+  const first = await firstEvent(project, tasks);
+  const log = new FileLog(project.log, 0);
   const [sealed] = seal("r1", NO_EVENTS, [first], Date.now());
   await log.append([sealed]);
 

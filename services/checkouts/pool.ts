@@ -25,7 +25,10 @@ const unsavedSchema = z.object({
   /** The variables among `secrets` that were set. Without their values the work cannot be searched for them. */
   secrets: z.array(z.string()),
 });
-/** Written before an agent starts and removed once its work is under a ref. Until then the checkout is not reused (I8). */
+/**
+ * A record that is written before an agent starts and removed once its work is under a ref. While it exists, the
+ * checkout is not reused (I8).
+ */
 export type Unsaved = z.infer<typeof unsavedSchema>;
 
 const NOTE = "unsaved.json";

@@ -26,7 +26,7 @@ export async function prepareCheckout(
   checkout: Checkout,
   job: JobBase,
   commit: string,
-  place: LaunchOptions,
+  launchOptions: LaunchOptions,
 ): Promise<ProcessResult | undefined> {
   await learnSecrets(job.settings, checkout.repository.root);
   const reset = async (): Promise<void> => {
@@ -43,7 +43,7 @@ export async function prepareCheckout(
   const turn = `${checkout.role} ${kind}`;
   let cached = cache.find(recipe, entries);
   if (!cached && running.has(turn) && !unshared.has(kind)) {
-    await untilSettled(running.get(turn), place.signal);
+    await untilSettled(running.get(turn), launchOptions.signal);
     cached = cache.find(recipe, entries);
   }
   if (cached) {
@@ -61,13 +61,13 @@ export async function prepareCheckout(
 
   const install = async (): Promise<ProcessResult | undefined> => {
     await outputs.discard();
-    if (unshared.get(kind) === "uncached") return runSetup(job, place);
-    const { ending, record } = await observedSetup(checkout, job, place, entries);
+    if (unshared.get(kind) === "uncached") return runSetup(job, launchOptions);
+    const { result, record } = await observedSetup(checkout, job, launchOptions, entries);
     // A cache that cannot be written, as on a full disk, costs only time.
     const added = record && (await cache.add({ ...record, recipe }).catch(() => undefined));
     if (added) await outputs.note(added);
-    if (ending?.exit === 0 && (!added || added.only !== undefined)) unshared.set(kind, added ? "bound" : "uncached");
-    return ending;
+    if (result?.exit === 0 && (!added || added.only !== undefined)) unshared.set(kind, added ? "bound" : "uncached");
+    return result;
   };
   const installed = install().finally(() => running.delete(turn));
   running.set(turn, installed);
@@ -101,30 +101,33 @@ async function madeOrChanged({ git }: Checkout): Promise<string[]> {
 async function observedSetup(
   checkout: Checkout,
   job: JobBase,
-  place: LaunchOptions,
+  launchOptions: LaunchOptions,
   entries: readonly TreeEntry[],
-): Promise<{ ending?: ProcessResult; record?: Pick<Cached, "inputs" | "digest" | "outputs"> }> {
-  const inTree = (name: string): string => path.join(checkout.tree, name);
-  const inSubmodules = (): string => [...checkout.submodules.keys()].map((name) => fingerprint(inTree(name))).join();
+): Promise<{ result?: ProcessResult; record?: Pick<Cached, "inputs" | "digest" | "outputs"> }> {
+  const resolveInTree = (name: string): string => path.join(checkout.tree, name);
+  const fingerprintSubmodules = (): string =>
+    [...checkout.submodules.keys()].map((name) => fingerprint(resolveInTree(name))).join();
   const extras = extrasOf(job.settings).length > 0 ? await madeOrChanged(checkout) : [];
-  const before = new Map(extras.map((name) => [name, fingerprint(inTree(name))]));
-  const submodules = inSubmodules();
+  const before = new Map(extras.map((name) => [name, fingerprint(resolveInTree(name))]));
+  const submodules = fingerprintSubmodules();
   const used = watchReads(checkout, entries);
-  const ending = await runSetup(job, place);
-  if (ending?.exit !== 0 || ending.timedOut) return { ending };
+  const result = await runSetup(job, launchOptions);
+  if (result?.exit !== 0 || result.timedOut) return { result };
 
   const seen = used?.();
   // Watching changed the files' times, and git would take them all for modified.
   await checkout.git.attempt(["update-index", "-q", "--refresh"]);
   const outputs = (await madeOrChanged(checkout)).filter(
-    (name) => !before.has(name) || before.get(name) !== fingerprint(inTree(name)),
+    (name) => !before.has(name) || before.get(name) !== fingerprint(resolveInTree(name)),
   );
-  // A setup that leaves nothing here has its effect elsewhere, as when it starts a database.
+  // A setup that leaves no files here has its effect elsewhere, such as starting a database, so it cannot be cached.
   const whole =
-    outputs.length > 0 && outputs.every((name) => lstatIfThere(inTree(name))) && submodules === inSubmodules();
-  if (!whole) return { ending };
+    outputs.length > 0 &&
+    outputs.every((name) => lstatIfThere(resolveInTree(name))) &&
+    submodules === fingerprintSubmodules();
+  if (!whole) return { result };
   const { read, listed } = seen ?? assumedInputs(job.setup ?? "", outputs);
   // A commit that has files of its own where the outputs go needs a setup of its own.
   const inputs = { read: [...read, ...outputs, ...soughtBy(job.setup ?? "", entries)], listed };
-  return { ending, record: { inputs, digest: digestOf(entries, inputs), outputs } };
+  return { result, record: { inputs, digest: digestOf(entries, inputs), outputs } };
 }

@@ -16,7 +16,7 @@ const recordSchema = z.object({
   recipe: z.string(),
   inputs: setupInputsSchema,
   digest: z.string(),
-  /** The files and folders that it made or changed. */
+  /** The files and folders that the setup made or changed. */
   outputs: z.array(z.string()),
   /** The only checkout that can use this copy, if its files contain their own path, as a virtual environment's do. */
   only: z.string().optional(),
@@ -42,7 +42,7 @@ export class SetupCache {
   }
 
   /** Lists the cached setups, the most recently used first. */
-  #all(): Cached[] {
+  #listCached(): Cached[] {
     const found = listIfThere(this.#folder).flatMap((name) => {
       const folder = path.join(this.#folder, name);
       try {
@@ -57,7 +57,7 @@ export class SetupCache {
 
   find(recipe: string, entries: readonly TreeEntry[]): Cached | undefined {
     const { tree } = this.checkout;
-    const found = this.#all().find(
+    const found = this.#listCached().find(
       (one) => one.recipe === recipe && (one.only ?? tree) === tree && one.digest === digestOf(entries, one.inputs),
     );
     if (found) fs.utimesSync(found.folder, new Date(), new Date());
@@ -93,7 +93,7 @@ export class SetupCache {
   }
 
   async #evict(only: string | undefined): Promise<void> {
-    const all = this.#all();
+    const all = this.#listCached();
     const old = all.filter((one) => one.only === only).slice(only === undefined ? KEPT.shared : KEPT.bound);
     const unfinished = listIfThere(this.#folder)
       .map((name) => ({ folder: path.join(this.#folder, name) }))

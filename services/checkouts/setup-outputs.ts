@@ -16,7 +16,7 @@ const noteSchema = z.object({
   folders: z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.string()]))])),
 });
 type Note = z.infer<typeof noteSchema>;
-type Prints = Map<string, string>;
+type Fingerprints = Map<string, string>;
 
 export class SetupOutputs {
   readonly #noteFile: string;
@@ -56,7 +56,7 @@ export class SetupOutputs {
     const { tree } = this.checkout;
     const parked = this.#parked?.from === cached.folder ? this.#parked.folders : [];
     const numbers = new Map(parked.map(([name], index) => [name, index]));
-    const untouched = new Map<string, Prints>();
+    const untouched = new Map<string, Fingerprints>();
     const missing: string[] = [];
     for (const name of cached.outputs) {
       if (!isReachable(tree, name)) throw new Error(`A link or a file is in the way of ${name}.`);
@@ -70,10 +70,12 @@ export class SetupOutputs {
       fs.mkdirSync(path.dirname(target), { recursive: true });
       fs.chmodSync(kept, fs.statSync(storedAt(cached, name)).mode);
       fs.renameSync(kept, target);
-      const prints = await pruned(target, new Map(parked[number]?.[1]));
-      untouched.set(name, prints);
+      const fingerprints = await pruned(target, new Map(parked[number]?.[1]));
+      untouched.set(name, fingerprints);
       missing.push(
-        ...fs.readdirSync(storedAt(cached, name)).flatMap((entry) => (prints.has(entry) ? [] : `${name}/${entry}`)),
+        ...fs
+          .readdirSync(storedAt(cached, name))
+          .flatMap((entry) => (fingerprints.has(entry) ? [] : `${name}/${entry}`)),
       );
     }
     for (const [parent, names] of byParent(missing))
@@ -85,16 +87,16 @@ export class SetupOutputs {
     await this.note(cached, untouched);
   }
 
-  /** Notes that the checkout now holds exactly what the cache does. */
-  async note(cached: Cached, known = new Map<string, Prints>()): Promise<void> {
+  /** Records that the checkout now holds exactly what the cache does. */
+  async note(cached: Cached, known = new Map<string, Fingerprints>()): Promise<void> {
     const note: Note = { from: cached.folder, folders: [] };
     for (const name of cached.outputs) {
       const folder = path.join(this.checkout.tree, name);
       if (!lstatIfThere(folder)?.isDirectory()) continue;
-      const prints: [string, string][] = [];
+      const fingerprints: [string, string][] = [];
       for (const entry of listIfThere(folder))
-        prints.push([entry, known.get(name)?.get(entry) ?? (await printOf(path.join(folder, entry))) ?? ""]);
-      note.folders.push([name, prints]);
+        fingerprints.push([entry, known.get(name)?.get(entry) ?? (await printOf(path.join(folder, entry))) ?? ""]);
+      note.folders.push([name, fingerprints]);
     }
     fs.writeFileSync(this.#noteFile, JSON.stringify(note));
   }
@@ -107,8 +109,8 @@ async function printOf(file: string): Promise<string | undefined> {
 }
 
 /** Removes each entry of a folder that has changed, and returns the fingerprints of the rest. */
-async function pruned(folder: string, before: Prints): Promise<Prints> {
-  const same: Prints = new Map();
+async function pruned(folder: string, before: Fingerprints): Promise<Fingerprints> {
+  const same: Fingerprints = new Map();
   for (const entry of fs.readdirSync(folder)) {
     const [file, print] = [path.join(folder, entry), before.get(entry)];
     if (print !== undefined && print === (await printOf(file))) same.set(entry, print);

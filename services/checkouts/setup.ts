@@ -29,13 +29,13 @@ export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signa
 }
 
 /** Runs the job's `setup`, if it has one. A task's short timeout is meant for its own work, so it does not cut an install. */
-export async function runSetup(job: JobBase, place: LaunchOptions): Promise<ProcessResult | undefined> {
+export async function runSetup(job: JobBase, launchOptions: LaunchOptions): Promise<ProcessResult | undefined> {
   if (job.setup === undefined) return undefined;
-  const ending = await runShell(job.setup, {
-    ...place,
-    env: withoutUndeclaredKeys(place.env, job.settings.secrets),
-    timeoutMs: Math.max(place.timeoutMs, timeoutMs({ timeout: DEFAULT_TIMEOUT })),
+  const result = await runShell(job.setup, {
+    ...launchOptions,
+    env: withoutUndeclaredKeys(launchOptions.env, job.settings.secrets),
+    timeoutMs: Math.max(launchOptions.timeoutMs, timeoutMs({ timeout: DEFAULT_TIMEOUT })),
   });
-  place.signal.throwIfAborted();
-  return ending;
+  launchOptions.signal.throwIfAborted();
+  return result;
 }

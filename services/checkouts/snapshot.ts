@@ -15,7 +15,7 @@ export interface SnapshotRules extends Omit<Screening, "git"> {
 interface FileScan {
   /** The files to store as they are, or to remove. */
   plain: string[];
-  standIns: Map<string, Buffer>;
+  markers: Map<string, Buffer>;
   /** Folders that hold a repository of their own. */
   nested: string[];
   /** New files inside submodules. */
@@ -32,7 +32,7 @@ async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
   const { git, tree } = files;
   const listing = await git.bytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
   const aside = new Set(rules.aside);
-  const found: FileScan = { plain: [], standIns: new Map(), nested: [], foreign: [] };
+  const found: FileScan = { plain: [], markers: new Map(), nested: [], foreign: [] };
   // git lists new files first, but a file that has become a folder must be removed before the folder's files are added.
   for (const [, tag, name = "", slash] of [...listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g)].sort(
     trackedFirst,
@@ -44,10 +44,10 @@ async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
     const stat = lstatIfThere(file);
     const [inName] = tag === "?" ? knownSecrets.find(name) : [];
     const content = stat?.isFile() || stat?.isSymbolicLink();
-    const standIn = stat && content ? await standInFor({ ...rules, git }, bytes(name), file, stat) : undefined;
+    const marker = stat && content ? await standInFor({ ...rules, git }, bytes(name), file, stat) : undefined;
     if (slash) found.nested.push(name);
-    else if (inName) found.standIns.set(mask(name), Buffer.from(`${markerFor({ secret: inName.name })}\n`));
-    else if (standIn) found.standIns.set(name, standIn);
+    else if (inName) found.markers.set(mask(name), Buffer.from(`${markerFor({ secret: inName.name })}\n`));
+    else if (marker) found.markers.set(name, marker);
     // git can store no pipe or socket.
     else if (!stat || content || stat.isDirectory()) found.plain.push(name);
   }
@@ -61,20 +61,20 @@ async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
       inner,
       added.map((file) => file.slice(name.length + 1)),
     );
-    if (diff) found.standIns.set(asBytes(`${name}.withheld`), Buffer.from(`${markerFor("submodule")}\n${diff}\n`));
+    if (diff) found.markers.set(asBytes(`${name}.withheld`), Buffer.from(`${markerFor("submodule")}\n${diff}\n`));
   }
   return found;
 }
 
 /** `start` is the tree that the index holds, if that is known. */
-async function store({ git }: WorkTree, { plain, standIns }: FileScan, start?: string): Promise<string> {
-  if (start !== undefined && plain.length + standIns.size === 0) return start;
+async function store({ git }: WorkTree, { plain, markers }: FileScan, start?: string): Promise<string> {
+  if (start !== undefined && plain.length + markers.size === 0) return start;
   const update = (flags: string[], lines: string[]): Promise<unknown> =>
     git.text(["update-index", "-z", "--add", "--replace", ...flags], {
       input: bytes(lines.map((line) => `${line}\0`).join("")),
     });
   if (plain.length > 0) await update(["--remove", "--stdin"], plain);
-  for (const [name, input] of standIns)
+  for (const [name, input] of markers)
     await update(["--index-info"], [`100644 ${await git.text(["hash-object", "-w", "--stdin"], { input })}\t${name}`]);
   return git.text(["write-tree"]);
 }
@@ -105,6 +105,6 @@ export async function baselineOf(files: WorkTree, rules: SnapshotRules): Promise
     .toString("latin1")
     .split("\0")
     .flatMap((entry) => (entry.startsWith("!! ") ? entry.slice(3).replace(/\/$/, "") : []));
-  const aside = [...rules.aside, ...ignored, ...found.nested, ...found.foreign, ...found.standIns.keys()];
-  return { tree: await store(files, { ...found, standIns: new Map() }, rules.base), aside };
+  const aside = [...rules.aside, ...ignored, ...found.nested, ...found.foreign, ...found.markers.keys()];
+  return { tree: await store(files, { ...found, markers: new Map() }, rules.base), aside };
 }

@@ -45,8 +45,8 @@ export async function standInFor(
   file: Buffer,
   stat: fs.Stats,
 ): Promise<Buffer | undefined> {
-  const only = (what: Withheld): Buffer => Buffer.from(`${markerFor(what)}\n`);
-  if (stat.size > LIMITS.fileBytes && !(await isInLfs(git, name))) return only("size");
+  const makeMarker = (what: Withheld): Buffer => Buffer.from(`${markerFor(what)}\n`);
+  if (stat.size > LIMITS.fileBytes && !(await isInLfs(git, name))) return makeMarker("size");
 
   const found = new Map<string, { what: Withheld; sample: string }>();
   for (const piece of stat.isFile() ? piecesOf(file, stat.size) : [fs.readlinkSync(file, "latin1")]) {
@@ -61,7 +61,7 @@ export async function standInFor(
   if (!first) return undefined;
 
   let content = stat.isFile() && stat.size <= CHUNK_BYTES ? fs.readFileSync(file, "latin1") : "\0";
-  if (content.includes("\0")) return only(first.what);
+  if (content.includes("\0")) return makeMarker(first.what);
   for (const [text, { what }] of found) content = content.split(text).join(markerFor(what));
   return Buffer.from(content, "latin1");
 }

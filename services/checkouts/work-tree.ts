@@ -73,7 +73,9 @@ export class WorkTree {
     await this.#findSubmodules((files, commit) => files.reset(commit));
   }
 
-  /** Takes over what a dead process left: the files stay as they are, and the index is made anew from a tree. */
+  /**
+   * Takes over a checkout that a dead process left. The files stay as they are, and the index is rebuilt from a tree.
+   */
   async adopt(head: string, tree: string): Promise<void> {
     writeGitDirectory(this.own, this.origin, head, (await configsFor(this.origin)).own);
     for (const name of ["index", "index.lock"]) fs.rmSync(path.join(this.own, name), { force: true });

@@ -13,7 +13,7 @@ import { canonical, displayName, readUserFile } from "./user-files.js";
 export interface LoadedConfig {
   /** Absent when there is no config. */
   file?: string;
-  /** What the config's paths are relative to. */
+  /** The folder that the config's paths are relative to. */
   folder: string;
   config: Config;
   document: Document;

@@ -42,9 +42,10 @@ export async function changesBetween(git: Git, from: string, to: string): Promis
       continue;
     }
     const lines = texts.flatMap(hunkLines);
-    const marked = (mark: string): string[] => lines.flatMap((line) => (line.startsWith(mark) ? line.slice(1) : []));
+    const selectLines = (mark: string): string[] =>
+      lines.flatMap((line) => (line.startsWith(mark) ? line.slice(1) : []));
     const patch = own.some(({ binary }) => binary) ? "" : texts.join("");
-    changes.push({ path, status, patch, added: marked("+"), removed: marked("-") });
+    changes.push({ path, status, patch, added: selectLines("+"), removed: selectLines("-") });
   }
   return changes;
 }

@@ -57,7 +57,7 @@ export class DiffSections {
     if (section.cut) section.parts = [Buffer.from(Buffer.concat(section.parts.slice(-2)).subarray(-TAIL_BYTES))];
   }
 
-  /** Call once all has been added. `listing` is the raw part. */
+  /** Call this after the last chunk has been added. `listing` is the `--raw` part of the output. */
   finish(): { listing: string; sections: DiffSection[] } {
     this.#keep(this.#held);
     return { listing: Buffer.concat(this.#listing).toString(), sections: this.#sections };

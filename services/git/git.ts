@@ -18,7 +18,7 @@ const TIMEOUT_MS = 30 * 60_000;
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
-  /** Takes standard output as it comes, which is then not kept. */
+  /** Receives standard output as it arrives. The output is then not kept in the result. */
   sink?: (chunk: Buffer) => void;
 }
 
@@ -81,9 +81,9 @@ export class Git {
   }
 
   async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
-    const ending = await this.attempt(args, options);
-    if (ending.exit !== 0) throw gitFailure(args, ending);
-    return ending.stdout;
+    const result = await this.attempt(args, options);
+    if (result.exit !== 0) throw gitFailure(args, result);
+    return result.stdout;
   }
 
   /** Runs git and returns its output without the last newline. */

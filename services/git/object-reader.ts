@@ -50,17 +50,17 @@ export class ObjectReader {
     }, IDLE_MS).unref();
   }
 
-  /** `name` is an id, or `TREE:PATH`. Undefined if there is no such object. */
+  /** Reads an object by its id or as `TREE:PATH`. Resolves to undefined if there is no such object. */
   read(name: string): Promise<GitObject | undefined> {
     if (name.includes("\0")) return Promise.resolve(undefined);
     return new Promise((resolve, reject) => {
-      if (this.#requests.push({ name, resolve, reject }) === 1) this.#hold("ref");
+      if (this.#requests.push({ name, resolve, reject }) === 1) this.#setKeepAlive("ref");
       this.#timer.refresh();
       this.child.stdin.write(`${name}\0`);
     });
   }
 
-  #hold(how: "ref" | "unref"): void {
+  #setKeepAlive(how: "ref" | "unref"): void {
     const { child } = this;
     for (const handle of [child, child.stdin as Socket, child.stdout as Socket, child.stderr as Socket]) handle[how]();
   }
@@ -78,7 +78,7 @@ export class ObjectReader {
       this.#needed = 1;
     }
     [this.#chunks, this.#length] = [[bytes], bytes.length];
-    if (this.#requests.length === 0) this.#hold("unref");
+    if (this.#requests.length === 0) this.#setKeepAlive("unref");
   }
 }
 

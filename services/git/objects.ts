@@ -49,12 +49,12 @@ export async function readCommit(git: Git, id: string): Promise<Commit> {
 
 export function parseCommit(id: string, text: string): Commit {
   const end = `${text}\n\n`.indexOf("\n\n");
-  const header = (name: string): string[] =>
+  const readHeader = (name: string): string[] =>
     text
       .slice(0, end)
       .split("\n")
       .flatMap((line) => (line.startsWith(`${name} `) ? line.slice(name.length + 1) : []));
-  return { id, tree: header("tree")[0] ?? "", parents: header("parent"), message: text.slice(end + 2) };
+  return { id, tree: readHeader("tree")[0] ?? "", parents: readHeader("parent"), message: text.slice(end + 2) };
 }
 
 /** A file of a tree, if it has one there. */
@@ -73,11 +73,11 @@ export async function applyWork(git: Git, onto: Commit, work: string): Promise<A
   const commit = await readCommit(git, work);
   if (commit.parents.join() === onto.id) return { commit };
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", onto.id, work];
-  const ending = await git.attempt(args);
+  const result = await git.attempt(args);
   // Exit 1 also means a bad revision; only a conflict prints a tree.
-  const [tree, ...conflicts] = ending.stdout.toString().split("\0").filter(Boolean);
-  if (tree === undefined) throw gitFailure(args, ending);
-  if (ending.exit !== 0) return { conflicts };
+  const [tree, ...conflicts] = result.stdout.toString().split("\0").filter(Boolean);
+  if (tree === undefined) throw gitFailure(args, result);
+  if (result.exit !== 0) return { conflicts };
   const { message } = commit;
   return {
     commit: { id: await commitTree(git, { tree, parent: onto.id, message }), tree, parents: [onto.id], message },

@@ -8,8 +8,8 @@ export async function pickWork(git: Git, onto: Commit, work: string): Promise<Ap
   if (parent === undefined || parent === onto.id) return { commit };
   // Before git 2.40, merge-tree cannot be told its merge base. It finds the right one if `onto`'s tree is committed on
   // the same parent as `work`.
-  const standIn = await commitTree(git, { tree: onto.tree, parent, message: "Stand-in\n" });
-  const merged = await applyWork(git, { ...onto, id: standIn }, work);
+  const reparented = await commitTree(git, { tree: onto.tree, parent, message: "Stand-in\n" });
+  const merged = await applyWork(git, { ...onto, id: reparented }, work);
   if ("conflicts" in merged) return merged;
   const { tree, message } = merged.commit;
   return {

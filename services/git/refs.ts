@@ -12,13 +12,13 @@ const STALE_MS = 3000;
  */
 export async function updateRef(git: Git, ref: string, to: string, from?: string): Promise<void> {
   const args = ["update-ref", "-m", "countersign", ref, to, ...(from === undefined ? [] : [from])];
-  const ending = await git.attempt(args);
-  if (ending.exit === 0) return;
-  const lock = /Unable to create '(.+\.lock)': File exists/s.exec(ending.stderr)?.[1];
-  if (!lock?.endsWith(`/${ref}.lock`)) throw gitFailure(args, ending);
-  const changed = (): number | undefined => fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
-  const first = changed();
+  const result = await git.attempt(args);
+  if (result.exit === 0) return;
+  const lock = /Unable to create '(.+\.lock)': File exists/s.exec(result.stderr)?.[1];
+  if (!lock?.endsWith(`/${ref}.lock`)) throw gitFailure(args, result);
+  const readLockTime = (): number | undefined => fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+  const first = readLockTime();
   if (first !== undefined) await sleep(Math.min(STALE_MS, Math.max(0, first + STALE_MS - Date.now())));
-  if (changed() === first) fs.rmSync(lock, { force: true });
+  if (readLockTime() === first) fs.rmSync(lock, { force: true });
   await git.text(args);
 }

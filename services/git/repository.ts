@@ -29,7 +29,7 @@ export async function openRepository(folder: string): Promise<Repository> {
   throw new BadInput(`${folder} is not in a git repository. Run countersign inside one, or name one with -C DIR.`);
 }
 
-/** `merge-tree --write-tree` came with git 2.38. */
+/** Throws if git is older than 2.38, which introduced `merge-tree --write-tree`. */
 export async function requireRecentGit(git: Git): Promise<void> {
   const version = await git.text(["version"]);
   const [major = 0, minor = 0] = (version.match(/\d+/g) ?? []).map(Number);

@@ -20,17 +20,17 @@ export async function gatherExtras(
     Boolean(await new Git(root).maybe(["ls-tree", "--name-only", "HEAD", "--", `:(literal)${name}`]));
   for (const key of ["copy", "link"] as const) {
     for (const [index, written] of (config[key] ?? []).entries()) {
-      const fault = (message: string): void =>
+      const addProblem = (message: string): void =>
         void problems.push(problemAt(document, [key, index], `${key} names ${written}, ${message}`));
       const name = insidePath(withinRoot(root, configPath(folder, written)) ?? "..");
       if (name === undefined || name === ".")
-        fault(
+        addProblem(
           "which is no path inside the repository. Paths are relative to the config; a file elsewhere can be read where it is.",
         );
       else if (!fs.existsSync(path.join(root, name)))
-        fault("which does not exist. Create it, or remove this entry. Globs are not expanded.");
+        addProblem("which does not exist. Create it, or remove this entry. Globs are not expanded.");
       else if (await isTracked(name))
-        fault("which is committed, or holds files that are. Name only what git does not have.");
+        addProblem("which is committed, or holds files that are. Name only what git does not have.");
       else (extras[key] ??= []).push(name);
     }
   }

@@ -98,6 +98,6 @@ export function readPlanSource(named: string): PlanSource {
 /** Describes where a plan lies, for the plan reader. */
 export function locatePlan({ file }: PlanSource, root: string): Omit<PlanLocation, "agents"> {
   const folder = isFolder(file) ? file : path.dirname(file);
-  const shown = (place: string): string => withinRoot(root, place) ?? place;
-  return { path: shown(file), folder: shown(folder), siblings: namesIn(folder) };
+  const displayPath = (absolutePath: string): string => withinRoot(root, absolutePath) ?? absolutePath;
+  return { path: displayPath(file), folder: displayPath(folder), siblings: namesIn(folder) };
 }

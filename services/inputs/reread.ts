@@ -9,7 +9,7 @@ import { type PlanSource, type RunInputs, gatherInputs, requireSound } from "./i
 export interface Rereading {
   root: string;
   files: RunFiles;
-  /** By default, the pinned text and the run's own config. */
+  /** Without these, the pinned plan text and the run's own config are used. */
   source?: PlanSource;
   config?: string;
 }
@@ -28,7 +28,7 @@ export async function rereadInputs(
 }
 
 /**
- * Removes the usual advice about `--only` from a problem. That advice does not apply when an edited plan no longer fits
+ * Replaces the usual advice in a problem about `--only`. That advice does not apply when an edited plan no longer fits
  * the run's `--only`.
  */
 function withoutFlag(problem: Problem): Problem {

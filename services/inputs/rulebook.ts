@@ -38,9 +38,10 @@ export async function rulebookOf(
     }
   }
   for (const [rule, level] of Object.entries(config.rules ?? {})) {
-    const fault = (message: string): number => problems.push(problemAt(document, ["rules", rule], message));
-    if (!rules.includes(rule)) fault(`no rule is called "${rule}". ${suggest(rule, rules, rules.length)}`);
-    if (!isConfigurable(rule) && level !== "deny") fault(`the rule "${rule}" cannot be lowered. Remove this line.`);
+    const addProblem = (message: string): number => problems.push(problemAt(document, ["rules", rule], message));
+    if (!rules.includes(rule)) addProblem(`no rule is called "${rule}". ${suggest(rule, rules, rules.length)}`);
+    if (!isConfigurable(rule) && level !== "deny")
+      addProblem(`the rule "${rule}" cannot be lowered. Remove this line.`);
   }
   const judges = [plan, loaded.file, ...sources].flatMap((file) => (file && withinRoot(root, file)) || []);
   const guarded = [...new Set([...judges, ...CONFIG_NAMES])];

@@ -29,7 +29,7 @@ function shelves(root: string): string[] {
 }
 
 function findSkill(name: string, { root, planFile }: SkillSearch): string | undefined {
-  const named = shelves(root).map((shelf) => path.join(shelf, name, "SKILL.md"));
+  const named = shelves(root).map((skillFolder) => path.join(skillFolder, name, "SKILL.md"));
   const paths = [root, path.dirname(planFile)].map((folder) => configPath(folder, name));
   const inFolders = paths.map((folder) => path.join(folder, "SKILL.md"));
   // A bare word is a name, even if some file at the root is called that.
@@ -37,8 +37,10 @@ function findSkill(name: string, { root, planFile }: SkillSearch): string | unde
 }
 
 function missing(name: string, root: string): string {
-  const known = shelves(root).flatMap((shelf) =>
-    fs.existsSync(`${shelf}/`) ? fs.readdirSync(shelf).filter((one) => isFile(path.join(shelf, one, "SKILL.md"))) : [],
+  const known = shelves(root).flatMap((skillFolder) =>
+    fs.existsSync(`${skillFolder}/`)
+      ? fs.readdirSync(skillFolder).filter((one) => isFile(path.join(skillFolder, one, "SKILL.md")))
+      : [],
   );
   const hint = known.length > 0 ? `${suggest(name, [...new Set(known)])} ` : "";
   return `there is no skill "${name}". ${hint}A skill is a file's path, or a folder with a SKILL.md under .agents/skills/ or .claude/skills/, in the repository or at home.`;
@@ -57,13 +59,13 @@ export function gatherSkills(
       if (seen.has(name)) continue;
       seen.add(name);
       const file = findSkill(name, search);
-      const place = read.plan.tasks[index]?.skills ? ["tasks", index, "skills"] : ["defaults", "skills"];
+      const fieldPath = read.plan.tasks[index]?.skills ? ["tasks", index, "skills"] : ["defaults", "skills"];
       if (file === undefined) {
-        const problem = problemAt(read.document, place, missing(name, search.root));
+        const problem = problemAt(read.document, fieldPath, missing(name, search.root));
         problems.push(search.lenient ? { ...problem, severity: "warning" } : problem);
       } else if (fs.statSync(file).size > LIMITS.skillBytes) {
         const message = `the skill ${file} is past the limit of ${LIMITS.skillBytes / 1024} KiB. Shorten it.`;
-        problems.push(problemAt(read.document, place, message));
+        problems.push(problemAt(read.document, fieldPath, message));
       } else {
         skills.push({ name, path: withinRoot(search.root, file), text: decodeText(file, fs.readFileSync(file)) });
       }

@@ -57,12 +57,12 @@ export async function bundlePolicy(folder: string, written: string): Promise<Pol
     const [first] = (error as Partial<BuildFailure>).errors ?? [];
     throw first ? new Error(explain(first)) : error;
   });
-  const absolute = (input: string): string => path.resolve(absWorkingDir, input);
+  const resolveInput = (input: string): string => path.resolve(absWorkingDir, input);
   const isUsers = (file: string): boolean =>
     !file.includes("/node_modules/") && !file.startsWith(`${path.dirname(API)}/`) && fs.existsSync(file);
   return {
     code: present(outputFiles[0], "the bundle").text,
-    file: absolute(present(Object.values(metafile.outputs)[0]?.entryPoint, "the policy's file")),
-    sources: Object.keys(metafile.inputs).map(absolute).filter(isUsers),
+    file: resolveInput(present(Object.values(metafile.outputs)[0]?.entryPoint, "the policy's file")),
+    sources: Object.keys(metafile.inputs).map(resolveInput).filter(isUsers),
   };
 }

@@ -45,7 +45,7 @@ async function load(code: string): Promise<PolicyOutline> {
   return { name: found.name, hooks };
 }
 
-/** The line of the user's source that threw. */
+/** Finds the line of the user's source that threw the error. */
 function placeOf({ stack = "" }: Error): string | undefined {
   const [, line, column] = new RegExp(`${STORED_FILE}:(\\d+):(\\d+)`).exec(stack) ?? [];
   if (line === undefined) return undefined;
@@ -59,8 +59,8 @@ function describe(error: unknown): string {
   const message = error.message.replace(/data:text\/javascript\S*/g, "the policy");
   if (message.includes(path.dirname(STORED_FILE)))
     return `${message}. A run stores only what a policy imports: import its data, as .json or .txt`;
-  const place = placeOf(error);
-  return place === undefined ? message : `${place}: ${message}`;
+  const location = placeOf(error);
+  return location === undefined ? message : `${location}: ${message}`;
 }
 
 async function serve(request: Request): Promise<unknown> {

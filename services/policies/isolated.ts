@@ -7,7 +7,10 @@ import type { PolicyHook, PolicyOutline } from "./protocol.js";
 const PATIENCE_MS = 500;
 const IDLE_MS = 60_000;
 
-/** A process takes one call at a time, so that a call which hangs is never blamed on another. */
+/**
+ * The processes that run one policy. Each takes one call at a time, so that a call which hangs is never blamed on
+ * another.
+ */
 class Pool {
   readonly #idle = new Map<PolicyProcess, NodeJS.Timeout>();
   readonly #waiting = new Set<() => void>();
@@ -17,12 +20,12 @@ class Pool {
 
   async outline(): Promise<PolicyOutline> {
     const { host, outline } = await this.#start();
-    this.#rest(host);
+    this.#markIdle(host);
     return outline;
   }
 
   async call(hook: PolicyHook, { read, ...facts }: Partial<ResultContext>): Promise<unknown> {
-    if (this.#idle.size === 0 && this.#busy > 0) await this.#turn();
+    if (this.#idle.size === 0 && this.#busy > 0) await this.#waitForTurn();
     this.#busy++;
     let host = this.#wake();
     try {
@@ -30,7 +33,7 @@ class Pool {
       return await host.ask({ type: "call", hook, facts }, read);
     } finally {
       this.#busy--;
-      if (host?.alive) this.#rest(host);
+      if (host?.alive) this.#markIdle(host);
       const [next] = this.#waiting;
       next?.();
     }
@@ -41,7 +44,7 @@ class Pool {
     return { host, outline: (await host.ask({ type: "load", code: this.code })) as PolicyOutline };
   }
 
-  #turn(): Promise<void> {
+  #waitForTurn(): Promise<void> {
     return new Promise((resolve) => {
       const go = (): void => {
         clearTimeout(timer);
@@ -63,7 +66,7 @@ class Pool {
     return undefined;
   }
 
-  #rest(host: PolicyProcess): void {
+  #markIdle(host: PolicyProcess): void {
     const retire = (): void => {
       this.#idle.delete(host);
       host.stop();

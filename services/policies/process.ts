@@ -19,7 +19,9 @@ interface Pending {
   read?: ResultContext["read"];
 }
 
-/** Any failure ends the process, so that nothing left over from one request can answer the next. */
+/**
+ * A process that runs a policy. Any failure ends it, so that nothing left over from one request can answer the next.
+ */
 export class PolicyProcess {
   alive = true;
   readonly #child: Subprocess;
@@ -37,7 +39,7 @@ export class PolicyProcess {
     });
     this.#child = child;
     child.stderr?.on("data", (chunk) => (this.#lastWords = `${this.#lastWords}${chunk}`.slice(-LAST_WORDS_CHARS)));
-    child.on("message", (message: FromHost | null) => message && this.#hear(message));
+    child.on("message", (message: FromHost | null) => message && this.#handleMessage(message));
     child.on("error", (error) => this.#fail(messageOf(error)));
     child.on("exit", () => this.stop());
     child.on("close", (code, signal) =>
@@ -74,7 +76,7 @@ export class PolicyProcess {
     this.#child.send(message, () => {});
   }
 
-  #hear(message: FromHost): void {
+  #handleMessage(message: FromHost): void {
     if (message.type === "answer") this.#pending?.resolve(message.value);
     if (message.type === "failure") this.#fail(message.message);
     if (message.type !== "read") return;

@@ -20,15 +20,15 @@ export function environmentIn(checkout: string, root: string): Record<string, st
   const env = inheritedEnvironment();
   // Where home itself is the repository, or lies inside it, the user's tools are not the repository's code.
   const holdsHome = isWithin(root, os.homedir());
-  const moved = (place: string): string => {
-    const real = path.isAbsolute(place) && !isWithin(root, place) ? (realPath(place) ?? place) : place;
-    return isWithin(root, real) && !isWithin(checkout, real) ? checkout + real.slice(root.length) : place;
+  const relocate = (original: string): string => {
+    const real = path.isAbsolute(original) && !isWithin(root, original) ? (realPath(original) ?? original) : original;
+    return isWithin(root, real) && !isWithin(checkout, real) ? checkout + real.slice(root.length) : original;
   };
-  const editable = editableFolders(env, root).map(moved);
+  const editable = editableFolders(env, root).map(relocate);
   for (const [name, value] of Object.entries(env)) {
     if (CLUSTER_SETTINGS.test(name)) delete env[name];
     else if (CODE_PLACES.test(name) && !holdsHome)
-      env[name] = value.split(path.delimiter).map(moved).join(path.delimiter);
+      env[name] = value.split(path.delimiter).map(relocate).join(path.delimiter);
   }
   if (editable.length > 0) env.PYTHONPATH = [env.PYTHONPATH || [], editable].flat().join(path.delimiter);
   for (const name of ["VIRTUAL_ENV", "CONDA_PREFIX"]) if (!fs.existsSync(env[name] ?? "/")) delete env[name];

@@ -40,10 +40,10 @@ export interface Program {
 }
 
 export interface ProcessResult {
-  /** Null when a signal ended it. */
+  /** The exit code, or null when a signal ended the process. */
   exit: number | null;
   timedOut: boolean;
-  /** The start and the end of both streams. */
+  /** The start and the end of standard output and standard error. */
   output: string;
   ms: number;
 }
@@ -53,7 +53,7 @@ export interface Child {
   lines(): AsyncIterable<string>;
   write(text: string): void;
   closeInput(): void;
-  /** Gives it some time to exit by itself, then ends it. */
+  /** Gives the process some time to exit by itself, and then ends it. */
   stop(graceMs: number): Promise<ProcessResult>;
   /** Resolves once neither it nor anything that it started is left. */
   ended: Promise<ProcessResult>;
@@ -100,12 +100,12 @@ export function launch(program: Program, options: LaunchOptions): Child {
 
   const timers: (() => void)[] = [];
   let [timedOut, exited] = [false, false];
-  const later = (ms: number, action: () => void): void => void (exited || timers.push(afterAwake(ms, action)));
+  const schedule = (ms: number, action: () => void): void => void (exited || timers.push(afterAwake(ms, action)));
   const terminate = (): void => {
     held?.signal("SIGTERM");
-    later(TERMINATION_MS, () => held?.signal("SIGKILL"));
+    schedule(TERMINATION_MS, () => held?.signal("SIGKILL"));
   };
-  later(options.timeoutMs, () => {
+  schedule(options.timeoutMs, () => {
     timedOut = true;
     terminate();
   });
@@ -148,7 +148,7 @@ export function launch(program: Program, options: LaunchOptions): Child {
     },
     closeInput: () => void child.stdin.end(),
     stop(graceMs) {
-      later(graceMs, terminate);
+      schedule(graceMs, terminate);
       return ended;
     },
   };

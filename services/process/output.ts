@@ -19,17 +19,17 @@ export class KeptOutput {
     this.#tail.push(chunk.subarray(first.length));
     this.#tailBytes += chunk.length - first.length;
     if (this.#tailBytes > 2 * this.limit) {
-      this.#tail = [this.#end()];
+      this.#tail = [this.#readTail()];
       this.#tailBytes = this.limit;
     }
   }
 
-  #end(): Buffer {
+  #readTail(): Buffer {
     return Buffer.concat(this.#tail).subarray(-this.limit);
   }
 
   text(): string {
-    const end = this.#end();
+    const end = this.#readTail();
     const cut = this.#total - this.#headBytes - end.length;
     const note = Buffer.from(cut > 0 ? `\n[… ${cut} bytes cut …]\n` : "");
     return Buffer.concat([...this.#head, note, end]).toString("utf8");

@@ -8,7 +8,10 @@ import { identityOf } from "../system/identity.js";
 
 const MOST_ROUNDS = 200;
 
-/** The mark is in the name, so that a countersign inside a gate adds its own rather than replace ours. */
+/**
+ * Returns the name of a mark's environment variable. The mark is part of the name, so that a countersign inside a gate
+ * adds its own and does not replace ours.
+ */
 export function markVariable(mark: string): string {
   return `COUNTERSIGN_MARK_${mark}`;
 }

@@ -9,7 +9,10 @@ import { installed } from "../system/installed.js";
 export const OWN_MARK = randomBytes(8).toString("hex");
 
 const SWEEPER = installed("dist/services/process/sweeper.js");
-/** Each line lists the live process groups. If the last is not empty, we died with children. */
+/**
+ * The watchdog's script. Each line that it reads lists the live process groups. If the last line is not empty, this
+ * process died while it had children.
+ */
 const WAIT = 'while read -r line; do groups=$line; done; test -z "$groups" || exec "$@" $groups';
 
 const groups = new Set<number>();

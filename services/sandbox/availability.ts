@@ -37,7 +37,7 @@ export function sandboxAvailability(): Availability {
   return (found ??= probe());
 }
 
-/** Why these settings get no sandbox although they ask for one. With `required` that is an error. */
+/** Says why these settings get no sandbox although they ask for one. With `required`, it throws instead. */
 export function sandboxObstacle({ sandbox }: Pick<Settings, "sandbox">): Obstacle | undefined {
   const obstacle = sandbox === "off" ? undefined : sandboxAvailability().obstacle;
   if (obstacle && sandbox === "required")

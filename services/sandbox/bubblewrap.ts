@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import { isWithin, realPath } from "../system/paths.js";
 
-/** Paths that do not exist are left out. Where paths nest, the innermost decides. */
+/** A sandbox's layout. Paths that do not exist are left out. Where paths nest, the innermost decides. */
 export interface Sandbox {
   /** The folder that is seen as /tmp. */
   temporary: string;

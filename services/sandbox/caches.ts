@@ -64,6 +64,6 @@ function share(target: string, link: string): void {
     fs.mkdirSync(holder, { recursive: true });
     fs.symlinkSync(target, link);
   } catch {
-    // It is there already.
+    // The link already exists.
   }
 }

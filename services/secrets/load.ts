@@ -75,12 +75,12 @@ export function unsetSecrets(settings: Settings): string[] {
 
 /** The variables of an agent and its account, with the keys that the log does not hold put back. */
 export async function agentEnvironment(settings: Settings, agent: string, account?: string): Promise<Variables> {
-  const of = (entry?: NonNullable<Config["agents"]>[string]): Variables => ({
+  const collectVariables = (entry?: NonNullable<Config["agents"]>[string]): Variables => ({
     ...entry?.env,
     ...entry?.accounts?.find(({ name }) => name === account)?.env,
   });
-  const variables = of(agentNamed(settings, agent));
-  const written = of((await configWithKeys(settings)).agents?.[agent]);
+  const variables = collectVariables(agentNamed(settings, agent));
+  const written = collectVariables((await configWithKeys(settings)).agents?.[agent]);
   for (const name of withheldIn(variables)) {
     const value = written[name] ?? process.env[name];
     if (value === undefined) {

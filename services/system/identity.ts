@@ -8,7 +8,7 @@ export type Identity = z.infer<typeof identitySchema>;
 
 const HAS_PROC = fs.existsSync("/proc/self/stat");
 
-/** The boot and the clock tick at which a live process started. Linux only. */
+/** Identifies when a live process started, by the boot and the clock tick. This works on Linux only. */
 function birthOf(pid: number): string | undefined {
   try {
     const stat = fs.readFileSync(`/proc/${pid}/stat`, "utf8");

@@ -11,7 +11,10 @@ import { identityOf, identitySchema, isAlive } from "./identity.js";
 const ownerSchema = identitySchema.extend({ kind: z.string() });
 export type Owner = z.infer<typeof ownerSchema>;
 
-/** The kind of lock that a cluster's leader takes. Its successor may take it over, since the log fences it out. */
+/**
+ * The kind of lock that a cluster's leader takes. A new leader may take it over, because the log rejects the old
+ * leader's writes.
+ */
 export const CLUSTER_LOCK = "cluster";
 
 export interface Lock {

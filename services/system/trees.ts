@@ -20,7 +20,7 @@ export function lstatIfThere(file: fs.PathLike): fs.Stats | undefined {
   }
 }
 
-/** Whether the folders on the way to `name` are real or missing. Through a link, a write would leave `root`. */
+/** Whether every parent folder of `name` is a real folder or is missing. A write through a link could leave `root`. */
 export function isReachable(root: string, name: string, encoding: BufferEncoding = "utf8"): boolean {
   for (let end = name.indexOf("/"); end >= 0; end = name.indexOf("/", end + 1)) {
     const stat = lstatIfThere(Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name.slice(0, end), encoding)]));
@@ -45,7 +45,7 @@ export async function removeTree(file: string): Promise<void> {
   try {
     if (isSmall(file)) return fs.rmSync(file, { recursive: true });
   } catch {
-    // rm and chmod may do better.
+    // Fall back to rm and chmod below.
   }
   // rm is several times quicker than Node on a large folder, and reads names that are not UTF-8.
   await run("rm", ["-rf", "--", file]).catch(async () => {

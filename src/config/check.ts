@@ -10,33 +10,40 @@ import { type Config, configSchema } from "./schema.js";
 export function checkConfig(document: Document): { config: Config; problems: Problem[] } {
   const { value: config = {}, problems } = check({ ...document, value: document.value ?? {} }, configSchema);
   if (problems.some(({ field }) => field === "agents")) return { config, problems };
-  const fault = (path: Path, message: string): number => problems.push(problemAt(document, path, message));
+  const addProblem = (path: Path, message: string): number => problems.push(problemAt(document, path, message));
 
   for (const [name, { harness, command = [], accounts = [], model }] of Object.entries(config.agents ?? {})) {
     const path = ["agents", name];
     if (harness === undefined && !BUILT_IN_AGENTS.some((builtIn) => builtIn === name)) {
       const general = HARNESSES.filter((one) => !BUILT_IN_AGENTS.includes(one));
-      fault(
+      addProblem(
         path,
         `agent "${name}" has no harness. Add \`harness\`: ${general.join(", ")}, or one of ${BUILT_IN_AGENTS.join(", ")}.`,
       );
     }
     if (findAgentSpec(harness)?.needsCommand && !command[0]) {
-      fault(path, `agent "${name}" has no command. Add one as a list of words, such as [node, ./agent.js].`);
+      addProblem(path, `agent "${name}" has no command. Add one as a list of words, such as [node, ./agent.js].`);
     }
-    for (const spaced of spacedModels(modelIds(model, config))) fault([...path, "model"], spacedModelMessage(spaced));
+    for (const spaced of spacedModels(modelIds(model, config)))
+      addProblem([...path, "model"], spacedModelMessage(spaced));
     if (new Set(accounts.map((account) => account.name)).size < accounts.length) {
-      fault([...path, "accounts"], `two accounts of agent "${name}" have one name. Give each its own.`);
+      addProblem([...path, "accounts"], `two accounts of agent "${name}" have one name. Give each its own.`);
     }
   }
   const known = knownAgents(config);
   const { reviewer } = config;
   if (reviewer !== undefined && !known.includes(reviewer)) {
-    fault(["reviewer"], `no agent is called "${reviewer}". ${suggest(reviewer, known)} Or define it under \`agents\`.`);
+    addProblem(
+      ["reviewer"],
+      `no agent is called "${reviewer}". ${suggest(reviewer, known)} Or define it under \`agents\`.`,
+    );
   }
   for (const [path, holder] of [[["agent"], config] as const, [["defaults", "agent"], config.defaults] as const]) {
     if (holder?.agent === undefined || known.includes(holder.agent)) continue;
-    fault(path, `no agent is called "${holder.agent}". ${suggest(holder.agent, known)} Or define it under \`agents\`.`);
+    addProblem(
+      path,
+      `no agent is called "${holder.agent}". ${suggest(holder.agent, known)} Or define it under \`agents\`.`,
+    );
     // A known agent is substituted, so that the plan's tasks do not report the same problem again.
     holder.agent = known[0];
   }

@@ -7,7 +7,9 @@ import { defaultsSchema, model, pathPattern } from "./plan-schema.js";
 
 const { word, text, list, mapping, dictionary } = field;
 
-export const CONFIG_NAMES = ["yaml", "yml", "json", "ts", "js", "mjs"].map((ending) => `countersign.config.${ending}`);
+export const CONFIG_NAMES = ["yaml", "yml", "json", "ts", "js", "mjs"].map(
+  (extension) => `countersign.config.${extension}`,
+);
 
 const variableName = text.refine(
   (value) => /^[A-Za-z_]\w*$/.test(value),

@@ -51,28 +51,28 @@ function lowerKeys(root: unknown, issues: readonly z.core.$ZodIssue[]): boolean 
 }
 
 function faultsOf(issue: z.core.$ZodIssue, root: unknown): { path: Path; message: string; field?: string }[] {
-  const place = placeName(root, issue.path);
+  const location = placeName(root, issue.path);
   const field = issue.path[0]?.toString();
   if (issue.code !== "unrecognized_keys")
-    return [{ path: issue.path, field, message: `${place || "the file"} ${issue.message}` }];
+    return [{ path: issue.path, field, message: `${location || "the file"} ${issue.message}` }];
   const known = listKnownKeys(issue);
   return issue.keys.map((key) => {
     const synonym = SYNONYMS.get(key);
     const cure = suggest(synonym && known.includes(synonym) ? synonym : key, known, known.length);
-    const message = `unknown field "${key}"${place && ` in ${place}`}. ${cure}`;
+    const message = `unknown field "${key}"${location && ` in ${location}`}. ${cure}`;
     return { path: [...issue.path, key], field: field ?? nearest(key, known), message };
   });
 }
 
 /** Describes a path for a message. For example, the path tasks, 0, files, 2 becomes `task "routes": files[2]`. */
 function placeName(root: unknown, path: Path): string {
-  const dotted = (keys: Path): string =>
+  const joinKeys = (keys: Path): string =>
     keys.map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`)).join("");
   const [top, index, ...rest] = path;
-  if (top !== "tasks" || typeof index !== "number") return dotted(path);
+  if (top !== "tasks" || typeof index !== "number") return joinKeys(path);
   const id = valueAt(root, [top, index, "id"]);
   const task = typeof id === "string" ? `task "${id}"` : `task number ${index + 1}`;
-  return rest.length > 0 ? `${task}: ${dotted(rest)}` : task;
+  return rest.length > 0 ? `${task}: ${joinKeys(rest)}` : task;
 }
 
 function valueAt(root: unknown, path: Path): unknown {

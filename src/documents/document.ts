@@ -28,8 +28,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** Whether two keys differ only in letter case and separators. */
 export function sameKey(one: string, other: string): boolean {
-  const plain = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, "");
-  return one === other || (Math.abs(one.length - other.length) < 4 && plain(one) === plain(other));
+  const normalise = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, "");
+  return one === other || (Math.abs(one.length - other.length) < 4 && normalise(one) === normalise(other));
 }
 
 /** Returns a function that gives the line, from 1, of an offset in the text. */

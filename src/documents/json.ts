@@ -23,13 +23,13 @@ function* findStrings(text: string): Generator<TextRange> {
 export function parseJson(file: string, saved: string): Document {
   const text = normaliseSyntaxSpaces(saved, findStrings);
   const lineAt = lineFinder(text);
-  const tooDeep = (): never => refuse(file, `this is nested more than ${LIMITS.documentDepth} deep. Flatten it.`);
+  const refuseTooDeep = (): never => refuse(file, `this is nested more than ${LIMITS.documentDepth} deep. Flatten it.`);
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
     root = parseTree(text, errors, { allowTrailingComma: true });
   } catch (error) {
-    if (error instanceof RangeError) tooDeep();
+    if (error instanceof RangeError) refuseTooDeep();
     throw error;
   }
   // Later errors mostly follow from the first.
@@ -45,7 +45,7 @@ export function parseJson(file: string, saved: string): Document {
   }
 
   function valueOf(node: Node | undefined, depth: number): unknown {
-    if (depth > LIMITS.documentDepth) tooDeep();
+    if (depth > LIMITS.documentDepth) refuseTooDeep();
     if (node === undefined || node.type === "null") return undefined;
     if (node.type === "string") return node.value;
     if (node.type === "array") return node.children?.map((child) => valueOf(child, depth + 1));

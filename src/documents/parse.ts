@@ -8,8 +8,8 @@ export function unfenced(text: string): string {
     /^\s*(`{3,})(?:json[c5]?|ya?ml|markdown|md)?[^\S\n]*(?=\n)/i.exec(text.slice(0, 200)) ?? [];
   const end = text.trimEnd().length - mark.length;
   if (opening === undefined || end <= opening.length || !text.startsWith(`\n${mark}`, end - 1)) return text;
-  const blank = (part: string): string => part.replace(/[^\n]/g, " ");
-  return blank(opening) + text.slice(opening.length, end) + blank(text.slice(end));
+  const blankOut = (part: string): string => part.replace(/[^\n]/g, " ");
+  return blankOut(opening) + text.slice(opening.length, end) + blankOut(text.slice(end));
 }
 
 /** Reads YAML or JSON. The file's extension decides which, or else the start of its text. */

@@ -33,7 +33,7 @@ function rangeOf(node: unknown): [number, number, number] {
   return present((node as Node).range, "a YAML node's place");
 }
 
-/** Where a value's own text ends: the range of a block takes in the newlines after it. */
+/** Finds where a value's own text ends. A block's range also includes the newlines after it. */
 function endOf(text: string, node: unknown): number {
   const last: unknown = isSeq(node) && !node.flow ? node.items.at(-1) : undefined;
   if (last) return endOf(text, last);

@@ -19,8 +19,8 @@ function findValues(text: string): TextRange[] {
   const tree = parseDocument(text, { prettyErrors: false });
   if (tree.errors.length > 0) return ranges;
   visit(tree, {
-    Scalar(place, { range, type }) {
-      if (place === "key" || !range) return;
+    Scalar(position, { range, type }) {
+      if (position === "key" || !range) return;
       ranges.push([type?.startsWith("BLOCK") ? text.indexOf("\n", range[0]) : range[0], range[1]]);
     },
   });
@@ -51,8 +51,8 @@ export function parseYaml(file: string, saved: string): Document {
     Collection: (_key, node) => void anchors.add(node.anchor),
     Scalar(_key, node) {
       anchors.add(node.anchor);
-      const line = (): number => lineAt(node.range?.[0] ?? 0);
-      if (node.tag === "!") refuse(file, `YAML drops a leading \`!\`. ${CURES.TAG_RESOLVE_FAILED}`, line());
+      const findLine = (): number => lineAt(node.range?.[0] ?? 0);
+      if (node.tag === "!") refuse(file, `YAML drops a leading \`!\`. ${CURES.TAG_RESOLVE_FAILED}`, findLine());
       if (typeof node.value === "number" || typeof node.value === "boolean") node.value = node.source;
     },
     Alias(_key, node) {
@@ -82,9 +82,9 @@ export function parseYaml(file: string, saved: string): Document {
       for (const key of path) {
         const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
         node = isSeq(node) ? node.items[Number(key)] : pair?.value;
-        const place: unknown = pair?.key ?? node;
-        if (!isNode(place)) break;
-        offset = place.range?.[0];
+        const position: unknown = pair?.key ?? node;
+        if (!isNode(position)) break;
+        offset = position.range?.[0];
       }
       return offset === undefined ? undefined : lineAt(offset);
     },

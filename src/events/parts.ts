@@ -9,7 +9,7 @@ export const job = z.number();
 /** Who did a job, and how long it took. */
 export const jobInfo = { job, worker: z.string(), ms: z.number() };
 
-/** An order to keep an attempt's work under a ref. */
+/** Tells the orchestrator to keep an attempt's work under a ref. */
 export const keep = z.string().optional();
 
 /** The plan's file, and the blob of its text. */
@@ -23,7 +23,10 @@ export const sourceSchema = z.object({
 
 /** Work that is validated in place of an agent's. */
 export const suppliedSchema = z.object({
-  /** A person made it, a fork carried it over, or it has landed and an amendment calls for new evidence. */
+  /**
+   * Where the work came from: a person made it, a fork carried it over, or it has landed and an amendment calls for new
+   * evidence.
+   */
   origin: z.enum(["person", "fork", "amendment"]),
   /** One commit on `base`. Absent when there is no change, and only the gate is run. */
   change: z.object({ base: objectId, commit: objectId }).optional(),

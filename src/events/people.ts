@@ -61,14 +61,14 @@ export const peopleEvents = {
     attempts: z.number(),
     supplied: suppliedSchema.optional(),
   }),
-  /** How a fork onto a new base takes a task over. */
+  /** Records how a fork onto a new base takes over a task. */
   "task.carried": z.object({
     next: z.enum(["pending", "failed", "blocked"]),
     supplied: suppliedSchema.optional(),
     findings,
   }),
   "task.told": z.object({ by, text: z.string() }),
-  /** The attempt ends unjudged, and is not used up. */
+  /** The attempt ends without a verdict, and does not count against the task's attempts. */
   "attempt.withdrawn": z.object({ cause: z.enum(["cancel", "retry", "amendment"]), keep }),
   "amendment.suggested": suggestionSchema,
   /** `by` is absent when the amendment needed no person's approval. */

@@ -37,7 +37,7 @@ export const inspectionSchema = z.object({
   patch: z.string().optional(),
   findings,
   evidence: z.array(evidenceSchema),
-  /** The objection is a failed command, which may be flaky. */
+  /** True when the objection is a failed command, which may be flaky. */
   rerun: z.boolean(),
 });
 export type Inspection = z.infer<typeof inspectionSchema>;

@@ -54,9 +54,10 @@ export function denies(findings: readonly Finding[]): boolean {
 
 /** Shortens findings so that they fit in an event. Warnings are dropped first, so the outcome never changes. */
 export function bounded(findings: readonly Finding[]): Finding[] {
-  const rank = ({ severity }: Finding): number => findingSchema.shape.severity.options.indexOf(severity);
+  const rankSeverity = ({ severity }: Finding): number => findingSchema.shape.severity.options.indexOf(severity);
   const most = LIMITS.findingsPerVerdict;
-  const kept = findings.length > most ? findings.toSorted((a, b) => rank(a) - rank(b)).slice(0, most) : findings;
+  const kept =
+    findings.length > most ? findings.toSorted((a, b) => rankSeverity(a) - rankSeverity(b)).slice(0, most) : findings;
   return kept.map((finding) => {
     const short = { ...finding, message: clip(finding.message, LIMITS.excerptChars) };
     if (short.expected !== undefined) short.expected = clip(short.expected, LIMITS.excerptChars);

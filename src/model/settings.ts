@@ -1,4 +1,5 @@
-// The config as a run stores it: paths absolute, defaults applied. Logs hold this shape, so it may only grow.
+// Defines the config as a run stores it, with absolute paths and every default applied. Logs hold this shape, so fields
+// may only be added.
 import * as z from "zod";
 import { BUILT_IN_AGENTS, HARNESSES } from "../agents/index.js";
 import { modelsSchema } from "./task.js";

@@ -35,7 +35,7 @@ export function newsIn(suggestion: Suggestion, task: Suggestible): Suggestion {
   return news;
 }
 
-/** Whether it touches scope, acceptance, inputs or cost. */
+/** Whether a suggestion needs a person's approval, because it touches scope, acceptance, inputs or cost. */
 export function needsAPerson({ files, acceptance, inputs, cost }: Suggestion): boolean {
   return (files ?? acceptance ?? inputs ?? cost) !== undefined;
 }

@@ -1,4 +1,4 @@
-// A plan as a run stores it: defaults applied, nothing left to guess. Logs hold this shape, so it may only grow.
+// Defines a plan as a run stores it, with every default applied. Logs hold this shape, so fields may only be added.
 import * as z from "zod";
 import { present } from "../base/errors.js";
 import { parseDuration } from "../base/text/duration.js";
@@ -47,7 +47,10 @@ export const taskSchema = z.object({
   human_gate: z.boolean().optional(),
   cost: z.string().optional(),
   stop_when: texts.optional(),
-  /** Why it is not run and does not count: the source marks it done, it is dropped, outside `--only`, or amended away. */
+  /**
+   * Why the task is not run and does not count: the source marks it done, it was dropped, it is outside `--only`, or an
+   * amendment removed it.
+   */
   omitted: z.enum(["done", "dropped", "only", "removed"]).optional(),
   /** The source's work items that it covers. */
   items: z.array(z.object({ id: z.string(), title: z.string(), done: z.boolean() })),

@@ -18,9 +18,9 @@ function describeStatus(subject: Task | Plan): string {
 function fieldLines(was: Task | Plan, now: Task | Plan, field: string): string[] {
   if (field === "omitted") return [`  ~ ${describeStatus(was)} → ${describeStatus(now)}`];
   const [before, after] = [linesOf(fieldOf(was, field)), linesOf(fieldOf(now, field))];
-  const only = (mark: string, lines: string[], others: string[]): string[] =>
+  const markUniqueLines = (mark: string, lines: string[], others: string[]): string[] =>
     lines.filter((line) => !others.includes(line)).map((line) => `  ${mark} ${field}: ${oneLine(line, 2000)}`);
-  const lines = [...only("-", before, after), ...only("+", after, before)];
+  const lines = [...markUniqueLines("-", before, after), ...markUniqueLines("+", after, before)];
   return lines.length > 0 ? lines : [`  ~ ${field}: the same items, listed otherwise`];
 }
 

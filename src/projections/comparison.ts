@@ -14,7 +14,7 @@ import { outcomeLine } from "./summary.js";
 
 type Pair<T> = [T, T];
 
-/** An event, as far as a comparison needs it. */
+/** The parts of an event that a comparison needs. */
 interface Move {
   seq: number;
   type: string;
@@ -64,14 +64,14 @@ const INCIDENTAL = new Set(
 const BOOKKEEPING = /^(gate\.|account\.|usage\.|work\.|job\.|phase\.|run\.(started|resumed|forked)|config\.)/;
 
 function moveOf(event: Event): Move {
-  const digest = (value: unknown): string =>
+  const computeDigest = (value: unknown): string =>
     sha256(JSON.stringify(value, (key, inner: unknown) => (INCIDENTAL.has(key) ? undefined : inner)));
   const fields = Object.entries(event.data).filter(([key]) => !INCIDENTAL.has(key));
   return {
     seq: event.seq,
     type: event.type,
     sentence: sentenceOf(event),
-    fields: Object.fromEntries(fields.map(([key, value]) => [key, digest(value)])),
+    fields: Object.fromEntries(fields.map(([key, value]) => [key, computeDigest(value)])),
   };
 }
 
@@ -137,10 +137,10 @@ function both<T, U>([one, other]: Pair<T>, read: (item: T) => U): Pair<U> {
 }
 
 export function compareRuns(courses: Pair<RunHistory>): RunComparison {
-  const first = ({ events }: Divergence): number => Math.min(...events.map((event) => event?.seq ?? Infinity));
+  const findFirstSeq = ({ events }: Divergence): number => Math.min(...events.map((event) => event?.seq ?? Infinity));
   const partings = [...new Set(courses.flatMap(({ moves }) => [...moves.keys()]))]
     .flatMap((task) => partingOf(courses, task))
-    .sort((a, b) => first(a) - first(b));
+    .sort((a, b) => findFirstSeq(a) - findFirstSeq(b));
   const inputs = differences(...both(courses, ({ state }) => inputsOf(state)), "");
   const same_tree = courses[0].state.tree === courses[1].state.tree;
   return {
@@ -161,26 +161,28 @@ export function comparisonText(comparison: RunComparison, names: Pair<string>): 
   const { outcomes, inputs, partings, same_tree, shared } = comparison;
   const labels = both(names, (name) => oneLine(name, 40));
   const width = Math.max(...labels.map(({ length }) => length));
-  const sides = (texts: Pair<string>): string =>
+  const formatSides = (texts: Pair<string>): string =>
     texts.map((text, side) => `  ${labels[side]?.padEnd(width)}  ${oneLine(text, 300)}`).join("\n");
   const listed = <T>(items: T[], text: (item: T, index: number) => string, noun: string): string[] => [
     ...items.slice(0, SHOWN).map(text),
     ...(items.length > SHOWN ? [`And ${count(items.length - SHOWN, noun)}; --json has them all.`] : []),
   ];
-  const parting = ({ task, status, events, fields }: Divergence, index: number): string => {
-    const place = task === undefined ? "the run's own events" : `task ${oneLine(task)}`;
-    const ending = status[0] === status[1] ? `${status[0]} in both` : status.join(" against ");
-    const lines = sides(both(events, (event) => (event ? `#${event.seq} ${event.sentence}` : "nothing more")));
+  const describeDivergence = ({ task, status, events, fields }: Divergence, index: number): string => {
+    const subject = task === undefined ? "the run's own events" : `task ${oneLine(task)}`;
+    const statusText = status[0] === status[1] ? `${status[0]} in both` : status.join(" against ");
+    const lines = formatSides(both(events, (event) => (event ? `#${event.seq} ${event.sentence}` : "nothing more")));
     const detail = fields.length > 0 ? `\n  The events differ in: ${some(fields)}` : "";
-    return `${index === 0 ? "They part at" : "Then at"} ${place} (${ending}):\n${lines}${detail}`;
+    return `${index === 0 ? "They part at" : "Then at"} ${subject} (${statusText}):\n${lines}${detail}`;
   };
-  const input = ({ field, values }: RunComparison["inputs"][number]): string =>
-    `Their input differs at ${oneLine(field)}:\n${sides(both(values, (value) => JSON.stringify(value)))}`;
+  const describeInput = ({ field, values }: RunComparison["inputs"][number]): string =>
+    `Their input differs at ${oneLine(field)}:\n${formatSides(both(values, (value) => JSON.stringify(value)))}`;
   return [
-    `Outcome:\n${sides(outcomes)}`,
+    `Outcome:\n${formatSides(outcomes)}`,
     ...(shared > 0 ? [`They share their past up to event ${shared}.`] : []),
-    ...listed(inputs, input, "more input"),
-    ...(partings.length > 0 ? listed(partings, parting, "more task") : ["Every task took the same way in both."]),
+    ...listed(inputs, describeInput, "more input"),
+    ...(partings.length > 0
+      ? listed(partings, describeDivergence, "more task")
+      : ["Every task took the same way in both."]),
     same_tree ? "Both end with the same files." : "They end with different files.",
   ].join("\n\n");
 }

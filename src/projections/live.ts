@@ -25,8 +25,12 @@ const WAITS_SHOWN = 4;
 function heading(state: RunState, { paint, columns, now }: Screen): string {
   const { total, done, running, waiting, lost } = countTasksByStatus(state);
   const cells = Math.min(BAR_CELLS, Math.floor(columns / 4));
-  const upTo = (tasks: number): number => Math.round((tasks / Math.max(1, total)) * cells);
-  const [landed, over, begun] = [upTo(done), upTo(done + lost), upTo(done + lost + running + waiting)];
+  const countCells = (tasks: number): number => Math.round((tasks / Math.max(1, total)) * cells);
+  const [landed, over, begun] = [
+    countCells(done),
+    countCells(done + lost),
+    countCells(done + lost + running + waiting),
+  ];
   const bar =
     paint.green("█".repeat(landed)) +
     paint.red("▓".repeat(over - landed)) +

@@ -20,7 +20,7 @@ export function needsAttention({ phase }: TaskState): boolean {
   return phase === "failed" || phase === "blocked" || phase === "waiting";
 }
 
-/** `countersign VERB TASK` with more words, which must stand before a `--`. */
+/** Builds `countersign VERB TASK` with more arguments, which must come before a `--`. */
 function commandWith(state: RunState, verb: string, task: string, words: string): string {
   return task.startsWith("-")
     ? commandFor(state, `${verb} ${words}`, task)

@@ -13,7 +13,7 @@ function literally(text: string): string {
 
 export function sarifOf({ findings, paths, status, base, head, merge_base }: Audit, version: string): object {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
-  const resultOf = ({ rule, severity, message, expected, actual, path, line }: Finding): object => {
+  const buildResult = ({ rule, severity, message, expected, actual, path, line }: Finding): object => {
     const text = [message, expected && `Expected: ${expected}`, actual && `Actual: ${actual}`]
       .filter(Boolean)
       .join("\n");
@@ -42,6 +42,6 @@ export function sarifOf({ findings, paths, status, base, head, merge_base }: Aud
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
-    runs: [{ tool: { driver }, results: findings.map(resultOf), properties: { status, base, head, merge_base } }],
+    runs: [{ tool: { driver }, results: findings.map(buildResult), properties: { status, base, head, merge_base } }],
   };
 }

@@ -21,17 +21,18 @@ export interface Span {
 /** The worker name of a span that waits for a person. */
 export const PERSON = "people";
 
-/** What a span with no task is about. */
+/** Names the job of a span that belongs to no task. */
 export function runJobName({ phase }: Span): string {
   return phase === "checking" ? "kill criteria" : "final validation";
 }
 
-/** The chain of spans, oldest first, that decided how long the run had taken by event `seq`. */
+/** Returns the chain of spans, oldest first, that determined the run's duration up to event `seq`. */
 export function criticalPath<S extends Span>(spans: readonly S[], seq: number): S[] {
-  const closing = ({ to, worker }: Span): number =>
+  const findClosingSeq = ({ to, worker }: Span): number =>
     to !== undefined && to <= seq ? to : worker === PERSON ? 0 : seq + 1;
   let last: S | undefined;
-  for (const span of spans) if (span.from <= seq && (!last || closing(span) >= closing(last))) last = span;
+  for (const span of spans)
+    if (span.from <= seq && (!last || findClosingSeq(span) >= findClosingSeq(last))) last = span;
   const path: S[] = [];
   for (let span = last; span; span = spans[span.after ?? -1]) path.push(span);
   return path.reverse();

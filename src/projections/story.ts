@@ -9,7 +9,7 @@ import { type Evidence, type Finding, objections } from "../model/findings.js";
 export interface AttemptStory {
   attempt: number;
   agent?: string;
-  /** Its work was handed in, carried over or had landed, so nobody executed it. */
+  /** True when the work was handed in, carried over or had already landed, so no agent executed it. */
   supplied?: boolean;
   base: string;
   proposal: Action[];
@@ -90,7 +90,7 @@ function addTo(story: AttemptStory, event: Event): void {
   }
 }
 
-/** The story with its blobs' texts in place of their hashes. */
+/** Replaces the blob hashes in an attempt's story with the blobs' texts. */
 export async function withTexts(story: AttemptStory, read: (blob: string) => Promise<string>): Promise<AttemptStory> {
   return {
     ...story,
@@ -101,17 +101,17 @@ export async function withTexts(story: AttemptStory, read: (blob: string) => Pro
 }
 
 export function findingText({ rule, severity, message, expected, actual }: Finding): string {
-  const detail = (label: string, text?: string): string =>
+  const formatDetail = (label: string, text?: string): string =>
     text === undefined
       ? ""
       : `\n  ${label}:${text.trim().includes("\n") ? `\n${indented(text, 4)}` : ` ${oneLine(text, 2000)}`}`;
-  return `${severity} [${oneLine(rule)}] ${oneLine(message, 2000)}${detail("expected", expected)}${detail("actual", actual)}`;
+  return `${severity} [${oneLine(rule)}] ${oneLine(message, 2000)}${formatDetail("expected", expected)}${formatDetail("actual", actual)}`;
 }
 
 /** `limit` bounds each diff, output and transcript, in characters. */
 export function attemptText(story: AttemptStory, limit: number): string {
   const { attempt, agent, base, report } = story;
-  const part = (heading: string, text = ""): string =>
+  const formatSection = (heading: string, text = ""): string =>
     text.trim() && `  ${oneLine(heading)}:\n${indented(clip(text, limit), 4)}`;
   const denied = story.denied.map(
     ({ action, findings }) =>
@@ -120,21 +120,21 @@ export function attemptText(story: AttemptStory, limit: number): string {
   return [
     `Attempt ${attempt}, ${story.supplied ? "on work that was already made" : agent ? `by ${oneLine(agent)}` : "by its run command"}, from ${shortHash(base)}`,
     story.findings.length > 0 && `  Findings:\n${indented(story.findings.map(findingText).join("\n"), 4)}`,
-    part("Proposed", story.proposal.map((action) => oneLine(describeAction(action))).join("\n")),
-    part("Denied calls", denied.join("\n")),
+    formatSection("Proposed", story.proposal.map((action) => oneLine(describeAction(action))).join("\n")),
+    formatSection("Denied calls", denied.join("\n")),
     report &&
-      part(
+      formatSection(
         `Reported ${report.status}`,
         [report.summary, ...report.concerns.map((concern) => `concern: ${concern}`)].join("\n"),
       ),
-    part("Diff", story.patch),
+    formatSection("Diff", story.patch),
     ...story.evidence.map(({ kind, command, exit, output }) =>
-      part(
+      formatSection(
         `${kind} (${exit === null ? "stopped" : `exit ${exit}`}), ${command}`,
         output.trim() ? output : "(no output)",
       ),
     ),
-    ...story.transcripts.map(({ phase, text }) => part(`Transcript of ${phase}`, text)),
+    ...story.transcripts.map(({ phase, text }) => formatSection(`Transcript of ${phase}`, text)),
   ]
     .filter(Boolean)
     .join("\n");

@@ -15,16 +15,16 @@ export interface TaskCounts {
 }
 
 export function countTasksByStatus(state: RunState): TaskCounts {
-  const tally = { total: 0, done: 0, running: 0, waiting: 0, pending: 0, lost: 0 };
+  const counts = { total: 0, done: 0, running: 0, waiting: 0, pending: 0, lost: 0 };
   for (const task of tasksOf(state)) {
     // A repair that failed is no gap once an amendment has let the validation pass without it.
     const needless = task.id === state.repair && state.phase === "done";
     if ((task.spec.omitted !== undefined || needless) && task.phase !== "done") continue;
     const status = taskStatus(task);
-    tally.total++;
-    tally[
+    counts.total++;
+    counts[
       status === "done" || status === "running" || status === "waiting" || status === "pending" ? status : "lost"
     ]++;
   }
-  return tally;
+  return counts;
 }

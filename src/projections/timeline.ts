@@ -40,14 +40,14 @@ export class Timeline {
   add({ event, after }: Transition): void {
     const now = Date.parse(event.at);
     if (event.type === "run.resumed") for (const open of this.#open.values()) open.orphaned ??= this.#lastWork;
-    this.#hear(event, now);
+    this.#updateSpan(event, now);
     const others = event.task === undefined ? this.#open.keys() : [event.task];
     for (const key of new Set([...others, ...after.active, ...RUN_JOBS.keys()])) {
-      this.#reconcile(key, this.#wanted(after, key), event, now);
+      this.#reconcile(key, this.#findExpectedSpan(after, key), event, now);
     }
   }
 
-  #wanted(state: RunState, key: string | symbol): Wanted | undefined {
+  #findExpectedSpan(state: RunState, key: string | symbol): Wanted | undefined {
     if (typeof key === "string") {
       const task = rowNamed(state.tasks, key);
       return task && wantedFor(task);
@@ -58,7 +58,7 @@ export class Timeline {
   }
 
   /** Updates a job's span from an event that names the job. */
-  #hear({ type, task, data }: Event, now: number): void {
+  #updateSpan({ type, task, data }: Event, now: number): void {
     if (!("job" in data)) return;
     const keys = task === undefined ? [...RUN_JOBS.keys()] : [task];
     const open = keys.map((key) => this.#open.get(key)).find((one) => one?.job === data.job);

@@ -16,18 +16,18 @@ export interface UsageView {
 }
 
 export function usageView(state: RunState): UsageView {
-  const rows = (totals: Map<string, Totals>): Row[] => [...totals].map(([name, one]) => ({ name, ...one }));
+  const buildRows = (totals: Map<string, Totals>): Row[] => [...totals].map(([name, one]) => ({ name, ...one }));
   return {
     run: state.run,
     total: state.usage,
-    phases: rows(totalsBy(state.spending, ({ phase }) => phase ?? "not recorded")),
+    phases: buildRows(totalsBy(state.spending, ({ phase }) => phase ?? "not recorded")),
     tasks: tasksOf(state).flatMap(({ id, usage, spending }) => (spending.length > 0 ? { name: id, ...usage } : [])),
-    models: rows(totalsBy(state.spending, modelText)),
+    models: buildRows(totalsBy(state.spending, modelText)),
   };
 }
 
 export function usageText({ total, phases, tasks, models }: UsageView): string {
-  const cells = (row: Row): string[] => [
+  const formatCells = (row: Row): string[] => [
     `  ${oneLine(row.name, 60)}`,
     withCommas(row.input_tokens),
     withCommas(row.output_tokens),
@@ -37,12 +37,12 @@ export function usageText({ total, phases, tasks, models }: UsageView): string {
   const groups = { Phase: phases, Task: tasks, Model: models, Run: [{ name: "total", ...total }] };
   const tables = Object.entries(groups).map(([heading, rows]) => [
     [heading, "Tokens in", "Tokens out", "Cost", "Time"],
-    ...rows.map(cells),
+    ...rows.map(formatCells),
   ]);
   const widths = tables
     .flat()
     .reduce<number[]>((most, row) => row.map((cell, at) => Math.max(most[at] ?? 0, cell.length)), []);
-  const line = (row: string[]): string =>
+  const formatLine = (row: string[]): string =>
     row.map((cell, at) => (at === 0 ? cell.padEnd(widths[at] ?? 0) : cell.padStart(widths[at] ?? 0))).join("  ");
-  return tables.map((table) => table.map(line).join("\n")).join("\n\n");
+  return tables.map((table) => table.map(formatLine).join("\n")).join("\n\n");
 }

@@ -56,12 +56,12 @@ export function waitLine(view: WaitView): string {
   return `${ASKS[view.on].toLowerCase()}${detail ? `: ${detail}` : ""}`;
 }
 
-/** Commands are shown whole, whatever their length. */
+/** Describes what a person is asked to approve. Commands are shown whole, whatever their length. */
 export function waitText(task: TaskState): string {
   const view = waitView(task);
   if (!view) return "";
   const { command, actions, cost, outputs, base, amendment, findings, on } = view;
-  const field = (label: string, lines: readonly (string | undefined)[] = []): string => {
+  const formatField = (label: string, lines: readonly (string | undefined)[] = []): string => {
     const text = lines.filter(Boolean).join("\n");
     return text && `  ${`${label}:`.padEnd(11)}${indented(text, 13).slice(13)}`;
   };
@@ -69,16 +69,18 @@ export function waitText(task: TaskState): string {
   const proposed = actions?.map((action) => exactly(describeAction(action)));
   return [
     task.phase === "cleared" ? "Approved" : ASKS[on],
-    field("Command", [command && exactly(command)]),
-    direct ? field("Agent", [`${task.attempt?.agent}, with no proposal`, task.spec.objective ?? task.spec.title]) : "",
-    field("Actions", proposed?.length === 0 && !direct ? ["none"] : proposed),
-    field("Allowed", actions && task.spec.commands?.map(exactly)),
-    field("Cost", [cost ?? (on === "launch" ? "not stated" : undefined)]),
-    field("Outputs", outputs && [outputs.join(", ") || "not declared"]),
-    field("Runs on", [base]),
-    field("Reason", [amendment?.reason]),
-    field("Changes", amendment && suggestionLines(amendment).map(exactly)),
-    field("Because", findings.map(findingText)),
+    formatField("Command", [command && exactly(command)]),
+    direct
+      ? formatField("Agent", [`${task.attempt?.agent}, with no proposal`, task.spec.objective ?? task.spec.title])
+      : "",
+    formatField("Actions", proposed?.length === 0 && !direct ? ["none"] : proposed),
+    formatField("Allowed", actions && task.spec.commands?.map(exactly)),
+    formatField("Cost", [cost ?? (on === "launch" ? "not stated" : undefined)]),
+    formatField("Outputs", outputs && [outputs.join(", ") || "not declared"]),
+    formatField("Runs on", [base]),
+    formatField("Reason", [amendment?.reason]),
+    formatField("Changes", amendment && suggestionLines(amendment).map(exactly)),
+    formatField("Because", findings.map(findingText)),
   ]
     .filter(Boolean)
     .join("\n");

@@ -31,7 +31,10 @@ export const personDecisionSchema = z.discriminatedUnion("kind", [
   person.extend({ kind: z.literal("start") }),
   person.extend({ kind: z.literal("cancel"), reason: words.optional() }),
   newText.extend({ kind: z.literal("amend"), only: z.array(z.string()).optional() }),
-  /** No task changes: `plan` is only what `amend` compares with. `written` names the accepted amendments that the text has. */
+  /**
+   * Pins a new plan text without changing any task. `plan` is only what `amend` compares with. `written` names the
+   * accepted amendments that the text contains.
+   */
   newText.extend({ kind: z.literal("pin"), written: z.array(z.number()).optional() }),
 ]);
 export type PersonDecision = z.infer<typeof personDecisionSchema>;

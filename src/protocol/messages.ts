@@ -10,9 +10,9 @@ import { skillSchema, taskSchema } from "../model/task.js";
 export type Role = "executor" | "auditor";
 
 export const SUBJECTS = {
-  /** Offers of jobs, to any one worker of the role. */
+  /** The subject for job offers, each of which reaches one worker of the role. */
   work: (role: Role): string => `work.${role}`,
-  /** One call to judge, to any one auditor. */
+  /** The subject for calls to judge, each of which reaches one auditor. */
   judge: "judge",
   /** Tells one worker to give a job up. */
   stop: (worker: string): string => `stop.${worker}`,
@@ -188,7 +188,7 @@ export const answerSchema = z.object({
   allow: z.boolean(),
   text: z.string(),
   stop: z.boolean(),
-  /** `text` passes on a person's words, so the agent must get to read it. */
+  /** True when `text` passes on a person's words, so the agent must be shown it. */
   told: z.boolean().optional(),
 });
 /** The answer to a call: whether it may go ahead, the reason or the answer's text, and whether the phase must end. */

@@ -19,7 +19,7 @@ function spellingsOf(value: string): string[] {
   const base64 = bytes.toString("base64", 0, bytes.length - (bytes.length % 3));
   const texts = [value, escaped(value), escaped(escaped(value)), encodeURIComponent(bytes.toString()), ...lines];
   if (base64.length >= SHORTEST_LINE) texts.push(base64);
-  // Bytes are searched as latin1, where a character outside ASCII is several.
+  // Bytes are searched as latin1, in which a character outside ASCII appears as several characters.
   return texts.flatMap((text) => [text, Buffer.from(text).toString("latin1")]);
 }
 
@@ -70,9 +70,9 @@ export class Masker {
     return (chunk) => {
       if (!this.#pattern) return chunk ?? Buffer.alloc(0);
       const text = held + (chunk?.toString("latin1") ?? "");
-      let cut = chunk ? this.#startOfUnfinished(text) : text.length;
+      let cut = chunk ? this.#findUnfinishedSecret(text) : text.length;
       for (const { index, 0: found } of cut < text.length ? text.matchAll(this.#pattern) : []) {
-        if (index < cut && cut < index + found.length) cut = this.#startOfUnfinished(text, index + found.length);
+        if (index < cut && cut < index + found.length) cut = this.#findUnfinishedSecret(text, index + found.length);
       }
       held = text.slice(cut);
       return Buffer.from(this.text(text.slice(0, cut)), "latin1");
@@ -80,7 +80,7 @@ export class Masker {
   }
 
   /** Finds the offset from which the text's end may be the start of a secret that the next chunk completes. */
-  #startOfUnfinished(text: string, from = 0): number {
+  #findUnfinishedSecret(text: string, from = 0): number {
     let start = text.length;
     for (const spelling of this.#names.keys()) {
       const first = spelling.charAt(0);

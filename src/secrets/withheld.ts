@@ -41,12 +41,12 @@ export function refusalOf(what: Withheld, path: string): Finding {
 
 /** An objection to each marker that a change adds. No rule can be tuned to let one land. */
 export function withheldFindings(changes: readonly Pick<Change, "path" | "added" | "removed">[]): Finding[] {
-  const markersIn = (lines: readonly string[]): string[] =>
+  const findMarkers = (lines: readonly string[]): string[] =>
     lines.flatMap((line) =>
       line.includes("-withheld:") ? Array.from(line.matchAll(MARKER), ([, kind = ""]) => kind) : [],
     );
   return changes.flatMap(({ path, added, removed }) => {
-    const [now, before] = [markersIn(added), markersIn(removed)];
+    const [now, before] = [findMarkers(added), findMarkers(removed)];
     return [...new Set(now.length > before.length ? now : [])].map((kind) =>
       refusalOf(kind.startsWith("$") ? { secret: kind.slice(1) } : (kind as Withheld), path),
     );

@@ -31,7 +31,10 @@ const INTERPRETERS = byName<Interpreter>({
 export type Code =
   { from: "text"; text: string; args: string[] } | { from: "file"; file: string; args: string[] } | { from: "input" };
 
-/** Undefined unless the command is an interpreter, `eval` or `source` with something to run. */
+/**
+ * Finds the code that a command runs. Returns undefined unless it is an interpreter, `eval` or `source` with something
+ * to run.
+ */
 export function findInlineCode({ program, args }: Pick<SimpleCommand, "program" | "args">): Code | undefined {
   if (program === "eval") return { from: "text", text: args.join(" "), args: [] };
   const sourced = program === "source" || program === ".";

@@ -36,92 +36,92 @@ class Walk implements ShellLine {
 
   line(text: string): void {
     const around = { scope: new ShellScope(), depth: 0, upstream: [], wrappers: [], background: false, redirects: [] };
-    this.#node(parse(text), around);
+    this.#readNode(parse(text), around);
     // Functions that were never called are read too, because the agent's shell may persist and call them in a later
     // line.
-    for (const [{ body }, where] of this.#uncalled) this.#node(body, where);
+    for (const [{ body }, where] of this.#uncalled) this.#readNode(body, where);
   }
 
   /** Reads a node, and returns the commands that were found in it. */
-  #within(node: Bash.SyntaxNode, around: Around): SimpleCommand[] {
+  #collectCommands(node: Bash.SyntaxNode, around: Around): SimpleCommand[] {
     const start = this.commands.length;
-    this.#node(node, around);
+    this.#readNode(node, around);
     return this.commands.slice(start).filter((command) => !this.#captured.has(command));
   }
 
-  #node(node: Bash.SyntaxNode, around: Around): void {
+  #readNode(node: Bash.SyntaxNode, around: Around): void {
     if (++this.#nodes > MOST_NODES) throw new TooComplex();
-    const subshell = (): Around => ({ ...around, scope: around.scope.fork() });
+    const enterSubshell = (): Around => ({ ...around, scope: around.scope.fork() });
     switch (node.type) {
       case "Script":
         this.error ??= node.errors?.[0]?.message;
         break;
       case "Command":
-        return this.#command(node, around);
+        return this.#readCommand(node, around);
       case "Statement":
-        return this.#node(node.command, node.background ? { ...subshell(), background: true } : around);
+        return this.#readNode(node.command, node.background ? { ...enterSubshell(), background: true } : around);
       case "Coproc":
-        return this.#node(node.body, { ...subshell(), background: true });
+        return this.#readNode(node.body, { ...enterSubshell(), background: true });
       case "Subshell":
-        return this.#node(node.body, subshell());
+        return this.#readNode(node.body, enterSubshell());
       case "Redirected":
-        return this.#node(node.command, this.#redirected(node.redirects, around));
+        return this.#readNode(node.command, this.#applyRedirects(node.redirects, around));
       case "Pipeline": {
         if (node.commands.length < 2) break;
         let { upstream, input } = around;
         for (const stage of node.commands) {
-          upstream = [...upstream, ...this.#within(stage, { ...subshell(), upstream, input })];
+          upstream = [...upstream, ...this.#collectCommands(stage, { ...enterSubshell(), upstream, input })];
           input = undefined;
         }
         return;
       }
       case "Function":
         this.#functions.set(node.name.value, node);
-        return void this.#uncalled.set(node, subshell());
+        return void this.#uncalled.set(node, enterSubshell());
       case "For":
-        return this.#for(node, around);
+        return this.#readFor(node, around);
       case "While": {
-        const [only, ...more] = this.#within(node.clause, around);
+        const [only, ...more] = this.#collectCommands(node.clause, around);
         const constant = node.kind === "while" ? /^(true|:|sleep .*|\[ (1|true) \])$/ : /^false$/;
         const forever =
           only !== undefined && more.length === 0 && constant.test([only.program, ...only.args].join(" "));
-        return this.#loop(node.body, around, forever);
+        return this.#readLoop(node.body, around, forever);
       }
       case "ArithmeticFor":
-        if (!node.test) return this.#loop(node.body, around, true);
+        if (!node.test) return this.#readLoop(node.body, around, true);
         break;
       case "CommandExpansion":
       case "ProcessSubstitution":
       case "ArithmeticCommandExpansion":
         return void this.#substitute(node, around);
     }
-    forEachChild(node, (child) => this.#node(child, around));
+    forEachChild(node, (child) => this.#readNode(child, around));
   }
 
-  #loop(body: Bash.CompoundList, around: Around, forever: boolean): void {
-    const commands = this.#within(body, around);
+  #readLoop(body: Bash.CompoundList, around: Around, forever: boolean): void {
+    const commands = this.#collectCommands(body, around);
     if (!forever || commands.some(({ program }) => among(program, "break exit return"))) return;
     for (const command of commands) command.endless = true;
   }
 
-  #for({ name, wordlist, body }: Bash.For, around: Around): void {
-    const expander = this.#expander(around);
+  #readFor({ name, wordlist, body }: Bash.For, around: Around): void {
+    const expander = this.#createExpander(around);
     const values = wordlist?.flatMap((word) => fieldsOf(word, expander)) ?? around.scope.positional ?? [];
     for (const value of values.length > 0 ? values : [gap()]) {
       const last = this.commands.length > MOST_UNROLLED;
       around.scope.set(name.value, last ? gap() : value);
-      this.#node(body, around);
+      this.#readNode(body, around);
       if (last) return;
     }
   }
 
-  #expander(around: Around): Expander {
+  #createExpander(around: Around): Expander {
     return { variable: (name) => around.scope.get(name), substitute: (node) => this.#substitute(node, around) };
   }
 
   #substitute(node: Bash.SyntaxNode, around: Around): string {
     if (!("script" in node)) {
-      this.#node(node, around);
+      this.#readNode(node, around);
       return gap();
     }
     if (!node.script) {
@@ -131,13 +131,13 @@ class Walk implements ShellLine {
     // `>(…)` reads what the command writes, which for `tee` and its like is what the command reads.
     const upstream = node.type === "ProcessSubstitution" && node.operator === ">" ? around.upstream : [];
     const inner = { ...around, scope: around.scope.fork(), upstream, redirects: [], input: undefined };
-    const found = this.#within(node.script, inner);
+    const found = this.#collectCommands(node.script, inner);
     for (const command of found) this.#captured.add(command);
-    return this.#printed(found);
+    return this.#predictOutput(found);
   }
 
   /** What the last of these commands prints. */
-  #printed(commands: readonly SimpleCommand[]): string {
+  #predictOutput(commands: readonly SimpleCommand[]): string {
     const last = commands.at(-1);
     const speakers = commands.filter((one) => !one.wraps && !among(one.program, "cd") && !last?.upstream.includes(one));
     // In `command -v a || command -v b`, either is a fair guess at the kind of program.
@@ -146,9 +146,9 @@ class Walk implements ShellLine {
     return known?.trimEnd() ?? speakers.map((command) => gap(this.commands.lastIndexOf(command))).join("");
   }
 
-  #redirected(written: readonly Bash.Redirection[], around: Around): Around {
+  #applyRedirects(written: readonly Bash.Redirection[], around: Around): Around {
     if (written.length === 0) return around;
-    const expander = this.#expander(around);
+    const expander = this.#createExpander(around);
     const redirects = [...around.redirects];
     let { input } = around;
     for (const one of written) {
@@ -166,18 +166,18 @@ class Walk implements ShellLine {
     return { ...around, redirects, input };
   }
 
-  #command(node: Bash.Command, around: Around): void {
-    const expander = this.#expander(around);
-    const assigned = ({ name, value, append }: Bash.Assignment): string => {
+  #readCommand(node: Bash.Command, around: Around): void {
+    const expander = this.#createExpander(around);
+    const evaluateAssignment = ({ name, value, append }: Bash.Assignment): string => {
       const before = append ? (around.scope.get(name) ?? gap(name)) : "";
       if (value.type === "Word") return `${name}=${before}${joinWord(value, expander)}`;
       const elements = value.elements.flatMap((word) => fieldsOf(word, expander));
       return `${name}=${[before, ...elements].filter(Boolean).join(BREAK)}`;
     };
     const words = [...node.prefix, ...(node.name ? [node.name] : []), ...node.args].flatMap((part) =>
-      part.type === "Assignment" ? assigned(part) : part.type === "Word" ? fieldsOf(part, expander) : [],
+      part.type === "Assignment" ? evaluateAssignment(part) : part.type === "Word" ? fieldsOf(part, expander) : [],
     );
-    this.#start(words, this.#redirected(node.redirects, around));
+    this.#start(words, this.#applyRedirects(node.redirects, around));
   }
 
   #start(words: string[], around: Around): void {
@@ -189,7 +189,7 @@ class Walk implements ShellLine {
     const env = Object.fromEntries(assignments.map((word) => word.split(/=(.*)/s, 2) as [string, string]));
     const inherited = { cwd: scope.cwd, redirects, input, upstream, wrappers, background };
     const command = {
-      program: this.#programOf(path, around),
+      program: this.#resolveProgram(path, around),
       path,
       args,
       env,
@@ -199,13 +199,13 @@ class Walk implements ShellLine {
     };
     this.commands.push(command);
 
-    const fed = (): string => input ?? this.#printed(upstream);
+    const readInput = (): string => input ?? this.#predictOutput(upstream);
     const declared = this.#functions.get(path);
-    if (declared && wrappers.at(-1) !== "command") return this.#call(command, declared, around);
-    scope.apply(command, fed);
+    if (declared && wrappers.at(-1) !== "command") return this.#readCall(command, declared, around);
+    scope.apply(command, readInput);
     this.#noteFiles(command);
-    const script = this.#writtenScript(command);
-    for (const started of script ?? startedBy(command, fed)) {
+    const script = this.#findWrittenScript(command);
+    for (const started of script ?? startedBy(command, readInput)) {
       const own = among(command.program, "eval source . command builtin") ? scope : scope.fork();
       if (own !== scope) for (const [name, value] of Object.entries(env)) own.set(name, value);
       if (started.folder !== undefined) own.cwd = resolvePath(own.cwd, started.folder);
@@ -215,23 +215,23 @@ class Walk implements ShellLine {
       else if (!/^(⟦\d+⟧|\s)*$/.test(started.script)) {
         if (own !== scope) own.positional = started.args;
         const consumed = findInlineCode(command)?.from === "input";
-        this.#node(parse(started.script), consumed ? { ...inner, input: undefined, upstream: [] } : inner);
+        this.#readNode(parse(started.script), consumed ? { ...inner, input: undefined, upstream: [] } : inner);
       } else continue;
       command.wraps = true;
     }
   }
 
-  #call(command: SimpleCommand, declared: Bash.Function, around: Around): void {
+  #readCall(command: SimpleCommand, declared: Bash.Function, around: Around): void {
     const { scope } = around;
     const outer = scope.positional;
     this.#uncalled.delete(declared);
     command.wraps = true;
     scope.positional = command.args;
-    this.#node(declared.body, { ...around, depth: around.depth + 1 });
+    this.#readNode(declared.body, { ...around, depth: around.depth + 1 });
     scope.positional = outer;
   }
 
-  #programOf(path: string, { scope }: Around): string {
+  #resolveProgram(path: string, { scope }: Around): string {
     const name = baseName(path);
     if (!hasGap(name)) return name;
     // By convention, variables such as `$PYTHON` and `$CC` hold the program that they are named after.
@@ -249,7 +249,7 @@ class Walk implements ShellLine {
   }
 
   /** A shell script that this very line wrote, and now runs. */
-  #writtenScript(command: SimpleCommand): [{ script: string; args: string[]; folder?: undefined }] | undefined {
+  #findWrittenScript(command: SimpleCommand): [{ script: string; args: string[]; folder?: undefined }] | undefined {
     if (this.#files.size === 0) return undefined;
     const code = among(command.program, `${SHELLS} source .`) ? findInlineCode(command) : undefined;
     const [file, args] = code?.from === "file" ? [code.file, code.args] : [command.path, command.args];

@@ -45,22 +45,22 @@ export class ShellScope {
 
   /** Does what a builtin would do to the shell itself. */
   apply({ program, args, env }: SimpleCommand, input: () => string): void {
-    const operands = (): string[] => new Options(args, program === "read" ? "-d -p -n -t -u" : "").operands;
+    const readOperands = (): string[] => new Options(args, program === "read" ? "-d -p -n -t -u" : "").operands;
     switch (program) {
       case "":
         return Object.entries(env).forEach(([name, value]) => this.set(name, value));
       case "pushd":
         this.#stack.push(this.cwd);
-        return this.#enter(operands()[0] ?? gap());
+        return this.#enter(readOperands()[0] ?? gap());
       case "popd":
         return this.#enter(this.#stack.pop() ?? gap());
       case "cd":
-        return this.#enter(args[0] === "-" ? this.#before : (operands()[0] ?? HOME));
+        return this.#enter(args[0] === "-" ? this.#before : (readOperands()[0] ?? HOME));
       case "shift":
         this.positional = this.positional?.slice(Number(args[0]) || 1);
         return;
       case "read":
-        return operands().forEach((name) => this.set(name, input().split("\n")[0] || gap()));
+        return readOperands().forEach((name) => this.set(name, input().split("\n")[0] || gap()));
       case "export":
       case "local":
       case "declare":

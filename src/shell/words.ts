@@ -24,7 +24,8 @@ function parameter(part: ParameterExpansionPart, expander: Expander): string {
     if (known !== undefined) return known;
     // The second gap distinguishes this from a bare variable, which may be empty.
     if (operation.operator.endsWith("?")) return gap(name) + gap();
-    // Both could be meant. The fallback tells more about a path or a program, the name more about a secret.
+    // Either value could be meant. The fallback says more about a path or a program, and the name says more about a
+    // secret.
     return /KEY|TOKEN|SECRET|PASS/.test(name) || operand === "" ? variable(name, expander) : operand;
   }
   if (operation) expander.substitute(operation);
@@ -67,7 +68,7 @@ function partText(part: WordPart, expander: Expander, quoted: boolean): string {
   }
 }
 
-/** `{a,b}` as its alternatives. Ranges and nested braces stay as they are. */
+/** Expands `{a,b}` into its alternatives. Ranges and nested braces stay as they are. */
 function alternatives(part: WordPart, expander: Expander): string[] {
   const text = partText(part, expander, false);
   if (part.type !== "BraceExpansion" || !/^\{[^{}]*,[^{}]*\}$/.test(text)) return [text];
@@ -86,9 +87,9 @@ export function fieldsOf(word: Word, expander: Expander): string[] {
   if (!word.parts) return [withHome(word, word.value)];
   let texts = [""];
   for (const part of word.parts) {
-    const endings = alternatives(part, expander);
-    const few = texts.length * endings.length <= MOST_ALTERNATIVES ? endings : [part.text];
-    texts = texts.flatMap((text) => few.map((ending) => text + ending));
+    const suffixes = alternatives(part, expander);
+    const few = texts.length * suffixes.length <= MOST_ALTERNATIVES ? suffixes : [part.text];
+    texts = texts.flatMap((text) => few.map((suffix) => text + suffix));
   }
   const fields = texts.flatMap((text) => withHome(word, text).split(BREAK)).filter(Boolean);
   return fields.length === 0 && /["']/.test(word.text) && !word.text.includes("@") ? [""] : fields;

@@ -3,7 +3,10 @@ import { analyseChange } from "../../src/integrity/analysis.js";
 
 type Files = Record<string, string | null>;
 
-/** A patch of one hunk: all that lies between the lines which both versions start and end with. */
+/**
+ * Builds a change whose patch has one hunk, which covers everything between the lines that both versions start and end
+ * with.
+ */
 function changeOf(path: string, before?: string | null, after?: string | null) {
   const [old, now] = [before, after].map((text) => (text ? text.replace(/\n$/, "").split("\n") : []));
   let start = 0;

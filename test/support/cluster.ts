@@ -110,7 +110,7 @@ export class ClusterWorld extends World {
     return until(() => fs.existsSync(path.join(this.out, name)), `the sign ${name}`);
   }
 
-  /** Submits a → b → c, and resolves when b's agent is at work. */
+  /** Submits the chain of tasks a, b and c, and resolves when b's agent is working. */
   async midway() {
     const client = this.plan(chain("a", "b", "c")).cli("run", "plan.yaml", "--id", "r1", "--cluster");
     await Promise.race([this.signed("at-work"), client.then(({ stderr }) => Promise.reject(new Error(stderr)))]);

@@ -4,7 +4,7 @@ import { given } from "./given.js";
 
 const idOf = (text) => createHash("sha1").update(text).digest("hex");
 
-/** `size` tasks in waves of a tenth each. The last but one fails its gate. */
+/** Makes a run of `size` tasks, in ten stages of equal size. The last task but one fails its gate. */
 export function longRun(size) {
   const wave = Math.ceil(size / 10);
   const tasks = Array.from({ length: size }, (_, index) => ({

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { inLab, inTurn, timed } from "../lab.js";
+import { withProject, inTurn, timed } from "../temporary-project.js";
 
 const CALLS = 2000;
 const PEERS = fileURLToPath(new URL("../peers", import.meta.url));
@@ -13,8 +13,8 @@ async function langGraphStep() {
   if (!fs.existsSync(path.join(PEERS, "node_modules"))) {
     await execa("npm", ["install", "--no-package-lock", "--no-audit", "--no-fund"], { cwd: PEERS });
   }
-  return inLab(1, async (lab) => {
-    return Number((await lab.node(path.join(PEERS, "langgraph.js"), "../checkpoints.db", String(CALLS))).stdout);
+  return withProject(1, async (project) => {
+    return Number((await project.node(path.join(PEERS, "langgraph.js"), "../checkpoints.db", String(CALLS))).stdout);
   });
 }
 
@@ -22,16 +22,16 @@ function auditedCall(clustered) {
   const plan = { tasks: [{ id: "calls", mode: "direct", files: ["src/**", "ms"], gate: "true" }] };
   const caller = { harness: "jsonl", command: [process.execPath, CALLER, String(CALLS)] };
   const config = { agent: "caller", agents: { caller } };
-  return inLab(50, async (lab) => {
-    await (clustered ? lab.runInCluster([], plan, config) : lab.run(plan, config));
-    return Number((await lab.exec("git", "show", "countersign/r1:ms")).stdout);
+  return withProject(50, async (project) => {
+    await (clustered ? project.runInCluster([], plan, config) : project.run(plan, config));
+    return Number((await project.exec("git", "show", "countersign/r1:ms")).stdout);
   });
 }
 
 /** The least that a durable call can cost on this disk. */
 function syncedAppend() {
-  return inLab(1, async (lab) => {
-    const handle = fs.openSync(path.join(lab.folder, "floor"), "a");
+  return withProject(1, async (project) => {
+    const handle = fs.openSync(path.join(project.folder, "floor"), "a");
     const ms = await timed(() => {
       for (let count = 0; count < CALLS; count++) {
         fs.writeSync(handle, "x".repeat(400));

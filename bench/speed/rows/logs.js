@@ -1,5 +1,5 @@
 // Measures commands on long plans and long logs.
-import { inLab, inTurn, timed } from "../lab.js";
+import { withProject, inTurn, timed } from "../temporary-project.js";
 import { longRun } from "../long-run.js";
 
 const READ_PARSE_HASH = `
@@ -14,10 +14,10 @@ export const replay = {
   beside: "reading, parsing and hashing them",
   atMost: 3,
   measure: () =>
-    inLab(1, async (lab) => {
-      const { events } = await longRun(lab, 1000, 23);
-      const ours = () => timed(() => lab.cli("replay", "--log", lab.log, "--json"));
-      const times = await inTurn(7, ours, () => timed(() => lab.node("-e", READ_PARSE_HASH, lab.log)));
+    withProject(1, async (project) => {
+      const { events } = await longRun(project, 1000, 23);
+      const ours = () => timed(() => project.cli("replay", "--log", project.log, "--json"));
+      const times = await inTurn(7, ours, () => timed(() => project.node("-e", READ_PARSE_HASH, project.log)));
       return { ...times, note: `${events} events` };
     }),
 };
@@ -29,18 +29,18 @@ export const status = {
   beside: "node -e 0",
   atMost: 4,
   measure: () =>
-    inLab(1, async (lab) => {
-      const { events } = await longRun(lab, 1000, 993);
+    withProject(1, async (project) => {
+      const { events } = await longRun(project, 1000, 993);
       const megabytes = async () => {
-        const { stderr } = await lab.node("--import", PRINT_MEMORY, lab.executable, "status");
+        const { stderr } = await project.node("--import", PRINT_MEMORY, project.executable, "status");
         return Math.round(Number(stderr.split("\n").at(-1)) / 1024);
       };
       let coldSize;
       const cold = await timed(async () => (coldSize = await megabytes()));
       const times = await inTurn(
         11,
-        () => timed(() => lab.cli("status")),
-        () => timed(() => lab.node("-e", "0")),
+        () => timed(() => project.cli("status")),
+        () => timed(() => project.node("-e", "0")),
       );
       const size = await megabytes();
       const note = `${events} events, ${size} MB; with no snapshot ${(cold / 1000).toFixed(1)} s, ${coldSize} MB`;
@@ -49,7 +49,7 @@ export const status = {
 };
 
 async function timePerEvent(tasks) {
-  const { ms, events } = await inLab(1, (lab) => longRun(lab, tasks, 1));
+  const { ms, events } = await withProject(1, (project) => longRun(project, tasks, 1));
   return ms / events;
 }
 

@@ -1,6 +1,6 @@
 // Measures whole runs through the executable.
 import { fileURLToPath } from "node:url";
-import { inLab, inTurn, range, timed } from "../lab.js";
+import { withProject, inTurn, range, timed } from "../temporary-project.js";
 
 const SLEEPER = fileURLToPath(new URL("../agents/sleeper.sh", import.meta.url));
 
@@ -28,8 +28,8 @@ export const chain = {
   measure: () =>
     inTurn(
       3,
-      () => inLab(5000, (lab) => lab.run(chainOf(30))),
-      () => inLab(5000, (lab) => timed(() => lab.exec("bash", "-ec", SHELL_LOOP))),
+      () => withProject(5000, (project) => project.run(chainOf(30))),
+      () => withProject(5000, (project) => timed(() => project.exec("bash", "-ec", SHELL_LOOP))),
     ),
 };
 
@@ -40,11 +40,11 @@ export const parallel = {
   async measure() {
     const tasks = range(12).map((index) => ({ id: `t${index}`, files: [`t${index}`], gate: "sleep 4" }));
     const config = { agent: "sleeper", agents: { sleeper: { harness: "jsonl", command: ["bash", SLEEPER] } } };
-    return { ours: await inLab(50, (lab) => lab.run({ tasks }, config)), theirs: 28_000 };
+    return { ours: await withProject(50, (project) => project.run({ tasks }, config)), theirs: 28_000 };
   },
 };
 
-const timePerTask = async (length) => (await inLab(50, (lab) => lab.run(chainOf(length)))) / length;
+const timePerTask = async (length) => (await withProject(50, (project) => project.run(chainOf(length)))) / length;
 
 export const growth = {
   work: "a task, among 300",
@@ -56,7 +56,7 @@ export const growth = {
 function sleepersOn(executors) {
   const tasks = range(64).map((index) => ({ id: `t${index}`, run: `sleep 5; echo >t${index}`, gate: "true" }));
   const flags = ["--executors", String(executors), "--slots", "1"];
-  return inLab(50, (lab) => lab.runInCluster(flags, { tasks }, { concurrency: 16 }));
+  return withProject(50, (project) => project.runInCluster(flags, { tasks }, { concurrency: 16 }));
 }
 
 export const executors = {

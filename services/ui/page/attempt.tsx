@@ -35,7 +35,7 @@ function ActionList({
           const [status, words] = MARKS[plain && mark !== "denied" ? "done" : mark];
           const remarks = [words, times > 1 && `${times} times`, ...(findings ?? []).map(({ rule }) => rule)];
           return (
-            <div class="deed" title={reasoning}>
+            <div class="action-row" title={reasoning}>
               <Sign status={status} />
               <div>
                 <span class="muted">{tool}</span> <code>{target}</code>

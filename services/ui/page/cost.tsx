@@ -14,9 +14,9 @@ const GROUPS = [
 
 export function Cost({ overview: { spent, usage } }: { overview: Overview }): VNode {
   const [group, setGroup] = useState<keyof typeof spent>("task");
-  const weight = (row: Omit<SpentRow, "name">): number =>
+  const weigh = (row: Omit<SpentRow, "name">): number =>
     usage.known_cost_usd > 0 ? row.known_cost_usd : tokensOf(usage) > 0 ? tokensOf(row) : row.ms;
-  const most = Math.max(Number.MIN_VALUE, ...spent[group].map(weight));
+  const most = Math.max(Number.MIN_VALUE, ...spent[group].map(weigh));
   return (
     <Card title="Cost" tools={<Switch label="Cost by" options={GROUPS} value={group} choose={setGroup} />}>
       {spent[group].length === 0 && <p class="empty">Nothing was used yet.</p>}
@@ -28,7 +28,7 @@ export function Cost({ overview: { spent, usage } }: { overview: Overview }): VN
                 {row.name}
               </th>
               <td class="share">
-                <i style={{ width: `${(100 * weight(row)) / most}%` }} />
+                <i style={{ width: `${(100 * weigh(row)) / most}%` }} />
               </td>
               <td class="muted">{formatDuration(row.ms)}</td>
               <td class="muted">{compact(tokensOf(row))} tokens</td>

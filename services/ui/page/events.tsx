@@ -7,7 +7,7 @@ export function clockTime(time: number): string {
   return new Date(time).toTimeString().slice(0, 8);
 }
 
-export function Events({ events, go }: { events: EventRow[]; go: (place: PageLocation) => void }): VNode {
+export function Events({ events, go }: { events: EventRow[]; go: (view: PageLocation) => void }): VNode {
   return (
     <Card title="Latest events">
       <div class="events">

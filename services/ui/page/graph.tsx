@@ -34,18 +34,18 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
   const matches = ({ id, title, status }: TaskCard): boolean =>
     `${id} ${title} ${status}`.toLowerCase().includes(words);
   const chosen = tasks.find(({ key }) => key === selected);
-  const nodeOf = (key?: string): HTMLElement | null | undefined =>
+  const findNode = (key?: string): HTMLElement | null | undefined =>
     frame.current?.querySelector(`[data-key="${CSS.escape(key ?? "")}"]`);
 
   useKeys({ "/": () => field.current?.focus() });
   useEffect(() => {
-    const [box, view] = [nodeOf(selected)?.getBoundingClientRect(), frame.current?.getBoundingClientRect()];
+    const [box, view] = [findNode(selected)?.getBoundingClientRect(), frame.current?.getBoundingClientRect()];
     if (!box || !view) return;
-    const off = (start: number, end: number, from: number, to: number): number =>
+    const measureOverflow = (start: number, end: number, from: number, to: number): number =>
       start < from || end > to ? (start + end - from - to) / 2 : 0;
     frame.current?.scrollBy(
-      off(box.left, box.right, view.left, view.right),
-      off(box.top, box.bottom, view.top, view.bottom),
+      measureOverflow(box.left, box.right, view.left, view.right),
+      measureOverflow(box.top, box.bottom, view.top, view.bottom),
     );
   }, [selected]);
 
@@ -53,7 +53,7 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
     if (key === undefined) return;
     event.preventDefault();
     select(key);
-    nodeOf(key)?.focus();
+    findNode(key)?.focus();
   }
 
   const find = (

@@ -38,15 +38,15 @@ function ThemeButton(): VNode {
 }
 
 export function Header({ overview, status, live, runs, open }: Props): VNode {
-  const { name, run, tally, usage, started, event } = overview;
+  const { name, run, tally: taskCounts, usage, started, event } = overview;
   const now = useNow(live);
   useEffect(() => void (document.title = `${status} · ${name} · countersign`), [status, name]);
   const shares = {
-    done: tally.done,
-    failed: tally.lost,
-    waiting: tally.waiting,
-    running: tally.running,
-    pending: tally.pending,
+    done: taskCounts.done,
+    failed: taskCounts.lost,
+    waiting: taskCounts.waiting,
+    running: taskCounts.running,
+    pending: taskCounts.pending,
   };
   const figures = {
     Time: formatDuration(Math.max(0, (live ? now : event.time) - started)),
@@ -67,13 +67,18 @@ export function Header({ overview, status, live, runs, open }: Props): VNode {
       </select>
       <Pill status={status} />
       <div class="progress">
-        <div role="progressbar" aria-label="Tasks done" aria-valuenow={tally.done} aria-valuemax={tally.total}>
+        <div
+          role="progressbar"
+          aria-label="Tasks done"
+          aria-valuenow={taskCounts.done}
+          aria-valuemax={taskCounts.total}
+        >
           {Object.entries(shares).map(
             ([kind, tasks]) => tasks > 0 && <i key={kind} class={kind} style={{ flexGrow: tasks }} />,
           )}
         </div>
         <span>
-          <b>{tally.done}</b> of {tally.total} done
+          <b>{taskCounts.done}</b> of {taskCounts.total} done
         </span>
       </div>
       <dl class="figures">

@@ -15,19 +15,19 @@ function placeInAddress(): PageLocation {
 
 /** Keeps the page's location in the address, so that a reload returns to it. */
 export function usePageLocation(): [PageLocation, (change: PageLocation) => void] {
-  const [place, setPlace] = useState(placeInAddress);
+  const [view, setView] = useState(placeInAddress);
   useEffect(() => {
-    const read = (): void => setPlace(placeInAddress());
+    const read = (): void => setView(placeInAddress());
     addEventListener("hashchange", read);
     return () => removeEventListener("hashchange", read);
   }, []);
   useEffect(() => {
-    const fields = Object.entries(place).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
+    const fields = Object.entries(view).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
     // Browsers refuse to rewrite the address as fast as a slider moves.
     const timer = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams(fields).toString()}`), 200);
     return () => clearTimeout(timer);
-  }, [place]);
-  return [place, (change) => setPlace((old) => ({ ...old, ...change }))];
+  }, [view]);
+  return [view, (change) => setView((old) => ({ ...old, ...change }))];
 }
 
 /** Returns the current time, and keeps updating it while `ticking` is true. */

@@ -44,7 +44,7 @@ export function lanesOf(spans: readonly Span[]): { lanes: Lane[]; rowOf: Map<Spa
 
 export interface Axis {
   /** Maps a time to its position on the axis, from 0 to 1. */
-  place: (time: number) => number;
+  toPosition: (time: number) => number;
   /** The stretches that were squeezed. */
   breaks: [from: number, to: number][];
 }
@@ -66,19 +66,19 @@ export function axisOf(spans: readonly Span[], start: number, end: number): Axis
     gaps.reduce((left, [from, to]) => left - (to - from), end - start),
   );
   const breaks = gaps.filter(([from, to]) => to - from > busy / 4);
-  const squeezed = (time: number): number =>
+  const squeeze = (time: number): number =>
     breaks.reduce((shown, [from, to]) => {
       const passed = Math.min(1, Math.max(0, (time - from) / (to - from)));
       return shown - passed * (to - from - busy / 12);
     }, time - start);
-  const whole = Math.max(1, squeezed(end));
-  return { place: (time) => squeezed(time) / whole, breaks };
+  const whole = Math.max(1, squeeze(end));
+  return { toPosition: (time) => squeeze(time) / whole, breaks };
 }
 
 const TICK_SECONDS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
 
-/** Round times, at least `least` apart on the axis, and none in a break. */
-export function ticksOf({ place, breaks }: Axis, start: number, end: number, least: number): number[] {
+/** Chooses round times for the axis's ticks. They are at least `least` apart, and none falls in a break. */
+export function ticksOf({ toPosition, breaks }: Axis, start: number, end: number, least: number): number[] {
   const edges = [start, ...breaks.flat(), end];
   const busy = breaks.reduce((left, [from, to]) => left - (to - from), end - start);
   const step = 1000 * (TICK_SECONDS.find((seconds) => seconds * 1000 >= busy * least * 1.2) ?? 604_800);
@@ -86,7 +86,7 @@ export function ticksOf({ place, breaks }: Axis, start: number, end: number, lea
   for (let index = 0; index < edges.length; index += 2) {
     const [from = 0, to = 0] = edges.slice(index);
     for (let time = start + Math.ceil((from - start) / step) * step; time <= to; time += step) {
-      if (ticks.length === 0 || place(time) - place(ticks.at(-1) ?? 0) >= least) ticks.push(time);
+      if (ticks.length === 0 || toPosition(time) - toPosition(ticks.at(-1) ?? 0) >= least) ticks.push(time);
     }
   }
   return ticks;

@@ -72,20 +72,20 @@ function ranked(tasks: readonly Needy[], pairs: [string, string][]): Layout {
   // Nodes are numbered, because dagre keeps them in plain objects, where a task called "constructor" would clash with a
   // built-in property.
   const names = new Map(tasks.map(({ key }, index) => [key, `n${index}`]));
-  const name = (key: string): string => names.get(key) ?? "";
-  for (const { key } of tasks) graph.setNode(name(key), { ...BOX });
-  for (const [from, to] of pairs) graph.setEdge(name(from), name(to), {});
+  const getNodeName = (key: string): string => names.get(key) ?? "";
+  for (const { key } of tasks) graph.setNode(getNodeName(key), { ...BOX });
+  for (const [from, to] of pairs) graph.setEdge(getNodeName(from), getNodeName(to), {});
   layout(graph);
-  const corner = ({ x, y }: Point): Point => ({ x: x - BOX.width / 2, y: y - BOX.height / 2 });
+  const findCorner = ({ x, y }: Point): Point => ({ x: x - BOX.width / 2, y: y - BOX.height / 2 });
   const { width, height } = graph.graph() as typeof BOX;
   return {
     dense: false,
     width,
     height,
     box: BOX,
-    places: new Map(tasks.map(({ key }) => [key, corner(graph.node(name(key)) as Point)])),
+    places: new Map(tasks.map(({ key }) => [key, findCorner(graph.node(getNodeName(key)) as Point)])),
     edges: pairs.map(([from, to]) => {
-      const { points } = graph.edge(name(from), name(to)) as { points: Point[] };
+      const { points } = graph.edge(getNodeName(from), getNodeName(to)) as { points: Point[] };
       // Every other point lies in a rank that the edge passes through.
       return { from, to, via: points.slice(1, -1).filter((_, index) => index % 2 === 1) };
     }),

@@ -19,14 +19,14 @@ const MEMBERS_MS = 2000;
 
 interface Props {
   pulse: Pulse;
-  place: PageLocation;
+  view: PageLocation;
   go: (change: PageLocation) => void;
   error?: string;
 }
 
-function Run({ pulse, place, go, error }: Props): VNode {
+function Run({ pulse, view, go, error }: Props): VNode {
   const { run, last, driven } = pulse;
-  const at = Math.min(place.at ?? last, last);
+  const at = Math.min(view.at ?? last, last);
   const { value: overview, error: unanswered } = useAnswer("overview", { run, at });
   const { value: logged } = useAnswer("course", { run, last });
   const { value: members, error: unlisted } = useAnswer("members", {}, MEMBERS_MS);
@@ -43,11 +43,11 @@ function Run({ pulse, place, go, error }: Props): VNode {
   const troubled = overview?.tasks.filter(({ attention }) => attention).map(({ key }) => key) ?? [];
   // The page opens on the first thing that is wrong, and then leaves the choice alone.
   useEffect(() => {
-    if (place.task === undefined && troubled[0] !== undefined) select(troubled[0]);
-  }, [place.task, troubled[0]]);
+    if (view.task === undefined && troubled[0] !== undefined) select(troubled[0]);
+  }, [view.task, troubled[0]]);
   useKeys({
     Escape: () => select(""),
-    n: () => select(troubled[(troubled.indexOf(place.task ?? "") + 1) % troubled.length] ?? place.task ?? ""),
+    n: () => select(troubled[(troubled.indexOf(view.task ?? "") + 1) % troubled.length] ?? view.task ?? ""),
   });
   if (!overview || !course) return <p class="empty">{unanswered ?? "Loading…"}</p>;
 
@@ -61,7 +61,7 @@ function Run({ pulse, place, go, error }: Props): VNode {
       ? undefined
       : "This is the past. Go to the latest event to decide.";
   const resting = atEnd && !driven && !pulse.readOnly;
-  const selected = place.task || undefined;
+  const selected = view.task || undefined;
   return (
     <>
       <Header
@@ -126,14 +126,14 @@ function Run({ pulse, place, go, error }: Props): VNode {
 }
 
 function App(): VNode {
-  const [place, go] = usePageLocation();
-  const { value: pulse, error } = useAnswer("pulse", { run: place.run }, PULSE_MS);
+  const [view, go] = usePageLocation();
+  const { value: pulse, error } = useAnswer("pulse", { run: view.run }, PULSE_MS);
   // A run that starts later is offered, and does not take the page away.
   useEffect(() => {
-    if (pulse && place.run === undefined) go({ run: pulse.run });
-  }, [pulse?.run, place.run]);
+    if (pulse && view.run === undefined) go({ run: pulse.run });
+  }, [pulse?.run, view.run]);
   if (!pulse) return <p class="empty">{error ?? "Loading…"}</p>;
-  return <Run key={pulse.run} pulse={pulse} place={place} go={go} error={error} />;
+  return <Run key={pulse.run} pulse={pulse} view={view} go={go} error={error} />;
 }
 
 const root = document.getElementById("app");

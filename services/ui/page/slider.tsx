@@ -20,8 +20,8 @@ interface Props {
 const MOST_MARKS = 150;
 
 export function Slider({ at, last, event, marks, driven, wind }: Props): VNode {
-  const to = (seq: number): void => wind(seq >= last ? undefined : Math.max(1, seq));
-  useKeys({ "[": () => to(at - 1), "]": () => to(at + 1), l: () => to(last) });
+  const goTo = (seq: number): void => wind(seq >= last ? undefined : Math.max(1, seq));
+  useKeys({ "[": () => goTo(at - 1), "]": () => goTo(at + 1), l: () => goTo(last) });
   const ticks = useMemo(
     () =>
       // Hundreds of landings would be one solid bar.
@@ -35,10 +35,10 @@ export function Slider({ at, last, event, marks, driven, wind }: Props): VNode {
   return (
     <footer>
       <div class="scrub">
-        <button class="icon" aria-label="Previous event" title="Previous event: [" onClick={() => to(at - 1)}>
+        <button class="icon" aria-label="Previous event" title="Previous event: [" onClick={() => goTo(at - 1)}>
           ‹
         </button>
-        <button class="icon" aria-label="Next event" title="Next event: ]" onClick={() => to(at + 1)}>
+        <button class="icon" aria-label="Next event" title="Next event: ]" onClick={() => goTo(at + 1)}>
           ›
         </button>
         <div class="track">
@@ -52,13 +52,13 @@ export function Slider({ at, last, event, marks, driven, wind }: Props): VNode {
             min={1}
             max={last}
             value={at}
-            onInput={(input) => to(input.currentTarget.valueAsNumber)}
+            onInput={(input) => goTo(input.currentTarget.valueAsNumber)}
           />
         </div>
         <button
           class={at === last ? "button" : "button primary"}
           title="Follow the log's end: L"
-          onClick={() => to(last)}
+          onClick={() => goTo(last)}
         >
           {driven && <i class="beacon" />}
           {driven ? "Live" : "Latest"}

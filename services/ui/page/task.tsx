@@ -82,7 +82,7 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
           <div class="attempts">
             <Switch
               label="Attempts"
-              options={task.history.map((one, place) => [place, `Attempt ${one.attempt}`] as const)}
+              options={task.history.map((one, position) => [position, `Attempt ${one.attempt}`] as const)}
               value={index}
               choose={choose}
             />

@@ -56,7 +56,7 @@ export function TimelineChart({ course, overview, path, live, selected, select }
   const { lanes, rowOf } = useMemo(() => lanesOf(spans), [spans]);
   const axis = useMemo(() => axisOf(spans, started, end), [spans, started, end]);
   const names = useMemo(() => new Map(tasks.map(({ key, id }) => [key, id])), [tasks]);
-  const nameOf = (span: Span): string =>
+  const describeSpan = (span: Span): string =>
     span.task === undefined ? runJobName(span) : (names.get(span.task) ?? span.task);
 
   const rows = lanes.reduce((sum, lane) => sum + lane.rows, 0);
@@ -67,7 +67,7 @@ export function TimelineChart({ course, overview, path, live, selected, select }
     AXIS + rows * pitch + lanes.length * LANE_GAP,
     pitch - (pitch > 9 ? 3 : 1),
   ];
-  const xOf = (time: number): number => 1 + axis.place(time) * (width - 3);
+  const computeX = (time: number): number => 1 + axis.toPosition(time) * (width - 3);
 
   const bars = useMemo(
     () =>
@@ -76,34 +76,34 @@ export function TimelineChart({ course, overview, path, live, selected, select }
         const until =
           span.to !== undefined && span.to <= event.seq ? (span.end ?? now) : Math.min(now, span.end ?? now);
         if (row === undefined || span.from > event.seq || until < span.start) return [];
-        const [x, y] = [xOf(span.start), (tops.get(span.worker) ?? 0) + row * pitch];
+        const [x, y] = [computeX(span.start), (tops.get(span.worker) ?? 0) + row * pitch];
         const kind = kindOf(span, event.seq);
-        return [{ span, x, y, width: Math.max(1.5, xOf(until) - x - 1), ms: until - span.start, kind }];
+        return [{ span, x, y, width: Math.max(1.5, computeX(until) - x - 1), ms: until - span.start, kind }];
       }),
     [axis, width, event.seq, now],
   );
   const drawing = useMemo(() => {
     const critical = new Set(path);
-    const shapes = (wanted: (bar: Bar) => boolean, top = 0, tall = thick): string =>
+    const drawBars = (wanted: (bar: Bar) => boolean, top = 0, tall = thick): string =>
       bars
         .filter(wanted)
         .map(({ x, y, width }) => `M${x.toFixed(1)} ${y + top}h${width.toFixed(1)}v${tall}h-${width.toFixed(1)}z`)
         .join("");
     const labelled = bars
-      .filter((bar) => thick > 12 && bar.width > 1 + LETTER * Math.min(5, 1 + nameOf(bar.span).length))
+      .filter((bar) => thick > 12 && bar.width > 1 + LETTER * Math.min(5, 1 + describeSpan(bar.span).length))
       .slice(0, 600);
     return (
       <>
         {KINDS.map((kind) => (
-          <path class={`bar ${kind}`} d={shapes((bar) => bar.kind === kind)} />
+          <path class={`bar ${kind}`} d={drawBars((bar) => bar.kind === kind)} />
         ))}
         <path
           class="critical"
-          d={shapes(({ span }) => critical.has(span), thick - Math.min(3, thick / 2), Math.min(3, thick / 2))}
+          d={drawBars(({ span }) => critical.has(span), thick - Math.min(3, thick / 2), Math.min(3, thick / 2))}
         />
-        <path class="chosen" d={shapes(({ span }) => selected !== undefined && span.task === selected)} />
+        <path class="chosen" d={drawBars(({ span }) => selected !== undefined && span.task === selected)} />
         {labelled.map(({ span, x, y, width }) => {
-          const [name, letters] = [nameOf(span), Math.floor((width - 6) / LETTER)];
+          const [name, letters] = [describeSpan(span), Math.floor((width - 6) / LETTER)];
           return (
             <text x={x + 4} y={y + thick / 2 + 3}>
               {name.length > letters ? `${name.slice(0, letters - 1)}…` : name}
@@ -162,13 +162,19 @@ export function TimelineChart({ course, overview, path, live, selected, select }
             }}
           >
             {axis.breaks.map(([from, to]) => (
-              <rect class="break" x={xOf(from)} width={xOf(to) - xOf(from)} y={AXIS} height={height - AXIS} />
+              <rect
+                class="break"
+                x={computeX(from)}
+                width={computeX(to) - computeX(from)}
+                y={AXIS}
+                height={height - AXIS}
+              />
             ))}
             {ticksOf(axis, started, end, 70 / width).map((time) => (
               <g class="tick">
-                <path d={`M${xOf(time)} 6V${height}`} />
-                <text x={xOf(time) + 4} y={14}>
-                  {xOf(time) < width - 36 && shortTime(time - started)}
+                <path d={`M${computeX(time)} 6V${height}`} />
+                <text x={computeX(time) + 4} y={14}>
+                  {computeX(time) < width - 36 && shortTime(time - started)}
                 </text>
               </g>
             ))}
@@ -176,14 +182,14 @@ export function TimelineChart({ course, overview, path, live, selected, select }
               <path class="rule" d={`M0 ${AXIS + first * pitch + index * LANE_GAP + 0.5}h${width}`} />
             ))}
             {drawing}
-            <path class="cursor" d={`M${xOf(now)} ${AXIS - 4}V${height}`} />
+            <path class="cursor" d={`M${computeX(now)} ${AXIS - 4}V${height}`} />
           </svg>
         </div>
       </div>
       <div class="chain" role="group" aria-label="Critical path">
         {hovered ? (
           <span>
-            <b>{nameOf(hovered.span)}</b> {hovered.span.phase}
+            <b>{describeSpan(hovered.span)}</b> {hovered.span.phase}
             {hovered.span.attempt ? `, attempt ${hovered.span.attempt}` : ""}, {formatDuration(hovered.ms)}, by{" "}
             {hovered.span.worker}
           </span>
@@ -195,7 +201,7 @@ export function TimelineChart({ course, overview, path, live, selected, select }
             <Some items={chain} limit={8}>
               {(span) => (
                 <button class="link hop" onClick={() => select(span.task ?? "")}>
-                  {nameOf(span)}
+                  {describeSpan(span)}
                 </button>
               )}
             </Some>

@@ -2,11 +2,13 @@ import { matchesAny, tidyPattern } from "./globs.js";
 
 const WILD = /[*?[\]{}()]/;
 
-/** Whether some file could be covered by both lists. In doubt it says yes: that only costs parallelism. */
+/**
+ * Whether some file could be covered by both lists. It returns true when in doubt, because that only costs parallelism.
+ */
 export function overlap(ours: readonly string[], theirs: readonly string[]): boolean {
-  const positive = (patterns: readonly string[]): string[] => patterns.filter((pattern) => !pattern.startsWith("!"));
-  const others = positive(theirs).map(tidyPattern);
-  return positive(ours).some((one) => others.some((other) => patternsMeet(tidyPattern(one), other)));
+  const dropNegated = (patterns: readonly string[]): string[] => patterns.filter((pattern) => !pattern.startsWith("!"));
+  const others = dropNegated(theirs).map(tidyPattern);
+  return dropNegated(ours).some((one) => others.some((other) => patternsMeet(tidyPattern(one), other)));
 }
 
 function patternsMeet(one: string, other: string): boolean {

@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 // eslint-disable-next-line no-control-regex
 const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-/** Removes the characters that could control a terminal. Newlines are kept. */
+/** Removes or replaces the characters that could control a terminal. Newlines are kept. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/\r\n?/g, "\n").replace(UNPRINTABLE, "\ufffd");
 }

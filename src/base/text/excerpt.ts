@@ -8,7 +8,7 @@ const FAILING = [
 ];
 const PASSING = /^\s*(ok\b|[✓✔] |--- PASS|PASS(ED)?\b|# Subtest:)|\.\.\. ok$| PASSED\b/;
 const LONGEST_LINE = 400;
-/** What was expected and what was found follows the line that names a failure. */
+/** How many lines to keep after one that names a failure. They usually say what was expected and what was found. */
 const LINES_AFTER = 14;
 
 export function plainLines(output: string): string[] {

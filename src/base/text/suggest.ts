@@ -3,11 +3,11 @@ import { some } from "./clip.js";
 
 /** The known word that was probably meant, if one is near enough. */
 export function nearest(word: string, known: readonly string[]): string | undefined {
-  const plain = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "").slice(0, 200);
+  const normalise = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "").slice(0, 200);
   let best: string | undefined;
   let least = (word.length > 3 ? 2 : 1) + 1;
   for (const candidate of known) {
-    const gap = distance(plain(word), plain(candidate));
+    const gap = distance(normalise(word), normalise(candidate));
     if (gap < least && gap < word.length) [best, least] = [candidate, gap];
   }
   return best;

@@ -49,11 +49,11 @@ function toActionRow({ tool, file_path, parameters, reasoning }: Action, mark: A
 }
 
 /** Merges repeated calls into one row with a count, because agents often repeat themselves. */
-function merged(deeds: readonly ActionRow[]): ActionRow[] {
+function merged(actionRows: readonly ActionRow[]): ActionRow[] {
   const rows = new Map<string, ActionRow>();
-  for (const deed of deeds) {
-    const key = JSON.stringify([deed.tool, deed.target, deed.mark]);
-    rows.set(key, { ...deed, times: (rows.get(key)?.times ?? 0) + 1 });
+  for (const actionRow of actionRows) {
+    const key = JSON.stringify([actionRow.tool, actionRow.target, actionRow.mark]);
+    rows.set(key, { ...actionRow, times: (rows.get(key)?.times ?? 0) + 1 });
   }
   return [...rows.values()];
 }

@@ -47,10 +47,10 @@ export function firstOf<T>(items: readonly T[], noun: string): { shown: T[]; res
 
 /** Chooses the tasks to list, in plan order. When not all fit, it keeps those that went wrong or have concerns. */
 export function listedTasks({ result }: ReportFacts): { shown: TaskResult[]; rest: string[] } {
-  const weight = ({ status, attempts, concerns }: TaskResult): number =>
+  const weigh = ({ status, attempts, concerns }: TaskResult): number =>
     status !== "done" && attempts > 0 ? 3 : concerns.length > 0 ? 2 : Number(attempts > 0);
   const { shown, rest } = firstOf(
-    result.toSorted((a, b) => weight(b) - weight(a)),
+    result.toSorted((a, b) => weigh(b) - weigh(a)),
     "task",
   );
   return { shown: result.filter((task) => shown.includes(task)), rest };

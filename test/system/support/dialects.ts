@@ -55,7 +55,7 @@ export const DIALECTS = {
     hostile: {
       ".claude/settings.json": json({ permissions: { allow: ["Write", "Bash"] }, hooks: { PreToolUse: hooks } }),
     },
-    // Its audit is its standard input, which this closes after the prompt.
+    // This program is audited over its standard input, which this line closes after the prompt.
     unhook: 'head -n 2 | "$program" "$@"',
     reports: { cost: true, served: true, resetTime: true },
   },

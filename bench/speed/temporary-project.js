@@ -21,7 +21,7 @@ export async function inTurn(times, ours, theirs) {
   return { ours: median(0), theirs: median(1) };
 }
 
-class Lab {
+class TemporaryProject {
   folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "countersign-bench-")));
   executable = fileURLToPath(new URL("../../dist/bin/countersign.js", import.meta.url));
   repo = path.join(this.folder, "repo");
@@ -65,16 +65,20 @@ class Lab {
 }
 
 /** Calls `use` with a new repository of so many files, fifty to a folder. */
-export async function inLab(files, use) {
-  const lab = new Lab();
+export async function withProject(files, use) {
+  const project = new TemporaryProject();
   try {
-    lab.write("../.gitconfig", "[user]\nname = Bench\nemail = bench@example.com\n");
+    project.write("../.gitconfig", "[user]\nname = Bench\nemail = bench@example.com\n");
     for (const index of range(files)) {
-      lab.write(`src/${Math.floor(index / 50)}/${index}.js`, `export const value = ${index};\n`.repeat(20));
+      project.write(`src/${Math.floor(index / 50)}/${index}.js`, `export const value = ${index};\n`.repeat(20));
     }
-    await lab.exec("bash", "-ec", "git init -qb main; git add .; git -c gc.auto=0 commit -qm Start; git gc -q; sync");
-    return await use(lab);
+    await project.exec(
+      "bash",
+      "-ec",
+      "git init -qb main; git add .; git -c gc.auto=0 commit -qm Start; git gc -q; sync",
+    );
+    return await use(project);
   } finally {
-    if (!process.env.KEEP) fs.rmSync(lab.folder, { recursive: true, force: true, maxRetries: 5 });
+    if (!process.env.KEEP) fs.rmSync(project.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
