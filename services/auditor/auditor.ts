@@ -1,7 +1,7 @@
 // The auditor worker. It runs an auditor machine for each job, and judges agents' tool calls.
 import { createActor, toPromise } from "xstate";
+import * as z from "zod";
 import { type AuditStep, type AuditStepResult, type AuditorServices, auditorMachine } from "../../machines/auditor.js";
-import { hot } from "../../src/base/compiled.js";
 import { type Finding, bounded } from "../../src/model/findings.js";
 import { judgeAction } from "../../src/policies/judge.js";
 import {
@@ -25,6 +25,9 @@ import { askPolicies } from "./steps/judge.js";
 import { restoreTrackedFiles } from "./steps/restore.js";
 import { runChangeTrials } from "./steps/trials.js";
 import { runValidation } from "./steps/validate.js";
+
+/** Every tool call passes this schema, so it is compiled. */
+const compiledJudgeRequest = z.compile(judgeRequestSchema);
 
 /** The function that does each step. machines/auditor.ts says when it runs. */
 const STEPS: Record<AuditStep, (audit: AuditContext) => AuditStepResult | Promise<AuditStepResult>> = {
@@ -68,7 +71,7 @@ export function createAuditorTools(getWorkspace: (run: string) => Workspace): Au
 /** Serves audit jobs and single tool calls. A call is judged in one step, so it needs no machine. */
 export function startAuditor(ports: WorkerPorts, { servicesFor, judgeCall }: AuditorTools): Worker {
   const stopJudging = ports.bus.serve(SUBJECTS.judge, async (message) => ({
-    findings: bounded(await judgeCall(hot(judgeRequestSchema).parse(message))),
+    findings: bounded(await judgeCall(compiledJudgeRequest.parse(message))),
   }));
   const worker = startWorker(ports, "auditor", auditJobSchema, (job, link) => runAuditJob(job, servicesFor(job, link)));
   return { close: (abort) => worker.close(abort).finally(stopJudging) };

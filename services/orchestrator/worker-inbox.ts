@@ -1,8 +1,8 @@
 // Receives workers' heartbeats, calls and results for the orchestrator.
+import * as z from "zod";
 import type { Input } from "../../machines/orchestrator/decide.js";
 import { findTaskWithJob } from "../../machines/orchestrator/decide/decision.js";
 import { judgeRequestFor } from "../../machines/orchestrator/orders.js";
-import { hot } from "../../src/base/compiled.js";
 import { LIMITS } from "../../src/base/limits.js";
 import {
   type Receipt,
@@ -16,6 +16,10 @@ import type { RunState } from "../../src/state/state.js";
 import type { Bus } from "../bus/bus.js";
 import { TIMING } from "../system/clock.js";
 import type { Dispatcher } from "./dispatcher.js";
+
+// Every tool call passes these two schemas, so they are compiled.
+const compiledJudgeReply = z.compile(judgeReplySchema);
+const compiledMessages = { ...workerMessageSchemas, executor: z.compile(workerMessageSchemas.executor) };
 
 interface WorkerInboxPorts {
   bus: Bus;
@@ -39,7 +43,7 @@ export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
     const request = call.kind === "action" ? judgeRequestFor(state, task, call.action, call.checkout) : undefined;
     const timeoutMs = TIMING.requestMs + LIMITS.policyMs * state.settings.rulebook.policies.length;
     // If no auditor answers this throws, nothing is logged, and the worker asks again (I5).
-    const verdict = request && hot(judgeReplySchema).parse(await bus.request(SUBJECTS.judge, request, timeoutMs));
+    const verdict = request && compiledJudgeReply.parse(await bus.request(SUBJECTS.judge, request, timeoutMs));
     await ports.submit({ type: "call", job, number, call, findings: verdict?.findings });
   }
 
@@ -54,7 +58,7 @@ export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
   }
 
   async function receive(role: Role, raw: unknown): Promise<Receipt> {
-    const message: WorkerMessage = hot(workerMessageSchemas[role]).parse(raw);
+    const message: WorkerMessage = compiledMessages[role].parse(raw);
     const { own, wanted } = dispatcher.recordMessage(role, message);
     if (!own || message.type === "heartbeat") return { wanted };
     // What a job has spent counts, even as it is being stopped.

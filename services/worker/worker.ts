@@ -1,6 +1,5 @@
 // The part that executors and auditors share. It takes jobs, sends heartbeats, and repeats unanswered messages.
-import type { z } from "zod";
-import { hot } from "../../src/base/compiled.js";
+import * as z from "zod";
 import { messageOf } from "../../src/base/errors.js";
 import {
   type Answer,
@@ -16,6 +15,9 @@ import {
 import { type Bus, NoAnswer } from "../bus/bus.js";
 import { maskDeep } from "../secrets/known.js";
 import { type Clock, TIMING, every, pause } from "../system/clock.js";
+
+/** Every tool call passes this schema, so it is compiled. */
+const compiledReceipt = z.compile(receiptSchema);
 
 /** A job's connection to its orchestrator. */
 export interface Link {
@@ -104,7 +106,7 @@ async function runJob<J extends Job>(
         { ...maskDeep(message), job: job.id, worker, take, claim },
         TIMING.requestMs,
       );
-      const receipt = hot(receiptSchema).safeParse(reply).data;
+      const receipt = compiledReceipt.safeParse(reply).data;
       if (receipt?.wanted) confirmed = true;
       // A claim that a later orchestrator refuses says nothing once an earlier one has confirmed the job.
       if (receipt?.wanted === false && !(claim && confirmed)) control.abort();
