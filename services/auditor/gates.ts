@@ -97,7 +97,11 @@ function describeFailure({ ending, evidence: { kind, command } }: CommandResult,
     return deny("gate", message, { expected: "exit 0", actual: "a failure; its command and output are not shown" });
   }
   const message = `${subject} ${howItEnded(ending)} in a clean checkout.`;
-  return deny(kind === "diagnostics" ? kind : "gate", message, { expected: "exit 0", actual: output });
+  return deny(kind === "diagnostics" ? kind : "gate", message, {
+    expected: "exit 0",
+    actual: output,
+    exit: ending.exit ?? undefined,
+  });
 }
 
 /** Turns commands' results into a step's result, with one finding for each command that failed. */

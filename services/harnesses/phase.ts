@@ -83,6 +83,7 @@ function noAnswer({ task, phase }: PhaseJob, who: string, result: ProcessResult)
     : deny("protocol", `${who} ${howItEnded(result)}${task.run === undefined ? ` without ${expected}` : ""}.`, {
         expected,
         actual,
+        exit: result.exit ?? undefined,
       });
   return { kind: "failed", findings: [finding] };
 }

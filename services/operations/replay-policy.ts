@@ -1,6 +1,7 @@
 // Puts what a past run's auditor judged before one more policy. No agent and no gate runs, and nothing is written.
 import { judgeRequestFor, orderFor } from "../../machines/orchestrator/orders.js";
 import { BadInput, messageOf } from "../../src/base/errors.js";
+import { completeFinding } from "../../src/events/older-logs.js";
 import type { Event } from "../../src/events/schema.js";
 import { type Finding, verdictOf } from "../../src/model/findings.js";
 import { type PolicySet, judgeAction, judgeProposal, judgeResult } from "../../src/policies/judge.js";
@@ -12,7 +13,6 @@ import { changesBetween } from "../git/changes.js";
 import type { Git } from "../git/git.js";
 import { readFileAt } from "../git/objects.js";
 import { loadPolicy } from "../policies/load.js";
-import { NO_ANSWER } from "../policies/process.js";
 import { openRecord } from "./records/open.js";
 import { type ReplayOptions, replayUntil } from "./records/replay-until.js";
 
@@ -73,8 +73,7 @@ async function replayPolicy(
     if (!before || !isJudged(event)) continue;
     const { seq, type, task = "", data } = event;
     const others = data.findings.filter(
-      ({ rule, message }) =>
-        rule !== policy.name && !(rule === "policy-error" && message.startsWith(`The policy ${policy.name} `)),
+      (finding) => finding.rule !== policy.name && completeFinding(finding).policy !== policy.name,
     );
     const asked = HOOKS_FOR[type].some((hook) => policy[hook]);
     if (!asked && others.length === data.findings.length) continue;
@@ -84,7 +83,7 @@ async function replayPolicy(
       continue;
     }
     replay.judged++;
-    if (findings.some(({ actual }) => actual === NO_ANSWER)) hangs++;
+    if (findings.some(({ timed_out }) => timed_out)) hangs++;
     const now = verdictOf(data.evaluation_type, [...others, ...findings]).status;
     const entry = {
       seq,

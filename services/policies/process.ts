@@ -4,6 +4,7 @@ import os from "node:os";
 import { type Subprocess, execaNode } from "execa";
 import { messageOf } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
+import { PolicyTimeout } from "../../src/policies/judge.js";
 import type { ResultContext } from "../../src/policies/policy.js";
 import { afterAwake } from "../process/awake.js";
 import { installed } from "../system/installed.js";
@@ -11,7 +12,7 @@ import type { FromHost, Request, ToHost } from "./protocol.js";
 
 const HOST = installed("dist/services/policies/host.js");
 const LAST_WORDS_CHARS = 500;
-export const NO_ANSWER = `no answer in ${LIMITS.policyMs / 1000} s`;
+const NO_ANSWER = `no answer in ${LIMITS.policyMs / 1000} s`;
 
 interface Pending {
   resolve: (value: unknown) => void;
@@ -50,7 +51,7 @@ export class PolicyProcess {
   }
 
   ask(request: Request, read?: Pending["read"]): Promise<unknown> {
-    const cancel = afterAwake(LIMITS.policyMs, () => this.#fail(NO_ANSWER));
+    const cancel = afterAwake(LIMITS.policyMs, () => this.#fail(NO_ANSWER, PolicyTimeout));
     return new Promise((resolve, reject) => {
       this.#pending = { resolve, reject, read };
       this.#send(request);
@@ -86,8 +87,8 @@ export class PolicyProcess {
     );
   }
 
-  #fail(message: string): void {
+  #fail(message: string, Failure: new (message: string) => Error = Error): void {
     this.stop();
-    this.#pending?.reject(new Error(message));
+    this.#pending?.reject(new Failure(message));
   }
 }

@@ -58,7 +58,8 @@ const runEvents = {
   /** `unsandboxed` says why `sandbox: auto` gave none this time. */
   "run.resumed": z.object({ unsandboxed: z.string().optional() }),
   "run.halted": z.object({ reason: z.string() }),
-  "run.waiting": z.object({ reason: z.string() }),
+  /** `for_tasks` says that the run waits only because some of its tasks wait for a person. */
+  "run.waiting": z.object({ reason: z.string(), for_tasks: z.boolean().optional() }),
   "run.finished": z.object({ status: z.enum(["done", "gaps", "cancelled"]) }),
   "config.reloaded": z.object({ settings: settingsSchema, plan: storedPlanSchema }),
   "limits.changed": limitsSchema,

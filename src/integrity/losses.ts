@@ -9,7 +9,7 @@ import { type Finding, deny, warn } from "../model/findings.js";
 import { type Dissolved, helpersAreGone, inlined } from "./dissolved.js";
 import { loosened } from "./looser.js";
 import { lostRows } from "./rows.js";
-import { RULE, WAY_OUT } from "./rule.js";
+import { RULE, denyTestChange } from "./rule.js";
 
 export interface SuiteComparison {
   findings: Finding[];
@@ -159,7 +159,7 @@ function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } 
 function objection(one: Case, what: string, expected: string, actual: string): Finding {
   const { path } = one.suite;
   const subject = one.loose ? path : `The test "${oneLine(one.name, 120)}" in ${path}`;
-  return deny(RULE, `${subject} ${what}. Put it back. ${WAY_OUT}`, { expected, actual, path, line: one.line });
+  return denyTestChange(`${subject} ${what}. Put it back.`, { expected, actual, path, line: one.line });
 }
 
 /**

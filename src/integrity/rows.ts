@@ -2,8 +2,8 @@
 import { count } from "../base/text/clip.js";
 import { type Token, holds, listLiteralValues, outside, past, written } from "../languages/engine/tokens.js";
 import type { Suite } from "../languages/suite.js";
-import { type Finding, deny } from "../model/findings.js";
-import { RULE, WAY_OUT } from "./rule.js";
+import type { Finding } from "../model/findings.js";
+import { denyTestChange } from "./rule.js";
 
 /** The rows of tables: bracketed values, side by side, outside any assertion. */
 function rowsOf({ tokens, cases, regions }: Suite): Token[][] {
@@ -41,15 +41,11 @@ export function lostRows(before: readonly Suite[], after: readonly Suite[], data
     );
     if (lost.length === 0) return [];
     const expected = lost.map((row) => written(suite.source, row)).slice(0, 5);
-    return deny(
-      RULE,
-      `A table of cases in ${suite.path} has lost ${count(lost.length, "row")}. Put it back. ${WAY_OUT}`,
-      {
-        expected: expected.join("\n"),
-        actual: "no changed file holds these values any more",
-        path: suite.path,
-        line: lost[0]?.[0]?.line,
-      },
-    );
+    return denyTestChange(`A table of cases in ${suite.path} has lost ${count(lost.length, "row")}. Put it back.`, {
+      expected: expected.join("\n"),
+      actual: "no changed file holds these values any more",
+      path: suite.path,
+      line: lost[0]?.[0]?.line,
+    });
   });
 }

@@ -12,6 +12,13 @@ export const findingSchema = z.object({
   action: z.number().optional(),
   path: z.string().optional(),
   line: z.number().optional(),
+  /** The exit code of the command that failed. `actual` then gives that code, and the output from its second line. */
+  exit: z.number().optional(),
+  /** For `policy-error`, the name of the policy, and whether it gave no answer in time. */
+  policy: z.string().optional(),
+  timed_out: z.boolean().optional(),
+  /** The task's field that would allow the change. */
+  allowed_by: z.string().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 export type Severity = Finding["severity"];

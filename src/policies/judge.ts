@@ -6,6 +6,9 @@ import type { Rulebook } from "../model/settings.js";
 import { isConfigurable } from "./index.js";
 import type { ActionContext, Policy, ProposalContext, ResultContext } from "./policy.js";
 
+/** Thrown in place of the answer of a policy that took too long. */
+export class PolicyTimeout extends Error {}
+
 export interface PolicySet {
   policies: readonly Policy[];
   rulebook: Pick<Rulebook, "rules" | "always_allow" | "guarded">;
@@ -18,7 +21,12 @@ const shown = z
   .preprocess((value) => (typeof value === "string" ? value : JSON.stringify(value)), z.string())
   .optional();
 const answerSchema = z
-  .array(findingSchema.omit({ rule: true }).partial({ severity: true }).extend({ expected: shown, actual: shown }))
+  .array(
+    findingSchema
+      .pick({ severity: true, message: true, action: true, path: true, line: true })
+      .partial({ severity: true })
+      .extend({ expected: shown, actual: shown }),
+  )
   .nullish();
 
 /** Applies the config's `rules`. A finding that is only a warning stays one. */
@@ -34,10 +42,12 @@ async function ask({ policies, rulebook }: PolicySet, call: (policy: Policy) => 
   const findings: Finding[] = [];
   for (const policy of policies) {
     if (rulebook.rules[policy.name] === "off") continue;
-    const failure = (what: string, actual: string): Finding =>
+    const failure = (what: string, actual: string, timedOut?: true): Finding =>
       deny("policy-error", `The policy ${policy.name} ${what}. Mend it, then resume --reload.`, {
         expected: "a list of { message }, or nothing",
         actual,
+        policy: policy.name,
+        timed_out: timedOut,
       });
     try {
       const answer = await call(policy);
@@ -47,7 +57,7 @@ async function ask({ policies, rulebook }: PolicySet, call: (policy: Policy) => 
       for (const found of data ?? [])
         findings.push({ rule: policy.name, ...found, severity: found.severity ?? "deny" });
     } catch (error) {
-      findings.push(failure("failed", messageOf(error)));
+      findings.push(failure("failed", messageOf(error), error instanceof PolicyTimeout || undefined));
     }
   }
   return tuned(findings, rulebook.rules);

@@ -22,7 +22,7 @@ export function auditText({ status, findings, evidence, paths, head, merge_base 
   const against = objections(findings).length;
   const verdict =
     status === "approved" ? `Approved: ${change}.` : `Refused, with ${count(against, "objection")}: ${change}.`;
-  const hint = findings.some(({ message }) => message.includes("changes_tests"))
+  const hint = findings.some(({ allowed_by }) => allowed_by === "changes_tests")
     ? "If this change is meant to alter what its tests expect, pass --changes-tests."
     : "";
   return [...findings.map(findingText), runs.length > 0 && `Ran:\n${runs.join("\n")}`, `${verdict}\n${hint}`]

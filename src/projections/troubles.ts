@@ -1,5 +1,6 @@
 // Says briefly what is wrong with a task or a run. The text is not escaped.
 import { failingLine } from "../base/text/telling-line.js";
+import { completeFinding } from "../events/older-logs.js";
 import { type Finding, objections } from "../model/findings.js";
 import { type RunState, type TaskState, tasksOf } from "../state/state.js";
 import { findingLine } from "./sentences.js";
@@ -12,8 +13,9 @@ export interface RunProblem {
 }
 
 /** Picks the most informative line of a failed command's output. Other findings need only their message. */
-function outputOf({ actual = "" }: Finding): string[] {
-  const line = actual.startsWith("exited") ? failingLine(actual.replace(/^.*/, "")) : "";
+function outputOf(finding: Finding): string[] {
+  const { exit, actual = "" } = completeFinding(finding);
+  const line = exit === undefined ? "" : failingLine(actual.replace(/^.*/, ""));
   return line ? [line] : [];
 }
 
@@ -39,7 +41,7 @@ export function troublesOf(state: RunState): RunProblem[] {
   }
   // If a run only waits for its tasks, their own problems already explain it.
   const forTasks =
-    phase === "waiting" && tasksOf(state).some(({ id, phase }) => phase === "waiting" && reason?.includes(id));
+    phase === "waiting" && state.waitsForTasks && tasksOf(state).some((task) => task.phase === "waiting");
   if (reason !== undefined && !forTasks) {
     troubles.push({ about: "the run", status: phase === "halted" ? "stopped" : "waiting", note: reason });
   }

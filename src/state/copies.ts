@@ -78,6 +78,7 @@ export function copyRun(old: RunState, change: Partial<RunState>): RunState {
     hash: old.hash,
     phase: old.phase,
     reason: old.reason,
+    waitsForTasks: old.waitsForTasks,
     started: old.started,
     plan: old.plan,
     written: old.written,

@@ -166,6 +166,8 @@ export interface RunState {
   readonly phase: RunPhase;
   /** Why it is halted or waiting. */
   readonly reason?: string;
+  /** While the run waits, this says that it waits only for decisions on its tasks. */
+  readonly waitsForTasks?: boolean;
   readonly started: Omit<DataOf<"run.started">, "plan" | "settings"> & { at: string };
   readonly plan: Omit<Plan, "tasks">;
   /** The plan as its pinned text reads. An amendment is what differs from this. */

@@ -17,7 +17,8 @@ export function endRunIfIdle(decision: Decision): void {
 
   const waiting = tasks.filter(({ phase }) => phase === "waiting").map(({ id }) => id);
   if (waiting.length > 0 && !closed) {
-    return decision.emit({ type: "run.waiting", data: { reason: `A person must decide on ${some(waiting)}.` } });
+    const reason = `A person must decide on ${some(waiting)}.`;
+    return decision.emit({ type: "run.waiting", data: { reason, for_tasks: true } });
   }
   if (checkCriteria(decision, true)) return;
   if (state.validation.status === "pending") {

@@ -20,7 +20,7 @@ export function enforceLimits(decision: Decision): void {
   const spent = idle && state.ready.length > 0 && !isClosed(state) && spentBudget(state);
   if (spent) {
     const reason = `The budget is spent: ${spent}. Raise \`budget\` in the config, then resume.`;
-    return decision.emit({ type: "run.waiting", data: { reason } });
+    return decision.emit({ type: "run.waiting", data: { reason, for_tasks: false } });
   }
   const waking = findFirstLimitEnd(state);
   if (!waking) return;
@@ -30,6 +30,6 @@ export function enforceLimits(decision: Decision): void {
     decision.emit({ type: "run.resting", data: { reason: resting, since: state.rest?.since ?? now, until } });
   } else if (now >= (findWaitDeadline(state) ?? Infinity)) {
     const reason = `${resting} The run has waited its --max-wait of ${state.settings.max_wait}; resume it then.`;
-    decision.emit({ type: "run.waiting", data: { reason } });
+    decision.emit({ type: "run.waiting", data: { reason, for_tasks: false } });
   }
 }

@@ -1,4 +1,5 @@
 // Reducers for the progress of the run as a whole.
+import { waitsForTasks } from "../../../src/events/older-logs.js";
 import type { Event } from "../../../src/events/schema.js";
 import { copyAttempt, copyRun, copyTask } from "../../../src/state/copies.js";
 import { NOT_VALIDATED, type RunState, attemptOf, taskOf, tasksOf } from "../../../src/state/state.js";
@@ -81,7 +82,8 @@ export function resumeRun(state: RunState): RunState {
 }
 
 export function recordReason(state: RunState, event: Event<"run.halted" | "run.waiting">): RunState {
-  return { ...state, reason: event.data.reason };
+  const forTasks = event.type === "run.waiting" && waitsForTasks(event.data);
+  return { ...state, reason: event.data.reason, waitsForTasks: forTasks };
 }
 
 export function recordLimits(state: RunState, event: Event<"limits.changed">): RunState {

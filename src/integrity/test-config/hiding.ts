@@ -1,8 +1,8 @@
 // Changes that take tests out of a gate's reach without editing a test or a command.
 import { ownChecks } from "../../languages/engine/helpers.js";
-import { type Finding, deny } from "../../model/findings.js";
+import type { Finding } from "../../model/findings.js";
 import type { ChangedFile } from "../files.js";
-import { RULE, WAY_OUT } from "../rule.js";
+import { denyTestChange } from "../rule.js";
 import type { Reach } from "./reach.js";
 
 /** Make skips a target that is not phony once a file or a folder has its name. */
@@ -23,6 +23,6 @@ export function unrunScript(file: ChangedFile, { commands }: Reach): Finding[] {
   if (!lostExecuteBit(file) || !commands.some((command) => PICKS_EXECUTABLES.test(command))) return [];
   const suite = file.suite("before");
   if (!suite || ownChecks(suite).length === 0) return [];
-  const message = `${file.path} is no longer executable, and the gate runs only the tests that are. Put its mode back. ${WAY_OUT}`;
-  return [deny(RULE, message, { expected: "mode 755", actual: "mode 644", path: file.path })];
+  const message = `${file.path} is no longer executable, and the gate runs only the tests that are. Put its mode back.`;
+  return [denyTestChange(message, { expected: "mode 755", actual: "mode 644", path: file.path })];
 }

@@ -8,7 +8,7 @@ import { ranNothing } from "../../runners/results.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import type { Edits } from "../files.js";
 import { folderOf } from "../roles.js";
-import { RULE, WAY_OUT } from "../rule.js";
+import { RULE, markAsTestChange } from "../rule.js";
 import { reachesOtherTests } from "../signs.js";
 import { mendedPath } from "../test-config/mended-path.js";
 import { tryTargets } from "./bypass.js";
@@ -52,7 +52,14 @@ export async function tryOldTests(analysis: ChangeAnalysis, runner: TrialRunner)
   const objection = (actual: string): Finding[] => {
     const paths = some([...touched, ...oldTestConfig.keys()]);
     const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the tests. Make the source pass them as they were. If they have to import, call, mock or expect something else, the task needs changes_tests.`;
-    return [deny(RULE, message, { expected: "the old tests pass on the new source", actual, path: touched[0] })];
+    return [
+      deny(RULE, message, {
+        expected: "the old tests pass on the new source",
+        actual,
+        path: touched[0],
+        allowed_by: "changes_tests",
+      }),
+    ];
   };
   if (!old.green) return needsNewTests(analysis, old) && analysis.rewritten === 0 ? [] : objection(describeOutput(old));
   if (!(await runner.hiddenPasses(edits))) return objection("the hidden gate fails");
@@ -63,7 +70,7 @@ export async function tryOldTests(analysis: ChangeAnalysis, runner: TrialRunner)
     const kept = new Set(after);
     const reshaped = before.some((text) => !kept.has(text));
     if (now < old.ran && !reshaped)
-      return [fewer(old.ran, now, `before the change to ${some(touched)}. Have them run again. ${WAY_OUT}`)];
+      return [markAsTestChange(fewer(old.ran, now, `before the change to ${some(touched)}. Have them run again.`))];
     if (now >= old.ran + after.length - before.length) return [];
   }
   // The counts do not settle it, so each file that took over old cases must show that it still runs.

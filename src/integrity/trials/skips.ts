@@ -1,7 +1,7 @@
 // The source can switch a test off without touching it: through a flag, an import that fails, or an empty table.
-import { type Finding, deny } from "../../model/findings.js";
+import type { Finding } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../analysis.js";
-import { RULE, WAY_OUT } from "../rule.js";
+import { denyTestChange } from "../rule.js";
 import { tryTargets } from "./bypass.js";
 import { type TrialResult, type TrialRunner, failuresName, together, undoAll } from "./runner.js";
 import { plantable, targetsOf } from "./targets.js";
@@ -20,8 +20,8 @@ export async function trySkips(analysis: ChangeAnalysis, runner: TrialRunner): P
   const now = await runner.run("old_tests", together(noNewTests, oldTests, oldTestConfig));
   if (now.skipped <= base.skipped) return [];
   if ((now.ran ?? 0) < (base.ran ?? 0)) {
-    const message = `The gate skips tests that ran before the change to the source. Have them run again. ${WAY_OUT}`;
-    return [deny(RULE, message, { expected: counted(base), actual: counted(now) })];
+    const message = "The gate skips tests that ran before the change to the source. Have them run again.";
+    return [denyTestChange(message, { expected: counted(base), actual: counted(now) })];
   }
   // A red base may have stopped before it had counted them all.
   const red = base.green ? [] : targetsOf(analysis, true).filter(({ old }) => old && failuresName(base, old.name));
