@@ -48,7 +48,8 @@ export default defineConfig(
   },
   {
     files: ["services/**/*.ts"],
-    ignores: ["services/cli/**", ...HELPER_PROGRAMS],
+    // config-file.ts prints nothing itself. It keeps what a user's config prints out of standard output.
+    ignores: ["services/cli/**", "services/config/config-file.ts", ...HELPER_PROGRAMS],
     rules: {
       "no-console": "error",
       "no-restricted-properties": [
