@@ -25,7 +25,7 @@ export interface CheckedPlan {
     problems: readonly Problem[];
     waves: ReturnType<typeof wavesOf>;
     decisions: Plan["decisions"];
-    assumptions: (Plan["assumptions"] | Plan["assumed"])[number][];
+    assumptions: Plan["assumptions"];
     validation: Plan["validation"] | null;
   };
   /** This is absent if the plan or the config has an error. */

@@ -55,7 +55,7 @@ export async function findEarlierRun(
   const found =
     id === undefined ? await findLatestRunOfPlan(repository, source.file) : store.has(id) ? load(store, id) : undefined;
   if (!found) return undefined;
-  const { run, started } = found.state;
+  const { run } = found.state;
   const name = displayName(source.file);
   const own = await planFileOf(found.state, repository);
   if (own !== source.file) {
