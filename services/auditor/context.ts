@@ -28,7 +28,7 @@ export function getProduct<Name extends keyof StepProducts>(
   audit: Partial<StepProducts>,
   name: Name,
 ): StepProducts[Name] {
-  return present(audit[name] as StepProducts[Name] | undefined, `the audit's ${name}`);
+  return present<StepProducts[Name]>(audit[name], `the audit's ${name}`);
 }
 
 /** Returns the job, for a step that serves only one kind of job. */
