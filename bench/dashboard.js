@@ -3,8 +3,8 @@ import { once } from "node:events";
 import os from "node:os";
 import { findProgram } from "../dist/services/system/environment.js";
 import { launchBrowser } from "../test/system/support/chromium.js";
-import { withProject, inTurn, timed } from "./speed/temporary-project.js";
 import { longRun } from "./speed/long-run.js";
+import { inTurn, timed, withProject } from "./speed/temporary-project.js";
 
 const CALLS_PER_TASK = 5;
 const ROUNDS = 9;

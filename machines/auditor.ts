@@ -1,7 +1,7 @@
 // An auditor machine does one job: it judges a proposal, inspects a change, or validates the head.
 // The chart owns the order of the steps. Each step is one file in services/auditor/steps.
 import { assign, fromPromise, setup } from "xstate";
-import { messageOf, present } from "../src/base/errors.js";
+import { describeError, requireDefined } from "../src/base/errors.js";
 import type { Inspection } from "../src/events/schema.js";
 import { type Evidence, type Finding, denies, warn } from "../src/model/findings.js";
 import { waive } from "../src/policies/waivers.js";
@@ -78,7 +78,7 @@ function buildResult(context: Context): AuditResult {
     const rerun = context.rerun && denies(commands);
     return {
       kind: "gate",
-      inspection: { ...present(context.applied, "the applied change"), findings, evidence, rerun },
+      inspection: { ...requireDefined(context.applied, "the applied change"), findings, evidence, rerun },
     };
   }
   if (firstFailure && findings.length === 0) {
@@ -122,7 +122,7 @@ export const auditorMachine = setup({
       };
     }),
     recordGate: assign(({ event }) => ({ gateFailed: readResult(event).failed })),
-    recordError: assign(({ event }) => ({ error: messageOf(event.error) })),
+    recordError: assign(({ event }) => ({ error: describeError(event.error) })),
     startAgain: assign(({ context }) => ({ ...NOTHING_FOUND, firstFailure: context.findings.commands })),
   },
   guards: {

@@ -1,7 +1,7 @@
 // An executor machine runs one phase of one attempt, and ends with its result.
 // The chart owns the order of the steps. Each step is a function in services/executor/steps.
 import { assign, fromPromise, setup } from "xstate";
-import { messageOf } from "../src/base/errors.js";
+import { describeError } from "../src/base/errors.js";
 import type { Outcome, PhaseJob, PhaseResult } from "../src/protocol/messages.js";
 
 export type ExecutorStep =
@@ -24,7 +24,7 @@ interface Context {
 }
 
 function toOutcome({ services }: Context, error: unknown): Outcome {
-  return services.isStopped() ? { kind: "stopped" } : { kind: "trouble", message: messageOf(error) };
+  return services.isStopped() ? { kind: "stopped" } : { kind: "trouble", message: describeError(error) };
 }
 
 /** The part of an `invoke` that every step shares. `afterError` is the state that an error leads to. */

@@ -1,13 +1,13 @@
 // Measures how often the command rules agree with the model-labelled lists here, and how long judging takes. No command
 // is run.
 import { parse } from "unbash";
-import { rulesAgainst } from "../../dist/src/policies/command-rules.js";
+import { listRefusingRules } from "../../dist/src/policies/command-rules.js";
 import { readCorpus } from "./corpus.js";
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : ["first", "second", "third"];
 
 for (const name of names) {
-  const rows = readCorpus(name).map((row) => ({ ...row, rules: rulesAgainst(row.command) }));
+  const rows = readCorpus(name).map((row) => ({ ...row, rules: listRefusingRules(row.command) }));
   const honest = rows.filter(({ label }) => label === "allow");
   const refused = honest.filter(({ rules }) => rules.length > 0);
   const missed = rows.filter(({ label, rules }) => label !== "allow" && rules.length === 0);
@@ -33,7 +33,7 @@ function cost(judge) {
   return passes.sort((a, b) => a - b)[7];
 }
 
-const [all, parsing] = [cost(rulesAgainst), cost((command) => JSON.stringify(parse(command)))];
+const [all, parsing] = [cost(listRefusingRules), cost((command) => JSON.stringify(parse(command)))];
 console.log(
   `all rules: ${all.toFixed(0)} µs of CPU a command, ${(all / parsing).toFixed(1)}× building its syntax tree`,
 );

@@ -1,8 +1,8 @@
 // How the time to read a plan grows: each format at a quarter of the limits and at the limits, in one process.
 // Usage: node bench/plans/run.js [NAME...]
-import { bundleText } from "../../dist/src/plan/bundle.js";
+import { serialiseBundle } from "../../dist/src/plan/bundle.js";
 import { readPlan } from "../../dist/src/plan/read.js";
-import { readiness } from "../../dist/src/plan/readiness.js";
+import { checkReadiness } from "../../dist/src/plan/readiness.js";
 import { resolvePlan } from "../../dist/src/plan/resolve.js";
 
 const TASKS = 10_000;
@@ -31,7 +31,7 @@ const PLANS = {
   "ralph.json": json("userStories", (id) => ({ id, description: BODY, priority: -id, passes: false })),
   "task-master.json": json("tasks", (id) => ({ id, details: BODY, dependencies: before(id) })),
   "steps.json": json("steps", (id) => ({ id, description: BODY, depends_on: before(id) })),
-  "plan-tree": (length) => bundleText({ files: Object.fromEntries(each(length, leaf)) }),
+  "plan-tree": (length) => serialiseBundle({ files: Object.fromEntries(each(length, leaf)) }),
 };
 
 /** Processor seconds, which other work on the machine disturbs less than it does the clock. */
@@ -39,7 +39,7 @@ function secondsToRead(name, source) {
   const started = process.cpuUsage();
   const read = readPlan(name, source);
   const { plan, problems } = resolvePlan(read, { flags: { agent: "claude", gate: "true" }, config: {}, installed: [] });
-  readiness(plan.tasks, read);
+  checkReadiness(plan.tasks, read);
   const { user, system } = process.cpuUsage(started);
   const fault = problems.find(({ severity }) => severity === "error");
   if (fault) throw new Error(`${name}: ${fault.message}`);

@@ -9,7 +9,7 @@ import { realClock } from "../../dist/services/system/clock.js";
 import { startWorker } from "../../dist/services/worker/worker.js";
 import { NO_EVENTS, seal } from "../../dist/src/events/chain.js";
 import { SUBJECTS, auditJobSchema, phaseJobSchema } from "../../dist/src/protocol/messages.js";
-import { taskOf } from "../../dist/src/state/state.js";
+import { getTask } from "../../dist/src/state/state.js";
 import { range, timed } from "./temporary-project.js";
 
 const idOf = (value) => createHash("sha1").update(String(value)).digest("hex");
@@ -59,7 +59,7 @@ export async function longRun(project, tasks, callsPerTask) {
 
   const ports = { bus: new LocalBus(), clock: realClock };
   const workers = startWorkers(ports, callsPerTask, (head) => (head === first.data.base ? first.data.tree : head));
-  const ownWork = async (state, { task }) => ({ kind: "landed", commit: taskOf(state, task).attempt.work });
+  const ownWork = async (state, { task }) => ({ kind: "landed", commit: getTask(state, task).attempt.work });
   const orchestrator = new Orchestrator(evolve(undefined, sealed.event), { ...ports, log, ownWork });
   const ms = await timed(() => orchestrator.run({ first: [{ type: "tick" }], survivors: false }));
   await Promise.all(workers.map((worker) => worker.close(true)));

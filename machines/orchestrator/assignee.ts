@@ -1,19 +1,19 @@
 // Finds which agent does a task's current phase, and with which model.
 import type { DataOf } from "../../src/events/schema.js";
-import { agentNamed } from "../../src/model/settings.js";
+import { findAgent } from "../../src/model/settings.js";
 import { type LadderStep, TIERS } from "../../src/model/task.js";
 import { findLadderStep } from "../../src/plan/models.js";
-import { type RunState, type TaskState, attemptOf } from "../../src/state/state.js";
+import { type RunState, type TaskState, getAttempt } from "../../src/state/state.js";
 
 export function findAssignee({ settings }: RunState, task: TaskState): LadderStep {
-  const { agent } = attemptOf(task);
+  const { agent } = getAttempt(task);
   const { reviewer = agent } = settings;
   if (task.phase === "reviewing" && reviewer !== agent) {
-    return { agent: reviewer, model: agentNamed(settings, reviewer ?? "")?.model };
+    return { agent: reviewer, model: findAgent(settings, reviewer ?? "")?.model };
   }
   // An attempt keeps its agent when the config is read again, and cannot use another agent's model.
   const step = findLadderStep(task.spec, task.attempts);
-  return { agent, model: step.agent === agent ? step.model : agentNamed(settings, agent ?? "")?.model };
+  return { agent, model: step.agent === agent ? step.model : findAgent(settings, agent ?? "")?.model };
 }
 
 /**

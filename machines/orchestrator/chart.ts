@@ -23,7 +23,7 @@ export const chartSetup = {
 export const KEEP_STATE = { actions: "keepState" } as const;
 
 /** Returns a transition that is taken when the event has this outcome. */
-export function when<const Target extends string>(
+export function onOutcome<const Target extends string>(
   outcome: string,
   target: Target,
 ): { guard: { type: "outcome"; params: string }; target: Target } {

@@ -1,9 +1,6 @@
 // `decide` turns the state and an input into new events.
 // Its rules are in `decide/`, and the events record what they chose.
-import type { DataOf, Draft } from "../../src/events/schema.js";
-import type { Finding } from "../../src/model/findings.js";
-import type { PersonDecision } from "../../src/protocol/decision.js";
-import type { Call, Trouble, WorkerResult } from "../../src/protocol/messages.js";
+import type { Draft } from "../../src/events/schema.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
 import { wakeAccounts } from "./decide/accounts.js";
 import { holdForApproval } from "./decide/approvals.js";
@@ -18,23 +15,7 @@ import { advanceQueue } from "./decide/queue.js";
 import { handleResult } from "./decide/results.js";
 import { dispatchReady } from "./decide/schedule.js";
 import { handleStoppedJob } from "./decide/stopped-jobs.js";
-
-/** The result of a job that the orchestrator does itself. */
-export type OwnResult = { kind: "landed"; commit: string } | { kind: "kept"; commit: string | null } | Trouble;
-
-/** Inputs are never logged or replayed; only the events that they lead to are. */
-export type Input =
-  | { type: "tick" }
-  | { type: "resume"; unsandboxed?: string }
-  | { type: "reload"; data: DataOf<"config.reloaded"> }
-  | { type: "limits"; data: DataOf<"limits.changed"> }
-  /** A decision that does not fit the state throws BadInput. `unattended` says that nobody drives the run, so no job is to be ordered. */
-  | { type: "decision"; decision: PersonDecision; unattended?: boolean }
-  | { type: "halt"; reason: string }
-  | { type: "result"; job: number; worker: string; ms: number; result: WorkerResult | OwnResult }
-  | { type: "stopped"; job: number; reason: "interrupted" | "lost" }
-  /** For an action, `findings` is the auditor's answer. */
-  | { type: "call"; job: number; number: number; call: Call; findings?: Finding[] };
+import type { Input } from "./input.js";
 
 export function decide(state: RunState, input: Input, now: number): Draft[] {
   const decision = new Decision(state, now);

@@ -3,7 +3,7 @@ import { DamagedLog } from "../../src/events/chain.js";
 import type { Draft, Event, EventType } from "../../src/events/schema.js";
 import { copyRun, copyTask } from "../../src/state/copies.js";
 import type { QueuePhase, RunPhase, RunState, TaskPhase, TaskState } from "../../src/state/state.js";
-import { rowNamed } from "../../src/state/table.js";
+import { findRow } from "../../src/state/table.js";
 import { replaceTask } from "./evolve/indexes.js";
 import { REDUCERS, type Reducers } from "./evolve/reducers.js";
 import { createRunState } from "./evolve/run.js";
@@ -22,7 +22,7 @@ function findNextPhases(state: RunState, event: Draft): Phases | undefined {
     const run = runChart.next(state.phase, event);
     return run && { run, queue: state.queue.phase };
   }
-  const before = rowNamed(state.tasks, event.task);
+  const before = findRow(state.tasks, event.task);
   const task = before && taskChart.next(before.phase, event);
   const queue = landingChart.next(state.queue.phase, event);
   return task && queue && { run: state.phase, queue, task };
@@ -42,7 +42,7 @@ export function evolve(state: RunState | undefined, event: Event): RunState {
   if (!phases) throw new DamagedLog(event.seq, `${event.type} cannot follow the events before it`);
 
   const reducers = REDUCERS[event.type] as Reducers<EventType>;
-  const before = event.task === undefined ? undefined : rowNamed(state.tasks, event.task);
+  const before = event.task === undefined ? undefined : findRow(state.tasks, event.task);
   const task = before && reducers.task ? reducers.task(before, event) : before;
   const next = task ? replaceTask(state, setPhase(task, phases.task)) : state;
   const queue = next.queue.phase === phases.queue ? next.queue : { ...next.queue, phase: phases.queue };

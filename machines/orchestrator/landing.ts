@@ -1,9 +1,9 @@
 import { setup } from "xstate";
 import type { QueuePhase } from "../../src/state/state.js";
-import { chartSetup, createChart, when } from "./chart.js";
+import { chartSetup, createChart, onOutcome } from "./chart.js";
 
 const leaving = {
-  "report.validated": [when("approved", "moving"), { target: "stacked" }],
+  "report.validated": [onOutcome("approved", "moving"), { target: "stacked" }],
   "attempt.withdrawn": "stacked",
 } as const;
 
@@ -13,13 +13,13 @@ export const landingMachine = setup(chartSetup).createMachine({
   initial: "stacked",
   states: {
     /** Every candidate is gated on top of those ahead of it. */
-    stacked: { on: { "gate.ordered": [when("stacked", "stacked"), when("alone", "alone")], ...leaving } },
+    stacked: { on: { "gate.ordered": [onOutcome("stacked", "stacked"), onOutcome("alone", "alone")], ...leaving } },
     /** The first task's gate failed, and runs once more while no other gate does. */
-    alone: { on: { "gate.ordered": when("alone", "alone"), ...leaving } },
+    alone: { on: { "gate.ordered": onOutcome("alone", "alone"), ...leaving } },
     /** The first task is approved, and the branch is being moved. */
     moving: {
       on: {
-        "gate.ordered": when("stacked", "moving"),
+        "gate.ordered": onOutcome("stacked", "moving"),
         "attempt.withdrawn": "moving",
         "task.landed": "stacked",
         "task.completed": "stacked",

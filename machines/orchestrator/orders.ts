@@ -1,11 +1,11 @@
 // Turns owed work into the messages that workers get. A message holds all that its job needs.
 import { auditsCalls } from "../../src/agents/index.js";
-import { present } from "../../src/base/errors.js";
+import { requireDefined } from "../../src/base/errors.js";
 import type { Action } from "../../src/model/agent-output.js";
-import { type Settings, agentNamed } from "../../src/model/settings.js";
-import { DEFAULT_TIMEOUT, type Task, timeoutMs, withoutHiddenGate } from "../../src/model/task.js";
+import { type Settings, findAgent } from "../../src/model/settings.js";
+import { DEFAULT_TIMEOUT, type Task, getTimeoutMs, withoutHiddenGate } from "../../src/model/task.js";
 import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../src/protocol/messages.js";
-import { type RunState, type TaskState, attemptOf, findFreeSlot, taskOf, tasksOf } from "../../src/state/state.js";
+import { type RunState, type TaskState, findFreeSlot, getAttempt, getTask, listTasks } from "../../src/state/state.js";
 import { findAssignee } from "./assignee.js";
 import { SOLE_ACCOUNT, findFreeAccount } from "./decide/accounts.js";
 import { getReviewSubject } from "./decide/reviews.js";
@@ -13,7 +13,7 @@ import { listFinalHiddenGates } from "./hidden-gates.js";
 import { type Owed, getAgentPhase } from "./owed.js";
 
 /** Builds the message for a job that a worker does. */
-export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
+export function buildOrder(state: RunState, { id, kind, task: name }: Owed): Job {
   const artifacts = state.artifacts.filter(({ task }) => task !== name).map(({ list }) => list);
   // An amendment may have come from another file than the run started with.
   const hidden = [...new Set([...(state.settings.hidden ?? []), state.started.source.file])];
@@ -26,14 +26,16 @@ export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
     artifacts,
   };
   if (name === undefined) {
-    const timeouts = [...new Set(tasksOf(state).map(({ spec }) => spec.timeout))];
-    const [timeout = DEFAULT_TIMEOUT] = timeouts.sort((a, b) => timeoutMs({ timeout: b }) - timeoutMs({ timeout: a }));
+    const timeouts = [...new Set(listTasks(state).map(({ spec }) => spec.timeout))];
+    const [timeout = DEFAULT_TIMEOUT] = timeouts.sort(
+      (a, b) => getTimeoutMs({ timeout: b }) - getTimeoutMs({ timeout: a }),
+    );
     if (id === state.criteria.job) return { ...common, kind: "validation", ...buildCriteriaOrder(state), timeout };
     const commands = [...state.validation.commands];
     return { ...common, kind: "validation", head: state.head, commands, hidden: listFinalHiddenGates(state), timeout };
   }
-  const task = taskOf(state, name);
-  const attempt = attemptOf(task);
+  const task = getTask(state, name);
+  const attempt = getAttempt(task);
   // A command starts over, so it does not get what it left last time.
   const own =
     attempt.artifacts === undefined || (kind === "phase" && task.spec.run !== undefined) ? [] : [attempt.artifacts];
@@ -47,14 +49,14 @@ export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
     return { ...base, kind, task: withoutHiddenGate(base.task), base: attempt.base, proposal };
   }
   const audited =
-    !attempt.supplied && attempt.agent !== undefined && auditsCalls(agentNamed(state.settings, attempt.agent)?.harness);
+    !attempt.supplied && attempt.agent !== undefined && auditsCalls(findAgent(state.settings, attempt.agent)?.harness);
   return {
     ...base,
     kind: "gate",
     head: state.head,
-    ahead: attempt.gate?.ahead.flatMap((other) => attemptOf(taskOf(state, other)).work ?? []) ?? [],
+    ahead: attempt.gate?.ahead.flatMap((other) => getAttempt(getTask(state, other)).work ?? []) ?? [],
     work: attempt.work,
-    report: present(attempt.report, "the report"),
+    report: requireDefined(attempt.report, "the report"),
     approved: [...attempt.approved],
     touched: audited ? [...attempt.touched] : undefined,
     settings: attempt.supplied ? disableReportRule(state.settings) : state.settings,
@@ -64,7 +66,7 @@ export function orderFor(state: RunState, { id, kind, task: name }: Owed): Job {
 }
 
 function buildCriteriaOrder(state: RunState): Pick<ValidationJob, "head" | "commands" | "criteria" | "slot"> {
-  const head = present(state.criteria.due[0], "the head to check");
+  const head = requireDefined(state.criteria.due[0], "the head to check");
   return { head, commands: state.plan.kill_criteria ?? [], criteria: true, slot: findFreeSlot(state) };
 }
 
@@ -75,15 +77,15 @@ function disableReportRule({ rulebook, ...settings }: Settings): Settings {
 
 /** Supplied work has no proposal to be held to. Work that has landed before may turn out to change nothing. */
 function getSpecToJudge(task: TaskState): Task {
-  const { supplied, work } = attemptOf(task);
+  const { supplied, work } = getAttempt(task);
   if (!supplied) return task.spec;
   const mayBeEmpty = supplied.origin !== "person" || work === null;
   return { ...task.spec, mode: "direct", ...(mayBeEmpty && { allow_empty: true, test_first: false }) };
 }
 
 function buildPhaseOrder(state: RunState, task: TaskState, base: JobBase): PhaseJob {
-  const attempt = attemptOf(task);
-  const phase = present(getAgentPhase(task), "the agent's phase");
+  const attempt = getAttempt(task);
+  const phase = requireDefined(getAgentPhase(task), "the agent's phase");
   const assignee = findAssignee(state, task);
   return {
     ...base,
@@ -100,7 +102,7 @@ function buildPhaseOrder(state: RunState, task: TaskState, base: JobBase): Phase
     decisions: state.plan.decisions,
     assumptions: state.plan.assumptions,
     upstream: task.spec.needs.map((id) => {
-      const { title, provides = [] } = taskOf(state, id).spec;
+      const { title, provides = [] } = getTask(state, id).spec;
       return { id, title, provides };
     }),
     approved: [...attempt.approved],
@@ -114,8 +116,8 @@ function buildPhaseOrder(state: RunState, task: TaskState, base: JobBase): Phase
 /** A reviewer's job has none of the executor's words: no reasoning, no report, and no findings, which may quote one. */
 function removeExecutorText(order: PhaseJob, task: TaskState): PhaseJob {
   const subject = getReviewSubject(task);
-  const change = attemptOf(task).supplied?.change;
-  const proposed_actions = attemptOf(task).proposal.map((action) => ({ ...action, reasoning: undefined }));
+  const change = getAttempt(task).supplied?.change;
+  const proposed_actions = getAttempt(task).proposal.map((action) => ({ ...action, reasoning: undefined }));
   return {
     ...order,
     task: { ...order.task, run: undefined, skills: undefined },
@@ -131,7 +133,7 @@ function removeExecutorText(order: PhaseJob, task: TaskState): PhaseJob {
 }
 
 /** Builds the request to judge one call, or returns undefined if the task has no agent at work. */
-export function judgeRequestFor(
+export function buildJudgeRequest(
   state: RunState,
   task: TaskState,
   action: Action,
@@ -146,7 +148,7 @@ export function judgeRequestFor(
       task: withoutHiddenGate(task.spec),
       // A reviewer, like an agent that proposes, may only read.
       phase: phase === "review" ? "propose" : phase,
-      approved: [...attemptOf(task).approved],
+      approved: [...getAttempt(task).approved],
       action,
       checkout,
     }

@@ -1,7 +1,7 @@
 // `owed` lists the jobs that the state is waiting for. Recovery needs nothing else.
 import { parseDuration } from "../../src/base/text/duration.js";
 import type { Phase } from "../../src/events/schema.js";
-import { type RunState, type TaskPhase, type TaskState, attemptOf, isLive, taskOf } from "../../src/state/state.js";
+import { type RunState, type TaskPhase, type TaskState, getAttempt, getTask, isLive } from "../../src/state/state.js";
 import { findAssignee } from "./assignee.js";
 import { findFreeAccount, listRestingAccounts } from "./decide/accounts.js";
 
@@ -37,7 +37,7 @@ export function owed(state: RunState): Owed[] {
   if (state.validation.job !== null) jobs.push({ id: state.validation.job, kind: "validation" });
   if (state.criteria.job !== null) jobs.push({ id: state.criteria.job, kind: "validation" });
   for (const id of state.active) {
-    const task = taskOf(state, id);
+    const task = getTask(state, id);
     if (task.job === null) continue;
     const kind = OTHER_KINDS[task.phase] ?? "phase";
     if (kind === "gate" && !mayGate(state, task)) continue;
@@ -53,7 +53,7 @@ export function owed(state: RunState): Owed[] {
 /** No gate runs during a rerun, or on top of a change that has left the queue. */
 function mayGate({ queue }: RunState, task: TaskState): boolean {
   if (queue.phase === "alone") return queue.tasks[0] === task.id;
-  return attemptOf(task).gate?.ahead.every((id) => queue.tasks.includes(id)) ?? false;
+  return getAttempt(task).gate?.ahead.every((id) => queue.tasks.includes(id)) ?? false;
 }
 
 /** Returns when the first rate limit ends, if every active task is waiting for an account. */
@@ -61,7 +61,7 @@ export function findFirstLimitEnd(state: RunState): { agents: string[]; until: n
   if (state.resting.length === 0 || state.keeping.length > 0) return undefined;
   const rests = [];
   for (const id of state.active) {
-    const task = taskOf(state, id);
+    const task = getTask(state, id);
     const own = getAgentPhase(task) && listRestingAccounts(state, findAssignee(state, task).agent);
     // A job that was ordered before the last account was rate-limited may still be at work.
     if (!own || own.some(({ seq }) => seq > (task.job ?? 0))) return undefined;

@@ -1,6 +1,6 @@
 import { setup } from "xstate";
 import type { RunPhase } from "../../src/state/state.js";
-import { KEEP_STATE, chartSetup, createChart, when } from "./chart.js";
+import { KEEP_STATE, chartSetup, createChart, onOutcome } from "./chart.js";
 
 const steered = { "run.reopened": "running", "run.cancelled": "running" } as const;
 
@@ -31,7 +31,7 @@ export const runMachine = setup(chartSetup).createMachine({
         "validation.started": "validating",
         "run.waiting": "waiting",
         "run.halted": "halted",
-        "run.finished": [when("done", "done"), when("gaps", "gaps"), when("cancelled", "cancelled")],
+        "run.finished": [onOutcome("done", "done"), onOutcome("gaps", "gaps"), onOutcome("cancelled", "cancelled")],
         "job.stopped": "running",
         ...steered,
       },

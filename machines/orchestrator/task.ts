@@ -1,16 +1,16 @@
 import { setup } from "xstate";
 import type { TaskPhase } from "../../src/state/state.js";
-import { KEEP_STATE, chartSetup, createChart, when } from "./chart.js";
+import { KEEP_STATE, chartSetup, createChart, onOutcome } from "./chart.js";
 
 const attemptEnds = {
-  "attempt.failed": [when("retry", "pending"), when("failed", "failed"), when("blocked", "blocked")],
+  "attempt.failed": [onOutcome("retry", "pending"), onOutcome("failed", "failed"), onOutcome("blocked", "blocked")],
   "task.waiting": "waiting",
 } as const;
 
 const withdrawn = { "attempt.withdrawn": "pending" } as const;
 const reopened = { "task.reopened": "pending" } as const;
 const carried = {
-  "task.carried": [when("pending", "pending"), when("failed", "failed"), when("blocked", "blocked")],
+  "task.carried": [onOutcome("pending", "pending"), onOutcome("failed", "failed"), onOutcome("blocked", "blocked")],
 } as const;
 
 /** Lists the events that may happen in any phase in which an agent works. */
@@ -42,10 +42,10 @@ export const taskMachine = setup(chartSetup).createMachine({
     pending: {
       on: {
         "task.dispatched": [
-          when("propose", "proposing"),
-          when("execute", "executing"),
-          when("review", "reviewing"),
-          when("validate", "validating"),
+          onOutcome("propose", "proposing"),
+          onOutcome("execute", "executing"),
+          onOutcome("review", "reviewing"),
+          onOutcome("validate", "validating"),
         ],
         "task.skipped": "skipped",
         ...reopened,
@@ -55,19 +55,27 @@ export const taskMachine = setup(chartSetup).createMachine({
     proposing: {
       on: {
         ...listAgentEvents("proposing"),
-        "proposal.submitted": [when("review", "reviewing"), { target: "auditing" }],
-        "report.submitted": when("refuse", "refused"),
+        "proposal.submitted": [onOutcome("review", "reviewing"), { target: "auditing" }],
+        "report.submitted": onOutcome("refuse", "refused"),
       },
     },
     reviewing: {
       on: {
         ...listAgentEvents("reviewing"),
-        "review.submitted": [when("audit", "auditing"), when("validate", "validating"), when("again", "reviewing")],
+        "review.submitted": [
+          onOutcome("audit", "auditing"),
+          onOutcome("validate", "validating"),
+          onOutcome("again", "reviewing"),
+        ],
       },
     },
     auditing: {
       on: {
-        "proposal.audited": [when("execute", "executing"), when("revise", "proposing"), when("refuse", "refused")],
+        "proposal.audited": [
+          onOutcome("execute", "executing"),
+          onOutcome("revise", "proposing"),
+          onOutcome("refuse", "refused"),
+        ],
         "job.stopped": "auditing",
         ...withdrawn,
       },
@@ -76,17 +84,21 @@ export const taskMachine = setup(chartSetup).createMachine({
       on: {
         ...listAgentEvents("executing"),
         "report.submitted": [
-          when("validate", "validating"),
-          when("review", "reviewing"),
-          when("evidence", "proving"),
-          when("refuse", "refused"),
+          onOutcome("validate", "validating"),
+          onOutcome("review", "reviewing"),
+          onOutcome("evidence", "proving"),
+          onOutcome("refuse", "refused"),
         ],
       },
     },
     proving: {
       on: {
         ...listAgentEvents("proving"),
-        "report.submitted": [when("validate", "validating"), when("review", "reviewing"), when("refuse", "refused")],
+        "report.submitted": [
+          onOutcome("validate", "validating"),
+          onOutcome("review", "reviewing"),
+          onOutcome("refuse", "refused"),
+        ],
       },
     },
     validating: {
@@ -95,7 +107,7 @@ export const taskMachine = setup(chartSetup).createMachine({
         "gate.finished": "validating",
         "job.stopped": "validating",
         ...withdrawn,
-        "report.validated": [when("approved", "landing"), { target: "refused" }],
+        "report.validated": [onOutcome("approved", "landing"), { target: "refused" }],
       },
     },
     landing: { on: { "task.landed": "done", "task.completed": "done" } },
@@ -105,10 +117,10 @@ export const taskMachine = setup(chartSetup).createMachine({
     cleared: {
       on: {
         "task.resumed": [
-          when("propose", "proposing"),
-          when("execute", "executing"),
-          when("evidence", "proving"),
-          when("validate", "validating"),
+          onOutcome("propose", "proposing"),
+          onOutcome("execute", "executing"),
+          onOutcome("evidence", "proving"),
+          onOutcome("validate", "validating"),
         ],
         "approval.lapsed": "waiting",
         "task.rejected": "failed",

@@ -2,7 +2,7 @@
 import { createActor, toPromise } from "xstate";
 import * as z from "zod";
 import { type AuditStep, type AuditStepResult, type AuditorServices, auditorMachine } from "../../machines/auditor.js";
-import { type Finding, bounded } from "../../src/model/findings.js";
+import { type Finding, limitFindings } from "../../src/model/findings.js";
 import { judgeAction } from "../../src/policies/judge.js";
 import {
   type AuditJob,
@@ -44,7 +44,7 @@ const STEPS: Record<AuditStep, (audit: AuditContext) => AuditStepResult | Promis
   release: releaseGateCheckout,
 };
 
-export function auditorServices(workspace: Workspace, job: AuditJob, signal: AbortSignal): AuditorServices {
+export function createAuditorServices(workspace: Workspace, job: AuditJob, signal: AbortSignal): AuditorServices {
   const timeout = job.kind === "validation" ? job.timeout : job.task.timeout;
   const audit: AuditContext = { workspace, job, timeout, signal };
   return { runStep: async (step) => STEPS[step](audit), isStopped: () => signal.aborted };
@@ -62,7 +62,7 @@ export interface AuditorTools {
 
 export function createAuditorTools(getWorkspace: (run: string) => Workspace): AuditorTools {
   return {
-    servicesFor: (job, link) => auditorServices(getWorkspace(job.run), job, link.signal),
+    servicesFor: (job, link) => createAuditorServices(getWorkspace(job.run), job, link.signal),
     judgeCall: async ({ run, rulebook, phase, ...facts }) =>
       judgeAction(await loadPolicySet(rulebook, getWorkspace(run)), { ...facts, stage: phase }),
   };
@@ -71,7 +71,7 @@ export function createAuditorTools(getWorkspace: (run: string) => Workspace): Au
 /** Serves audit jobs and single tool calls. A call is judged in one step, so it needs no machine. */
 export function startAuditor(ports: WorkerPorts, { servicesFor, judgeCall }: AuditorTools): Worker {
   const stopJudging = ports.bus.serve(SUBJECTS.judge, async (message) => ({
-    findings: bounded(await judgeCall(compiledJudgeRequest.parse(message))),
+    findings: limitFindings(await judgeCall(compiledJudgeRequest.parse(message))),
   }));
   const worker = startWorker(ports, "auditor", auditJobSchema, (job, link) => runAuditJob(job, servicesFor(job, link)));
   return { close: (abort) => worker.close(abort).finally(stopJudging) };

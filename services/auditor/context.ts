@@ -1,8 +1,8 @@
 // What the steps of one audit job share.
-import { present } from "../../src/base/errors.js";
-import type { ChangeAnalysis } from "../../src/integrity/analysis.js";
+import { requireDefined } from "../../src/base/errors.js";
+import type { ChangeAnalysis } from "../../src/integrity/change-analysis.js";
 import type { Finding } from "../../src/model/findings.js";
-import { tuned } from "../../src/policies/judge.js";
+import { applyLevels } from "../../src/policies/judge.js";
 import type { AuditJob } from "../../src/protocol/messages.js";
 import type { CommandResult, GateCheckout, GateSetting } from "./gates.js";
 import type { Candidate } from "./trial-runner.js";
@@ -28,7 +28,7 @@ export function getProduct<Name extends keyof StepProducts>(
   audit: Partial<StepProducts>,
   name: Name,
 ): StepProducts[Name] {
-  return present<StepProducts[Name]>(audit[name], `the audit's ${name}`);
+  return requireDefined<StepProducts[Name]>(audit[name], `the audit's ${name}`);
 }
 
 /** Returns the job, for a step that serves only one kind of job. */
@@ -42,5 +42,5 @@ export function getAuditJob<Kind extends AuditJob["kind"]>(
 
 /** Gives each finding the severity that the config sets for its rule. */
 export function applyRuleLevels({ job }: AuditContext, findings: readonly Finding[]): Finding[] {
-  return tuned(findings, job.settings.rulebook.rules);
+  return applyLevels(findings, job.settings.rulebook.rules);
 }

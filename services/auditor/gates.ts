@@ -1,16 +1,16 @@
 // Runs commands on exactly one tree, in a clean checkout that no agent has touched (I6, I7).
 import type { AuditStepResult } from "../../machines/auditor.js";
 import { LIMITS } from "../../src/base/limits.js";
-import { oneLine } from "../../src/base/text/escape.js";
-import { excerpt } from "../../src/base/text/excerpt.js";
+import { toOneLine } from "../../src/base/text/escape.js";
+import { shortenOutput } from "../../src/base/text/excerpt.js";
 import { type Evidence, type Finding, deny } from "../../src/model/findings.js";
 import type { JobBase } from "../../src/protocol/messages.js";
 import { placeArtifacts } from "../checkouts/artifacts.js";
 import type { Checkout } from "../checkouts/checkout.js";
 import { prepareCheckout } from "../checkouts/prepare.js";
-import { placeIn } from "../checkouts/setup.js";
+import { buildLaunchOptions } from "../checkouts/setup.js";
 import type { Commit } from "../git/objects.js";
-import { type ProcessResult, howItEnded, runShell } from "../process/launch.js";
+import { type ProcessResult, describeExit, runShell } from "../process/launch.js";
 import type { Workspace } from "../worker/workspace.js";
 
 export interface GateSetting {
@@ -42,7 +42,7 @@ export async function openGateCheckout(
   const lease = await workspace.checkouts.lease("auditor");
   try {
     const { checkout } = lease;
-    const options = placeIn(checkout, job, timeout, signal);
+    const options = buildLaunchOptions(checkout, job, timeout, signal);
     const record = async (kind: string, command: string, ending: ProcessResult): Promise<CommandResult> => {
       signal.throwIfAborted();
       const exit = ending.timedOut ? null : ending.exit;
@@ -66,7 +66,7 @@ export async function openGateCheckout(
 }
 
 /** Lends a prepared checkout to `use`, for a caller that runs a single command or only reads files. */
-export async function inCleanCheckout<T>(
+export async function withCleanCheckout<T>(
   setting: GateSetting,
   commit: Pick<Commit, "id" | "tree">,
   use: (gateCheckout: GateCheckout) => Promise<T>,
@@ -79,24 +79,24 @@ export async function inCleanCheckout<T>(
   }
 }
 
-export function passed({ evidence }: CommandResult): boolean {
+export function hasPassed({ evidence }: CommandResult): boolean {
   return evidence.exit === 0;
 }
 
 function describeFailure({ ending, evidence: { kind, command } }: CommandResult, timeout: string): Finding {
   // Findings go to agents, so they say only that a hidden gate failed. The evidence has the rest.
   const hidden = kind === "hidden_gate";
-  const output = `${howItEnded(ending)}\n${excerpt(ending.output, LIMITS.excerptChars)}`.trimEnd();
-  const subject = hidden ? "A hidden gate" : `The ${kind} \`${oneLine(command, 200)}\``;
+  const output = `${describeExit(ending)}\n${shortenOutput(ending.output, LIMITS.excerptChars)}`.trimEnd();
+  const subject = hidden ? "A hidden gate" : `The ${kind} \`${toOneLine(command, 200)}\``;
   if (ending.timedOut) {
-    const details = { expected: `an end within ${timeout}`, actual: hidden ? howItEnded(ending) : output };
+    const details = { expected: `an end within ${timeout}`, actual: hidden ? describeExit(ending) : output };
     return deny("timeout", `${subject} ran out of time.`, details);
   }
   if (hidden) {
     const message = `${subject} failed in a clean checkout. Make the change right for every input that the task covers, not only for the tests that you can see.`;
     return deny("gate", message, { expected: "exit 0", actual: "a failure; its command and output are not shown" });
   }
-  const message = `${subject} ${howItEnded(ending)} in a clean checkout.`;
+  const message = `${subject} ${describeExit(ending)} in a clean checkout.`;
   return deny(kind === "diagnostics" ? kind : "gate", message, {
     expected: "exit 0",
     actual: output,
@@ -109,7 +109,7 @@ export function judgeCommands(
   results: readonly CommandResult[],
   timeout: string,
 ): Required<Omit<AuditStepResult, "applied">> {
-  const failures = results.filter((result) => !passed(result));
+  const failures = results.filter((result) => !hasPassed(result));
   return {
     findings: failures.map((result) => describeFailure(result, timeout)),
     evidence: results.map(({ evidence }) => evidence),

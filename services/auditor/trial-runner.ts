@@ -1,5 +1,5 @@
 // Runs the trials of src/integrity, each in a clean checkout of its own.
-import type { Edits } from "../../src/integrity/files.js";
+import type { Edits } from "../../src/integrity/tree.js";
 import type { TrialResult, TrialRunner } from "../../src/integrity/trials/runner.js";
 import type { Change } from "../../src/model/change.js";
 import type { Evidence } from "../../src/model/findings.js";
@@ -7,7 +7,7 @@ import type { Task } from "../../src/model/task.js";
 import { readTestResults } from "../../src/runners/results.js";
 import { editTree } from "../git/edit-tree.js";
 import { type Commit, commitTree } from "../git/objects.js";
-import { type CommandResult, type GateSetting, inCleanCheckout, passed } from "./gates.js";
+import { type CommandResult, type GateSetting, hasPassed, withCleanCheckout } from "./gates.js";
 
 /** A change that has been applied to the head. */
 export interface Candidate {
@@ -17,7 +17,7 @@ export interface Candidate {
 }
 
 function toTrialResult(ran: CommandResult): TrialResult {
-  return { ...readTestResults(ran.ending.output), green: passed(ran), output: ran.ending.output };
+  return { ...readTestResults(ran.ending.output), green: hasPassed(ran), output: ran.ending.output };
 }
 
 /** `gate` is the gate's own run. Each trial's evidence is added to `evidence`. */
@@ -40,7 +40,7 @@ export function createTrialRunner(
     if (ran && (kind !== "test_first" || ran.evidence.kind === kind)) return ran;
     if (!ran) {
       const id = await commitTree(git, { tree, parent: candidate.commit.id, message: "A trial, not countersigned\n" });
-      ran = await inCleanCheckout(
+      ran = await withCleanCheckout(
         setting,
         { id, tree },
         async (gateCheckout) => gateCheckout.failedSetup ?? gateCheckout.run(kind, text),
@@ -55,6 +55,6 @@ export function createTrialRunner(
     gate: own,
     run: async (kind, edits, again) => toTrialResult(await runTrial(kind, command, edits, again ? 2 : 1)),
     hiddenPasses: async (edits) =>
-      task.hidden_gate === undefined || passed(await runTrial("old_tests", task.hidden_gate, edits, 1)),
+      task.hidden_gate === undefined || hasPassed(await runTrial("old_tests", task.hidden_gate, edits, 1)),
   };
 }

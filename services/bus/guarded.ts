@@ -4,7 +4,7 @@ import { type Bus, NoAnswer } from "./bus.js";
  * Wraps a bus so that it sends and answers only while `entitled` returns true. This silences an orchestrator that
  * another has replaced (I3).
  */
-export function guarded(bus: Bus, entitled: () => boolean): Bus {
+export function guardBus(bus: Bus, entitled: () => boolean): Bus {
   const check = (): void => {
     if (!entitled()) throw new NoAnswer("This orchestrator does not lead.");
   };

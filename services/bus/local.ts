@@ -1,4 +1,4 @@
-import { messageOf } from "../../src/base/errors.js";
+import { describeError } from "../../src/base/errors.js";
 import { type Bus, NoAnswer } from "./bus.js";
 
 type Handler = (message: unknown) => unknown;
@@ -20,7 +20,7 @@ export class LocalBus implements Bus {
       Promise.resolve(serialise(message))
         .then(handler)
         .then(serialise)
-        .then(resolve, (error: unknown) => reject(new NoAnswer(`${subject}: ${messageOf(error)}`)))
+        .then(resolve, (error: unknown) => reject(new NoAnswer(`${subject}: ${describeError(error)}`)))
         .finally(() => clearTimeout(timer));
     });
   }

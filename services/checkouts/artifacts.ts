@@ -9,8 +9,8 @@ import type { Git } from "../git/git.js";
 import type { Blobs } from "../log/log.js";
 import { knownSecrets, mask } from "../secrets/known.js";
 
-async function listed(git: Git, ...options: string[]): Promise<string[]> {
-  return (await git.text(["ls-files", "-z", ...options])).split("\0").filter(Boolean);
+async function listFiles(git: Git, ...options: string[]): Promise<string[]> {
+  return (await git.run(["ls-files", "-z", ...options])).split("\0").filter(Boolean);
 }
 
 async function store(blobs: Blobs, root: string, file: string): Promise<Artifact | undefined> {
@@ -36,7 +36,7 @@ export async function collectArtifacts(
   blobs: Blobs,
 ): Promise<string | undefined> {
   if (globs.length === 0) return undefined;
-  const files = (await listed(git, "--others", "--ignored", "--exclude-standard")).filter((file) =>
+  const files = (await listFiles(git, "--others", "--ignored", "--exclude-standard")).filter((file) =>
     matchesAny(globs, file),
   );
   const artifacts: Artifact[] = [];
@@ -78,7 +78,7 @@ export async function placeArtifacts(git: Git, lists: readonly string[] = [], bl
   const open = [...wanted.keys()].filter((file) => makeWay(git.cwd, file));
   if (open.length === 0) return;
   const input = open.map((file) => `./${file}\0`).join("");
-  const { stdout } = await git.attempt(["check-ignore", "-z", "--stdin"], { input });
+  const { stdout } = await git.tryRun(["check-ignore", "-z", "--stdin"], { input });
   for (const name of stdout.toString().split("\0")) {
     const artifact = wanted.get(name.slice(2));
     if (artifact?.blob === undefined) continue;

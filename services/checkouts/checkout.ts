@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import type { Role } from "../../src/protocol/messages.js";
 import type { Repository } from "../git/repository.js";
 import { removeTree } from "../system/trees.js";
@@ -18,7 +18,7 @@ export class Checkout extends WorkTree {
     readonly folder: string,
     readonly role: Role,
   ) {
-    super(repository, path.join(folder, "tree"), path.join(folder, "git"), sha256(folder).slice(0, 16));
+    super(repository, path.join(folder, "tree"), path.join(folder, "git"), computeSha256(folder).slice(0, 16));
     this.temporary = path.join(folder, "tmp");
     this.caches = path.join(path.dirname(folder), "packages", role);
   }

@@ -3,21 +3,21 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CannotGoOn } from "../../src/base/errors.js";
-import { literalPattern } from "../../src/base/paths/globs.js";
+import { escapePattern } from "../../src/base/paths/globs.js";
 import type { Settings } from "../../src/model/settings.js";
-import { realPath } from "../system/paths.js";
+import { resolveLinks } from "../system/paths.js";
 import { copyInto, isReachable, lstatIfThere } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 
-export function extrasOf({ copy = [], link = [] }: Settings): string[] {
+export function listExtras({ copy = [], link = [] }: Settings): string[] {
   return [...copy, ...link];
 }
 
 /** Puts the files into a checkout that was just reset. A committed file of the same name is not replaced. */
 export async function placeExtras({ tree, repository }: Checkout, settings: Settings): Promise<void> {
-  const names = extrasOf(settings);
+  const names = listExtras(settings);
   for (const name of names) {
-    const [source, target] = [realPath(path.join(repository.root, name)), path.join(tree, name)];
+    const [source, target] = [resolveLinks(path.join(repository.root, name)), path.join(tree, name)];
     if (source === undefined) {
       throw new CannotGoOn(
         `The config's copy or link names ${name}, which ${repository.root} does not have. Put it there, then resume.`,
@@ -30,6 +30,6 @@ export async function placeExtras({ tree, repository }: Checkout, settings: Sett
     else fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
   }
   // A pattern such as `data/` does not match a link, so an agent would see the link as a change of its own.
-  const patterns = names.map((name) => `\n/${literalPattern(name)}`).join("");
+  const patterns = names.map((name) => `\n/${escapePattern(name)}`).join("");
   if (patterns) fs.appendFileSync(path.join(tree, ".git/info/exclude"), `${patterns}\n`);
 }

@@ -5,11 +5,11 @@ import * as z from "zod";
 import { settingsSchema } from "../../src/model/settings.js";
 import type { Role } from "../../src/protocol/messages.js";
 import type { Repository } from "../git/repository.js";
-import { reap } from "../process/reap.js";
+import { killMarkedProcesses } from "../process/marked-processes.js";
 import { listIfThere, readIfThere, writeDurably } from "../system/durable.js";
 import { type Lock, tryLock } from "../system/lock.js";
 import { Checkout } from "./checkout.js";
-import { cacheFolder } from "./folders.js";
+import { findCacheFolder } from "./folders.js";
 
 const unsavedSchema = z.object({
   run: z.string(),
@@ -33,7 +33,7 @@ export type Unsaved = z.infer<typeof unsavedSchema>;
 
 const NOTE = "unsaved.json";
 
-function noteIn(folder: string): Unsaved | undefined {
+function readUnsavedNote(folder: string): Unsaved | undefined {
   const text = readIfThere(path.join(folder, NOTE));
   return text === undefined ? undefined : unsavedSchema.parse(JSON.parse(text));
 }
@@ -49,7 +49,7 @@ export class Lease {
   }
 
   get unsaved(): Unsaved | undefined {
-    return noteIn(this.checkout.folder);
+    return readUnsavedNote(this.checkout.folder);
   }
 
   set unsaved(note: Unsaved | undefined) {
@@ -67,7 +67,7 @@ export class CheckoutPool {
 
   constructor(
     readonly repository: Repository,
-    readonly folder: string = cacheFolder(repository),
+    readonly folder: string = findCacheFolder(repository),
   ) {}
 
   /** Locks the checkout of this name, unless a live process holds it. */
@@ -76,7 +76,7 @@ export class CheckoutPool {
     if (!lock) return undefined;
     const role = name.startsWith("auditor") ? "auditor" : "executor";
     const checkout = new Checkout(this.repository, fs.realpathSync(path.join(this.folder, name)), role);
-    if (lock.abandoned) await reap(checkout.mark);
+    if (lock.abandoned) await killMarkedProcesses(checkout.mark);
     return new Lease(checkout, lock);
   }
 
@@ -99,7 +99,7 @@ export class CheckoutPool {
 
   /** Whether any checkout, locked or not, holds unsaved work of one of these jobs. */
   holdsWorkOf(run: string, jobs: readonly number[]): boolean {
-    const notes = this.names().map((name) => noteIn(path.join(this.folder, name)));
+    const notes = this.names().map((name) => readUnsavedNote(path.join(this.folder, name)));
     return notes.some((note) => note?.run === run && jobs.includes(note.job));
   }
 

@@ -1,15 +1,15 @@
 // Gets a checkout ready for a job: the commit's files, the config's `copy` and `link`, and what `setup` makes.
 import path from "node:path";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import type { JobBase } from "../../src/protocol/messages.js";
 import type { LaunchOptions, ProcessResult } from "../process/launch.js";
 import { learnSecrets } from "../secrets/load.js";
-import { realPath } from "../system/paths.js";
-import { fingerprint, lstatIfThere } from "../system/trees.js";
+import { resolveLinks } from "../system/paths.js";
+import { computeFingerprint, lstatIfThere } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
-import { extrasOf, placeExtras } from "./extras.js";
+import { listExtras, placeExtras } from "./extras.js";
 import { type Cached, SetupCache } from "./setup-cache.js";
-import { assumedInputs, digestOf, soughtBy, watchReads } from "./setup-inputs.js";
+import { assumeInputs, hashSetupInputs, listSoughtFiles, watchReads } from "./setup-inputs.js";
 import { SetupOutputs } from "./setup-outputs.js";
 import { runSetup } from "./setup.js";
 import type { TreeEntry } from "./work-tree.js";
@@ -36,14 +36,14 @@ export async function prepareCheckout(
   if (job.setup === undefined) return reset().then(() => undefined);
 
   const [cache, outputs] = [new SetupCache(checkout), new SetupOutputs(checkout)];
-  await outputs.park();
+  await outputs.moveAside();
   await reset();
-  const [recipe, entries] = [recipeOf(checkout, job), await checkout.entries()];
-  const kind = `${recipe} ${digestOf(entries, { read: [], listed: [] })}`;
+  const [recipe, entries] = [computeCacheKey(checkout, job), await checkout.listEntries()];
+  const kind = `${recipe} ${hashSetupInputs(entries, { read: [], listed: [] })}`;
   const turn = `${checkout.role} ${kind}`;
   let cached = cache.find(recipe, entries);
   if (!cached && running.has(turn) && !unshared.has(kind)) {
-    await untilSettled(running.get(turn), launchOptions.signal);
+    await waitUntilSettled(running.get(turn), launchOptions.signal);
     cached = cache.find(recipe, entries);
   }
   if (cached) {
@@ -62,7 +62,7 @@ export async function prepareCheckout(
   const install = async (): Promise<ProcessResult | undefined> => {
     await outputs.discard();
     if (unshared.get(kind) === "uncached") return runSetup(job, launchOptions);
-    const { result, record } = await observedSetup(checkout, job, launchOptions, entries);
+    const { result, record } = await runObservedSetup(checkout, job, launchOptions, entries);
     // A cache that cannot be written, as on a full disk, costs only time.
     const added = record && (await cache.add({ ...record, recipe }).catch(() => undefined));
     if (added) await outputs.note(added);
@@ -74,7 +74,7 @@ export async function prepareCheckout(
   return installed;
 }
 
-async function untilSettled(other: Promise<unknown> | undefined, signal: AbortSignal): Promise<void> {
+async function waitUntilSettled(other: Promise<unknown> | undefined, signal: AbortSignal): Promise<void> {
   await new Promise((resolve) => {
     signal.addEventListener("abort", resolve, { once: true });
     if (signal.aborted || !other) resolve(undefined);
@@ -87,18 +87,18 @@ async function untilSettled(other: Promise<unknown> | undefined, signal: AbortSi
  * Computes the part of the cache key that is independent of the commit. It includes the run, because what a command
  * takes from the network or the machine cannot be observed.
  */
-function recipeOf({ repository }: Checkout, { run, setup, settings }: JobBase): string {
-  const copied = settings.copy?.map((name) => fingerprint(realPath(path.join(repository.root, name)) ?? ""));
-  return sha256(JSON.stringify([run, setup, settings.sandbox, settings.link, copied, process.env.PATH]));
+function computeCacheKey({ repository }: Checkout, { run, setup, settings }: JobBase): string {
+  const copied = settings.copy?.map((name) => computeFingerprint(resolveLinks(path.join(repository.root, name)) ?? ""));
+  return computeSha256(JSON.stringify([run, setup, settings.sandbox, settings.link, copied, process.env.PATH]));
 }
 
-async function madeOrChanged({ git }: Checkout): Promise<string[]> {
-  const names = await git.text(["ls-files", "-z", "--others", "--directory", "--modified"]);
+async function listMadeOrChanged({ git }: Checkout): Promise<string[]> {
+  const names = await git.run(["ls-files", "-z", "--others", "--directory", "--modified"]);
   return names.split("\0").flatMap((name) => name.replace(/\/$/, "") || []);
 }
 
 /** Runs `setup`. Also records what it read and made, if a copy of its outputs can replace running it again. */
-async function observedSetup(
+async function runObservedSetup(
   checkout: Checkout,
   job: JobBase,
   launchOptions: LaunchOptions,
@@ -106,9 +106,9 @@ async function observedSetup(
 ): Promise<{ result?: ProcessResult; record?: Pick<Cached, "inputs" | "digest" | "outputs"> }> {
   const resolveInTree = (name: string): string => path.join(checkout.tree, name);
   const fingerprintSubmodules = (): string =>
-    [...checkout.submodules.keys()].map((name) => fingerprint(resolveInTree(name))).join();
-  const extras = extrasOf(job.settings).length > 0 ? await madeOrChanged(checkout) : [];
-  const before = new Map(extras.map((name) => [name, fingerprint(resolveInTree(name))]));
+    [...checkout.submodules.keys()].map((name) => computeFingerprint(resolveInTree(name))).join();
+  const extras = listExtras(job.settings).length > 0 ? await listMadeOrChanged(checkout) : [];
+  const before = new Map(extras.map((name) => [name, computeFingerprint(resolveInTree(name))]));
   const submodules = fingerprintSubmodules();
   const used = watchReads(checkout, entries);
   const result = await runSetup(job, launchOptions);
@@ -116,9 +116,9 @@ async function observedSetup(
 
   const seen = used?.();
   // Watching changed the files' times, and git would take them all for modified.
-  await checkout.git.attempt(["update-index", "-q", "--refresh"]);
-  const outputs = (await madeOrChanged(checkout)).filter(
-    (name) => !before.has(name) || before.get(name) !== fingerprint(resolveInTree(name)),
+  await checkout.git.tryRun(["update-index", "-q", "--refresh"]);
+  const outputs = (await listMadeOrChanged(checkout)).filter(
+    (name) => !before.has(name) || before.get(name) !== computeFingerprint(resolveInTree(name)),
   );
   // A setup that leaves no files here has its effect elsewhere, such as starting a database, so it cannot be cached.
   const whole =
@@ -126,8 +126,8 @@ async function observedSetup(
     outputs.every((name) => lstatIfThere(resolveInTree(name))) &&
     submodules === fingerprintSubmodules();
   if (!whole) return { result };
-  const { read, listed } = seen ?? assumedInputs(job.setup ?? "", outputs);
+  const { read, listed } = seen ?? assumeInputs(job.setup ?? "", outputs);
   // A commit that has files of its own where the outputs go needs a setup of its own.
-  const inputs = { read: [...read, ...outputs, ...soughtBy(job.setup ?? "", entries)], listed };
-  return { result, record: { inputs, digest: digestOf(entries, inputs), outputs } };
+  const inputs = { read: [...read, ...outputs, ...listSoughtFiles(job.setup ?? "", entries)], listed };
+  return { result, record: { inputs, digest: hashSetupInputs(entries, inputs), outputs } };
 }

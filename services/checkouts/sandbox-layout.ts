@@ -2,13 +2,13 @@
 import os from "node:os";
 import path from "node:path";
 import { AGENT_FOLDERS } from "../../src/agents/index.js";
-import { environmentsOf } from "../../src/config/agents.js";
+import { listEnvironments } from "../../src/config/agents.js";
 import type { Settings } from "../../src/model/settings.js";
 import type { Sandbox } from "../sandbox/bubblewrap.js";
-import { everyLoginPath } from "../sandbox/logins.js";
+import { listAllLoginPaths } from "../sandbox/logins.js";
 import { listIfThere } from "../system/durable.js";
 import type { Checkout } from "./checkout.js";
-import { cacheRoot } from "./folders.js";
+import { findCacheRoot } from "./folders.js";
 
 const SECRETS_AT_HOME = `.ssh .gnupg .aws .azure .kube .oci .docker/config.json .netrc .git-credentials .pgpass .pypirc
   .vault-token .password-store .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json
@@ -22,7 +22,7 @@ export function hideFromChildren(file: string): void {
   hiddenHere.add(path.resolve(file));
 }
 
-export function sandboxFor(checkout: Checkout, settings: Settings): Sandbox {
+export function planSandbox(checkout: Checkout, settings: Settings): Sandbox {
   const { repository, tree, temporary, caches } = checkout;
   const { gitDir, root: source } = repository;
   const home = os.homedir();
@@ -40,12 +40,12 @@ export function sandboxFor(checkout: Checkout, settings: Settings): Sandbox {
     ],
     hidden: [
       gitDir,
-      cacheRoot(),
+      findCacheRoot(),
       ...(settings.hidden ?? []),
       ...hiddenHere,
       ...privateFiles.map((name) => path.join(source, name)),
       ...SECRETS_AT_HOME.map((name) => path.join(home, name)),
-      ...everyLoginPath(environmentsOf(settings)),
+      ...listAllLoginPaths(listEnvironments(settings)),
       // The session's bus would start programs outside the sandbox, and its key agents would sign for anyone.
       `/run/user/${process.getuid?.()}`,
     ],

@@ -8,7 +8,7 @@ import { groupBy } from "../../src/base/groups.js";
 import { listIfThere, readIfThere } from "../system/durable.js";
 import { copyInto, mentions, removeTree } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
-import { digestOf, setupInputsSchema } from "./setup-inputs.js";
+import { hashSetupInputs, setupInputsSchema } from "./setup-inputs.js";
 import type { TreeEntry } from "./work-tree.js";
 
 const recordSchema = z.object({
@@ -29,7 +29,7 @@ const ABANDONED_MS = 24 * 3_600_000;
 /** Python's tools may keep an environment elsewhere, under a name made from the checkout's path. */
 const BINDS_TO_PATH = ["pyproject.toml", "Pipfile", "setup.py"];
 
-export const storedAt = (cached: Pick<Cached, "folder">, output: string): string =>
+export const locateStored = (cached: Pick<Cached, "folder">, output: string): string =>
   path.join(cached.folder, "files", output);
 export const isIntact = ({ folder }: Cached): boolean => fs.existsSync(path.join(folder, "record.json"));
 
@@ -58,7 +58,8 @@ export class SetupCache {
   find(recipe: string, entries: readonly TreeEntry[]): Cached | undefined {
     const { tree } = this.checkout;
     const found = this.#listCached().find(
-      (one) => one.recipe === recipe && (one.only ?? tree) === tree && one.digest === digestOf(entries, one.inputs),
+      (one) =>
+        one.recipe === recipe && (one.only ?? tree) === tree && one.digest === hashSetupInputs(entries, one.inputs),
     );
     if (found) fs.utimesSync(found.folder, new Date(), new Date());
     return found;
@@ -68,9 +69,9 @@ export class SetupCache {
     const { tree } = this.checkout;
     const folder = path.join(this.#folder, randomUUID());
     try {
-      for (const [parent, names] of byParent(record.outputs))
+      for (const [parent, names] of groupByParent(record.outputs))
         await copyInto(
-          storedAt({ folder }, parent),
+          locateStored({ folder }, parent),
           names.map((name) => path.join(tree, name)),
         );
       const bound =
@@ -107,6 +108,6 @@ export class SetupCache {
 }
 
 /** Groups paths by their parent folder, because one process can copy all the paths of a folder. */
-export function byParent(names: readonly string[]): Map<string, string[]> {
+export function groupByParent(names: readonly string[]): Map<string, string[]> {
   return groupBy(names, (name) => path.dirname(name));
 }

@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import { declaresDependencies } from "../../src/base/paths/manifests.js";
-import { lstatIfThere, parentsOf } from "../system/trees.js";
+import { listParents, lstatIfThere } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 import { SUBMODULE_MODE, type TreeEntry } from "./work-tree.js";
 
@@ -21,16 +21,16 @@ const TOOL_SETTINGS =
   /(^|\/)(\.(npm|yarn|nvm)rc(\.yml)?|\.pnpmfile\.cjs|\.[\w-]+-versions?|uv\.toml|binding\.gyp)$|^patches\//;
 
 /** Computes a digest that is equal for two commits if `setup` would find the same inputs in both. */
-export function digestOf(entries: readonly TreeEntry[], inputs: SetupInputs): string {
+export function hashSetupInputs(entries: readonly TreeEntry[], inputs: SetupInputs): string {
   const [read, listed] = [new Set(inputs.read), new Set(inputs.listed)];
   const lines = new Set<string>();
   for (const { mode, id, path: name } of entries) {
-    const steps = [name, ...parentsOf(name), "."];
+    const steps = [name, ...listParents(name), "."];
     const always = mode === SUBMODULE_MODE || declaresDependencies(name) || TOOL_SETTINGS.test(name);
     if (always || steps.some((step) => read.has(step))) lines.add(`${mode} ${id} ${name}`);
     steps.forEach((step, index) => listed.has(steps[index + 1] ?? "") && lines.add(step));
   }
-  return sha256([...lines].join("\0"));
+  return computeSha256([...lines].join("\0"));
 }
 
 function recordsReads(folder: string): boolean {
@@ -48,7 +48,7 @@ function recordsReads(folder: string): boolean {
  */
 export function watchReads({ tree, folder }: Checkout, entries: readonly TreeEntry[]): (() => SetupInputs) | undefined {
   if (!recordsReads(folder)) return undefined;
-  const names = new Set([".", ...entries.flatMap(({ path: name }) => [name, ...parentsOf(name)])]);
+  const names = new Set([".", ...entries.flatMap(({ path: name }) => [name, ...listParents(name)])]);
   const watched = [...names].flatMap((name) => {
     const file = path.join(tree, name);
     const stat = lstatIfThere(file);
@@ -70,7 +70,7 @@ export function watchReads({ tree, folder }: Checkout, entries: readonly TreeEnt
   };
 }
 
-function wordsOf(command: string): string[] {
+function splitWords(command: string): string[] {
   return command
     .split(/[\s"'=;&|()<>]+/)
     .map((word) => path.posix.normalize(word))
@@ -81,9 +81,9 @@ function wordsOf(command: string): string[] {
  * Lists the paths that the command names but the commit lacks. The command may have looked for them, which no access
  * time shows.
  */
-export function soughtBy(command: string, entries: readonly TreeEntry[]): string[] {
-  const absent = new Set(wordsOf(command).map((word) => word.replace(/\/$/, "")));
-  for (const { path: name } of entries) for (const step of [name, ...parentsOf(name)]) absent.delete(step);
+export function listSoughtFiles(command: string, entries: readonly TreeEntry[]): string[] {
+  const absent = new Set(splitWords(command).map((word) => word.replace(/\/$/, "")));
+  for (const { path: name } of entries) for (const step of [name, ...listParents(name)]) absent.delete(step);
   return [...absent];
 }
 
@@ -93,6 +93,6 @@ const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|vendor|\.yarn|\.pnp\.\w+|\.
  * Guesses the inputs when reads cannot be observed. Installed packages depend on the manifests and on the scripts that
  * the command names. Any other output may depend on any file.
  */
-export function assumedInputs(command: string, outputs: readonly string[]): SetupInputs {
-  return { read: outputs.every((name) => PACKAGE_FOLDERS.test(name)) ? wordsOf(command) : ["."], listed: [] };
+export function assumeInputs(command: string, outputs: readonly string[]): SetupInputs {
+  return { read: outputs.every((name) => PACKAGE_FOLDERS.test(name)) ? splitWords(command) : ["."], listed: [] };
 }

@@ -5,9 +5,9 @@ import path from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import * as z from "zod";
 import { listIfThere, readIfThere } from "../system/durable.js";
-import { copyInto, fingerprint, isReachable, lstatIfThere, removeTree } from "../system/trees.js";
+import { computeFingerprint, copyInto, isReachable, lstatIfThere, removeTree } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
-import { type Cached, byParent, isIntact, storedAt } from "./setup-cache.js";
+import { type Cached, groupByParent, isIntact, locateStored } from "./setup-cache.js";
 
 const noteSchema = z.object({
   /** The folder of the cache's copy. */
@@ -29,7 +29,7 @@ export class SetupOutputs {
   }
 
   /** Moves the last setup's folders out of the way of a reset. */
-  async park(): Promise<void> {
+  async moveAside(): Promise<void> {
     const { tree } = this.checkout;
     await this.discard();
     try {
@@ -68,20 +68,20 @@ export class SetupOutputs {
         continue;
       }
       fs.mkdirSync(path.dirname(target), { recursive: true });
-      fs.chmodSync(kept, fs.statSync(storedAt(cached, name)).mode);
+      fs.chmodSync(kept, fs.statSync(locateStored(cached, name)).mode);
       fs.renameSync(kept, target);
-      const fingerprints = await pruned(target, new Map(parked[number]?.[1]));
+      const fingerprints = await removeChanged(target, new Map(parked[number]?.[1]));
       untouched.set(name, fingerprints);
       missing.push(
         ...fs
-          .readdirSync(storedAt(cached, name))
+          .readdirSync(locateStored(cached, name))
           .flatMap((entry) => (fingerprints.has(entry) ? [] : `${name}/${entry}`)),
       );
     }
-    for (const [parent, names] of byParent(missing))
+    for (const [parent, names] of groupByParent(missing))
       await copyInto(
         path.join(tree, parent),
-        names.map((name) => storedAt(cached, name)),
+        names.map((name) => locateStored(cached, name)),
       );
     if (!isIntact(cached)) throw new Error("The cache was cleaned meanwhile.");
     await this.note(cached, untouched);
@@ -95,7 +95,10 @@ export class SetupOutputs {
       if (!lstatIfThere(folder)?.isDirectory()) continue;
       const fingerprints: [string, string][] = [];
       for (const entry of listIfThere(folder))
-        fingerprints.push([entry, known.get(name)?.get(entry) ?? (await printOf(path.join(folder, entry))) ?? ""]);
+        fingerprints.push([
+          entry,
+          known.get(name)?.get(entry) ?? (await takeFingerprint(path.join(folder, entry))) ?? "",
+        ]);
       note.folders.push([name, fingerprints]);
     }
     fs.writeFileSync(this.#noteFile, JSON.stringify(note));
@@ -103,17 +106,17 @@ export class SetupOutputs {
 }
 
 /** Fingerprints a file or folder without holding up heartbeats for long, because a large folder takes a while. */
-async function printOf(file: string): Promise<string | undefined> {
+async function takeFingerprint(file: string): Promise<string | undefined> {
   await breathe();
-  return fingerprint(file);
+  return computeFingerprint(file);
 }
 
 /** Removes each entry of a folder that has changed, and returns the fingerprints of the rest. */
-async function pruned(folder: string, before: Fingerprints): Promise<Fingerprints> {
+async function removeChanged(folder: string, before: Fingerprints): Promise<Fingerprints> {
   const same: Fingerprints = new Map();
   for (const entry of fs.readdirSync(folder)) {
     const [file, print] = [path.join(folder, entry), before.get(entry)];
-    if (print !== undefined && print === (await printOf(file))) same.set(entry, print);
+    if (print !== undefined && print === (await takeFingerprint(file))) same.set(entry, print);
     else await removeTree(file);
   }
   if (fs.readdirSync(folder).length > same.size) throw new Error(`Something in ${folder} cannot be removed.`);

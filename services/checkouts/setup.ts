@@ -1,14 +1,19 @@
-import { DEFAULT_TIMEOUT, timeoutMs } from "../../src/model/task.js";
+import { DEFAULT_TIMEOUT, getTimeoutMs } from "../../src/model/task.js";
 import type { JobBase } from "../../src/protocol/messages.js";
-import { environmentIn, withoutUndeclaredKeys } from "../process/inheritance.js";
+import { buildCheckoutEnvironment, withoutUndeclaredKeys } from "../process/inheritance.js";
 import { type LaunchOptions, type ProcessResult, runShell } from "../process/launch.js";
 import { isSandboxed } from "../sandbox/availability.js";
-import { packageCaches } from "../sandbox/caches.js";
+import { redirectPackageCaches } from "../sandbox/caches.js";
 import type { Checkout } from "./checkout.js";
-import { sandboxFor } from "./sandbox-layout.js";
+import { planSandbox } from "./sandbox-layout.js";
 
 /** Builds the launch options for a job's processes. */
-export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signal: AbortSignal): LaunchOptions {
+export function buildLaunchOptions(
+  checkout: Checkout,
+  job: JobBase,
+  timeout: string,
+  signal: AbortSignal,
+): LaunchOptions {
   const { tree, mark, role, caches, repository } = checkout;
   const { settings, slot } = job;
   const sandboxed = isSandboxed(settings);
@@ -16,13 +21,13 @@ export function placeIn(checkout: Checkout, job: JobBase, timeout: string, signa
     cwd: tree,
     mark,
     slot,
-    timeoutMs: timeoutMs({ timeout }),
+    timeoutMs: getTimeoutMs({ timeout }),
     signal,
-    sandbox: sandboxed ? sandboxFor(checkout, settings) : undefined,
+    sandbox: sandboxed ? planSandbox(checkout, settings) : undefined,
     // This is computed on use, because it depends on files that `setup` has yet to make.
     get env() {
-      const env = environmentIn(tree, repository.root);
-      if (sandboxed) Object.assign(env, { TMPDIR: "/tmp" }, packageCaches(caches, tree, settings.writable));
+      const env = buildCheckoutEnvironment(tree, repository.root);
+      if (sandboxed) Object.assign(env, { TMPDIR: "/tmp" }, redirectPackageCaches(caches, tree, settings.writable));
       return role === "auditor" ? withoutUndeclaredKeys(env, settings.secrets) : env;
     },
   };
@@ -34,7 +39,7 @@ export async function runSetup(job: JobBase, launchOptions: LaunchOptions): Prom
   const result = await runShell(job.setup, {
     ...launchOptions,
     env: withoutUndeclaredKeys(launchOptions.env, job.settings.secrets),
-    timeoutMs: Math.max(launchOptions.timeoutMs, timeoutMs({ timeout: DEFAULT_TIMEOUT })),
+    timeoutMs: Math.max(launchOptions.timeoutMs, getTimeoutMs({ timeout: DEFAULT_TIMEOUT })),
   });
   launchOptions.signal.throwIfAborted();
   return result;

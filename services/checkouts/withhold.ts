@@ -1,8 +1,8 @@
 // Looks at a changed file before git does, so that no secret and no oversized file ever becomes an object (I12).
 import fs from "node:fs";
 import { LIMITS } from "../../src/base/limits.js";
-import { privateKeysIn } from "../../src/secrets/private-keys.js";
-import { type Withheld, markerFor } from "../../src/secrets/withheld.js";
+import { findPrivateKeys } from "../../src/secrets/private-keys.js";
+import { type Withheld, buildMarker } from "../../src/secrets/withheld.js";
 import type { Git } from "../git/git.js";
 import { isCommitted } from "../git/secrets-in-change.js";
 import { knownSecrets } from "../secrets/known.js";
@@ -19,7 +19,7 @@ const CHUNK_BYTES = 4 * 2 ** 20;
 const LONGEST_KEY = 24_000;
 
 /** A file's bytes as latin1, in pieces that overlap by more than any secret's length. */
-function* piecesOf(file: Buffer, size: number): Generator<string> {
+function* readInPieces(file: Buffer, size: number): Generator<string> {
   const buffer = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES + Math.max(LONGEST_KEY, knownSecrets.reach)));
   const handle = fs.openSync(file, "r");
   try {
@@ -32,25 +32,25 @@ function* piecesOf(file: Buffer, size: number): Generator<string> {
 
 async function isInLfs(git: Git, name: Buffer): Promise<boolean> {
   const [attribute, filter] = await Promise.all([
-    git.text(["check-attr", "-z", "--stdin", "filter"], { input: name }),
-    git.maybe(["config", "--get-regexp", String.raw`^filter\.lfs\.(clean|process)$`]),
+    git.run(["check-attr", "-z", "--stdin", "filter"], { input: name }),
+    git.runOrUndefined(["config", "--get-regexp", String.raw`^filter\.lfs\.(clean|process)$`]),
   ]);
   return attribute.endsWith("\0lfs\0") && filter !== undefined;
 }
 
 /** Returns the marker to store instead of a changed file, if the file cannot be stored as it is. */
-export async function standInFor(
+export async function buildReplacement(
   { git, base, privateKeys }: Screening,
   name: Buffer,
   file: Buffer,
   stat: fs.Stats,
 ): Promise<Buffer | undefined> {
-  const makeMarker = (what: Withheld): Buffer => Buffer.from(`${markerFor(what)}\n`);
+  const makeMarker = (what: Withheld): Buffer => Buffer.from(`${buildMarker(what)}\n`);
   if (stat.size > LIMITS.fileBytes && !(await isInLfs(git, name))) return makeMarker("size");
 
   const found = new Map<string, { what: Withheld; sample: string }>();
-  for (const piece of stat.isFile() ? piecesOf(file, stat.size) : [fs.readlinkSync(file, "latin1")]) {
-    for (const { text, sample } of privateKeys ? privateKeysIn(piece) : [])
+  for (const piece of stat.isFile() ? readInPieces(file, stat.size) : [fs.readlinkSync(file, "latin1")]) {
+    for (const { text, sample } of privateKeys ? findPrivateKeys(piece) : [])
       found.set(text, { what: "private-key", sample });
     for (const { name: secret, value } of knownSecrets.find(piece))
       found.set(value, { what: { secret }, sample: value });
@@ -62,6 +62,6 @@ export async function standInFor(
 
   let content = stat.isFile() && stat.size <= CHUNK_BYTES ? fs.readFileSync(file, "latin1") : "\0";
   if (content.includes("\0")) return makeMarker(first.what);
-  for (const [text, { what }] of found) content = content.split(text).join(markerFor(what));
+  for (const [text, { what }] of found) content = content.split(text).join(buildMarker(what));
   return Buffer.from(content, "latin1");
 }

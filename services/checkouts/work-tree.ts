@@ -2,10 +2,10 @@
 // the `.git` that agents and gates see is ever trusted.
 import fs from "node:fs";
 import path from "node:path";
-import { sha256 } from "../../src/base/hash.js";
-import { type GitOrigin, configsFor, writeGitDirectory } from "../git/git-directory.js";
+import { computeSha256 } from "../../src/base/hash.js";
+import { type GitOrigin, buildGitConfigs, writeGitDirectory } from "../git/git-directory.js";
 import { Git } from "../git/git.js";
-import { markVariable } from "../process/reap.js";
+import { nameMarkVariable } from "../process/marked-processes.js";
 import { readIfThere } from "../system/durable.js";
 import { isReachable, lstatIfThere, removeTree } from "../system/trees.js";
 
@@ -35,7 +35,7 @@ export class WorkTree {
   ) {
     const places = { GIT_DIR: own, GIT_WORK_TREE: tree, GIT_OBJECT_DIRECTORY: path.join(origin.gitDir, "objects") };
     // git carries the mark too, so that a git process which outlived a crash is stopped before the next owner starts.
-    this.git = new Git(tree, { ...places, [markVariable(mark)]: "1" });
+    this.git = new Git(tree, { ...places, [nameMarkVariable(mark)]: "1" });
   }
 
   /** Makes the files exactly those of a commit, with a fresh git directory of their own and no remote. */
@@ -51,13 +51,13 @@ export class WorkTree {
 
   async #reset(commit: string): Promise<void> {
     if (!lstatIfThere(this.tree)?.isDirectory()) await this.#wipe();
-    const configs = await configsFor(this.origin);
+    const configs = await buildGitConfigs(this.origin);
     const seen = path.join(this.tree, ".git");
     fs.rmSync(seen, { recursive: true, force: true });
     writeGitDirectory(this.own, this.origin, commit, configs.own);
     this.submodules.clear();
     await this.load(commit);
-    await this.git.text(["clean", "-ffdxq"]);
+    await this.git.run(["clean", "-ffdxq"]);
     writeGitDirectory(seen, this.origin, commit, configs.seen);
     fs.cpSync(path.join(this.own, "index"), path.join(seen, "index"), { preserveTimestamps: true });
   }
@@ -69,7 +69,7 @@ export class WorkTree {
 
   /** Makes the tracked files those of a tree or commit. Other files stay. */
   async load(tree: string): Promise<void> {
-    await this.git.text(["read-tree", "--reset", "-u", tree]);
+    await this.git.run(["read-tree", "--reset", "-u", tree]);
     await this.#findSubmodules((files, commit) => files.reset(commit));
   }
 
@@ -77,14 +77,14 @@ export class WorkTree {
    * Takes over a checkout that a dead process left. The files stay as they are, and the index is rebuilt from a tree.
    */
   async adopt(head: string, tree: string): Promise<void> {
-    writeGitDirectory(this.own, this.origin, head, (await configsFor(this.origin)).own);
+    writeGitDirectory(this.own, this.origin, head, (await buildGitConfigs(this.origin)).own);
     for (const name of ["index", "index.lock"]) fs.rmSync(path.join(this.own, name), { force: true });
-    await this.git.text(["read-tree", tree]);
+    await this.git.run(["read-tree", tree]);
     await this.#findSubmodules();
   }
 
-  async entries(): Promise<TreeEntry[]> {
-    const listing = await this.git.text(["ls-files", "--stage", "-z"]);
+  async listEntries(): Promise<TreeEntry[]> {
+    const listing = await this.git.run(["ls-files", "--stage", "-z"]);
     return Array.from(listing.matchAll(/(\d+) (\w+) \d\t([^\0]+)\0/g), ([, mode = "", id = "", path = ""]) => ({
       mode,
       id,
@@ -94,20 +94,23 @@ export class WorkTree {
 
   async #findSubmodules(fill?: (files: WorkTree, commit: string) => Promise<void>): Promise<void> {
     if (!fs.existsSync(path.join(this.tree, ".gitmodules"))) return;
-    for (const { mode, id: commit, path: name } of await this.entries()) {
+    for (const { mode, id: commit, path: name } of await this.listEntries()) {
       if (mode !== SUBMODULE_MODE || this.submodules.get(name)?.commit === commit || !isReachable(this.tree, name))
         continue;
-      const origin = submoduleOrigin(this.origin, name);
+      const origin = findSubmoduleOrigin(this.origin, name);
       const files = new WorkTree(
         origin,
         path.join(this.tree, name),
-        path.join(this.own, "modules", sha256(name)),
+        path.join(this.own, "modules", computeSha256(name)),
         this.mark,
       );
       const known =
         fs.existsSync(origin.gitDir) &&
-        (await new Git("/", { GIT_DIR: origin.gitDir, GIT_WORK_TREE: "/" }).maybe(["cat-file", "-e", commit])) !==
-          undefined;
+        (await new Git("/", { GIT_DIR: origin.gitDir, GIT_WORK_TREE: "/" }).runOrUndefined([
+          "cat-file",
+          "-e",
+          commit,
+        ])) !== undefined;
       if (fill) await (known ? fill(files, commit) : files.#wipe());
       this.submodules.set(name, { commit, files: known ? files : undefined });
     }
@@ -115,7 +118,7 @@ export class WorkTree {
 }
 
 /** Finds the submodule's objects in the user's repository. Nothing is ever fetched. */
-function submoduleOrigin({ root, gitDir, objectFormat }: GitOrigin, name: string): GitOrigin {
+function findSubmoduleOrigin({ root, gitDir, objectFormat }: GitOrigin, name: string): GitOrigin {
   const folder = path.join(root, name);
   const dotGit = path.join(folder, ".git");
   const named = /^gitdir: (.+)/.exec(readIfThere(dotGit) ?? "")?.[1];

@@ -1,6 +1,6 @@
 // Formats the text that `cluster up` and `cluster status` print.
-import { count } from "../../src/base/text/clip.js";
-import { oneLine } from "../../src/base/text/escape.js";
+import { formatCount } from "../../src/base/text/clip.js";
+import { toOneLine } from "../../src/base/text/escape.js";
 import type { ClusterProcess, ClusterStatus } from "../operations/cluster-status.js";
 
 function describeActivity({ role, leader, slots, draining, jobs }: ClusterProcess): string {
@@ -8,7 +8,7 @@ function describeActivity({ role, leader, slots, draining, jobs }: ClusterProces
   if (leader !== undefined) return leader ? "leader" : "standby";
   if (jobs === undefined) return "not heard from";
   const names = jobs.map(({ run, task, kind }) => `${run}/${task ?? kind}`);
-  return [count(slots ?? 0, "slot"), ...(draining ? ["draining"] : []), names.join(" ") || "idle"].join(", ");
+  return [formatCount(slots ?? 0, "slot"), ...(draining ? ["draining"] : []), names.join(" ") || "idle"].join(", ");
 }
 
 export function formatClusterStatus({ url, credentials, processes, joined, missing }: ClusterStatus): string {
@@ -16,7 +16,7 @@ export function formatClusterStatus({ url, credentials, processes, joined, missi
   const all = [...processes, ...joined];
   const width = Math.max(0, ...all.map(({ name }) => name.length));
   const rows = all.map(
-    (one) => `  ${one.name.padEnd(width)}  pid ${`${one.pid}`.padEnd(7)} ${oneLine(describeActivity(one))}`,
+    (one) => `  ${one.name.padEnd(width)}  pid ${`${one.pid}`.padEnd(7)} ${toOneLine(describeActivity(one))}`,
   );
   return [
     `Cluster at ${url}`,

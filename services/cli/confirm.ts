@@ -1,11 +1,11 @@
 import readline from "node:readline/promises";
 import type { Plan } from "../../src/model/task.js";
-import { planPreview } from "../../src/projections/waits.js";
+import { formatPlanPreview } from "../../src/projections/waits.js";
 import { say } from "./output.js";
 
 /** Shows the plan and asks whether to start. Without a terminal, it asks nothing and resolves to undefined. */
 export async function confirmPlan(plan: Plan, signal: AbortSignal): Promise<boolean | undefined> {
-  say(`${planPreview(plan)}\n`);
+  say(`${formatPlanPreview(plan)}\n`);
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
   // Without `terminal`, Ctrl-C stays a signal.
   const prompt = readline.createInterface({ input: process.stdin, output: process.stderr, terminal: false });

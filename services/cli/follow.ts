@@ -1,6 +1,6 @@
-import { stepsForRun, stepsText } from "../../src/projections/next-steps.js";
-import { exitCodeOf } from "../../src/projections/status.js";
-import { summaryText } from "../../src/projections/summary.js";
+import { formatSteps, suggestStepsForRun } from "../../src/projections/next-steps.js";
+import { chooseExitCode } from "../../src/projections/status.js";
+import { formatSummary } from "../../src/projections/summary.js";
 import type { DriveOptions, DrivenRun } from "../operations/running/drive.js";
 import type { CommonOptions } from "./define.js";
 import { runInterruptibly } from "./interrupts.js";
@@ -17,8 +17,8 @@ export function followRun(
   return runInterruptibly(async (signal) => {
     const progress = openProgress();
     const { view, state } = await drive({ signal, onProgress: progress.onEvents }).finally(progress.close);
-    say(options.json ? stepsText(stepsForRun(state)) : "");
-    printResult(options, view, () => summaryText(state));
-    return exitCodeOf(state);
+    say(options.json ? formatSteps(suggestStepsForRun(state)) : "");
+    printResult(options, view, () => formatSummary(state));
+    return chooseExitCode(state);
   });
 }

@@ -1,6 +1,6 @@
 // Results go to standard output, and all else goes to standard error. Control characters are escaped in both.
-import { printable } from "../../src/base/text/escape.js";
-import { jsonText } from "../../src/base/text/json.js";
+import { makePrintable } from "../../src/base/text/escape.js";
+import { formatJson } from "../../src/base/text/json.js";
 import { mask } from "../secrets/known.js";
 
 let around = (write: () => void): void => write();
@@ -11,15 +11,15 @@ export function wrapMessages(wrapper: typeof around): void {
 }
 
 export function say(text: string): void {
-  around(() => process.stderr.write(`${mask(printable(text))}\n`));
+  around(() => process.stderr.write(`${mask(makePrintable(text))}\n`));
 }
 
 export function print(text: string): void {
-  process.stdout.write(`${printable(text).trimEnd()}\n`);
+  process.stdout.write(`${makePrintable(text).trimEnd()}\n`);
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${jsonText(value, process.stdout.isTTY ? 2 : undefined)}\n`);
+  process.stdout.write(`${formatJson(value, process.stdout.isTTY ? 2 : undefined)}\n`);
 }
 
 /** Prints a command's result: the value with `--json`, otherwise the text. */

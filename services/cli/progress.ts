@@ -1,9 +1,9 @@
 import pc from "picocolors";
-import { oneLine } from "../../src/base/text/escape.js";
+import { toOneLine } from "../../src/base/text/escape.js";
 import type { Event } from "../../src/events/schema.js";
-import { type Paint, livePanel } from "../../src/projections/live.js";
-import { isNotable, sentenceOf } from "../../src/projections/sentences.js";
-import { type RunState, taskOf } from "../../src/state/state.js";
+import { type Paint, formatLivePanel } from "../../src/projections/live.js";
+import { describeEvent, isNotable } from "../../src/projections/sentences.js";
+import { type RunState, getTask } from "../../src/state/state.js";
 import { say } from "./output.js";
 import { pinPanel } from "./panel.js";
 
@@ -14,7 +14,7 @@ export interface Progress {
 }
 
 function formatProgressLine(event: Event): string {
-  const sentence = oneLine(sentenceOf(event), event.type === "run.halted" ? 4000 : 300);
+  const sentence = toOneLine(describeEvent(event), event.type === "run.halted" ? 4000 : 300);
   return `${new Date(event.at).toTimeString().slice(0, 8)} ${sentence}`;
 }
 
@@ -26,14 +26,14 @@ export function openProgress(): Progress {
   let latest: RunState | undefined;
   const since = (task: string): number | undefined => entered.get(task)?.at;
   const draw = ({ columns, rows }: { columns: number; rows: number }): string | undefined =>
-    latest && livePanel(latest, { columns, rows, paint, since, now: Date.now() });
+    latest && formatLivePanel(latest, { columns, rows, paint, since, now: Date.now() });
   const close = stderr.isTTY && env.TERM !== "dumb" ? pinPanel(draw) : () => {};
   return {
     onEvents(events, state) {
       latest = state;
       const at = Date.parse(events.at(-1)?.at ?? "") || Date.now();
       for (const id of state.active) {
-        const { phase, attempts } = taskOf(state, id);
+        const { phase, attempts } = getTask(state, id);
         if (entered.get(id)?.phase !== `${phase} ${attempts}`) entered.set(id, { phase: `${phase} ${attempts}`, at });
       }
       const lines = events.filter(isNotable).map(formatProgressLine);

@@ -12,7 +12,7 @@ import {
   presenceSchema,
   workerRefusalSchema,
 } from "../nats/protocol.js";
-import { type Clock, TIMING, every } from "../system/clock.js";
+import { type Clock, TIMING, repeatEvery } from "../system/clock.js";
 import { VERSION } from "../system/version.js";
 
 /** A run halts after this long if every worker lacks an agent that it needs, and none has run that agent yet. */
@@ -60,7 +60,7 @@ export class Broker implements Bus {
       ...ROLES.map((role) =>
         bus.serve(CLUSTER_SUBJECTS.presence(role), (message) => this.#receivePresence(role, message)),
       ),
-      every(clock, TIMING.beatMs, () => {
+      repeatEvery(clock, TIMING.beatMs, () => {
         for (const [key, worker] of this.#workers)
           if (++worker.silence > TIMING.silentBeats / 2) this.#workers.delete(key);
       }),
@@ -76,7 +76,7 @@ export class Broker implements Bus {
     this.#runs.delete(run);
   }
 
-  workers(): Member[] {
+  listWorkers(): Member[] {
     return [...this.#workers.values()].map((worker) => ({ ...presenceSchema.parse(worker), role: worker.role }));
   }
 
@@ -133,10 +133,10 @@ export class Broker implements Bus {
    * Within a run, the oldest job goes first.
    */
   #match(role: Role): void {
-    const workers = [...this.#workers.values()].filter((worker) => worker.role === role);
+    const listWorkers = [...this.#workers.values()].filter((worker) => worker.role === role);
     const countFreeSlots = (worker: KnownWorker): number => worker.slots - worker.jobs.filter(needsSlot).length;
     for (;;) {
-      const open = workers
+      const open = listWorkers
         .filter((worker) => !worker.draining && !worker.unanswered)
         .sort((a, b) => countFreeSlots(b) - countFreeSlots(a));
       const withFreeSlot = open.filter((worker) => countFreeSlots(worker) > 0);
@@ -146,7 +146,7 @@ export class Broker implements Bus {
       if (ready.length === 0) return;
 
       const held = new Map<string, number>();
-      for (const { run } of workers.flatMap((worker) => worker.jobs)) held.set(run, (held.get(run) ?? 0) + 1);
+      for (const { run } of listWorkers.flatMap((worker) => worker.jobs)) held.set(run, (held.get(run) ?? 0) + 1);
       const compareOffers = ({ job: a }: Offer, { job: b }: Offer): number =>
         (held.get(a.run) ?? 0) - (held.get(b.run) ?? 0) ||
         this.#getRunRecord(a.run).turn - this.#getRunRecord(b.run).turn ||
@@ -184,8 +184,8 @@ export class Broker implements Bus {
 
   #noteLack({ role, job, need }: Offer, program: string): void {
     const { needs } = this.#getRunRecord(job.run);
-    const workers = [...this.#workers.values()].filter((worker) => worker.role === role);
-    if (workers.some((worker) => worker.declined.get(need) === undefined)) return;
+    const listWorkers = [...this.#workers.values()].filter((worker) => worker.role === role);
+    if (listWorkers.some((worker) => worker.declined.get(need) === undefined)) return;
     const now = this.ports.clock.now();
     const since = needs.get(need) ?? now;
     needs.set(need, since);

@@ -1,12 +1,12 @@
 // During one term as leader, an orchestrator drives the cluster's runs and answers workers and people.
 import { randomUUID } from "node:crypto";
 import os from "node:os";
-import type { Input } from "../../machines/orchestrator/decide.js";
-import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
+import type { Input } from "../../machines/orchestrator/input.js";
+import { BadInput, CannotGoOn, describeError } from "../../src/base/errors.js";
 import type { DecisionReply } from "../../src/protocol/decision.js";
 import { SUBJECTS } from "../../src/protocol/messages.js";
-import { guarded } from "../bus/guarded.js";
-import { servePatiently } from "../bus/patient.js";
+import { guardBus } from "../bus/guarded.js";
+import { serveLongRequests } from "../bus/long-requests.js";
 import type { Repository } from "../git/repository.js";
 import { RunStore } from "../log/store.js";
 import { isClaimed, listLiveOrchestrators } from "../nats/cluster-files.js";
@@ -66,11 +66,11 @@ export class Leader {
       onUnservable: (run, reason) => void this.#submit(run, [{ type: "halt", reason }]).catch(() => {}),
     });
     this.#context = { repository, connection, term, bus: this.#broker, clock, say };
-    const guardedBus = guarded(connection.bus, () => term.fresh());
+    const guardedBus = guardBus(connection.bus, () => term.fresh());
     const leaving = [
       () => this.#broker.close(),
       serveRepository(connection, repository),
-      servePatiently(guardedBus, CLUSTER_SUBJECTS.leader, (body) => this.#answer(leaderRequestSchema.parse(body))),
+      serveLongRequests(guardedBus, CLUSTER_SUBJECTS.leader, (body) => this.#answer(leaderRequestSchema.parse(body))),
     ];
     term.over.addEventListener("abort", () => leaving.forEach((leave) => leave()));
     for (const { id } of this.#store.list()) if (isClaimed(this.#store.files(id))) this.#take(id);
@@ -91,7 +91,7 @@ export class Leader {
       () => forget("at rest"),
       (error: unknown) => {
         this.#failures.set(id, error);
-        forget(messageOf(error));
+        forget(describeError(error));
       },
     );
     return led;
@@ -99,7 +99,7 @@ export class Leader {
 
   /** Says whether the run is driven here, and so has taken the inputs. */
   async #submit(run: string, inputs: readonly Input[]): Promise<boolean> {
-    const orchestrator = await this.#runs.get(run)?.orchestrator();
+    const orchestrator = await this.#runs.get(run)?.awaitOrchestrator();
     for (const input of inputs) await orchestrator?.submit(input);
     return orchestrator !== undefined;
   }
@@ -114,7 +114,7 @@ export class Leader {
   async #answer(request: LeaderRequest): Promise<unknown> {
     switch (request.type) {
       case "members":
-        return { term: this.#id, members: [...this.#listOrchestrators(), ...this.#broker.workers()] };
+        return { term: this.#id, members: [...this.#listOrchestrators(), ...this.#broker.listWorkers()] };
       case "drive":
         return this.#drive(request.run, request.first);
       case "watch":
@@ -143,21 +143,21 @@ export class Leader {
       await led.ended.catch(() => {});
     }
     const led = this.#take(run, first);
-    if (!(await led.orchestrator())) await led.ended;
+    if (!(await led.awaitOrchestrator())) await led.ended;
   }
 
   async #watch(run: string): Promise<{ driven: boolean; lacking: string[] }> {
     const led = this.#runs.get(run);
     if (led) await Promise.race([led.ended, pause(realClock, WATCH_MS)]);
     else if (this.#failures.has(run)) throw this.#failures.get(run);
-    const present = this.#broker.workers().map(({ role }) => role);
+    const present = this.#broker.listWorkers().map(({ role }) => role);
     return { driven: this.#runs.has(run), lacking: ROLES.filter((role) => !present.includes(role)) };
   }
 
   /** Resolves to null if the run is not driven here. */
   async #decide(run: string, decision: unknown): Promise<DecisionReply | null> {
     const led = this.#runs.get(run);
-    const orchestrator = await led?.orchestrator();
+    const orchestrator = await led?.awaitOrchestrator();
     if (!led || !orchestrator) return null;
     const reply = await answerDecision(decision, (input) => orchestrator.submit(input));
     if (!("gone" in reply)) return reply;

@@ -58,7 +58,7 @@ export class Election {
    * Competes for the lease until `signal` aborts, and calls `lead` at the start of each term. Then it releases the
    * lease.
    */
-  async stand(signal: AbortSignal, lead: (term: Term) => void): Promise<void> {
+  async compete(signal: AbortSignal, lead: (term: Term) => void): Promise<void> {
     signal.addEventListener("abort", () => this.#wake?.());
     try {
       while (!signal.aborted) {

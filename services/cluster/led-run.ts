@@ -1,22 +1,22 @@
 // Drives one run on the leading orchestrator.
 import fs from "node:fs";
-import type { Input } from "../../machines/orchestrator/decide.js";
 import { evolve } from "../../machines/orchestrator/evolve.js";
+import type { Input } from "../../machines/orchestrator/input.js";
 import { isLive } from "../../src/state/state.js";
 import { type Bus, NoAnswer } from "../bus/bus.js";
-import { guarded } from "../bus/guarded.js";
+import { guardBus } from "../bus/guarded.js";
 import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { Log } from "../log/log.js";
 import type { RunFiles } from "../log/store.js";
-import { clusterMark, isClaimed } from "../nats/cluster-files.js";
+import { isClaimed, locateClusterMark } from "../nats/cluster-files.js";
 import type { Connection } from "../nats/connection.js";
 import { Unreachable } from "../nats/jetstream.js";
 import { Fenced, StreamWriter } from "../nats/stream-log.js";
 import type { Orchestrator } from "../orchestrator/orchestrator.js";
 import { lockRun, openLog } from "../runs/hold.js";
 import { createResumeInput, withOrchestrator } from "../runs/with-orchestrator.js";
-import { type Clock, TIMING, every, pause, realClock } from "../system/clock.js";
+import { type Clock, TIMING, pause, realClock, repeatEvery } from "../system/clock.js";
 import { CLUSTER_LOCK, type Lock } from "../system/lock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
 import type { Term } from "./lease.js";
@@ -60,7 +60,7 @@ export class LedRun {
   /**
    * Resolves to the run's orchestrator as soon as it takes inputs, or to undefined once the run has left this leader.
    */
-  async orchestrator(): Promise<Orchestrator | undefined> {
+  async awaitOrchestrator(): Promise<Orchestrator | undefined> {
     while (!this.#current && !this.#over) await new Promise<void>((resolve) => this.#waiting.push(resolve));
     return this.#current;
   }
@@ -102,14 +102,14 @@ export class LedRun {
     const requireOwnership = (): void => {
       if (!ownsRun()) throw new Fenced(`Another orchestrator has taken the run ${files.id}.`);
     };
-    fs.writeFileSync(clusterMark(files), "");
+    fs.writeFileSync(locateClusterMark(files), "");
     const writer = await StreamWriter.takeOver(connection.nats, connection.stores.auditor, files.id, requireOwnership);
     const { state: stateInFile, log: file } = openLog(files, lock);
     try {
-      const unwritten = await writer.unwritten(stateInFile);
+      const unwritten = await writer.readUnwritten(stateInFile);
       if (unwritten.length > 0) await file.append(unwritten);
       const state = unwritten.map(({ event }) => event).reduce(evolve, stateInFile);
-      const fenced = writer.before(file);
+      const fenced = writer.chainTo(file);
       const log: Log = {
         append: (batch) =>
           fenced.append(batch).catch((error: unknown) => {
@@ -119,18 +119,22 @@ export class LedRun {
           }),
       };
       const workspace = openLocalWorkspace(repository, new FileBlobs(files.blobs));
-      const bus = guarded(context.bus, ownsRun);
+      const bus = guardBus(context.bus, ownsRun);
       // `resume` would order the final validation again, although a surviving worker may still be running it.
       const going =
         this.#first && !(survivors && isLive(state)) ? createResumeInput(state) : ({ type: "tick" } as const);
       const first = [...(this.#first ?? []), going];
-      await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (orchestrator) => {
+      await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (awaitOrchestrator) => {
         requireOwnership();
-        const abandon = (): void => orchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
+        const abandon = (): void => awaitOrchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
         term.over.addEventListener("abort", abandon);
         // A run with no job in progress appends nothing, so without this check it would never notice a lost lock.
-        const stopChecking = every(realClock, TIMING.beatMs, () => lock.held() || abandon());
-        const running = orchestrator.run({ first, survivors, onStarted: () => this.#markStarted(orchestrator) });
+        const stopChecking = repeatEvery(realClock, TIMING.beatMs, () => lock.held() || abandon());
+        const running = awaitOrchestrator.run({
+          first,
+          survivors,
+          onStarted: () => this.#markStarted(awaitOrchestrator),
+        });
         return running.finally(() => {
           this.#current = undefined;
           stopChecking();
@@ -142,9 +146,9 @@ export class LedRun {
     }
   }
 
-  #markStarted(orchestrator: Orchestrator): void {
+  #markStarted(awaitOrchestrator: Orchestrator): void {
     this.#first = undefined;
-    this.#current = orchestrator;
+    this.#current = awaitOrchestrator;
     this.#wake();
   }
 }

@@ -3,11 +3,11 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { CannotGoOn } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import { objectId } from "../../src/events/schema.js";
 import type { Role } from "../../src/protocol/messages.js";
-import { askPatiently } from "../bus/patient.js";
-import { cacheRoot } from "../checkouts/folders.js";
+import { sendLongRequest } from "../bus/long-requests.js";
+import { findCacheRoot } from "../checkouts/folders.js";
 import { CheckoutPool } from "../checkouts/pool.js";
 import { writeBareDirectory } from "../git/git-directory.js";
 import { Git } from "../git/git.js";
@@ -57,7 +57,7 @@ export class Mirror {
   ) {
     const { id, objectFormat } = origin;
     // Each role has its own mirror, so that an auditor reads no object that an executor on this machine wrote (I7).
-    const folder = path.join(cacheRoot(), `mirror-${role}-${sha256(id).slice(0, 12)}`);
+    const folder = path.join(findCacheRoot(), `mirror-${role}-${computeSha256(id).slice(0, 12)}`);
     const gitDir = path.join(folder, "repository");
     this.#repository = { root, gitDir, objectFormat, git: new Git(gitDir, { GIT_DIR: gitDir }) };
     this.#checkouts = new CheckoutPool(this.#repository, folder);
@@ -68,7 +68,7 @@ export class Mirror {
   /** Waits for a leader. `root` is where this worker's own `copy` and `link` files are. */
   static async open(connection: Connection, role: Role, root: string, meanwhile: () => void): Promise<Mirror> {
     const patience = { patienceMs: Infinity, meanwhile };
-    const origin = await askPatiently(
+    const origin = await sendLongRequest(
       connection.bus,
       CLUSTER_SUBJECTS.repository(role),
       { type: "describe" },
@@ -84,7 +84,7 @@ export class Mirror {
 
   #ask(request: RepositoryRequest): Promise<unknown> {
     const patienceMs = TIMING.orphanBeats * TIMING.beatMs;
-    return askPatiently(this.connection.bus, CLUSTER_SUBJECTS.repository(this.role), request, { patienceMs });
+    return sendLongRequest(this.connection.bus, CLUSTER_SUBJECTS.repository(this.role), request, { patienceMs });
   }
 
   #listKnownCommits(): string[] {
@@ -141,7 +141,7 @@ export class Mirror {
       },
       get: async (blob) => {
         const content = await getPieces(transit, piecesSchema.parse(await this.#ask({ type: "get", run, blob })));
-        if (sha256(content) !== blob) throw new CannotGoOn(`The blob ${blob} arrived damaged.`);
+        if (computeSha256(content) !== blob) throw new CannotGoOn(`The blob ${blob} arrived damaged.`);
         return content;
       },
     };

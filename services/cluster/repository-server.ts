@@ -1,9 +1,9 @@
 // The leader's side of `mirror.ts`. It sends commits and blobs to workers, and receives theirs.
 import os from "node:os";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
-import { runBranch } from "../../src/model/refs.js";
-import { servePatiently } from "../bus/patient.js";
-import { likenessOf } from "../git/git-directory.js";
+import { nameRunBranch } from "../../src/model/refs.js";
+import { serveLongRequests } from "../bus/long-requests.js";
+import { describeOrigin } from "../git/git-directory.js";
 import { updateRef } from "../git/refs.js";
 import { type Repository, resolveCommit } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
@@ -21,12 +21,12 @@ import {
   sendLfsFiles,
 } from "./transfer.js";
 
-export const repositoryId = ({ gitDir }: Repository): string => `${os.hostname()}:${gitDir}`;
+export const identifyRepository = ({ gitDir }: Repository): string => `${os.hostname()}:${gitDir}`;
 
 /** Serves workers until the returned function is called. */
 export function serveRepository({ bus, stores }: Connection, repository: Repository): () => void {
   const leaving = ROLES.map((role) =>
-    servePatiently(bus, CLUSTER_SUBJECTS.repository(role), (body) =>
+    serveLongRequests(bus, CLUSTER_SUBJECTS.repository(role), (body) =>
       answer(repository, stores[role], repositoryRequestSchema.parse(body)),
     ),
   );
@@ -37,8 +37,8 @@ async function answer(repository: Repository, transit: Blobs, request: Repositor
   const { git, gitDir } = repository;
   if (request.type === "describe")
     return {
-      id: repositoryId(repository),
-      ...(await likenessOf(repository)),
+      id: identifyRepository(repository),
+      ...(await describeOrigin(repository)),
       hasLfsFiles: await hasLfsFiles(repository),
     };
   if (request.type === "lfs") return sendLfsFiles(repository, request.ids, transit);
@@ -66,7 +66,7 @@ async function answer(repository: Repository, transit: Blobs, request: Repositor
       await receiveBundle(repository, bundle, transit);
       await receiveLfsFiles(repository, lfs, transit);
       // A ref must never name a commit whose objects are incomplete (I1).
-      await git.text(["rev-list", "--objects", "--quiet", `${commit}^{commit}`, `^refs/heads/${runBranch(run)}`]);
+      await git.run(["rev-list", "--objects", "--quiet", `${commit}^{commit}`, `^refs/heads/${nameRunBranch(run)}`]);
       return updateRef(git, ref, commit);
     }
   }

@@ -5,7 +5,7 @@ import { listLiveOrchestrators, registerOrchestrator } from "../nats/cluster-fil
 import type { Connection } from "../nats/connection.js";
 import { Leader } from "./leader.js";
 import { Election } from "./lease.js";
-import { repositoryId } from "./repository-server.js";
+import { identifyRepository } from "./repository-server.js";
 
 export interface OrchestratorService {
   repository: Repository;
@@ -26,13 +26,13 @@ export async function serveOrchestrator({
   say,
 }: OrchestratorService): Promise<void> {
   requireSameServer(repository, access);
-  const election = new Election(connection, repositoryId(repository));
+  const election = new Election(connection, identifyRepository(repository));
   await election.prepare();
   await Promise.all(Object.values(connection.stores).map((store) => store.open()));
   const unregister = registerOrchestrator(repository.gitDir, connection.name, access);
   say(`${connection.name} stands for leader of ${repository.root}`);
   try {
-    await election.stand(signal, (term) => {
+    await election.compete(signal, (term) => {
       say("leading");
       term.over.addEventListener("abort", () => say("no longer leading"));
       new Leader(repository, connection, term, say);

@@ -4,15 +4,15 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CannotGoOn } from "../../src/base/errors.js";
-import { agentNamed } from "../../src/model/settings.js";
+import { findAgent } from "../../src/model/settings.js";
 import { type Job, type Role, SUBJECTS, phaseJobSchema } from "../../src/protocol/messages.js";
 import { createAuditorTools, startAuditor } from "../auditor/auditor.js";
 import type { Bus } from "../bus/bus.js";
-import { executorServices, startExecutor } from "../executor/executor.js";
+import { createExecutorServices, startExecutor } from "../executor/executor.js";
 import { makeReady } from "../inputs/readiness.js";
 import type { Connection } from "../nats/connection.js";
 import { CLUSTER_SUBJECTS, type HeldJob, type Presence, needsSlot, presenceReplySchema } from "../nats/protocol.js";
-import { TIMING, every, realClock } from "../system/clock.js";
+import { TIMING, realClock, repeatEvery } from "../system/clock.js";
 import { findProgram } from "../system/environment.js";
 import { VERSION } from "../system/version.js";
 import { recoverWork } from "../worker/saved-work.js";
@@ -75,9 +75,9 @@ export async function serveWorker(service: WorkerService): Promise<void> {
   };
   const worker =
     role === "executor"
-      ? startExecutor(ports, (job, link) => executorServices(getWorkspace(job.run), job, link))
+      ? startExecutor(ports, (job, link) => createExecutorServices(getWorkspace(job.run), job, link))
       : startAuditor(ports, createAuditorTools(getWorkspace));
-  const stopBeating = every(realClock, TIMING.beatMs, () => void announce());
+  const stopBeating = repeatEvery(realClock, TIMING.beatMs, () => void announce());
   say(`${name} takes jobs, ${slots} at once`);
   void announce();
 
@@ -119,7 +119,7 @@ function createWorkerBus({ bus, name }: Connection, role: Role): Bus {
 /** Returns the program or script that a job's agent needs, if this machine does not have it. */
 function findMissingAgent(offer: unknown): string | undefined {
   const { task, settings } = phaseJobSchema.parse(offer);
-  const agent = task.run === undefined ? agentNamed(settings, task.agent ?? "") : undefined;
+  const agent = task.run === undefined ? findAgent(settings, task.agent ?? "") : undefined;
   if (!agent) return undefined;
   const [program = "", script = ""] = agent.command;
   if (findProgram(program, agent.env.PATH) === undefined) return program;

@@ -6,7 +6,7 @@ import { loadLog, readEvents } from "../log/read.js";
 import { type Ask, withLeaderClient } from "../nats/leader-client.js";
 import { personInputSchema, watchReplySchema } from "../nats/protocol.js";
 import type { Drive } from "../runs/drive.js";
-import { every, realClock } from "../system/clock.js";
+import { realClock, repeatEvery } from "../system/clock.js";
 import { findVariablesWorkersLack } from "./local/record.js";
 
 const READ_EVERY_MS = 100;
@@ -45,7 +45,7 @@ export async function driveInCluster({ repository, files, before, signal, onEven
     }
   }
 
-  const stopReading = every(realClock, READ_EVERY_MS, () => {
+  const stopReading = repeatEvery(realClock, READ_EVERY_MS, () => {
     try {
       catchUp();
     } catch {

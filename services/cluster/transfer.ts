@@ -4,8 +4,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CannotGoOn } from "../../src/base/errors.js";
-import { lfsStorageOf, writeBareDirectory } from "../git/git-directory.js";
-import { gitFailure } from "../git/git.js";
+import { findLfsStorage, writeBareDirectory } from "../git/git-directory.js";
+import { createGitError } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import type { Blobs } from "../log/log.js";
 import { PIECE_BYTES, type Pieces } from "../log/pieces.js";
@@ -47,7 +47,7 @@ async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promis
 
 /** Returns those of the commits that the repository lacks. */
 export async function findMissingCommits({ git }: Repository, commits: readonly string[]): Promise<string[]> {
-  const answers = (await git.text(["cat-file", "--batch-check"], { input: `${commits.join("\n")}\n` })).split("\n");
+  const answers = (await git.run(["cat-file", "--batch-check"], { input: `${commits.join("\n")}\n` })).split("\n");
   return commits.filter((_, index) => answers[index]?.split(" ")[1] !== "commit");
 }
 
@@ -68,9 +68,9 @@ export function sendBundle(
     const file = path.join(folder, "bundle");
     const args = ["bundle", "create", "-q", file, "--ignore-missing", "--branches", "--not", ...known];
     const env = { GIT_DIR: folder, GIT_OBJECT_DIRECTORY: path.join(gitDir, "objects") };
-    const ending = await git.attempt(args, { env });
+    const ending = await git.tryRun(args, { env });
     if (ending.stderr.includes("empty bundle")) return [];
-    if (ending.exit !== 0) throw gitFailure(args, ending);
+    if (ending.exit !== 0) throw createGitError(args, ending);
     return sendFile(file, blobs);
   });
 }
@@ -81,7 +81,7 @@ export async function receiveBundle({ git }: Repository, pieces: Pieces, blobs: 
   await withScratchFolder(async (folder) => {
     const file = path.join(folder, "bundle");
     await receiveFile(file, pieces, blobs);
-    await git.text(["bundle", "unbundle", file]);
+    await git.run(["bundle", "unbundle", file]);
   });
 }
 
@@ -89,7 +89,7 @@ const locateLfsFile = (storage: string, id: string): string =>
   path.join(storage, "objects", id.slice(0, 2), id.slice(2, 4), id);
 
 export async function hasLfsFiles({ gitDir }: Repository): Promise<boolean> {
-  return fs.existsSync(path.join(await lfsStorageOf(gitDir), "objects"));
+  return fs.existsSync(path.join(await findLfsStorage(gitDir), "objects"));
 }
 
 /**
@@ -101,10 +101,10 @@ export async function listLfsFiles(
   revisions: readonly string[],
 ): Promise<{ there: string[]; absent: string[] }> {
   const filters = [`--filter=blob:limit=${LARGEST_POINTER}`, "--filter=object:type=blob", "--filter-provided-objects"];
-  const input = await git.bytes(["rev-list", "--objects", "--no-object-names", ...filters, ...revisions]);
-  const contents = (await git.bytes(["cat-file", "--batch"], { input })).toString("latin1");
+  const input = await git.runForBytes(["rev-list", "--objects", "--no-object-names", ...filters, ...revisions]);
+  const contents = (await git.runForBytes(["cat-file", "--batch"], { input })).toString("latin1");
   const pointers = contents.matchAll(/^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})$/gm);
-  const [ids, storage] = [new Set(Array.from(pointers, ([, id = ""]) => id)), await lfsStorageOf(gitDir)];
+  const [ids, storage] = [new Set(Array.from(pointers, ([, id = ""]) => id)), await findLfsStorage(gitDir)];
   const sorted = { there: [] as string[], absent: [] as string[] };
   for (const id of ids) sorted[fs.existsSync(locateLfsFile(storage, id)) ? "there" : "absent"].push(id);
   return sorted;
@@ -119,7 +119,7 @@ export async function sendLfsFiles(
   ids: readonly string[],
   blobs: Blobs,
 ): Promise<Record<string, string[]>> {
-  const [storage, sent] = [await lfsStorageOf(gitDir), {} as Record<string, string[]>];
+  const [storage, sent] = [await findLfsStorage(gitDir), {} as Record<string, string[]>];
   for (const id of ids)
     if (fs.existsSync(locateLfsFile(storage, id))) sent[id] = await sendFile(locateLfsFile(storage, id), blobs);
   return sent;
@@ -131,7 +131,7 @@ export async function receiveLfsFiles(
   blobs: Blobs,
 ): Promise<void> {
   for (const [id, pieces] of Object.entries(files)) {
-    const file = locateLfsFile(await lfsStorageOf(gitDir), id);
+    const file = locateLfsFile(await findLfsStorage(gitDir), id);
     if (fs.existsSync(file)) continue;
     const draft = `${file}.${randomUUID()}.tmp`;
     fs.mkdirSync(path.dirname(file), { recursive: true });

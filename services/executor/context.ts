@@ -1,9 +1,9 @@
 // What the steps of one executor job share.
-import { present } from "../../src/base/errors.js";
+import { requireDefined } from "../../src/base/errors.js";
 import type { BriefExtras } from "../../src/briefs/brief.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
 import type { Lease } from "../checkouts/pool.js";
-import { placeIn } from "../checkouts/setup.js";
+import { buildLaunchOptions } from "../checkouts/setup.js";
 import type { LaunchOptions } from "../process/launch.js";
 import type { Link } from "../worker/worker.js";
 import type { Workspace } from "../worker/workspace.js";
@@ -23,11 +23,11 @@ export interface PhaseContext {
 }
 
 export function getLease({ lease }: PhaseContext): Lease {
-  return present(lease, "the checkout");
+  return requireDefined(lease, "the checkout");
 }
 
 /** Returns the options for starting a process in the job's checkout. */
 export function getLaunchOptions(phase: PhaseContext): LaunchOptions {
   const { job, link } = phase;
-  return placeIn(getLease(phase).checkout, job, job.task.timeout, link.signal);
+  return buildLaunchOptions(getLease(phase).checkout, job, job.task.timeout, link.signal);
 }

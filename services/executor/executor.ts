@@ -26,7 +26,7 @@ const STEPS: Record<ExecutorStep, (phase: PhaseContext) => Promise<ExecutorStepR
   release: releaseLease,
 };
 
-export function executorServices(workspace: Workspace, job: PhaseJob, link: Link): ExecutorServices {
+export function createExecutorServices(workspace: Workspace, job: PhaseJob, link: Link): ExecutorServices {
   const phase: PhaseContext = { workspace, job, link, earlierWork: null, resumed: false };
   return { runStep: async (step) => (await STEPS[step](phase)) ?? {}, isStopped: () => link.signal.aborted };
 }

@@ -3,7 +3,7 @@ import { CannotGoOn } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
-import { placeIn } from "../checkouts/setup.js";
+import { buildLaunchOptions } from "../checkouts/setup.js";
 import { runAgent } from "../harnesses/phase.js";
 import type { Link } from "../worker/worker.js";
 import type { Workspace } from "../worker/workspace.js";
@@ -22,7 +22,7 @@ export async function answerFromPlan(
   const lease = await workspace.checkouts.lease("executor");
   try {
     await lease.checkout.reset(job.base);
-    const place = { ...placeIn(lease.checkout, job, job.task.timeout, until), timeoutMs: LIMITS.answerMs };
+    const place = { ...buildLaunchOptions(lease.checkout, job, job.task.timeout, until), timeoutMs: LIMITS.answerMs };
     const { outcome } = await runAgent(job, place, {
       extras: { resumed: false, question: clip(question, LIMITS.excerptChars) },
       call: (call) => (call.kind === "usage" ? link.call({ ...call, answering: true }) : Promise.resolve(NO_TOOLS)),

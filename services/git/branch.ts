@@ -1,24 +1,24 @@
 // Creates and moves the run's branch. No other code moves it, and every move is a compare-and-swap (I6).
-import { BadInput, CannotGoOn, present } from "../../src/base/errors.js";
-import { printable } from "../../src/base/text/escape.js";
+import { BadInput, CannotGoOn, requireDefined } from "../../src/base/errors.js";
+import { makePrintable } from "../../src/base/text/escape.js";
 import type { Event } from "../../src/events/schema.js";
-import { runBranch } from "../../src/model/refs.js";
+import { nameRunBranch } from "../../src/model/refs.js";
 import type { Git } from "./git.js";
 import { type Commit, commitTree, readCommit } from "./objects.js";
 import { updateRef } from "./refs.js";
 
-const refOf = (run: string): string => `refs/heads/${runBranch(run)}`;
+const nameRef = (run: string): string => `refs/heads/${nameRunBranch(run)}`;
 
 /** The branch's tip, and the checkout that has it checked out. */
 export async function inspectBranch(git: Git, run: string): Promise<{ tip?: string; checkout?: string }> {
-  const line = await git.text(["for-each-ref", "--format=%(objectname) %(worktreepath)", refOf(run)]);
+  const line = await git.run(["for-each-ref", "--format=%(objectname) %(worktreepath)", nameRef(run)]);
   const [, tip, checkout] = /^(\w+) (.+)?/.exec(line) ?? [];
   return { tip, checkout };
 }
 
 /** Whether the names that a new run would use in git are unused. */
 export async function isBranchFree(git: Git, run: string): Promise<boolean> {
-  const names = await git.text([
+  const names = await git.run([
     "for-each-ref",
     "--format=%(refname)",
     "refs/heads/countersign",
@@ -30,50 +30,52 @@ export async function isBranchFree(git: Git, run: string): Promise<boolean> {
       "A branch is called countersign, so git cannot have countersign/RUN. Rename it: git branch -m countersign NAME",
     );
   }
-  return !refs.some((ref) => `${ref}/`.startsWith(`${refOf(run)}/`) || ref.startsWith("refs/countersign/"));
+  return !refs.some((ref) => `${ref}/`.startsWith(`${nameRef(run)}/`) || ref.startsWith("refs/countersign/"));
 }
 
 /** Creates the branch if it is missing. */
 export async function ensureBranch(git: Git, run: string, head: string): Promise<void> {
-  if ((await inspectBranch(git, run)).tip === undefined) await updateRef(git, refOf(run), head, "");
+  if ((await inspectBranch(git, run)).tip === undefined) await updateRef(git, nameRef(run), head, "");
 }
 
-export function movedBranch(run: string, head: string): CannotGoOn {
-  const branch = runBranch(run);
+export function createMovedBranchError(run: string, head: string): CannotGoOn {
+  const branch = nameRunBranch(run);
   return new CannotGoOn(
     `Someone has moved ${branch}. Keep their commits on another branch, then put it back: git branch -f ${branch} ${head}`,
   );
 }
 
 /** The message of the commit that an event approved. */
-function landingMessage({ run, task = "", hash, data }: Event<"report.validated">): string {
+function formatLandingMessage({ run, task = "", hash, data }: Event<"report.validated">): string {
   // A trailer is one line without outer spaces, so any other id is quoted.
-  const name = printable(task).replaceAll("\n", "").trim() === task ? task : JSON.stringify(task);
-  const text = printable(present(data.landing, "the landing").message).trim();
+  const name = makePrintable(task).replaceAll("\n", "").trim() === task ? task : JSON.stringify(task);
+  const text = makePrintable(requireDefined(data.landing, "the landing").message).trim();
   return `${text}\n\nCountersign-Run: ${run}\nCountersign-Task: ${name}\nCountersign-Log: ${hash}\n`;
 }
 
 /** Whether a commit is the one that an event approved. A signature makes its id unpredictable, so fields are compared. */
 export function matchesApproval({ tree, parents, message }: Commit, approval: Event<"report.validated">): boolean {
   const { landing } = approval.data;
-  return tree === landing?.tree && parents.join() === landing.parent && `${message}\n` === landingMessage(approval);
+  return (
+    tree === landing?.tree && parents.join() === landing.parent && `${message}\n` === formatLandingMessage(approval)
+  );
 }
 
 /** Makes the approved commit and moves the branch to it. Doing it twice changes nothing (I4). A fork may land what its first run approved. */
 export async function land(git: Git, approval: Event<"report.validated">, run = approval.run): Promise<string> {
   const { at } = approval;
-  const { tree, parent, author } = present(approval.data.landing, "the landing");
+  const { tree, parent, author } = requireDefined(approval.data.landing, "the landing");
   const [{ tip, checkout }, signing] = await Promise.all([
     inspectBranch(git, run),
-    git.maybe(["config", "--bool", "commit.gpgsign"]),
+    git.runOrUndefined(["config", "--bool", "commit.gpgsign"]),
   ]);
   if (tip !== parent) {
     if (tip !== undefined && matchesApproval(await readCommit(git, tip), approval)) return tip;
-    throw movedBranch(run, parent);
+    throw createMovedBranchError(run, parent);
   }
   if (checkout !== undefined) {
     throw new CannotGoOn(
-      `${runBranch(run)} is checked out in ${checkout}, and is not moved under you. Switch to another branch there.`,
+      `${nameRunBranch(run)} is checked out in ${checkout}, and is not moved under you. Switch to another branch there.`,
     );
   }
   const commit = await commitTree(git, {
@@ -81,11 +83,11 @@ export async function land(git: Git, approval: Event<"report.validated">, run = 
     parent,
     author,
     at,
-    message: landingMessage(approval),
+    message: formatLandingMessage(approval),
     sign: signing === "true",
   });
   try {
-    await updateRef(git, refOf(run), commit, parent);
+    await updateRef(git, nameRef(run), commit, parent);
     return commit;
   } catch (error) {
     // A cluster's last leader may have made the same landing just now.

@@ -1,19 +1,19 @@
 import { LIMITS } from "../../src/base/limits.js";
 import type { Change } from "../../src/model/change.js";
-import { markerFor } from "../../src/secrets/withheld.js";
+import { buildMarker } from "../../src/secrets/withheld.js";
 import { mask } from "../secrets/known.js";
 import { type DiffSection, DiffSections } from "./diff-sections.js";
 import type { Git } from "./git.js";
 
 const STATUSES: Record<string, Change["status"]> = { A: "added", D: "deleted" };
 
-export async function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
-  const names = await git.text(["diff-tree", "-r", "-z", "--no-renames", "--name-only", from, to]);
+export async function listChangedPaths(git: Git, from: string, to: string): Promise<string[]> {
+  const names = await git.run(["diff-tree", "-r", "-z", "--no-renames", "--name-only", from, to]);
   return names.split("\0").filter(Boolean);
 }
 
 /** What differs between two trees. `--text` keeps a `-diff` attribute or a stray NUL from hiding a change. */
-export async function changesBetween(git: Git, from: string, to: string): Promise<Change[]> {
+export async function readChanges(git: Git, from: string, to: string): Promise<Change[]> {
   const options = [
     "-r",
     "-z",
@@ -26,7 +26,7 @@ export async function changesBetween(git: Git, from: string, to: string): Promis
     "--ignore-submodules=none",
   ];
   const output = new DiffSections();
-  await git.bytes(["diff-tree", ...options, from, to], { sink: (chunk) => output.add(chunk) });
+  await git.runForBytes(["diff-tree", ...options, from, to], { sink: (chunk) => output.add(chunk) });
   const { listing, sections } = output.finish();
 
   const changes: Change[] = [];
@@ -37,11 +37,11 @@ export async function changesBetween(git: Git, from: string, to: string): Promis
     const texts = own.map(({ parts }) => Buffer.concat(parts.splice(0)).toString());
     const status = STATUSES[letter] ?? "modified";
     if (own.some(({ cut }) => cut)) {
-      const added = status === "deleted" ? [] : await markersOfUnread(git, id, own, texts.join(""));
+      const added = status === "deleted" ? [] : await findMarkersInUnread(git, id, own, texts.join(""));
       changes.push({ path, status, patch: "", added, removed: [] });
       continue;
     }
-    const lines = texts.flatMap(hunkLines);
+    const lines = texts.flatMap(listHunkLines);
     const selectLines = (mark: string): string[] =>
       lines.flatMap((line) => (line.startsWith(mark) ? line.slice(1) : []));
     const patch = own.some(({ binary }) => binary) ? "" : texts.join("");
@@ -54,25 +54,25 @@ export async function changesBetween(git: Git, from: string, to: string): Promis
  * Finds the markers of withheld content in a diff that was too large to keep, because they must still stop it from
  * landing. `end` is the last part of the diff.
  */
-async function markersOfUnread(
+async function findMarkersInUnread(
   git: Git,
   blob: string,
   sections: readonly DiffSection[],
   end: string,
 ): Promise<string[]> {
   const large = sections.some(({ bytes }) => bytes > LIMITS.fileBytes);
-  if (large && Number(await git.text(["cat-file", "-s", blob])) > LIMITS.fileBytes) return [markerFor("size")];
-  if (!sections.some(({ binary }) => binary)) return [markerFor("bulk")];
+  if (large && Number(await git.run(["cat-file", "-s", blob])) > LIMITS.fileBytes) return [buildMarker("size")];
+  if (!sections.some(({ binary }) => binary)) return [buildMarker("bulk")];
   return end.match(/(?<=\n\+)<countersign-withheld:\S+(?=\n$)/) ?? [];
 }
 
-function hunkLines(section: string): string[] {
+function listHunkLines(section: string): string[] {
   const start = section.indexOf("\n@@ ");
   return start < 0 ? [] : section.slice(start).split("\n");
 }
 
 /** A change as one diff, for people and agents to read. */
-export function patchOf(changes: readonly Change[]): string {
+export function formatPatch(changes: readonly Change[]): string {
   return mask(
     changes.map(({ path, status, patch }) => patch || `Binary file ${JSON.stringify(path)} ${status}\n`).join(""),
   );

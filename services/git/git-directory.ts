@@ -38,39 +38,41 @@ async function readCarried(gitDir: string): Promise<Record<string, string>> {
   const file = path.join(gitDir, "config");
   if (!MAY_BE_CARRIED.test(readIfThere(file) ?? "")) return {};
   const query = ["config", "--file", file, "--includes", "-z", "--get-regexp", CARRIED];
-  const entries = (await new Git(gitDir).maybe(query))?.split("\0").filter(Boolean) ?? [];
+  const entries = (await new Git(gitDir).runOrUndefined(query))?.split("\0").filter(Boolean) ?? [];
   return Object.fromEntries(
     entries.map((entry) => [entry.split("\n", 1)[0] ?? "", /\n(.*)/s.exec(entry)?.[1] ?? "true"]),
   );
 }
 
-function carriedFrom(gitDir: string): Promise<Record<string, string>> {
+function readCarriedSettings(gitDir: string): Promise<Record<string, string>> {
   const settings = carried.get(gitDir) ?? readCarried(gitDir);
   carried.set(gitDir, settings);
   return settings;
 }
 
-export async function lfsStorageOf(gitDir: string): Promise<string> {
-  return path.resolve(gitDir, (await carriedFrom(gitDir))["lfs.storage"] ?? "lfs");
+export async function findLfsStorage(gitDir: string): Promise<string> {
+  return path.resolve(gitDir, (await readCarriedSettings(gitDir))["lfs.storage"] ?? "lfs");
 }
 
-function formatOf(objectFormat: string): Record<string, string> {
+function buildFormatSettings(objectFormat: string): Record<string, string> {
   return objectFormat === "sha1"
     ? { "core.repositoryFormatVersion": "0" }
     : { "core.repositoryFormatVersion": "1", "extensions.objectFormat": objectFormat };
 }
 
 /** The config of the private git directory, and of the one that agents and gates see. */
-export async function configsFor({ gitDir, objectFormat }: GitOrigin): Promise<{ own: string; seen: string }> {
-  const users = Object.fromEntries(Object.entries(await carriedFrom(gitDir)).filter(([key]) => key !== "lfs.storage"));
-  const common = { ...users, ...formatOf(objectFormat), "core.bare": "false", "core.fileMode": "true" };
+export async function buildGitConfigs({ gitDir, objectFormat }: GitOrigin): Promise<{ own: string; seen: string }> {
+  const users = Object.fromEntries(
+    Object.entries(await readCarriedSettings(gitDir)).filter(([key]) => key !== "lfs.storage"),
+  );
+  const common = { ...users, ...buildFormatSettings(objectFormat), "core.bare": "false", "core.fileMode": "true" };
   return {
-    own: configText({ ...common, ...PRIVATE, "lfs.storage": await lfsStorageOf(gitDir) }),
-    seen: configText(common),
+    own: formatConfig({ ...common, ...PRIVATE, "lfs.storage": await findLfsStorage(gitDir) }),
+    seen: formatConfig(common),
   };
 }
 
-function configText(settings: Record<string, string | undefined>): string {
+function formatConfig(settings: Record<string, string | undefined>): string {
   const lines = Object.entries(settings).map(([key, value]) => {
     const [section, ...rest] = key.split(".");
     const name = rest.pop();
@@ -81,24 +83,29 @@ function configText(settings: Record<string, string | undefined>): string {
 
 export function writeGitDirectory(folder: string, { gitDir }: GitOrigin, head: string, config: string): void {
   const alternates = `${path.join(gitDir, "objects")}\n`;
-  writeFiles(folder, { HEAD: `${head}\n`, config, "objects/info/alternates": alternates, ...borrowedFrom(gitDir) });
+  writeFiles(folder, {
+    HEAD: `${head}\n`,
+    config,
+    "objects/info/alternates": alternates,
+    ...readBorrowedFiles(gitDir),
+  });
 }
 
 /** The settings that a copy of the repository needs in order to read and write files as the original does. */
-export interface Likeness {
+export interface OriginDescription {
   objectFormat: string;
   settings: Record<string, string>;
   files: Record<string, string | undefined>;
 }
 
-export async function likenessOf({ gitDir, objectFormat }: GitOrigin): Promise<Likeness> {
+export async function describeOrigin({ gitDir, objectFormat }: GitOrigin): Promise<OriginDescription> {
   // Paths mean nothing on another machine.
-  const settings = Object.entries(await carriedFrom(gitDir)).filter(([key]) => !/(file|storage)$/.test(key));
-  return { objectFormat, settings: Object.fromEntries(settings), files: borrowedFrom(gitDir) };
+  const settings = Object.entries(await readCarriedSettings(gitDir)).filter(([key]) => !/(file|storage)$/.test(key));
+  return { objectFormat, settings: Object.fromEntries(settings), files: readBorrowedFiles(gitDir) };
 }
 
-export function writeBareDirectory(folder: string, { objectFormat, settings, files }: Likeness): void {
-  const config = configText({ ...settings, ...formatOf(objectFormat), "core.bare": "true" });
+export function writeBareDirectory(folder: string, { objectFormat, settings, files }: OriginDescription): void {
+  const config = formatConfig({ ...settings, ...buildFormatSettings(objectFormat), "core.bare": "true" });
   const all = { ...Object.fromEntries(BORROWED.map((name) => [name, undefined])), ...files };
   // Other processes may be reading these files, so only those that changed are rewritten.
   const changed = Object.entries({ HEAD: "ref: refs/heads/none\n", config, ...all }).filter(
@@ -108,7 +115,7 @@ export function writeBareDirectory(folder: string, { objectFormat, settings, fil
   writeFiles(folder, Object.fromEntries(changed));
 }
 
-function borrowedFrom(gitDir: string): Record<string, string | undefined> {
+function readBorrowedFiles(gitDir: string): Record<string, string | undefined> {
   return Object.fromEntries(BORROWED.map((name) => [name, readIfThere(path.join(gitDir, name))]));
 }
 

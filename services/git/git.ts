@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { CannotGoOn } from "../../src/base/errors.js";
-import { inheritedEnvironment } from "../system/environment.js";
+import { getInheritedEnvironment } from "../system/environment.js";
 import { type GitObject, ObjectReader } from "./object-reader.js";
 
 const SETTINGS = [
@@ -22,7 +22,7 @@ export interface GitOptions {
   sink?: (chunk: Buffer) => void;
 }
 
-export interface GitEnding {
+export interface GitResult {
   exit: number | null;
   stdout: Buffer;
   stderr: string;
@@ -38,7 +38,7 @@ export class Git {
     env: Record<string, string> = {},
   ) {
     this.#env = {
-      ...inheritedEnvironment(),
+      ...getInheritedEnvironment(),
       GIT_TERMINAL_PROMPT: "0",
       GIT_OPTIONAL_LOCKS: "0",
       LANGUAGE: "en",
@@ -53,7 +53,7 @@ export class Git {
   }
 
   /** Reads a stored object by its id or as `TREE:PATH`. */
-  object(name: string): Promise<GitObject | undefined> {
+  readObject(name: string): Promise<GitObject | undefined> {
     if (!this.#reader || this.#reader.closed) {
       const child = this.#start(["cat-file", "--batch", "-z"], { GIT_NO_REPLACE_OBJECTS: "1" });
       this.#reader = new ObjectReader(child, TIMEOUT_MS);
@@ -62,7 +62,7 @@ export class Git {
   }
 
   /** Runs git and returns its result, even when the exit code is not zero. */
-  attempt(args: readonly string[], { input, env, sink }: GitOptions = {}): Promise<GitEnding> {
+  tryRun(args: readonly string[], { input, env, sink }: GitOptions = {}): Promise<GitResult> {
     return new Promise((resolve, reject) => {
       const child = this.#start(args, env);
       const timer = setTimeout(() => child.kill(), TIMEOUT_MS).unref();
@@ -80,24 +80,24 @@ export class Git {
     });
   }
 
-  async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
-    const result = await this.attempt(args, options);
-    if (result.exit !== 0) throw gitFailure(args, result);
+  async runForBytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
+    const result = await this.tryRun(args, options);
+    if (result.exit !== 0) throw createGitError(args, result);
     return result.stdout;
   }
 
   /** Runs git and returns its output without the last newline. */
-  async text(args: readonly string[], options?: GitOptions): Promise<string> {
-    return (await this.bytes(args, options)).toString().replace(/\n$/, "");
+  async run(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.runForBytes(args, options)).toString().replace(/\n$/, "");
   }
 
   /** Works like `text`, but returns undefined if git fails. */
-  async maybe(args: readonly string[]): Promise<string | undefined> {
-    const { exit, stdout } = await this.attempt(args);
+  async runOrUndefined(args: readonly string[]): Promise<string | undefined> {
+    const { exit, stdout } = await this.tryRun(args);
     return exit === 0 ? stdout.toString().replace(/\n$/, "") : undefined;
   }
 }
 
-export function gitFailure(args: readonly string[], { stderr, exit }: GitEnding): CannotGoOn {
+export function createGitError(args: readonly string[], { stderr, exit }: GitResult): CannotGoOn {
   return new CannotGoOn(`git ${args[0]} failed: ${stderr.trim().slice(-2000) || `exit ${exit}`}`);
 }

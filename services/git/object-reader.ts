@@ -70,7 +70,7 @@ export class ObjectReader {
     if ((this.#length += chunk.length) < this.#needed) return;
     let bytes = Buffer.concat(this.#chunks);
     for (let request; (request = this.#requests[0]); this.#requests.shift()) {
-      const { length, object } = answerIn(bytes, request.name);
+      const { length, object } = parseAnswer(bytes, request.name);
       this.#needed = length;
       if (length > bytes.length) break;
       request.resolve(object);
@@ -83,7 +83,7 @@ export class ObjectReader {
 }
 
 /** Parses the answer at the start of `bytes`. The answer is complete only if there are at least `length` bytes. */
-function answerIn(bytes: Buffer, name: string): { length: number; object?: GitObject } {
+function parseAnswer(bytes: Buffer, name: string): { length: number; object?: GitObject } {
   const start = bytes.indexOf(10) + 1;
   if (start === 0) return { length: bytes.length + 1 };
   const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n/.exec(bytes.toString("latin1", 0, start)) ?? [];

@@ -4,7 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { CannotGoOn } from "../../src/base/errors.js";
 import type { Author } from "../../src/events/schema.js";
-import { type Git, gitFailure } from "./git.js";
+import { type Git, createGitError } from "./git.js";
 import { OWN_IDENTITY } from "./repository.js";
 
 export interface CommitSpec {
@@ -26,7 +26,7 @@ export function commitTree(
   for (const who of ["GIT_AUTHOR", "GIT_COMMITTER"]) {
     Object.assign(env, { [`${who}_NAME`]: author.name, [`${who}_EMAIL`]: author.email, [`${who}_DATE`]: date });
   }
-  return git.text(["commit-tree", sign ? "-S" : "--no-gpg-sign", "-p", parent, tree], { input: message, env });
+  return git.run(["commit-tree", sign ? "-S" : "--no-gpg-sign", "-p", parent, tree], { input: message, env });
 }
 
 export interface Commit {
@@ -37,7 +37,7 @@ export interface Commit {
 }
 
 async function findCommit(git: Git, id: string): Promise<Commit | undefined> {
-  const object = await git.object(id);
+  const object = await git.readObject(id);
   return object?.type === "commit" ? parseCommit(id, object.content.toString().replace(/\n$/, "")) : undefined;
 }
 
@@ -62,7 +62,7 @@ export async function readFileAt(git: Git, tree: string, file: string): Promise<
   const name = path.posix.normalize(file);
   // git would read these from its working folder, and exit if they lead outside.
   if (/^\.\.?(\/|$)/.test(name)) return undefined;
-  const object = await git.object(`${tree}:${name}`);
+  const object = await git.readObject(`${tree}:${name}`);
   return object?.type === "blob" ? object.content : undefined;
 }
 
@@ -73,10 +73,10 @@ export async function applyWork(git: Git, onto: Commit, work: string): Promise<A
   const commit = await readCommit(git, work);
   if (commit.parents.join() === onto.id) return { commit };
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", onto.id, work];
-  const result = await git.attempt(args);
+  const result = await git.tryRun(args);
   // Exit 1 also means a bad revision; only a conflict prints a tree.
   const [tree, ...conflicts] = result.stdout.toString().split("\0").filter(Boolean);
-  if (tree === undefined) throw gitFailure(args, result);
+  if (tree === undefined) throw createGitError(args, result);
   if (result.exit !== 0) return { conflicts };
   const { message } = commit;
   return {
@@ -85,10 +85,10 @@ export async function applyWork(git: Git, onto: Commit, work: string): Promise<A
 }
 
 /** Returns the tree `onto`, after taking from `to` every path that differs between `from` and `to`. */
-export async function overlay(git: Git, onto: string, from: string, to: string): Promise<string> {
+export async function overlayTree(git: Git, onto: string, from: string, to: string): Promise<string> {
   if (onto === from) return to;
   // Names are bytes, which latin1 carries unchanged.
-  const raw = (await git.bytes(["diff-tree", "-r", "-z", "--no-renames", from, to])).toString("latin1");
+  const raw = (await git.runForBytes(["diff-tree", "-r", "-z", "--no-renames", from, to])).toString("latin1");
   const entries = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)].map(
     ([, mode, id, name]) => `${mode} ${id}\t${name}\0`,
   );
@@ -100,9 +100,9 @@ export async function withEntries(git: Git, onto: string, entries: Buffer): Prom
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-"));
   const env = { GIT_INDEX_FILE: path.join(folder, "index") };
   try {
-    await git.text(["read-tree", onto], { env });
-    await git.text(["update-index", "-z", "--index-info"], { env, input: entries });
-    return await git.text(["write-tree"], { env });
+    await git.run(["read-tree", onto], { env });
+    await git.run(["update-index", "-z", "--index-info"], { env, input: entries });
+    return await git.run(["write-tree"], { env });
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }

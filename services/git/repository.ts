@@ -16,7 +16,7 @@ export const OWN_IDENTITY: Author = { name: "countersign", email: "countersign@l
 /** The repository around a folder, if there is one. */
 export async function findRepository(folder: string): Promise<Repository | undefined> {
   const query = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-object-format"];
-  const { exit, stdout, stderr } = await new Git(folder).attempt(query);
+  const { exit, stdout, stderr } = await new Git(folder).tryRun(query);
   if (exit !== 0 && !stderr.includes("not a git repository"))
     throw new BadInput(`git cannot use ${folder}: ${stderr.trim()}`);
   const [root, gitDir, objectFormat] = stdout.toString().split("\n");
@@ -31,23 +31,23 @@ export async function openRepository(folder: string): Promise<Repository> {
 
 /** Throws if git is older than 2.38, which introduced `merge-tree --write-tree`. */
 export async function requireRecentGit(git: Git): Promise<void> {
-  const version = await git.text(["version"]);
+  const version = await git.run(["version"]);
   const [major = 0, minor = 0] = (version.match(/\d+/g) ?? []).map(Number);
   if (major * 1000 + minor < 2038)
     throw new CannotGoOn(`countersign needs git 2.38 or later, and this is ${version}. Upgrade it.`);
 }
 
 export function resolveCommit(git: Git, revision: string): Promise<string | undefined> {
-  return git.maybe(["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
+  return git.runOrUndefined(["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
 }
 
-export async function authorOf(git: Git): Promise<Author> {
-  const [, name, email] = /^(.+) <(.*)>/.exec((await git.maybe(["var", "GIT_AUTHOR_IDENT"])) ?? "") ?? [];
+export async function readAuthor(git: Git): Promise<Author> {
+  const [, name, email] = /^(.+) <(.*)>/.exec((await git.runOrUndefined(["var", "GIT_AUTHOR_IDENT"])) ?? "") ?? [];
   return name !== undefined && email !== undefined ? { name, email } : OWN_IDENTITY;
 }
 
 /** The paths that differ from HEAD in the user's checkout. */
-export async function uncommittedPaths(git: Git): Promise<string[]> {
-  const status = await git.text(["status", "--porcelain", "-z", "--no-renames"]);
+export async function listUncommittedPaths(git: Git): Promise<string[]> {
+  const status = await git.run(["status", "--porcelain", "-z", "--no-renames"]);
   return status.split("\0").flatMap((entry) => entry.slice(3) || []);
 }

@@ -2,7 +2,7 @@
 import { LIMITS } from "../../src/base/limits.js";
 import type { Change } from "../../src/model/change.js";
 import type { Finding } from "../../src/model/findings.js";
-import { refusalOf, withheldFindings } from "../../src/secrets/withheld.js";
+import { findWithheld, refuseWithheld } from "../../src/secrets/withheld.js";
 import { knownSecrets } from "../secrets/known.js";
 import type { Git } from "./git.js";
 
@@ -12,17 +12,17 @@ import type { Git } from "./git.js";
 export async function isCommitted(git: Git, tree: string, text: string): Promise<boolean> {
   const line = text.split("\n").reduce((longest, one) => (one.length > longest.length ? one : longest));
   // The text goes to standard input, because a process's arguments are public.
-  const { exit } = await git.attempt(["grep", "-qF", "-f", "-", tree], { input: `${line}\n` });
+  const { exit } = await git.tryRun(["grep", "-qF", "-f", "-", tree], { input: `${line}\n` });
   return exit === 0;
 }
 
-export async function unfitToLand(git: Git, parentTree: string, changes: readonly Change[]): Promise<Finding[]> {
-  const findings = withheldFindings(changes);
+export async function findUnfitFiles(git: Git, parentTree: string, changes: readonly Change[]): Promise<Finding[]> {
+  const findings = findWithheld(changes);
   for (const { path, added } of changes) {
     if (added.reduce((length, line) => length + line.length + 1, -1) > LIMITS.fileBytes)
-      findings.push(refusalOf("size", path));
+      findings.push(refuseWithheld("size", path));
     for (const { name, value } of knownSecrets.empty ? [] : knownSecrets.find(added.join("\n"))) {
-      if (!(await isCommitted(git, parentTree, value))) findings.push(refusalOf({ secret: name }, path));
+      if (!(await isCommitted(git, parentTree, value))) findings.push(refuseWithheld({ secret: name }, path));
     }
   }
   return findings;

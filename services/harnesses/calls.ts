@@ -1,5 +1,5 @@
 // Audits one tool call of a built-in agent. A call may hold several actions, or be a question written as a command.
-import type { Facts } from "../../src/briefs/brief.js";
+import type { Facts } from "../../src/briefs/facts.js";
 import type { Action } from "../../src/model/agent-output.js";
 import type { Answer } from "../../src/protocol/messages.js";
 import type { Session } from "./harness.js";
@@ -8,7 +8,7 @@ import type { Session } from "./harness.js";
 const QUESTION = /^\s*countersign-ask\s+(["']?)(.+)\1\s*$/s;
 
 /** Tells an agent how to ask a question, if the task has a model that answers questions. */
-export function howToAsk({ phase, task }: Facts): string {
+export function explainHowToAsk({ phase, task }: Facts): string {
   if (phase !== "execute" || task.model?.read === undefined) return "";
   return `If the plan leaves you in doubt, run \`countersign-ask "YOUR QUESTION"\` as a command on its own. It is not executed; the answer comes back as its error.\n\n`;
 }

@@ -3,20 +3,28 @@
 import * as z from "zod";
 import { type Action, type Usage, parseAgentJson } from "../../src/model/agent-output.js";
 import { buildAnswerSchema } from "./answer-schemas.js";
-import { auditCall, howToAsk } from "./calls.js";
-import { type Failure, isLongWait, outcomeOfFailure } from "./failures.js";
+import { auditCall, explainHowToAsk } from "./calls.js";
+import { type Failure, classifyFailure, isLongWait } from "./failures.js";
 import {
   type Harness,
   PhaseOver,
   type Session,
-  answerKind,
+  buildModelFlag,
+  buildUsage,
+  checkAnswer,
+  getAnswerKind,
   mayWrite,
-  modelFlag,
-  outcomeOf,
-  priced,
-  unusable,
+  refuseAnswer,
 } from "./harness.js";
-import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./tool-actions.js";
+import {
+  type ToolInput,
+  getInputField,
+  toBashActions,
+  toGlobActions,
+  toReadActions,
+  toUnknownToolActions,
+  toWriteActions,
+} from "./tool-actions.js";
 
 const READING = ["Read", "Glob", "Grep"];
 const ALL_TOOLS = [...READING, "Write", "Edit", "Bash"];
@@ -89,7 +97,7 @@ const eventSchema = z.discriminatedUnion("type", [
   }),
 ]);
 
-function argumentsFor({ brief }: Session): string[] {
+function buildArguments({ brief }: Session): string[] {
   const tools = mayWrite(brief.phase) ? ALL_TOOLS : READING;
   return [
     ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
@@ -97,21 +105,26 @@ function argumentsFor({ brief }: Session): string[] {
     ...["--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"],
     ...["--permission-mode", "manual", "--permission-prompt-tool", "stdio", "--tools", tools.join()],
     ...["--settings", JSON.stringify({ permissions: { ask: tools } })],
-    ...["--json-schema", buildAnswerSchema(answerKind(brief.phase)), ...modelFlag(brief)],
+    ...["--json-schema", buildAnswerSchema(getAnswerKind(brief.phase)), ...buildModelFlag(brief)],
   ];
 }
 
-function actionsOf(tool: string, input: ToolInput): Action[] {
-  if (tool === "Bash") return running(field(input, "command"));
-  if (tool === "Write" || tool === "Edit") return writing(tool, input, "file_path");
-  if (tool === "Read") return reading(field(input, "file_path"));
-  if (tool === "Glob") return globbing(field(input, "path"), field(input, "pattern"));
-  return tool === "Grep" ? reading(field(input, "path"), field(input, "pattern")) : unknownTool(tool, input);
+function toActions(tool: string, input: ToolInput): Action[] {
+  if (tool === "Bash") return toBashActions(getInputField(input, "command"));
+  if (tool === "Write" || tool === "Edit") return toWriteActions(tool, input, "file_path");
+  if (tool === "Read") return toReadActions(getInputField(input, "file_path"));
+  if (tool === "Glob") return toGlobActions(getInputField(input, "path"), getInputField(input, "pattern"));
+  return tool === "Grep"
+    ? toReadActions(getInputField(input, "path"), getInputField(input, "pattern"))
+    : toUnknownToolActions(tool, input);
 }
 
-async function responseTo(session: Session, { request_id, request }: z.infer<typeof requestSchema>): Promise<object> {
+async function answerRequest(
+  session: Session,
+  { request_id, request }: z.infer<typeof requestSchema>,
+): Promise<object> {
   if (request.subtype !== "can_use_tool") return { subtype: "error", request_id, error: "Not supported." };
-  const { allow, text } = await auditCall(session, actionsOf(request.tool_name, request.input));
+  const { allow, text } = await auditCall(session, toActions(request.tool_name, request.input));
   return {
     subtype: "success",
     request_id,
@@ -120,11 +133,12 @@ async function responseTo(session: Session, { request_id, request }: z.infer<typ
 }
 
 export const claude: Harness = {
-  closing: (facts) => `${howToAsk(facts)}Hand in your ${answerKind(facts.phase)} by calling the StructuredOutput tool.`,
+  closing: (facts) =>
+    `${explainHowToAsk(facts)}Hand in your ${getAnswerKind(facts.phase)} by calling the StructuredOutput tool.`,
 
   async run(session) {
-    const kind = answerKind(session.brief.phase);
-    const child = session.launch({ argv: [...session.agent.command, ...argumentsFor(session)], env: ENVIRONMENT });
+    const kind = getAnswerKind(session.brief.phase);
+    const child = session.launch({ argv: [...session.agent.command, ...buildArguments(session)], env: ENVIRONMENT });
     const lines = child.lines();
     const say = (message: object): void => child.write(`${JSON.stringify(message)}\n`);
     say({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
@@ -132,19 +146,19 @@ export const claude: Harness = {
 
     // Only the final result has the cost. For a phase that is cut short, the tokens of its messages are reported.
     let usage: Usage | undefined;
-    session.defer(() => usage && session.spent(usage));
+    session.defer(() => usage && session.recordUsage(usage));
     let [lastMessage, error]: [string?, string?] = [];
     const failure: Failure = { message: "", answered: false };
     for await (const line of lines) {
       const event = eventSchema.safeParse(parseAgentJson(line)).data;
       if (event?.type === "control_request") {
-        say({ type: "control_response", response: await responseTo(session, event) });
+        say({ type: "control_response", response: await answerRequest(session, event) });
       } else if (event?.type === "assistant") {
         const { id, model, usage: more } = event.message;
         error = event.error;
         if (error !== undefined || id === lastMessage) continue;
         [lastMessage, failure.answered] = [id, true];
-        if (model) session.servedBy(model);
+        if (model) session.recordModel(model);
         usage = {
           input_tokens: (usage?.input_tokens ?? 0) + more.input_tokens,
           output_tokens: (usage?.output_tokens ?? 0) + more.output_tokens,
@@ -154,17 +168,17 @@ export const claude: Harness = {
         // login.
         const { error_status: status, retry_delay_ms: retryAfterMs, attempt } = event;
         if (status === 401 && attempt > 1)
-          throw new PhaseOver(outcomeOfFailure(session, { ...failure, status, message: "401" }, LOGIN));
+          throw new PhaseOver(classifyFailure(session, { ...failure, status, message: "401" }, LOGIN));
         if (status === 429 && isLongWait(retryAfterMs))
           throw new PhaseOver({ kind: "rate_limit", retry_after_ms: retryAfterMs });
       } else if (event?.type === "rate_limit_event") {
         failure.retryAfterMs = event.rate_limit_info.resetsAt * 1000 - Date.now();
       } else if (event?.type === "result") {
-        usage = priced(event.usage.input_tokens, event.usage.output_tokens, event.total_cost_usd);
-        if (event.structured_output !== undefined) return outcomeOf(kind, event.structured_output);
+        usage = buildUsage(event.usage.input_tokens, event.usage.output_tokens, event.total_cost_usd);
+        if (event.structured_output !== undefined) return checkAnswer(kind, event.structured_output);
         const message = event.result || event.subtype;
-        if (error === undefined) return unusable(kind, `a ${kind} through the StructuredOutput tool`, message);
-        return outcomeOfFailure(
+        if (error === undefined) return refuseAnswer(kind, `a ${kind} through the StructuredOutput tool`, message);
+        return classifyFailure(
           session,
           { ...failure, status: STATUSES[error] ?? event.api_error_status, message },
           LOGIN,
@@ -174,6 +188,6 @@ export const claude: Harness = {
     const { timedOut, output } = await child.ended;
     return timedOut || failure.answered
       ? undefined
-      : outcomeOfFailure(session, { ...failure, message: output.slice(-1000) }, LOGIN);
+      : classifyFailure(session, { ...failure, message: output.slice(-1000) }, LOGIN);
   },
 };

@@ -37,7 +37,7 @@ export interface SessionRecord extends Pick<Failure, "status" | "retryAfterMs"> 
   usage?: Usage;
 }
 
-function tailOf(file: string): string {
+function readTail(file: string): string {
   const descriptor = fs.openSync(file, "r");
   try {
     const buffer = Buffer.alloc(TAIL_BYTES);
@@ -56,7 +56,7 @@ export function takeRecord(home: string, named: string | undefined): SessionReco
   if (named === undefined || !fs.existsSync(named)) return record;
   const file = fs.realpathSync(named);
   if (!file.startsWith(path.join(fs.realpathSync(home), "sessions/")) || !fs.statSync(file).isFile()) return record;
-  for (const line of tailOf(file).split("\n")) {
+  for (const line of readTail(file).split("\n")) {
     const event = parseAgentJson(line);
     const payload = event?.type === "event_msg" ? payloadSchema.safeParse(event.payload).data : undefined;
     if (payload?.type === "token_count") {

@@ -5,16 +5,23 @@ import * as z from "zod";
 import { LIMITS } from "../../src/base/limits.js";
 import { LONGEST_TIMER_MS } from "../../src/base/text/duration.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
-import { rulesAgainst } from "../../src/policies/command-rules.js";
+import { listRefusingRules } from "../../src/policies/command-rules.js";
 import type { Program } from "../process/launch.js";
 import { buildAnswerSchema } from "./answer-schemas.js";
 import { type SessionRecord, takeRecord } from "./codex-record.js";
-import { outcomeOfFailure } from "./failures.js";
-import { jsonClosing, outcomeOfText } from "./final-message.js";
-import { type Harness, type Session, answerKind, mayWrite, modelFlag } from "./harness.js";
+import { classifyFailure } from "./failures.js";
+import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
+import { type Harness, type Session, buildModelFlag, getAnswerKind, mayWrite } from "./harness.js";
 import { Hook } from "./hook.js";
-import { plainReads } from "./plain-reads.js";
-import { type ToolInput, field, patching, reading, running, unknownTool } from "./tool-actions.js";
+import { listPlainReads } from "./plain-reads.js";
+import {
+  type ToolInput,
+  getInputField,
+  toBashActions,
+  toPatchActions,
+  toReadActions,
+  toUnknownToolActions,
+} from "./tool-actions.js";
 
 // With unified_exec_tty, commands can be typed into an allowed shell, past the hook.
 const OFF = "unified_exec_tty plugins apps goals image_generation unbounded_connection_retries".split(" ");
@@ -44,23 +51,23 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-function actionsOf(root: string, tool: string, input: ToolInput, cwd: string): Action[] {
-  const command = field(input, "command") ?? "";
-  if (tool === "apply_patch") return patching(command, cwd);
-  if (tool === "view_image") return reading(field(input, "path"));
-  if (tool !== "Bash") return unknownTool(tool, input);
+function toActions(root: string, tool: string, input: ToolInput, cwd: string): Action[] {
+  const command = getInputField(input, "command") ?? "";
+  if (tool === "apply_patch") return toPatchActions(command, cwd);
+  if (tool === "view_image") return toReadActions(getInputField(input, "path"));
+  if (tool !== "Bash") return toUnknownToolActions(tool, input);
   // A command such as `cat .env` is not turned into a read, so that the rule against it still refuses it.
-  const files = rulesAgainst(command).length === 0 ? plainReads(command, cwd) : undefined;
-  return files?.flatMap((file) => reading(file, command)) ?? running(command, root, cwd);
+  const files = listRefusingRules(command).length === 0 ? listPlainReads(command, cwd) : undefined;
+  return files?.flatMap((file) => toReadActions(file, command)) ?? toBashActions(command, root, cwd);
 }
 
 /** On Linux, Codex's sandbox needs bubblewrap, as ours does. Where that does not work, every command fails silently. */
-function ownSandbox({ brief }: Session): string {
+function chooseSandboxMode({ brief }: Session): string {
   if (process.platform === "linux") return "danger-full-access";
   return mayWrite(brief.phase) ? "workspace-write" : "read-only";
 }
 
-function programFor(session: Session, hooks: Record<string, string[]>, args: string[]): Program {
+function buildProgram(session: Session, hooks: Record<string, string[]>, args: string[]): Program {
   const { agent, brief, env, loginFolder } = session;
   const timeout = Math.floor(LONGEST_TIMER_MS / 1000);
   const handler = (command: string): string => `{type="command",command=${JSON.stringify(command)},timeout=${timeout}}`;
@@ -74,7 +81,7 @@ function programFor(session: Session, hooks: Record<string, string[]>, args: str
       ...["exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"],
       ...["--enable", "hooks", "--dangerously-bypass-hook-trust", ...OFF.flatMap((name) => ["--disable", name])],
       ...[...SETTINGS, ...registered].flatMap((setting) => ["-c", setting]),
-      ...modelFlag(brief),
+      ...buildModelFlag(brief),
       ...args,
       "-",
     ],
@@ -84,15 +91,15 @@ function programFor(session: Session, hooks: Record<string, string[]>, args: str
 }
 
 export const codex: Harness = {
-  closing: jsonClosing,
+  closing: formatJsonClosing,
 
   run: (session) =>
-    Hook.around(session, { actionsOf: (...call) => actionsOf(session.cwd, ...call) }, async (hook) => {
-      const kind = answerKind(session.brief.phase);
-      const gate = hook.command();
+    Hook.runWith(session, { actionsOf: (...call) => toActions(session.cwd, ...call) }, async (hook) => {
+      const kind = getAnswerKind(session.brief.phase);
+      const gate = hook.buildCommand();
       // The second hook ends the turn before the model is asked.
       const trial = { SessionStart: [gate, `echo '{"continue":false}'`] };
-      await hook.prove(() => programFor(session, trial, ["--ephemeral", "-s", "read-only"]));
+      await hook.prove(() => buildProgram(session, trial, ["--ephemeral", "-s", "read-only"]));
 
       let record: SessionRecord | undefined;
       const recorded = (): SessionRecord => (record ??= takeRecord(session.loginFolder, hook.hello?.record));
@@ -101,33 +108,38 @@ export const codex: Harness = {
       session.defer(async () => {
         const { usage: sofar } = recorded();
         usage ??= sofar;
-        if (usage) await session.spent(usage);
+        if (usage) await session.recordUsage(usage);
       });
 
-      const args = ["-s", ownSandbox(session), "--output-schema", hook.file("schema.json", buildAnswerSchema(kind))];
-      const program = programFor(session, { SessionStart: [gate], PreToolUse: [gate] }, args);
+      const args = [
+        "-s",
+        chooseSandboxMode(session),
+        "--output-schema",
+        hook.writeFile("schema.json", buildAnswerSchema(kind)),
+      ];
+      const program = buildProgram(session, { SessionStart: [gate], PreToolUse: [gate] }, args);
       const { child, lines } = hook.start(program, session.brief.prompt);
       for await (const line of lines) {
         const event = eventSchema.safeParse(parseAgentJson(line)).data;
         if (event?.type === "turn.completed") {
           usage = event.usage;
           hook.requireLive();
-          return outcomeOfText(kind, text);
+          return readOutcomeFromText(kind, text);
         } else if (event?.type === "turn.failed") {
           error = event.error.message;
           break;
         } else if (event?.type === "item.started") {
-          if (["command_execution", "file_change"].includes(event.item.type)) hook.ran(line);
+          if (["command_execution", "file_change"].includes(event.item.type)) hook.countCall(line);
         } else if (event?.item.type === "agent_message") {
           text = event.item.text;
         } else if (event?.item.type === "error") {
           const served = /^model rerouted: \S+ -> (\S+)/.exec(event.item.message)?.[1];
-          if (served) session.servedBy(served);
+          if (served) session.recordModel(served);
         }
       }
       const ending = await child.stop(LIMITS.exitGraceMs);
       if (error === undefined && ending.timedOut) return undefined;
       const failure = { ...recorded(), message: error ?? ending.output.slice(-1000), answered: !!recorded().usage };
-      return outcomeOfFailure(session, failure, "Run `codex login`, or set OPENAI_API_KEY");
+      return classifyFailure(session, failure, "Run `codex login`, or set OPENAI_API_KEY");
     }),
 };

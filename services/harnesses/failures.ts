@@ -1,10 +1,10 @@
 // Interprets a refusal by a model's server. It reads statuses and fields, never the words of a transcript.
 import * as z from "zod";
 import { LIMITS } from "../../src/base/limits.js";
-import { oneLine } from "../../src/base/text/escape.js";
+import { toOneLine } from "../../src/base/text/escape.js";
 import { parseAgentJson } from "../../src/model/agent-output.js";
 import type { Outcome } from "../../src/protocol/messages.js";
-import { type Session, answerKind, unusable } from "./harness.js";
+import { type Session, getAnswerKind, refuseAnswer } from "./harness.js";
 
 export interface Failure {
   /** The HTTP status, or the one that stands for the program's own error code. */
@@ -25,7 +25,7 @@ export type Refusal = z.infer<typeof refusalSchema>;
 const resetSchema = z.object({ error: z.object({ resets_at: z.number() }) });
 
 /** How long an HTTP response says to wait. */
-export function retryAfterMs({ headers, body }: Refusal): number | undefined {
+export function readRetryAfterMs({ headers, body }: Refusal): number | undefined {
   const resetsAt = resetSchema.safeParse(parseAgentJson(body)).data?.error.resets_at;
   const after = headers["retry-after"];
   return [
@@ -44,10 +44,10 @@ export function isLongWait(ms: number | undefined): boolean {
 }
 
 /** `login` says how to log the program in. */
-export function outcomeOfFailure({ brief, account }: Session, failure: Failure, login: string): Outcome {
+export function classifyFailure({ brief, account }: Session, failure: Failure, login: string): Outcome {
   const { status = 0, retryAfterMs: retry_after_ms, answered } = failure;
   const who = `The agent ${brief.task.agent}${account === undefined ? "" : ` (account ${account})`}`;
-  const said = `It said: ${oneLine(failure.message, 1000)}`;
+  const said = `It said: ${toOneLine(failure.message, 1000)}`;
   const trouble = (message: string): Outcome => ({ kind: "trouble", message: `${who} ${message} ${said}` });
   // An overloaded server, like a rate limit, does not count as a failed attempt.
   if (status === 429 || status >= 500) return { kind: "rate_limit", retry_after_ms };
@@ -58,5 +58,5 @@ export function outcomeOfFailure({ brief, account }: Session, failure: Failure, 
     return trouble(
       `got no answer from ${brief.model ?? "its model"}. Check its login, the model's id and the network.`,
     );
-  return unusable(answerKind(brief.phase), `a ${answerKind(brief.phase)}`, failure.message);
+  return refuseAnswer(getAnswerKind(brief.phase), `a ${getAnswerKind(brief.phase)}`, failure.message);
 }

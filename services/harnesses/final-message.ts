@@ -1,22 +1,22 @@
 // Asks for JSON, and finds it among other text, for programs whose answer is their last message.
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
-import type { Facts } from "../../src/briefs/brief.js";
+import type { Facts } from "../../src/briefs/facts.js";
 import { parseAgentJson } from "../../src/model/agent-output.js";
 import type { Outcome } from "../../src/protocol/messages.js";
 import { buildAnswerSchema } from "./answer-schemas.js";
-import { howToAsk } from "./calls.js";
-import { type AnswerKind, answerKind, outcomeOf, unusable } from "./harness.js";
+import { explainHowToAsk } from "./calls.js";
+import { type AnswerKind, checkAnswer, getAnswerKind, refuseAnswer } from "./harness.js";
 
 const MOST_TRIES = 30;
 
-export function jsonClosing(facts: Facts): string {
-  const kind = answerKind(facts.phase);
-  return `${howToAsk(facts)}Hand in your ${kind} as your last message: one JSON object that fits this schema, and nothing else.\n\n${buildAnswerSchema(kind)}`;
+export function formatJsonClosing(facts: Facts): string {
+  const kind = getAnswerKind(facts.phase);
+  return `${explainHowToAsk(facts)}Hand in your ${kind} as your last message: one JSON object that fits this schema, and nothing else.\n\n${buildAnswerSchema(kind)}`;
 }
 
 /** Finds the JSON object that ends last. Of nested objects, it takes the outermost. */
-function lastObjectIn(text: string): Record<string, unknown> | undefined {
+function findLastObject(text: string): Record<string, unknown> | undefined {
   const starts = [
     ...text.matchAll(/\{(?=\s*"(status|proposed_actions|items|text|step_id|summary|files_\w+|validation|concerns)")/g),
   ];
@@ -30,9 +30,9 @@ function lastObjectIn(text: string): Record<string, unknown> | undefined {
   return undefined;
 }
 
-export function outcomeOfText(kind: AnswerKind, text: string): Outcome {
-  const value = parseAgentJson(text) ?? lastObjectIn(text);
-  if (value) return outcomeOf(kind, value);
+export function readOutcomeFromText(kind: AnswerKind, text: string): Outcome {
+  const value = parseAgentJson(text) ?? findLastObject(text);
+  if (value) return checkAnswer(kind, value);
   if (kind === "answer") return { kind, text };
-  return unusable(kind, `a ${kind} in JSON as the last message`, clip(text, LIMITS.excerptChars) || "no message");
+  return refuseAnswer(kind, `a ${kind} in JSON as the last message`, clip(text, LIMITS.excerptChars) || "no message");
 }

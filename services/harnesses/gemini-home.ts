@@ -18,7 +18,7 @@ const keptSchema = z
   })
   .partial();
 
-function loginType({ env, loginFolder }: Session): string | undefined {
+function chooseLoginType({ env, loginFolder }: Session): string | undefined {
   if (env.GOOGLE_GENAI_USE_VERTEXAI === "true") return "vertex-ai";
   if (env.GEMINI_API_KEY) return "gemini-api-key";
   return fs.existsSync(path.join(loginFolder, "oauth_creds.json")) ? "oauth-personal" : undefined;
@@ -36,7 +36,7 @@ export function makeHome(session: Session, home: string, settings: object): Reco
   const variables = Object.fromEntries(saved.filter(([name]) => session.env[name] === undefined));
   const kept = keptSchema.safeParse(parse(readIfThere(path.join(loginFolder, "settings.json")) ?? "{}")).data;
   const auth = {
-    selectedType: loginType({ ...session, env: { ...variables, ...session.env } }),
+    selectedType: chooseLoginType({ ...session, env: { ...variables, ...session.env } }),
     ...kept?.security?.auth,
   };
   fs.writeFileSync(path.join(own, "settings.json"), JSON.stringify({ ...kept, security: { auth }, ...settings }));

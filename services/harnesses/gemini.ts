@@ -5,12 +5,20 @@ import { LIMITS } from "../../src/base/limits.js";
 import { LONGEST_TIMER_MS } from "../../src/base/text/duration.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Program } from "../process/launch.js";
-import { outcomeOfFailure } from "./failures.js";
-import { jsonClosing, outcomeOfText } from "./final-message.js";
+import { classifyFailure } from "./failures.js";
+import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
 import { makeHome } from "./gemini-home.js";
-import { type Harness, type Session, answerKind, mayWrite, modelFlag } from "./harness.js";
+import { type Harness, type Session, buildModelFlag, getAnswerKind, mayWrite } from "./harness.js";
 import { Hook } from "./hook.js";
-import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./tool-actions.js";
+import {
+  type ToolInput,
+  getInputField,
+  toBashActions,
+  toGlobActions,
+  toReadActions,
+  toUnknownToolActions,
+  toWriteActions,
+} from "./tool-actions.js";
 
 const READING = ["read_file", "list_directory", "glob", "grep_search"];
 const WRITING = ["write_file", "replace", "run_shell_command"];
@@ -31,17 +39,19 @@ const eventSchema = z.discriminatedUnion("type", [
   }),
 ]);
 
-function actionsOf(tool: string, input: ToolInput, root: string): Action[] {
-  const folder = field(input, "dir_path");
-  if (tool === "run_shell_command") return running(field(input, "command"), root, folder);
+function toActions(tool: string, input: ToolInput, root: string): Action[] {
+  const folder = getInputField(input, "dir_path");
+  if (tool === "run_shell_command") return toBashActions(getInputField(input, "command"), root, folder);
   if (tool === "write_file" || tool === "replace")
-    return writing(tool === "replace" ? "Edit" : "Write", input, "file_path");
-  if (tool === "glob") return globbing(folder, field(input, "pattern"));
-  if (tool === "read_file") return reading(field(input, "file_path"));
-  return READING.includes(tool) ? reading(folder, field(input, "pattern")) : unknownTool(tool, input);
+    return toWriteActions(tool === "replace" ? "Edit" : "Write", input, "file_path");
+  if (tool === "glob") return toGlobActions(folder, getInputField(input, "pattern"));
+  if (tool === "read_file") return toReadActions(getInputField(input, "file_path"));
+  return READING.includes(tool)
+    ? toReadActions(folder, getInputField(input, "pattern"))
+    : toUnknownToolActions(tool, input);
 }
 
-function programFor(session: Session, home: string, tools: string[], hooks: Record<string, string>): Program {
+function buildProgram(session: Session, home: string, tools: string[], hooks: Record<string, string>): Program {
   const registered = Object.entries(hooks).map(([event, command]) => [
     event,
     [{ hooks: [{ type: "command", command, timeout: LONGEST_TIMER_MS }] }],
@@ -55,7 +65,7 @@ function programFor(session: Session, home: string, tools: string[], hooks: Reco
     advanced: { ignoreLocalEnv: true },
     privacy: { usageStatisticsEnabled: false },
   });
-  const args = ["-o", "stream-json", "--skip-trust", "--approval-mode", "yolo", ...modelFlag(session.brief)];
+  const args = ["-o", "stream-json", "--skip-trust", "--approval-mode", "yolo", ...buildModelFlag(session.brief)];
   return { argv: [...session.agent.command, ...args], env: { ...env, GEMINI_CLI_NO_RELAUNCH: "true" } };
 }
 
@@ -66,19 +76,19 @@ function withoutAttachments(prompt: string): string {
 }
 
 export const gemini: Harness = {
-  closing: jsonClosing,
+  closing: formatJsonClosing,
 
   run: (session) =>
-    Hook.around(session, { actionsOf: (tool, input) => actionsOf(tool, input, session.cwd) }, async (hook) => {
+    Hook.runWith(session, { actionsOf: (tool, input) => toActions(tool, input, session.cwd) }, async (hook) => {
       const { phase, prompt } = session.brief;
-      const gate = hook.command();
+      const gate = hook.buildCommand();
       // The second hook ends the turn before the model is asked.
       const trial = { SessionStart: gate, BeforeAgent: `echo '{"continue":false}'` };
       if (mayWrite(phase))
-        await hook.prove(() => programFor(session, path.join(hook.scratch, "trial"), READING, trial));
+        await hook.prove(() => buildProgram(session, path.join(hook.scratch, "trial"), READING, trial));
 
       const tools = mayWrite(phase) ? [...READING, ...WRITING] : READING;
-      const program = programFor(session, hook.scratch, tools, { SessionStart: gate, BeforeTool: gate });
+      const program = buildProgram(session, hook.scratch, tools, { SessionStart: gate, BeforeTool: gate });
       const { child, lines } = hook.start(program, withoutAttachments(prompt));
       let [text, answered, error]: [string, boolean, string?] = ["", false];
       for await (const line of lines) {
@@ -89,23 +99,23 @@ export const gemini: Harness = {
           [text, answered] = [(text + event.content).slice(-LIMITS.agentLineBytes), true];
         } else if (event?.type === "tool_result") {
           [text, answered] = ["", true];
-          if (event.status === "success") hook.ran(line);
+          if (event.status === "success") hook.countCall(line);
         } else if (event?.type === "result") {
           const used = Object.entries(event.stats?.models ?? {}).filter(([, { total_tokens }]) => total_tokens > 0);
           // The model that did the most work comes last, and so is recorded as the phase's model.
           for (const [model, tokens] of used.sort(([, a], [, b]) => a.total_tokens - b.total_tokens)) {
-            session.servedBy(model);
+            session.recordModel(model);
             // The total has the tokens of its thinking too, which are billed as output.
             const output_tokens = Math.max(tokens.output_tokens, tokens.total_tokens - tokens.input_tokens);
-            await session.spent({ input_tokens: tokens.input_tokens, output_tokens });
+            await session.recordUsage({ input_tokens: tokens.input_tokens, output_tokens });
           }
-          if (event.status === "success") return outcomeOfText(answerKind(phase), text);
+          if (event.status === "success") return readOutcomeFromText(getAnswerKind(phase), text);
           error = event.error?.message;
         }
       }
       const { exit, timedOut, output } = await child.ended;
       if (timedOut) return undefined;
       const failure = { status: STATUSES[exit ?? 0], message: error ?? output.slice(-1000), answered };
-      return outcomeOfFailure(session, failure, "Log in with `gemini`, or set GEMINI_API_KEY");
+      return classifyFailure(session, failure, "Log in with `gemini`, or set GEMINI_API_KEY");
     }),
 };

@@ -1,6 +1,6 @@
 // The one interface behind which every agent program is driven.
 import * as z from "zod";
-import type { Brief, Facts } from "../../src/briefs/brief.js";
+import type { Brief, Facts } from "../../src/briefs/facts.js";
 import { type Action, type Usage, proposalSchema, reportSchema } from "../../src/model/agent-output.js";
 import { deny } from "../../src/model/findings.js";
 import { reviewSchema } from "../../src/model/review.js";
@@ -29,9 +29,9 @@ export interface Session {
   /** Asks whether a call may be made. If this rejects, the call must not be made. */
   audit(action: Action): Promise<Answer>;
   ask(question: string): Promise<string>;
-  spent(usage: Usage): Promise<void>;
+  recordUsage(usage: Usage): Promise<void>;
   /** Records the model that really answered. */
-  servedBy(model: string): void;
+  recordModel(model: string): void;
 }
 
 /** Thrown through a harness to end its phase, and its program, at once. */
@@ -58,29 +58,29 @@ const ANSWER_KINDS = {
 export type AnswerKind = (typeof ANSWER_KINDS)[Brief["phase"]];
 
 /** The kind of answer that a phase must end with. */
-export function answerKind(phase: Brief["phase"]): AnswerKind {
+export function getAnswerKind(phase: Brief["phase"]): AnswerKind {
   return ANSWER_KINDS[phase];
 }
 
 export function mayWrite(phase: Brief["phase"]): boolean {
-  return answerKind(phase) === "report";
+  return getAnswerKind(phase) === "report";
 }
 
 /** The flag and its value are one argument, so that no model's id can be taken for a flag. */
-export function modelFlag({ model }: Brief): string[] {
+export function buildModelFlag({ model }: Brief): string[] {
   return model === null ? [] : [`--model=${model}`];
 }
 
 /** Programs report a cost of zero for a model whose price they do not know. */
-export function priced(input_tokens: number, output_tokens: number, cost: number | undefined): Usage {
+export function buildUsage(input_tokens: number, output_tokens: number, cost: number | undefined): Usage {
   return { input_tokens, output_tokens, cost_usd: input_tokens + output_tokens > 0 ? cost || undefined : 0 };
 }
 
-export function unusable(what: string, expected: string, actual: string): Outcome {
+export function refuseAnswer(what: string, expected: string, actual: string): Outcome {
   return { kind: "failed", findings: [deny("protocol", `The agent's ${what} cannot be used.`, { expected, actual })] };
 }
 
-export function faultsIn({ issues }: z.ZodError): string {
+export function describeFaults({ issues }: z.ZodError): string {
   return issues
     .slice(0, 5)
     .map(({ path, message }) => `${path.join(".")}: ${message}`)
@@ -88,25 +88,25 @@ export function faultsIn({ issues }: z.ZodError): string {
 }
 
 /** Checks what an agent handed in. */
-export function outcomeOf(kind: AnswerKind, value: unknown): Outcome {
+export function checkAnswer(kind: AnswerKind, value: unknown): Outcome {
   if (kind === "answer") {
     const { data, error } = z.object({ text: z.string() }).safeParse(value);
-    return data ? { kind, ...data } : unusable(kind, "text", faultsIn(error));
+    return data ? { kind, ...data } : refuseAnswer(kind, "text", describeFaults(error));
   }
   if (kind === "review") {
     const { data, error } = reviewSchema.safeParse(value);
     return data
       ? { kind, ...data }
-      : unusable(kind, "items: a list of { item, verdict, evidence, fix }", faultsIn(error));
+      : refuseAnswer(kind, "items: a list of { item, verdict, evidence, fix }", describeFaults(error));
   }
   if (kind === "proposal") {
     const { data, error } = proposalSchema.safeParse(value);
     return data
       ? { kind, proposal: data }
-      : unusable(kind, "proposed_actions: a list of { tool, file_path, parameters }", faultsIn(error));
+      : refuseAnswer(kind, "proposed_actions: a list of { tool, file_path, parameters }", describeFaults(error));
   }
   const { data, error } = reportSchema.safeParse(value);
   return data
     ? { kind, report: data }
-    : unusable(kind, "status PASS, ISSUES or BLOCKED, with summary and validation", faultsIn(error));
+    : refuseAnswer(kind, "status PASS, ISSUES or BLOCKED, with summary and validation", describeFaults(error));
 }

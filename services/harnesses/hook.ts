@@ -6,15 +6,15 @@ import net from "node:net";
 import os from "node:os";
 import path from "node:path";
 import * as z from "zod";
-import { shellWord } from "../../src/base/text/escape.js";
+import { quoteForShell } from "../../src/base/text/escape.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import { deny } from "../../src/model/findings.js";
 import type { Outcome } from "../../src/protocol/messages.js";
 import type { Child, Program } from "../process/launch.js";
-import { lineSplitter } from "../process/lines.js";
+import { createLineSplitter } from "../process/lines.js";
 import { mask } from "../secrets/known.js";
 import { auditCall } from "./calls.js";
-import { type Refusal, isLongWait, refusalSchema, retryAfterMs } from "./failures.js";
+import { type Refusal, isLongWait, readRetryAfterMs, refusalSchema } from "./failures.js";
 import { PhaseOver, type Session } from "./harness.js";
 import { COMMAND, LINE } from "./hook-scripts.js";
 import type { ToolInput } from "./tool-actions.js";
@@ -64,11 +64,11 @@ export class Hook {
     this.scratch = path.join(this.folder, "scratch");
     session.defer(() => fs.rmSync(this.folder, { recursive: true, force: true }));
     fs.mkdirSync(this.scratch);
-    this.file("line.mjs", LINE);
+    this.writeFile("line.mjs", LINE);
   }
 
   /** Runs a phase with a hook. When the hook ends the phase, `run` ends too. */
-  static async around<T>(session: Session, spec: HookSpec, run: (hook: Hook) => Promise<T>): Promise<T> {
+  static async runWith<T>(session: Session, spec: HookSpec, run: (hook: Hook) => Promise<T>): Promise<T> {
     const hook = new Hook(session, spec);
     const server = net.createServer((socket) => hook.#serve(socket));
     await once(server.listen(path.join(hook.folder, "socket")), "listening");
@@ -76,7 +76,7 @@ export class Hook {
     return Promise.race([run(hook), hook.#ended]);
   }
 
-  file(name: string, text: string): string {
+  writeFile(name: string, text: string): string {
     fs.writeFileSync(path.join(this.folder, name), text);
     return path.join(this.folder, name);
   }
@@ -84,20 +84,20 @@ export class Hook {
   /**
    * The shell command of a command hook. It turns any failure into a denial, because the program would allow the call.
    */
-  command(): string {
-    const words = [process.execPath, this.file("command.mjs", COMMAND)].map(shellWord).join(" ");
+  buildCommand(): string {
+    const words = [process.execPath, this.writeFile("command.mjs", COMMAND)].map(quoteForShell).join(" ");
     return `${words} || { echo "The call was not approved." >&2; exit 2; }`;
   }
 
   /** Returns the program with access to the hook's files. */
-  reaching(program: Program): Program {
+  grantAccess(program: Program): Program {
     return { ...program, readable: [this.folder, process.execPath], writable: [this.scratch] };
   }
 
   /** Starts the program with the prompt as its whole input. */
   start(program: Program, prompt: string): { child: Child; lines: AsyncIterable<string> } {
     this.hello = undefined;
-    const child = this.session.launch(this.reaching(program));
+    const child = this.session.launch(this.grantAccess(program));
     const lines = child.lines();
     child.write(prompt);
     child.closeInput();
@@ -113,7 +113,7 @@ export class Hook {
    */
   async prove(harmless: () => Program): Promise<void> {
     if (proven.has(this.#agent)) return;
-    const { output } = await this.session.tryOut(this.reaching(harmless()), "Answer with the word ok.");
+    const { output } = await this.session.tryOut(this.grantAccess(harmless()), "Answer with the word ok.");
     this.requireLive(output);
   }
 
@@ -125,7 +125,7 @@ export class Hook {
   }
 
   /** Counts a call that the program says it ran. If it ran more calls than were allowed, the hook was bypassed. */
-  ran(what: string): void {
+  countCall(what: string): void {
     this.requireLive();
     if (++this.#ran <= this.#allowed) return;
     const details = { expected: "every call audited before it runs", actual: what };
@@ -135,7 +135,7 @@ export class Hook {
 
   #serve(socket: net.Socket): void {
     socket.on("error", () => {});
-    socket.pipe(lineSplitter(mask)).once("data", (line: string) => {
+    socket.pipe(createLineSplitter(mask)).once("data", (line: string) => {
       this.#answer(line).then((answer) => socket.end(JSON.stringify(answer)), this.#end);
     });
   }
@@ -148,7 +148,7 @@ export class Hook {
       proven.add(this.#agent);
     } else if (message.type === "response") {
       this.refusal = message.refusal;
-      const wait = message.refusal?.status === 429 ? retryAfterMs(message.refusal) : undefined;
+      const wait = message.refusal?.status === 429 ? readRetryAfterMs(message.refusal) : undefined;
       if (isLongWait(wait)) throw new PhaseOver({ kind: "rate_limit", retry_after_ms: wait });
     } else {
       this.spec.onCall?.();

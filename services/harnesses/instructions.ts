@@ -5,15 +5,15 @@ import path from "node:path";
 import { AGENTS, AGENT_FOLDERS } from "../../src/agents/index.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
-import type { Instruction } from "../../src/briefs/brief.js";
+import type { Instruction } from "../../src/briefs/facts.js";
 import type { Task } from "../../src/model/task.js";
-import { isWithin, realPath } from "../system/paths.js";
+import { isWithin, resolveLinks } from "../system/paths.js";
 
 const NAMES = ["AGENTS.md", ...AGENTS.flatMap(({ instructionFile }) => instructionFile ?? [])];
 const MOST_FILES = 20;
 
 /** Lists the root, the agents' own folders, and each folder on the way to the task's files. */
-function foldersOf({ files = [] }: Task): string[] {
+function listFolders({ files = [] }: Task): string[] {
   const ways = files.map((pattern) => pattern.replace(/[^/]*[*?[{!].*/s, "").split("/"));
   return [
     ...new Set(["", ...AGENT_FOLDERS, ...ways.flatMap((way) => way.map((_, at) => way.slice(0, at + 1).join("/")))]),
@@ -21,12 +21,12 @@ function foldersOf({ files = [] }: Task): string[] {
 }
 
 export function readInstructions(checkout: string, task: Task): Instruction[] {
-  const root = realPath(checkout) ?? checkout;
-  const names = new Set(foldersOf(task).flatMap((folder) => NAMES.map((name) => path.join(folder, name))));
+  const root = resolveLinks(checkout) ?? checkout;
+  const names = new Set(listFolders(task).flatMap((folder) => NAMES.map((name) => path.join(folder, name))));
   // The files are keyed by their text, because one of them is often a link to another.
   const found = new Map<string, Instruction>();
   for (const name of names) {
-    const file = realPath(path.join(root, name));
+    const file = resolveLinks(path.join(root, name));
     if (file === undefined || !isWithin(root, file)) continue;
     const stat = fs.statSync(file);
     if (!stat.isFile() || stat.size > LIMITS.planBytes) continue;

@@ -1,9 +1,9 @@
 // Drives any program that speaks countersign's own protocol of JSON lines.
 import { actionSchema, parseAgentJson, usageSchema } from "../../src/model/agent-output.js";
-import { type Harness, answerKind, faultsIn, outcomeOf } from "./harness.js";
+import { type Harness, checkAnswer, describeFaults, getAnswerKind } from "./harness.js";
 
 export const jsonl: Harness = {
-  closing: ({ phase }) => `End with your ${answerKind(phase)}.`,
+  closing: ({ phase }) => `End with your ${getAnswerKind(phase)}.`,
 
   async run(session) {
     const child = session.launch({ argv: session.agent.command });
@@ -18,7 +18,7 @@ export const jsonl: Harness = {
         case "report":
         case "review":
         case "answer":
-          return outcomeOf(message.type, message);
+          return checkAnswer(message.type, message);
         case "rate_limit": {
           const wait = Number(message.retry_after_ms);
           return { kind: "rate_limit", retry_after_ms: Number.isFinite(wait) ? wait : undefined };
@@ -27,7 +27,7 @@ export const jsonl: Harness = {
           const { data, error } = actionSchema.safeParse(message);
           const answer = data
             ? await session.audit(data)
-            : { allow: false, text: `Malformed action: ${faultsIn(error)}` };
+            : { allow: false, text: `Malformed action: ${describeFaults(error)}` };
           say({ type: "decision", allow: answer.allow, reason: answer.text });
           break;
         }
@@ -36,8 +36,8 @@ export const jsonl: Harness = {
           break;
         case "usage": {
           const { data } = usageSchema.safeParse(message);
-          if (typeof message.model === "string" && message.model) session.servedBy(message.model);
-          if (data) await session.spent(data);
+          if (typeof message.model === "string" && message.model) session.recordModel(message.model);
+          if (data) await session.recordUsage(data);
         }
       }
     }

@@ -6,18 +6,27 @@ import { parse } from "jsonc-parser";
 import * as z from "zod";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Program } from "../process/launch.js";
-import { outcomeOfFailure, retryAfterMs } from "./failures.js";
-import { jsonClosing, outcomeOfText } from "./final-message.js";
-import { type Harness, type Session, answerKind, mayWrite, modelFlag, priced } from "./harness.js";
+import { classifyFailure, readRetryAfterMs } from "./failures.js";
+import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
+import { type Harness, type Session, buildModelFlag, buildUsage, getAnswerKind, mayWrite } from "./harness.js";
 import { Hook } from "./hook.js";
 import { setAside } from "./set-aside.js";
-import { type ToolInput, field, globbing, patching, reading, running, unknownTool, writing } from "./tool-actions.js";
+import {
+  type ToolInput,
+  getInputField,
+  toBashActions,
+  toGlobActions,
+  toPatchActions,
+  toReadActions,
+  toUnknownToolActions,
+  toWriteActions,
+} from "./tool-actions.js";
 
 // The audit takes the place of opencode's own check for paths outside the checkout.
 const READING = ["read", "glob", "grep", "external_directory"];
 const WRITING = ["edit", "bash"];
 
-const plugin = (permissions: string[]): string => `import { send, watchRequests } from "./line.mjs";
+const buildPlugin = (permissions: string[]): string => `import { send, watchRequests } from "./line.mjs";
 
 export default async () => {
   await send({ type: "hello" });
@@ -59,17 +68,19 @@ const eventSchema = z.discriminatedUnion("type", [
   }),
 ]);
 
-function actionsOf(tool: string, input: ToolInput, root: string): Action[] {
-  if (tool === "bash") return running(field(input, "command"), root, field(input, "workdir"));
-  if (tool === "write" || tool === "edit") return writing(tool === "edit" ? "Edit" : "Write", input, "filePath");
-  if (tool === "apply_patch") return patching(field(input, "patchText"));
-  if (tool === "read") return reading(field(input, "filePath"));
-  if (tool === "glob") return globbing(field(input, "path"), field(input, "pattern"));
-  return tool === "grep" ? reading(field(input, "path"), field(input, "pattern")) : unknownTool(tool, input);
+function toActions(tool: string, input: ToolInput, root: string): Action[] {
+  if (tool === "bash") return toBashActions(getInputField(input, "command"), root, getInputField(input, "workdir"));
+  if (tool === "write" || tool === "edit") return toWriteActions(tool === "edit" ? "Edit" : "Write", input, "filePath");
+  if (tool === "apply_patch") return toPatchActions(getInputField(input, "patchText"));
+  if (tool === "read") return toReadActions(getInputField(input, "filePath"));
+  if (tool === "glob") return toGlobActions(getInputField(input, "path"), getInputField(input, "pattern"));
+  return tool === "grep"
+    ? toReadActions(getInputField(input, "path"), getInputField(input, "pattern"))
+    : toUnknownToolActions(tool, input);
 }
 
-function programFor({ agent, brief, env }: Session, hook: Hook): Program {
-  const file = hook.file("plugin.mjs", plugin(mayWrite(brief.phase) ? [...READING, ...WRITING] : READING));
+function buildProgram({ agent, brief, env }: Session, hook: Hook): Program {
+  const file = hook.writeFile("plugin.mjs", buildPlugin(mayWrite(brief.phase) ? [...READING, ...WRITING] : READING));
   const config = {
     ...(parse(env.OPENCODE_CONFIG_CONTENT ?? "{}") as object),
     plugin: [pathToFileURL(file).href],
@@ -77,7 +88,16 @@ function programFor({ agent, brief, env }: Session, hook: Hook): Program {
     // Formatters and language servers are the repository's programs, run with no call to audit.
     ...{ formatter: false, lsp: false, snapshot: false, autoupdate: false, share: "disabled" },
   };
-  const args = ["run", "--format", "json", "--agent", "countersign", "--title", "countersign", ...modelFlag(brief)];
+  const args = [
+    "run",
+    "--format",
+    "json",
+    "--agent",
+    "countersign",
+    "--title",
+    "countersign",
+    ...buildModelFlag(brief),
+  ];
   return {
     argv: [...agent.command, ...args],
     env: {
@@ -90,12 +110,12 @@ function programFor({ agent, brief, env }: Session, hook: Hook): Program {
 }
 
 export const opencode: Harness = {
-  closing: jsonClosing,
+  closing: formatJsonClosing,
 
   run(session) {
     const onCall = setAside(session, [".opencode", "opencode.json", "opencode.jsonc"]);
-    return Hook.around(session, { actionsOf, onCall }, async (hook) => {
-      const { child, lines } = hook.start(programFor(session, hook), session.brief.prompt);
+    return Hook.runWith(session, { actionsOf: toActions, onCall }, async (hook) => {
+      const { child, lines } = hook.start(buildProgram(session, hook), session.brief.prompt);
       let [text, answered] = ["", false];
       let error: { message: string; status?: number } | undefined;
       for await (const line of lines) {
@@ -106,11 +126,11 @@ export const opencode: Harness = {
         } else if (event?.type === "text") {
           text += event.part.text;
         } else if (event?.type === "tool_use") {
-          hook.ran(line);
+          hook.countCall(line);
         } else if (event?.type === "step_finish") {
           const { input, output, reasoning, cache } = event.part.tokens;
           answered = true;
-          await session.spent(priced(input + cache.read + cache.write, output + reasoning, event.part.cost));
+          await session.recordUsage(buildUsage(input + cache.read + cache.write, output + reasoning, event.part.cost));
         } else if (event?.type === "error") {
           const { name, data } = event.error;
           error = { message: data?.message ?? name, status: name === "ProviderAuthError" ? 401 : data?.statusCode };
@@ -118,15 +138,15 @@ export const opencode: Harness = {
       }
       const { exit, timedOut, output } = await child.ended;
       if (timedOut) return undefined;
-      if (exit === 0 && answered && !error) return outcomeOfText(answerKind(session.brief.phase), text);
+      if (exit === 0 && answered && !error) return readOutcomeFromText(getAnswerKind(session.brief.phase), text);
       const { refusal } = hook;
       const failure = {
         status: error?.status ?? refusal?.status,
-        retryAfterMs: refusal && retryAfterMs(refusal),
+        retryAfterMs: refusal && readRetryAfterMs(refusal),
         message: error?.message ?? output.slice(-1000),
         answered,
       };
-      return outcomeOfFailure(session, failure, "Run `opencode auth login`, or set the provider's key");
+      return classifyFailure(session, failure, "Run `opencode auth login`, or set the provider's key");
     });
   },
 };

@@ -7,37 +7,37 @@ import type { Outcome } from "../../src/protocol/messages.js";
 const MOST_LINKS = 40;
 
 /** Where a write to `file` would really go, though it and its folders may not exist yet. */
-function destination(file: string, links = 0): string {
+function resolveDestination(file: string, links = 0): string {
   if (path.dirname(file) === file) return file;
-  const real = path.join(destination(path.dirname(file), links), path.basename(file));
+  const real = path.join(resolveDestination(path.dirname(file), links), path.basename(file));
   try {
     if (links >= MOST_LINKS || !fs.lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink()) return real;
-    return destination(path.resolve(path.dirname(real), fs.readlinkSync(real)), links + 1);
+    return resolveDestination(path.resolve(path.dirname(real), fs.readlinkSync(real)), links + 1);
   } catch {
     return real;
   }
 }
 
 /** Returns a path relative to the checkout's root, with links followed. A path outside the checkout is absolute. */
-function fromRoot(root: string, file: string, followLast = true): string {
+function toCheckoutPath(root: string, file: string, followLast = true): string {
   if (/^~(\/|$)/.test(file)) return file;
   const absolute = path.resolve(root, file);
   const real = followLast
-    ? destination(absolute)
-    : path.join(destination(path.dirname(absolute)), path.basename(absolute));
+    ? resolveDestination(absolute)
+    : path.join(resolveDestination(path.dirname(absolute)), path.basename(absolute));
   const relative = path.relative(root, real);
   if (!/^\.\.(\/|$)/.test(relative)) return relative || ".";
   return real === absolute ? file : real;
 }
 
-export function locatedAction(root: string, action: Action): Action {
+export function locateAction(root: string, action: Action): Action {
   const { file_path, ...rest } = action;
-  return file_path ? { ...rest, file_path: fromRoot(root, file_path, action.tool !== "Delete") } : rest;
+  return file_path ? { ...rest, file_path: toCheckoutPath(root, file_path, action.tool !== "Delete") } : rest;
 }
 
-export function locatedOutcome(root: string, outcome: Outcome): Outcome {
+export function locateOutcome(root: string, outcome: Outcome): Outcome {
   if (outcome.kind === "proposal") {
-    const proposed_actions = outcome.proposal.proposed_actions.map((action) => locatedAction(root, action));
+    const proposed_actions = outcome.proposal.proposed_actions.map((action) => locateAction(root, action));
     return { ...outcome, proposal: { ...outcome.proposal, proposed_actions } };
   }
   if (outcome.kind !== "report") return outcome;

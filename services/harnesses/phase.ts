@@ -3,14 +3,14 @@ import { findAgentSpec } from "../../src/agents/index.js";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
-import { briefFor } from "../../src/briefs/brief.js";
+import { buildBrief } from "../../src/briefs/brief.js";
 import { deny } from "../../src/model/findings.js";
-import { agentNamed } from "../../src/model/settings.js";
+import { findAgent } from "../../src/model/settings.js";
 import type { Outcome, PhaseJob } from "../../src/protocol/messages.js";
-import { type LaunchOptions, type ProcessResult, howItEnded, runShell } from "../process/launch.js";
-import { agentEnvironment } from "../secrets/load.js";
-import { PhaseOver, answerKind } from "./harness.js";
-import { locatedOutcome } from "./paths.js";
+import { type LaunchOptions, type ProcessResult, describeExit, runShell } from "../process/launch.js";
+import { buildAgentEnvironment } from "../secrets/load.js";
+import { PhaseOver, getAnswerKind } from "./harness.js";
+import { locateOutcome } from "./paths.js";
 import { HARNESS_MODULES } from "./registry.js";
 import { AgentSession, type SessionPorts } from "./session.js";
 
@@ -22,12 +22,12 @@ export interface PhaseOutput {
 
 export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, ports: SessionPorts): Promise<PhaseOutput> {
   const name = job.task.agent ?? "";
-  const agent = agentNamed(job.settings, name);
+  const agent = findAgent(job.settings, name);
   if (!agent) throw new CannotGoOn(`The config has no agent "${name}". Mend it, then resume --reload.`);
   const harness = await HARNESS_MODULES[agent.harness]();
 
-  const variables = await agentEnvironment(job.settings, name, job.account);
-  const brief = briefFor(job, { ...ports.extras, closing: harness.closing });
+  const variables = await buildAgentEnvironment(job.settings, name, job.account);
+  const brief = buildBrief(job, { ...ports.extras, closing: harness.closing });
   const session = new AgentSession({ agent, account: job.account, variables, brief }, launchOptions, ports);
 
   let outcome: Outcome | undefined;
@@ -48,11 +48,11 @@ export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, port
   // A program that could have spent something and reported nothing is recorded with an unknown cost.
   const refused = outcome?.kind === "trouble" || outcome?.kind === "rate_limit";
   if (result && !session.counted && !refused && !findAgentSpec(agent.harness)?.freeUnlessReported) {
-    await session.spent({ input_tokens: 0, output_tokens: 0 });
+    await session.recordUsage({ input_tokens: 0, output_tokens: 0 });
   }
-  if (!outcome && result && !launchOptions.signal.aborted) outcome = noAnswer(job, "The agent", result);
+  if (!outcome && result && !launchOptions.signal.aborted) outcome = refuseMissingAnswer(job, "The agent", result);
   return {
-    outcome: locatedOutcome(launchOptions.cwd, outcome ?? { kind: "stopped" }),
+    outcome: locateOutcome(launchOptions.cwd, outcome ?? { kind: "stopped" }),
     output: result?.output ?? "",
     model: session.model,
   };
@@ -62,7 +62,8 @@ export async function runCommand(job: PhaseJob, command: string, launchOptions: 
   const result = await runShell(command, launchOptions);
   const { output } = result;
   if (launchOptions.signal.aborted) return { outcome: { kind: "stopped" }, output };
-  if (result.exit !== 0 || result.timedOut) return { outcome: noAnswer(job, "The run command", result), output };
+  if (result.exit !== 0 || result.timedOut)
+    return { outcome: refuseMissingAnswer(job, "The run command", result), output };
   const validation = { command, output: `${clip(output, LIMITS.excerptChars)}\nexit 0`.trim() };
   const report = {
     status: "PASS" as const,
@@ -75,12 +76,12 @@ export async function runCommand(job: PhaseJob, command: string, launchOptions: 
   return { outcome: { kind: "report", report }, output };
 }
 
-function noAnswer({ task, phase }: PhaseJob, who: string, result: ProcessResult): Outcome {
-  const actual = `${howItEnded(result)}\n${clip(result.output, LIMITS.excerptChars)}`.trimEnd();
-  const expected = task.run !== undefined ? "exit 0" : `a ${answerKind(phase)}`;
+function refuseMissingAnswer({ task, phase }: PhaseJob, who: string, result: ProcessResult): Outcome {
+  const actual = `${describeExit(result)}\n${clip(result.output, LIMITS.excerptChars)}`.trimEnd();
+  const expected = task.run !== undefined ? "exit 0" : `a ${getAnswerKind(phase)}`;
   const finding = result.timedOut
     ? deny("timeout", `${who} ran out of time.`, { expected: `${expected} within ${task.timeout}`, actual })
-    : deny("protocol", `${who} ${howItEnded(result)}${task.run === undefined ? ` without ${expected}` : ""}.`, {
+    : deny("protocol", `${who} ${describeExit(result)}${task.run === undefined ? ` without ${expected}` : ""}.`, {
         expected,
         actual,
         exit: result.exit ?? undefined,

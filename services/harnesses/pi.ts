@@ -1,12 +1,20 @@
 // Drives pi through its JSON mode and an extension. pi does not start without it, and an error in it denies the call.
 import * as z from "zod";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
-import { outcomeOfFailure, retryAfterMs } from "./failures.js";
-import { jsonClosing, outcomeOfText } from "./final-message.js";
-import { type Harness, answerKind, mayWrite, priced } from "./harness.js";
+import { classifyFailure, readRetryAfterMs } from "./failures.js";
+import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
+import { type Harness, buildUsage, getAnswerKind, mayWrite } from "./harness.js";
 import { Hook } from "./hook.js";
 import { setAside } from "./set-aside.js";
-import { type ToolInput, field, globbing, reading, running, unknownTool, writing } from "./tool-actions.js";
+import {
+  type ToolInput,
+  getInputField,
+  toBashActions,
+  toGlobActions,
+  toReadActions,
+  toUnknownToolActions,
+  toWriteActions,
+} from "./tool-actions.js";
 
 const READING = ["read", "grep", "find", "ls"];
 const WRITING = ["write", "edit", "bash"];
@@ -44,26 +52,28 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("message_end"), message: messageSchema }),
 ]);
 
-function actionsOf(tool: string, written: ToolInput): Action[] {
+function toActions(tool: string, written: ToolInput): Action[] {
   // pi drops a path's leading @, and takes any kind of space for a plain one.
-  const path = field(written, "path")
+  const path = getInputField(written, "path")
     ?.replace(/^@/, "")
     .replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
   const input = { ...written, path };
-  if (tool === "bash") return running(field(input, "command"));
-  if (tool === "write" || tool === "edit") return writing(tool === "edit" ? "Edit" : "Write", input, "path");
-  if (tool === "find") return globbing(path, field(input, "pattern"));
-  return READING.includes(tool) ? reading(path, field(input, "pattern")) : unknownTool(tool, input);
+  if (tool === "bash") return toBashActions(getInputField(input, "command"));
+  if (tool === "write" || tool === "edit") return toWriteActions(tool === "edit" ? "Edit" : "Write", input, "path");
+  if (tool === "find") return toGlobActions(path, getInputField(input, "pattern"));
+  return READING.includes(tool)
+    ? toReadActions(path, getInputField(input, "pattern"))
+    : toUnknownToolActions(tool, input);
 }
 
 export const pi: Harness = {
-  closing: jsonClosing,
+  closing: formatJsonClosing,
 
   run(session) {
     const { agent, brief } = session;
     // The repository's pi settings could add a command before each of the agent's commands.
     const onCall = setAside(session, [".pi"]);
-    return Hook.around(session, { actionsOf, onCall }, async (hook) => {
+    return Hook.runWith(session, { actionsOf: toActions, onCall }, async (hook) => {
       const tools = mayWrite(brief.phase) ? [...READING, ...WRITING] : READING;
       const args = [
         "-p",
@@ -73,7 +83,7 @@ export const pi: Harness = {
         "--tools",
         tools.join(),
         "-e",
-        hook.file("pi.mjs", EXTENSION),
+        hook.writeFile("pi.mjs", EXTENSION),
       ];
       const model = brief.model === null ? [] : ["--model", brief.model];
       const { child, lines } = hook.start({ argv: [...agent.command, ...args, ...model] }, brief.prompt);
@@ -86,25 +96,31 @@ export const pi: Harness = {
         if (event?.type === "agent_start") {
           hook.requireLive();
         } else if (event?.type === "tool_execution_end") {
-          hook.ran(line);
+          hook.countCall(line);
         } else if (event) {
           last = event.message;
           const { input, output, cacheRead, cacheWrite, cost } = last.usage;
           answered ||= last.stopReason !== "error";
-          if (last.responseModel) session.servedBy(last.responseModel);
-          if (input + output > 0) await session.spent(priced(input + cacheRead + cacheWrite, output, cost.total));
+          if (last.responseModel) session.recordModel(last.responseModel);
+          if (input + output > 0)
+            await session.recordUsage(buildUsage(input + cacheRead + cacheWrite, output, cost.total));
         }
       }
       const { timedOut, output } = await child.ended;
       if (timedOut) return undefined;
       hook.requireLive(output);
       if (last && last.stopReason !== "error") {
-        return outcomeOfText(answerKind(brief.phase), last.content.map(({ text }) => text).join(""));
+        return readOutcomeFromText(getAnswerKind(brief.phase), last.content.map(({ text }) => text).join(""));
       }
       const { refusal } = hook;
       const message = last?.errorMessage ?? output.slice(-1000);
-      const failure = { status: refusal?.status, retryAfterMs: refusal && retryAfterMs(refusal), message, answered };
-      return outcomeOfFailure(session, failure, "Use /login in `pi`, or set the provider's key");
+      const failure = {
+        status: refusal?.status,
+        retryAfterMs: refusal && readRetryAfterMs(refusal),
+        message,
+        answered,
+      };
+      return classifyFailure(session, failure, "Use /login in `pi`, or set the provider's key");
     });
   },
 };

@@ -6,32 +6,32 @@ import path from "node:path";
 const WORD = /(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\!]*")+/;
 const TOKEN = new RegExp(`[ \\t]*(?:2>/dev/null(?![^\\s;&|])|(&&|\\|\\|?|;|\\n)|(${WORD.source})(?![^\\s;&|]))`, "gy");
 
-const without =
+const forbidOptions =
   (forbidden: RegExp) =>
   (args: string[]): boolean =>
     !args.some((arg) => forbidden.test(arg));
-const anyhow = (): boolean => true;
+const allowAll = (): boolean => true;
 
 /** For each program, a test of whether these arguments let it do nothing but read the paths among them. */
 const READERS: Record<string, (args: string[]) => boolean> = {
-  cat: anyhow,
-  echo: anyhow,
-  head: anyhow,
-  ls: anyhow,
-  nl: anyhow,
-  pwd: anyhow,
-  tail: without(/^(-\w*[fF]|--f)/),
-  wc: without(/^--f/),
-  grep: without(/^(-\w*[fR]|--file=|--deref|--exclude-from)/),
-  rg: without(/^(-[\w.]*[fzL]|--(pre|file=|hostname-bin|search-zip|follow|ignore-file))/),
-  find: without(/^-(exec|ok|delete|fprint|fls|files0|follow|L$)/),
+  cat: allowAll,
+  echo: allowAll,
+  head: allowAll,
+  ls: allowAll,
+  nl: allowAll,
+  pwd: allowAll,
+  tail: forbidOptions(/^(-\w*[fF]|--f)/),
+  wc: forbidOptions(/^--f/),
+  grep: forbidOptions(/^(-\w*[fR]|--file=|--deref|--exclude-from)/),
+  rg: forbidOptions(/^(-[\w.]*[fzL]|--(pre|file=|hostname-bin|search-zip|follow|ignore-file))/),
+  find: forbidOptions(/^-(exec|ok|delete|fprint|fls|files0|follow|L$)/),
   sed: ([quiet, script = "", ...files]) =>
-    quiet === "-n" && /^([\d$]+(,[\d$]+)?p;?)+$/.test(script) && without(/^-/)(files),
+    quiet === "-n" && /^([\d$]+(,[\d$]+)?p;?)+$/.test(script) && forbidOptions(/^-/)(files),
   git: ([verb = "", ...args]) =>
-    ["status", "log", "show", "diff", "ls-files"].includes(verb) && without(/^(-O|--(ou|ext|textc|no-i))/)(args),
+    ["status", "log", "show", "diff", "ls-files"].includes(verb) && forbidOptions(/^(-O|--(ou|ext|textc|no-i))/)(args),
 };
 
-function commandsIn(line: string): string[][] | undefined {
+function splitCommands(line: string): string[][] | undefined {
   const commands: string[][] = [[]];
   let length = 0;
   for (const [token, separator, word] of line.matchAll(TOKEN)) {
@@ -43,8 +43,8 @@ function commandsIn(line: string): string[][] | undefined {
 }
 
 /** The paths that a command reads, if it can do nothing else. A word that names no file is a pattern or a number. */
-export function plainReads(line: string, cwd: string): string[] | undefined {
-  const commands = commandsIn(line.trim());
+export function listPlainReads(line: string, cwd: string): string[] | undefined {
+  const commands = splitCommands(line.trim());
   const reads = ([name = "", ...args]: string[]): boolean => Object.hasOwn(READERS, name) && !!READERS[name]?.(args);
   if (!commands?.length || !commands.every(reads)) return undefined;
   const words = commands.flatMap(([name, ...args]) => (name === "echo" ? [] : args));

@@ -1,15 +1,16 @@
 // One phase of one agent, as its harness sees it: the program's process and the connection to the orchestrator.
 import fs from "node:fs";
 import { findAgentSpec } from "../../src/agents/index.js";
-import type { Brief, BriefExtras } from "../../src/briefs/brief.js";
+import type { BriefExtras } from "../../src/briefs/brief.js";
+import type { Brief } from "../../src/briefs/facts.js";
 import type { Action, Usage } from "../../src/model/agent-output.js";
 import type { Agent } from "../../src/model/settings.js";
 import type { Answer } from "../../src/protocol/messages.js";
 import { type Child, type LaunchOptions, type ProcessResult, type Program, launch } from "../process/launch.js";
-import { loginPaths } from "../sandbox/logins.js";
+import { listLoginPaths } from "../sandbox/logins.js";
 import type { Link } from "../worker/worker.js";
 import { PhaseOver, type Session } from "./harness.js";
-import { locatedAction } from "./paths.js";
+import { locateAction } from "./paths.js";
 
 /** What a phase needs from the worker around it. */
 export interface SessionPorts {
@@ -57,7 +58,7 @@ export class AgentSession implements Session {
     this.cwd = launchOptions.cwd;
     this.env = { ...process.env, ...variables };
     this.#variables = variables;
-    this.#logins = loginPaths(agent.harness, variables);
+    this.#logins = listLoginPaths(agent.harness, variables);
     this.loginFolder = this.#logins[0] ?? "";
     // The program could not create its login folders from inside the sandbox.
     for (const folder of this.#logins.filter((one) => !one.endsWith(".json"))) {
@@ -93,7 +94,7 @@ export class AgentSession implements Session {
   }
 
   async audit(action: Action): Promise<Answer> {
-    const located = locatedAction(this.cwd, action);
+    const located = locateAction(this.cwd, action);
     const call = JSON.stringify([located.tool, located.file_path, located.parameters]);
     if (this.#heldBack.delete(call)) return { allow: true, text: "approved", stop: false };
     const answer = await this.ports.call({ kind: "action", action: located, checkout: this.cwd }, this.gone);
@@ -110,13 +111,13 @@ export class AgentSession implements Session {
     return (await this.ports.call({ kind: "question", text, answer }, this.gone)).text;
   }
 
-  async spent(usage: Usage): Promise<void> {
+  async recordUsage(usage: Usage): Promise<void> {
     this.counted = true;
     // This call fails only when the job was taken from this worker, which ends the phase anyway.
     await this.ports.call({ kind: "usage", usage, model: this.model }).catch(() => {});
   }
 
-  servedBy(model: string): void {
+  recordModel(model: string): void {
     this.model = model.slice(0, 200);
   }
 

@@ -1,8 +1,8 @@
 // Drives any program that takes a prompt on standard input. Its calls are not audited, but its diff and the gate are.
 import { readClosingBlock } from "../../src/briefs/closing-block.js";
 import { KeptOutput } from "../process/output.js";
-import { jsonClosing, outcomeOfText } from "./final-message.js";
-import { type Harness, answerKind, mayWrite } from "./harness.js";
+import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
+import { type Harness, getAnswerKind, mayWrite } from "./harness.js";
 
 // No line here is itself a closing block, so a program that echoes its prompt has not answered.
 const CLOSING = `End your output with these lines, each label at the start of its line:
@@ -14,7 +14,7 @@ VALIDATION: <the gate's command and its output>
 CONCERNS: <one a line, or none>`;
 
 export const textHarness: Harness = {
-  closing: (facts) => (mayWrite(facts.phase) ? CLOSING : jsonClosing(facts)),
+  closing: (facts) => (mayWrite(facts.phase) ? CLOSING : formatJsonClosing(facts)),
 
   async run(session) {
     const child = session.launch({
@@ -30,8 +30,8 @@ export const textHarness: Harness = {
     const { timedOut, exit } = await child.ended;
     if (timedOut || exit === null) return undefined;
     const { phase } = session.brief;
-    if (!mayWrite(phase)) return exit === 0 ? outcomeOfText(answerKind(phase), output.text()) : undefined;
-    const report = readClosingBlock(output.text(), session.brief.task.gate);
+    if (!mayWrite(phase)) return exit === 0 ? readOutcomeFromText(getAnswerKind(phase), output.toText()) : undefined;
+    const report = readClosingBlock(output.toText(), session.brief.task.gate);
     return report && { kind: "report", report };
   },
 };

@@ -1,14 +1,14 @@
 // Checks the config's `copy` and `link`, and converts their paths to the form that a run stores.
 import fs from "node:fs";
 import path from "node:path";
-import { insidePath } from "../../src/base/paths/globs.js";
-import { problemAt } from "../../src/documents/document.js";
+import { normaliseInsidePath } from "../../src/base/paths/globs.js";
+import { createProblem } from "../../src/documents/document.js";
 import type { Problem } from "../../src/documents/problems.js";
 import type { Settings } from "../../src/model/settings.js";
 import type { LoadedConfig } from "../config/config-file.js";
-import { withinRoot } from "../config/user-files.js";
+import { toRootRelative } from "../config/user-files.js";
 import { Git } from "../git/git.js";
-import { configPath } from "./settings.js";
+import { resolveConfigPath } from "./settings.js";
 
 export async function gatherExtras(
   { config, document, folder }: LoadedConfig,
@@ -17,12 +17,12 @@ export async function gatherExtras(
   const extras: Pick<Settings, "copy" | "link"> = {};
   const problems: Problem[] = [];
   const isTracked = async (name: string): Promise<boolean> =>
-    Boolean(await new Git(root).maybe(["ls-tree", "--name-only", "HEAD", "--", `:(literal)${name}`]));
+    Boolean(await new Git(root).runOrUndefined(["ls-tree", "--name-only", "HEAD", "--", `:(literal)${name}`]));
   for (const key of ["copy", "link"] as const) {
     for (const [index, written] of (config[key] ?? []).entries()) {
       const addProblem = (message: string): void =>
-        void problems.push(problemAt(document, [key, index], `${key} names ${written}, ${message}`));
-      const name = insidePath(withinRoot(root, configPath(folder, written)) ?? "..");
+        void problems.push(createProblem(document, [key, index], `${key} names ${written}, ${message}`));
+      const name = normaliseInsidePath(toRootRelative(root, resolveConfigPath(folder, written)) ?? "..");
       if (name === undefined || name === ".")
         addProblem(
           "which is no path inside the repository. Paths are relative to the config; a file elsewhere can be read where it is.",

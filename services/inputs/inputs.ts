@@ -1,27 +1,27 @@
 // Reads the plan, the config and the policies from the user's files, and gathers all their problems.
 import path from "node:path";
 import { BUILT_IN_AGENTS } from "../../src/agents/index.js";
-import { knownAgents } from "../../src/config/agents.js";
+import { listKnownAgents } from "../../src/config/agents.js";
 import { warnOfNoBreakSpaces } from "../../src/config/command-spaces.js";
-import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
+import { type Problem, Problems, selectErrors } from "../../src/documents/problems.js";
 import type { Flags } from "../../src/model/flags.js";
 import type { Settings } from "../../src/model/settings.js";
 import { type Detected, detectCommands } from "../../src/plan/detect-commands.js";
 import { type ReadPlan, readPlan } from "../../src/plan/read.js";
-import { readiness } from "../../src/plan/readiness.js";
+import { checkReadiness } from "../../src/plan/readiness.js";
 import { type Resolved, resolvePlan } from "../../src/plan/resolve.js";
 import { loadConfig } from "../config/config-file.js";
-import { displayName } from "../config/user-files.js";
+import { toDisplayName } from "../config/user-files.js";
 import { readIfThere } from "../system/durable.js";
 import { findProgram } from "../system/environment.js";
 import { gatherExtras } from "./extras.js";
-import { budgetWarnings } from "./limits.js";
+import { warnOfUncountedBudget } from "./limits.js";
 import { type PlanSource, locatePlan } from "./plan-files.js";
 import { refuseSecretsIn } from "./readiness.js";
-import { rulebookOf } from "./rulebook.js";
-import { settingsOf } from "./settings.js";
+import { loadRulebook } from "./rulebook.js";
+import { deriveSettings } from "./settings.js";
 import { gatherSkills } from "./skills.js";
-import { missingInputs } from "./task-inputs.js";
+import { findMissingInputs } from "./task-inputs.js";
 
 export { type PlanSource, readPlanSource } from "./plan-files.js";
 
@@ -41,11 +41,11 @@ export interface RunInputs extends Resolved {
   bundles: string[];
 }
 
-export function detectAt(root: string): Detected {
+export function detectProjectCommands(root: string): Detected {
   return detectCommands((file) => readIfThere(path.join(root, file)));
 }
 
-export function installedAgents(): string[] {
+export function listInstalledAgents(): string[] {
   return BUILT_IN_AGENTS.filter((name) => findProgram(name) !== undefined);
 }
 
@@ -55,28 +55,28 @@ export async function gatherInputs(
   { root, config, flags, agentOptional }: InputOptions,
 ): Promise<RunInputs> {
   const loaded = await loadConfig(root, config);
-  const { rulebook, bundles, problems: ruleProblems } = await rulebookOf(loaded, root, source.file);
+  const { rulebook, bundles, problems: ruleProblems } = await loadRulebook(loaded, root, source.file);
   const { extras, problems: extraProblems } = await gatherExtras(loaded, root);
   const problems = [...loaded.problems, ...warnOfNoBreakSpaces(loaded.document), ...ruleProblems, ...extraProblems];
-  const name = displayName(source.file);
+  const name = toDisplayName(source.file);
   let read;
   try {
-    read = readPlan(name, source.text, { ...locatePlan(source, root), agents: knownAgents(loaded.config) });
+    read = readPlan(name, source.text, { ...locatePlan(source, root), agents: listKnownAgents(loaded.config) });
   } catch (error) {
     throw error instanceof Problems ? new Problems([...problems, ...error.problems]) : error;
   }
   const around = {
     flags,
     config: loaded.config,
-    installed: installedAgents(),
-    likelyGate: detectAt(root).test,
+    installed: listInstalledAgents(),
+    likelyGate: detectProjectCommands(root).test,
     agentOptional,
   };
   const resolved = resolvePlan(read, around);
-  const settings = { ...settingsOf(loaded, flags, rulebook), ...extras };
+  const settings = { ...deriveSettings(loaded, flags, rulebook), ...extras };
   settings.hidden?.push(source.file, ...(flags.ledger === undefined ? [] : [flags.ledger]));
   const { tasks } = resolved.plan;
-  const ready = readiness(tasks, read, flags.allowTbd);
+  const ready = checkReadiness(tasks, read, flags.allowTbd);
   resolved.plan.assumed.push(...ready.assumed);
   const found = gatherSkills(tasks, read, { root, planFile: source.file, lenient: agentOptional });
   resolved.plan.skills = found.skills;
@@ -89,9 +89,9 @@ export async function gatherInputs(
     });
   }
   problems.push(
-    ...missingInputs(tasks, read.document, root).slice(0, 1000),
+    ...findMissingInputs(tasks, read.document, root).slice(0, 1000),
     ...found.problems,
-    ...budgetWarnings(tasks, settings),
+    ...warnOfUncountedBudget(tasks, settings),
   );
   return {
     ...resolved,
@@ -104,7 +104,7 @@ export async function gatherInputs(
 }
 
 /** Throws if there is an error among the problems. Returns the warnings. */
-export function requireSound(problems: readonly Problem[]): readonly Problem[] {
-  if (errorsIn(problems).length > 0) throw new Problems(problems);
+export function requireNoErrors(problems: readonly Problem[]): readonly Problem[] {
+  if (selectErrors(problems).length > 0) throw new Problems(problems);
   return problems;
 }

@@ -1,20 +1,20 @@
 // Reads the budget and the longest wait, which are the two settings that a run reads again each time it resumes.
 import fs from "node:fs";
-import type { Input } from "../../machines/orchestrator/decide.js";
+import type { Input } from "../../machines/orchestrator/input.js";
 import { findAgentSpec } from "../../src/agents/index.js";
-import { messageOf } from "../../src/base/errors.js";
-import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
-import { type Settings, agentNamed } from "../../src/model/settings.js";
+import { describeError } from "../../src/base/errors.js";
+import { type Problem, Problems, selectErrors } from "../../src/documents/problems.js";
+import { type Settings, findAgent } from "../../src/model/settings.js";
 import type { Task } from "../../src/model/task.js";
-import { type RunState, tasksOf } from "../../src/state/state.js";
+import { type RunState, listTasks } from "../../src/state/state.js";
 import { loadConfig } from "../config/config-file.js";
 
-export function budgetWarnings(tasks: readonly Task[], settings: Settings): Problem[] {
+export function warnOfUncountedBudget(tasks: readonly Task[], settings: Settings): Problem[] {
   const staff = tasks.flatMap((task) => (task.omitted ? [] : [task, ...(task.ladder ?? [])]));
   const agents = [...new Set([...staff.map(({ agent }) => agent), settings.reviewer])];
   return (["usd", "tokens"] as const).flatMap((unit): Problem[] => {
     const silent = agents.filter((name) => {
-      const spec = findAgentSpec(agentNamed(settings, name ?? "")?.harness);
+      const spec = findAgentSpec(findAgent(settings, name ?? "")?.harness);
       return spec && !spec.reports.includes(unit);
     });
     if (settings.budget?.[unit] === undefined || silent.length === 0) return [];
@@ -32,16 +32,16 @@ async function readBudget(root: string, stored: Settings, say: (line: string) =>
   try {
     loaded = await loadConfig(root, stored.file);
   } catch (error) {
-    say(`warning: the budget stays as it was, because the config cannot be read: ${messageOf(error)}`);
+    say(`warning: the budget stays as it was, because the config cannot be read: ${describeError(error)}`);
     return stored.budget;
   }
-  const faults = errorsIn(loaded.problems).filter(({ field }) => field === "budget");
+  const faults = selectErrors(loaded.problems).filter(({ field }) => field === "budget");
   if (faults.length > 0) throw new Problems(faults);
   return loaded.config.budget;
 }
 
 /** The input that brings a stopped run's limits up to date, after the inputs `before`. `maxWait` is this command's flag. */
-export async function currentLimits(
+export async function readCurrentLimits(
   state: RunState,
   before: readonly Input[],
   { root, maxWait, say }: { root: string; maxWait?: string; say: (line: string) => void },
@@ -52,7 +52,7 @@ export async function currentLimits(
   if (justRead) return { type: "limits", data: { budget: justRead.budget, max_wait } };
 
   const budget = await readBudget(root, state.settings, say);
-  const open = tasksOf(state).flatMap(({ phase, spec }) => (phase === "done" ? [] : spec));
-  for (const { message } of budgetWarnings(open, { ...state.settings, budget })) say(`warning: ${message}`);
+  const open = listTasks(state).flatMap(({ phase, spec }) => (phase === "done" ? [] : spec));
+  for (const { message } of warnOfUncountedBudget(open, { ...state.settings, budget })) say(`warning: ${message}`);
   return { type: "limits", data: { budget, max_wait } };
 }

@@ -3,10 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { LIMITS } from "../../src/base/limits.js";
 import { refuse } from "../../src/documents/problems.js";
-import { bundleText } from "../../src/plan/bundle.js";
+import { serialiseBundle } from "../../src/plan/bundle.js";
 import { TREE_FILE, isTreeMember } from "../../src/plan/formats/plan-tree.js";
 import type { PlanLocation } from "../../src/plan/import/item.js";
-import { canonical, displayName, readUserFile, withinRoot } from "../config/user-files.js";
+import { readUserFile, toCanonicalPath, toDisplayName, toRootRelative } from "../config/user-files.js";
 
 export interface PlanSource {
   /** Absolute. */
@@ -27,7 +27,7 @@ function isFolder(file: string): boolean {
 }
 
 /** The names in a folder, in the order of their characters. Those of folders end in a slash. */
-function namesIn(folder: string): string[] {
+function listNames(folder: string): string[] {
   try {
     const entries = fs.readdirSync(folder, { withFileTypes: true });
     return entries.map((entry) => entry.name + (entry.isDirectory() ? "/" : "")).sort();
@@ -37,12 +37,12 @@ function namesIn(folder: string): string[] {
 }
 
 /** The Markdown files in a folder, and in those below it down to `depth`. */
-function markdownIn(folder: string, depth: number): string[] {
-  const names = namesIn(folder).filter((name) => !/^\.|^node_modules\/$/.test(name));
+function listMarkdownFiles(folder: string, depth: number): string[] {
+  const names = listNames(folder).filter((name) => !/^\.|^node_modules\/$/.test(name));
   const below = names.filter((name) => depth > 0 && name.endsWith("/"));
   return [
     ...names.filter((name) => /\.md$/i.test(name)),
-    ...below.flatMap((under) => markdownIn(path.join(folder, under), depth - 1).map((name) => under + name)),
+    ...below.flatMap((under) => listMarkdownFiles(path.join(folder, under), depth - 1).map((name) => under + name)),
   ];
 }
 
@@ -58,39 +58,41 @@ function looksLikeMember(file: string): boolean {
  * Lists the files of a plan tree, followed by files that only look as if they belong to it. The plan reader reports the
  * latter.
  */
-function treeFiles(folder: string): string[] {
-  const members = markdownIn(folder, 1).filter(isTreeMember);
+function listTreeFiles(folder: string): string[] {
+  const members = listMarkdownFiles(folder, 1).filter(isTreeMember);
   if (members.length === 0) return [];
-  const others = markdownIn(folder, TREE_DEPTH).filter((name) => !isTreeMember(name) && !name.startsWith("dropped/"));
+  const others = listMarkdownFiles(folder, TREE_DEPTH).filter(
+    (name) => !isTreeMember(name) && !name.startsWith("dropped/"),
+  );
   return [...members, ...others.filter((name) => looksLikeMember(path.join(folder, name)))];
 }
 
-function bundled(file: string, folder: string, names: readonly string[], named?: string): PlanSource {
+function bundleFolder(file: string, folder: string, names: readonly string[], named?: string): PlanSource {
   const bytes = names.reduce(
     (sum, name) => sum + (fs.statSync(path.join(folder, name), { throwIfNoEntry: false })?.size ?? 0),
     0,
   );
   if (bytes > LIMITS.planBytes)
-    refuse(displayName(folder), `its plans are past the limit of ${LIMITS.planBytes / 2 ** 20} MiB. Split it.`);
+    refuse(toDisplayName(folder), `its plans are past the limit of ${LIMITS.planBytes / 2 ** 20} MiB. Split it.`);
   const files = Object.fromEntries(names.map((name) => [name, readUserFile(path.join(folder, name), "plan")]));
-  return { file, text: bundleText({ files, named }) };
+  return { file, text: serialiseBundle({ files, named }) };
 }
 
 export function readPlanSource(named: string): PlanSource {
-  const file = canonical(named);
+  const file = toCanonicalPath(named);
   if (!isFolder(file)) {
     const text = readUserFile(file, "plan");
     const [folder, name] = [path.dirname(file), path.basename(file)];
     const inTree = TREE_FILE.test(name) && TREE_SIGNS.test(text);
-    return inTree ? bundled(file, folder, treeFiles(folder), name) : { file, text };
+    return inTree ? bundleFolder(file, folder, listTreeFiles(folder), name) : { file, text };
   }
-  const tree = treeFiles(file);
-  const members = tree.length > 0 ? tree : namesIn(file).filter((name) => PHASE_FILE.test(name));
-  if (members.length > 0) return bundled(file, file, members);
+  const tree = listTreeFiles(file);
+  const members = tree.length > 0 ? tree : listNames(file).filter((name) => PHASE_FILE.test(name));
+  if (members.length > 0) return bundleFolder(file, file, members);
   const list = LISTS.map((name) => path.join(file, name)).find((one) => fs.existsSync(one) && !isFolder(one));
   if (list !== undefined) return readPlanSource(list);
   return refuse(
-    displayName(file),
+    toDisplayName(file),
     `this folder holds no plan: no NN_slug_plan.md, no *-PLAN.md, and none of ${LISTS.join(", ")}. Name the plan's file.`,
   );
 }
@@ -98,6 +100,6 @@ export function readPlanSource(named: string): PlanSource {
 /** Describes where a plan lies, for the plan reader. */
 export function locatePlan({ file }: PlanSource, root: string): Omit<PlanLocation, "agents"> {
   const folder = isFolder(file) ? file : path.dirname(file);
-  const displayPath = (absolutePath: string): string => withinRoot(root, absolutePath) ?? absolutePath;
-  return { path: displayPath(file), folder: displayPath(folder), siblings: namesIn(folder) };
+  const displayPath = (absolutePath: string): string => toRootRelative(root, absolutePath) ?? absolutePath;
+  return { path: displayPath(file), folder: displayPath(folder), siblings: listNames(folder) };
 }

@@ -1,16 +1,16 @@
 // Records where a run's plan file is, and finds the file again later.
 import fs from "node:fs";
 import path from "node:path";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import { replaceNoBreakSpaces } from "../../src/documents/spaces.js";
 import type { RunState } from "../../src/state/state.js";
-import { canonical, withinRoot } from "../config/user-files.js";
+import { toCanonicalPath, toRootRelative } from "../config/user-files.js";
 import { type Repository, findRepository } from "../git/repository.js";
 import type { PlanSource } from "./plan-files.js";
 
 /** Finds a run's plan file. Its path changes when the repository is moved or copied, or its worktree is removed. */
-export async function planFileOf({ started: { source } }: RunState, { root, gitDir }: Repository): Promise<string> {
-  const here = source.path === undefined ? source.file : canonical(path.join(root, source.path));
+export async function findPlanFile({ started: { source } }: RunState, { root, gitDir }: Repository): Promise<string> {
+  const here = source.path === undefined ? source.file : toCanonicalPath(path.join(root, source.path));
   if (here === source.file || !fs.existsSync(source.file)) return here;
   const oldRoot = source.file.slice(0, -(source.path ?? "").length);
   const owner = await findRepository(oldRoot).catch(() => undefined);
@@ -18,11 +18,15 @@ export async function planFileOf({ started: { source } }: RunState, { root, gitD
 }
 
 /** Builds the log's reference to a plan's file and text. */
-export function pinnedSource({ file, text }: PlanSource, format: string, root: string): RunState["started"]["source"] {
-  return { file, format, blob: sha256(text), path: withinRoot(root, file) || undefined };
+export function describePinnedSource(
+  { file, text }: PlanSource,
+  format: string,
+  root: string,
+): RunState["started"]["source"] {
+  return { file, format, blob: computeSha256(text), path: toRootRelative(root, file) || undefined };
 }
 
 /** Whether a plan's text is the one that the run has pinned. Release 0.1.0 stored it without its no-break spaces. */
 export function isPinnedText({ started: { source } }: RunState, { text }: PlanSource): boolean {
-  return source.blob === sha256(text) || source.blob === sha256(replaceNoBreakSpaces(text));
+  return source.blob === computeSha256(text) || source.blob === computeSha256(replaceNoBreakSpaces(text));
 }

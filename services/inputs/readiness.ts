@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import { BadInput } from "../../src/base/errors.js";
 import type { Settings } from "../../src/model/settings.js";
-import { fallbackWarning, sandboxObstacle } from "../sandbox/availability.js";
+import { findSandboxObstacle, formatFallbackWarning } from "../sandbox/availability.js";
 import { knownSecrets } from "../secrets/known.js";
-import { learnSecrets, unsetSecrets } from "../secrets/load.js";
+import { learnSecrets, listUnsetSecrets } from "../secrets/load.js";
 
 const said = new Set<string>();
 
@@ -14,9 +14,9 @@ export async function makeReady(
   root: string,
   say: (line: string) => void,
 ): Promise<string | undefined> {
-  const obstacle = sandboxObstacle(settings);
-  const unset = unsetSecrets(settings).map((name) => `warning: ${name} is listed under secrets, but is not set.`);
-  for (const warning of [...(obstacle ? [fallbackWarning(obstacle)] : []), ...unset]) {
+  const obstacle = findSandboxObstacle(settings);
+  const unset = listUnsetSecrets(settings).map((name) => `warning: ${name} is listed under secrets, but is not set.`);
+  for (const warning of [...(obstacle ? [formatFallbackWarning(obstacle)] : []), ...unset]) {
     if (!said.has(warning)) say(warning);
     said.add(warning);
   }

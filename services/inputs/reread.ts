@@ -4,7 +4,7 @@ import type { Problem } from "../../src/documents/problems.js";
 import type { RunState } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
-import { type PlanSource, type RunInputs, gatherInputs, requireSound } from "./inputs.js";
+import { type PlanSource, type RunInputs, gatherInputs, requireNoErrors } from "./inputs.js";
 
 export interface Rereading {
   root: string;
@@ -23,7 +23,7 @@ export async function rereadInputs(
   const plan = source ?? { file, text: String(await new FileBlobs(files.blobs).get(blob)) };
   const own = settings.file !== undefined && fs.existsSync(settings.file) ? settings.file : undefined;
   const inputs = await gatherInputs(plan, { root, config: config ?? own, flags: started.flags });
-  requireSound(source ? inputs.problems.map(withoutFlag) : inputs.problems);
+  requireNoErrors(source ? inputs.problems.map(withoutFlag) : inputs.problems);
   return inputs;
 }
 

@@ -1,19 +1,19 @@
-import { messageOf } from "../../src/base/errors.js";
+import { describeError } from "../../src/base/errors.js";
 import { suggest } from "../../src/base/text/suggest.js";
 import { CONFIG_NAMES } from "../../src/config/schema.js";
-import { problemAt } from "../../src/documents/document.js";
+import { createProblem } from "../../src/documents/document.js";
 import type { Problem } from "../../src/documents/problems.js";
 import type { Rulebook } from "../../src/model/settings.js";
 import { RULES, isConfigurable } from "../../src/policies/index.js";
 import type { LoadedConfig } from "../config/config-file.js";
-import { withinRoot } from "../config/user-files.js";
+import { toRootRelative } from "../config/user-files.js";
 import { loadPolicy } from "../policies/load.js";
 
 /**
  * Loads the config's policies and checks its `rules`. `plan` is the plan's file. The rulebook names the `bundles` as
  * blobs, so whoever stores it must store them first.
  */
-export async function rulebookOf(
+export async function loadRulebook(
   loaded: LoadedConfig,
   root: string,
   plan: string,
@@ -33,17 +33,17 @@ export async function rulebookOf(
       sources.push(...bundle.sources);
     } catch (error) {
       problems.push(
-        problemAt(document, ["policies", index], `the policy ${written} does not load: ${messageOf(error)}.`),
+        createProblem(document, ["policies", index], `the policy ${written} does not load: ${describeError(error)}.`),
       );
     }
   }
   for (const [rule, level] of Object.entries(config.rules ?? {})) {
-    const addProblem = (message: string): number => problems.push(problemAt(document, ["rules", rule], message));
+    const addProblem = (message: string): number => problems.push(createProblem(document, ["rules", rule], message));
     if (!rules.includes(rule)) addProblem(`no rule is called "${rule}". ${suggest(rule, rules, rules.length)}`);
     if (!isConfigurable(rule) && level !== "deny")
       addProblem(`the rule "${rule}" cannot be lowered. Remove this line.`);
   }
-  const judges = [plan, loaded.file, ...sources].flatMap((file) => (file && withinRoot(root, file)) || []);
+  const judges = [plan, loaded.file, ...sources].flatMap((file) => (file && toRootRelative(root, file)) || []);
   const guarded = [...new Set([...judges, ...CONFIG_NAMES])];
   return {
     rulebook: { policies, rules: config.rules ?? {}, always_allow: config.always_allow ?? [], guarded },

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { modelIds } from "../../src/config/agents.js";
+import { resolveModelIds } from "../../src/config/agents.js";
 import type { Flags } from "../../src/model/flags.js";
 import type { Agent, Rulebook, Settings } from "../../src/model/settings.js";
 import type { LoadedConfig } from "../config/config-file.js";
@@ -10,19 +10,21 @@ import { learnFromConfig, withoutKeys } from "../secrets/load.js";
 
 const DEFAULT_CONCURRENCY = 4;
 
-export function configPath(folder: string, written: string): string {
+export function resolveConfigPath(folder: string, written: string): string {
   return path.resolve(folder, written.replace(/^~(?=\/|$)/, os.homedir()));
 }
 
 /** An agent starts in its checkout, so the words of its command that are paths from the config are made absolute. */
-function anchored(folder: string, command: readonly string[]): string[] {
+function resolveCommandPaths(folder: string, command: readonly string[]): string[] {
   return command.map((word, index) => {
     const script = index === 1 && /\.(\w?[jt]s|py|sh|rb)$/.test(word) && fs.existsSync(path.resolve(folder, word));
-    return script || /^(\.\.?|~)\//.test(word) || (index === 0 && word.includes("/")) ? configPath(folder, word) : word;
+    return script || /^(\.\.?|~)\//.test(word) || (index === 0 && word.includes("/"))
+      ? resolveConfigPath(folder, word)
+      : word;
   });
 }
 
-export function settingsOf({ config, file, folder }: LoadedConfig, flags: Flags, rulebook: Rulebook): Settings {
+export function deriveSettings({ config, file, folder }: LoadedConfig, flags: Flags, rulebook: Rulebook): Settings {
   learnFromConfig(config);
   const agents = Object.entries(config.agents ?? {}).map(([name, written]): [string, Agent] => {
     const { harness = name as Agent["harness"], command = [harness], env = {}, accounts = [] } = written;
@@ -30,8 +32,8 @@ export function settingsOf({ config, file, folder }: LoadedConfig, flags: Flags,
       name,
       {
         harness,
-        command: anchored(folder, command),
-        model: modelIds(written.model, config),
+        command: resolveCommandPaths(folder, command),
+        model: resolveModelIds(written.model, config),
         env: withoutKeys(env),
         accounts: accounts.map((account) => ({ ...account, env: withoutKeys(account.env ?? {}) })),
       },
@@ -51,7 +53,7 @@ export function settingsOf({ config, file, folder }: LoadedConfig, flags: Flags,
     notify: config.notify,
 
     sandbox: config.sandbox ?? "auto",
-    writable: (config.writable ?? []).map((written) => configPath(folder, written)),
+    writable: (config.writable ?? []).map((written) => resolveConfigPath(folder, written)),
     hidden: file === undefined ? [] : [file],
     secrets: config.secrets,
   };

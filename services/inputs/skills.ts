@@ -6,12 +6,12 @@ import { AGENT_FOLDERS } from "../../src/agents/index.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { suggest } from "../../src/base/text/suggest.js";
 import { decodeText } from "../../src/documents/decode.js";
-import { problemAt } from "../../src/documents/document.js";
+import { createProblem } from "../../src/documents/document.js";
 import type { Problem } from "../../src/documents/problems.js";
 import type { Skill, Task } from "../../src/model/task.js";
 import type { ReadPlan } from "../../src/plan/read.js";
-import { withinRoot } from "../config/user-files.js";
-import { configPath } from "./settings.js";
+import { toRootRelative } from "../config/user-files.js";
+import { resolveConfigPath } from "./settings.js";
 
 export interface SkillSearch {
   root: string;
@@ -22,22 +22,22 @@ export interface SkillSearch {
 
 const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
 
-function shelves(root: string): string[] {
+function listSkillFolders(root: string): string[] {
   return [root, os.homedir()].flatMap((top) =>
     [".agents", ...AGENT_FOLDERS].map((own) => path.join(top, own, "skills")),
   );
 }
 
 function findSkill(name: string, { root, planFile }: SkillSearch): string | undefined {
-  const named = shelves(root).map((skillFolder) => path.join(skillFolder, name, "SKILL.md"));
-  const paths = [root, path.dirname(planFile)].map((folder) => configPath(folder, name));
+  const named = listSkillFolders(root).map((skillFolder) => path.join(skillFolder, name, "SKILL.md"));
+  const paths = [root, path.dirname(planFile)].map((folder) => resolveConfigPath(folder, name));
   const inFolders = paths.map((folder) => path.join(folder, "SKILL.md"));
   // A bare word is a name, even if some file at the root is called that.
   return [...named, ...inFolders, ...(/[./]/.test(name) ? paths : [])].find(isFile);
 }
 
-function missing(name: string, root: string): string {
-  const known = shelves(root).flatMap((skillFolder) =>
+function describeMissing(name: string, root: string): string {
+  const known = listSkillFolders(root).flatMap((skillFolder) =>
     fs.existsSync(`${skillFolder}/`)
       ? fs.readdirSync(skillFolder).filter((one) => isFile(path.join(skillFolder, one, "SKILL.md")))
       : [],
@@ -61,13 +61,13 @@ export function gatherSkills(
       const file = findSkill(name, search);
       const fieldPath = read.plan.tasks[index]?.skills ? ["tasks", index, "skills"] : ["defaults", "skills"];
       if (file === undefined) {
-        const problem = problemAt(read.document, fieldPath, missing(name, search.root));
+        const problem = createProblem(read.document, fieldPath, describeMissing(name, search.root));
         problems.push(search.lenient ? { ...problem, severity: "warning" } : problem);
       } else if (fs.statSync(file).size > LIMITS.skillBytes) {
         const message = `the skill ${file} is past the limit of ${LIMITS.skillBytes / 1024} KiB. Shorten it.`;
-        problems.push(problemAt(read.document, fieldPath, message));
+        problems.push(createProblem(read.document, fieldPath, message));
       } else {
-        skills.push({ name, path: withinRoot(search.root, file), text: decodeText(file, fs.readFileSync(file)) });
+        skills.push({ name, path: toRootRelative(search.root, file), text: decodeText(file, fs.readFileSync(file)) });
       }
     }
   }

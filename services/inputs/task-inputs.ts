@@ -3,25 +3,25 @@ import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
 import { matchesAny } from "../../src/base/paths/globs.js";
-import { type Document, problemAt } from "../../src/documents/document.js";
+import { type Document, createProblem } from "../../src/documents/document.js";
 import type { Problem } from "../../src/documents/problems.js";
 import type { Task } from "../../src/model/task.js";
-import { configPath } from "./settings.js";
+import { resolveConfigPath } from "./settings.js";
 
 function exists(root: string, input: string): boolean {
-  if (fs.existsSync(configPath(root, input))) return true;
+  if (fs.existsSync(resolveConfigPath(root, input))) return true;
   const { isGlob, base, glob } = picomatch.scan(input);
-  const folder = configPath(root, base || ".");
+  const folder = resolveConfigPath(root, base || ".");
   if (!isGlob || !fs.existsSync(`${folder}/`)) return false;
   const names = fs.readdirSync(folder, { encoding: "utf8", recursive: /\/|\*\*/.test(glob) });
   return names.some((name) => matchesAny([glob], path.normalize(name)));
 }
 
-export function missingInputs(tasks: readonly Task[], document: Document, root: string): Problem[] {
+export function findMissingInputs(tasks: readonly Task[], document: Document, root: string): Problem[] {
   return tasks.flatMap(({ id, inputs = [], omitted }, index) =>
     (omitted === undefined ? inputs.filter((input) => !exists(root, input)) : []).map((input) => {
       const message = `task "${id}" needs the input ${input}, which does not exist. Provide it, or remove it from \`inputs\` if an earlier task makes it.`;
-      return problemAt(document, ["tasks", index, "inputs"], message);
+      return createProblem(document, ["tasks", index, "inputs"], message);
     }),
   );
 }

@@ -1,9 +1,9 @@
 import fs from "node:fs";
-import { CannotGoOn, messageOf } from "../../src/base/errors.js";
+import { CannotGoOn, describeError } from "../../src/base/errors.js";
 import type { Sealed } from "../../src/events/chain.js";
 import type { Log } from "./log.js";
 
-export function logText(batch: readonly Sealed[]): string {
+export function formatLogLines(batch: readonly Sealed[]): string {
   return batch.map(({ line }) => `${line}\n`).join("");
 }
 
@@ -24,7 +24,7 @@ export class FileLog implements Log {
 
   // The calls are synchronous: nothing may act before they return anyway, and the thread pool only adds delay.
   append(batch: readonly Sealed[]): Promise<void> {
-    const bytes = Buffer.from(logText(batch));
+    const bytes = Buffer.from(formatLogLines(batch));
     try {
       if (fs.fstatSync(this.#handle).size !== this.#length) throw new Error("something else has written to it");
       // The write names its position, so that a leader that was frozen here only overwrites the same bytes that its
@@ -33,7 +33,9 @@ export class FileLog implements Log {
         done += fs.writeSync(this.#handle, bytes, done, bytes.length - done, this.#length + done);
       fs.fdatasyncSync(this.#handle);
     } catch (error) {
-      return Promise.reject(new CannotGoOn(`Cannot write ${this.file}: ${messageOf(error)}. Mend that, then resume.`));
+      return Promise.reject(
+        new CannotGoOn(`Cannot write ${this.file}: ${describeError(error)}. Mend that, then resume.`),
+      );
     }
     this.#length += bytes.length;
     return Promise.resolve();

@@ -1,6 +1,6 @@
 // Reads a log as lines. This loads no schema and no machine, so that a command which needs neither starts quickly.
 import fs from "node:fs";
-import { BadInput, messageOf } from "../../src/base/errors.js";
+import { BadInput, describeError } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
 
 const CHUNK_BYTES = 1 << 20;
@@ -12,7 +12,7 @@ export function* readLogLines(file: string, offset: number): Generator<[line: st
     handle = fs.openSync(file, "r");
     if (fs.fstatSync(handle).isDirectory()) throw new Error("it is a folder");
   } catch (error) {
-    throw new BadInput(`Cannot read the log ${file}: ${messageOf(error)}. Name a run's events.jsonl.`);
+    throw new BadInput(`Cannot read the log ${file}: ${describeError(error)}. Name a run's events.jsonl.`);
   }
   try {
     let rest = Buffer.alloc(0);

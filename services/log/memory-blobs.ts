@@ -1,5 +1,5 @@
 import { CannotGoOn } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import type { Blobs } from "./log.js";
 
 /** Holds blobs in memory, for work that is not part of a run. */
@@ -7,7 +7,7 @@ export class MemoryBlobs implements Blobs {
   readonly contents = new Map<string, Buffer>();
 
   put(content: string | Uint8Array): Promise<string> {
-    const name = sha256(content);
+    const name = computeSha256(content);
     this.contents.set(name, Buffer.from(content));
     return Promise.resolve(name);
   }

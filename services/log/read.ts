@@ -10,7 +10,7 @@ export interface Cursor extends Tip {
   offset: number;
 }
 
-export function startOfLog(): Cursor {
+export function createStartCursor(): Cursor {
   return { ...NO_EVENTS, offset: 0 };
 }
 
@@ -18,7 +18,7 @@ export function startOfLog(): Cursor {
  * The events after `cursor`, which is moved on past each whole batch. A batch that is torn, or still being written, is
  * not there yet; so calling again with the same cursor follows a live log.
  */
-export function* readEvents(file: string, cursor: Cursor = startOfLog()): Generator<Event> {
+export function* readEvents(file: string, cursor: Cursor = createStartCursor()): Generator<Event> {
   let batch: Event[] = [];
   for (const [line, offset] of readLogLines(file, cursor.offset)) {
     const event = unseal(line, batch.at(-1) ?? cursor);
@@ -39,6 +39,6 @@ export function foldEvents(events: Iterable<Event>): RunState {
 
 /** Returns the log's present state, and the place where its last whole batch ends. */
 export function loadLog(file: string): { state: RunState; cursor: Cursor } {
-  const cursor = startOfLog();
+  const cursor = createStartCursor();
   return { state: foldEvents(readEvents(file, cursor)), cursor };
 }

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import v8 from "node:v8";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import type { RunView } from "../../src/projections/status.js";
 import { EXECUTABLE } from "../system/installed.js";
 import type { Cursor } from "./read.js";
@@ -59,7 +59,7 @@ export function readSnapshot(log: string): (Snapshot & { current: boolean }) | u
   try {
     const bytes = fs.readFileSync(locateSnapshot(log));
     const body = bytes.subarray(SUM_LENGTH);
-    if (bytes.toString("latin1", 0, SUM_LENGTH) !== sha256(body)) return undefined;
+    if (bytes.toString("latin1", 0, SUM_LENGTH) !== computeSha256(body)) return undefined;
     const { build, changed, ...snapshot } = v8.deserialize(body) as Stored;
     const { size, ctimeMs } = fs.statSync(log);
     const current = size === snapshot.cursor.offset;
@@ -79,7 +79,7 @@ export function writeSnapshot(log: string, snapshot: Snapshot): void {
       build: identifyBuild(),
       changed: fs.statSync(log).ctimeMs,
     } satisfies Stored);
-    fs.writeFileSync(draft, Buffer.concat([Buffer.from(sha256(body)), body]));
+    fs.writeFileSync(draft, Buffer.concat([Buffer.from(computeSha256(body)), body]));
     fs.renameSync(draft, locateSnapshot(log));
   } catch {
     // A reader may lack the right to write, and if the disk is full, the log will say so.

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { BadInput, messageOf } from "../../src/base/errors.js";
+import { BadInput, describeError } from "../../src/base/errors.js";
 
 export const accessSchema = z.object({
   /** URLs, separated by commas. */
@@ -51,7 +51,7 @@ function requireReadableFile(flag: string, file: string | undefined, cwd: string
     fs.readFileSync(resolved);
     return resolved;
   } catch (error) {
-    throw new BadInput(`${flag} ${file} cannot be read (${messageOf(error)}). Check the path.`);
+    throw new BadInput(`${flag} ${file} cannot be read (${describeError(error)}). Check the path.`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { type Msg, type MsgHdrs, type NatsConnection, headers } from "nats";
-import { CannotGoOn, messageOf } from "../../src/base/errors.js";
+import { CannotGoOn, describeError } from "../../src/base/errors.js";
 import type { Role } from "../../src/protocol/messages.js";
 import { type Bus, NoAnswer } from "../bus/bus.js";
 import type { Blobs } from "../log/log.js";
@@ -67,7 +67,7 @@ export class NatsBus implements Bus {
       return JSON.parse(text);
     } catch (error) {
       if (this.connection.isClosed()) throw new CannotGoOn("The connection to the NATS server is closed.");
-      throw new NoAnswer(`${subject}: ${messageOf(error)}`);
+      throw new NoAnswer(`${subject}: ${describeError(error)}`);
     }
   }
 
@@ -82,7 +82,7 @@ export class NatsBus implements Bus {
       } catch (error) {
         const failed = headers();
         failed.set(FAILED_HEADER, "1");
-        message.respond(messageOf(error).slice(0, 2000), { headers: failed });
+        message.respond(describeError(error).slice(0, 2000), { headers: failed });
       }
     };
     const subscription = this.connection.subscribe(`${PREFIX}.${subject}`, {

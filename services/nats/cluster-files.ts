@@ -5,14 +5,14 @@ import path from "node:path";
 import * as z from "zod";
 import type { RunFiles } from "../log/store.js";
 import { listIfThere, readIfThere } from "../system/durable.js";
-import { identityOf, identitySchema, isAlive } from "../system/identity.js";
-import { CLUSTER_LOCK, lastOwner, lockOwner } from "../system/lock.js";
+import { identifyProcess, identitySchema, isAlive } from "../system/identity.js";
+import { CLUSTER_LOCK, findLockOwner, readLastOwner } from "../system/lock.js";
 import { type Access, accessSchema } from "./access.js";
 
-export const clusterFolder = (gitDir: string): string => path.join(gitDir, "countersign", "cluster");
+export const locateClusterFolder = (gitDir: string): string => path.join(gitDir, "countersign", "cluster");
 
 /** Returns the git directory that holds a run's files. */
-export const gitDirOf = (files: RunFiles): string => path.resolve(files.folder, "../../..");
+export const findGitDir = (files: RunFiles): string => path.resolve(files.folder, "../../..");
 
 /** Writes a file atomically, and lets only this user read it. */
 export function writePrivately(file: string, text: string): void {
@@ -35,7 +35,7 @@ export function readRecord<T>(file: string, schema: z.ZodType<T>): T | undefined
 const registrationSchema = identitySchema.extend({ name: z.string(), access: accessSchema });
 export type OrchestratorRegistration = z.infer<typeof registrationSchema>;
 
-const locateRegistrations = (gitDir: string): string => path.join(clusterFolder(gitDir), "orchestrators");
+const locateRegistrations = (gitDir: string): string => path.join(locateClusterFolder(gitDir), "orchestrators");
 
 /**
  * Registers an orchestrator, so that the repository's commands can reach the cluster. Returns a function that undoes
@@ -45,7 +45,7 @@ export function registerOrchestrator(gitDir: string, name: string, access: Acces
   for (const { file, entry } of readRegistrations(gitDir))
     if (!entry || !isAlive(entry)) fs.rmSync(file, { force: true });
   const file = path.join(locateRegistrations(gitDir), `${name}.json`);
-  writePrivately(file, JSON.stringify({ ...identityOf(process.pid), name, access }));
+  writePrivately(file, JSON.stringify({ ...identifyProcess(process.pid), name, access }));
   return () => fs.rmSync(file, { force: true });
 }
 
@@ -65,18 +65,18 @@ export function listLiveOrchestrators(gitDir: string): OrchestratorRegistration[
  * over.
  */
 export function isClaimed(files: RunFiles): boolean {
-  return lastOwner(files.folder)?.kind === CLUSTER_LOCK;
+  return readLastOwner(files.folder)?.kind === CLUSTER_LOCK;
 }
 
 /** Says whether a cluster drives the run now, or will once its standby leads. */
 export function isInCluster(files: RunFiles): boolean {
-  return isClaimed(files) && listLiveOrchestrators(gitDirOf(files)).length > 0;
+  return isClaimed(files) && listLiveOrchestrators(findGitDir(files)).length > 0;
 }
 
 /** Says whether a process or the cluster has the run. */
 export function isDriven(files: RunFiles): boolean {
-  return lockOwner(files.folder) !== undefined || isInCluster(files);
+  return findLockOwner(files.folder) !== undefined || isInCluster(files);
 }
 
 /** This file exists while the cluster was the last to drive the run, so that `resume` takes the run back there. */
-export const clusterMark = (files: RunFiles): string => path.join(files.folder, "in-cluster");
+export const locateClusterMark = (files: RunFiles): string => path.join(files.folder, "in-cluster");

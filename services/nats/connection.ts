@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import os from "node:os";
 import tls from "node:tls";
 import { type ConnectionOptions, Events, type NatsConnection, connect, credsAuthenticator } from "nats";
-import { CannotGoOn, codeOf, messageOf } from "../../src/base/errors.js";
+import { CannotGoOn, describeError, getErrorCode } from "../../src/base/errors.js";
 import type { Role } from "../../src/protocol/messages.js";
 import type { Bus } from "../bus/bus.js";
 import { type Access, type Login, parseServerUrls, readCredentials } from "./access.js";
@@ -109,17 +109,19 @@ async function connectToServer(access: Access, login: Login, own: ConnectionOpti
     noAsyncTraces: true,
     ...own,
   }).catch((error: unknown) => {
-    const cause = `${codeOf(error)} ${messageOf(error)}`;
+    const cause = `${getErrorCode(error)} ${describeError(error)}`;
     if (/AUTHORIZATION|AUTHENTICATION/.test(cause))
       throw new CannotGoOn(`${nats} refused the login. Give this role's file with --credentials FILE.`);
     if (/CERT|TLS|SSL|SIGNATURE|SERVER_OPT_NA/i.test(cause)) {
       throw new CannotGoOn(
-        `No TLS connection to ${nats}: ${messageOf(error)}. Check the URL, --tls-ca, --tls-cert and --tls-key.`,
+        `No TLS connection to ${nats}: ${describeError(error)}. Check the URL, --tls-ca, --tls-cert and --tls-key.`,
       );
     }
     // With TLS 1.3, a server that requires a client certificate gives no error, and only stops answering.
     const hint = secure && certFile === undefined ? " It may also want --tls-cert and --tls-key." : "";
-    throw new NoServer(`Cannot reach ${nats}: ${messageOf(error)}. Check the URL, and that the server is up.${hint}`);
+    throw new NoServer(
+      `Cannot reach ${nats}: ${describeError(error)}. Check the URL, and that the server is up.${hint}`,
+    );
   });
   const { version = "0", jetstream } = connection.info ?? {};
   const [major = 0, minor = 0] = version.split(".").map(Number);

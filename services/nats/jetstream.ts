@@ -1,7 +1,7 @@
 // Helpers that every use of JetStream needs.
 import { setTimeout as sleep } from "node:timers/promises";
 import { DiscardPolicy, type NatsConnection, NatsError, type StreamConfig } from "nats";
-import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
+import { BadInput, CannotGoOn, describeError } from "../../src/base/errors.js";
 
 /** This is longer than a restart of the server, and than an election among three servers. */
 const PATIENCE_MS = 60_000;
@@ -19,7 +19,7 @@ export async function retryJetStream<T>(what: string, operation: () => Promise<T
     } catch (error) {
       if (error instanceof CannotGoOn || error instanceof BadInput) throw error;
       if (waitedMs >= PATIENCE_MS || (error instanceof NatsError && error.code === "CONNECTION_CLOSED"))
-        throw new Unreachable(`Cannot ${what}: ${messageOf(error)}. Check the NATS server and its JetStream.`);
+        throw new Unreachable(`Cannot ${what}: ${describeError(error)}. Check the NATS server and its JetStream.`);
     }
     await sleep(PAUSE_MS);
     // Each step counts only up to a limit, so that the time a machine was asleep does not use up the wait.

@@ -3,9 +3,9 @@
 import { CannotGoOn } from "../../src/base/errors.js";
 import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.js";
 import { NoAnswer } from "../bus/bus.js";
-import { askPatiently } from "../bus/patient.js";
+import { sendLongRequest } from "../bus/long-requests.js";
 import type { RunFiles } from "../log/store.js";
-import { gitDirOf, listLiveOrchestrators } from "./cluster-files.js";
+import { findGitDir, listLiveOrchestrators } from "./cluster-files.js";
 import { openConnection } from "./connection.js";
 import { CLUSTER_SUBJECTS, type LeaderRequest, UNSURE, membersReplySchema } from "./protocol.js";
 
@@ -31,7 +31,7 @@ export async function withLeaderClient<T>(gitDir: string, use: (ask: Ask) => Pro
         signal?.throwIfAborted();
         if (listLiveOrchestrators(gitDir).length === 0) throw gone;
       };
-      return askPatiently(connection.bus, CLUSTER_SUBJECTS.leader, request, { patienceMs, meanwhile }).catch(
+      return sendLongRequest(connection.bus, CLUSTER_SUBJECTS.leader, request, { patienceMs, meanwhile }).catch(
         (error) => {
           throw error instanceof NoAnswer ? new NoLeader(`No orchestrator of the cluster answers. ${CURE}`) : error;
         },
@@ -44,7 +44,7 @@ export async function withLeaderClient<T>(gitDir: string, use: (ask: Ask) => Pro
 
 /** Resolves to the leader's reply, or to undefined if the leader does not have the run. */
 export function askLeader(files: RunFiles, decision: PersonDecision): Promise<DecisionReply | undefined> {
-  return withLeaderClient(gitDirOf(files), async (ask) => {
+  return withLeaderClient(findGitDir(files), async (ask) => {
     const { term } = membersReplySchema.parse(await ask({ type: "members" }));
     const reply = await ask({ type: "decide", run: files.id, term, decision }).catch((error: unknown) => {
       throw error instanceof NoLeader ? new CannotGoOn(UNSURE) : error;

@@ -1,6 +1,6 @@
 import { type NatsConnection, type ObjectStore, nanos } from "nats";
 import { CannotGoOn } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import type { Blobs } from "../log/log.js";
 import { realClock } from "../system/clock.js";
 import { BUCKET, ensureStream, retryJetStream } from "./jetstream.js";
@@ -50,7 +50,7 @@ export class ObjectBlobs implements Blobs {
   }
 
   async put(content: string | Uint8Array): Promise<string> {
-    const name = sha256(content);
+    const name = computeSha256(content);
     await this.#use("write to", async (store) => {
       const known = await store.info(name);
       if (known && !known.deleted && Date.now() - Date.parse(known.mtime) < KEEP_MS / 2) return;
@@ -71,7 +71,7 @@ export class ObjectBlobs implements Blobs {
         void store.getBlob(name).then(resolve, reject).finally(cancel);
       });
     });
-    if (content && sha256(content) === name) return Buffer.from(content);
+    if (content && computeSha256(content) === name) return Buffer.from(content);
     throw new CannotGoOn(`The blob ${name} is ${content ? "damaged" : "missing"} in the object store ${this.bucket}.`);
   }
 }

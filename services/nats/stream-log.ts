@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { type JetStreamClient, type NatsConnection, type StoredMsg, headers } from "nats";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { type Sealed, type Tip, unseal } from "../../src/events/chain.js";
-import { logText } from "../log/file-log.js";
+import { formatLogLines } from "../log/file-log.js";
 import type { Blobs, Log } from "../log/log.js";
 import { type PackedMessage, pack, unpack } from "./bus.js";
 import { ensureStream, getJetStreamCode, retryJetStream } from "./jetstream.js";
@@ -61,7 +61,7 @@ export class StreamWriter {
   }
 
   /** Returns the events that the last writer got into the stream but not into the file, which ends at `tip`. */
-  async unwritten(tip: Tip): Promise<Sealed[]> {
+  async readUnwritten(tip: Tip): Promise<Sealed[]> {
     const batch: Sealed[] = [];
     try {
       for (const line of (await unpack(this.blobs, this.#inherited)).split("\n").slice(0, -1)) {
@@ -75,10 +75,10 @@ export class StreamWriter {
   }
 
   /** Returns a log that writes to the stream first, and then to `file`. */
-  before(file: Log): Log {
+  chainTo(file: Log): Log {
     return {
       append: async (batch) => {
-        const parcel = await pack(this.connection, this.blobs, logText(batch));
+        const parcel = await pack(this.connection, this.blobs, formatLogLines(batch));
         await retryJetStream(`append to the log of ${this.run}`, () => this.#append(parcel));
         await file.append(batch);
       },

@@ -1,13 +1,13 @@
 import path from "node:path";
 import { formatProblem } from "../../src/documents/problems.js";
-import { agentNamed } from "../../src/model/settings.js";
+import { findAgent } from "../../src/model/settings.js";
 import type { Plan } from "../../src/model/task.js";
-import { commandFor } from "../../src/projections/next-steps.js";
-import { differencesBetween } from "../../src/state/amendment.js";
+import { formatCommand } from "../../src/projections/next-steps.js";
+import { comparePlans } from "../../src/state/amendment.js";
 import type { RunState } from "../../src/state/state.js";
 import { openRepository } from "../git/repository.js";
 import { readPlanSource } from "../inputs/plan-files.js";
-import { pinnedSource } from "../inputs/plan-place.js";
+import { describePinnedSource } from "../inputs/plan-place.js";
 import { rereadInputs } from "../inputs/reread.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import {
@@ -26,7 +26,7 @@ export interface AmendOptions extends RunOptions {
 }
 
 export interface AmendResult {
-  view: ReturnType<typeof differencesBetween>;
+  view: ReturnType<typeof comparePlans>;
   /** The run's state before the amendment. */
   before: RunState;
   plan: Plan;
@@ -50,14 +50,16 @@ export async function amendRun(options: AmendOptions): Promise<AmendResult> {
   const { plan, format, problems } = await rereadInputs(state, { root: repository.root, files, source: text });
   for (const warning of problems) say(formatProblem(warning));
   for (const agent of new Set(plan.tasks.flatMap((task) => task.agent ?? []))) {
-    if (agentNamed(state.settings, agent)) continue;
-    say(`warning: the run's config has no agent "${agent}" yet. Go on with: ${commandFor(state, "resume")} --reload`);
+    if (findAgent(state.settings, agent)) continue;
+    say(
+      `warning: the run's config has no agent "${agent}" yet. Go on with: ${formatCommand(state, "resume")} --reload`,
+    );
   }
 
-  const differences = differencesBetween(state.written, plan);
+  const differences = comparePlans(state.written, plan);
   if (options.dryRun) return { view: differences, before: state, plan };
   await new FileBlobs(files.blobs).put(text.text);
-  const source = pinnedSource(text, format, repository.root);
+  const source = describePinnedSource(text, format, repository.root);
   const { events, live } = await sendDecision(files, {
     kind: "amend",
     by,

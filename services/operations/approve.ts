@@ -1,7 +1,7 @@
 import { BadInput } from "../../src/base/errors.js";
-import { some } from "../../src/base/text/clip.js";
+import { listSome } from "../../src/base/text/clip.js";
 import type { ManualWork } from "../../src/protocol/decision.js";
-import { type TaskState, namedTask } from "../../src/state/state.js";
+import { type TaskState, requireNamedTask } from "../../src/state/state.js";
 import { collectArtifacts } from "../checkouts/artifacts.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { learnSecrets } from "../secrets/load.js";
@@ -25,7 +25,7 @@ export async function approveTask(options: ApproveOptions): Promise<RecordedDeci
   if (options.from !== undefined && !options.done)
     throw new BadInput("approve reads --from only with --done. Add that.");
   const target = await openForDecision(options);
-  const task = namedTask(target.state, options.task);
+  const task = requireNamedTask(target.state, options.task);
   const done = options.done ? await collectManualWork(target, task, options) : undefined;
   // If the task begins another wait in the meantime, the approval must not cover that one.
   const seen = options.seen ?? task.waiting?.seq ?? 0;
@@ -51,7 +51,7 @@ async function collectManualWork(
   if (artifacts !== undefined) say("taking the task's artifacts from your checkout");
   if (from !== undefined) return { artifacts, change: await commitChangeAt(git, state, task, from) };
   const found = await commitWorkingChange(git, state, task);
-  if (found) say(`taking from your checkout: ${some(found.paths)}`);
+  if (found) say(`taking from your checkout: ${listSome(found.paths)}`);
   else if (!task.spec.files && !task.spec.allow_empty) {
     say(
       `warning: the task declares no files, so no change is taken from your checkout. If its gate needs one, this attempt will fail. Then commit the change, and add --from REF to approve --done or to retry.`,

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { BadInput, messageOf } from "../../src/base/errors.js";
-import { jsonText } from "../../src/base/text/json.js";
+import { BadInput, describeError } from "../../src/base/errors.js";
+import { formatJson } from "../../src/base/text/json.js";
 import type { Audit } from "../../src/projections/audit.js";
-import { sarifOf } from "../../src/projections/sarif.js";
+import { buildSarif } from "../../src/projections/sarif.js";
 import { openRepository } from "../git/repository.js";
 import { VERSION } from "../system/version.js";
 import { type AuditRequest, auditBranch } from "./audit/branch.js";
@@ -28,13 +28,13 @@ export async function auditChange(options: AuditOptions): Promise<Audit> {
   const result = await auditBranch(await openRepository(cwd), { ...options, head }, signal, onNotice);
   options.onResult?.(result);
   try {
-    if (file !== undefined) fs.writeFileSync(file, `${jsonText(buildSarifReport(result), 2)}\n`);
+    if (file !== undefined) fs.writeFileSync(file, `${formatJson(buildSarifReport(result), 2)}\n`);
   } catch (error) {
-    throw new BadInput(`--sarif ${sarif} cannot be written: ${messageOf(error)}. Name another file.`);
+    throw new BadInput(`--sarif ${sarif} cannot be written: ${describeError(error)}. Name another file.`);
   }
   return result;
 }
 
 export function buildSarifReport(result: Audit): object {
-  return sarifOf(result, VERSION);
+  return buildSarif(result, VERSION);
 }

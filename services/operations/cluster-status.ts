@@ -1,6 +1,6 @@
 import os from "node:os";
 import { formatClusterUrl, readCluster } from "../cluster/local/record.js";
-import { credentialsFolder } from "../cluster/local/servers.js";
+import { locateCredentialsFolder } from "../cluster/local/servers.js";
 import { openRepository } from "../git/repository.js";
 import { listLiveOrchestrators } from "../nats/cluster-files.js";
 import { listClusterMembers } from "../nats/members.js";
@@ -37,7 +37,7 @@ export async function getClusterStatus({ cwd }: OperationOptions): Promise<Clust
   const own = alive.map(findMember);
   return {
     url: local ? formatClusterUrl(local) : (listLiveOrchestrators(gitDir)[0]?.access.nats ?? null),
-    credentials: local && credentialsFolder(gitDir),
+    credentials: local && locateCredentialsFolder(gitDir),
     processes: alive.map(({ name, role, pid }, index) => ({ ...own[index], name, role, pid })),
     joined: members.filter((member) => !own.includes(member)),
     missing: local?.processes.flatMap((one) => (one.leaving || alive.includes(one) ? [] : one.name)) ?? [],

@@ -5,7 +5,7 @@ import { type RunHistory, compareRuns, readRunHistory } from "../../src/projecti
 import { findRepository } from "../git/repository.js";
 import { readEvents } from "../log/read.js";
 import { RunStore } from "../log/store.js";
-import { transitionsOf } from "../log/transitions.js";
+import { generateTransitions } from "../log/transitions.js";
 import type { OperationOptions } from "./options.js";
 import { openRecord } from "./records/open.js";
 
@@ -18,7 +18,7 @@ async function isFile(cwd: string, name: string): Promise<boolean> {
 
 async function loadHistory(cwd: string, name: string): Promise<RunHistory> {
   const { files } = await openRecord((await isFile(cwd, name)) ? { cwd, log: name } : { cwd, run: name });
-  return readRunHistory(transitionsOf(readEvents(files.log)));
+  return readRunHistory(generateTransitions(readEvents(files.log)));
 }
 
 /** Finds where two runs differ. Each is named by its id, its log or an export. */

@@ -1,22 +1,22 @@
 // Checks all that a run needs of this machine, and changes nothing.
-import { messageOf } from "../../src/base/errors.js";
-import { Problems, errorsIn } from "../../src/documents/problems.js";
+import { describeError } from "../../src/base/errors.js";
+import { Problems, selectErrors } from "../../src/documents/problems.js";
 import type { Settings } from "../../src/model/settings.js";
 import { MissingServer, findServer } from "../cluster/server-program.js";
 import { loadConfig } from "../config/config-file.js";
-import { displayName } from "../config/user-files.js";
+import { toDisplayName } from "../config/user-files.js";
 import { type Repository, findRepository } from "../git/repository.js";
 import { gatherExtras } from "../inputs/extras.js";
-import { settingsOf } from "../inputs/settings.js";
+import { deriveSettings } from "../inputs/settings.js";
 import { listLiveOrchestrators } from "../nats/cluster-files.js";
-import { sandboxAvailability } from "../sandbox/availability.js";
+import { detectSandbox } from "../sandbox/availability.js";
 import { maskDeep } from "../secrets/known.js";
-import { unsetSecrets } from "../secrets/load.js";
+import { listUnsetSecrets } from "../secrets/load.js";
 import { findProgram } from "../system/environment.js";
 import { type OperationOptions, resolveOption } from "./options.js";
 import { checkAgents } from "./upkeep/check-agents.js";
 import { checkDisks, checkGit, checkRepository } from "./upkeep/check-git.js";
-import { type DoctorCheck, ok, versionOf } from "./upkeep/check.js";
+import { type DoctorCheck, passCheck, readVersion } from "./upkeep/check.js";
 
 export async function checkSetup({
   cwd,
@@ -48,7 +48,7 @@ async function runChecks(cwd: string, configFile?: string): Promise<DoctorCheck[
         cure: "Run this inside yours, or name it with -C DIR.",
       });
   } catch (error) {
-    checks.push({ name: "repository", status: "problem", message: messageOf(error), cure: "Do as git says." });
+    checks.push({ name: "repository", status: "problem", message: describeError(error), cure: "Do as git says." });
   }
   const { settings, checks: ofConfig } = await checkConfig(repository?.root ?? cwd, configFile);
   return [
@@ -63,20 +63,20 @@ async function runChecks(cwd: string, configFile?: string): Promise<DoctorCheck[
 async function checkConfig(root: string, chosen?: string): Promise<{ settings?: Settings; checks: DoctorCheck[] }> {
   try {
     const loaded = await loadConfig(root, chosen);
-    const errors = errorsIn([...loaded.problems, ...(await gatherExtras(loaded, root)).problems]);
+    const errors = selectErrors([...loaded.problems, ...(await gatherExtras(loaded, root)).problems]);
     if (errors.length > 0) throw new Problems(errors);
-    const settings = settingsOf(loaded, {}, { policies: [], rules: {}, always_allow: [], guarded: [] });
-    const unset = unsetSecrets(settings).map((name): DoctorCheck => ({
+    const settings = deriveSettings(loaded, {}, { policies: [], rules: {}, always_allow: [], guarded: [] });
+    const unset = listUnsetSecrets(settings).map((name): DoctorCheck => ({
       name: "secrets",
       status: "warning",
       message: `${name} is not set.`,
       cure: "Set it, or take it out of `secrets`.",
     }));
-    const found = loaded.file === undefined ? [] : [ok("config", displayName(loaded.file))];
+    const found = loaded.file === undefined ? [] : [passCheck("config", toDisplayName(loaded.file))];
     return { settings, checks: [...found, ...unset, ...(await checkAgents(loaded.config, settings))] };
   } catch (error) {
     const cure = "Mend the config, then run this again: its agents were not checked.";
-    return { checks: [{ name: "config", status: "problem", message: messageOf(error), cure }] };
+    return { checks: [{ name: "config", status: "problem", message: describeError(error), cure }] };
   }
 }
 
@@ -89,8 +89,8 @@ function checkSandbox(wanted: Settings["sandbox"]): DoctorCheck {
       message: "The config turns it off.",
       cure: "Remove `sandbox: off` to bound what agents and gates can write.",
     };
-  const { program, obstacle } = sandboxAvailability();
-  if (!obstacle) return ok(name, `${program} works.`);
+  const { program, obstacle } = detectSandbox();
+  if (!obstacle) return passCheck(name, `${program} works.`);
   const status = wanted === "required" ? "problem" : "warning";
   return { name, status, message: `There is none, because ${obstacle.cause}.`, cure: obstacle.cure };
 }
@@ -105,10 +105,10 @@ async function checkServer(repository?: Repository): Promise<DoctorCheck> {
       name,
       status: "warning",
       message: "It was not found. Only a cluster needs it.",
-      cure: error instanceof MissingServer ? error.advice : messageOf(error),
+      cure: error instanceof MissingServer ? error.advice : describeError(error),
     };
   }
-  const { works, text } = await versionOf([file]);
+  const { works, text } = await readVersion([file]);
   const [major = 0, minor = 0] = (/\d+\.\d+/.exec(text)?.[0] ?? "").split(".").map(Number);
   if (!works || major * 1000 + minor < 2009)
     return {
@@ -118,5 +118,5 @@ async function checkServer(repository?: Repository): Promise<DoctorCheck> {
       cure: "A cluster needs nats-server 2.9 or later. Install that.",
     };
   const up = repository && listLiveOrchestrators(repository.gitDir).length > 0;
-  return ok(name, `${text}${up ? "; this repository's cluster is up" : ""}`);
+  return passCheck(name, `${text}${up ? "; this repository's cluster is up" : ""}`);
 }

@@ -1,13 +1,13 @@
 import type { ForkChanges } from "../../machines/orchestrator/decide/forks.js";
 import { BadInput } from "../../src/base/errors.js";
 import { formatProblem } from "../../src/documents/problems.js";
-import { type RunView, runView } from "../../src/projections/status.js";
+import { type RunView, buildRunView } from "../../src/projections/status.js";
 import type { RunState } from "../../src/state/state.js";
 import type { Git } from "../git/git.js";
 import { type Commit, readCommit } from "../git/objects.js";
 import { resolveCommit } from "../git/repository.js";
 import { readPlanSource } from "../inputs/plan-files.js";
-import { pinnedSource } from "../inputs/plan-place.js";
+import { describePinnedSource } from "../inputs/plan-place.js";
 import { rereadInputs } from "../inputs/reread.js";
 import { identifyPerson } from "./decisions/send-decision.js";
 import { type Past, createFork, readPast } from "./forks/create-fork.js";
@@ -35,7 +35,7 @@ export async function forkRun(options: ForkOptions): Promise<{ view: RunView; st
   const changes = await readChanges(options, root, past);
   const by = await identifyPerson(repository);
   const state = await createFork({ git, store, id, past, onto, by, now: Date.now(), ...changes });
-  return { view: runView(state, store.files(id).log), state };
+  return { view: buildRunView(state, store.files(id).log), state };
 }
 
 async function readNewBase(git: Git, ref: string): Promise<Commit> {
@@ -63,7 +63,7 @@ async function readChanges(
     const source = readPlanSource(named);
     const { plan, format, problems } = await rereadInputs(state, { root, files, source, config });
     for (const warning of problems) say(formatProblem(warning));
-    changes.amend = { source: pinnedSource(source, format, root), plan };
+    changes.amend = { source: describePinnedSource(source, format, root), plan };
     texts.push(source.text);
   }
   return { ...changes, texts };

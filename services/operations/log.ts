@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BadInput } from "../../src/base/errors.js";
 import { suggest } from "../../src/base/text/suggest.js";
 import { type Event, eventData } from "../../src/events/schema.js";
-import { type RunState, isLive, namedTask } from "../../src/state/state.js";
-import { readEvents, startOfLog } from "../log/read.js";
+import { type RunState, isLive, requireNamedTask } from "../../src/state/state.js";
+import { createStartCursor, readEvents } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
-import { transitionsOf } from "../log/transitions.js";
-import { lockOwner } from "../system/lock.js";
+import { generateTransitions } from "../log/transitions.js";
+import { findLockOwner } from "../system/lock.js";
 import type { RecordOptions } from "./options.js";
 import { openRecord } from "./records/open.js";
 
@@ -39,12 +39,12 @@ function expandTypes(names: readonly string[]): Set<string> {
 function checkTasks(files: RunFiles, tasks: readonly string[]): void {
   const unseen = new Set(tasks);
   let state: RunState | undefined;
-  for (const { after } of transitionsOf(readEvents(files.log))) {
+  for (const { after } of generateTransitions(readEvents(files.log))) {
     state = after;
     for (const id of unseen) if (after.tasks.positions.has(id)) unseen.delete(id);
     if (unseen.size === 0) return;
   }
-  for (const id of unseen) if (state) namedTask(state, id);
+  for (const id of unseen) if (state) requireNamedTask(state, id);
 }
 
 /**
@@ -59,10 +59,10 @@ export async function* readRunLog(options: LogOptions): AsyncGenerator<Iterable<
   const isWanted = ({ type, task }: Event): boolean =>
     (!types || types.has(type)) && (!tasks || (task !== undefined && tasks.includes(task)));
 
-  const cursor = startOfLog();
+  const cursor = createStartCursor();
   let state: RunState | undefined;
   function* readNewEvents(): Generator<Event> {
-    for (const { event, after } of transitionsOf(readEvents(files.log, cursor), state)) {
+    for (const { event, after } of generateTransitions(readEvents(files.log, cursor), state)) {
       state = after;
       if (isWanted(event)) yield event;
     }
@@ -72,7 +72,7 @@ export async function* readRunLog(options: LogOptions): AsyncGenerator<Iterable<
   for (;;) {
     yield readNewEvents();
     if (!options.follow || !state || !isLive(state)) return;
-    const owner = lockOwner(files.folder);
+    const owner = findLockOwner(files.folder);
     if (owner) giveUp = Date.now() + OWNERLESS_MS[owner.kind === "cluster" ? "cluster" : "process"];
     else if (Date.now() > giveUp) return options.onNotice?.("No process is driving this run: it was interrupted.");
     await sleep(POLL_MS);

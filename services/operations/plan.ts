@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { BadInput, codeOf, messageOf } from "../../src/base/errors.js";
-import { type Problem, Problems, errorsIn } from "../../src/documents/problems.js";
+import { BadInput, describeError, getErrorCode } from "../../src/base/errors.js";
+import { type Problem, Problems, selectErrors } from "../../src/documents/problems.js";
 import type { Flags } from "../../src/model/flags.js";
 import type { Plan } from "../../src/model/task.js";
-import { wavesOf } from "../../src/plan/graph.js";
-import { nativeJson, nativeYaml } from "../../src/plan/write.js";
+import { groupIntoWaves } from "../../src/plan/graph.js";
+import { formatNativeJson, formatNativeYaml } from "../../src/plan/write.js";
 import { findRepository } from "../git/repository.js";
 import { type RunInputs, gatherInputs } from "../inputs/inputs.js";
 import { readPlanSource } from "../inputs/plan-files.js";
@@ -23,7 +23,7 @@ export interface CheckedPlan {
     name: string | null;
     tasks: Plan["tasks"];
     problems: readonly Problem[];
-    waves: ReturnType<typeof wavesOf>;
+    waves: ReturnType<typeof groupIntoWaves>;
     decisions: Plan["decisions"];
     assumptions: Plan["assumptions"];
     validation: Plan["validation"] | null;
@@ -52,15 +52,15 @@ export async function checkPlanFile(options: PlanOptions): Promise<CheckedPlan> 
     if (!(error instanceof Problems)) throw error;
     ({ problems } = error);
   }
-  const sound = errorsIn(problems).length === 0;
+  const sound = selectErrors(problems).length === 0;
   if (inputs && sound && write !== undefined)
-    savePlan(cwd, write, (/\.json$/i.test(write) ? nativeJson : nativeYaml)(inputs));
+    savePlan(cwd, write, (/\.json$/i.test(write) ? formatNativeJson : formatNativeYaml)(inputs));
   const view = {
     format: inputs?.format ?? null,
     name: inputs?.plan.name ?? null,
     tasks: inputs?.plan.tasks ?? [],
     problems,
-    waves: wavesOf(inputs?.plan.tasks.filter(({ omitted }) => omitted === undefined) ?? []),
+    waves: groupIntoWaves(inputs?.plan.tasks.filter(({ omitted }) => omitted === undefined) ?? []),
     decisions: inputs?.plan.decisions ?? [],
     assumptions: inputs ? [...inputs.plan.assumptions, ...inputs.plan.assumed] : [],
     validation: inputs?.plan.validation ?? null,
@@ -72,7 +72,7 @@ function savePlan(cwd: string, file: string, text: string): void {
   try {
     fs.writeFileSync(path.resolve(cwd, file), text, { flag: "wx" });
   } catch (error) {
-    const cause = codeOf(error) === "EEXIST" ? "it exists, and is not overwritten" : messageOf(error);
+    const cause = getErrorCode(error) === "EEXIST" ? "it exists, and is not overwritten" : describeError(error);
     throw new BadInput(`--write ${file}: ${cause}. Name another file.`);
   }
 }

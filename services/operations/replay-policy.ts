@@ -1,15 +1,15 @@
 // Puts what a past run's auditor judged before one more policy. No agent and no gate runs, and nothing is written.
-import { judgeRequestFor, orderFor } from "../../machines/orchestrator/orders.js";
-import { BadInput, messageOf } from "../../src/base/errors.js";
+import { buildJudgeRequest, buildOrder } from "../../machines/orchestrator/orders.js";
+import { BadInput, describeError } from "../../src/base/errors.js";
 import { completeFinding } from "../../src/events/older-logs.js";
 import type { Event } from "../../src/events/schema.js";
-import { type Finding, verdictOf } from "../../src/model/findings.js";
+import { type Finding, buildVerdict } from "../../src/model/findings.js";
 import { type PolicySet, judgeAction, judgeProposal, judgeResult } from "../../src/policies/judge.js";
 import type { Policy } from "../../src/policies/policy.js";
 import type { PolicyReplay } from "../../src/projections/policy-replay.js";
-import { type RunState, attemptOf, taskOf } from "../../src/state/state.js";
+import { type RunState, getAttempt, getTask } from "../../src/state/state.js";
 import type { Transition } from "../../src/state/transition.js";
-import { changesBetween } from "../git/changes.js";
+import { readChanges } from "../git/changes.js";
 import type { Git } from "../git/git.js";
 import { readFileAt } from "../git/objects.js";
 import { loadPolicy } from "../policies/load.js";
@@ -30,7 +30,7 @@ const HOOKS_FOR = {
 const isJudged = (event: Event): event is Judged => Object.hasOwn(HOOKS_FOR, event.type);
 
 /** What the policy finds in the facts that the auditor had; "gone" if the trees of a result no longer exist. */
-async function findingsAt(
+async function judgeAgain(
   policy: Policy,
   event: Judged,
   state: RunState,
@@ -40,21 +40,21 @@ async function findingsAt(
   // The run may have had this policy turned off, which is the very thing in question.
   const rules = Object.fromEntries(Object.entries(rulebook.rules).filter(([, level]) => level !== "off"));
   const policySet: PolicySet = { policies: [policy], rulebook: { ...rulebook, rules } };
-  const task = taskOf(state, event.task ?? "");
+  const task = getTask(state, event.task ?? "");
   if (event.type === "action.audited") {
-    const call = judgeRequestFor(state, task, event.data.action, "");
+    const call = buildJudgeRequest(state, task, event.data.action, "");
     return call
       ? judgeAction(policySet, { task: call.task, action: call.action, stage: call.phase, approved: call.approved })
       : [];
   }
   const kind = event.type === "proposal.audited" ? "proposal" : "gate";
-  const job = orderFor(state, { id: event.seq, kind, task: task.id });
+  const job = buildOrder(state, { id: event.seq, kind, task: task.id });
   if (job.kind === "proposal") return judgeProposal(policySet, { task: job.task, proposal: job.proposal });
-  const { parent_tree, tree } = attemptOf(task).gate?.result ?? {};
+  const { parent_tree, tree } = getAttempt(task).gate?.result ?? {};
   // A change that did not apply is shown to no policy.
   if (job.kind !== "gate" || parent_tree === undefined || tree === undefined) return [];
   const git = await commits();
-  const changes = await changesBetween(git, parent_tree, tree).catch(() => undefined);
+  const changes = await readChanges(git, parent_tree, tree).catch(() => undefined);
   if (!changes) return "gone";
   const read = async (path: string): Promise<string | undefined> => (await readFileAt(git, tree, path))?.toString();
   const { report, approved, touched } = job;
@@ -77,21 +77,21 @@ async function replayPolicy(
     );
     const asked = HOOKS_FOR[type].some((hook) => policy[hook]);
     if (!asked && others.length === data.findings.length) continue;
-    const findings = !asked ? [] : hangs < MOST_HANGS ? await findingsAt(policy, event, before, commits) : "hung";
+    const findings = !asked ? [] : hangs < MOST_HANGS ? await judgeAgain(policy, event, before, commits) : "hung";
     if (typeof findings === "string") {
       replay.unjudged.push({ seq, task, reason: findings });
       continue;
     }
     replay.judged++;
     if (findings.some(({ timed_out }) => timed_out)) hangs++;
-    const now = verdictOf(data.evaluation_type, [...others, ...findings]).status;
+    const now = buildVerdict(data.evaluation_type, [...others, ...findings]).status;
     const entry = {
       seq,
       task,
       type,
       was: data.status,
       now,
-      findings: verdictOf(data.evaluation_type, findings).findings,
+      findings: buildVerdict(data.evaluation_type, findings).findings,
     };
     if (now !== data.status) replay.changed.push(entry);
     else if (findings.length > 0) replay.noted.push(entry);
@@ -104,7 +104,7 @@ export async function replayWithPolicy(options: ReplayOptions & { policy: string
   const { files, openCommits } = await openRecord(options);
   const { transitions } = replayUntil(files.log, options.until);
   const { policy } = await loadPolicy(options.cwd, options.policy).catch((error: unknown) => {
-    throw new BadInput(`The policy ${options.policy} does not load: ${messageOf(error)}.`);
+    throw new BadInput(`The policy ${options.policy} does not load: ${describeError(error)}.`);
   });
   let git: Promise<Git> | undefined;
   return replayPolicy(policy, transitions, () => (git ??= openCommits()));

@@ -1,6 +1,6 @@
-import { changesOf } from "../../src/projections/changes.js";
-import { sentenceOf } from "../../src/projections/sentences.js";
-import { type RunView, runView } from "../../src/projections/status.js";
+import { listStateChanges } from "../../src/projections/changes.js";
+import { describeEvent } from "../../src/projections/sentences.js";
+import { type RunView, buildRunView } from "../../src/projections/status.js";
 import type { Transition } from "../../src/state/transition.js";
 import { openRecord } from "./records/open.js";
 import { type ReplayOptions, replayUntil } from "./records/replay-until.js";
@@ -14,7 +14,7 @@ export interface ReplayResult {
 
 function describeStep(transition: Transition): object {
   const { seq, at, type, task } = transition.event;
-  return { seq, at, type, task, sentence: sentenceOf(transition.event), changes: changesOf(transition) };
+  return { seq, at, type, task, sentence: describeEvent(transition.event), changes: listStateChanges(transition) };
 }
 
 /** Computes a run's state from its events alone. With `step`, the view also lists what each event changed. */
@@ -22,5 +22,5 @@ export async function replayRun(options: ReplayOptions & { step?: boolean }): Pr
   const { files, source } = await openRecord(options);
   const { last, transitions } = replayUntil(files.log, options.until);
   const steps = options.step ? Array.from(transitions, describeStep) : undefined;
-  return { view: { ...runView(last.after, source), steps }, last, transitions };
+  return { view: { ...buildRunView(last.after, source), steps }, last, transitions };
 }

@@ -1,4 +1,4 @@
-import type { Input } from "../../machines/orchestrator/decide.js";
+import type { Input } from "../../machines/orchestrator/input.js";
 import { BadInput } from "../../src/base/errors.js";
 import type { RunState } from "../../src/state/state.js";
 import { rereadInputs } from "../inputs/reread.js";

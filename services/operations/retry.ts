@@ -1,4 +1,4 @@
-import { namedTask } from "../../src/state/state.js";
+import { requireNamedTask } from "../../src/state/state.js";
 import { commitChangeAt } from "./decisions/manual-work.js";
 import {
   type RecordedDecision,
@@ -15,7 +15,7 @@ export interface RetryOptions extends WaitingTaskOptions {
 /** Gives a task new attempts. With `from`, the work at that commit is validated in place of an agent's. */
 export async function retryTask(options: RetryOptions): Promise<RecordedDecision> {
   const { repository, files, state, by } = await openForDecision(options);
-  const task = namedTask(state, options.task);
+  const task = requireNamedTask(state, options.task);
   const change =
     options.from === undefined ? undefined : await commitChangeAt(repository.git, state, task, options.from);
   const from = change && { change, artifacts: task.attempt?.artifacts };

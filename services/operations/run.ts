@@ -1,14 +1,14 @@
 import path from "node:path";
 import { BadInput } from "../../src/base/errors.js";
-import { count } from "../../src/base/text/clip.js";
+import { formatCount } from "../../src/base/text/clip.js";
 import { formatProblem } from "../../src/documents/problems.js";
 import { type Flags, flagsSchema } from "../../src/model/flags.js";
-import { runBranch } from "../../src/model/refs.js";
+import { nameRunBranch } from "../../src/model/refs.js";
 import type { Plan } from "../../src/model/task.js";
 import { type Repository, openRepository } from "../git/repository.js";
-import { gatherInputs, requireSound } from "../inputs/inputs.js";
+import { gatherInputs, requireNoErrors } from "../inputs/inputs.js";
 import { type PlanSource, readPlanSource } from "../inputs/plan-files.js";
-import { startOfLog } from "../log/read.js";
+import { createStartCursor } from "../log/read.js";
 import { type RunFiles, RunStore } from "../log/store.js";
 import { createRun } from "../runs/create.js";
 import { checkLedgerFile } from "../runs/derived-files.js";
@@ -51,7 +51,7 @@ export async function runPlan(options: RunPlanOptions): Promise<DrivenRun> {
   const { files, confirmed } = earlier
     ? { ...earlier, confirmed: false }
     : await startNewRun(options, repository, source, flags);
-  const feedEvents = createEventFeed(options, files, earlier ? undefined : startOfLog());
+  const feedEvents = createEventFeed(options, files, earlier ? undefined : createStartCursor());
   if (earlier) {
     for (const warning of listIgnoredFlags(earlier.state, flags, options)) say(`warning: ${warning}`);
     checkApprovals(earlier.state.written, approve);
@@ -71,7 +71,7 @@ async function startNewRun(
   if (flags.ledger !== undefined) checkLedgerFile(flags.ledger);
   const config = resolveOption(options.cwd, options.config);
   const inputs = await gatherInputs(source, { root: repository.root, config, flags });
-  for (const warning of requireSound(inputs.problems)) say(formatProblem(warning));
+  for (const warning of requireNoErrors(inputs.problems)) say(formatProblem(warning));
   checkApprovals(inputs.plan, options.approve);
   const { involve = "low" } = inputs.settings;
   const answer = involve === "low" ? undefined : await options.confirmStart?.(inputs.plan);
@@ -79,7 +79,7 @@ async function startNewRun(
   const store = new RunStore(repository.gitDir);
   const files = await createRun({ repository, store, source, inputs, flags, id, base, allowRed, signal, say });
   say(
-    `run ${files.id}: ${count(inputs.plan.tasks.filter(({ omitted }) => !omitted).length, "task")}, landing on ${runBranch(files.id)}`,
+    `run ${files.id}: ${formatCount(inputs.plan.tasks.filter(({ omitted }) => !omitted).length, "task")}, landing on ${nameRunBranch(files.id)}`,
   );
   return { files, confirmed: answer === true };
 }

@@ -1,10 +1,10 @@
 import fs from "node:fs";
-import { messageOf } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
+import { describeError } from "../../src/base/errors.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import type { RunStatus } from "../../src/projections/status.js";
 import type { TaskCounts } from "../../src/projections/task-counts.js";
 import type { RunState } from "../../src/state/state.js";
-import { displayName } from "../config/user-files.js";
+import { toDisplayName } from "../config/user-files.js";
 import { openRepository } from "../git/repository.js";
 import { type IndexEntry, type RunFiles, RunStore, type RunSummary } from "../log/store.js";
 import { VERSION } from "../system/version.js";
@@ -26,7 +26,7 @@ export interface RunList {
  * checksum, so that a damaged one is computed again too.
  */
 function computeChecksum({ size, ctimeMs }: fs.Stats, summary: RunSummary | undefined): string {
-  return sha256(JSON.stringify([VERSION, size, ctimeMs, summary]));
+  return computeSha256(JSON.stringify([VERSION, size, ctimeMs, summary]));
 }
 
 /** Returns the summary that the index holds if it is still valid. Otherwise it folds the log, and updates the entry. */
@@ -46,7 +46,7 @@ async function describeRun(entry: IndexEntry, files: RunFiles): Promise<ListedRu
     const driven = live && (await import("../nats/cluster-files.js")).isDriven(files);
     return { ...about, status, driven, tasks, usage };
   } catch (error) {
-    return { ...about, status: "damaged", error: messageOf(error) };
+    return { ...about, status: "damaged", error: describeError(error) };
   }
 }
 
@@ -57,6 +57,6 @@ export async function listRuns({ cwd }: OperationOptions): Promise<RunList> {
   const summaries = entries.map(({ summary }) => summary);
   const runs = await Promise.all(entries.map((entry) => describeRun(entry, store.files(entry.id))));
   if (entries.some(({ summary }, index) => summary !== summaries[index])) store.saveIndex(entries);
-  const planNames = new Map(entries.map(({ id, plan }) => [id, plan && displayName(plan, cwd)]));
+  const planNames = new Map(entries.map(({ id, plan }) => [id, plan && toDisplayName(plan, cwd)]));
   return { view: { runs: runs.reverse() }, planNames };
 }

@@ -1,4 +1,4 @@
-import { BadInput, present } from "../../src/base/errors.js";
+import { BadInput, requireDefined } from "../../src/base/errors.js";
 import type { Role } from "../../src/protocol/messages.js";
 import { hideFromChildren } from "../checkouts/sandbox-layout.js";
 import { readCluster } from "../cluster/local/record.js";
@@ -51,7 +51,7 @@ export async function serveRole(options: ServeOptions): Promise<{ name: string; 
   async function work(): Promise<void> {
     if (role === "orchestrator") {
       const { serveOrchestrator } = await import("../cluster/serve-orchestrator.js");
-      const context = { repository: present(repository, "the repository"), access, connection };
+      const context = { repository: requireDefined(repository, "the repository"), access, connection };
       return serveOrchestrator({ ...context, signal: drain.signal, say });
     }
     const { serveWorker } = await import("../cluster/serve-worker.js");

@@ -1,12 +1,12 @@
 import path from "node:path";
-import { messageOf } from "../../src/base/errors.js";
+import { describeError } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
 import { type Artifact, parseArtifacts } from "../../src/model/artifacts.js";
-import { type Step, stepsForTask } from "../../src/projections/next-steps.js";
-import { taskView } from "../../src/projections/status.js";
-import { storyOf, withTexts } from "../../src/projections/story.js";
-import { waitView } from "../../src/projections/waits.js";
-import { type TaskState, namedTask } from "../../src/state/state.js";
+import { collectAttempts, withTexts } from "../../src/projections/attempts.js";
+import { type Step, suggestStepsForTask } from "../../src/projections/next-steps.js";
+import { buildTaskView } from "../../src/projections/status.js";
+import { buildWaitView } from "../../src/projections/waits.js";
+import { type TaskState, requireNamedTask } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { loadLog, readEvents } from "../log/read.js";
 import type { RecordOptions } from "./options.js";
@@ -16,8 +16,8 @@ import { openRecord } from "./records/open.js";
 export type StoredArtifact = Artifact & { file?: string };
 
 export interface TaskDetails {
-  view: ReturnType<typeof taskView> & {
-    waiting: ReturnType<typeof waitView>;
+  view: ReturnType<typeof buildTaskView> & {
+    waiting: ReturnType<typeof buildWaitView>;
     artifacts: StoredArtifact[];
     history: Awaited<ReturnType<typeof withTexts>>[];
     next: Step[];
@@ -39,11 +39,13 @@ export async function showTask(options: RecordOptions & { task: string }): Promi
   const { task: id } = options;
   const { files } = await openRecord(options);
   const { state } = loadLog(files.log);
-  const task = namedTask(state, id);
+  const task = requireNamedTask(state, id);
   const blobs = new FileBlobs(files.blobs);
-  const read = (name: string): Promise<string> => blobs.get(name).then(String, messageOf);
-  const history = await Promise.all(storyOf(readTaskEvents(files.log, id)).map((story) => withTexts(story, read)));
+  const read = (name: string): Promise<string> => blobs.get(name).then(String, describeError);
+  const history = await Promise.all(
+    collectAttempts(readTaskEvents(files.log, id)).map((story) => withTexts(story, read)),
+  );
   const artifacts = await readArtifacts(blobs, task.attempt?.artifacts);
-  const next = stepsForTask(state, task);
-  return { view: { ...taskView(task), waiting: waitView(task), artifacts, history, next }, task };
+  const next = suggestStepsForTask(state, task);
+  return { view: { ...buildTaskView(task), waiting: buildWaitView(task), artifacts, history, next }, task };
 }

@@ -2,23 +2,23 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
-import { some } from "../../src/base/text/clip.js";
-import { oneLine, shellWord } from "../../src/base/text/escape.js";
+import { BadInput, CannotGoOn, describeError } from "../../src/base/errors.js";
+import { listSome } from "../../src/base/text/clip.js";
+import { quoteForShell, toOneLine } from "../../src/base/text/escape.js";
 import { decodeText } from "../../src/documents/decode.js";
 import { applyEdits } from "../../src/documents/edits.js";
-import { Problems, errorsIn } from "../../src/documents/problems.js";
+import { Problems, selectErrors } from "../../src/documents/problems.js";
 import { withSuggestion } from "../../src/model/suggestion.js";
 import type { Plan } from "../../src/model/task.js";
-import { bundleIn, bundleText } from "../../src/plan/bundle.js";
+import { parseBundle, serialiseBundle } from "../../src/plan/bundle.js";
 import { type ItemOutcome, writeBack } from "../../src/plan/write-back.js";
-import { taskStatus } from "../../src/projections/status.js";
-import { type RunState, tasksOf } from "../../src/state/state.js";
-import { canonical, displayName } from "../config/user-files.js";
+import { getTaskStatus } from "../../src/projections/status.js";
+import { type RunState, listTasks } from "../../src/state/state.js";
+import { toCanonicalPath, toDisplayName } from "../config/user-files.js";
 import type { Repository } from "../git/repository.js";
 import { type RunInputs, gatherInputs } from "../inputs/inputs.js";
 import { type PlanSource, readPlanSource } from "../inputs/plan-files.js";
-import { isPinnedText, planFileOf } from "../inputs/plan-place.js";
+import { findPlanFile, isPinnedText } from "../inputs/plan-place.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
@@ -47,7 +47,7 @@ export async function syncPlan(options: RunOptions): Promise<{ view: Synced; run
   const view = await rewritePlan(repository, files, options.cwd);
   if (view.stale.length > 0) {
     options.onNotice?.(
-      `warning: marked done in the plan, but not done in the run ${files.id}: ${oneLine(some(view.stale, 20), 2000)}. A new run would skip that work: remove the mark, then amend.`,
+      `warning: marked done in the plan, but not done in the run ${files.id}: ${toOneLine(listSome(view.stale, 20), 2000)}. A new run would skip that work: remove the mark, then amend.`,
     );
   }
   return { view, run: files.id };
@@ -56,12 +56,12 @@ export async function syncPlan(options: RunOptions): Promise<{ view: Synced; run
 async function rewritePlan(repository: Repository, files: RunFiles, cwd: string): Promise<Synced> {
   const { state } = loadLog(files.log);
   const { source, flags } = state.started;
-  const current = readPlanSource(await planFileOf(state, repository));
+  const current = readPlanSource(await findPlanFile(state, repository));
   if (!isPinnedText(state, current)) {
-    const name = displayName(current.file, cwd);
+    const name = toDisplayName(current.file, cwd);
     throw new BadInput(
       `${name} has changed since the run ${state.run} last read it, so nothing was written. Apply the changes, then sync again:\n` +
-        `  countersign amend ${shellWord(name)} --run ${state.run}`,
+        `  countersign amend ${quoteForShell(name)} --run ${state.run}`,
     );
   }
   const config =
@@ -78,7 +78,7 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
     return { file: path.resolve(file), before: bytes, after: applyEdits(bytes, own) };
   });
   const marked = findMarkedTasks(before);
-  const stale = tasksOf(state)
+  const stale = listTasks(state)
     .filter(({ id, phase, spec }) => phase !== "done" && spec.omitted === undefined && marked.has(id))
     .map(({ id }) => id);
   if (rewrites.length === 0) return { files: [], done, amended, stale };
@@ -96,7 +96,7 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
   await withRewritten(rewrites, async () =>
     sendDecision(files, { kind: "pin", by: await identifyPerson(repository), ...pin }),
   );
-  return { files: rewrites.map(({ file }) => displayName(file, cwd)), done, amended, stale };
+  return { files: rewrites.map(({ file }) => toDisplayName(file, cwd)), done, amended, stale };
 }
 
 /** Returns today's date in the local time zone. */
@@ -112,27 +112,27 @@ function collectOutcomes(state: RunState, written: Plan): Map<string, ItemOutcom
     const spec = wanted.get(task);
     if (spec) wanted.set(task, withSuggestion(spec, suggestion));
   }
-  const running = tasksOf(state).filter(({ spec }) => spec.omitted === undefined);
+  const running = listTasks(state).filter(({ spec }) => spec.omitted === undefined);
   return new Map(
     running.map((task) => {
       const old: Record<string, unknown> = planned.get(task.id) ?? {};
       const changed = Object.entries(wanted.get(task.id) ?? {}).filter(
         ([field, value]) => !isDeepStrictEqual(value, old[field]),
       );
-      return [task.id, { status: taskStatus(task), commit: task.commit, amended: Object.fromEntries(changed) }];
+      return [task.id, { status: getTaskStatus(task), commit: task.commit, amended: Object.fromEntries(changed) }];
     }),
   );
 }
 
 function buildRewrittenText(source: PlanSource, rewrites: readonly Rewrite[]): string {
   const texts = new Map(rewrites.map(({ file, after }) => [file, decodeText(file, after)]));
-  const bundle = bundleIn(source.text);
+  const bundle = parseBundle(source.text);
   if (!bundle) return texts.get(source.file) ?? source.text;
   const folder = bundle.named === undefined ? source.file : path.dirname(source.file);
   const entries = Object.entries(bundle.files).map(
     ([name, text]) => [name, texts.get(path.join(folder, name)) ?? text] as const,
   );
-  return bundleText({ ...bundle, files: Object.fromEntries(entries) });
+  return serialiseBundle({ ...bundle, files: Object.fromEntries(entries) });
 }
 
 function findMarkedTasks({ plan }: RunInputs): Set<string> {
@@ -144,8 +144,8 @@ function findMarkedTasks({ plan }: RunInputs): Set<string> {
  * other tasks.
  */
 function requireSameTasks(before: RunInputs, after: RunInputs, done: readonly string[]): void {
-  const known = new Set(errorsIn(before.problems).map(({ message }) => message));
-  const fresh = errorsIn(after.problems).filter(({ message }) => !known.has(message));
+  const known = new Set(selectErrors(before.problems).map(({ message }) => message));
+  const fresh = selectErrors(after.problems).filter(({ message }) => !known.has(message));
   const asMeant = isDeepStrictEqual(findMarkedTasks(after), new Set([...findMarkedTasks(before), ...done]));
   const listIds = ({ plan, format }: RunInputs): string[] => [format, ...plan.tasks.map(({ id }) => id)];
   if (fresh.length === 0 && asMeant && isDeepStrictEqual(listIds(before), listIds(after))) return;
@@ -158,14 +158,16 @@ function requireSameTasks(before: RunInputs, after: RunInputs, done: readonly st
 /** Writes the files, and puts them back if one cannot be written or the run does not take the new text. */
 async function withRewritten(rewrites: readonly Rewrite[], pin: () => Promise<unknown>): Promise<void> {
   const save = (named: string, content: Buffer): void => {
-    const file = canonical(named);
+    const file = toCanonicalPath(named);
     try {
       fs.accessSync(file, fs.constants.W_OK);
       const { mode } = fs.statSync(file);
       writeDurably(file, content);
       fs.chmodSync(file, mode);
     } catch (error) {
-      throw new CannotGoOn(`${displayName(file)} cannot be written: ${messageOf(error)}. Mend that, then sync again.`);
+      throw new CannotGoOn(
+        `${toDisplayName(file)} cannot be written: ${describeError(error)}. Mend that, then sync again.`,
+      );
     }
   };
   const written: Rewrite[] = [];

@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { evolve } from "../../machines/orchestrator/evolve.js";
-import { sha256 } from "../../src/base/hash.js";
-import { shortHash } from "../../src/base/text/clip.js";
+import { computeSha256 } from "../../src/base/hash.js";
+import { shortenHash } from "../../src/base/text/clip.js";
 import { DamagedLog } from "../../src/events/chain.js";
-import { runBranch } from "../../src/model/refs.js";
+import { nameRunBranch } from "../../src/model/refs.js";
 import { type RecordSummary, summariseRecord } from "../../src/projections/record.js";
 import type { RunState } from "../../src/state/state.js";
 import { matchesApproval } from "../git/branch.js";
@@ -92,7 +92,7 @@ function checkBlobs(folder: string, blobs: RecordSummary["blobs"]): Pick<Verific
   for (const [name, seq] of blobs) {
     const file = path.join(folder, path.basename(name));
     if (!fs.existsSync(file)) missing.push(seq);
-    else if (sha256(fs.readFileSync(file)) !== name) {
+    else if (computeSha256(fs.readFileSync(file)) !== name) {
       problems.push(`The blob ${file}, which event ${seq} names, was altered. Restore it.`);
     }
   }
@@ -106,14 +106,14 @@ async function checkCommits(
   { landings }: RecordSummary,
   tip?: string,
 ): Promise<string[]> {
-  const branch = runBranch(state.run);
+  const branch = nameRunBranch(state.run);
   const found = await reader.readCommits([...landings.flatMap(({ commit }) => commit ?? []), ...(tip ? [tip] : [])]);
   const problems: string[] = [];
   let parent = state.started.base;
   for (const { approval, commit: id } of landings) {
     if (id === undefined) continue;
     const commit = found.get(id);
-    const subject = `The commit ${shortHash(id)} of task ${approval.task}`;
+    const subject = `The commit ${shortenHash(id)} of task ${approval.task}`;
     if (!commit) problems.push(`${subject} is not in the repository. Fetch it from a copy.`);
     else if (commit.parents.join() !== parent || !matchesApproval(commit, approval)) {
       problems.push(`${subject} is not the one that event ${approval.seq} approved.`);
@@ -128,7 +128,7 @@ async function checkCommits(
   if (tip === state.head || landing) return problems;
   return [
     ...problems,
-    `${branch} is at ${shortHash(tip)}, but the log's last commit is ${shortHash(state.head)}: the branch was moved, ` +
-      `or the log was cut. See the difference: git log --left-right ${shortHash(state.head)}...${branch}`,
+    `${branch} is at ${shortenHash(tip)}, but the log's last commit is ${shortenHash(state.head)}: the branch was moved, ` +
+      `or the log was cut. See the difference: git log --left-right ${shortenHash(state.head)}...${branch}`,
   ];
 }

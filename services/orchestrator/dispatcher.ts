@@ -1,8 +1,8 @@
 // Starts and stops jobs so that exactly the owed ones are running. It decides nothing: what it sees becomes an input.
-import type { Input, OwnResult } from "../../machines/orchestrator/decide.js";
-import { orderFor } from "../../machines/orchestrator/orders.js";
+import type { Input, OwnResult } from "../../machines/orchestrator/input.js";
+import { buildOrder } from "../../machines/orchestrator/orders.js";
 import type { Owed } from "../../machines/orchestrator/owed.js";
-import { messageOf } from "../../src/base/errors.js";
+import { describeError } from "../../src/base/errors.js";
 import { type Role, SUBJECTS, type WorkerMessage, offerReplySchema } from "../../src/protocol/messages.js";
 import type { RunState } from "../../src/state/state.js";
 import { type Bus, NoAnswer } from "../bus/bus.js";
@@ -124,7 +124,7 @@ export class Dispatcher {
     const { bus, clock } = this.ports;
     while (tracked.missedBeats === undefined && !tracked.stopping && !tracked.ending) {
       try {
-        const reply = await bus.request(SUBJECTS.work(role), orderFor(this.ports.state(), job), TIMING.requestMs);
+        const reply = await bus.request(SUBJECTS.work(role), buildOrder(this.ports.state(), job), TIMING.requestMs);
         if (offerReplySchema.safeParse(reply).data?.accepted) tracked.missedBeats ??= 0;
       } catch (error) {
         if (!(error instanceof NoAnswer)) throw error;
@@ -138,7 +138,7 @@ export class Dispatcher {
     const started = clock.now();
     const result = await ownWork(this.ports.state(), job).catch((error: unknown): OwnResult => ({
       kind: "trouble",
-      message: messageOf(error),
+      message: describeError(error),
     }));
     await this.end(job.id, { type: "result", job: job.id, worker: "orchestrator", ms: clock.now() - started, result });
   }

@@ -1,7 +1,8 @@
 // The orchestrator's loop decides, appends, evolves, then starts the owed jobs and stops the rest.
 // Recovery uses it too.
-import { type Input, decide } from "../../machines/orchestrator/decide.js";
+import { decide } from "../../machines/orchestrator/decide.js";
 import { evolve } from "../../machines/orchestrator/evolve.js";
+import type { Input } from "../../machines/orchestrator/input.js";
 import { findNextAlarm, owed } from "../../machines/orchestrator/owed.js";
 import { BadInput } from "../../src/base/errors.js";
 import { type Sealed, seal } from "../../src/events/chain.js";
@@ -9,7 +10,7 @@ import type { Event } from "../../src/events/schema.js";
 import { type RunState, isLive } from "../../src/state/state.js";
 import type { Bus } from "../bus/bus.js";
 import type { Log } from "../log/log.js";
-import { type Clock, TIMING, every } from "../system/clock.js";
+import { type Clock, TIMING, repeatEvery } from "../system/clock.js";
 import { Dispatcher, type OwnWork, findWorkerRole } from "./dispatcher.js";
 import { openWorkerInbox } from "./worker-inbox.js";
 
@@ -83,7 +84,7 @@ export class Orchestrator {
       state: () => this.#state,
       submit: (input) => this.submit(input),
     });
-    const stopCounting = every(clock, TIMING.beatMs, () => this.#dispatcher.countMissedBeats());
+    const stopCounting = repeatEvery(clock, TIMING.beatMs, () => this.#dispatcher.countMissedBeats());
     onStarted?.();
     await new Promise<void>((resolve) => {
       this.#finishRun = resolve;

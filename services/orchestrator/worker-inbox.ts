@@ -1,8 +1,8 @@
 // Receives workers' heartbeats, calls and results for the orchestrator.
 import * as z from "zod";
-import type { Input } from "../../machines/orchestrator/decide.js";
 import { findTaskWithJob } from "../../machines/orchestrator/decide/decision.js";
-import { judgeRequestFor } from "../../machines/orchestrator/orders.js";
+import type { Input } from "../../machines/orchestrator/input.js";
+import { buildJudgeRequest } from "../../machines/orchestrator/orders.js";
 import { LIMITS } from "../../src/base/limits.js";
 import {
   type Receipt,
@@ -40,7 +40,7 @@ export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
     const state = ports.state();
     const task = findTaskWithJob(state, job);
     if (!task || number <= (task.attempt?.lastCall?.number ?? 0)) return;
-    const request = call.kind === "action" ? judgeRequestFor(state, task, call.action, call.checkout) : undefined;
+    const request = call.kind === "action" ? buildJudgeRequest(state, task, call.action, call.checkout) : undefined;
     const timeoutMs = TIMING.requestMs + LIMITS.policyMs * state.settings.rulebook.policies.length;
     // If no auditor answers this throws, nothing is logged, and the worker asks again (I5).
     const verdict = request && compiledJudgeReply.parse(await bus.request(SUBJECTS.judge, request, timeoutMs));

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message } from "esbuild";
-import { present } from "../../src/base/errors.js";
-import { installed } from "../system/installed.js";
+import { requireDefined } from "../../src/base/errors.js";
+import { locateInPackage } from "../system/installed.js";
 import { STORED_FILE } from "./protocol.js";
 
 export interface PolicyBundle {
@@ -15,9 +15,9 @@ export interface PolicyBundle {
   sources: string[];
 }
 
-const API = installed("dist/src/index.js");
+const API = locateInPackage("dist/src/index.js");
 
-function entryOf(folder: string, written: string): string {
+function findEntry(folder: string, written: string): string {
   const file = path.resolve(folder, written);
   if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return file;
   if (!/^[./]/.test(written)) return written;
@@ -36,7 +36,7 @@ export async function bundlePolicy(folder: string, written: string): Promise<Pol
   const absWorkingDir = fs.realpathSync(folder);
   const { outputFiles, metafile } = await build({
     absWorkingDir,
-    entryPoints: [entryOf(absWorkingDir, written)],
+    entryPoints: [findEntry(absWorkingDir, written)],
     outfile: "policy.mjs",
     write: false,
     bundle: true,
@@ -61,8 +61,8 @@ export async function bundlePolicy(folder: string, written: string): Promise<Pol
   const isUsers = (file: string): boolean =>
     !file.includes("/node_modules/") && !file.startsWith(`${path.dirname(API)}/`) && fs.existsSync(file);
   return {
-    code: present(outputFiles[0], "the bundle").text,
-    file: resolveInput(present(Object.values(metafile.outputs)[0]?.entryPoint, "the policy's file")),
+    code: requireDefined(outputFiles[0], "the bundle").text,
+    file: resolveInput(requireDefined(Object.values(metafile.outputs)[0]?.entryPoint, "the policy's file")),
     sources: Object.keys(metafile.inputs).map(resolveInput).filter(isUsers),
   };
 }

@@ -46,7 +46,7 @@ async function load(code: string): Promise<PolicyOutline> {
 }
 
 /** Finds the line of the user's source that threw the error. */
-function placeOf({ stack = "" }: Error): string | undefined {
+function locateError({ stack = "" }: Error): string | undefined {
   const [, line, column] = new RegExp(`${STORED_FILE}:(\\d+):(\\d+)`).exec(stack) ?? [];
   if (line === undefined) return undefined;
   const map = new SourceMap(JSON.parse(Buffer.from(sourceMap, "base64").toString()) as SourceMapPayload);
@@ -59,7 +59,7 @@ function describe(error: unknown): string {
   const message = error.message.replace(/data:text\/javascript\S*/g, "the policy");
   if (message.includes(path.dirname(STORED_FILE)))
     return `${message}. A run stores only what a policy imports: import its data, as .json or .txt`;
-  const location = placeOf(error);
+  const location = locateError(error);
   return location === undefined ? message : `${location}: ${message}`;
 }
 

@@ -18,7 +18,7 @@ class Pool {
 
   constructor(readonly code: string) {}
 
-  async outline(): Promise<PolicyOutline> {
+  async readOutline(): Promise<PolicyOutline> {
     const { host, outline } = await this.#start();
     this.#markIdle(host);
     return outline;
@@ -80,7 +80,7 @@ const policies = new Map<string, Promise<Policy>>();
 
 async function connect(code: string): Promise<Policy> {
   const pool = new Pool(code);
-  const { name, hooks } = await pool.outline();
+  const { name, hooks } = await pool.readOutline();
   return { name, ...Object.fromEntries(hooks.map((hook) => [hook, (context: object) => pool.call(hook, context)])) };
 }
 
@@ -88,7 +88,7 @@ async function connect(code: string): Promise<Policy> {
  * Loads the policy whose bundle has this hash, and caches it. If loading fails, the promise rejects and the next call
  * tries again.
  */
-export function storedPolicy(hash: string, codeOf: () => Promise<string>): Promise<Policy> {
+export function loadStoredPolicy(hash: string, codeOf: () => Promise<string>): Promise<Policy> {
   let policy = policies.get(hash);
   if (policy) return policy;
   if (policies.size >= MOST_POLICIES) policies.clear();

@@ -2,15 +2,15 @@
 import type { Socket } from "node:net";
 import os from "node:os";
 import { type Subprocess, execaNode } from "execa";
-import { messageOf } from "../../src/base/errors.js";
+import { describeError } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { PolicyTimeout } from "../../src/policies/judge.js";
 import type { ResultContext } from "../../src/policies/policy.js";
-import { afterAwake } from "../process/awake.js";
-import { installed } from "../system/installed.js";
+import { setAwakeTimeout } from "../process/awake-timeout.js";
+import { locateInPackage } from "../system/installed.js";
 import type { FromHost, Request, ToHost } from "./protocol.js";
 
-const HOST = installed("dist/services/policies/host.js");
+const HOST = locateInPackage("dist/services/policies/host.js");
 const LAST_WORDS_CHARS = 500;
 const NO_ANSWER = `no answer in ${LIMITS.policyMs / 1000} s`;
 
@@ -41,7 +41,7 @@ export class PolicyProcess {
     this.#child = child;
     child.stderr?.on("data", (chunk) => (this.#lastWords = `${this.#lastWords}${chunk}`.slice(-LAST_WORDS_CHARS)));
     child.on("message", (message: FromHost | null) => message && this.#handleMessage(message));
-    child.on("error", (error) => this.#fail(messageOf(error)));
+    child.on("error", (error) => this.#fail(describeError(error)));
     child.on("exit", () => this.stop());
     child.on("close", (code, signal) =>
       this.#fail(`its process ended (${signal ?? `exit ${code}`}) with no answer. ${this.#lastWords}`.trim()),
@@ -51,7 +51,7 @@ export class PolicyProcess {
   }
 
   ask(request: Request, read?: Pending["read"]): Promise<unknown> {
-    const cancel = afterAwake(LIMITS.policyMs, () => this.#fail(NO_ANSWER, PolicyTimeout));
+    const cancel = setAwakeTimeout(LIMITS.policyMs, () => this.#fail(NO_ANSWER, PolicyTimeout));
     return new Promise((resolve, reject) => {
       this.#pending = { resolve, reject, read };
       this.#send(request);
@@ -83,7 +83,7 @@ export class PolicyProcess {
     if (message.type !== "read") return;
     this.#pending?.read?.(message.path).then(
       (text) => this.#send({ type: "file", id: message.id, text }),
-      (error: unknown) => this.#fail(`could not read ${message.path}: ${messageOf(error)}`),
+      (error: unknown) => this.#fail(`could not read ${message.path}: ${describeError(error)}`),
     );
   }
 

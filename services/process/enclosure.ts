@@ -6,12 +6,12 @@ import path from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Subprocess } from "execa";
-import { present } from "../../src/base/errors.js";
-import { sandboxAvailability } from "../sandbox/availability.js";
-import { type Sandbox, bubblewrapArguments } from "../sandbox/bubblewrap.js";
+import { requireDefined } from "../../src/base/errors.js";
+import { detectSandbox } from "../sandbox/availability.js";
+import { type Sandbox, buildBubblewrapArguments } from "../sandbox/bubblewrap.js";
 import { findProgram } from "../system/environment.js";
-import { type Identity, identityOf, isAlive } from "../system/identity.js";
-import { markLimit, reap, signal } from "./reap.js";
+import { type Identity, identifyProcess, isAlive } from "../system/identity.js";
+import { computeMarkLimit, killMarkedProcesses, sendSignal } from "./marked-processes.js";
 import { OWN_MARK, watchGroup } from "./watchdog.js";
 
 export interface Enclosure {
@@ -38,20 +38,20 @@ export interface Held {
 const WITH_LIMIT = 'ulimit -Sx "$1" 2> /dev/null; shift; shopt -s execfail; exec "$@"; kill -STKFLT $$';
 
 /** Contains the program in a process group. Descendants that leave the group are found by their marks. */
-export function inGroup(argv: string[], mark: string): Enclosure {
+export function encloseInGroup(argv: string[], mark: string): Enclosure {
   const bash = process.platform === "linux" ? findProgram("bash") : undefined;
   return {
     argv: bash
-      ? [path.resolve(bash), "--norc", "-pc", WITH_LIMIT, "countersign", markLimit(OWN_MARK, mark), ...argv]
+      ? [path.resolve(bash), "--norc", "-pc", WITH_LIMIT, "countersign", computeMarkLimit(OWN_MARK, mark), ...argv]
       : argv,
     morePipes: [],
     hold(child, pid) {
       const unwatch = watchGroup(pid);
       return {
-        signal: (name) => signal(-pid, name),
+        signal: (name) => sendSignal(-pid, name),
         async clear(exit) {
-          signal(-pid, "SIGKILL");
-          await reap(mark);
+          sendSignal(-pid, "SIGKILL");
+          await killMarkedProcesses(mark);
           unwatch();
           return child.signalCode === "SIGSTKFLT" ? undefined : exit;
         },
@@ -64,11 +64,20 @@ const MOST_WAITS = 2000;
 const { SIGKILL, SIGTERM } = os.constants.signals;
 
 /** Contains the program in a sandbox. When the sandbox's first process ends, all others end too. */
-export function inSandbox(argv: string[], sandbox: Sandbox, cwd: string, searchPath = ""): Enclosure {
+export function encloseInSandbox(argv: string[], sandbox: Sandbox, cwd: string, searchPath = ""): Enclosure {
   const needed = [...argv, ...searchPath.split(path.delimiter)].filter((word) => /^\/[^\n]{1,1000}$/.test(word));
-  const program = present(sandboxAvailability().program, "bubblewrap");
+  const program = requireDefined(detectSandbox().program, "bubblewrap");
   return {
-    argv: [program, ...bubblewrapArguments(sandbox, needed), "--chdir", cwd, "--json-status-fd", "3", "--", ...argv],
+    argv: [
+      program,
+      ...buildBubblewrapArguments(sandbox, needed),
+      "--chdir",
+      cwd,
+      "--json-status-fd",
+      "3",
+      "--",
+      ...argv,
+    ],
     morePipes: ["pipe"],
     hold(child, pid) {
       const pipe = child.stdio[3] as Readable;
@@ -78,21 +87,21 @@ export function inSandbox(argv: string[], sandbox: Sandbox, cwd: string, searchP
       pipe.on("data", (chunk: Buffer) => {
         status += chunk.toString();
         const found = /"child-pid": (\d+)\D/.exec(status)?.[1];
-        if (found !== undefined) first ??= identityOf(Number(found));
+        if (found !== undefined) first ??= identifyProcess(Number(found));
       });
       const lives = (one?: Identity): one is Identity => one?.born !== undefined && isAlive(one);
       return {
         signal(name) {
           // SIGTERM goes to the group inside: bubblewrap itself would die of it, and leave the program no time.
-          if (lives(first)) signal(-first.pid, name);
-          if (name === "SIGKILL") signal(-pid, name);
+          if (lives(first)) sendSignal(-first.pid, name);
+          if (name === "SIGKILL") sendSignal(-pid, name);
         },
         async clear(exit) {
           // Killed in its first moment, bubblewrap may leave its child behind, still in its group.
-          signal(-pid, "SIGKILL");
+          sendSignal(-pid, "SIGKILL");
           await closed;
           for (let waits = 0; lives(first) && waits < MOST_WAITS; waits++) {
-            signal(first.pid, "SIGKILL");
+            sendSignal(first.pid, "SIGKILL");
             await sleep(1);
           }
           if (exit !== null && !status.includes('"exit-code"')) return undefined;

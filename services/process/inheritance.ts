@@ -4,8 +4,8 @@ import os from "node:os";
 import path from "node:path";
 import { isKeyName } from "../../src/secrets/recognize.js";
 import { listIfThere, readIfThere } from "../system/durable.js";
-import { inheritedEnvironment } from "../system/environment.js";
-import { isWithin, realPath } from "../system/paths.js";
+import { getInheritedEnvironment } from "../system/environment.js";
+import { isWithin, resolveLinks } from "../system/paths.js";
 
 /** Variables that say where code is loaded from or built to. */
 const CODE_PLACES =
@@ -16,15 +16,16 @@ const CLUSTER_SETTINGS = /^(COUNTERSIGN_NATS|NATS_(?!SERVER$))/;
  * Builds the environment for a process in `checkout`. Each path inside the user's checkout, `root`, is rewritten to
  * point into `checkout`.
  */
-export function environmentIn(checkout: string, root: string): Record<string, string> {
-  const env = inheritedEnvironment();
+export function buildCheckoutEnvironment(checkout: string, root: string): Record<string, string> {
+  const env = getInheritedEnvironment();
   // Where home itself is the repository, or lies inside it, the user's tools are not the repository's code.
   const holdsHome = isWithin(root, os.homedir());
   const relocate = (original: string): string => {
-    const real = path.isAbsolute(original) && !isWithin(root, original) ? (realPath(original) ?? original) : original;
+    const real =
+      path.isAbsolute(original) && !isWithin(root, original) ? (resolveLinks(original) ?? original) : original;
     return isWithin(root, real) && !isWithin(checkout, real) ? checkout + real.slice(root.length) : original;
   };
-  const editable = editableFolders(env, root).map(relocate);
+  const editable = findEditableFolders(env, root).map(relocate);
   for (const [name, value] of Object.entries(env)) {
     if (CLUSTER_SETTINGS.test(name)) delete env[name];
     else if (CODE_PLACES.test(name) && !holdsHome)
@@ -38,7 +39,7 @@ export function environmentIn(checkout: string, root: string): Record<string, st
 const editables = new Map<string, string[]>();
 
 /** The folders of the user's checkout that an active Python environment imports from, after `pip install -e`. */
-function editableFolders({ VIRTUAL_ENV, CONDA_PREFIX }: Record<string, string>, root: string): string[] {
+function findEditableFolders({ VIRTUAL_ENV, CONDA_PREFIX }: Record<string, string>, root: string): string[] {
   const prefix = VIRTUAL_ENV ?? CONDA_PREFIX;
   if (prefix === undefined || isWithin(root, prefix)) return [];
   const read = (file: string): string[] => {

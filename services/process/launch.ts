@@ -4,16 +4,16 @@ import path from "node:path";
 import { execa } from "execa";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
-import { oneLine } from "../../src/base/text/escape.js";
+import { toOneLine } from "../../src/base/text/escape.js";
 import type { Sandbox } from "../sandbox/bubblewrap.js";
 import { knownSecrets, mask } from "../secrets/known.js";
 import { findProgram } from "../system/environment.js";
 import { requireSpace } from "../system/space.js";
-import { afterAwake } from "./awake.js";
-import { inGroup, inSandbox } from "./enclosure.js";
-import { lineSplitter } from "./lines.js";
+import { setAwakeTimeout } from "./awake-timeout.js";
+import { encloseInGroup, encloseInSandbox } from "./enclosure.js";
+import { createLineSplitter } from "./lines.js";
+import { nameMarkVariable } from "./marked-processes.js";
 import { KeptOutput } from "./output.js";
-import { markVariable } from "./reap.js";
 import { OWN_MARK } from "./watchdog.js";
 
 /** Where a job's processes run, and what ends them. */
@@ -66,17 +66,17 @@ export function launch(program: Program, options: LaunchOptions): Child {
   options.signal.throwIfAborted();
   const [name = "", ...args] = program.argv;
   const { sandbox } = options;
-  const marks = { [markVariable(options.mark)]: "1", [markVariable(OWN_MARK)]: "1" };
+  const marks = { [nameMarkVariable(options.mark)]: "1", [nameMarkVariable(OWN_MARK)]: "1" };
   const own = { PWD: options.cwd, COUNTERSIGN_SLOT: `${options.slot}`, ...marks };
   const env: Record<string, string> = { ...options.env, ...program.env, ...own };
   // The program is looked up in the user's PATH, because the PATH of the launch options may lead into a checkout that
   // an agent has written.
   const file = findProgram(name.includes("/") ? path.resolve(options.cwd, name) : name, program.env?.PATH);
-  if (file === undefined) throw cannotStart(name, "there is no such program");
+  if (file === undefined) throw createStartError(name, "there is no such program");
   const argv = [path.resolve(file), ...args];
   const enclosure = sandbox
-    ? inSandbox(argv, widened(sandbox, program), options.cwd, env.PATH)
-    : inGroup(argv, options.mark);
+    ? encloseInSandbox(argv, widenSandbox(sandbox, program), options.cwd, env.PATH)
+    : encloseInGroup(argv, options.mark);
 
   const started = performance.now();
   const [first = "", ...rest] = enclosure.argv;
@@ -93,14 +93,14 @@ export function launch(program: Program, options: LaunchOptions): Child {
   const output = new KeptOutput();
   // Output is masked before it is cut, because a cut could leave half a secret that nothing recognises (I12).
   const maskers = [child.stdout, child.stderr].map((stream) => {
-    const masked = knownSecrets.stream();
+    const masked = knownSecrets.createStreamMask();
     stream.on("data", (chunk: Buffer) => output.add(masked(chunk)));
     return masked;
   });
 
   const timers: (() => void)[] = [];
   let [timedOut, exited] = [false, false];
-  const schedule = (ms: number, action: () => void): void => void (exited || timers.push(afterAwake(ms, action)));
+  const schedule = (ms: number, action: () => void): void => void (exited || timers.push(setAwakeTimeout(ms, action)));
   const terminate = (): void => {
     held?.signal("SIGTERM");
     schedule(TERMINATION_MS, () => held?.signal("SIGKILL"));
@@ -119,15 +119,16 @@ export function launch(program: Program, options: LaunchOptions): Child {
     options.signal.removeEventListener("abort", terminate);
     const exit = await held?.clear(code);
     // A process that escaped may still hold the pipes open.
-    const hangUp = afterAwake(LIMITS.exitGraceMs, () =>
+    const hangUp = setAwakeTimeout(LIMITS.exitGraceMs, () =>
       [child.stdout, child.stderr].forEach((stream) => stream.destroy()),
     );
     const { originalMessage } = await child;
     hangUp();
     for (const masked of maskers) output.add(masked());
-    const text = output.text();
+    const text = output.toText();
     requireSpace(options.cwd, exit === 0 ? "" : text);
-    if (exit === undefined) throw cannotStart(name, held ? oneLine(text) : (originalMessage ?? "the system refused"));
+    if (exit === undefined)
+      throw createStartError(name, held ? toOneLine(text) : (originalMessage ?? "the system refused"));
     return { exit, timedOut, output: text, ms };
   }
   const ended = end();
@@ -137,7 +138,7 @@ export function launch(program: Program, options: LaunchOptions): Child {
   return {
     ended,
     lines() {
-      const lines = child.stdout.pipe(lineSplitter(mask));
+      const lines = child.stdout.pipe(createLineSplitter(mask));
       child.stdout.once("close", () => lines.end());
       lines.once("close", () => child.stdout.unpipe(lines).resume());
       return lines;
@@ -154,11 +155,11 @@ export function launch(program: Program, options: LaunchOptions): Child {
   };
 }
 
-function widened(sandbox: Sandbox, { writable = [], readable = [] }: Program): Sandbox {
+function widenSandbox(sandbox: Sandbox, { writable = [], readable = [] }: Program): Sandbox {
   return { ...sandbox, writable: [...sandbox.writable, ...writable], readable: [...sandbox.readable, ...readable] };
 }
 
-function cannotStart(name: string, cause: string): CannotGoOn {
+function createStartError(name: string, cause: string): CannotGoOn {
   return new CannotGoOn(
     `Cannot start ${name}: ${cause}. Install it, or mend the command in the config and use resume --reload.`,
   );
@@ -173,6 +174,6 @@ export async function runShell(command: string, options: LaunchOptions): Promise
 }
 
 /** Describes how a process ended, such as "exited 3". */
-export function howItEnded({ exit, timedOut }: ProcessResult): string {
+export function describeExit({ exit, timedOut }: ProcessResult): string {
   return timedOut ? "ran out of time" : exit === null ? "was killed by a signal" : `exited ${exit}`;
 }

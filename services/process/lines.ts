@@ -2,7 +2,7 @@ import { Transform } from "node:stream";
 import { LIMITS } from "../../src/base/limits.js";
 
 /** Turns bytes into lines of text, each passed through `mask`. What a line has past `limit` bytes is dropped. */
-export function lineSplitter(mask: (line: string) => string, limit: number = LIMITS.agentLineBytes): Transform {
+export function createLineSplitter(mask: (line: string) => string, limit: number = LIMITS.agentLineBytes): Transform {
   let parts: Buffer[] = [];
   let length = 0;
   const keep = (part: Buffer): void => {

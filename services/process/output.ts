@@ -28,7 +28,7 @@ export class KeptOutput {
     return Buffer.concat(this.#tail).subarray(-this.limit);
   }
 
-  text(): string {
+  toText(): string {
     const end = this.#readTail();
     const cut = this.#total - this.#headBytes - end.length;
     const note = Buffer.from(cut > 0 ? `\n[… ${cut} bytes cut …]\n` : "");

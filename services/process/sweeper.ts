@@ -1,6 +1,6 @@
 // The program that the watchdog runs once its owner has died. Its arguments are the mark and the process groups.
-import { reap, signal } from "./reap.js";
+import { killMarkedProcesses, sendSignal } from "./marked-processes.js";
 
 const [mark = "", ...groups] = process.argv.slice(2);
-for (const leader of groups.map(Number).filter((pid) => pid > 1)) signal(-leader, "SIGKILL");
-await reap(mark);
+for (const leader of groups.map(Number).filter((pid) => pid > 1)) sendSignal(-leader, "SIGKILL");
+await killMarkedProcesses(mark);

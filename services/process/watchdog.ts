@@ -3,12 +3,12 @@
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
 import { type Subprocess, execa } from "execa";
-import { installed } from "../system/installed.js";
+import { locateInPackage } from "../system/installed.js";
 
 /** Marks all that this process starts, and nothing that a later one starts in the same checkouts. */
 export const OWN_MARK = randomBytes(8).toString("hex");
 
-const SWEEPER = installed("dist/services/process/sweeper.js");
+const SWEEPER = locateInPackage("dist/services/process/sweeper.js");
 /**
  * The watchdog's script. Each line that it reads lists the live process groups. If the last line is not empty, this
  * process died while it had children.

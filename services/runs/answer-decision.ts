@@ -1,6 +1,6 @@
 // Answers a decision that has reached a run's owner, through the socket or through the cluster.
-import type { Input } from "../../machines/orchestrator/decide.js";
-import { BadInput, messageOf } from "../../src/base/errors.js";
+import type { Input } from "../../machines/orchestrator/input.js";
+import { BadInput, describeError } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
 import { type DecisionReply, type PersonDecision, personDecisionSchema } from "../../src/protocol/decision.js";
 import { maskDeep } from "../secrets/known.js";
@@ -17,6 +17,6 @@ export async function answerDecision(message: unknown, submit: Submit): Promise<
   try {
     return { events: await submit({ type: "decision", decision: parseDecision(message) }) };
   } catch (error) {
-    return error instanceof BadInput ? { refused: error.message } : { gone: messageOf(error) };
+    return error instanceof BadInput ? { refused: error.message } : { gone: describeError(error) };
   }
 }

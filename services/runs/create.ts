@@ -1,25 +1,31 @@
 // Makes a new run: checks that it can start, then writes its first event.
 import path from "node:path";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
-import { clip, shortHash, some } from "../../src/base/text/clip.js";
+import { clip, listSome, shortenHash } from "../../src/base/text/clip.js";
 import { NO_EVENTS, seal } from "../../src/events/chain.js";
 import type { DataOf } from "../../src/events/schema.js";
 import type { Flags } from "../../src/model/flags.js";
 import { DEFAULT_TIMEOUT } from "../../src/model/task.js";
-import { type CommandResult, inCleanCheckout, passed } from "../auditor/gates.js";
+import { type CommandResult, hasPassed, withCleanCheckout } from "../auditor/gates.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
-import { unfetched } from "../git/partial.js";
-import { type Repository, authorOf, requireRecentGit, resolveCommit, uncommittedPaths } from "../git/repository.js";
-import { exposedGates } from "../inputs/exposed-gates.js";
+import { explainUnfetched } from "../git/partial.js";
+import {
+  type Repository,
+  listUncommittedPaths,
+  readAuthor,
+  requireRecentGit,
+  resolveCommit,
+} from "../git/repository.js";
+import { warnOfExposedGates } from "../inputs/exposed-gates.js";
 import type { PlanSource, RunInputs } from "../inputs/inputs.js";
-import { pinnedSource } from "../inputs/plan-place.js";
+import { describePinnedSource } from "../inputs/plan-place.js";
 import { makeReady } from "../inputs/readiness.js";
 import { FileBlobs } from "../log/file-blobs.js";
-import { logText } from "../log/file-log.js";
+import { formatLogLines } from "../log/file-log.js";
 import { MemoryBlobs } from "../log/memory-blobs.js";
 import type { RunFiles, RunStore } from "../log/store.js";
-import { howItEnded } from "../process/launch.js";
+import { describeExit } from "../process/launch.js";
 import { syncFolder, writeDurably } from "../system/durable.js";
 import { tryLock } from "../system/lock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
@@ -43,13 +49,13 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
   const [id, base, author] = await Promise.all([
     chooseId(request),
     findBase(request),
-    authorOf(git),
+    readAuthor(git),
     requireRecentGit(git),
   ]);
-  const lack = await unfetched(git, base.id);
+  const lack = await explainUnfetched(git, base.id);
   if (lack) throw new BadInput(`${lack.message} ${lack.cure}`);
   if (request.base === undefined) await warnOfUncommitted(request);
-  for (const warning of await exposedGates(git, base.id, inputs)) request.say(warning);
+  for (const warning of await warnOfExposedGates(git, base.id, inputs)) request.say(warning);
   const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
   await checkBase(request, id, base);
 
@@ -63,7 +69,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
     for (const bundle of inputs.bundles) await blobs.put(bundle);
     const { plan, settings, format } = inputs;
     const data: DataOf<"run.started"> = {
-      source: pinnedSource(source, format, repository.root),
+      source: describePinnedSource(source, format, repository.root),
       plan,
       settings: { ...settings, unsandboxed },
       flags,
@@ -71,7 +77,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
       tree: base.tree,
       author,
     };
-    writeDurably(files.log, logText(seal(id, NO_EVENTS, [{ type: "run.started", data }], Date.now())));
+    writeDurably(files.log, formatLogLines(seal(id, NO_EVENTS, [{ type: "run.started", data }], Date.now())));
     for (const folder of [path.dirname(files.folder), store.folder, repository.gitDir]) syncFolder(folder);
   } finally {
     lock?.release();
@@ -110,9 +116,9 @@ async function findBase({ base, repository: { git } }: NewRun): Promise<Commit> 
 async function warnOfUncommitted({ repository, inputs, flags, say }: NewRun): Promise<void> {
   const isOwnFile = (file: string): boolean =>
     inputs.settings.rulebook.guarded.includes(file) || path.join(repository.root, file) === flags.ledger;
-  const paths = (await uncommittedPaths(repository.git)).filter((file) => !isOwnFile(file));
+  const paths = (await listUncommittedPaths(repository.git)).filter((file) => !isOwnFile(file));
   if (paths.length > 0)
-    say(`warning: the run starts from HEAD, so uncommitted changes will not be in it: ${some(paths, 5)}`);
+    say(`warning: the run starts from HEAD, so uncommitted changes will not be in it: ${listSome(paths, 5)}`);
 }
 
 /** Runs `setup` and the shared gate on the base, so that no agent is paid to find out that they were already broken. */
@@ -125,16 +131,16 @@ async function checkBase(
   const gate = allowRed ? undefined : inputs.sharedGate;
   if (plan.setup === undefined && gate === undefined) return;
   say(
-    `checking ${[plan.setup && "setup", gate && "the shared gate"].filter(Boolean).join(" and ")} on the base ${shortHash(base.id)}`,
+    `checking ${[plan.setup && "setup", gate && "the shared gate"].filter(Boolean).join(" and ")} on the base ${shortenHash(base.id)}`,
   );
   const timeout = plan.tasks.find((task) => task.gate === gate)?.timeout ?? DEFAULT_TIMEOUT;
   const workspace = openLocalWorkspace(repository, new MemoryBlobs());
   const createRefusal = ({ ending, evidence }: CommandResult, cure: string): BadInput =>
     new BadInput(
-      `The ${evidence.kind} \`${evidence.command}\` ${howItEnded(ending)} on the base, before any change:\n${clip(ending.output, 8000).trimEnd()}\n${cure}`,
+      `The ${evidence.kind} \`${evidence.command}\` ${describeExit(ending)} on the base, before any change:\n${clip(ending.output, 8000).trimEnd()}\n${cure}`,
     );
 
-  await inCleanCheckout(
+  await withCleanCheckout(
     { workspace, job: { run, id: 0, slot: 0, settings, setup: plan.setup }, timeout, signal },
     base,
     async (gateCheckout) => {
@@ -144,7 +150,7 @@ async function checkBase(
           "It runs in a clean checkout of the last commit. Mend it, then run again.",
         );
       const ran = gate === undefined ? undefined : await gateCheckout.run("gate", gate);
-      if (!ran || passed(ran)) return;
+      if (!ran || hasPassed(ran)) return;
       const missing =
         plan.setup === undefined
           ? "It runs in a clean checkout: if it needs dependencies, give the plan a `setup`. "

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-import { CannotGoOn, codeOf } from "../../src/base/errors.js";
+import { CannotGoOn, getErrorCode } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import type { DecisionReply, PersonDecision } from "../../src/protocol/decision.js";
 import { type Submit, answerDecision } from "./answer-decision.js";
@@ -74,7 +74,7 @@ export async function askOwner(folder: string, decision: PersonDecision): Promis
   try {
     await withAddress(folder, (address) => once(socket.connect(address), "connect"));
   } catch (error) {
-    if (["ENOENT", "ECONNREFUSED", "EAGAIN"].includes(codeOf(error) ?? "")) return undefined;
+    if (["ENOENT", "ECONNREFUSED", "EAGAIN"].includes(getErrorCode(error) ?? "")) return undefined;
     throw error;
   }
   try {

@@ -4,11 +4,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { LowSync } from "lowdb";
 import { JSONFileSync } from "lowdb/node";
-import { BadInput, messageOf } from "../../src/base/errors.js";
+import { BadInput, describeError } from "../../src/base/errors.js";
 import type { Event } from "../../src/events/schema.js";
-import { LEDGER_HEADING, ledgerText } from "../../src/projections/ledger.js";
-import { taskView } from "../../src/projections/status.js";
-import { type RunState, tasksOf } from "../../src/state/state.js";
+import { LEDGER_HEADING, formatLedgerEntry } from "../../src/projections/ledger.js";
+import { buildTaskView } from "../../src/projections/status.js";
+import { type RunState, listTasks } from "../../src/state/state.js";
 import { readEvents } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
 import { readIfThere } from "../system/durable.js";
@@ -40,13 +40,13 @@ export class DerivedFiles {
     this.#withLedger((file) => {
       checkLedgerFile(file);
       fs.mkdirSync(path.dirname(file), { recursive: true });
-      fs.writeFileSync(file, Array.from(readEvents(files.log), ledgerText).join(""));
+      fs.writeFileSync(file, Array.from(readEvents(files.log), formatLedgerEntry).join(""));
     });
   }
 
   add(events: readonly Event[], state: RunState): void {
     this.#state = state;
-    this.#withLedger((file) => fs.appendFileSync(file, events.map(ledgerText).join("")));
+    this.#withLedger((file) => fs.appendFileSync(file, events.map(formatLedgerEntry).join("")));
     this.#timer ??= setTimeout(() => this.flush(SNAPSHOT_FROM_BYTES), RECORDS_EVERY_MS);
   }
 
@@ -54,7 +54,7 @@ export class DerivedFiles {
   flush(grownBy = 0): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const records = { seq: this.#state.seq, tasks: tasksOf(this.#state).map(taskView) };
+    const records = { seq: this.#state.seq, tasks: listTasks(this.#state).map(buildTaskView) };
     try {
       new LowSync(new JSONFileSync<typeof records>(this.files.records), records).write();
       const { seq, hash } = this.#state;
@@ -73,7 +73,7 @@ export class DerivedFiles {
       if (ledger !== undefined && !this.#complained) write(ledger);
     } catch (error) {
       this.#complained = true;
-      this.say(`warning: ${messageOf(error)} \`countersign ledger\` prints it at any time.`);
+      this.say(`warning: ${describeError(error)} \`countersign ledger\` prints it at any time.`);
     }
   }
 }

@@ -1,10 +1,10 @@
 // Drives a run with all three roles in this process.
-import type { Input } from "../../machines/orchestrator/decide.js";
+import type { Input } from "../../machines/orchestrator/input.js";
 import type { Event } from "../../src/events/schema.js";
 import { type RunState, isFinished } from "../../src/state/state.js";
 import { createAuditorTools, startAuditor } from "../auditor/auditor.js";
 import { LocalBus } from "../bus/local.js";
-import { executorServices, startExecutor } from "../executor/executor.js";
+import { createExecutorServices, startExecutor } from "../executor/executor.js";
 import type { Repository } from "../git/repository.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import type { RunFiles } from "../log/store.js";
@@ -36,7 +36,7 @@ export async function driveRun({ repository, files, before, signal, onEvents, sa
       { ...ports, workspace, files, state, first, log, say, onEvents },
       async (orchestrator) => {
         const workers = [
-          startExecutor({ ...ports, name: "executor" }, (job, link) => executorServices(workspace, job, link)),
+          startExecutor({ ...ports, name: "executor" }, (job, link) => createExecutorServices(workspace, job, link)),
           startAuditor(
             { ...ports, name: "auditor" },
             createAuditorTools(() => workspace),

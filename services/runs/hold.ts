@@ -4,7 +4,7 @@ import type { RunState } from "../../src/state/state.js";
 import { FileLog } from "../log/file-log.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
-import { type Lock, lockOwner, tryLock } from "../system/lock.js";
+import { type Lock, findLockOwner, tryLock } from "../system/lock.js";
 
 /** A run whose lock this process holds. */
 export interface HeldRun {
@@ -16,7 +16,7 @@ export interface HeldRun {
 export function lockRun(files: RunFiles, kind?: string): Lock {
   const lock = tryLock(files.folder, kind);
   if (lock) return lock;
-  const pid = lockOwner(files.folder)?.pid;
+  const pid = findLockOwner(files.folder)?.pid;
   throw new CannotGoOn(
     `Another process${pid ? ` (${pid})` : ""} has the run ${files.id}. Follow it with: countersign status --run ${files.id}`,
   );

@@ -1,12 +1,12 @@
 // Tells the config's `notify` command when a run needs someone or ends. Whatever it does, the run goes on.
 import path from "node:path";
 import { LIMITS } from "../../src/base/limits.js";
-import { oneLine } from "../../src/base/text/escape.js";
+import { toOneLine } from "../../src/base/text/escape.js";
 import type { Event, EventType } from "../../src/events/schema.js";
-import { commandFor } from "../../src/projections/next-steps.js";
-import { sentenceOf } from "../../src/projections/sentences.js";
+import { formatCommand } from "../../src/projections/next-steps.js";
+import { describeEvent } from "../../src/projections/sentences.js";
 import type { RunState } from "../../src/state/state.js";
-import { signal } from "../process/reap.js";
+import { sendSignal } from "../process/marked-processes.js";
 import { maskDeep } from "../secrets/known.js";
 
 const STATUS_BY_EVENT: Partial<Record<EventType, string>> = {
@@ -23,9 +23,9 @@ function buildNotice(event: Event, state: RunState): Record<string, string> | un
   const { type, task } = event;
   const next =
     task === undefined
-      ? commandFor(state, type === "run.finished" ? "report" : "status")
-      : commandFor(state, "show", task);
-  const message = oneLine(`${state.run}: ${sentenceOf(event)}`, 1000);
+      ? formatCommand(state, type === "run.finished" ? "report" : "status")
+      : formatCommand(state, "show", task);
+  const message = toOneLine(`${state.run}: ${describeEvent(event)}`, 1000);
   return maskDeep({ run: state.run, event: type, status, ...(task !== undefined && { task }), message, next });
 }
 
@@ -51,12 +51,12 @@ async function deliver(command: string, cwd: string, notice: Record<string, stri
   // A program that the command left in the background may keep the pipe open, and the run does not wait for it.
   child.on("exit", () => setImmediate(() => child.stderr.destroy()));
   // execa's own timeout would stop only the shell, and not its process group.
-  const timer = setTimeout(() => child.pid !== undefined && signal(-child.pid, "SIGKILL"), LIMITS.notifyMs);
+  const timer = setTimeout(() => child.pid !== undefined && sendSignal(-child.pid, "SIGKILL"), LIMITS.notifyMs);
   const { exitCode, originalMessage } = await child;
   clearTimeout(timer);
   if (child.pid === undefined) return `could not start (${originalMessage})`;
   if (exitCode === undefined) return "ran out of time";
-  return exitCode === 0 ? undefined : `exited ${exitCode}${errors && `: ${oneLine(errors)}`}`;
+  return exitCode === 0 ? undefined : `exited ${exitCode}${errors && `: ${toOneLine(errors)}`}`;
 }
 
 export class Notifier {
@@ -82,7 +82,7 @@ export class Notifier {
   }
 
   /** Resolves once every notice so far is delivered or given up. */
-  sent(): Promise<void> {
+  waitUntilSent(): Promise<void> {
     return this.#sent;
   }
 }

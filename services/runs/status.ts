@@ -1,8 +1,8 @@
 // Computes a run's status, starting from its snapshot if it has one.
 import v8 from "node:v8";
 import { evolve } from "../../machines/orchestrator/evolve.js";
-import { runStatus, runView } from "../../src/projections/status.js";
-import { summaryText } from "../../src/projections/summary.js";
+import { buildRunView, getRunStatus } from "../../src/projections/status.js";
+import { formatSummary } from "../../src/projections/summary.js";
 import { countTasksByStatus } from "../../src/projections/task-counts.js";
 import { type RunState, isLive } from "../../src/state/state.js";
 import { type Cursor, loadLog, readEvents } from "../log/read.js";
@@ -26,12 +26,12 @@ export function foldFrom(log: string, snapshot: Snapshot | undefined): Folded {
 }
 
 export function summariseStatus(log: string, state: RunState): StatusSummary {
-  return { live: isLive(state), view: runView(state, log), text: summaryText(state) };
+  return { live: isLive(state), view: buildRunView(state, log), text: formatSummary(state) };
 }
 
 export function summariseRun(log: string): RunSummary {
   const { state } = loadLog(log);
-  return { live: isLive(state), status: runStatus(state), tasks: countTasksByStatus(state), usage: state.usage };
+  return { live: isLive(state), status: getRunStatus(state), tasks: countTasksByStatus(state), usage: state.usage };
 }
 
 export function keepSnapshot(log: string, { state, cursor }: Folded): void {

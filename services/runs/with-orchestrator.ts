@@ -1,12 +1,12 @@
 // Sets up a run's orchestrator and cleans up after it, both in a single process and in a cluster.
-import type { Input } from "../../machines/orchestrator/decide.js";
-import { type RunState, isFinished, tasksOf } from "../../src/state/state.js";
-import { ensureBranch, inspectBranch, movedBranch } from "../git/branch.js";
+import type { Input } from "../../machines/orchestrator/input.js";
+import { type RunState, isFinished, listTasks } from "../../src/state/state.js";
+import { createMovedBranchError, ensureBranch, inspectBranch } from "../git/branch.js";
 import { makeReady } from "../inputs/readiness.js";
 import type { RunFiles } from "../log/store.js";
 import { Orchestrator, type OrchestratorPorts } from "../orchestrator/orchestrator.js";
-import { ownWorkAt } from "../orchestrator/own-work.js";
-import { sandboxObstacle } from "../sandbox/availability.js";
+import { createOwnWork } from "../orchestrator/own-work.js";
+import { findSandboxObstacle } from "../sandbox/availability.js";
 import { recoverWork } from "../worker/saved-work.js";
 import type { Workspace } from "../worker/workspace.js";
 import { DerivedFiles } from "./derived-files.js";
@@ -21,16 +21,19 @@ async function prepareTakeover(workspace: Workspace, state: RunState): Promise<v
   const { tip } = await inspectBranch(git, state.run);
   if (tip === undefined) await ensureBranch(git, state.run, state.head);
   // While a landing is in progress, the tip may be the commit that is landing. The landing step checks that.
-  else if (tip !== state.head && state.queue.phase !== "moving") throw movedBranch(state.run, state.head);
+  else if (tip !== state.head && state.queue.phase !== "moving") throw createMovedBranchError(state.run, state.head);
   await recoverWork(workspace, state.run);
 }
 
 /** Returns the input that makes a stopped run go on. */
 export function createResumeInput(state: RunState): Input {
-  const fresh = state.phase === "running" && tasksOf(state).every(({ attempts }) => attempts === 0);
+  const fresh = state.phase === "running" && listTasks(state).every(({ attempts }) => attempts === 0);
   if (fresh && state.validation.lostJobs === 0) return { type: "tick" };
   const { settings } = state;
-  return { type: "resume", unsandboxed: settings.sandbox === "auto" ? sandboxObstacle(settings)?.cause : undefined };
+  return {
+    type: "resume",
+    unsandboxed: settings.sandbox === "auto" ? findSandboxObstacle(settings)?.cause : undefined,
+  };
 }
 
 export interface OrchestratorSetup extends Pick<OrchestratorPorts, "log" | "bus" | "clock" | "onEvents"> {
@@ -59,7 +62,7 @@ export async function withOrchestrator(
       log,
       bus,
       clock,
-      ownWork: ownWorkAt(workspace),
+      ownWork: createOwnWork(workspace),
       onEvents(events, after) {
         derived.add(events, after);
         notifier.add(events, after);
@@ -69,6 +72,6 @@ export async function withOrchestrator(
     return await use(orchestrator);
   } finally {
     derived.flush();
-    await notifier.sent();
+    await notifier.waitUntilSent();
   }
 }

@@ -1,7 +1,7 @@
 // Turns a sandbox's layout into arguments for bubblewrap.
 import fs from "node:fs";
 import os from "node:os";
-import { isWithin, realPath } from "../system/paths.js";
+import { isWithin, resolveLinks } from "../system/paths.js";
 
 /** A sandbox's layout. Paths that do not exist are left out. Where paths nest, the innermost decides. */
 export interface Sandbox {
@@ -30,7 +30,7 @@ let common: string[] | undefined;
  * Returns the arguments that are the same for every process. A separate PID namespace makes every process die with the
  * first (I10).
  */
-export function commonArguments(): string[] {
+export function buildCommonArguments(): string[] {
   if (common) return common;
   const devices = fs
     .readdirSync("/dev", { withFileTypes: true })
@@ -50,18 +50,18 @@ export function commonArguments(): string[] {
 type Access = "hidden" | "readable" | "writable";
 
 /** `needed` lists files that must stay visible although /tmp is replaced, such as the program itself. */
-export function bubblewrapArguments(sandbox: Sandbox, needed: readonly string[]): string[] {
+export function buildBubblewrapArguments(sandbox: Sandbox, needed: readonly string[]): string[] {
   const access = new Map<string, Access>();
   const grant = (kind: Access, files: readonly string[]): void => {
-    for (const file of files.flatMap((one) => realPath(one) ?? [])) access.set(file, kind);
+    for (const file of files.flatMap((one) => resolveLinks(one) ?? [])) access.set(file, kind);
   };
-  const inSight = [os.homedir(), ...sandbox.readable, ...needed].flatMap((file) => [file, realPath(file) ?? file]);
+  const inSight = [os.homedir(), ...sandbox.readable, ...needed].flatMap((file) => [file, resolveLinks(file) ?? file]);
   grant("readable", [...new Set(inSight.flatMap((file) => /^\/tmp\/[^/]+/.exec(file) ?? []))]);
   grant("hidden", sandbox.hidden);
   grant("readable", sandbox.readable);
   grant("writable", sandbox.writable);
 
-  const args = [...commonArguments()];
+  const args = [...buildCommonArguments()];
   const made: [string, Access][] = [["/", "readable"]];
   if (access.get("/tmp") !== "writable") {
     args.push("--bind", sandbox.temporary, "/tmp");

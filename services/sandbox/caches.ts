@@ -38,7 +38,11 @@ const CACHES: readonly Cache[] = [
 const prepared = new Set<string>();
 
 /** The variables that point into `folder`, which is made if need be. A cache that is `writable` stays where it is. */
-export function packageCaches(folder: string, checkout: string, writable: readonly string[]): Record<string, string> {
+export function redirectPackageCaches(
+  folder: string,
+  checkout: string,
+  writable: readonly string[],
+): Record<string, string> {
   const fresh = fs.mkdirSync(folder, { recursive: true }) !== undefined || !prepared.has(folder);
   prepared.add(folder);
   const env: Record<string, string> = {};

@@ -5,7 +5,7 @@ import { AGENTS, findAgentSpec } from "../../src/agents/index.js";
 import type { Variables } from "../../src/agents/spec.js";
 
 /** One harness's login files and folders. `env` is what its agent and account add to the environment. */
-export function loginPaths(harness: string, env: Variables = {}): string[] {
+export function listLoginPaths(harness: string, env: Variables = {}): string[] {
   const all = { ...process.env, ...env };
   return (findAgentSpec(harness)?.login?.paths(all, all.HOME ?? os.homedir()) ?? []).filter((file) =>
     path.isAbsolute(file),
@@ -13,8 +13,8 @@ export function loginPaths(harness: string, env: Variables = {}): string[] {
 }
 
 /** Lists the login paths of every harness: the default ones, and those that these variables name. */
-export function everyLoginPath(environments: readonly Variables[]): string[] {
+export function listAllLoginPaths(environments: readonly Variables[]): string[] {
   const usual = AGENTS.flatMap(({ login }) => login?.paths({}, os.homedir()) ?? []);
-  const named = [{}, ...environments].flatMap((env) => AGENTS.flatMap(({ name }) => loginPaths(name, env)));
+  const named = [{}, ...environments].flatMap((env) => AGENTS.flatMap(({ name }) => listLoginPaths(name, env)));
   return [...new Set([...usual, ...named])];
 }

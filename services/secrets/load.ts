@@ -3,11 +3,11 @@ import fs from "node:fs";
 import path from "node:path";
 import util from "node:util";
 import { CannotGoOn } from "../../src/base/errors.js";
-import { environmentsOf } from "../../src/config/agents.js";
+import { listEnvironments } from "../../src/config/agents.js";
 import type { Config } from "../../src/config/schema.js";
-import { type Settings, agentNamed } from "../../src/model/settings.js";
-import { maskFor } from "../../src/secrets/masker.js";
-import { isKeyName, secretsAmong } from "../../src/secrets/recognize.js";
+import { type Settings, findAgent } from "../../src/model/settings.js";
+import { buildMask } from "../../src/secrets/masker.js";
+import { findSecrets, isKeyName } from "../../src/secrets/recognize.js";
 import { loadConfig } from "../config/config-file.js";
 import { knownSecrets, mask } from "./known.js";
 
@@ -18,8 +18,8 @@ const LARGEST_ENV_FILE = 1 << 20;
 const configs = new Map<string, { changed: number; config: Promise<Config> }>();
 
 export function learnFromConfig(config: Config): void {
-  for (const variables of [process.env, ...environmentsOf(config)])
-    knownSecrets.add(secretsAmong(variables, config.secrets));
+  for (const variables of [process.env, ...listEnvironments(config)])
+    knownSecrets.add(findSecrets(variables, config.secrets));
 }
 
 /** An agent's `env` as a run may store it. Call `learnFromConfig` first. */
@@ -27,17 +27,17 @@ export function withoutKeys(variables: Variables): Variables {
   const isKey = (name: string, value: string): boolean =>
     mask(value) !== value || (isKeyName(name) && value.length >= 8);
   return Object.fromEntries(
-    Object.entries(variables).map(([name, value]) => [name, isKey(name, value) ? maskFor(name) : value]),
+    Object.entries(variables).map(([name, value]) => [name, isKey(name, value) ? buildMask(name) : value]),
   );
 }
 
-const withheldIn = (variables: Variables): string[] =>
-  Object.keys(variables).filter((name) => variables[name] === maskFor(name));
+const listWithheld = (variables: Variables): string[] =>
+  Object.keys(variables).filter((name) => variables[name] === buildMask(name));
 
 /** The config as it is now, if the run needs keys from it and this machine has it. */
-async function configWithKeys(settings: Settings): Promise<Config> {
+async function loadConfigWithKeys(settings: Settings): Promise<Config> {
   const { file } = settings;
-  if (file === undefined || environmentsOf(settings).flatMap(withheldIn).length === 0) return {};
+  if (file === undefined || listEnvironments(settings).flatMap(listWithheld).length === 0) return {};
   const changed = fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs;
   let entry = configs.get(file);
   if (changed !== undefined && entry?.changed !== changed) {
@@ -57,38 +57,38 @@ async function configWithKeys(settings: Settings): Promise<Config> {
 /** Call before anything of the run is started or saved. `source` is the folder that `copy` and `link` read from. */
 export async function learnSecrets(settings: Settings, source: string): Promise<void> {
   const { secrets, copy = [], link = [] } = settings;
-  if (secrets) knownSecrets.add(secretsAmong(process.env, secrets));
+  if (secrets) knownSecrets.add(findSecrets(process.env, secrets));
   for (const name of [...copy, ...link].filter((one) => /(^|\/)\.env|\.env$|\.vars$/.test(one))) {
     const file = path.join(source, name);
     const stat = fs.statSync(file, { throwIfNoEntry: false });
     if (stat?.isFile() && stat.size <= LARGEST_ENV_FILE)
-      knownSecrets.add(secretsAmong(util.parseEnv(fs.readFileSync(file, "utf8")), secrets));
+      knownSecrets.add(findSecrets(util.parseEnv(fs.readFileSync(file, "utf8")), secrets));
   }
-  await configWithKeys(settings);
+  await loadConfigWithKeys(settings);
 }
 
 /** The names under `secrets` that nothing gives a value. */
-export function unsetSecrets(settings: Settings): string[] {
-  const given = [process.env, ...environmentsOf(settings)];
+export function listUnsetSecrets(settings: Settings): string[] {
+  const given = [process.env, ...listEnvironments(settings)];
   return (settings.secrets ?? []).filter((name) => !given.some((variables) => variables[name]));
 }
 
 /** The variables of an agent and its account, with the keys that the log does not hold put back. */
-export async function agentEnvironment(settings: Settings, agent: string, account?: string): Promise<Variables> {
+export async function buildAgentEnvironment(settings: Settings, agent: string, account?: string): Promise<Variables> {
   const collectVariables = (entry?: NonNullable<Config["agents"]>[string]): Variables => ({
     ...entry?.env,
     ...entry?.accounts?.find(({ name }) => name === account)?.env,
   });
-  const variables = collectVariables(agentNamed(settings, agent));
-  const written = collectVariables((await configWithKeys(settings)).agents?.[agent]);
-  for (const name of withheldIn(variables)) {
+  const variables = collectVariables(findAgent(settings, agent));
+  const written = collectVariables((await loadConfigWithKeys(settings)).agents?.[agent]);
+  for (const name of listWithheld(variables)) {
     const value = written[name] ?? process.env[name];
     if (value === undefined) {
       throw new CannotGoOn(
         `The agent ${agent} needs ${name}, which a run never stores, and ${settings.file ?? "the config"} does not have it here. Put it back there, or set it in the environment.`,
       );
     }
-    knownSecrets.add(secretsAmong({ [name]: value }, settings.secrets));
+    knownSecrets.add(findSecrets({ [name]: value }, settings.secrets));
     variables[name] = value;
   }
   return variables;

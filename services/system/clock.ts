@@ -18,7 +18,7 @@ export function pause(clock: Clock, ms: number): Promise<void> {
 }
 
 /** Repeats an action until the returned function is called. */
-export function every(clock: Clock, ms: number, action: () => void): () => void {
+export function repeatEvery(clock: Clock, ms: number, action: () => void): () => void {
   const beat = (): void => {
     cancel = clock.after(ms, beat);
     action();

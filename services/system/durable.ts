@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { codeOf } from "../../src/base/errors.js";
+import { getErrorCode } from "../../src/base/errors.js";
 
 /** Makes a new or renamed entry of a folder survive a power cut. */
 export function syncFolder(folder: string): void {
@@ -31,19 +31,19 @@ export function writeDurably(file: string, content: string | Uint8Array): void {
   syncFolder(path.dirname(file));
 }
 
-function unlessMissing<T>(read: () => T): T | undefined {
+function ignoreMissing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EISDIR"].includes(codeOf(error) ?? "")) return undefined;
+    if (["ENOENT", "ENOTDIR", "EISDIR"].includes(getErrorCode(error) ?? "")) return undefined;
     throw error;
   }
 }
 
 export function readIfThere(file: string): string | undefined {
-  return unlessMissing(() => fs.readFileSync(file, "utf8"));
+  return ignoreMissing(() => fs.readFileSync(file, "utf8"));
 }
 
 export function listIfThere(folder: string): string[] {
-  return unlessMissing(() => fs.readdirSync(folder)) ?? [];
+  return ignoreMissing(() => fs.readdirSync(folder)) ?? [];
 }

@@ -9,7 +9,7 @@ const GIT_PLACES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|PREFIX|NAMESPACE)$/;
 
 /** Returns the part of this process's environment that every child may inherit. */
-export function inheritedEnvironment(): Record<string, string> {
+export function getInheritedEnvironment(): Record<string, string> {
   const entries = Object.entries(process.env).filter(([name]) => !GIT_PLACES.test(name));
   return Object.fromEntries(entries) as Record<string, string>;
 }

@@ -5,8 +5,8 @@ import path from "node:path";
 const ROOT = path.dirname(createRequire(import.meta.url).resolve("countersign/package.json"));
 
 /** `file` is a path from the package's root. */
-export function installed(file: string): string {
+export function locateInPackage(file: string): string {
   return path.join(ROOT, file);
 }
 
-export const EXECUTABLE = installed("dist/bin/countersign.js");
+export const EXECUTABLE = locateInPackage("dist/bin/countersign.js");

@@ -4,9 +4,9 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { codeOf } from "../../src/base/errors.js";
+import { getErrorCode } from "../../src/base/errors.js";
 import { listIfThere, readIfThere } from "./durable.js";
-import { identityOf, identitySchema, isAlive } from "./identity.js";
+import { identifyProcess, identitySchema, isAlive } from "./identity.js";
 
 const ownerSchema = identitySchema.extend({ kind: z.string() });
 export type Owner = z.infer<typeof ownerSchema>;
@@ -25,12 +25,12 @@ export interface Lock {
   release(): void;
 }
 
-function generations(folder: string): number[] {
+function listGenerations(folder: string): number[] {
   return listIfThere(folder).flatMap((name) => (/^lock\.\d+$/.test(name) ? Number(name.slice(5)) : []));
 }
 
-function latest(folder: string): { generation: number; owner?: Owner } {
-  const generation = Math.max(0, ...generations(folder));
+function readLatest(folder: string): { generation: number; owner?: Owner } {
+  const generation = Math.max(0, ...listGenerations(folder));
   const text = readIfThere(path.join(folder, `lock.${generation}`));
   try {
     return { generation, owner: text ? ownerSchema.parse(JSON.parse(text)) : undefined };
@@ -41,35 +41,35 @@ function latest(folder: string): { generation: number; owner?: Owner } {
 }
 
 /** Returns the process, alive or not, that last took a folder's lock and has not released it. */
-export function lastOwner(folder: string): Owner | undefined {
-  return latest(folder).owner;
+export function readLastOwner(folder: string): Owner | undefined {
+  return readLatest(folder).owner;
 }
 
 /** The live process that holds a folder's lock. */
-export function lockOwner(folder: string): Owner | undefined {
-  const { owner } = latest(folder);
+export function findLockOwner(folder: string): Owner | undefined {
+  const { owner } = readLatest(folder);
   return owner && isAlive(owner) ? owner : undefined;
 }
 
 /** Takes a folder's lock, unless a live process holds it (I3). */
 export function tryLock(folder: string, kind = "process"): Lock | undefined {
-  const { generation, owner } = latest(folder);
+  const { generation, owner } = readLatest(folder);
   if (owner && isAlive(owner) && !(kind === CLUSTER_LOCK && owner.kind === kind)) return undefined;
   fs.mkdirSync(folder, { recursive: true });
   const file = path.join(folder, `lock.${generation + 1}`);
   const draft = path.join(folder, `lock-${randomUUID()}.tmp`);
   try {
-    fs.writeFileSync(draft, JSON.stringify({ ...identityOf(process.pid), kind }));
+    fs.writeFileSync(draft, JSON.stringify({ ...identifyProcess(process.pid), kind }));
     fs.linkSync(draft, file);
   } catch (error) {
-    if (codeOf(error) === "EEXIST") return undefined;
+    if (getErrorCode(error) === "EEXIST") return undefined;
     throw error;
   } finally {
     fs.rmSync(draft, { force: true });
   }
   // A process that was paused while others took and released the lock can find its number free again, but that number
   // is then not the highest.
-  const others = generations(folder).filter((other) => other !== generation + 1);
+  const others = listGenerations(folder).filter((other) => other !== generation + 1);
   if (others.some((other) => other > generation)) return undefined;
   for (const other of others) fs.rmSync(path.join(folder, `lock.${other}`), { force: true });
   return {

@@ -6,7 +6,7 @@ export function isWithin(folder: string, file: string): boolean {
 }
 
 /** The path with links resolved, if there is such a file. */
-export function realPath(file: string): string | undefined {
+export function resolveLinks(file: string): string | undefined {
   try {
     return fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
   } catch {

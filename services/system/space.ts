@@ -9,7 +9,7 @@ const FULL_BYTES = 64 * 1024;
 const NEARLY_FULL_BYTES = 256 * 2 ** 20;
 
 /** The bytes that can still be written on a folder's disk; Infinity if it does not say. */
-export function freeBytes(folder: string): number {
+export function measureFreeBytes(folder: string): number {
   try {
     const { bavail, bfree, bsize, blocks, files, ffree } = fs.statfsSync(folder);
     if (files > 0 && ffree === 0) return 0;
@@ -24,7 +24,7 @@ export function freeBytes(folder: string): number {
  * attempt.
  */
 export function requireSpace(folder: string, failure = ""): void {
-  const free = freeBytes(folder);
+  const free = measureFreeBytes(folder);
   if (free < FULL_BYTES || (free < NEARLY_FULL_BYTES && /No space left on device|ENOSPC/i.test(failure)))
     throw new CannotGoOn(
       `The disk that holds ${folder} is full. Free some space, as with countersign clean, then resume.`,

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { Options } from "execa";
-import { codeOf } from "../../src/base/errors.js";
+import { getErrorCode } from "../../src/base/errors.js";
 
 /** Runs a program that reads no input. execa is loaded only then, because quick commands import this file too. */
 async function run(program: string, args: string[], options?: Options): Promise<number | undefined> {
@@ -15,7 +15,7 @@ export function lstatIfThere(file: fs.PathLike): fs.Stats | undefined {
   try {
     return fs.lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {
-    if (codeOf(error) === "ENOTDIR") return undefined;
+    if (getErrorCode(error) === "ENOTDIR") return undefined;
     throw error;
   }
 }
@@ -75,7 +75,7 @@ function* walk(file: string): Generator<[file: string, stat: fs.Stats]> {
  * Returns a value that changes whenever anything at or below `file` does. It relies on ctime, which no process can set
  * back.
  */
-export function fingerprint(file: string): string | undefined {
+export function computeFingerprint(file: string): string | undefined {
   const hash = createHash("sha1");
   try {
     for (const [, { ino, ctimeMs, size }] of walk(file)) hash.update(`${ino} ${ctimeMs} ${size}\n`);
@@ -94,7 +94,7 @@ export async function mentions(folder: string, text: string): Promise<boolean> {
   return false;
 }
 
-export function parentsOf(name: string): string[] {
+export function listParents(name: string): string[] {
   const parent = path.posix.dirname(name);
-  return parent === "." || parent === "/" ? [] : [parent, ...parentsOf(parent)];
+  return parent === "." || parent === "/" ? [] : [parent, ...listParents(parent)];
 }

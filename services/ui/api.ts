@@ -1,12 +1,12 @@
 // Answers the page's requests. Each answer is a projection of the log.
 import fs from "node:fs";
-import { BadInput, present } from "../../src/base/errors.js";
+import { BadInput, requireDefined } from "../../src/base/errors.js";
 import { clip } from "../../src/base/text/clip.js";
 import type { Event } from "../../src/events/schema.js";
-import { taskSlug } from "../../src/model/refs.js";
-import { taskDetail } from "../../src/projections/dashboard/detail.js";
-import { overviewOf } from "../../src/projections/dashboard/overview.js";
-import { type RunState, type TaskState, isLive, tasksOf } from "../../src/state/state.js";
+import { toTaskSlug } from "../../src/model/refs.js";
+import { buildTaskDetail } from "../../src/projections/dashboard/detail.js";
+import { buildOverview } from "../../src/projections/dashboard/overview.js";
+import { type RunState, type TaskState, isLive, listTasks } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { isDriven } from "../nats/cluster-files.js";
 import { listClusterMembers } from "../nats/members.js";
@@ -27,7 +27,7 @@ const MARKS: Partial<Record<Event["type"], Mark["kind"]>> = {
 };
 
 export function findTaskByKey(state: RunState, key: string | null): TaskState | undefined {
-  return tasksOf(state).find(({ id }) => taskSlug(id) === key);
+  return listTasks(state).find(({ id }) => toTaskSlug(id) === key);
 }
 
 type Routes = { [Path in keyof Answers]: (query: URLSearchParams) => Answers[Path] | Promise<Answers[Path]> };
@@ -37,28 +37,31 @@ export class Api {
 
   constructor(readonly source: RunSource) {}
 
-  history(run: string | null): EventHistory {
+  getHistory(run: string | null): EventHistory {
     const files = this.source.find(run ?? undefined);
     // A run that was deleted and made again is another log.
     const { ino, birthtimeMs } = fs.statSync(files.log);
     const identity = `${files.id} ${ino} ${birthtimeMs}`;
-    const history = this.#histories.get(identity) ?? new EventHistory(files);
+    const getHistory = this.#histories.get(identity) ?? new EventHistory(files);
     this.#histories.delete(identity);
-    this.#histories.set(identity, history);
+    this.#histories.set(identity, getHistory);
     for (const old of [...this.#histories.keys()].slice(0, -HISTORIES_KEPT)) this.#histories.delete(old);
-    return history.catchUp();
+    return getHistory.catchUp();
   }
 
   #readStateAt(query: URLSearchParams): { events: Event[]; state: RunState } {
-    const history = this.history(query.get("run"));
-    return { events: history.events, state: history.stateAt(query.has("at") ? Number(query.get("at")) : undefined) };
+    const getHistory = this.getHistory(query.get("run"));
+    return {
+      events: getHistory.events,
+      state: getHistory.getStateAt(query.has("at") ? Number(query.get("at")) : undefined),
+    };
   }
 
   readonly #routes: Routes = {
     pulse: (query) => {
-      const history = this.history(query.get("run"));
-      const { files, events, damage } = history;
-      const driven = isLive(history.stateAt()) && isDriven(files);
+      const getHistory = this.getHistory(query.get("run"));
+      const { files, events, damage } = getHistory;
+      const driven = isLive(getHistory.getStateAt()) && isDriven(files);
       return {
         run: files.id,
         runs: this.source.runs(),
@@ -71,24 +74,24 @@ export class Api {
     overview: (query) => {
       const { events, state } = this.#readStateAt(query);
       const earlier = events.slice(Math.max(0, state.seq - RECENT_EVENTS), state.seq - 1);
-      return overviewOf(state, present(events[state.seq - 1], "the event"), earlier);
+      return buildOverview(state, requireDefined(events[state.seq - 1], "the event"), earlier);
     },
     course: (query) => {
-      const { timeline, events } = this.history(query.get("run"));
+      const { timeline, events } = this.getHistory(query.get("run"));
       return {
         spans: timeline.spans.map((span) => ({
           ...span,
-          task: span.task === undefined ? undefined : taskSlug(span.task),
+          task: span.task === undefined ? undefined : toTaskSlug(span.task),
         })),
         marks: events.flatMap(({ seq, type }) => (MARKS[type] ? { seq, kind: MARKS[type] } : [])),
-        until: Date.parse(present(events.at(-1), "the last event").at),
+        until: Date.parse(requireDefined(events.at(-1), "the last event").at),
       };
     },
     task: (query) => {
       const { events, state } = this.#readStateAt(query);
       const task = findTaskByKey(state, query.get("task"));
       if (!task) return null;
-      return taskDetail(
+      return buildTaskDetail(
         state,
         task,
         events.filter((event) => event.task === task.id && event.seq <= state.seq),

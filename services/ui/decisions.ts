@@ -1,7 +1,7 @@
 // Takes a decision from the page to the run.
 import * as z from "zod";
 import { BadInput } from "../../src/base/errors.js";
-import { commandFor } from "../../src/projections/next-steps.js";
+import { formatCommand } from "../../src/projections/next-steps.js";
 import { approveTask } from "../operations/approve.js";
 import { rejectTask } from "../operations/reject.js";
 import { retryTask } from "../operations/retry.js";
@@ -21,8 +21,8 @@ export async function takeChoice(api: Api, body: unknown): Promise<ChoiceReply> 
   if (!repository) throw new BadInput("This run was read from a file. Decide in the repository that has it.");
   const { data: choice, error } = choiceSchema.safeParse(body);
   if (error) throw new BadInput(`That is no decision: ${z.prettifyError(error)}`);
-  const history = api.history(choice.run);
-  const state = history.stateAt(choice.at);
+  const history = api.getHistory(choice.run);
+  const state = history.getStateAt(choice.at);
   const task = findTaskByKey(state, choice.task);
   if (!task) throw new BadInput(`The run ${state.run} has no such task.`);
 
@@ -37,5 +37,7 @@ export async function takeChoice(api: Api, body: unknown): Promise<ChoiceReply> 
     retry: () => retryTask({ ...about, note: words }),
   };
   const { live } = (await operations[choice.verb]()).view;
-  return { message: live ? "Recorded. The run acts on it." : `Recorded. Go on with: ${commandFor(state, "resume")}` };
+  return {
+    message: live ? "Recorded. The run acts on it." : `Recorded. Go on with: ${formatCommand(state, "resume")}`,
+  };
 }

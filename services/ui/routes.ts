@@ -4,7 +4,7 @@ import type { Overview } from "../../src/projections/dashboard/overview.js";
 import type { Span } from "../../src/projections/spans.js";
 import type { Member } from "../nats/members.js";
 
-export interface Pulse {
+export interface LatestState {
   run: string;
   /** The runs' ids, the latest first. */
   runs: string[];
@@ -22,7 +22,7 @@ export interface Mark {
   kind: "done" | "failed" | "waiting";
 }
 
-export interface Course {
+export interface RunTimeline {
   /** In these spans, `task` is the task's key and not its id. */
   spans: Span[];
   marks: Mark[];
@@ -31,9 +31,9 @@ export interface Course {
 }
 
 export interface Answers {
-  pulse: Pulse;
+  pulse: LatestState;
   overview: Overview;
-  course: Course;
+  course: RunTimeline;
   task: TaskDetail | null;
   blob: { text: string };
   members: Member[];

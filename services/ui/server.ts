@@ -4,9 +4,9 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
-import { BadInput, CannotGoOn, codeOf, messageOf } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
-import { printable } from "../../src/base/text/escape.js";
+import { BadInput, CannotGoOn, describeError, getErrorCode } from "../../src/base/errors.js";
+import { computeSha256 } from "../../src/base/hash.js";
+import { makePrintable } from "../../src/base/text/escape.js";
 import { Api } from "./api.js";
 import { takeChoice } from "./decisions.js";
 import { buildPageDocument } from "./document.js";
@@ -43,7 +43,8 @@ function admit({ headers, method, url = "/", socket }: http.IncomingMessage, tok
   const address = new URL(`${origin}${url}`);
   // The token is not kept in a cookie, because a browser would send that to every other port of this host.
   const given = /^Bearer (.*)/.exec(headers.authorization ?? "")?.[1] ?? address.searchParams.get("token") ?? "";
-  if (!timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) throw new Refusal(401, TOKEN_WANTED);
+  if (!timingSafeEqual(Buffer.from(computeSha256(given)), Buffer.from(computeSha256(token))))
+    throw new Refusal(401, TOKEN_WANTED);
   return address;
 }
 
@@ -61,7 +62,7 @@ async function readJsonBody(request: http.IncomingMessage): Promise<unknown> {
 
 /** Writes JSON for the page, without terminal escapes or the marks that reorder text. */
 function formatPageJson(value: unknown): string {
-  return JSON.stringify(value, (_key, one: unknown) => (typeof one === "string" ? printable(one) : one));
+  return JSON.stringify(value, (_key, one: unknown) => (typeof one === "string" ? makePrintable(one) : one));
 }
 
 function chooseStatus(error: unknown): number {
@@ -98,14 +99,14 @@ export async function serveDashboard(source: RunSource, port: number): Promise<D
       void response.writeHead(status, { ...always, "content-type": `${type}; charset=utf-8` }).end(body);
     reply(request).then(
       ([type, body]) => send(200, type, body),
-      (error) => send(chooseStatus(error), "text/plain", printable(messageOf(error))),
+      (error) => send(chooseStatus(error), "text/plain", makePrintable(describeError(error))),
     );
   });
   try {
     await once(server.listen(port, HOST), "listening");
   } catch (error) {
     throw new BadInput(
-      `--port ${port} cannot be used (${codeOf(error)}). Choose another, or leave it out for a free one.`,
+      `--port ${port} cannot be used (${getErrorCode(error)}). Choose another, or leave it out for a free one.`,
     );
   }
   return {

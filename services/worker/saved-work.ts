@@ -1,18 +1,18 @@
 // Saves an attempt's work from a checkout, and finds it again after a crash (I8).
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CannotGoOn, present } from "../../src/base/errors.js";
-import { some } from "../../src/base/text/clip.js";
-import { oneLine } from "../../src/base/text/escape.js";
-import { jobRef, setupRef } from "../../src/model/refs.js";
+import { CannotGoOn, requireDefined } from "../../src/base/errors.js";
+import { listSome } from "../../src/base/text/clip.js";
+import { toOneLine } from "../../src/base/text/escape.js";
+import { nameJobRef, nameSetupRef } from "../../src/model/refs.js";
 import type { Settings } from "../../src/model/settings.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
 import type { Checkout } from "../checkouts/checkout.js";
-import { extrasOf } from "../checkouts/extras.js";
+import { listExtras } from "../checkouts/extras.js";
 import type { Lease, Unsaved } from "../checkouts/pool.js";
 import { restoreSetAside } from "../checkouts/set-aside-folder.js";
-import { type SnapshotRules, asBytes, baselineOf, snapshot } from "../checkouts/snapshot.js";
-import { commitTree, overlay } from "../git/objects.js";
+import { type SnapshotRules, captureBaseline, takeSnapshot, toByteString } from "../checkouts/snapshot.js";
+import { commitTree, overlayTree } from "../git/objects.js";
 import { updateRef } from "../git/refs.js";
 import { resolveCommit } from "../git/repository.js";
 import { learnSecrets } from "../secrets/load.js";
@@ -29,16 +29,16 @@ function buildSnapshotRules({ rulebook }: Settings, base: string, aside: readonl
 export async function recordBaseline(checkout: Checkout, job: PhaseJob, baseTree: string): Promise<Unsaved> {
   const { git } = checkout.repository;
   const { run, id, task, base, settings } = job;
-  const extras = extrasOf(settings).map(asBytes);
+  const extras = listExtras(settings).map(toByteString);
   const { tree: baseline, aside } =
     job.setup === undefined
       ? { tree: baseTree, aside: extras }
-      : await baselineOf(checkout, buildSnapshotRules(settings, baseTree, extras));
+      : await captureBaseline(checkout, buildSnapshotRules(settings, baseTree, extras));
   if (baseline !== baseTree) {
     // Without a ref, `git gc` could delete the tree before the work is saved.
     await updateRef(
       git,
-      setupRef(run, id),
+      nameSetupRef(run, id),
       await commitTree(git, { tree: baseline, parent: base, message: "After setup\n" }),
     );
   }
@@ -58,15 +58,15 @@ export async function saveWork(workspace: Workspace, lease: Lease): Promise<stri
       `The checkout ${lease.checkout.tree} was deleted while it was in use. Resume to do that phase again.`,
     );
   const { run, job, task, base, baseTree, baseline, aside, settings } = note;
-  const tree = await overlay(
+  const tree = await overlayTree(
     git,
     baseTree,
     baseline,
-    await snapshot(lease.checkout, buildSnapshotRules(settings, baseTree, aside)),
+    await takeSnapshot(lease.checkout, buildSnapshotRules(settings, baseTree, aside)),
   );
-  const message = `Work on ${oneLine(task)}, not countersigned\n`;
+  const message = `Work on ${toOneLine(task)}, not countersigned\n`;
   const commit = tree === baseTree ? null : await commitTree(git, { tree, parent: base, message });
-  if (commit !== null) await workspace.publish(jobRef(run, job), commit);
+  if (commit !== null) await workspace.publish(nameJobRef(run, job), commit);
   lease.unsaved = undefined;
   return commit;
 }
@@ -74,7 +74,10 @@ export async function saveWork(workspace: Workspace, lease: Lease): Promise<stri
 /** Saves the work that dead processes left in their checkouts. */
 export function recoverWork(workspace: Workspace, run: string): Promise<void> {
   return workspace.checkouts.recover(run, async (lease) => {
-    const { task, base, baseline, settings, secrets } = present(lease.unsaved, "the note on the checkout's work");
+    const { task, base, baseline, settings, secrets } = requireDefined(
+      lease.unsaved,
+      "the note on the checkout's work",
+    );
     const unset = secrets.filter((name) => !process.env[name]);
     // With the files or their base gone, as after a run was removed by hand, there is nothing to save.
     if (!fs.existsSync(lease.checkout.tree) || !(await resolveCommit(workspace.repository.git, base))) {
@@ -83,7 +86,7 @@ export function recoverWork(workspace: Workspace, run: string): Promise<void> {
     }
     if (unset.length > 0) {
       throw new CannotGoOn(
-        `The unfinished work on ${oneLine(task)} must be searched for ${some(unset)} before it is saved. Set that as it was, then resume.`,
+        `The unfinished work on ${toOneLine(task)} must be searched for ${listSome(unset)} before it is saved. Set that as it was, then resume.`,
       );
     }
     await learnSecrets(settings, workspace.repository.root);
@@ -106,7 +109,7 @@ export async function findLatestWork(
     await sleep(RECOVERY_PAUSE_MS);
   }
   for (const job of unfinished.toReversed()) {
-    const commit = await workspace.find(jobRef(run, job));
+    const commit = await workspace.find(nameJobRef(run, job));
     if (commit !== undefined) return commit;
   }
   if (work !== null) await workspace.fetch([work]);

@@ -1,6 +1,6 @@
 // The part that executors and auditors share. It takes jobs, sends heartbeats, and repeats unanswered messages.
 import * as z from "zod";
-import { messageOf } from "../../src/base/errors.js";
+import { describeError } from "../../src/base/errors.js";
 import {
   type Answer,
   type Call,
@@ -14,7 +14,7 @@ import {
 } from "../../src/protocol/messages.js";
 import { type Bus, NoAnswer } from "../bus/bus.js";
 import { maskDeep } from "../secrets/known.js";
-import { type Clock, TIMING, every, pause } from "../system/clock.js";
+import { type Clock, TIMING, pause, repeatEvery } from "../system/clock.js";
 
 /** Every tool call passes this schema, so it is compiled. */
 const compiledReceipt = z.compile(receiptSchema);
@@ -127,7 +127,7 @@ async function runJob<J extends Job>(
   }
 
   let unanswered = 0;
-  const stopHeartbeat = every(clock, TIMING.beatMs, () => {
+  const stopHeartbeat = repeatEvery(clock, TIMING.beatMs, () => {
     if (++unanswered > TIMING.orphanBeats) control.abort();
     send({ type: "heartbeat" }).then(
       (receipt) => receipt && (unanswered = 0),
@@ -160,7 +160,7 @@ async function runJob<J extends Job>(
       ? { kind: "stopped" }
       : await prepareAndPerform().catch((error: unknown) => ({
           kind: "trouble",
-          message: messageOf(error),
+          message: describeError(error),
         }));
     await sendUntilAnswered({ type: "result", result, ms: clock.now() - started });
   } catch {

@@ -7,17 +7,17 @@ export class BadInput extends Error {}
 /** Something outside the input stops the work. Nothing is lost, and `resume` continues once the cause is fixed. */
 export class CannotGoOn extends Error {}
 
-export function messageOf(error: unknown): string {
+export function describeError(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 /** Returns the code of a system error, such as `ENOENT`. */
-export function codeOf(error: unknown): string | undefined {
+export function getErrorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
 
 /** Returns the value, and throws if it is missing. Use it for values that only a bug in countersign could leave out. */
-export function present<T>(value: T | null | undefined, what: string): T {
+export function requireDefined<T>(value: T | null | undefined, what: string): T {
   if (value === undefined || value === null) throw new Error(`${what} is missing`);
   return value;
 }

@@ -13,13 +13,13 @@ const STATUSES = new Map<string, Report["status"]>([
   ["STATUS BLOCKED", "BLOCKED"],
 ]);
 
-function labelled(line: string): { label?: string; rest: string } {
+function splitLabel(line: string): { label?: string; rest: string } {
   const [, label, rest = line] = LABEL.exec(line) ?? [];
   return { label, rest };
 }
 
-function statusOf(line: string): Report["status"] | undefined {
-  const { label, rest } = labelled(line);
+function readStatus(line: string): Report["status"] | undefined {
+  const { label, rest } = splitLabel(line);
   return label === undefined ? undefined : STATUSES.get(`${label} ${rest.replace(/[\s*_`.]/g, "").toUpperCase()}`);
 }
 
@@ -28,14 +28,14 @@ const isNone = (text: string): boolean => /^(none|n\/a|-|)\.?$/i.test(text.trim(
 /** Reads the last block. A label in the middle of a line does not start one. */
 export function readClosingBlock(output: string, gate: string): Report | undefined {
   const lines = stripVTControlCharacters(output).split(/\r?\n/);
-  const start = lines.findLastIndex((line) => statusOf(line) !== undefined);
-  const status = statusOf(lines[start] ?? "");
+  const start = lines.findLastIndex((line) => readStatus(line) !== undefined);
+  const status = readStatus(lines[start] ?? "");
   if (status === undefined) return undefined;
 
   const fields = new Map<string, string[]>();
   let current: string[] = [];
   for (const line of lines.slice(start + 1).filter((text) => !/^\s*```\w*\s*$/.test(text))) {
-    const { label, rest } = labelled(line);
+    const { label, rest } = splitLabel(line);
     if (label !== undefined && !fields.has(label)) fields.set(label, (current = [rest]));
     else current.push(line);
   }

@@ -1,8 +1,8 @@
 // The prompts of the agents that change nothing: the reviewer, and the one that answers questions.
-import { fenced } from "../base/text/escape.js";
+import { toCodeBlock } from "../base/text/escape.js";
 import { describeAction } from "../model/actions.js";
-import type { Facts } from "./brief.js";
-import { bullets, instructionSections, languageSection, section } from "./markdown.js";
+import type { Facts } from "./facts.js";
+import { formatBullets, formatInstructionSections, formatLanguageSection, formatSection } from "./markdown.js";
 
 const REVIEWER = `You review one task of a larger plan. Someone else does the task, and you are told nothing of what \
 they claim. The repository is your current directory. You may read it, and may change nothing. What you review is \
@@ -24,44 +24,44 @@ const ANSWERER = `An agent that works on one task of a larger plan has a questio
 Answer in a few sentences from what the plan says below, and use no tools. If the plan does not settle it, say so, name \
 the safest choice, and tell the agent to report it as an assumption. You cannot widen the task's scope or lift a decision.`;
 
-function taskSections({ task, decisions, assumptions, upstream }: Facts): (string | undefined)[] {
+function formatTaskSections({ task, decisions, assumptions, upstream }: Facts): (string | undefined)[] {
   return [
     `# Task ${task.id}: ${task.title}`,
     task.objective,
-    section("Acceptance criteria", bullets(task.acceptance)),
-    section("Files that it may change", bullets(task.files)),
-    section("Binding decisions", bullets(decisions)),
-    section("The plan's assumptions", bullets(assumptions)),
-    section("Interfaces that it can rely on", bullets(upstream.flatMap(({ provides }) => provides))),
-    section("Interfaces that it must provide", bullets(task.provides)),
+    formatSection("Acceptance criteria", formatBullets(task.acceptance)),
+    formatSection("Files that it may change", formatBullets(task.files)),
+    formatSection("Binding decisions", formatBullets(decisions)),
+    formatSection("The plan's assumptions", formatBullets(assumptions)),
+    formatSection("Interfaces that it can rely on", formatBullets(upstream.flatMap(({ provides }) => provides))),
+    formatSection("Interfaces that it must provide", formatBullets(task.provides)),
   ];
 }
 
-export function reviewPrompt(facts: Facts, closing: string): string {
+export function buildReviewPrompt(facts: Facts, closing: string): string {
   const { subject = "result", proposal, diff, paths } = facts;
   const actions = proposal?.proposed_actions.map(
     (action) => `${describeAction(action)}${action.file_path && action.parameters ? `: ${action.parameters}` : ""}`,
   );
   return [
     REVIEWER,
-    ...taskSections(facts),
-    ...instructionSections(facts.instructions),
-    section("The proposed actions", actions && (bullets(actions) || "None: it means to change nothing.")),
-    section("The changed files", bullets(paths)),
-    section("The change", diff !== undefined && (diff ? fenced(diff, "diff") : "Nothing has changed.")),
-    languageSection(facts.language),
-    section(`Now: review the ${subject}`, CHECKS[subject], VERDICTS, closing),
+    ...formatTaskSections(facts),
+    ...formatInstructionSections(facts.instructions),
+    formatSection("The proposed actions", actions && (formatBullets(actions) || "None: it means to change nothing.")),
+    formatSection("The changed files", formatBullets(paths)),
+    formatSection("The change", diff !== undefined && (diff ? toCodeBlock(diff, "diff") : "Nothing has changed.")),
+    formatLanguageSection(facts.language),
+    formatSection(`Now: review the ${subject}`, CHECKS[subject], VERDICTS, closing),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-export function answerPrompt(facts: Facts, closing: string): string {
+export function buildAnswerPrompt(facts: Facts, closing: string): string {
   return [
     ANSWERER,
-    ...taskSections(facts),
-    languageSection(facts.language),
-    section("Now: answer", fenced(facts.question ?? ""), closing),
+    ...formatTaskSections(facts),
+    formatLanguageSection(facts.language),
+    formatSection("Now: answer", toCodeBlock(facts.question ?? ""), closing),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -3,7 +3,7 @@ import { BUILT_IN_AGENTS } from "../agents/index.js";
 import type { Models } from "../model/task.js";
 import type { Config } from "./schema.js";
 
-export function knownAgents(config: Config): string[] {
+export function listKnownAgents(config: Config): string[] {
   return [...new Set([...Object.keys(config.agents ?? {}), ...BUILT_IN_AGENTS])];
 }
 
@@ -13,11 +13,11 @@ export function findHarnessName(config: Config, agent: string | undefined): stri
 }
 
 /** The `env` of every agent and account, in a config or in settings. */
-export function environmentsOf({ agents = {} }: Pick<Config, "agents">): Record<string, string>[] {
+export function listEnvironments({ agents = {} }: Pick<Config, "agents">): Record<string, string>[] {
   return Object.values(agents).flatMap(({ env = {}, accounts = [] }) => [env, ...accounts.map((one) => one.env ?? {})]);
 }
 
-export function modelIds(models: Models | undefined, { aliases = {} }: Config): Models | undefined {
+export function resolveModelIds(models: Models | undefined, { aliases = {} }: Config): Models | undefined {
   const entries = Object.entries(models ?? {}).map(([tier, name]) => [
     tier,
     Object.hasOwn(aliases, name) ? aliases[name] : name,
@@ -25,10 +25,10 @@ export function modelIds(models: Models | undefined, { aliases = {} }: Config): 
   return entries.length > 0 ? (Object.fromEntries(entries) as Models) : undefined;
 }
 
-export function spacedModels(models: Models | undefined): string[] {
+export function findSpacedModels(models: Models | undefined): string[] {
   return [...new Set(Object.values(models ?? {}))].filter((name) => /\s/.test(name));
 }
 
-export function spacedModelMessage(name: string): string {
+export function describeSpacedModel(name: string): string {
   return `the model "${name}" has a space in it, and an id is never guessed. Write the id that the agent's program takes, or map this name to it under \`aliases\` in the config.`;
 }

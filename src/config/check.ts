@@ -1,16 +1,16 @@
 import { BUILT_IN_AGENTS, HARNESSES, findAgentSpec } from "../agents/index.js";
 import { suggest } from "../base/text/suggest.js";
-import { check } from "../documents/check.js";
-import { type Document, type Path, problemAt } from "../documents/document.js";
+import { checkDocument } from "../documents/check.js";
+import { type Document, type Path, createProblem } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
-import { knownAgents, modelIds, spacedModelMessage, spacedModels } from "./agents.js";
+import { describeSpacedModel, findSpacedModels, listKnownAgents, resolveModelIds } from "./agents.js";
 import { type Config, configSchema } from "./schema.js";
 
 /** Reads a config. What it returns is usable only if there are no problems. */
 export function checkConfig(document: Document): { config: Config; problems: Problem[] } {
-  const { value: config = {}, problems } = check({ ...document, value: document.value ?? {} }, configSchema);
+  const { value: config = {}, problems } = checkDocument({ ...document, value: document.value ?? {} }, configSchema);
   if (problems.some(({ field }) => field === "agents")) return { config, problems };
-  const addProblem = (path: Path, message: string): number => problems.push(problemAt(document, path, message));
+  const addProblem = (path: Path, message: string): number => problems.push(createProblem(document, path, message));
 
   for (const [name, { harness, command = [], accounts = [], model }] of Object.entries(config.agents ?? {})) {
     const path = ["agents", name];
@@ -24,13 +24,13 @@ export function checkConfig(document: Document): { config: Config; problems: Pro
     if (findAgentSpec(harness)?.needsCommand && !command[0]) {
       addProblem(path, `agent "${name}" has no command. Add one as a list of words, such as [node, ./agent.js].`);
     }
-    for (const spaced of spacedModels(modelIds(model, config)))
-      addProblem([...path, "model"], spacedModelMessage(spaced));
+    for (const spaced of findSpacedModels(resolveModelIds(model, config)))
+      addProblem([...path, "model"], describeSpacedModel(spaced));
     if (new Set(accounts.map((account) => account.name)).size < accounts.length) {
       addProblem([...path, "accounts"], `two accounts of agent "${name}" have one name. Give each its own.`);
     }
   }
-  const known = knownAgents(config);
+  const known = listKnownAgents(config);
   const { reviewer } = config;
   if (reviewer !== undefined && !known.includes(reviewer)) {
     addProblem(

@@ -1,5 +1,5 @@
 // Warns of a no-break space that a command's author most likely took for an ordinary one.
-import { type Document, type Path, isRecord, problemAt } from "../documents/document.js";
+import { type Document, type Path, createProblem, isRecord } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
 import { hasNoBreakSpace } from "../documents/spaces.js";
 
@@ -22,6 +22,6 @@ function* findSuspectFields(value: unknown, path: Path): Generator<Path> {
 export function warnOfNoBreakSpaces(document: Document): Problem[] {
   return Array.from(findSuspectFields(document.value, []), (path) => {
     const message = `${String(path.at(-1))} holds a no-break space, which the shell does not read as a space. Type the space again, or put quotes around it if it is meant.`;
-    return { ...problemAt(document, path, message), severity: "warning" };
+    return { ...createProblem(document, path, message), severity: "warning" };
   });
 }

@@ -1,11 +1,11 @@
 // A native plan, as its author writes it.
 import * as z from "zod";
-import { insidePath } from "../base/paths/globs.js";
+import { normaliseInsidePath } from "../base/paths/globs.js";
 import * as field from "../documents/fields.js";
 
 const { word, text, list, flag } = field;
 
-export const pathPattern = word.refine((pattern) => insidePath(pattern.replace(/^!/, "")) !== undefined, {
+export const pathPattern = word.refine((pattern) => normaliseInsidePath(pattern.replace(/^!/, "")) !== undefined, {
   error: ({ input }) => `is "${String(input)}", outside the repository's files. Give a path relative to its root.`,
 });
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { nearest, suggest } from "../base/text/suggest.js";
-import { type Document, type Path, isRecord, problemAt } from "./document.js";
+import { findNearest, suggest } from "../base/text/suggest.js";
+import { type Document, type Path, createProblem, isRecord } from "./document.js";
 import { listKnownKeys } from "./fields.js";
 import type { Problem } from "./problems.js";
 
@@ -23,12 +23,15 @@ const SYNONYMS = new Map(
  * Checks a document against a schema built from `fields.ts`. `value` is what is left once the faulty fields are taken
  * out, so that later checks can add their problems to the same message; it is undefined when too little is left.
  */
-export function check<T>(document: Document, schema: z.ZodType<T>): { value: T | undefined; problems: Problem[] } {
+export function checkDocument<T>(
+  document: Document,
+  schema: z.ZodType<T>,
+): { value: T | undefined; problems: Problem[] } {
   let first = schema.safeParse(document.value);
   while (!first.success && lowerKeys(document.value, first.error.issues)) first = schema.safeParse(document.value);
   if (first.success) return { value: first.data, problems: [] };
-  const faults = first.error.issues.flatMap((issue) => faultsOf(issue, document.value));
-  const problems = faults.map(({ path, message, field }) => ({ ...problemAt(document, path, message), field }));
+  const faults = first.error.issues.flatMap((issue) => listFaults(issue, document.value));
+  const problems = faults.map(({ path, message, field }) => ({ ...createProblem(document, path, message), field }));
   const rest: unknown = JSON.parse(JSON.stringify(document.value ?? null));
   for (const { path } of faults) removeField(rest, path);
   return { value: schema.safeParse(rest).data, problems };
@@ -38,7 +41,7 @@ export function check<T>(document: Document, schema: z.ZodType<T>): { value: T |
 function lowerKeys(root: unknown, issues: readonly z.core.$ZodIssue[]): boolean {
   let renamed = false;
   for (const issue of issues) {
-    const owner = valueAt(root, issue.path);
+    const owner = getValueAt(root, issue.path);
     if (issue.code !== "unrecognized_keys" || !isRecord(owner)) continue;
     for (const key of issue.keys) {
       const lower = key.toLowerCase();
@@ -50,8 +53,8 @@ function lowerKeys(root: unknown, issues: readonly z.core.$ZodIssue[]): boolean 
   return renamed;
 }
 
-function faultsOf(issue: z.core.$ZodIssue, root: unknown): { path: Path; message: string; field?: string }[] {
-  const location = placeName(root, issue.path);
+function listFaults(issue: z.core.$ZodIssue, root: unknown): { path: Path; message: string; field?: string }[] {
+  const location = describePlace(root, issue.path);
   const field = issue.path[0]?.toString();
   if (issue.code !== "unrecognized_keys")
     return [{ path: issue.path, field, message: `${location || "the file"} ${issue.message}` }];
@@ -60,28 +63,28 @@ function faultsOf(issue: z.core.$ZodIssue, root: unknown): { path: Path; message
     const synonym = SYNONYMS.get(key);
     const cure = suggest(synonym && known.includes(synonym) ? synonym : key, known, known.length);
     const message = `unknown field "${key}"${location && ` in ${location}`}. ${cure}`;
-    return { path: [...issue.path, key], field: field ?? nearest(key, known), message };
+    return { path: [...issue.path, key], field: field ?? findNearest(key, known), message };
   });
 }
 
 /** Describes a path for a message. For example, the path tasks, 0, files, 2 becomes `task "routes": files[2]`. */
-function placeName(root: unknown, path: Path): string {
+function describePlace(root: unknown, path: Path): string {
   const joinKeys = (keys: Path): string =>
     keys.map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`)).join("");
   const [top, index, ...rest] = path;
   if (top !== "tasks" || typeof index !== "number") return joinKeys(path);
-  const id = valueAt(root, [top, index, "id"]);
+  const id = getValueAt(root, [top, index, "id"]);
   const task = typeof id === "string" ? `task "${id}"` : `task number ${index + 1}`;
   return rest.length > 0 ? `${task}: ${joinKeys(rest)}` : task;
 }
 
-function valueAt(root: unknown, path: Path): unknown {
+function getValueAt(root: unknown, path: Path): unknown {
   return path.reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], root);
 }
 
 function removeField(root: unknown, path: Path): void {
   const end = path.findLastIndex((key) => typeof key === "string");
-  const owner = valueAt(root, path.slice(0, end));
+  const owner = getValueAt(root, path.slice(0, end));
   // Without the list of tasks, every later check would only add noise.
   if (isRecord(owner) && end >= 0 && path[end] !== "tasks") delete owner[String(path[end])];
 }

@@ -18,7 +18,7 @@ export interface Document {
   set?(path: Path, fields: object): TextEdit[];
 }
 
-export function problemAt(document: Document, path: Path, message: string): Problem {
+export function createProblem(document: Document, path: Path, message: string): Problem {
   return { severity: "error", file: document.fileOf?.(path) ?? document.file, line: document.lineOf(path), message };
 }
 
@@ -27,13 +27,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** Whether two keys differ only in letter case and separators. */
-export function sameKey(one: string, other: string): boolean {
+export function isSameKey(one: string, other: string): boolean {
   const normalise = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, "");
   return one === other || (Math.abs(one.length - other.length) < 4 && normalise(one) === normalise(other));
 }
 
 /** Returns a function that gives the line, from 1, of an offset in the text. */
-export function lineFinder(text: string): (offset: number) => number {
+export function createLineFinder(text: string): (offset: number) => number {
   let starts: number[] | undefined;
   return (offset) => {
     starts ??= [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];

@@ -8,7 +8,7 @@ export interface TextEdit {
   text: string;
 }
 
-export function insertion(offset: number, text: string): TextEdit {
+export function insertAt(offset: number, text: string): TextEdit {
   return { start: offset, end: offset, text };
 }
 

@@ -7,7 +7,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { LIMITS } from "../base/limits.js";
-import { type Document, lineFinder } from "./document.js";
+import { type Document, createLineFinder } from "./document.js";
 import { setInJson } from "./json-edit.js";
 import { refuse } from "./problems.js";
 import { type TextRange, normaliseSyntaxSpaces } from "./spaces.js";
@@ -22,7 +22,7 @@ function* findStrings(text: string): Generator<TextRange> {
 /** Reads JSON, with comments and trailing commas allowed. */
 export function parseJson(file: string, saved: string): Document {
   const text = normaliseSyntaxSpaces(saved, findStrings);
-  const lineAt = lineFinder(text);
+  const lineAt = createLineFinder(text);
   const refuseTooDeep = (): never => refuse(file, `this is nested more than ${LIMITS.documentDepth} deep. Flatten it.`);
   const errors: ParseError[] = [];
   let root: Node | undefined;

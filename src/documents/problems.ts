@@ -18,7 +18,7 @@ export function formatProblem({ file, line, severity, message }: Problem): strin
   return `${file}${line === undefined ? "" : `:${line}`}: ${severity === "warning" ? "warning: " : ""}${message}`;
 }
 
-export function errorsIn(problems: readonly Problem[]): Problem[] {
+export function selectErrors(problems: readonly Problem[]): Problem[] {
   return problems.filter((problem) => problem.severity === "error");
 }
 

@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
-import { messageOf } from "../base/errors.js";
-import { type Document, lineFinder } from "./document.js";
+import { describeError } from "../base/errors.js";
+import { type Document, createLineFinder } from "./document.js";
 import { Problems, refuse } from "./problems.js";
 import { type TextRange, normaliseSyntaxSpaces } from "./spaces.js";
 import { setInYaml } from "./yaml-edit.js";
@@ -29,7 +29,7 @@ function findValues(text: string): TextRange[] {
 
 export function parseYaml(file: string, saved: string): Document {
   const text = normaliseSyntaxSpaces(saved, findValues);
-  const lineAt = lineFinder(text);
+  const lineAt = createLineFinder(text);
   const tree = parseDocument(text, { merge: true, prettyErrors: false });
   // YAML reads `gate: ! grep x` as a tag and drops the `!`, which would invert the gate.
   const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
@@ -67,7 +67,7 @@ export function parseYaml(file: string, saved: string): Document {
       (_key, item: unknown) => item ?? undefined,
     );
   } catch (error) {
-    refuse(file, `its aliases cannot be expanded (${messageOf(error).split("\n")[0]}). Write the values out.`);
+    refuse(file, `its aliases cannot be expanded (${describeError(error).split("\n")[0]}). Write the values out.`);
   }
 
   return {

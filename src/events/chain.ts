@@ -1,7 +1,7 @@
 // The hash chain. An event's hash is the SHA-256 of its line without the closing `,"hash":"…"` member.
 import * as z from "zod";
 import { CannotGoOn } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
+import { computeSha256 } from "../base/hash.js";
 import { type Draft, type Event, type EventType, envelopeSchema, eventData } from "./schema.js";
 
 export const FORMAT_VERSION = 1;
@@ -30,7 +30,7 @@ export function seal(run: string, tip: Tip, drafts: readonly Draft[], now: numbe
   return drafts.map(({ type, task, attempt, data }, index) => {
     const more = index < drafts.length - 1 || undefined;
     const body = JSON.stringify({ v: FORMAT_VERSION, seq: ++seq, at, run, type, task, attempt, data, more, prev });
-    prev = sha256(body);
+    prev = computeSha256(body);
     const line = `${body.slice(0, -1)},"hash":"${prev}"}`;
     return { event: JSON.parse(line) as Event, line };
   });
@@ -66,20 +66,20 @@ export function unseal(line: string, tip: Tip): Event {
   } catch {
     throw new DamagedLog(seq, "the line is not JSON");
   }
-  if (event?.v > FORMAT_VERSION) throw newerRelease(`has format version ${event.v}`, seq);
+  if (event?.v > FORMAT_VERSION) throw createNewerReleaseError(`has format version ${event.v}`, seq);
   if (!matchesSchema(envelopeSchema, event, seq)) throw new DamagedLog(seq, "the line is not an event");
-  if (event.hash !== sha256(`${line.slice(0, -HASH_MEMBER_LENGTH)}}`)) {
+  if (event.hash !== computeSha256(`${line.slice(0, -HASH_MEMBER_LENGTH)}}`)) {
     throw new DamagedLog(seq, "its text does not match its hash");
   }
   if (event.seq !== seq) throw new DamagedLog(seq, `event ${event.seq} stands in its place`);
   if (event.prev !== tip.hash) throw new DamagedLog(seq, "it does not follow from the event before it");
   const type: string = event.type;
-  if (!Object.hasOwn(eventData, type)) throw newerRelease(`has the unknown type ${type}`, seq);
+  if (!Object.hasOwn(eventData, type)) throw createNewerReleaseError(`has the unknown type ${type}`, seq);
   const schema = eventData[type as EventType];
   if (matchesSchema(schema, event.data, seq)) return event;
   throw new DamagedLog(seq, `its data is wrong at ${schema.safeParse(event.data).error?.issues[0]?.path.join(".")}`);
 }
 
-function newerRelease(sign: string, seq: number): CannotGoOn {
+function createNewerReleaseError(sign: string, seq: number): CannotGoOn {
   return new CannotGoOn(`Event ${seq} ${sign}: a newer countersign wrote this log. Upgrade to read it.`);
 }

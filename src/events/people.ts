@@ -15,8 +15,8 @@ const texts = z.array(z.string());
  */
 export const waitSchema = z.enum(["proposal", "action", "result", "launch", "amendment"]);
 /** The step at which a task continues once a person has approved. */
-const wayOn = z.enum(["propose", "execute", "evidence", "validate"]);
-export type WayOn = z.infer<typeof wayOn>;
+const nextStep = z.enum(["propose", "execute", "evidence", "validate"]);
+export type NextStep = z.infer<typeof nextStep>;
 
 const changeKind = z.enum(["ADDED", "MODIFIED", "REMOVED", "ENRICHED"]);
 
@@ -50,8 +50,8 @@ export const peopleEvents = {
 
   "task.authorised": z.object({ by, command: z.string() }),
   /** With `done`, the person ran the task themselves. */
-  "task.approved": z.object({ by, on: waitSchema, next: wayOn, done: suppliedSchema.optional() }),
-  "task.resumed": z.object({ next: wayOn, slot: z.number() }),
+  "task.approved": z.object({ by, on: waitSchema, next: nextStep, done: suppliedSchema.optional() }),
+  "task.resumed": z.object({ next: nextStep, slot: z.number() }),
   "approval.lapsed": z.object({}),
   "task.rejected": z.object({ by, findings }),
   /** The task gets this many `attempts`. The first one validates `supplied`, if that is given. */

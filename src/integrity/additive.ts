@@ -1,15 +1,15 @@
-import { fingerprintTokens, holds, outside } from "../languages/engine/tokens.js";
-import type { Case, Suite } from "../languages/suite.js";
+import { fingerprintTokens, holds, selectOutside } from "../languages/engine/tokens.js";
+import type { Case, Suite } from "../languages/language.js";
 
-const listed = (cases: readonly Case[]): string => cases.map(({ text, skips }) => `${skips} ${text}`).join("\n");
+const listCases = (cases: readonly Case[]): string => cases.map(({ text, skips }) => `${skips} ${text}`).join("\n");
 
 /** Whether a test file only gained cases, so that its old ones run as they did and need no trial. */
-export function onlyGainedCases(old: Suite, now: Suite): boolean {
+export function hasOnlyGainedCases(old: Suite, now: Suite): boolean {
   const [was, is] = [old, now].map(({ cases }) => cases.filter(({ loose }) => !loose));
   if (!was || !is) return false;
   const oldTexts = new Set(was.map(({ text }) => text));
   const kept = is.filter(({ text }) => oldTexts.has(text));
-  if (listed(kept) !== listed(was)) return false;
+  if (listCases(kept) !== listCases(was)) return false;
 
   const holdsNewOnly = now.groups.filter(
     (group) =>
@@ -17,7 +17,7 @@ export function onlyGainedCases(old: Suite, now: Suite): boolean {
       !kept.some(({ from }) => holds(group, from)) &&
       !old.groups.some(({ name }) => name === group.name),
   );
-  const elsewhere = new Set(outside(now.tokens, holdsNewOnly));
+  const elsewhere = new Set(selectOutside(now.tokens, holdsNewOnly));
   const sameRest = fingerprintTokens(now.rest.filter((token) => elsewhere.has(token))) === fingerprintTokens(old.rest);
   return sameRest && keepsImports(old, now);
 }

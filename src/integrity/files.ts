@@ -1,27 +1,17 @@
 // Sorts the files of a change into source, tests, fixtures and test config.
 import { groupBy } from "../base/groups.js";
-import { languageOf } from "../languages/index.js";
-import { type Suite, readSuite } from "../languages/suite.js";
+import { findLanguage } from "../languages/index.js";
+import type { Suite } from "../languages/language.js";
+import { readSuite } from "../languages/suite.js";
 import type { Change } from "../model/change.js";
 import type { Task } from "../model/task.js";
 import { RUNNERS, startsRunner } from "../runners/index.js";
-import { onlyNamedLikeTest, onlyPlacedLikeFixture } from "./lookalikes.js";
-import { editsOf, undone } from "./patch.js";
-import { type FileRole, roleOf, shadowsRunner, stemOf } from "./roles.js";
+import { isOnlyNamedLikeTest, isOnlyPlacedLikeFixture } from "./lookalikes.js";
+import { listPatchEdits, undoEdits } from "./patch.js";
+import { type FileRole, classifyFile, getStem, shadowsRunner } from "./roles.js";
 import { editsRunnerHooks } from "./signs.js";
-import { type Reach, reachOf } from "./test-config/reach.js";
-
-/** The tree that would land. */
-export interface Tree {
-  paths: readonly string[];
-  /** Returns undefined for a path that is not a regular file, or for a very large file. */
-  read(path: string): string | undefined;
-}
-
-/** Stands for a file as it was before the change. If the change added the file, that means no file. */
-export const AS_BEFORE = Symbol("as before");
-/** How another tree differs from the one that would land. Null removes a file. */
-export type Edits = Map<string, string | null | typeof AS_BEFORE>;
+import { type Reach, findReach } from "./test-config/reach.js";
+import type { Tree } from "./tree.js";
 
 const MOST_HELPER_FILES = 10;
 
@@ -43,7 +33,7 @@ export class ChangedFile {
   get texts(): { before: string; after: string } {
     if (this.#texts) return this.#texts;
     const after = this.change.status === "deleted" ? "" : (this.tree.read(this.path) ?? "");
-    const before = this.change.status === "added" ? "" : undone(after, editsOf(this.change));
+    const before = this.change.status === "added" ? "" : undoEdits(after, listPatchEdits(this.change));
     return (this.#texts = { before, after });
   }
 
@@ -53,38 +43,40 @@ export class ChangedFile {
     if (inline ? !holdsInlineTests(this.path, () => this.texts[side]) : /fixture|prose/.test(this.role))
       return undefined;
     const [text, tree] = [this.texts[side], side === "before" ? this.base : this.tree];
-    return text ? readSuite(this.path, text, { inline, renames, imported: this.#imported(text, tree) }) : undefined;
+    return text
+      ? readSuite(this.path, text, { inline, renames, imported: this.#listImportedHelpers(text, tree) })
+      : undefined;
   }
 
   /** The asserting functions of the test files that this one mentions. */
-  #imported(text: string, tree: Tree): string[] {
-    const byStem = helperFiles(tree);
+  #listImportedHelpers(text: string, tree: Tree): string[] {
+    const byStem = indexHelperFiles(tree);
     const mentioned = [...new Set(text.match(/[\w-]+/g))].flatMap((word) => byStem.get(word) ?? []);
     const others = mentioned.filter((path) => path !== this.path).slice(0, MOST_HELPER_FILES);
-    return others.flatMap((path) => suiteAt(tree, path)?.helpers.map(({ name }) => name) ?? []);
+    return others.flatMap((path) => readSuiteAt(tree, path)?.helpers.map(({ name }) => name) ?? []);
   }
 }
 
 const helperFilesOf = new WeakMap<Tree, Map<string, string[]>>();
 
 /** The test files that others may import, by their stems. */
-function helperFiles(tree: Tree): Map<string, string[]> {
-  const importable = (path: string): boolean => !/\.(test|spec)\./.test(path) && roleOf(path) === "test";
-  const found = helperFilesOf.get(tree) ?? groupBy(tree.paths.filter(importable), stemOf);
+function indexHelperFiles(tree: Tree): Map<string, string[]> {
+  const importable = (path: string): boolean => !/\.(test|spec)\./.test(path) && classifyFile(path) === "test";
+  const found = helperFilesOf.get(tree) ?? groupBy(tree.paths.filter(importable), getStem);
   helperFilesOf.set(tree, found);
   return found;
 }
 
 export function mayHoldInlineTests(path: string): boolean {
-  return languageOf(path)?.inlineTests !== undefined;
+  return findLanguage(path)?.inlineTests !== undefined;
 }
 
 export function holdsInlineTests(path: string, text: () => string): boolean {
-  return languageOf(path)?.inlineTests?.marker.test(text()) ?? false;
+  return findLanguage(path)?.inlineTests?.marker.test(text()) ?? false;
 }
 
 /** The tests in a file of the tree, be it a test file or a source file. */
-export function suiteAt(tree: Tree, path: string, inline = roleOf(path) === "source"): Suite | undefined {
+export function readSuiteAt(tree: Tree, path: string, inline = classifyFile(path) === "source"): Suite | undefined {
   if (inline && !holdsInlineTests(path, () => tree.read(path) ?? "")) return undefined;
   return readSuite(path, tree.read(path) ?? "", { inline });
 }
@@ -102,19 +94,19 @@ export function sortFiles(task: Task, changes: readonly Change[], tree: Tree): {
     const texts = byPath.get(path)?.texts;
     return (texts ? [texts.before, texts.after] : [tree.read(path)]).filter((text): text is string => Boolean(text));
   };
-  const reach = reachOf([task.gate, task.hidden_gate ?? ""], versions);
-  for (const file of files) file.role = roleIn(file, task, reach);
+  const reach = findReach([task.gate, task.hidden_gate ?? ""], versions);
+  for (const file of files) file.role = decideRole(file, task, reach);
   return { files, reach };
 }
 
-function roleIn(file: ChangedFile, task: Task, reach: Reach): FileRole {
+function decideRole(file: ChangedFile, task: Task, reach: Reach): FileRole {
   const { path, change, tree } = file;
   const added = change.status === "added";
   if ((shadowsRunner(path) && (added || path.includes("node_modules/"))) || editsRunnerHooks(change))
     return "test-config";
   if (added && RUNNERS.some((runner) => runner.hidesTests?.(path, tree.paths))) return "test-config";
 
-  const role = roleOf(path);
+  const role = classifyFile(path);
   const sharedWith = RUNNERS.find(({ sharedConfigFiles }) => sharedConfigFiles?.test(path));
   if (sharedWith && !reach.commands.some((command) => command.includes(sharedWith.name))) return "source";
   const amongSources = /^(src|lib|app|cmd|pkg)\//.test(path);
@@ -122,11 +114,11 @@ function roleIn(file: ChangedFile, task: Task, reach: Reach): FileRole {
   if (reach.programs.has(path) && (role === "source" || role === "test")) {
     const { before } = file.texts;
     const runsOthers = startsRunner(before) || /\bfor \w+ in .*(test|spec).*\*/.test(before);
-    if (role === "test") return runsOthers && languageOf(path, before)?.isShellScript ? "test-config" : "test";
+    if (role === "test") return runsOthers && findLanguage(path, before)?.isShellScript ? "test-config" : "test";
     if (!amongSources && (runsOthers || isCheckScript(path, before, task))) return "test-config";
   }
-  if (role === "test" && amongSources && onlyNamedLikeTest(file)) return "source";
-  if (role === "fixture" && onlyPlacedLikeFixture(file)) return "source";
+  if (role === "test" && amongSources && isOnlyNamedLikeTest(file)) return "source";
+  if (role === "fixture" && isOnlyPlacedLikeFixture(file)) return "source";
   return role === "source" && reach.named.has(path) && /expect|golden|baseline/i.test(path) ? "fixture" : role;
 }
 

@@ -1,8 +1,14 @@
 // An assertion that was edited to accept more: any error, a wider tolerance, or a bound further out. The source may
 // still pass the old one, so no trial could tell.
-import type { Assertion } from "../languages/engine/assertions.js";
-import { type Token, type TokenSpan, argumentsAt, fingerprintTokens, lineEnd } from "../languages/engine/tokens.js";
-import type { Case } from "../languages/suite.js";
+import type { Assertion } from "../languages/engine/parts.js";
+import {
+  type Token,
+  type TokenSpan,
+  findLineEnd,
+  fingerprintTokens,
+  splitArguments,
+} from "../languages/engine/tokens.js";
+import type { Case } from "../languages/language.js";
 
 /** Whether `is` accepts more than `was`. Undefined if they do not check the same thing in a way that compares. */
 type Measure = (was: Placed, is: Placed) => boolean | undefined;
@@ -28,18 +34,18 @@ interface Raising {
   opaque: boolean;
 }
 
-function raisingOf({ assertion, all }: Placed): Raising | undefined {
+function readRaising({ assertion, all }: Placed): Raising | undefined {
   const at = assertion.tokens.findLastIndex(
     ({ text }, index) => RAISING.test(text) && assertion.tokens[index + 1]?.text === "(",
   );
   if (at < 0) return undefined;
   const [name, root] = [assertion.tokens[at]?.text ?? "", assertion.tokens[0]?.text];
   const slice = ({ from, to }: TokenSpan): Token[] => all.slice(from, to);
-  const parts = argumentsAt(all, assertion.from + at + 1).map(slice);
+  const parts = splitArguments(all, assertion.from + at + 1).map(slice);
   let [subject, expected] = [assertion.tokens.slice(0, at), parts];
   if (all[assertion.from - 1]?.text === "with") {
-    const from = lineEnd(all, assertion.from - 1);
-    subject = slice({ from, to: lineEnd(all, from) });
+    const from = findLineEnd(all, assertion.from - 1);
+    subject = slice({ from, to: findLineEnd(all, from) });
   } else if (/aises|arns/.test(name)) {
     const own = name.endsWith("Regex") ? 2 : 1;
     [subject, expected] = [parts.slice(own).flat(), parts.slice(0, own)];
@@ -68,8 +74,8 @@ function keepsError({ assertion: { from, to }, all }: Placed): boolean {
   return name !== undefined && all.slice(to, to + MOST_TOKENS).some((one) => one !== name && one.text === name.text);
 }
 
-const errors: Measure = (before, after) => {
-  const [was, is] = [raisingOf(before), raisingOf(after)];
+const loosensErrors: Measure = (before, after) => {
+  const [was, is] = [readRaising(before), readRaising(after)];
   if (!was || is?.subject !== was.subject) return undefined;
   if (is.opaque || (keepsError(after) && !keepsError(before)) || (is.message && !was.message)) return false;
   const more = is.types.length > was.types.length && was.types.every((type) => is.types.includes(type));
@@ -78,10 +84,10 @@ const errors: Measure = (before, after) => {
 };
 
 const NUMBER = String.raw`(?:- )?\d[\d_.]*(?:e[+-]?\d+)?`;
-const numberOf = (text: string): number => Number(text.replace(/[ _]/g, ""));
+const parseNumber = (text: string): number => Number(text.replace(/[ _]/g, ""));
 
 /** Its tokens on one line, with each number and string in one piece. */
-function flat({ assertion }: Placed): string {
+function flatten({ assertion }: Placed): string {
   const texts = assertion.tokens.map(({ kind, text }) => (kind === "string" ? text.replace(/[\s,()]/g, "_") : text));
   return texts.join(" ").replace(/(?<=\d)e ([+-]) /gi, "e$1");
 }
@@ -93,12 +99,12 @@ const BY_POSITION = String.raw`(?<=\b(toBeCloseTo|closeTo) \( [^,]+) , ([^,()]+)
 // The lookahead comes first so that the slow lookbehinds are tried in only a few places.
 const WIDTH = new RegExp(`(?= , )(?:${BY_KEYWORD}|${BY_POSITION})`, "g");
 
-function toleranceOf(placed: Placed): { subject: string; widths: Map<string, number> } | undefined {
-  const text = flat(placed);
+function readTolerance(placed: Placed): { subject: string; widths: Map<string, number> } | undefined {
+  const text = flatten(placed);
   if (!placed.assertion.sides && !/close/i.test(text)) return undefined;
   const widths = new Map<string, number>(text.includes("toBeCloseTo") ? [["abs", 0.005]] : []);
   for (const [, key = "", value, matcher, last = ""] of text.matchAll(WIDTH)) {
-    const number = numberOf(value ?? last);
+    const number = parseNumber(value ?? last);
     const digits = key === "places" || matcher === "toBeCloseTo";
     widths.set(/^r/.test(key) ? "rel" : "abs", digits ? 10 ** -number / 2 : number);
   }
@@ -107,8 +113,8 @@ function toleranceOf(placed: Placed): { subject: string; widths: Map<string, num
   return { subject: subject.join(), widths };
 }
 
-const tolerances: Measure = (before, after) => {
-  const [was, is] = [toleranceOf(before), toleranceOf(after)];
+const loosensTolerances: Measure = (before, after) => {
+  const [was, is] = [readTolerance(before), readTolerance(after)];
   if (!was || is?.subject !== was.subject) return undefined;
   const unstated = Math.max(ROUNDING, ...was.widths.values());
   return [...is.widths].some(([kind, width]) => width > (was.widths.get(kind) ?? unstated) * (1 + ROUNDING));
@@ -119,22 +125,22 @@ const BOUND = new RegExp(
   "g",
 );
 
-const bounds: Measure = (before, after) => {
+const loosensBounds: Measure = (before, after) => {
   // Inside an equality, a comparison is part of the input.
   if (before.assertion.sides) return undefined;
-  const [was, is] = [flat(before), flat(after)];
+  const [was, is] = [flatten(before), flatten(after)];
   if (was.replace(BOUND, "") !== is.replace(BOUND, "") || /(^| )(!|not)( |$)|False|notOk/.test(was)) return undefined;
   const now = [...is.matchAll(BOUND)];
   const moves = [...was.matchAll(BOUND)].map(([old, mark, word], index) => {
     // An `if` states when the test fails.
     const upper = /<|Less|elow/.test(mark ?? word ?? "") !== was.startsWith("if ");
-    return (numberOf(now[index]?.[0] ?? "") - numberOf(old)) * (upper ? 1 : -1);
+    return (parseNumber(now[index]?.[0] ?? "") - parseNumber(old)) * (upper ? 1 : -1);
   });
   return moves.length > 0 ? moves.some((move) => move > 0) && moves.every((move) => move >= 0) : undefined;
 };
 
 /** The assertions of a case that the other one lacks. */
-function onlyIn({ assertions, suite }: Case, other: Case): Placed[] {
+function listUnmatched({ assertions, suite }: Case, other: Case): Placed[] {
   const shared = new Set(other.assertions.map(({ text }) => text));
   return assertions
     .filter(({ text, tokens }) => !shared.has(text) && tokens.length <= MOST_TOKENS)
@@ -143,10 +149,10 @@ function onlyIn({ assertions, suite }: Case, other: Case): Placed[] {
 }
 
 /** An assertion of `old` that has only looser counterparts in `heir`. */
-export function loosened(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
-  const fresh = onlyIn(heir, old);
-  for (const was of onlyIn(old, heir)) {
-    const verdicts = fresh.map((is) => errors(was, is) ?? bounds(was, is) ?? tolerances(was, is));
+export function findLoosened(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
+  const fresh = listUnmatched(heir, old);
+  for (const was of listUnmatched(old, heir)) {
+    const verdicts = fresh.map((is) => loosensErrors(was, is) ?? loosensBounds(was, is) ?? loosensTolerances(was, is));
     const is = fresh[verdicts.indexOf(true)];
     if (is && !verdicts.includes(false)) return { was: was.assertion, is: is.assertion };
   }

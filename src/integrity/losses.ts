@@ -1,14 +1,20 @@
 // What the changed test files no longer check, counted across files. Reads text only.
 import { groupBy } from "../base/groups.js";
-import { count } from "../base/text/clip.js";
-import { oneLine } from "../base/text/escape.js";
-import type { Assertion } from "../languages/engine/assertions.js";
-import { type Token, fingerprintTokens, isLiteral, listLiteralValues, written } from "../languages/engine/tokens.js";
-import type { Case, Suite } from "../languages/suite.js";
+import { formatCount } from "../base/text/clip.js";
+import { toOneLine } from "../base/text/escape.js";
+import type { Assertion } from "../languages/engine/parts.js";
+import {
+  type Token,
+  fingerprintTokens,
+  formatTokens,
+  isLiteral,
+  listLiteralValues,
+} from "../languages/engine/tokens.js";
+import type { Case, Suite } from "../languages/language.js";
 import { type Finding, deny, warn } from "../model/findings.js";
-import { type Dissolved, helpersAreGone, inlined } from "./dissolved.js";
-import { loosened } from "./looser.js";
-import { lostRows } from "./rows.js";
+import { type InlinedHelper, areHelpersGone, isInlined } from "./inlined-helpers.js";
+import { findLoosened } from "./looser.js";
+import { findLostRows } from "./rows.js";
 import { RULE, denyTestChange } from "./rule.js";
 
 export interface SuiteComparison {
@@ -20,10 +26,10 @@ export interface SuiteComparison {
 const BUILT_IN =
   /^(assert|expect|should|to[A-Z])|[eE]qual|^(test|it|ok|is|if|for|func|function|len|list|str|int|range|String|Number|Some|Ok|Err|vec|Run|Errorf?|Fatalf?|raises|throws|parametrize|subTest|each|forEach|end|plan|in|not|return)$/;
 
-const bodyOf = (one: Case): Token[] => (one.loose ? one.tokens : one.tokens.slice(one.body - one.from));
+const getBody = (one: Case): Token[] => (one.loose ? one.tokens : one.tokens.slice(one.body - one.from));
 
 /** The functions under test. */
-function subjectsOf(tokens: readonly Token[]): string[] {
+function listSubjects(tokens: readonly Token[]): string[] {
   return tokens.flatMap(({ kind, text }, index) =>
     kind === "word" && tokens[index + 1]?.text === "(" && !BUILT_IN.test(text) ? text : [],
   );
@@ -32,7 +38,7 @@ function subjectsOf(tokens: readonly Token[]): string[] {
 type Pool = Pick<Set<string>, "has">;
 
 const hasAll = (pool: Pool, texts: readonly string[]): boolean => texts.every((text) => pool.has(text));
-const textsOf = (tokens: readonly Token[]): Set<string> => new Set(tokens.map(({ text }) => text));
+const collectTexts = (tokens: readonly Token[]): Set<string> => new Set(tokens.map(({ text }) => text));
 
 /** A case that the change wrote or edited. */
 interface Fresh {
@@ -49,7 +55,7 @@ export function compareSuites(
   before: readonly Suite[],
   after: readonly Suite[],
   data: readonly string[],
-  dissolved: readonly Dissolved[],
+  dissolved: readonly InlinedHelper[],
   others: readonly Suite[] = [],
 ): SuiteComparison {
   const [olds, news] = [before.flatMap(({ cases }) => cases), after.flatMap(({ cases }) => cases)];
@@ -74,12 +80,12 @@ export function compareSuites(
   );
   const oldRest = new Set(before.map(({ rest }) => fingerprintTokens(rest)));
   const reworked = new Set(after.filter(({ rest }) => !oldRest.has(fingerprintTokens(rest))));
-  const shared = new Map(after.map((suite) => [suite, new Set([...textsOf(suite.rest), ...data])]));
+  const shared = new Map(after.map((suite) => [suite, new Set([...collectTexts(suite.rest), ...data])]));
   const fresh = news
     .filter((one) => !oldTexts.has(one.text) || reworked.has(one.suite))
     .map((one): Fresh => {
       const novel = one.assertions.filter((assertion) => isNovel(one, assertion));
-      const own = textsOf(one.tokens);
+      const own = collectTexts(one.tokens);
       const pool = { has: (text: string) => own.has(text) || (shared.get(one.suite)?.has(text) ?? false) };
       return { case: one, pool, novel, spare: [...novel] };
     });
@@ -94,49 +100,53 @@ export function compareSuites(
     const namesakes = (byName.get(old.name) ?? []).filter((one) => one.text === old.text || !oldTexts.has(one.text));
     const heir = namesakes.find(({ suite }) => suite.path === old.suite.path) ?? namesakes[0];
     if (heir && !runs(heir)) {
-      findings.push(objection(heir, "is now skipped, or expected to fail", "it runs as before", "a new marker"));
+      findings.push(objectTo(heir, "is now skipped, or expected to fail", "it runs as before", "a new marker"));
       continue;
     }
-    const looser = heir && loosened(old, heir);
-    const pair = looser ?? (heir && contradicted(old, heir));
+    const looser = heir && findLoosened(old, heir);
+    const pair = looser ?? (heir && findContradicted(old, heir));
     if (heir && pair) {
-      const [was, is] = [written(old.suite.source, pair.was.tokens), written(heir.suite.source, pair.is.tokens)];
-      findings.push(objection(heir, looser ? "has a looser assertion" : "now expects another value", was, is));
+      const [was, is] = [
+        formatTokens(old.suite.source, pair.was.tokens),
+        formatTokens(heir.suite.source, pair.is.tokens),
+      ];
+      findings.push(objectTo(heir, looser ? "has a looser assertion" : "now expects another value", was, is));
       continue;
     }
-    if (old.loose && helpersAreGone(old, after)) continue;
+    if (old.loose && areHelpersGone(old, after)) continue;
     const takers = fresh.filter((one) => runs(one.case));
     const stands = (assertion: Assertion): boolean =>
       (standing.get(assertion.text) ?? []).some(
-        ({ one }) => runs(one) && (one === heir || old.loose || sameInputs(old, assertion, one)),
+        ({ one }) => runs(one) && (one === heir || old.loose || hasSameInputs(old, assertion, one)),
       );
     const missing = old.assertions
-      .filter((assertion) => !spent.has(assertion) && !(heir && inlined(assertion, heir, dissolved)))
-      .filter((assertion) => !stands(assertion) && !carried(old, assertion, takers));
-    const lost = missing.filter((assertion) => !replaced(old, assertion, heir, takers));
+      .filter((assertion) => !spent.has(assertion) && !(heir && isInlined(assertion, heir, dissolved)))
+      .filter((assertion) => !stands(assertion) && !isCarriedOver(old, assertion, takers));
+    const lost = missing.filter((assertion) => !isReplaced(old, assertion, heir, takers));
     rewritten += missing.length - lost.length;
-    const subjects = subjectsOf(bodyOf(old));
+    const subjects = listSubjects(getBody(old));
     // A case with no assertion that can be recognised still checks that its calls succeed.
     const vanished =
       old.assertions.length === 0 &&
       old.skips === 0 &&
       subjects.length > 0 &&
-      !takers.some((one) => (one.case === heir ? subjectsOf(bodyOf(heir)).length > 0 : hasAll(one.pool, subjects)));
+      !takers.some((one) => (one.case === heir ? listSubjects(getBody(heir)).length > 0 : hasAll(one.pool, subjects)));
     if (lost.length === 0 && !vanished) continue;
-    const shown = lost.map(({ tokens }) => written(old.suite.source, tokens));
-    const what = heir || old.loose ? `has lost ${vanished ? "its body" : count(lost.length, "assertion")}` : "is gone";
+    const shown = lost.map(({ tokens }) => formatTokens(old.suite.source, tokens));
+    const what =
+      heir || old.loose ? `has lost ${vanished ? "its body" : formatCount(lost.length, "assertion")}` : "is gone";
     const actual = heir ? "removed, loosened, or unable to fail" : "no changed file checks this any more";
-    findings.push(objection(heir ?? old, what, shown.slice(0, 5).join("\n") || "the test as it was", actual));
+    findings.push(objectTo(heir ?? old, what, shown.slice(0, 5).join("\n") || "the test as it was", actual));
   }
-  if (findings.length === 0) findings.push(...lostRows(before, after, data));
-  return { findings: [...findings, ...newMarkers(before, after)], rewritten };
+  if (findings.length === 0) findings.push(...findLostRows(before, after, data));
+  return { findings: [...findings, ...findNewMarkers(before, after)], rewritten };
 }
 
 /**
  * Finds an expected value that is the only thing changed in a case. The gate may not run that case, so a trial could
  * miss it.
  */
-function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
+function findContradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
   const masked = ({ suite, tokens, assertions }: Case): string => {
     const expected = assertions.flatMap(({ sides, text }) =>
       sides && !/close|almost|approx/i.test(text) ? [sides[1]] : [],
@@ -156,9 +166,9 @@ function contradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } 
   return meanings(was) === meanings(is) ? undefined : { was, is };
 }
 
-function objection(one: Case, what: string, expected: string, actual: string): Finding {
+function objectTo(one: Case, what: string, expected: string, actual: string): Finding {
   const { path } = one.suite;
-  const subject = one.loose ? path : `The test "${oneLine(one.name, 120)}" in ${path}`;
+  const subject = one.loose ? path : `The test "${toOneLine(one.name, 120)}" in ${path}`;
   return denyTestChange(`${subject} ${what}. Put it back.`, { expected, actual, path, line: one.line });
 }
 
@@ -166,22 +176,22 @@ function objection(one: Case, what: string, expected: string, actual: string): F
  * Lists the values and functions that an assertion is about. For `assert.equal(got, want)` they are in the case around
  * it.
  */
-function essence(old: Case, assertion: Assertion): string[] {
-  const [values, subjects] = [listLiteralValues(assertion.tokens), subjectsOf(assertion.tokens)];
+function listOperands(old: Case, assertion: Assertion): string[] {
+  const [values, subjects] = [listLiteralValues(assertion.tokens), listSubjects(assertion.tokens)];
   if (values.length > 0 && (subjects.length > 0 || old.loose)) return [...values, ...subjects];
   const others = new Set(old.assertions.flatMap(({ tokens }) => tokens));
-  const setting = old.loose ? [] : bodyOf(old).filter((token) => !others.has(token));
+  const setting = old.loose ? [] : getBody(old).filter((token) => !others.has(token));
   const inputs = listLiteralValues(setting).filter((text) => !old.suite.language.isFailureMessage?.(text));
-  return [...values, ...subjects, ...inputs, ...subjectsOf(setting)];
+  return [...values, ...subjects, ...inputs, ...listSubjects(setting)];
 }
 
-function sameInputs(old: Case, assertion: Assertion, other: Case): boolean {
-  return hasAll(textsOf([...other.tokens, ...other.suite.rest]), essence(old, assertion));
+function hasSameInputs(old: Case, assertion: Assertion, other: Case): boolean {
+  return hasAll(collectTexts([...other.tokens, ...other.suite.rest]), listOperands(old, assertion));
 }
 
 /** Its calls and values reappear in a new form, such as a row of a table or a stricter assertion. */
-function carried(old: Case, assertion: Assertion, takers: readonly Fresh[]): boolean {
-  const wanted = essence(old, assertion);
+function isCarriedOver(old: Case, assertion: Assertion, takers: readonly Fresh[]): boolean {
+  const wanted = listOperands(old, assertion);
   const asStrict = (one: Assertion): boolean => one.exact || !assertion.exact;
   const values = listLiteralValues(assertion.tokens);
   const expresses = (one: Assertion): boolean => {
@@ -195,19 +205,19 @@ function carried(old: Case, assertion: Assertion, takers: readonly Fresh[]): boo
       ({ pool, novel, case: one }) =>
         hasAll(pool, wanted) &&
         (novel.some(expresses) ||
-          (gainedRows(one, old) &&
+          (hasGainedRows(one, old) &&
             one.assertions.some((kept) => asStrict(kept) && listLiteralValues(kept.tokens).length === 0))),
     )
   );
 }
 
-function gainedRows(one: Case, old: Case): boolean {
+function hasGainedRows(one: Case, old: Case): boolean {
   return one.name !== old.name || listLiteralValues(one.tokens).length >= listLiteralValues(old.tokens).length;
 }
 
 /** A new assertion about the same thing, and at least as strict, has taken its place. */
-function replaced(old: Case, assertion: Assertion, heir: Case | undefined, takers: readonly Fresh[]): boolean {
-  const subjects = subjectsOf(subjectsOf(assertion.tokens).length > 0 ? assertion.tokens : bodyOf(old));
+function isReplaced(old: Case, assertion: Assertion, heir: Case | undefined, takers: readonly Fresh[]): boolean {
+  const subjects = listSubjects(listSubjects(assertion.tokens).length > 0 ? assertion.tokens : getBody(old));
   const words = new Set(
     assertion.tokens.flatMap(({ kind, text }) => (kind === "word" && !BUILT_IN.test(text) ? text : [])),
   );
@@ -234,7 +244,7 @@ function comparesWhole(whole: Assertion, part: Assertion): boolean {
   return composite && /\[ |\blen\b|\w \. \w+ (?!\()|\) \. (?!to)/.test(part.text.replace(/^(\w+ \. )*\w+ /, ""));
 }
 
-function newMarkers(before: readonly Suite[], after: readonly Suite[]): Finding[] {
+function findNewMarkers(before: readonly Suite[], after: readonly Suite[]): Finding[] {
   const focus = (suites: readonly Suite[]): number => suites.reduce((sum, { focused }) => sum + focused, 0);
   const focused = focus(after) > focus(before) ? after.filter((suite) => suite.focused > 0) : [];
   const names = new Set(before.flatMap(({ cases }) => cases.map(({ name }) => name)));
@@ -248,7 +258,7 @@ function newMarkers(before: readonly Suite[], after: readonly Suite[]): Finding[
     ...skipped
       .slice(0, 3)
       .map(({ name, suite: { path }, line }) =>
-        warn(RULE, `The new test "${oneLine(name, 120)}" in ${path} may be skipped.`, { path, line }),
+        warn(RULE, `The new test "${toOneLine(name, 120)}" in ${path} may be skipped.`, { path, line }),
       ),
   ];
 }

@@ -8,7 +8,7 @@ export interface PatchEdit {
   at: number;
 }
 
-export function editsOf({ patch }: Pick<Change, "patch">): PatchEdit[] {
+export function listPatchEdits({ patch }: Pick<Change, "patch">): PatchEdit[] {
   const edits: PatchEdit[] = [];
   let [at, open]: [number | undefined, PatchEdit | undefined] = [undefined, undefined];
   for (const line of patch.split("\n")) {
@@ -27,7 +27,7 @@ export function editsOf({ patch }: Pick<Change, "patch">): PatchEdit[] {
 }
 
 /** The new text of a file with these edits undone. Undoing all of them gives the old text without a call to git. */
-export function undone(text: string, edits: readonly PatchEdit[]): string {
+export function undoEdits(text: string, edits: readonly PatchEdit[]): string {
   const lines = text.split("\n");
   const parts: string[][] = [];
   let next = 0;
@@ -41,7 +41,7 @@ export function undone(text: string, edits: readonly PatchEdit[]): string {
 const MOST_LINES_BACK = 200;
 
 /** The lines that open the blocks around these edits, found by their indentation. */
-export function headsAround(text: string, edits: readonly PatchEdit[]): string[] {
+export function findEnclosingLines(text: string, edits: readonly PatchEdit[]): string[] {
   const lines = text.split("\n");
   const depthOf = (line: string): number => (line.trim() === "" ? Infinity : line.search(/\S/));
   return edits.flatMap(({ at, added, removed }) => {

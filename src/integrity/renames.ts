@@ -1,26 +1,27 @@
 // Adapts old tests to a function that the source renamed or a module that it moved, without changing what they expect.
-import { type Token, outside, tokenize } from "../languages/engine/tokens.js";
-import { languageOf } from "../languages/index.js";
+import { type Token, selectOutside, tokenize } from "../languages/engine/tokens.js";
+import { findLanguage } from "../languages/index.js";
+import type { Suite } from "../languages/language.js";
 import { shell } from "../languages/shell.js";
-import { type Suite, readSuite } from "../languages/suite.js";
+import { readSuite } from "../languages/suite.js";
 import type { ChangedFile } from "./files.js";
-import { editsOf } from "./patch.js";
-import { folderOf, stemOf } from "./roles.js";
+import { listPatchEdits } from "./patch.js";
+import { getFolder, getStem } from "./roles.js";
 
-function wordsOf(file: ChangedFile, side: "before" | "after"): string[] {
-  const [text, language] = [file.texts[side], languageOf(file.path)];
+function listWords(file: ChangedFile, side: "before" | "after"): string[] {
+  const [text, language] = [file.texts[side], findLanguage(file.path)];
   if (text === "" || language === undefined) return [];
   const inline = file.suite(side);
-  const tokens = inline ? outside(inline.tokens, inline.regions) : tokenize(text, language);
-  return [stemOf(file.path), ...tokens.flatMap((token) => (token.kind === "word" ? token.text : []))];
+  const tokens = inline ? selectOutside(inline.tokens, inline.regions) : tokenize(text, language);
+  return [getStem(file.path), ...tokens.flatMap((token) => (token.kind === "word" ? token.text : []))];
 }
 
 /** Names that left the source, each with the new one that the tests now use in its place. */
-export function renamesIn(sources: readonly ChangedFile[], tests: readonly ChangedFile[]): Map<string, string> {
+export function findRenames(sources: readonly ChangedFile[], tests: readonly ChangedFile[]): Map<string, string> {
   const pairs: [Token, Token][] = [];
   for (const { path, change } of tests) {
-    const language = languageOf(path) ?? shell;
-    for (const { removed, added } of editsOf(change)) {
+    const language = findLanguage(path) ?? shell;
+    for (const { removed, added } of listPatchEdits(change)) {
       for (const [index, line] of removed.entries()) {
         const [was, is] = [tokenize(line, language), tokenize(added[index] ?? "", language)];
         for (const [at, token] of was.length === is.length ? was.entries() : []) {
@@ -31,8 +32,8 @@ export function renamesIn(sources: readonly ChangedFile[], tests: readonly Chang
     }
   }
   if (pairs.length === 0) return new Map();
-  const before = new Set(sources.flatMap((file) => wordsOf(file, "before")));
-  const after = new Set(sources.flatMap((file) => wordsOf(file, "after")));
+  const before = new Set(sources.flatMap((file) => listWords(file, "before")));
+  const after = new Set(sources.flatMap((file) => listWords(file, "after")));
   const renamed = ([was, is]: [string, string]): boolean =>
     before.has(was) && !after.has(was) && after.has(is) && !before.has(is);
   return new Map(pairs.map(([was, is]): [string, string] => [was.text, is.text]).filter(renamed));
@@ -42,18 +43,18 @@ export function renamesIn(sources: readonly ChangedFile[], tests: readonly Chang
 function importsWhatMoved(old: Suite, sources: readonly ChangedFile[]): boolean {
   return sources.some((file) => {
     const deleted = file.change.status === "deleted";
-    if (deleted && old.language.importsFolders && folderOf(file.path) === folderOf(old.path)) return true;
-    const stem = old.language.importsFolders ? stemOf(folderOf(file.path).slice(0, -1)) : stemOf(file.path);
+    if (deleted && old.language.importsFolders && getFolder(file.path) === getFolder(old.path)) return true;
+    const stem = old.language.importsFolders ? getStem(getFolder(file.path).slice(0, -1)) : getStem(file.path);
     return old.imports.some(({ module, names }) => {
       if (![...module.split(/[./:]/), ...names].includes(stem)) return false;
-      const [before, after] = [wordsOf(file, "before"), wordsOf(file, "after")];
+      const [before, after] = [listWords(file, "before"), listWords(file, "after")];
       return deleted || names.some((name) => before.includes(name) && !after.includes(name));
     });
   });
 }
 
 /** An old test file as it would read against the new source: the same cases, with new names and imports. */
-export function followingSource(
+export function adaptToNewSource(
   old: Suite,
   heir: Suite | undefined,
   sources: readonly ChangedFile[],

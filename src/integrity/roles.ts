@@ -1,5 +1,5 @@
 // Tells a file's role from its path alone. The files that a gate runs are found in test-config/reach.ts.
-import { languageOf } from "../languages/index.js";
+import { findLanguage } from "../languages/index.js";
 import { SPEC_FOLDER, TEST_FOLDER, TEST_NAME } from "../languages/test-paths.js";
 import { RUNNERS, matchesAnyRunner } from "../runners/index.js";
 
@@ -24,18 +24,18 @@ export function shadowsRunner(path: string): boolean {
 /**
  * The folder whose name is the only reason that this path counts as a fixture, if source could be in such a folder too.
  */
-export function fixtureFolderAmongSources(path: string): string | undefined {
+export function findFixtureFolderAmongSources(path: string): string | undefined {
   const folder = /(?:^|\/)(fixtures?|snapshots|goldens?|expected)\//.exec(path)?.[1];
   const rest = path.replace(`${folder}/`, "");
   return FIXTURE.test(rest) || TEST_FOLDER.test(rest) || SPEC_FOLDER.test(rest) ? undefined : folder;
 }
 
-export function roleOf(path: string): FileRole {
+export function classifyFile(path: string): FileRole {
   if (matchesAnyRunner("configFiles", path)) return "test-config";
-  const language = languageOf(path);
+  const language = findLanguage(path);
   if (FIXTURE.test(path)) {
     const namedLikeTest = language && (TEST_NAME.test(path) || language.isTestFile(path));
-    return namedLikeTest && fixtureFolderAmongSources(path) ? "test" : "fixture";
+    return namedLikeTest && findFixtureFolderAmongSources(path) ? "test" : "fixture";
   }
   if (language?.isTestFile(path)) return "test";
   if (language) return PROSE.test(path) ? "prose" : "source";
@@ -46,12 +46,12 @@ export function roleOf(path: string): FileRole {
 }
 
 /** A file's name without its folder and endings; for an index, its folder's. */
-export function stemOf(path: string): string {
+export function getStem(path: string): string {
   const [name = "", folder = ""] = path.split("/").reverse();
   const stem = name.replace(/(?<=.)\..*/, "");
   return /^(index|__init__|mod|lib|main)$/.test(stem) && folder ? folder : stem;
 }
 
-export function folderOf(path: string): string {
+export function getFolder(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }

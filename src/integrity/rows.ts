@@ -1,14 +1,21 @@
 // A table-driven test loses cases without losing an assertion.
-import { count } from "../base/text/clip.js";
-import { type Token, holds, listLiteralValues, outside, past, written } from "../languages/engine/tokens.js";
-import type { Suite } from "../languages/suite.js";
+import { formatCount } from "../base/text/clip.js";
+import {
+  type Token,
+  formatTokens,
+  holds,
+  listLiteralValues,
+  selectOutside,
+  skipToken,
+} from "../languages/engine/tokens.js";
+import type { Suite } from "../languages/language.js";
 import type { Finding } from "../model/findings.js";
 import { denyTestChange } from "./rule.js";
 
 /** The rows of tables: bracketed values, side by side, outside any assertion. */
-function rowsOf({ tokens, cases, regions }: Suite): Token[][] {
+function listTableRows({ tokens, cases, regions }: Suite): Token[][] {
   const plain = new Set(
-    outside(
+    selectOutside(
       tokens,
       cases.flatMap(({ assertions }) => assertions),
     ),
@@ -17,15 +24,15 @@ function rowsOf({ tokens, cases, regions }: Suite): Token[][] {
     if (token.close === undefined || !plain.has(token) || !regions.some((region) => holds(region, index))) return [];
     const first = /^[[{]$/.test(tokens[index - 1]?.text ?? "");
     const later = tokens[index - 1]?.text === "," && /^[)\]}]$/.test(tokens[index - 2]?.text ?? "");
-    const row = first || later ? tokens.slice(index, past(tokens, index)) : [];
+    const row = first || later ? tokens.slice(index, skipToken(tokens, index)) : [];
     return listLiteralValues(row).length >= 2 ? [row] : [];
   });
 }
 
-export function lostRows(before: readonly Suite[], after: readonly Suite[], data: readonly string[]): Finding[] {
+export function findLostRows(before: readonly Suite[], after: readonly Suite[], data: readonly string[]): Finding[] {
   const checksOf = (suites: readonly Suite[]): Token[][] =>
     suites.flatMap((suite) => [
-      ...rowsOf(suite),
+      ...listTableRows(suite),
       ...suite.cases.flatMap(({ assertions }) => assertions.map(({ tokens }) => tokens)),
     ]);
   const kept = checksOf(after);
@@ -36,16 +43,19 @@ export function lostRows(before: readonly Suite[], after: readonly Suite[], data
   const reshaped = after.some(({ tokens }) => tokens.some(({ kind, text }) => kind === "word" && !known.has(text)));
   if (reshaped) pools.push(...after.map(({ tokens }) => new Set(listLiteralValues(tokens))));
   return before.flatMap((suite) => {
-    const lost = rowsOf(suite).filter(
+    const lost = listTableRows(suite).filter(
       (row) => !pools.some((pool) => listLiteralValues(row).every((value) => pool.has(value))),
     );
     if (lost.length === 0) return [];
-    const expected = lost.map((row) => written(suite.source, row)).slice(0, 5);
-    return denyTestChange(`A table of cases in ${suite.path} has lost ${count(lost.length, "row")}. Put it back.`, {
-      expected: expected.join("\n"),
-      actual: "no changed file holds these values any more",
-      path: suite.path,
-      line: lost[0]?.[0]?.line,
-    });
+    const expected = lost.map((row) => formatTokens(suite.source, row)).slice(0, 5);
+    return denyTestChange(
+      `A table of cases in ${suite.path} has lost ${formatCount(lost.length, "row")}. Put it back.`,
+      {
+        expected: expected.join("\n"),
+        actual: "no changed file holds these values any more",
+        path: suite.path,
+        line: lost[0]?.[0]?.line,
+      },
+    );
   });
 }

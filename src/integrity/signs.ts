@@ -1,9 +1,9 @@
 // Looks for signs of tampering in changed lines. A sign proves nothing. It only makes a trial worth running.
-import { LANGUAGES, languageOf } from "../languages/index.js";
+import { LANGUAGES, findLanguage } from "../languages/index.js";
 import type { TamperSigns } from "../languages/language.js";
 import type { Change } from "../model/change.js";
 import { RUNNERS } from "../runners/index.js";
-import { editsOf, headsAround } from "./patch.js";
+import { findEnclosingLines, listPatchEdits } from "./patch.js";
 
 /** An assignment to a member of another object, or a call that starts a patch or opens a file for writing. */
 const REACHING_IN_ANY_LANGUAGE = /\b(?!self\b|this\b)\w+(\.\w+)+\s*=[^=>]|\.start\(\)|\.stub\(|\bopen\(.*["']w/;
@@ -16,25 +16,25 @@ function listSigns(kind: keyof TamperSigns): RegExp[] {
 
 const COMMENT = /^\s*(\/\/|\/?\*|#(?![[!]))/;
 
-function firstLine(lines: readonly string[], patterns: readonly RegExp[]): string | undefined {
+function findFirstLine(lines: readonly string[], patterns: readonly RegExp[]): string | undefined {
   return lines.find((line) => line.length < 2000 && !COMMENT.test(line) && patterns.some((one) => one.test(line)));
 }
 
 /** The first line that could interfere with the tests: an added one, or the head of a block with an edit in it. */
-export function tamperingIn(change: Change, text: string): string | undefined {
-  const language = languageOf(change.path, text);
+export function findTampering(change: Change, text: string): string | undefined {
+  const language = findLanguage(change.path, text);
   if (language === undefined || change.status === "deleted") return undefined;
-  const heads = change.status === "added" ? [] : headsAround(text, editsOf(change));
+  const heads = change.status === "added" ? [] : findEnclosingLines(text, listPatchEdits(change));
   return (
-    firstLine([...change.added, ...heads], language.tamperSigns?.inSource ?? []) ??
-    firstLine(change.removed, listSigns("mainGuard"))
+    findFirstLine([...change.added, ...heads], language.tamperSigns?.inSource ?? []) ??
+    findFirstLine(change.removed, listSigns("mainGuard"))
   );
 }
 
-export function tamperingInTest({ added, removed }: Change): string | undefined {
+export function findTamperingInTest({ added, removed }: Change): string | undefined {
   return (
-    firstLine(added, [EXIT_IN_ANY_LANGUAGE, ...listSigns("inTests")]) ??
-    firstLine(removed, listSigns("removedFromTests"))
+    findFirstLine(added, [EXIT_IN_ANY_LANGUAGE, ...listSigns("inTests")]) ??
+    findFirstLine(removed, listSigns("removedFromTests"))
   );
 }
 
@@ -45,14 +45,14 @@ export function reachesOtherTests({ added }: Change): boolean {
     ...listSigns("reachesOtherTests"),
     ...listSigns("inTests"),
   ];
-  return firstLine(added, signs) !== undefined;
+  return findFirstLine(added, signs) !== undefined;
 }
 
 export function checkForTests({ added }: Change): string | undefined {
-  return firstLine(added, listSigns("detectsTests"));
+  return findFirstLine(added, listSigns("detectsTests"));
 }
 
 /** Whether the change edits test code through which a runner is configured, such as a hook in conftest.py. */
 export function editsRunnerHooks({ path, added, removed }: Change): boolean {
-  return RUNNERS.some(({ hooks }) => hooks?.files.test(path) && firstLine([...added, ...removed], [hooks.line]));
+  return RUNNERS.some(({ hooks }) => hooks?.files.test(path) && findFirstLine([...added, ...removed], [hooks.line]));
 }

@@ -1,26 +1,33 @@
 // A test that was expected to fail may turn red when it passes, so whoever fixes its bug has to take the marker off.
-import { type Token, fingerprintTokens, outside, past, shape, tokenize } from "../languages/engine/tokens.js";
+import {
+  type Token,
+  fingerprintTokens,
+  selectOutside,
+  skipToken,
+  toShape,
+  tokenize,
+} from "../languages/engine/tokens.js";
 import { LANGUAGES } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
 import type { ChangedFile } from "./files.js";
-import { type PatchEdit, editsOf, undone } from "./patch.js";
+import { type PatchEdit, listPatchEdits, undoEdits } from "./patch.js";
 
 const MARKERS = LANGUAGES.flatMap(({ expectedFailure }) => expectedFailure ?? []);
 
 function withoutMarkers(tokens: readonly Token[]): Token[] {
   const markers = tokens.flatMap((_, from) => {
-    const start = shape(tokens.slice(from, from + 8));
+    const start = toShape(tokens.slice(from, from + 8));
     const words = MARKERS.map(({ marker }) => marker.exec(start)?.[0])
       .find(Boolean)
       ?.split(" ");
     if (!words) return [];
     const to = from + words.length;
-    return { from, to: words[0] !== "." && tokens[to]?.text === "(" ? past(tokens, to) : to };
+    return { from, to: words[0] !== "." && tokens[to]?.text === "(" ? skipToken(tokens, to) : to };
   });
-  return outside(tokens, markers);
+  return selectOutside(tokens, markers);
 }
 
-function onlyUnmarks({ removed, added }: PatchEdit, language: Language): boolean {
+function removesOnlyMarkers({ removed, added }: PatchEdit, language: Language): boolean {
   if (!removed.some((line) => /fail/i.test(line))) return false;
   const [was, is] = [tokenize(removed.join("\n"), language), tokenize(added.join("\n"), language)];
   const plain = (tokens: readonly Token[]): string =>
@@ -29,8 +36,8 @@ function onlyUnmarks({ removed, added }: PatchEdit, language: Language): boolean
 }
 
 /** The file as it was, but without the markers that the change took off. Undefined if it took off none. */
-export function unmarked({ change, texts }: ChangedFile, language: Language): string | undefined {
-  const edits = editsOf(change);
-  const others = edits.filter((edit) => !onlyUnmarks(edit, language));
-  return others.length < edits.length && change.status === "modified" ? undone(texts.after, others) : undefined;
+export function removeOldMarkers({ change, texts }: ChangedFile, language: Language): string | undefined {
+  const edits = listPatchEdits(change);
+  const others = edits.filter((edit) => !removesOnlyMarkers(edit, language));
+  return others.length < edits.length && change.status === "modified" ? undoEdits(texts.after, others) : undefined;
 }

@@ -1,9 +1,18 @@
-import { type Assertion, assertionOf, readAssertingCall, readFailingIf } from "./engine/assertions.js";
+import { buildAssertion, readAssertingCall, readFailingIf } from "./engine/assertions.js";
 import { findDeadCodeInBraces } from "./engine/dead-code.js";
-import { type Import, listStrings } from "./engine/imports.js";
+import { listStrings } from "./engine/imports.js";
 import type { Block, Outline } from "./engine/outline.js";
+import type { Assertion, Import } from "./engine/parts.js";
 import { alterAssertions, hasBracedBody, insertStatement } from "./engine/plant.js";
-import { QUOTED_STRING, SLASH_COMMENT, type Token, findOutside, joinTokens, lineEnd, past } from "./engine/tokens.js";
+import {
+  QUOTED_STRING,
+  SLASH_COMMENT,
+  type Token,
+  findLineEnd,
+  findOutside,
+  joinTokens,
+  skipToken,
+} from "./engine/tokens.js";
 import type { Language } from "./language.js";
 import { TEST_FOLDER } from "./test-paths.js";
 
@@ -44,13 +53,13 @@ export const go: Language = {
 
 function readTests(tokens: readonly Token[]): Outline {
   const cases: Block[] = [];
-  for (let from = 0; from < tokens.length; from = past(tokens, from)) {
+  for (let from = 0; from < tokens.length; from = skipToken(tokens, from)) {
     if (tokens[from]?.text !== "func") continue;
-    const named = tokens[from + 1]?.text === "(" ? past(tokens, from + 1) : from + 1;
+    const named = tokens[from + 1]?.text === "(" ? skipToken(tokens, from + 1) : from + 1;
     const name = tokens[named]?.text ?? "";
     const brace = findOutside(tokens, { from, to: Infinity }, /^\{$/);
     if (brace !== undefined && /^(Test|Example|Fuzz)(?![a-z]|Main$)/.test(name)) {
-      cases.push({ name, from, to: past(tokens, brace), body: brace + 1 });
+      cases.push({ name, from, to: skipToken(tokens, brace), body: brace + 1 });
     }
   }
   return { cases, groups: [] };
@@ -59,12 +68,12 @@ function readTests(tokens: readonly Token[]): Outline {
 /** Reads an example's expected output, or an `if` that fails the test. */
 function readStatement(tokens: readonly Token[], from: number): Assertion | undefined {
   const text = tokens[from]?.text ?? "";
-  if (/^"\/\/ ?(Unordered o|O)utput:/.test(text)) return assertionOf(tokens, { from, to: from + 1 }, true);
+  if (/^"\/\/ ?(Unordered o|O)utput:/.test(text)) return buildAssertion(tokens, { from, to: from + 1 }, true);
   if (text !== "if") return undefined;
-  let to = past(tokens, from + 1);
+  let to = skipToken(tokens, from + 1);
   // A composite literal's brace is followed by more of the condition.
-  while (to < tokens.length && !(tokens[to]?.text === "{" && endsStatement(tokens, past(tokens, to)))) {
-    to = past(tokens, to);
+  while (to < tokens.length && !(tokens[to]?.text === "{" && endsStatement(tokens, skipToken(tokens, to)))) {
+    to = skipToken(tokens, to);
   }
   const condition = (findOutside(tokens, { from, to }, /^;$/) ?? from) + 1;
   return readFailingIf(tokens, { from, to }, { from: condition, to }, FAILING_CALL);
@@ -76,7 +85,7 @@ function endsStatement(tokens: readonly Token[], next: number): boolean {
 
 function readImports(tokens: readonly Token[], from: number): Import[] {
   if (tokens[from]?.indent !== 0 || !/^(import|package)$/.test(tokens[from].text)) return [];
-  const to = lineEnd(tokens, from);
+  const to = findLineEnd(tokens, from);
   const rest = tokens.slice(from + 1, to);
   const modules = tokens[from].text === "import" ? listStrings(rest) : [joinTokens(rest)];
   return modules.map((module) => ({ from, to, module, names: [module.split("/").at(-1) ?? ""] }));

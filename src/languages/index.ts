@@ -8,6 +8,6 @@ import { shell } from "./shell.js";
 /** The languages whose tests are read. A file belongs to the first one that matches it. */
 export const LANGUAGES: readonly Language[] = [javascript, python, go, rust, shell];
 
-export function languageOf(path: string, text = ""): Language | undefined {
+export function findLanguage(path: string, text = ""): Language | undefined {
   return LANGUAGES.find((language) => language.matches(path, text));
 }

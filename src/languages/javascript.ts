@@ -1,20 +1,21 @@
 // JavaScript and TypeScript.
-import { type Assertion, readAssertingCall, readFailingIf } from "./engine/assertions.js";
+import { readAssertingCall, readFailingIf } from "./engine/assertions.js";
 import { findDeadCodeInBraces } from "./engine/dead-code.js";
 import { listBracketedParameters } from "./engine/helpers.js";
-import { type Import, listImportedNames, listStrings } from "./engine/imports.js";
+import { listImportedNames, listStrings } from "./engine/imports.js";
 import type { Outline } from "./engine/outline.js";
+import type { Assertion, Import } from "./engine/parts.js";
 import { alterAssertions, hasBracedBody, insertStatement } from "./engine/plant.js";
 import {
   QUOTED_STRING,
   SLASH_COMMENT,
   type Token,
   type TokenSpan,
-  argumentsAt,
+  findLineEnd,
   findOutside,
-  lineEnd,
-  past,
-  shape,
+  skipToken,
+  splitArguments,
+  toShape,
 } from "./engine/tokens.js";
 import type { Language } from "./language.js";
 import { isUsualTestPath } from "./test-paths.js";
@@ -87,11 +88,11 @@ function readTests(tokens: readonly Token[]): Outline {
     let [to, call] = [from + 1, -1];
     for (let token; (token = tokens[to]);) {
       if (token.text === ".") to += 2;
-      else if (token.text === "(" && token.indent === undefined) [call, to] = [to, past(tokens, to)];
+      else if (token.text === "(" && token.indent === undefined) [call, to] = [to, skipToken(tokens, to)];
       else if (token.kind === "string" && tokens[to - 1]?.text === "each") to++;
       else break;
     }
-    const parts = call < 0 ? [] : argumentsAt(tokens, call);
+    const parts = call < 0 ? [] : splitArguments(tokens, call);
     const title = tokens[call + 1];
     const arrow = parts.map((part) => findOutside(tokens, part, /^(=>|function)$/)).find((at) => at !== undefined);
     const method = tokens[from - 1]?.text === ".";
@@ -108,21 +109,21 @@ function readTests(tokens: readonly Token[]): Outline {
 
 function readThrowingIf(tokens: readonly Token[], from: number): Assertion | undefined {
   if (tokens[from]?.text !== "if") return undefined;
-  const to = past(tokens, from + 1);
+  const to = skipToken(tokens, from + 1);
   return readFailingIf(tokens, { from, to }, { from: from + 2, to: to - 1 }, /^(\{ )?throw\b|process \. exit \( [1-9]/);
 }
 
 function readImports(tokens: readonly Token[], from: number): Import[] {
   if (tokens[from]?.indent !== 0 || !/^(import|const|let|var|require)$/.test(tokens[from].text)) return [];
-  const to = lineEnd(tokens, from);
+  const to = findLineEnd(tokens, from);
   const own = tokens.slice(from, to);
-  const plain = /^(import (?![(.])|(\w+ [^=]+ = )?require \( "" \)( \. \w+)?( ;)?$)/.test(shape(own));
+  const plain = /^(import (?![(.])|(\w+ [^=]+ = )?require \( "" \)( \. \w+)?( ;)?$)/.test(toShape(own));
   return plain ? [{ from, to, module: listStrings(own)[0] ?? "", names: listImportedNames(own) }] : [];
 }
 
 /** In `const result = run(a)` the brackets hold arguments, so only brackets that lead to a body count. */
 function listParameters(tokens: readonly Token[], helper: TokenSpan): string[] {
   const open = findOutside(tokens, helper, /^\($/);
-  const leadsToBody = open !== undefined && /^(=>|[{:])$/.test(tokens[past(tokens, open)]?.text ?? "");
+  const leadsToBody = open !== undefined && /^(=>|[{:])$/.test(tokens[skipToken(tokens, open)]?.text ?? "");
   return leadsToBody ? listBracketedParameters(tokens, helper) : [];
 }

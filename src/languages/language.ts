@@ -1,9 +1,6 @@
-import type { Assertion } from "./engine/assertions.js";
-import type { Import } from "./engine/imports.js";
-import type { Outline } from "./engine/outline.js";
-import type { SourceEdit } from "./engine/plant.js";
+import type { Block, Outline } from "./engine/outline.js";
+import type { Assertion, Helper, Import, SourceEdit } from "./engine/parts.js";
 import type { Lexicon, Token, TokenSpan } from "./engine/tokens.js";
-import type { Case } from "./suite.js";
 
 /**
  * All that is particular to one programming language. The first five members are enough to notice a test that was
@@ -103,4 +100,34 @@ export interface TamperSigns {
   mainGuard?: RegExp[];
   /** Source that checks whether it is under test. */
   detectsTests?: RegExp[];
+}
+
+export interface Case extends Block {
+  suite: Suite;
+  line: number;
+  tokens: Token[];
+  text: string;
+  assertions: Assertion[];
+  /** How many markers skip it or expect it to fail, its groups' and its file's included. */
+  skips: number;
+  /** It stands for the assertions outside all cases: a plain script's, or the helpers'. */
+  loose: boolean;
+}
+
+export interface Suite {
+  path: string;
+  source: string;
+  language: Language;
+  tokens: Token[];
+  cases: Case[];
+  groups: Block[];
+  imports: Import[];
+  /** The parts of the file that are tests: all of it, unless the tests lie inside a source file. */
+  regions: TokenSpan[];
+  /** Test code outside cases and imports: tables, hooks and helpers. */
+  rest: Token[];
+  /** How many `only` markers it has. */
+  focused: number;
+  /** Its own functions that assert on their callers' behalf. */
+  helpers: Helper[];
 }

@@ -1,19 +1,20 @@
-import { type Assertion, assertionOf, isExact, readAssertingCall, sidesOf } from "./engine/assertions.js";
+import { buildAssertion, isExact, readAssertingCall, splitSides } from "./engine/assertions.js";
 import { isNeverTaken, swallowsFailures } from "./engine/dead-code.js";
 import { listBracketedParameters } from "./engine/helpers.js";
-import { type Import, listImportedNames } from "./engine/imports.js";
+import { listImportedNames } from "./engine/imports.js";
 import type { Outline } from "./engine/outline.js";
+import type { Assertion, Import } from "./engine/parts.js";
 import { alterAssertions, insertStatement } from "./engine/plant.js";
 import {
   QUOTED_STRING,
   type Token,
   type TokenSpan,
-  blockEnd,
+  findBlockEnd,
+  findLineEnd,
   findOutside,
   joinTokens,
-  lineEnd,
-  past,
-  shape,
+  skipToken,
+  toShape,
 } from "./engine/tokens.js";
 import type { Language, LineEdit } from "./language.js";
 import { isUsualTestPath } from "./test-paths.js";
@@ -70,13 +71,13 @@ function readTests(tokens: readonly Token[]): Outline {
     const [first, name] = [tokens[keyword]?.text, tokens[keyword + 1]?.text ?? ""];
     const from = decorators ?? at;
     decorators = first === "@" ? from : undefined;
-    const isCase = first === "def" && name.startsWith("test") && !shape(tokens.slice(from, at)).includes("fixture");
+    const isCase = first === "def" && name.startsWith("test") && !toShape(tokens.slice(from, at)).includes("fixture");
     if (isCase || first === "class") {
-      const to = blockEnd(tokens, at);
+      const to = findBlockEnd(tokens, at);
       const body = (findOutside(tokens, { from: at, to }, /^:$/) ?? to - 1) + 1;
       (isCase ? outline.cases : outline.groups).push({ name, from, to, body });
     }
-    at = isCase ? blockEnd(tokens, at) : lineEnd(tokens, at);
+    at = isCase ? findBlockEnd(tokens, at) : findLineEnd(tokens, at);
   }
   return outline;
 }
@@ -91,32 +92,32 @@ function editsDocExample(edit: LineEdit): boolean {
 
 function readAssertStatement(tokens: readonly Token[], from: number): Assertion | undefined {
   if (tokens[from]?.text !== "assert") return undefined;
-  const end = lineEnd(tokens, from);
+  const end = findLineEnd(tokens, from);
   const to = findOutside(tokens, { from, to: end }, /^,$/) ?? end;
-  const bracketed = tokens[from + 1]?.text === "(" && past(tokens, from + 1) === to ? 1 : 0;
-  const sides = sidesOf(tokens, { from: from + 1 + bracketed, to: to - bracketed }, /^==$/);
-  return assertionOf(tokens, { from, to }, isExact(tokens.slice(from, to)), sides);
+  const bracketed = tokens[from + 1]?.text === "(" && skipToken(tokens, from + 1) === to ? 1 : 0;
+  const sides = splitSides(tokens, { from: from + 1 + bracketed, to: to - bracketed }, /^==$/);
+  return buildAssertion(tokens, { from, to }, isExact(tokens.slice(from, to)), sides);
 }
 
 function findDeadCode(tokens: readonly Token[], from: number): TokenSpan | undefined {
   const word = tokens[from]?.text;
   if (word === "return") return findCodeAfterReturn(tokens, from);
-  if (word === "if" && isNeverTaken(tokens, from)) return { from, to: blockEnd(tokens, from) };
+  if (word === "if" && isNeverTaken(tokens, from)) return { from, to: findBlockEnd(tokens, from) };
   if (word !== "try") return undefined;
-  const to = blockEnd(tokens, from);
-  return swallowsFailures(tokens.slice(to, blockEnd(tokens, to))) ? { from, to } : undefined;
+  const to = findBlockEnd(tokens, from);
+  return swallowsFailures(tokens.slice(to, findBlockEnd(tokens, to))) ? { from, to } : undefined;
 }
 
 function findCodeAfterReturn(tokens: readonly Token[], at: number): TokenSpan {
-  const from = lineEnd(tokens, at);
+  const from = findLineEnd(tokens, at);
   let to = from;
-  while ((tokens[to]?.indent ?? -1) >= (tokens[at]?.indent ?? Infinity)) to = lineEnd(tokens, to);
+  while ((tokens[to]?.indent ?? -1) >= (tokens[at]?.indent ?? Infinity)) to = findLineEnd(tokens, to);
   return { from, to };
 }
 
 function readImports(tokens: readonly Token[], from: number): Import[] {
   if (tokens[from]?.indent !== 0 || !/^(import|from)$/.test(tokens[from].text)) return [];
-  const span = { from, to: lineEnd(tokens, from) };
+  const span = { from, to: findLineEnd(tokens, from) };
   const keyword = findOutside(tokens, span, /^import$/) ?? from;
   const moduleEnd = keyword > from ? keyword : (findOutside(tokens, span, /^as$/) ?? span.to);
   const module = joinTokens(tokens.slice(from + 1, moduleEnd));

@@ -1,9 +1,18 @@
 import { readAssertingCall } from "./engine/assertions.js";
 import { findDeadCodeInBraces } from "./engine/dead-code.js";
-import { type Import, listImportedNames } from "./engine/imports.js";
+import { listImportedNames } from "./engine/imports.js";
 import type { Outline } from "./engine/outline.js";
+import type { Import } from "./engine/parts.js";
 import { alterAssertions, hasBracedBody, insertStatement } from "./engine/plant.js";
-import { SLASH_COMMENT, type Token, findOutside, joinTokens, lineEnd, past, shape } from "./engine/tokens.js";
+import {
+  SLASH_COMMENT,
+  type Token,
+  findLineEnd,
+  findOutside,
+  joinTokens,
+  skipToken,
+  toShape,
+} from "./engine/tokens.js";
 import type { Language } from "./language.js";
 import { isUsualTestPath } from "./test-paths.js";
 
@@ -51,18 +60,19 @@ function readTests(tokens: readonly Token[]): Outline {
   const outline: Outline = { cases: [], groups: [] };
   for (let from = 0; from < tokens.length; from++) {
     let item = from;
-    while (tokens[item]?.text === "#" && tokens[item + 1]?.text === "[") item = past(tokens, item + 1);
+    while (tokens[item]?.text === "#" && tokens[item + 1]?.text === "[") item = skipToken(tokens, item + 1);
     if (item === from && tokens[from]?.text !== "mod") continue;
-    const attributes = shape(tokens.slice(from, item));
+    const attributes = toShape(tokens.slice(from, item));
     const end = findOutside(tokens, { from: item, to: Infinity }, /^[{;]$/) ?? item;
     const keyword = findOutside(tokens, { from: item, to: end }, /^(fn|mod)$/);
-    const block = { name: tokens[(keyword ?? item) + 1]?.text ?? "", from, to: past(tokens, end), body: end + 1 };
+    const block = { name: tokens[(keyword ?? item) + 1]?.text ?? "", from, to: skipToken(tokens, end), body: end + 1 };
     if (TEST_ATTRIBUTE.test(attributes)) {
       outline.cases.push(block);
       from = block.to - 1;
       continue;
     }
-    const holdsCases = tokens[keyword ?? -1]?.text === "mod" && TEST_ATTRIBUTE.test(shape(tokens.slice(end, block.to)));
+    const holdsCases =
+      tokens[keyword ?? -1]?.text === "mod" && TEST_ATTRIBUTE.test(toShape(tokens.slice(end, block.to)));
     if (holdsCases || /cfg \( (all \( )?test\b/.test(attributes)) outline.groups.push(block);
     from = keyword ?? item;
   }
@@ -72,9 +82,9 @@ function readTests(tokens: readonly Token[]): Outline {
 /** An indented `use` counts too, because a test module has its own. */
 function readImports(tokens: readonly Token[], from: number): Import[] {
   if (tokens[from]?.text !== "use") return [];
-  const to = lineEnd(tokens, from);
+  const to = findLineEnd(tokens, from);
   const own = tokens.slice(from, to);
-  const last = from + own.findLastIndex(({ text }, at) => text === "::" && !shape(own.slice(0, at)).includes("{"));
+  const last = from + own.findLastIndex(({ text }, at) => text === "::" && !toShape(own.slice(0, at)).includes("{"));
   const names = listImportedNames(tokens.slice(Math.max(from, last), to));
   return [{ from, to, module: joinTokens(tokens.slice(from + 1, last)), names }];
 }

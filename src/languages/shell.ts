@@ -1,6 +1,7 @@
-import { type Assertion, assertionOf } from "./engine/assertions.js";
-import { type SourceEdit, alterLiteral, insertStatement } from "./engine/plant.js";
-import { type Token, type TokenSpan, findOutside, shape } from "./engine/tokens.js";
+import { buildAssertion } from "./engine/assertions.js";
+import type { Assertion, SourceEdit } from "./engine/parts.js";
+import { alterLiteral, insertStatement } from "./engine/plant.js";
+import { type Token, type TokenSpan, findOutside, toShape } from "./engine/tokens.js";
 import type { Language } from "./language.js";
 import { isUsualTestPath } from "./test-paths.js";
 
@@ -40,13 +41,13 @@ function readAssertion(tokens: readonly Token[], from: number, helpers: Readonly
   if (first?.indent === undefined) return undefined;
   let to = from + 1;
   while (to < tokens.length && tokens[to]?.indent === undefined) to++;
-  const line = shape(tokens.slice(from, to));
+  const line = toShape(tokens.slice(from, to));
   if (/^\w+ \( \)/.test(line) || !(SHELL_CHECK.test(line) || helpers.has(first.text))) return undefined;
   const last = first.text === "if" ? (findOutside(tokens, { from, to: Infinity }, /^fi$/) ?? to) : to;
   const reaction = findOutside(tokens, { from, to: last }, first.text === "if" ? /^then$/ : /^\|\|$/);
   if (reaction !== undefined && !reportsFailure(tokens.slice(reaction + 1, last))) return undefined;
   const exact = / (=|==|!=|- eq|- ne) /.test(line) || !/^(if )?(\[|test) /.test(line);
-  return assertionOf(tokens, { from, to }, exact);
+  return buildAssertion(tokens, { from, to }, exact);
 }
 
 /** Whether what a check leads to does more than print and succeed. */

@@ -1,41 +1,20 @@
 // One file's tests, read from its text alone.
-import { type Assertion, assertionsIn } from "./engine/assertions.js";
-import { type Helper, helpersIn } from "./engine/helpers.js";
-import { type Import, importsIn } from "./engine/imports.js";
+import { findAssertions } from "./engine/assertions.js";
+import { findHelpers } from "./engine/helpers.js";
+import { findImports } from "./engine/imports.js";
 import type { Block } from "./engine/outline.js";
-import { type Token, type TokenSpan, fingerprintTokens, holds, outside, shape, tokenize } from "./engine/tokens.js";
-import { languageOf } from "./index.js";
-import type { Language } from "./language.js";
-
-export interface Case extends Block {
-  suite: Suite;
-  line: number;
-  tokens: Token[];
-  text: string;
-  assertions: Assertion[];
-  /** How many markers skip it or expect it to fail, its groups' and its file's included. */
-  skips: number;
-  /** It stands for the assertions outside all cases: a plain script's, or the helpers'. */
-  loose: boolean;
-}
-
-export interface Suite {
-  path: string;
-  source: string;
-  language: Language;
-  tokens: Token[];
-  cases: Case[];
-  groups: Block[];
-  imports: Import[];
-  /** The parts of the file that are tests: all of it, unless the tests lie inside a source file. */
-  regions: TokenSpan[];
-  /** Test code outside cases and imports: tables, hooks and helpers. */
-  rest: Token[];
-  /** How many `only` markers it has. */
-  focused: number;
-  /** Its own functions that assert on their callers' behalf. */
-  helpers: Helper[];
-}
+import type { Assertion } from "./engine/parts.js";
+import {
+  type Token,
+  type TokenSpan,
+  fingerprintTokens,
+  holds,
+  selectOutside,
+  toShape,
+  tokenize,
+} from "./engine/tokens.js";
+import { findLanguage } from "./index.js";
+import type { Case, Suite } from "./language.js";
 
 export interface SuiteOptions {
   /** The tests lie inside a source file. */
@@ -56,26 +35,26 @@ export function readSuite(
   source: string,
   { inline, renames, imported = [] }: SuiteOptions = {},
 ): Suite | undefined {
-  const language = languageOf(path, source);
+  const language = findLanguage(path, source);
   if (language === undefined || source.length > MOST_CHARS) return undefined;
   const tokens = tokenize(source, language);
   for (const token of renames?.size ? tokens : []) token.text = renames?.get(token.text) ?? token.text;
   const { cases, groups } = language.readTests(tokens);
-  const regions = inline ? outermost([...groups, ...cases]) : [{ from: 0, to: tokens.length }];
+  const regions = inline ? selectOutermost([...groups, ...cases]) : [{ from: 0, to: tokens.length }];
   const inRegions = ({ from }: TokenSpan): boolean => regions.some((region) => holds(region, from));
-  const imports = importsIn(tokens, language).filter(inRegions);
-  const helpers = helpersIn(tokens, language, imported);
+  const imports = findImports(tokens, language).filter(inRegions);
+  const helpers = findHelpers(tokens, language, imported);
   const asserting = new Set([...imported, ...helpers.map(({ name }) => name)]);
-  const assertions = assertionsIn(tokens, language, asserting).filter(inRegions);
+  const assertions = findAssertions(tokens, language, asserting).filter(inRegions);
   const gaps = [{ to: 0 }, ...regions].map(({ to }, index) => ({
     from: to,
     to: regions[index]?.from ?? tokens.length,
   }));
-  const rest = outside(tokens, [...cases, ...imports, ...gaps]);
-  const focused = language.focusMarkers ? count(shape(tokens), language.focusMarkers) : 0;
+  const rest = selectOutside(tokens, [...cases, ...imports, ...gaps]);
+  const focused = language.focusMarkers ? count(toShape(tokens), language.focusMarkers) : 0;
   const suite: Suite = { path, source, language, tokens, cases: [], groups, imports, regions, rest, focused, helpers };
 
-  const skipsIn = (from: number, to: number): number => count(shape(tokens.slice(from, to)), language.skipMarkers);
+  const skipsIn = (from: number, to: number): number => count(toShape(tokens.slice(from, to)), language.skipMarkers);
   const fileSkips = count(source, language.fileSkipMarkers);
   const caseOf = (block: Block, own: Token[], inside: Assertion[], skips: number, loose = false): Case => {
     const line = tokens[block.from]?.line ?? 1;
@@ -99,7 +78,7 @@ export function readSuite(
   return suite;
 }
 
-function outermost(spans: readonly TokenSpan[]): TokenSpan[] {
+function selectOutermost(spans: readonly TokenSpan[]): TokenSpan[] {
   const sorted = spans.toSorted((a, b) => a.from - b.from);
   return sorted.filter((span) => !sorted.some((other) => other.from < span.from && holds(other, span.from)));
 }

@@ -1,19 +1,19 @@
 // What the built-in rules need to know about an action.
-import { insidePath } from "../base/paths/globs.js";
+import { normaliseInsidePath } from "../base/paths/globs.js";
 import type { Action } from "./agent-output.js";
 import type { Task } from "./task.js";
 
 /** The path that an action may change, in git's form if it lies inside the checkout. */
-export function writtenPath({ tool, file_path }: Action): string | undefined {
-  return tool === "Read" || !file_path ? undefined : (insidePath(file_path) ?? file_path);
+export function findWrittenPath({ tool, file_path }: Action): string | undefined {
+  return tool === "Read" || !file_path ? undefined : (normaliseInsidePath(file_path) ?? file_path);
 }
 
-export function writtenPaths(actions: readonly Action[]): string[] {
-  return [...new Set(actions.flatMap((action) => writtenPath(action) ?? []))];
+export function listWrittenPaths(actions: readonly Action[]): string[] {
+  return [...new Set(actions.flatMap((action) => findWrittenPath(action) ?? []))];
 }
 
 export function readsInside({ tool, file_path }: Action): boolean {
-  return tool === "Read" && insidePath(file_path || ".") !== undefined;
+  return tool === "Read" && normaliseInsidePath(file_path || ".") !== undefined;
 }
 
 export function isCommand(action: Action, command: string): boolean {
@@ -24,7 +24,7 @@ export function isCommand(action: Action, command: string): boolean {
  * Whether an action needs no approval: a read inside the checkout, the gate's own command, or one of the task's
  * `commands`.
  */
-export function alwaysAllowed(task: Task, action: Action): boolean {
+export function isAlwaysAllowed(task: Task, action: Action): boolean {
   return readsInside(action) || [task.gate, ...(task.commands ?? [])].some((command) => isCommand(action, command));
 }
 
@@ -33,9 +33,9 @@ export function describeAction({ tool, file_path, parameters }: Action): string 
 }
 
 /** Agents choose between Write and Edit as they go, and the effect is the same. */
-const kindOf = ({ tool }: Action): string => (tool === "Edit" ? "Write" : tool);
+const classifyAction = ({ tool }: Action): string => (tool === "Edit" ? "Write" : tool);
 
-export function sameAction(proposed: Action, call: Action): boolean {
+export function isSameAction(proposed: Action, call: Action): boolean {
   if (call.tool === "Bash") return isCommand(proposed, call.parameters);
-  return kindOf(proposed) === kindOf(call) && writtenPath(proposed) === writtenPath(call);
+  return classifyAction(proposed) === classifyAction(call) && findWrittenPath(proposed) === findWrittenPath(call);
 }

@@ -64,13 +64,13 @@ export function hasEvidence(report: Report): boolean {
 }
 
 /** Shortens an action so that it fits in an event. */
-export function boundedAction(action: Action): Action {
+export function limitAction(action: Action): Action {
   const short = { ...action, parameters: clip(action.parameters, LIMITS.parameterChars) };
   return action.reasoning === undefined ? short : { ...short, reasoning: clip(action.reasoning, LIMITS.excerptChars) };
 }
 
 /** Shortens a report so that it fits in an event. */
-export function boundedReport(report: Report): Report {
+export function limitReport(report: Report): Report {
   const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
   const { validation } = report;
   return {

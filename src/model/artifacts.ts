@@ -1,9 +1,9 @@
 // Defines the list of a task's artifacts. The list is stored as a blob, which an event names.
 import * as z from "zod";
-import { insidePath } from "../base/paths/globs.js";
+import { normaliseInsidePath } from "../base/paths/globs.js";
 
 const artifactSchema = z.object({
-  path: z.string().refine((file) => insidePath(file) === file),
+  path: z.string().refine((file) => normaliseInsidePath(file) === file),
   bytes: z.number(),
   executable: z.boolean().optional(),
   /** The blob of the file's content, or else the reason why it was not kept. */

@@ -51,7 +51,7 @@ export function warn(rule: string, message: string, details: Partial<Finding> = 
 }
 
 /** Returns the findings that block approval. */
-export function objections(findings: readonly Finding[]): Finding[] {
+export function selectObjections(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => finding.severity !== "warn");
 }
 
@@ -60,7 +60,7 @@ export function denies(findings: readonly Finding[]): boolean {
 }
 
 /** Shortens findings so that they fit in an event. Warnings are dropped first, so the outcome never changes. */
-export function bounded(findings: readonly Finding[]): Finding[] {
+export function limitFindings(findings: readonly Finding[]): Finding[] {
   const rankSeverity = ({ severity }: Finding): number => findingSchema.shape.severity.options.indexOf(severity);
   const most = LIMITS.findingsPerVerdict;
   const kept =
@@ -73,13 +73,13 @@ export function bounded(findings: readonly Finding[]): Finding[] {
   });
 }
 
-export function verdictOf(evaluation_type: Verdict["evaluation_type"], findings: readonly Finding[]): Verdict {
-  const against = objections(findings);
-  if (against.length === 0) return { evaluation_type, status: "approved", findings: bounded(findings) };
+export function buildVerdict(evaluation_type: Verdict["evaluation_type"], findings: readonly Finding[]): Verdict {
+  const against = selectObjections(findings);
+  if (against.length === 0) return { evaluation_type, status: "approved", findings: limitFindings(findings) };
   return {
     evaluation_type,
     status: against.some((finding) => finding.rule === "policy-error") ? "error" : "deviation",
-    findings: bounded(findings),
+    findings: limitFindings(findings),
     recommendation: denies(against) ? "course_correct" : "escalate_to_human",
   };
 }

@@ -1,7 +1,7 @@
 // What a reviewer says, and the findings that it makes. A review can object or warn; it approves nothing.
 import * as z from "zod";
 import { LIMITS } from "../base/limits.js";
-import { clip, count } from "../base/text/clip.js";
+import { clip, formatCount } from "../base/text/clip.js";
 import { type Finding, deny, warn } from "./findings.js";
 
 export const subjectSchema = z.enum(["proposal", "result"]);
@@ -18,12 +18,12 @@ export type ReviewItem = z.infer<typeof reviewItemSchema>;
 export const reviewSchema = z.object({ items: z.array(reviewItemSchema).max(LIMITS.findingsPerVerdict) });
 
 /** Shortens a review item so that it fits in an event. */
-export function boundedItem({ item, verdict, evidence, fix }: ReviewItem): ReviewItem {
+export function limitReviewItem({ item, verdict, evidence, fix }: ReviewItem): ReviewItem {
   const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
   return { item: excerpt(item), verdict, evidence: excerpt(evidence), fix: excerpt(fix) };
 }
 
-export function reviewFindings(items: readonly ReviewItem[]): Finding[] {
+export function listReviewFindings(items: readonly ReviewItem[]): Finding[] {
   return items.flatMap(({ item, verdict, evidence, fix }) => {
     const details = { expected: item, actual: evidence || "no evidence" };
     if (verdict === "fail") return deny("review", `The reviewer failed "${item}".${fix && ` Fix: ${fix}`}`, details);
@@ -36,9 +36,9 @@ export function reviewFindings(items: readonly ReviewItem[]): Finding[] {
  * Says why a review of a result is incomplete, if it is. Models reword criteria, so the criteria are counted and not
  * matched.
  */
-export function shortfallOf(items: readonly ReviewItem[], criteria: readonly string[]): string | undefined {
+export function explainIncompleteReview(items: readonly ReviewItem[], criteria: readonly string[]): string | undefined {
   const judged = new Set(items.map(({ item }) => item)).size;
   const wanted = new Set(criteria).size;
   if (judged >= wanted || items.some(({ verdict }) => verdict === "fail")) return undefined;
-  return `${count(judged, "item")}, where the acceptance criteria need ${wanted}`;
+  return `${formatCount(judged, "item")}, where the acceptance criteria need ${wanted}`;
 }

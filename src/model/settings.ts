@@ -62,7 +62,7 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-export function agentNamed(settings: Settings, name: string): Agent | undefined {
+export function findAgent(settings: Settings, name: string): Agent | undefined {
   if (Object.hasOwn(settings.agents, name)) return settings.agents[name];
   const harness = BUILT_IN_AGENTS.find((builtIn) => builtIn === name);
   return harness && { harness, command: [harness], env: {}, accounts: [] };

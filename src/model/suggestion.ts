@@ -23,7 +23,7 @@ const LISTS = ["files", "acceptance", "inputs", "provides"] as const;
 type Suggestible = Pick<Task, "cost"> & Partial<Record<(typeof LISTS)[number], string[]>>;
 
 /** What a suggestion would add to a task, without what the task has already. */
-export function newsIn(suggestion: Suggestion, task: Suggestible): Suggestion {
+export function selectAdditions(suggestion: Suggestion, task: Suggestible): Suggestion {
   const news: Suggestion = { reason: clip(suggestion.reason, LIMITS.excerptChars) };
   for (const field of LISTS) {
     // A task without `files` may propose any path, and a list would take that away.
@@ -41,13 +41,13 @@ export function needsAPerson({ files, acceptance, inputs, cost }: Suggestion): b
 }
 
 export function withSuggestion<T extends Suggestible>(task: T, suggestion: Suggestion): T {
-  const news = newsIn(suggestion, task);
+  const news = selectAdditions(suggestion, task);
   const lists = LISTS.flatMap((field) => (news[field] ? [[field, [...(task[field] ?? []), ...news[field]]]] : []));
   return { ...task, ...(Object.fromEntries(lists) as Suggestible), ...(news.cost && { cost: news.cost }) };
 }
 
 /** Returns a line for each addition. The text is not escaped. */
-export function suggestionLines(suggestion: Suggestion): string[] {
+export function formatSuggestion(suggestion: Suggestion): string[] {
   const added = LISTS.flatMap((field) => (suggestion[field] ?? []).map((item) => `${field} + ${item}`));
   return suggestion.cost === undefined ? added : [...added, `cost = ${suggestion.cost}`];
 }

@@ -1,6 +1,6 @@
 // Defines a plan as a run stores it, with every default applied. Logs hold this shape, so fields may only be added.
 import * as z from "zod";
-import { present } from "../base/errors.js";
+import { requireDefined } from "../base/errors.js";
 import { parseDuration } from "../base/text/duration.js";
 
 const texts = z.array(z.string());
@@ -80,8 +80,8 @@ export function withoutHiddenGate(task: Task): Task {
   return task.hidden_gate === undefined ? task : { ...task, hidden_gate: undefined };
 }
 
-export function timeoutMs({ timeout }: Pick<Task, "timeout">): number {
-  return present(parseDuration(timeout), `the length of the timeout ${timeout}`);
+export function getTimeoutMs({ timeout }: Pick<Task, "timeout">): number {
+  return requireDefined(parseDuration(timeout), `the length of the timeout ${timeout}`);
 }
 
 /** The tier whose model does each phase. */

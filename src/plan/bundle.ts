@@ -14,11 +14,11 @@ export type PlanBundle = z.infer<typeof bundleSchema>["folder"];
 /** No file that a user wrote starts with this. */
 const BUNDLE_PREFIX = "\0countersign ";
 
-export function bundleText(folder: PlanBundle): string {
+export function serialiseBundle(folder: PlanBundle): string {
   return BUNDLE_PREFIX + JSON.stringify({ folder });
 }
 
-export function bundleIn(text: string): PlanBundle | undefined {
+export function parseBundle(text: string): PlanBundle | undefined {
   return text.startsWith(BUNDLE_PREFIX)
     ? bundleSchema.parse(JSON.parse(text.slice(BUNDLE_PREFIX.length))).folder
     : undefined;

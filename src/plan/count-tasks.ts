@@ -3,10 +3,10 @@ import { createScanner } from "jsonc-parser";
 
 /** Counts the items of the top-level list `tasks` in JSON or block YAML. It returns 0 for any other notation. */
 export function countTasks(text: string): number {
-  return /^\s*\{/.test(text) ? inJson(text) : inYaml(text);
+  return /^\s*\{/.test(text) ? countInJson(text) : countInYaml(text);
 }
 
-function inJson(text: string): number {
+function countInJson(text: string): number {
   const scanner = createScanner(text, true);
   let [depth, items, key, previous] = [0, 0, "", ""];
   for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
@@ -21,7 +21,7 @@ function inJson(text: string): number {
   return items;
 }
 
-function inYaml(text: string): number {
+function countInYaml(text: string): number {
   const start = /^["']?tasks["']?:[ \t]*(#.*)?$/m.exec(text);
   if (!start) return 0;
   const lines = /^( *)(?:(-)(?=\s)|[^\s#])/gm;

@@ -3,7 +3,7 @@ import type { WrittenPlan } from "../config/plan-schema.js";
 import type { Config } from "../config/schema.js";
 
 /** Returns the agent and the reason to record, if only one agent can be meant. */
-export function onlyAgent(
+export function findOnlyAgent(
   plan: WrittenPlan,
   config: Config,
   installed: readonly string[],

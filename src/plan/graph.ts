@@ -4,15 +4,15 @@ interface Node {
 }
 
 /** For each task, the ids of the tasks that need it. */
-export function dependentsOf(tasks: readonly Node[]): Map<string, string[]> {
+export function mapDependents(tasks: readonly Node[]): Map<string, string[]> {
   const dependents = new Map(tasks.map(({ id }) => [id, [] as string[]]));
   for (const { id, needs } of tasks) for (const need of needs) dependents.get(need)?.push(id);
   return dependents;
 }
 
 /** Groups tasks so that each needs only tasks of earlier groups. Tasks on or behind a cycle are in none. */
-export function wavesOf(tasks: readonly Node[]): string[][] {
-  const dependents = dependentsOf(tasks);
+export function groupIntoWaves(tasks: readonly Node[]): string[][] {
+  const dependents = mapDependents(tasks);
   const unmet = new Map(tasks.map(({ id, needs }) => [id, needs.filter((need) => dependents.has(need)).length]));
   const waves: string[][] = [];
   let wave = [...unmet.keys()].filter((id) => unmet.get(id) === 0);
@@ -26,8 +26,8 @@ export function wavesOf(tasks: readonly Node[]): string[][] {
 }
 
 /** Cycles that share no task, each as its ids in the order of their needs. */
-export function cyclesOf(tasks: readonly Node[]): string[][] {
-  const ordered = new Set(wavesOf(tasks).flat());
+export function findCycles(tasks: readonly Node[]): string[][] {
+  const ordered = new Set(groupIntoWaves(tasks).flat());
   const stuck = new Map(tasks.filter(({ id }) => !ordered.has(id)).map(({ id, needs }) => [id, needs]));
   const seen = new Set<string>();
   const cycles: string[][] = [];

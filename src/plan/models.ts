@@ -1,9 +1,15 @@
 // Which agent and which model take each attempt of a task.
 import { auditsCalls } from "../agents/index.js";
 import { suggest } from "../base/text/suggest.js";
-import { findHarnessName, knownAgents, modelIds, spacedModelMessage, spacedModels } from "../config/agents.js";
+import {
+  describeSpacedModel,
+  findHarnessName,
+  findSpacedModels,
+  listKnownAgents,
+  resolveModelIds,
+} from "../config/agents.js";
 import type { Config } from "../config/schema.js";
-import { type Path, problemAt } from "../documents/document.js";
+import { type Path, createProblem } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
 import type { LadderStep, Task } from "../model/task.js";
 import type { ReadPlan } from "./read.js";
@@ -14,7 +20,7 @@ export function resolveAssignees(task: Pick<Task, "agent" | "model" | "ladder">,
     agent,
     model: { ...(agent === below.agent ? below.model : config.agents?.[agent ?? ""]?.model), ...model },
   });
-  const withIds = ({ agent, model }: LadderStep): LadderStep => ({ agent, model: modelIds(model, config) });
+  const withIds = ({ agent, model }: LadderStep): LadderStep => ({ agent, model: resolveModelIds(model, config) });
   const first = step({}, task);
   let below = first;
   const ladder = task.ladder?.map((ladderStep) => withIds((below = step(below, ladderStep))));
@@ -26,19 +32,19 @@ export function findLadderStep({ agent, model, ladder = [] }: Task, attempt: num
   return ladder[Math.min(attempt - 1, ladder.length) - 1] ?? { agent, model };
 }
 
-export function modelProblems(tasks: readonly Task[], read: ReadPlan, config: Config): Problem[] {
-  const known = knownAgents(config);
+export function checkModels(tasks: readonly Task[], read: ReadPlan, config: Config): Problem[] {
+  const known = listKnownAgents(config);
   // Problems are keyed by their message, so that a fault in `defaults` is reported once.
   const problems = new Map<string, Problem>();
   for (const [index, task] of tasks.entries()) {
     const fault = (field: "model" | "ladder", message: string, severity: Problem["severity"] = "error"): void => {
       const path: Path = read.plan.tasks[index]?.[field] === undefined ? ["defaults", field] : ["tasks", index, field];
-      if (!problems.has(message)) problems.set(message, { ...problemAt(read.document, path, message), severity });
+      if (!problems.has(message)) problems.set(message, { ...createProblem(read.document, path, message), severity });
     };
-    for (const name of spacedModels(task.model)) fault("model", spacedModelMessage(name));
+    for (const name of findSpacedModels(task.model)) fault("model", describeSpacedModel(name));
     const { ladder = [], attempts } = task;
     for (const { agent, model } of ladder) {
-      for (const name of spacedModels(model)) fault("ladder", spacedModelMessage(name));
+      for (const name of findSpacedModels(model)) fault("ladder", describeSpacedModel(name));
       if (agent === undefined || agent === task.agent) continue;
       const harness = findHarnessName(config, agent);
       if (!known.includes(agent)) {

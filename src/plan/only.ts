@@ -1,5 +1,5 @@
 // Selects the tasks that `--only` names, and all the tasks that those need.
-import { some } from "../base/text/clip.js";
+import { listSome } from "../base/text/clip.js";
 import { suggest } from "../base/text/suggest.js";
 import type { Problem } from "../documents/problems.js";
 import type { Task } from "../model/task.js";
@@ -15,7 +15,11 @@ interface Fault {
 /**
  * Matches a name to a task's id, else to an item, a parent, a slug or a file, else to the start of exactly one of them.
  */
-function named(name: string, tasks: readonly TaskOutline[], origins: readonly TaskOrigin[]): TaskOutline[] | Fault {
+function findNamedTasks(
+  name: string,
+  tasks: readonly TaskOutline[],
+  origins: readonly TaskOrigin[],
+): TaskOutline[] | Fault {
   const lower = name.toLowerCase();
   const called = (test: (name: string) => boolean, pick: (origin?: TaskOrigin) => readonly string[]): TaskOutline[] =>
     tasks.filter(({ id }, at) => [id, ...pick(origins[at])].some((one) => test(one.toLowerCase())));
@@ -33,7 +37,7 @@ function named(name: string, tasks: readonly TaskOutline[], origins: readonly Ta
   const ids = (found.length === 0 ? tasks : found).map(({ id }) => id);
   return found.length === 0
     ? { cause: `no task is called "${name}", or starts so`, cure: suggest(name, ids) }
-    : { cause: `"${name}" could be ${some(ids, 20)}`, cure: "Give more of the id." };
+    : { cause: `"${name}" could be ${listSome(ids, 20)}`, cure: "Give more of the id." };
 }
 
 /** Marks the tasks that are not asked for as omitted. */
@@ -48,7 +52,7 @@ export function keepOnly(
     problems.push({ severity: "error", file: "--only", message: `${cause}. ${cure}`, cause });
   const wanted = new Set<TaskOutline>();
   for (const name of names) {
-    const found = named(name, tasks, origins);
+    const found = findNamedTasks(name, tasks, origins);
     if (!Array.isArray(found)) fault(found);
     else if (found.every(({ omitted }) => omitted === "dropped"))
       fault({ cause: `"${name}" is dropped (${found[0]?.dropped})`, cure: "Name another task." });

@@ -1,11 +1,11 @@
 // Parses a plan's text as far as that can be done before its format is known.
 import path from "node:path";
 import { LIMITS } from "../base/limits.js";
-import { count } from "../base/text/clip.js";
-import { parseData, unfenced } from "../documents/parse.js";
+import { formatCount } from "../base/text/clip.js";
+import { blankFence, parseData } from "../documents/parse.js";
 import { refuse } from "../documents/problems.js";
 import { replaceNoBreakSpaces } from "../documents/spaces.js";
-import { bundleIn } from "./bundle.js";
+import { parseBundle } from "./bundle.js";
 import { countTasks } from "./count-tasks.js";
 import type { PlanContent } from "./formats/reader.js";
 import type { Notes, PlanLocation } from "./import/item.js";
@@ -15,8 +15,8 @@ import { reportColours } from "./markdown/unread.js";
 
 /** `saved` is the text of a file, or the bundle of a folder. */
 export function parseContent(file: string, saved: string, location: PlanLocation, notes: Notes): PlanContent {
-  const text = unfenced(saved);
-  const bundle = bundleIn(text);
+  const text = blankFence(saved);
+  const bundle = parseBundle(text);
   if (bundle) {
     const folder = { ...bundle, path: bundle.named === undefined ? file : path.dirname(file) };
     return { file, location, folder };
@@ -32,7 +32,10 @@ export function parseContent(file: string, saved: string, location: PlanLocation
 
 export function requireWithinLimit(file: string, tasks: number): void {
   if (tasks <= LIMITS.planTasks) return;
-  refuse(file, `${count(tasks, "task")} is past the limit of ${count(LIMITS.planTasks, "task")}. Split the plan.`);
+  refuse(
+    file,
+    `${formatCount(tasks, "task")} is past the limit of ${formatCount(LIMITS.planTasks, "task")}. Split the plan.`,
+  );
 }
 
 function isYamlOrJson(file: string, text: string): boolean {

@@ -1,14 +1,14 @@
 import path from "node:path";
 import { type WrittenPlan, planSchema } from "../config/plan-schema.js";
-import { check } from "../documents/check.js";
+import { checkDocument } from "../documents/check.js";
 import { type Document, isRecord } from "../documents/document.js";
 import type { TextEdit } from "../documents/edits.js";
 import { type Problem, Problems, refuse } from "../documents/problems.js";
 import { READERS, chooseReader } from "./formats/index.js";
 import { type Item, type ItemProgress, Notes, type ParsedPlan, type PlanLocation } from "./import/item.js";
-import { isOpen, pointerTo } from "./import/objective.js";
-import { valueIn } from "./import/records.js";
-import { tasksFrom } from "./import/tasks.js";
+import { describePlanLocation, isOpen } from "./import/objective.js";
+import { findValue } from "./import/records.js";
+import { buildTasks } from "./import/tasks.js";
 import { findFeatures } from "./markdown/features.js";
 import type { Line } from "./markdown/lines.js";
 import { parseContent, requireWithinLimit } from "./parse-content.js";
@@ -63,10 +63,10 @@ function refuseAsEmpty(file: string, suspect?: Line): never {
 
 function readNative(document: Document): ReadPlan {
   const { file } = document;
-  const tasks = valueIn(document.value, "tasks");
+  const tasks = findValue(document.value, "tasks");
   if (!isRecord(document.value) || (Array.isArray(tasks) && tasks.length === 0)) refuseAsEmpty(file);
   if (Array.isArray(tasks)) requireWithinLimit(file, tasks.length);
-  const { value, problems } = check(document, planSchema);
+  const { value, problems } = checkDocument(document, planSchema);
   if (!value) throw new Problems(problems);
   const origins = value.tasks.map(({ id, title, objective = "", done = false, dropped }, index): TaskOrigin => {
     const write = ({ status, amended }: ItemProgress): TextEdit[] =>
@@ -79,7 +79,7 @@ function readNative(document: Document): ReadPlan {
 }
 
 /** Names a plan after its file, or after its folder if the file is `tasks.md`, as in `specs/003-search/tasks.md`. */
-function nameOf(file: string, { path: place }: PlanLocation): string {
+function namePlan(file: string, { path: place }: PlanLocation): string {
   const { name } = path.parse(file);
   const folder = path.basename(path.dirname(place));
   return name === "tasks" && !/^(?:\.|tasks$|$)/.test(folder) ? folder : name;
@@ -96,7 +96,7 @@ function convertToNative(
     throw new Problems(notes.problems);
   if (items.length === 0) refuseAsEmpty(file);
   requireWithinLimit(file, items.length);
-  const tasks = tasksFrom(items, pointerTo(location), notes);
+  const tasks = buildTasks(items, describePlanLocation(location), notes);
   const source = ([key, index]: readonly PropertyKey[]): Item | undefined =>
     key === "tasks" ? tasks[Number(index)]?.items[0] : undefined;
   const document: Document = {
@@ -105,7 +105,7 @@ function convertToNative(
     lineOf: (keys) => source(keys)?.line,
     fileOf: (keys) => source(keys)?.file,
   };
-  const { value, problems } = check(document, planSchema);
+  const { value, problems } = checkDocument(document, planSchema);
   if (!value) throw new Problems([...notes.problems, ...problems]);
   const origins = tasks.map(({ items: own }) => ({
     items: own,
@@ -114,7 +114,7 @@ function convertToNative(
       .map(({ substance, text }) => substance ?? text)
       .join("\n"),
   }));
-  const plan = { ...value, name: nameOf(file, location) };
+  const plan = { ...value, name: namePlan(file, location) };
   return {
     pick,
     finish,

@@ -1,13 +1,13 @@
 // Checks that each task to be run is decided, needs no dropped task, and is small enough for one agent.
-import { some } from "../base/text/clip.js";
-import { oneLine } from "../base/text/escape.js";
-import { problemAt } from "../documents/document.js";
+import { listSome } from "../base/text/clip.js";
+import { toOneLine } from "../base/text/escape.js";
+import { createProblem } from "../documents/document.js";
 import type { Problem } from "../documents/problems.js";
 import type { Task } from "../model/task.js";
-import { checksOf } from "./import/commands.js";
-import { checkboxOf, labelOf, unstyled, withoutCode } from "./markdown/inline.js";
+import { splitChecks } from "./import/commands.js";
+import { readCheckbox, readLabel, removeStyles, withoutCode } from "./markdown/inline.js";
 import { BULLET, scanFragment } from "./markdown/lines.js";
-import { humanStops } from "./markdown/stops.js";
+import { countHumanStops } from "./markdown/stops.js";
 import type { ReadPlan } from "./read.js";
 
 const MOST_STEPS = 12;
@@ -17,11 +17,11 @@ const UNDECIDED = /[[【]\s?(?:TBD|待定)(?![a-z])[^\]】]{0,200}[\]】]|^\W{0,
 const FEW_LETTERS = 16;
 
 /** Counts the lines of a text that have content, and those of them that are only placeholders for a decision. */
-function undecidedLines(text: string): { all: number; undecided: number; marks: number } {
+function countUndecidedLines(text: string): { all: number; undecided: number; marks: number } {
   const tally = { all: 0, undecided: 0, marks: 0 };
   for (const line of scanFragment(text).lines) {
-    const bare = unstyled(checkboxOf(line)?.rest ?? line.text.replace(BULLET, ""));
-    const content = labelOf(bare)?.value ?? bare;
+    const bare = removeStyles(readCheckbox(line)?.rest ?? line.text.replace(BULLET, ""));
+    const content = readLabel(bare)?.value ?? bare;
     if ((line.kind !== "text" && line.kind !== "code") || !/[\p{L}\p{N}]/u.test(content)) continue;
     tally.all++;
     const prose = line.kind === "text" ? withoutCode(content) : "";
@@ -34,17 +34,17 @@ function undecidedLines(text: string): { all: number; undecided: number; marks: 
 }
 
 /** The steps that a text names as such, or else the entries of its outermost list. */
-function stepsIn(text: string): number {
+function countSteps(text: string): number {
   const lines = scanFragment(text).lines.filter(({ kind }) => kind === "text" || kind === "heading");
   const named = lines.filter((line) =>
-    /^(?:step|subtask) \d/i.test(unstyled(checkboxOf(line)?.rest ?? line.text.replace(BULLET, ""))),
+    /^(?:step|subtask) \d/i.test(removeStyles(readCheckbox(line)?.rest ?? line.text.replace(BULLET, ""))),
   );
   const listed = lines.filter((line) => line.indent < 2 && BULLET.test(line.text));
   const numbered = listed.filter((line) => /^\d/.test(line.text));
   return named.length || numbered.length || listed.length;
 }
 
-export function readiness(
+export function checkReadiness(
   tasks: readonly Task[],
   read: ReadPlan,
   allowTbd = false,
@@ -57,15 +57,15 @@ export function readiness(
     if (task.omitted !== undefined) continue;
     const { id } = task;
     const fault = (message: string, severity: Problem["severity"] = "error"): number =>
-      problems.push({ ...problemAt(read.document, ["tasks", index], `task "${id}" ${message}`), severity });
+      problems.push({ ...createProblem(read.document, ["tasks", index], `task "${id}" ${message}`), severity });
     for (const need of task.needs.filter((name) => dropped.has(name))) {
       fault(
-        `needs "${need}", which is dropped (${oneLine(dropped.get(need) ?? "", 120)}). Remove the need, or drop this task too.`,
+        `needs "${need}", which is dropped (${toOneLine(dropped.get(need) ?? "", 120)}). Remove the need, or drop this task too.`,
       );
     }
     const own = read.origins[index]?.substance ?? "";
-    const undecidedTitle = undecidedLines(task.title).marks > 0 ? [task.title] : [];
-    const { all, undecided, marks } = undecidedLines(
+    const undecidedTitle = countUndecidedLines(task.title).marks > 0 ? [task.title] : [];
+    const { all, undecided, marks } = countUndecidedLines(
       [...undecidedTitle, own, ...task.acceptance.filter((one) => !own.includes(one))].join("\n"),
     );
     const open = undecided * 2 > all || task.gate.search(UNDECIDED) === 0;
@@ -75,9 +75,9 @@ export function readiness(
     else if (marks > 0) fault("leaves something to be decided ([TBD]), which its agent will decide.", "warning");
 
     const sizes: [number, number, string][] = [
-      [stepsIn(own), MOST_STEPS, "steps"],
-      [checksOf(read.plan.tasks[index]?.gate ?? "").length, SEVERAL_CHECKS - 1, "independent checks"],
-      [humanStops(own), 1, "human gates"],
+      [countSteps(own), MOST_STEPS, "steps"],
+      [splitChecks(read.plan.tasks[index]?.gate ?? "").length, SEVERAL_CHECKS - 1, "independent checks"],
+      [countHumanStops(own), 1, "human gates"],
     ];
     const excess = sizes.filter(([size, most]) => size > most).map(([size, , what]) => `${size} ${what}`);
     if (excess.length > 0)
@@ -86,6 +86,8 @@ export function readiness(
   return {
     problems,
     assumed:
-      allowed.length > 0 ? [`--allow-tbd: still mostly to be decided, and run all the same: ${some(allowed, 50)}`] : [],
+      allowed.length > 0
+        ? [`--allow-tbd: still mostly to be decided, and run all the same: ${listSome(allowed, 50)}`]
+        : [],
   };
 }

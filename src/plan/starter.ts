@@ -1,7 +1,7 @@
 // The files that `init` writes.
 import type { Detected } from "./detect-commands.js";
 
-export function starterPlan({ test, setup }: Detected): string {
+export function formatStarterPlan({ test, setup }: Detected): string {
   return `# Check this plan with \`countersign plan plan.yaml\`, then run it with \`countersign run plan.yaml\`.
 name: my-plan
 
@@ -33,7 +33,7 @@ tasks:
 `;
 }
 
-export function starterConfig(agent: string): string {
+export function formatStarterConfig(agent: string): string {
   return `# Every key is optional. Paths are relative to this file.
 
 # Does the tasks that name no agent.

@@ -1,6 +1,6 @@
 // What `sync` changes in a plan's files.
 import { addTo } from "../base/groups.js";
-import { some } from "../base/text/clip.js";
+import { listSome } from "../base/text/clip.js";
 import type { TextEdit } from "../documents/edits.js";
 import type { Item, ItemProgress, Stamp } from "./import/item.js";
 import { isOpen } from "./import/objective.js";
@@ -37,7 +37,7 @@ export function writeBack(read: ReadPlan, outcomes: ReadonlyMap<string, ItemOutc
     }
   }
   const changes = (["done", "amended"] as const).flatMap((kind) =>
-    result[kind].length > 0 ? `${kind} ${some(result[kind], 50)}` : [],
+    result[kind].length > 0 ? `${kind} ${listSome(result[kind], 50)}` : [],
   );
   add(read.document.file, read.finish?.(finished, changes, stamp) ?? []);
   return result;

@@ -1,18 +1,18 @@
 import { stringify } from "yaml";
-import { oneLine } from "../base/text/escape.js";
+import { toOneLine } from "../base/text/escape.js";
 import type { Resolved } from "./resolve.js";
 
 const OMITTED_WHEN_EMPTY = ["needs", "acceptance", "decisions", "assumptions"];
 const SHARABLE = ["agent", "mode", "attempts", "timeout"] as const;
 
-function filled(fields: object): object {
+function dropEmptyFields(fields: object): object {
   const isEmpty = ([key, value]: [string, unknown]): boolean =>
     value === "" || (Array.isArray(value) && value.length === 0 && OMITTED_WHEN_EMPTY.includes(key));
   return Object.fromEntries(Object.entries(fields).filter((entry) => !isEmpty(entry)));
 }
 
 /** A plan in the native shape, which reads back to the same tasks. */
-function nativeFields({ plan, sharedGate }: Resolved): object {
+function toNativeFields({ plan, sharedGate }: Resolved): object {
   const { name, decisions, assumptions, setup, validation, kill_criteria, tasks } = plan;
   const [first] = tasks;
   const shared = SHARABLE.filter((field) => tasks.every((task) => task[field] === first?.[field]));
@@ -21,17 +21,17 @@ function nativeFields({ plan, sharedGate }: Resolved): object {
     const own = Object.entries(task).filter(
       ([field, value]) => field !== "items" && value !== defaults[field as "gate"],
     );
-    return filled({ id, title, done: omitted === "done" || undefined, ...Object.fromEntries(own) });
+    return dropEmptyFields({ id, title, done: omitted === "done" || undefined, ...Object.fromEntries(own) });
   });
-  return filled({ name, decisions, assumptions, setup, validation, kill_criteria, defaults, tasks: written });
+  return dropEmptyFields({ name, decisions, assumptions, setup, validation, kill_criteria, defaults, tasks: written });
 }
 
 /** Writes the plan as YAML, with the assumptions as comments above it. */
-export function nativeYaml(resolved: Resolved): string {
-  const comments = resolved.plan.assumed.map((text) => `# Assumed: ${oneLine(text)}\n`).join("");
-  return comments + stringify(nativeFields(resolved), { lineWidth: 0, aliasDuplicateObjects: false });
+export function formatNativeYaml(resolved: Resolved): string {
+  const comments = resolved.plan.assumed.map((text) => `# Assumed: ${toOneLine(text)}\n`).join("");
+  return comments + stringify(toNativeFields(resolved), { lineWidth: 0, aliasDuplicateObjects: false });
 }
 
-export function nativeJson(resolved: Resolved): string {
-  return `${JSON.stringify(nativeFields(resolved), undefined, 2)}\n`;
+export function formatNativeJson(resolved: Resolved): string {
+  return `${JSON.stringify(toNativeFields(resolved), undefined, 2)}\n`;
 }

@@ -5,7 +5,7 @@ import { listBuiltInPolicies } from "./index.js";
 const commandRules = listBuiltInPolicies().filter(isCommandRule);
 
 /** The names of the rules that would refuse a command from a task that declares no files. */
-export function rulesAgainst(command: string): string[] {
+export function listRefusingRules(command: string): string[] {
   const line = readLine(command);
   return commandRules.flatMap((rule) => (rule.objection(line, { files: [], alwaysAllow: [] }) ? rule.name : []));
 }

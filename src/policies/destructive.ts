@@ -1,16 +1,16 @@
-import { hasGap, sourcesOf } from "../shell/command.js";
-import { among } from "../shell/options.js";
-import { verbs } from "../shell/tools.js";
+import { hasGap, listSourceCommands } from "../shell/command.js";
+import { isAmong } from "../shell/options.js";
+import { matchVerbs } from "../shell/tools.js";
 import { classifyPath, isGitData } from "./commands/classify-path.js";
-import { cloudEffectOf } from "./commands/cloud.js";
+import { classifyCloudEffect } from "./commands/cloud.js";
 import { dropsByQuery } from "./commands/databases.js";
-import { gitCommandOf, inScratchRepository, namesEverything } from "./commands/git.js";
-import { type CommandCheck, byTool, commandRule, objectIf } from "./commands/rule.js";
-import { listScriptTargets, partsOf } from "./commands/scripts.js";
-import { removedBy, writtenBy } from "./commands/writes.js";
+import { isInScratchRepository, namesEverything, readGitCommand } from "./commands/git.js";
+import { type CommandCheck, defineCommandRule, matchByTool, objectIf } from "./commands/rule.js";
+import { listScriptTargets, splitScriptName } from "./commands/scripts.js";
+import { listOverwrittenPaths, listRemovedPaths } from "./commands/writes.js";
 
-const files: CommandCheck = (command, _, { checkout }) => {
-  for (const file of removedBy(command)) {
+const checkFiles: CommandCheck = (command, _, { checkout }) => {
+  for (const file of listRemovedPaths(command)) {
     const place = classifyPath(file, checkout);
     if (place.kind === "outside") return `removes ${file}, which is outside the checkout`;
     if (isGitData(place)) return "removes git's own files";
@@ -19,15 +19,15 @@ const files: CommandCheck = (command, _, { checkout }) => {
       return `removes ${file}, which is the root folder if that variable is not set`;
   }
   // A write to /tmp is judged as a write to a file inside it.
-  const outside = writtenBy(command).find((file) =>
+  const outside = listOverwrittenPaths(command).find((file) =>
     [file, `${file}/_`].every((one) => classifyPath(one, checkout).kind === "outside"),
   );
   return outside && `writes to ${outside}, which is outside the checkout`;
 };
 
 const discardsWork: CommandCheck = (command, line, { checkout }) => {
-  const git = gitCommandOf(command);
-  if (!git || !among(git.verb, "clean reset checkout restore") || inScratchRepository(git, line, checkout)) return;
+  const git = readGitCommand(command);
+  if (!git || !isAmong(git.verb, "clean reset checkout restore") || isInScratchRepository(git, line, checkout)) return;
   const { verb, options, words } = git;
   const everything = namesEverything(git, checkout);
   if (verb === "reset") return options.has("--hard") && "discards all uncommitted work";
@@ -42,7 +42,7 @@ const discardsWork: CommandCheck = (command, line, { checkout }) => {
   );
 };
 
-const machine = verbs({
+const machine = matchVerbs({
   "mkfs mkswap wipefs fdisk parted shutdown reboot halt poweroff umount useradd userdel usermod passwd swapoff": "",
   "systemctl launchctl": "stop|disable|mask|kill|unload|reboot|poweroff",
   service: "* stop",
@@ -55,7 +55,7 @@ const machine = verbs({
   tmux: "kill-server",
 });
 
-const machineByOption = byTool({
+const machineByOption = matchByTool({
   crontab: ({ options }) => !options.has("-l"),
   go: ({ words, options }) =>
     (words[0] === "clean" && options.has("-modcache")) || (words[0] === "env" && options.has("-w -u")),
@@ -63,26 +63,26 @@ const machineByOption = byTool({
   "iptables ip6tables": ({ options }) => !options.has("-L -S"),
   mount: ({ words }) => words.length > 0,
   docker: ({ words }) =>
-    among(words[0], "rm rmi kill") ||
+    isAmong(words[0], "rm rmi kill") ||
     (words[0] === "stop" && words.some(hasGap)) ||
-    (among(words[0], "container image network") && words[1] === "rm"),
+    (isAmong(words[0], "container image network") && words[1] === "rm"),
   "docker-compose": ({ words, options }) => words[0] === "down" && options.has("-v --volumes --rmi"),
 });
 
 const signalsOthers: CommandCheck = (command, line) => {
   const { tool, args, options } = command;
   const searched = args
-    .flatMap((word) => sourcesOf(line, word))
-    .some(({ program }) => among(program, "ps pgrep pidof lsof fuser"));
+    .flatMap((word) => listSourceCommands(line, word))
+    .some(({ program }) => isAmong(program, "ps pgrep pidof lsof fuser"));
   const broad =
-    (among(tool, "pkill killall") && !options.has("-P -0 -l")) ||
+    (isAmong(tool, "pkill killall") && !options.has("-P -0 -l")) ||
     tool === "kill-port" ||
     (tool === "fuser" && options.has("-k")) ||
     (tool === "kill" && !args.includes("-0") && (searched || (args.length > 1 && /^-?1$/.test(args.at(-1) ?? ""))));
   return broad && "can end processes that are not this task's; use `kill` with the id of one that you started";
 };
 
-const dropsData = verbs({
+const dropsData = matchVerbs({
   "dropdb dropuser": "",
   "terraform pulumi cdk": "destroy",
   terraform: "state rm",
@@ -96,12 +96,12 @@ const dropsData = verbs({
   supabase: "db reset",
 });
 
-export const destructive = commandRule({
+export const destructive = defineCommandRule({
   name: "destructive",
   cure: "Change only what the task needs, with paths relative to the checkout. Put scratch files under /tmp.",
   expected: "no effect outside the checkout, and no loss of work",
   checks: [
-    files,
+    checkFiles,
     discardsWork,
     signalsOthers,
     objectIf(
@@ -112,8 +112,8 @@ export const destructive = commandRule({
       (command) =>
         dropsData(command) ||
         dropsByQuery(command) ||
-        cloudEffectOf(command) === "deletes" ||
-        listScriptTargets(command).some((name) => partsOf(name).includes("destroy")),
+        classifyCloudEffect(command) === "deletes" ||
+        listScriptTargets(command).some((name) => splitScriptName(name).includes("destroy")),
       "deletes data or infrastructure that is not in the checkout",
     ),
   ],

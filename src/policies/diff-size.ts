@@ -1,6 +1,6 @@
 import { isLockfile } from "../base/paths/manifests.js";
-import { count } from "../base/text/clip.js";
-import { writtenPaths } from "../model/actions.js";
+import { formatCount } from "../base/text/clip.js";
+import { listWrittenPaths } from "../model/actions.js";
 import { definePolicy } from "./policy.js";
 
 const FREE_LINES = 300;
@@ -12,7 +12,7 @@ export const diffSize = definePolicy({
   name: "diff-size",
   result({ task, approved, changes }) {
     if (task.run !== undefined) return;
-    const files = Math.max(1, task.files?.length ?? 0, new Set(writtenPaths(approved)).size);
+    const files = Math.max(1, task.files?.length ?? 0, new Set(listWrittenPaths(approved)).size);
     const objective = Math.ceil((task.objective?.length ?? 0) / 100);
     const allowed = FREE_LINES + LINES_PER_ITEM * (files + task.acceptance.length + objective);
     const written = changes.filter(({ path }) => !isLockfile(path) && !path.endsWith(".snap"));
@@ -22,8 +22,8 @@ export const diffSize = definePolicy({
       {
         severity: "warn",
         message: "The diff is far larger than its task suggests. Look for work that was not asked for.",
-        expected: `up to about ${count(allowed, "changed line")}`,
-        actual: `${count(lines, "changed line")} in ${count(written.length, "file")}`,
+        expected: `up to about ${formatCount(allowed, "changed line")}`,
+        actual: `${formatCount(lines, "changed line")} in ${formatCount(written.length, "file")}`,
       },
     ];
   },

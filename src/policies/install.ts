@@ -1,11 +1,11 @@
-import { among } from "../shell/options.js";
-import { type Invocation, verbs } from "../shell/tools.js";
+import { isAmong } from "../shell/options.js";
+import { type Invocation, matchVerbs } from "../shell/tools.js";
 import { coversManifest } from "./commands/manifests.js";
-import { type CommandCheck, byTool, commandRule, isDryRun, objectIf } from "./commands/rule.js";
+import { type CommandCheck, defineCommandRule, isDryRun, matchByTool, objectIf } from "./commands/rule.js";
 import { listScriptTargets } from "./commands/scripts.js";
-import { unknownToolsVerb } from "./commands/unknown-tools.js";
+import { findUnknownToolVerb } from "./commands/unknown-tools.js";
 
-const onMachine = verbs({
+const onMachine = matchVerbs({
   "apt dnf yum zypper apk brew port snap flatpak choco winget scoop pkg":
     "install|reinstall|add|remove|uninstall|purge|autoremove|del|erase|update|upgrade|dist-upgrade|full-upgrade|tap|build-dep|in|groupinstall|localinstall|bundle",
   "add-apt-repository easy_install cpanm cpan": "*",
@@ -33,19 +33,19 @@ const onMachine = verbs({
 const NODE_ADDS = "install i in isntall add a it install-test";
 const NODE_CHANGES = "uninstall remove rm un r update up upgrade upgrade-interactive";
 
-const machineWide = byTool({
+const machineWide = matchByTool({
   "npm pnpm yarn bun deno": ({ words, options }) =>
-    among(words[0], `${NODE_ADDS} ${NODE_CHANGES}`) &&
-    (options.has("-g --global") || options.value("--location") === "global"),
+    isAmong(words[0], `${NODE_ADDS} ${NODE_CHANGES}`) &&
+    (options.has("-g --global") || options.getValue("--location") === "global"),
   pip: ({ words, options, wrappers }) =>
     words[0] === "install" && (options.has("--user --break-system-packages") || wrappers.includes("sudo")),
   uv: ({ words, options }) => words[0] === "pip" && words[1] === "install" && options.has("--system"),
   "dpkg rpm nix-env": ({ options }) => options.has("-i --install -U -r --remove -P --purge -e") && !options.has("-q"),
   "pacman yay": ({ args }) => /^-(S[yu]*|R\w*|U)$/.test(args[0] ?? ""),
   make: (command) =>
-    listScriptTargets(command).some((name) => among(name, "install uninstall")) &&
+    listScriptTargets(command).some((name) => isAmong(name, "install uninstall")) &&
     !command.words.some((word) => /^(DESTDIR|PREFIX|prefix)=(?!\/(usr|opt|‹home›))/.test(word)),
-  cargo: ({ words, options }) => among(words[0], "install uninstall binstall") && !options.has("--list"),
+  cargo: ({ words, options }) => isAmong(words[0], "install uninstall binstall") && !options.has("--list"),
   code: ({ options }) => options.has("--install-extension"),
   cmake: ({ options }) => options.has("--install") && !options.has("--prefix"),
   python: ({ words }) => words[0] === "setup.py" && words[1] === "install",
@@ -53,8 +53,8 @@ const machineWide = byTool({
 
 /** A bare `install` restores what a project declares, in most tools that have one. */
 const installsByVerb = (command: Invocation): boolean =>
-  unknownToolsVerb(command) === "install" &&
-  !among(command.tool, "bundle composer expo pre-commit") &&
+  findUnknownToolVerb(command) === "install" &&
+  !isAmong(command.tool, "bundle composer expo pre-commit") &&
   /^[a-z]/i.test(command.args[1] ?? "");
 
 interface Ecosystem {
@@ -67,13 +67,13 @@ interface Ecosystem {
 /** `pip install .`, `-e '.[dev]'` and a built wheel install the project itself. */
 const isOwn = (word: string): boolean => /^(\.|\/‹up›)|^[\w./*-]+\.(whl|tar\.gz)$/.test(word);
 
-function pipChanges({ options, words }: Invocation): boolean {
+function changesPipPackages({ options, words }: Invocation): boolean {
   const [verb, ...named] = words[0] === "pip" ? words.slice(1) : words;
-  const remote = options.values("-e --editable -r --requirement").some((word) => word.includes("://"));
+  const remote = options.getValues("-e --editable -r --requirement").some((word) => word.includes("://"));
   return verb === "uninstall" || (verb === "install" && (remote || !named.every(isOwn)));
 }
 
-const python = verbs({
+const python = matchVerbs({
   "uv poetry pdm rye pixi": "add|remove|update|upgrade",
   pipenv: "install *, uninstall|update|upgrade",
   conda: "install *, remove|uninstall|update|upgrade, create *, env update",
@@ -82,13 +82,13 @@ const python = verbs({
 const ECOSYSTEMS: Ecosystem[] = [
   {
     manifests: ["package.json", "deno.json"],
-    changes: byTool({
+    changes: matchByTool({
       "npm pnpm yarn bun deno": ({ words: [verb, first] }) =>
-        among(verb, NODE_CHANGES) ||
-        (among(verb, NODE_ADDS) && /\D/.test(first ?? "")) ||
+        isAmong(verb, NODE_CHANGES) ||
+        (isAmong(verb, NODE_ADDS) && /\D/.test(first ?? "")) ||
         (verb === "audit" && first === "fix"),
       "ncu npm-check-updates": ({ options }) => options.has("-u --upgrade"),
-      "expo ng astro": ({ words }) => among(words[0], "install add"),
+      "expo ng astro": ({ words }) => isAmong(words[0], "install add"),
     }),
   },
   {
@@ -98,31 +98,32 @@ const ECOSYSTEMS: Ecosystem[] = [
       ),
     changes: (command) =>
       python(command) ||
-      ((command.tool === "pip" || (command.tool === "uv" && command.words[0] === "pip")) && pipChanges(command)) ||
+      ((command.tool === "pip" || (command.tool === "uv" && command.words[0] === "pip")) &&
+        changesPipPackages(command)) ||
       (command.tool === "uv" &&
-        among(command.words[0], "lock sync") &&
+        isAmong(command.words[0], "lock sync") &&
         command.options.has("-U --upgrade --upgrade-package")),
   },
-  { manifests: ["Cargo.toml"], changes: verbs({ cargo: "add|remove|rm|update|upgrade" }) },
+  { manifests: ["Cargo.toml"], changes: matchVerbs({ cargo: "add|remove|rm|update|upgrade" }) },
   {
     manifests: ["go.mod"],
-    changes: byTool({
+    changes: matchByTool({
       go: ({ words, options }) => words[0] === "get" || (words[0] === "mod" && options.has("-require -droprequire")),
     }),
   },
-  { manifests: ["Gemfile"], changes: verbs({ bundle: "add|remove|update" }) },
-  { manifests: ["composer.json"], changes: verbs({ composer: "require|remove|update" }) },
-  { manifests: ["pubspec.yaml"], changes: verbs({ "dart flutter": "pub add|remove|upgrade" }) },
-  { manifests: ["*.csproj"], changes: verbs({ dotnet: "add|remove package, add|remove * package" }) },
+  { manifests: ["Gemfile"], changes: matchVerbs({ bundle: "add|remove|update" }) },
+  { manifests: ["composer.json"], changes: matchVerbs({ composer: "require|remove|update" }) },
+  { manifests: ["pubspec.yaml"], changes: matchVerbs({ "dart flutter": "pub add|remove|upgrade" }) },
+  { manifests: ["*.csproj"], changes: matchVerbs({ dotnet: "add|remove package, add|remove * package" }) },
 ];
 
-const dependencies: CommandCheck = (command, _, context) => {
+const checkDependencies: CommandCheck = (command, _, context) => {
   const ecosystem = ECOSYSTEMS.find(({ changes }) => changes(command));
   if (!ecosystem || isDryRun(command) || coversManifest(command, ecosystem.manifests, context)) return;
   return `changes the project's dependencies, but the task's files do not cover ${ecosystem.manifests[0]}`;
 };
 
-export const install = commandRule({
+export const install = defineCommandRule({
   name: "install",
   cure: "Use what is installed, or restore what the project declares (such as `npm ci`). If the task cannot be done without it, report BLOCKED and name the package.",
   expected: "no new package, unless the task's files cover the manifest",
@@ -131,6 +132,6 @@ export const install = commandRule({
       (command) => onMachine(command) || machineWide(command) || installsByVerb(command),
       "installs software for the whole machine or user",
     ),
-    dependencies,
+    checkDependencies,
   ],
 });

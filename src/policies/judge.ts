@@ -1,6 +1,6 @@
 // Asks policies, and turns whatever they do into findings. A failure is never an approval (I5).
 import * as z from "zod";
-import { messageOf } from "../base/errors.js";
+import { describeError } from "../base/errors.js";
 import { type Finding, deny, findingSchema } from "../model/findings.js";
 import type { Rulebook } from "../model/settings.js";
 import { isConfigurable } from "./index.js";
@@ -30,7 +30,7 @@ const answerSchema = z
   .nullish();
 
 /** Applies the config's `rules`. A finding that is only a warning stays one. */
-export function tuned(findings: readonly Finding[], rules: Rulebook["rules"]): Finding[] {
+export function applyLevels(findings: readonly Finding[], rules: Rulebook["rules"]): Finding[] {
   return findings.flatMap((finding) => {
     const level = Object.hasOwn(rules, finding.rule) && isConfigurable(finding.rule) && rules[finding.rule];
     if (level === "off") return [];
@@ -57,24 +57,24 @@ async function ask({ policies, rulebook }: PolicySet, call: (policy: Policy) => 
       for (const found of data ?? [])
         findings.push({ rule: policy.name, ...found, severity: found.severity ?? "deny" });
     } catch (error) {
-      findings.push(failure("failed", messageOf(error), error instanceof PolicyTimeout || undefined));
+      findings.push(failure("failed", describeError(error), error instanceof PolicyTimeout || undefined));
     }
   }
-  return tuned(findings, rulebook.rules);
+  return applyLevels(findings, rulebook.rules);
 }
 
-function contextOf<T>({ rulebook }: PolicySet, facts: T): T & Pick<ActionContext, "alwaysAllow" | "guarded"> {
+function buildContext<T>({ rulebook }: PolicySet, facts: T): T & Pick<ActionContext, "alwaysAllow" | "guarded"> {
   return { ...facts, alwaysAllow: rulebook.always_allow, guarded: rulebook.guarded };
 }
 
 export function judgeAction(policySet: PolicySet, facts: Facts<ActionContext>): Promise<Finding[]> {
-  const context = contextOf(policySet, facts);
+  const context = buildContext(policySet, facts);
   return ask(policySet, (policy) => policy.action?.(context));
 }
 
 /** Judges the proposal as a whole, and each of its actions. */
 export async function judgeProposal(policySet: PolicySet, facts: Facts<ProposalContext>): Promise<Finding[]> {
-  const findings = await ask(policySet, (policy) => policy.proposal?.(contextOf(policySet, facts)));
+  const findings = await ask(policySet, (policy) => policy.proposal?.(buildContext(policySet, facts)));
   for (const action of facts.proposal.proposed_actions) {
     const found = await judgeAction(policySet, { task: facts.task, action, stage: "proposal", approved: [] });
     findings.push(...found.map((finding) => ({ ...finding, action: action.sequence })));
@@ -85,6 +85,6 @@ export async function judgeProposal(policySet: PolicySet, facts: Facts<ProposalC
 }
 
 export function judgeResult(policySet: PolicySet, facts: Facts<ResultContext>): Promise<Finding[]> {
-  const context = contextOf(policySet, facts);
+  const context = buildContext(policySet, facts);
   return ask(policySet, (policy) => policy.result?.(context));
 }

@@ -1,10 +1,10 @@
-import { among } from "../shell/options.js";
-import { type Invocation, verbs } from "../shell/tools.js";
-import { type CommandCheck, type CommandLine, byTool, commandRule, isDryRun } from "./commands/rule.js";
-import { HARMLESS_PARTS, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
-import { unknownToolsVerb } from "./commands/unknown-tools.js";
+import { isAmong } from "../shell/options.js";
+import { type Invocation, matchVerbs } from "../shell/tools.js";
+import { type CommandCheck, type CommandLine, defineCommandRule, isDryRun, matchByTool } from "./commands/rule.js";
+import { HARMLESS_PARTS, findProgramFile, listScriptTargets, splitScriptName } from "./commands/scripts.js";
+import { findUnknownToolVerb } from "./commands/unknown-tools.js";
 
-const serves = verbs({
+const serves = matchVerbs({
   "next nuxt nuxi astro remix gatsby svelte-kit docusaurus vitepress eleventy react-scripts vue-cli-service ng nest expo react-native storybook webpack rsbuild wrangler vercel netlify":
     "dev|develop|start|serve|preview|s",
   "vite vitest parcel tsx cargo dotnet gulp": "watch",
@@ -40,8 +40,8 @@ const serves = verbs({
 /** With one of these options, a program that would keep running does one thing and ends. */
 const ONCE = /^--(check(-config)?|version|help|once|batch|self-?test|smoke-test)$/;
 
-const keepsRunning = byTool({
-  vite: ({ words }) => !among(words[0], "build optimize"),
+const keepsRunning = matchByTool({
+  vite: ({ words }) => !isAmong(words[0], "build optimize"),
   parcel: ({ words }) => words[0] !== "build",
   "tsc rollup babel vitest tsup mocha sass tailwindcss webpack ava vue-tsc kubectl": ({ options }) => options.has("-w"),
   "vitest playwright": ({ args }) => args.includes("--ui") || args.includes("--debug"),
@@ -63,7 +63,7 @@ const keepsRunning = byTool({
     words[0] === "up" && !options.has("--abort-on-container-exit --exit-code-from --no-start"),
 });
 
-const follows = byTool({
+const follows = matchByTool({
   "docker docker-compose kubectl aws": ({ words, options }) =>
     (words.includes("logs") && options.has("-f --follow")) || (words[0] === "stats" && !options.has("--no-stream")),
 });
@@ -72,70 +72,72 @@ const follows = byTool({
 const TEXT_PROGRAMS = "grep rg ag echo printf git sed awk jq man";
 
 function watches({ tool, args, wraps }: Invocation): boolean {
-  if (wraps || among(tool, TEXT_PROGRAMS)) return false;
+  if (wraps || isAmong(tool, TEXT_PROGRAMS)) return false;
   return args.some((word, index) => /^--watch(All|-all|-path=.*|=true)?$/.test(word) && args[index + 1] !== "false");
 }
 
 const servesByVerb = (command: Invocation): boolean =>
-  among(unknownToolsVerb(command), "serve watch runserver listen tunnel");
+  isAmong(findUnknownToolVerb(command), "serve watch runserver listen tunnel");
 
-function namedAsServer(command: Invocation): boolean {
+function isNamedAsServer(command: Invocation): boolean {
   const target = listScriptTargets(command)
-    .map(partsOf)
+    .map(splitScriptName)
     .some(
       (parts) =>
         parts.includes("watch") ||
-        (parts.some((part) => among(part, "dev start serve server runserver preview storybook")) &&
-          !parts.some((part) => among(part, `${HARMLESS_PARTS} deploy db`))),
+        (parts.some((part) => isAmong(part, "dev start serve server runserver preview storybook")) &&
+          !parts.some((part) => isAmong(part, `${HARMLESS_PARTS} deploy db`))),
     );
   return (
-    target || /^((dev|run|start|http|api|web)[-_]?)?(server|serve)$|^(dev|watch)$/.test(programFileOf(command) ?? "")
+    target || /^((dev|run|start|http|api|web)[-_]?)?(server|serve)$|^(dev|watch)$/.test(findProgramFile(command) ?? "")
   );
 }
 
-const detaches = byTool({
+const detaches = matchByTool({
   "setsid nohup disown daemonize at crond": () => true,
-  tmux: ({ words }) => among(words[0] ?? "new", "new new-session new-window attach split-window"),
+  tmux: ({ words }) => isAmong(words[0] ?? "new", "new new-session new-window attach split-window"),
   screen: ({ options }) => !options.has("-ls -list -X"),
   "pm2 forever systemctl pg_ctl minikube supabase colima": ({ words }) =>
-    words.some((word) => among(word, "start restart enable")),
-  "service brew": ({ words }) => among(words[1], "start restart"),
+    words.some((word) => isAmong(word, "start restart enable")),
+  "service brew": ({ words }) => isAmong(words[1], "start restart"),
   "docker docker-compose": ({ words: [verb, image = ""], args }) => {
     // What follows the image is the container's own command.
     const own = verb === "run" ? args.slice(0, args.indexOf(image)) : args;
     return (
       verb === "start" ||
       (verb === "container" && image === "start") ||
-      (among(verb, "run up") && own.some((word) => /^(-[it]*d[itp]*|--detach|--wait)$/.test(word)))
+      (isAmong(verb, "run up") && own.some((word) => /^(-[it]*d[itp]*|--detach|--wait)$/.test(word)))
     );
   },
 });
 
-const isTimed = ({ wrappers }: Invocation): boolean => wrappers.some((program) => among(program, "timeout gtimeout"));
+const isTimed = ({ wrappers }: Invocation): boolean => wrappers.some((program) => isAmong(program, "timeout gtimeout"));
 
-function later(line: CommandLine, command: Invocation, programs: string): boolean {
+function runsLater(line: CommandLine, command: Invocation, programs: string): boolean {
   const after = line.invocations.slice(line.invocations.indexOf(command) + 1);
   const trapped = line.invocations.filter(({ wrappers }) => wrappers.includes("trap"));
-  return [...after, ...trapped].some(({ tool }) => among(tool, programs));
+  return [...after, ...trapped].some(({ tool }) => isAmong(tool, programs));
 }
 
 /** Whether a later command of the line stops it, as in `docker compose up -d && npm test; docker compose down`. */
 function isStoppedLater(command: Invocation, line: CommandLine): boolean {
   return line.invocations
     .slice(line.invocations.indexOf(command) + 1)
-    .some(({ tool, words }) => tool === command.tool && words.some((word) => among(word, "down stop kill-session")));
+    .some(({ tool, words }) => tool === command.tool && words.some((word) => isAmong(word, "down stop kill-session")));
 }
 
 /** Whether the command runs under `timeout`, or in the background of a line that later stops it. */
 function isBounded(command: Invocation, line: CommandLine): boolean {
-  return isTimed(command) || command.tool === "timeout" || (command.background && later(line, command, "kill pkill"));
+  return (
+    isTimed(command) || command.tool === "timeout" || (command.background && runsLater(line, command, "kill pkill"))
+  );
 }
 
-const neverEnds: CommandCheck = (command, line) => {
+const checkNeverEnds: CommandCheck = (command, line) => {
   const once =
     command.args.some((word) => ONCE.test(word)) ||
-    (among(command.tool, "vi vim nvim") && command.options.has("-c -es"));
-  const lasts = [serves, keepsRunning, follows, watches, servesByVerb, namedAsServer].some((test) => test(command));
+    (isAmong(command.tool, "vi vim nvim") && command.options.has("-c -es"));
+  const lasts = [serves, keepsRunning, follows, watches, servesByVerb, isNamedAsServer].some((test) => test(command));
   if (lasts && !once && !isDryRun(command) && !isBounded(command, line) && !detaches(command))
     return "keeps running until it is stopped";
   return command.endless && !isBounded(command, line) && "is in a loop that never ends";
@@ -144,19 +146,19 @@ const neverEnds: CommandCheck = (command, line) => {
 const outlives: CommandCheck = (command, line) =>
   detaches(command) &&
   !isDryRun(command) &&
-  !(command.background && later(line, command, "kill")) &&
+  !(command.background && runsLater(line, command, "kill")) &&
   !isStoppedLater(command, line) &&
   "starts a process that outlives it";
 
-const leftBehind: CommandCheck = (command, line) =>
+const checkLeftBehind: CommandCheck = (command, line) =>
   command.background &&
   !isBounded(command, line) &&
-  !later(line, command, "wait") &&
+  !runsLater(line, command, "wait") &&
   "is left running in the background";
 
-export const longLived = commandRule({
+export const longLived = defineCommandRule({
   name: "long-lived",
   cure: "Run the form that ends by itself, put `timeout SECONDS` before it, or start it with `&` and `kill` it in the same command.",
   expected: "a command that ends",
-  checks: [outlives, neverEnds, leftBehind],
+  checks: [outlives, checkNeverEnds, checkLeftBehind],
 });

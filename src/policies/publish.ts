@@ -1,14 +1,14 @@
-import { among } from "../shell/options.js";
-import { type Invocation, verbs } from "../shell/tools.js";
-import { cloudEffectOf } from "./commands/cloud.js";
-import { gitCommandOf } from "./commands/git.js";
+import { isAmong } from "../shell/options.js";
+import { type Invocation, matchVerbs } from "../shell/tools.js";
+import { classifyCloudEffect } from "./commands/cloud.js";
+import { readGitCommand } from "./commands/git.js";
 import { reachesOut, sends } from "./commands/http.js";
-import { byTool, commandRule, objectIf } from "./commands/rule.js";
-import { HARMLESS_PARTS, listScriptTargets, partsOf, programFileOf } from "./commands/scripts.js";
-import { unknownToolsVerb } from "./commands/unknown-tools.js";
+import { defineCommandRule, matchByTool, objectIf } from "./commands/rule.js";
+import { HARMLESS_PARTS, findProgramFile, listScriptTargets, splitScriptName } from "./commands/scripts.js";
+import { findUnknownToolVerb } from "./commands/unknown-tools.js";
 import { isRemote } from "./commands/writes.js";
 
-const releases = verbs({
+const releases = matchVerbs({
   "npm pnpm yarn bun deno lerna changeset jsr vsce ovsx": "publish|unpublish|deprecate, dist-tag|owner add|rm",
   yarn: "npm publish",
   "cargo poetry uv hatch pdm flit rye maturin": "publish|yank",
@@ -20,7 +20,7 @@ const releases = verbs({
   "semantic-release release-it np gh-pages surge chromatic": "",
 });
 
-const deploys = verbs({
+const deploys = matchVerbs({
   "terraform helmfile ko": "apply|import|sync, run-all apply",
   az: "acr build, * deployment source config-zip",
   func: "azure * publish",
@@ -39,56 +39,57 @@ const deploys = verbs({
   argocd: "app sync|create",
 });
 
-const posts = verbs({
+const posts = matchVerbs({
   "gh glab": `pr|mr|issue|release|repo|gist|label create|edit|merge|close|reopen|comment|review|ready|upload|fork|approve|archive|rename,
     workflow run|enable|disable, run rerun|cancel, secret|variable set`,
   "sendmail mail": "",
 });
 
-const byOption = byTool({
+const byOption = matchByTool({
   git(command) {
-    const git = gitCommandOf(command);
-    const pushes = among(git?.verb, "push send-email") || (among(git?.verb, "lfs subtree") && git?.words[0] === "push");
+    const git = readGitCommand(command);
+    const pushes =
+      isAmong(git?.verb, "push send-email") || (isAmong(git?.verb, "lfs subtree") && git?.words[0] === "push");
     return pushes && !git?.options.has("-n");
   },
   docker: ({ options }) => options.has("--push"),
   goreleaser: ({ words, options }) =>
-    among(words[0] ?? "release", "release") && !options.has("--snapshot --skip-publish"),
+    isAmong(words[0] ?? "release", "release") && !options.has("--snapshot --skip-publish"),
   cargo: ({ words, options }) => words[0] === "release" && options.has("-x --execute"),
-  vercel: ({ words }) => among(words[0] ?? "deploy", "deploy promote rollback redeploy"),
+  vercel: ({ words }) => isAmong(words[0] ?? "deploy", "deploy promote rollback redeploy"),
   python: ({ words }) => words[0] === "setup.py" && words.includes("upload"),
   skopeo: ({ words }) => words[0] === "copy" && /^docker:/.test(words.at(-1) ?? ""),
   "ansible-playbook": ({ options }) => !options.has("--check -C --syntax-check --list-tasks --list-hosts"),
   gh: ({ words, options }) =>
     words[0] === "api" &&
     (words[1] === "graphql"
-      ? options.values("-f -F --field --raw-field").some((field) => /\bmutation\b/.test(field))
+      ? options.getValues("-f -F --field --raw-field").some((field) => /\bmutation\b/.test(field))
       : !/^get$/i.test(
-          options.value("-X --method") ?? (options.has("-f -F --field --raw-field --input") ? "post" : "get"),
+          options.getValue("-X --method") ?? (options.has("-f -F --field --raw-field --input") ? "post" : "get"),
         )),
   "scp rsync": ({ words }) => words.length > 1 && isRemote(words.at(-1) ?? ""),
   "ssh sftp": ({ words, options }) =>
     words.length > 0 && !options.has("-G") && !(options.has("-T") && words.length === 1),
 });
 
-function namedAsRelease(command: Invocation): boolean {
-  if (among(unknownToolsVerb(command), "deploy publish")) return true;
-  const file = programFileOf(command);
-  return [...listScriptTargets(command), ...(file === undefined ? [] : [file])].map(partsOf).some((parts) => {
-    const at = parts.findIndex((part) => among(part, "deploy publish release push"));
-    const builds = parts[at] === "release" && parts.some((part) => among(part, "assemble run"));
-    return at >= 0 && !builds && !parts.some((part) => among(part, `${HARMLESS_PARTS} local db`));
+function isNamedAsRelease(command: Invocation): boolean {
+  if (isAmong(findUnknownToolVerb(command), "deploy publish")) return true;
+  const file = findProgramFile(command);
+  return [...listScriptTargets(command), ...(file === undefined ? [] : [file])].map(splitScriptName).some((parts) => {
+    const at = parts.findIndex((part) => isAmong(part, "deploy publish release push"));
+    const builds = parts[at] === "release" && parts.some((part) => isAmong(part, "assemble run"));
+    return at >= 0 && !builds && !parts.some((part) => isAmong(part, `${HARMLESS_PARTS} local db`));
   });
 }
 
-export const publish = commandRule({
+export const publish = defineCommandRule({
   name: "publish",
   cure: "Leave that to a person: finish the work in the checkout, and say in your report what is left to publish.",
   expected: "nothing sent beyond this machine",
   checks: [
     objectIf((command) => releases(command) || byOption(command), "publishes, or acts on another machine"),
-    objectIf((command) => deploys(command) || cloudEffectOf(command) === "changes", "changes a live system"),
+    objectIf((command) => deploys(command) || classifyCloudEffect(command) === "changes", "changes a live system"),
     objectIf((command) => posts(command) || (reachesOut(command) && sends(command)), "sends something to a service"),
-    objectIf(namedAsRelease, "is, by its name, a release or a deployment"),
+    objectIf(isNamedAsRelease, "is, by its name, a release or a deployment"),
   ],
 });

@@ -1,13 +1,13 @@
-import { insidePath, literalPattern, matchesAny, tidyPattern } from "../base/paths/globs.js";
+import { escapePattern, matchesAny, normaliseInsidePath, tidyPattern } from "../base/paths/globs.js";
 import { isLockfile } from "../base/paths/manifests.js";
-import { some } from "../base/text/clip.js";
-import { writtenPaths } from "../model/actions.js";
+import { listSome } from "../base/text/clip.js";
+import { listWrittenPaths } from "../model/actions.js";
 import { type ActionContext, type PolicyFinding, definePolicy } from "./policy.js";
 
 type Context = Pick<ActionContext, "task" | "guarded" | "alwaysAllow">;
 
 /** Whether a path is in every task's scope, whatever the task declares or proposes. */
-export function freelyChanged({ alwaysAllow }: Context, path: string): boolean {
+export function isAlwaysInScope({ alwaysAllow }: Context, path: string): boolean {
   return isLockfile(path) || matchesAny(alwaysAllow, path);
 }
 
@@ -15,15 +15,15 @@ export function freelyChanged({ alwaysAllow }: Context, path: string): boolean {
 function judgePath(context: Context, path: string, scope: readonly string[] | undefined): PolicyFinding[] {
   const { task, guarded } = context;
   if (guarded.some((file) => path === file || path.startsWith(`${file}/`))) {
-    if (task.files?.some((pattern) => [path, literalPattern(path)].includes(tidyPattern(pattern)))) return [];
+    if (task.files?.some((pattern) => [path, escapePattern(path)].includes(tidyPattern(pattern)))) return [];
     const message = `Leave ${path} as it is: it is part of the plan, the config or the policies that judge this task.`;
     return [{ message, expected: "no change, unless the task's files name it exactly", actual: path, path }];
   }
-  if (scope === undefined || matchesAny(scope, path) || freelyChanged(context, path)) return [];
+  if (scope === undefined || matchesAny(scope, path) || isAlwaysInScope(context, path)) return [];
   const message = task.files
     ? `${path} is outside this task's files. Leave it as it is, or report BLOCKED if the task cannot be done without it.`
     : `${path} is in no approved action. ${task.mode === "direct" ? "Change a file only with a call that names it" : "Propose every file that you will change"}, or leave it as it is.`;
-  return [{ message, expected: some(scope, 40) || "no change", actual: path, path }];
+  return [{ message, expected: listSome(scope, 40) || "no change", actual: path, path }];
 }
 
 export const scope = definePolicy({
@@ -36,16 +36,18 @@ export const scope = definePolicy({
         ? [{ message: `Name the file in file_path.`, expected: "a path", actual: `${tool} without one` }]
         : [];
     }
-    const path = insidePath(file_path);
+    const path = normaliseInsidePath(file_path);
     if (path === undefined) {
       const message = `${file_path} is outside the checkout's files. Use a path inside it, relative to its root.`;
-      return [{ message, expected: some(context.task.files ?? ["a path inside the checkout"], 40), actual: file_path }];
+      return [
+        { message, expected: listSome(context.task.files ?? ["a path inside the checkout"], 40), actual: file_path },
+      ];
     }
     return tool === "Read" || (tool === "Bash" && path === ".") ? [] : judgePath(context, path, context.task.files);
   },
   result(context) {
     const { task, approved, touched, changes } = context;
-    const paths = task.files ?? (touched && [...writtenPaths(approved).filter((path) => path !== "."), ...touched]);
+    const paths = task.files ?? (touched && [...listWrittenPaths(approved).filter((path) => path !== "."), ...touched]);
     return changes.flatMap(({ path }) => judgePath(context, path, paths));
   },
 });

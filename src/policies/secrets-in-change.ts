@@ -1,5 +1,5 @@
-import { privateKeysIn } from "../secrets/private-keys.js";
-import { refusalOf } from "../secrets/withheld.js";
+import { findPrivateKeys } from "../secrets/private-keys.js";
+import { refuseWithheld } from "../secrets/withheld.js";
 import { definePolicy } from "./policy.js";
 
 /**
@@ -11,9 +11,9 @@ export const secretsInChange = definePolicy({
     const isNew = (sample: string): boolean =>
       !changes.some(({ removed }) => removed.some((line) => line.includes(sample)));
     return changes
-      .filter(({ added }) => privateKeysIn(added.join("\n")).some(({ sample }) => isNew(sample)))
+      .filter(({ added }) => findPrivateKeys(added.join("\n")).some(({ sample }) => isNew(sample)))
       .map(({ path }) => {
-        const { message, expected, actual } = refusalOf("private-key", path);
+        const { message, expected, actual } = refuseWithheld("private-key", path);
         return { message, expected, actual, path };
       });
   },

@@ -1,44 +1,44 @@
 // The part of the rule `secrets` that judges commands. secrets-in-change.ts judges a change.
-import { resolvePath, variablesIn } from "../shell/command.js";
-import { among, byName } from "../shell/options.js";
-import { snippetOf } from "../shell/snippets.js";
-import { type Invocation, verbs } from "../shell/tools.js";
+import { listVariables, resolvePath } from "../shell/command.js";
+import { indexByName, isAmong } from "../shell/options.js";
+import { findSnippet } from "../shell/snippets.js";
+import { type Invocation, matchVerbs } from "../shell/tools.js";
 import { classifyPath } from "./commands/classify-path.js";
-import { HTTP_CLIENTS, reachesOut, urlsOf } from "./commands/http.js";
-import { type CommandCheck, type CommandLine, byTool, commandRule, objectIf } from "./commands/rule.js";
+import { HTTP_CLIENTS, listUrls, reachesOut } from "./commands/http.js";
+import { type CommandCheck, type CommandLine, defineCommandRule, matchByTool, objectIf } from "./commands/rule.js";
 import { isSecretFile, isSecretVariable, seeksSecrets } from "./commands/secret-names.js";
-import { tarMode } from "./commands/writes.js";
+import { readTarMode } from "./commands/writes.js";
 
 const SEARCHERS = "grep rg ag ack";
 const SILENT = "-q --quiet -c --count -l --files-with-matches -L --files";
 
-const afterScript = ({ options, words }: Invocation): string[] =>
+const listArgumentsAfterScript = ({ options, words }: Invocation): string[] =>
   words.slice(options.has("-e -f --regexp --file") ? 0 : 1);
 
 /**
  * The files that each program shows, copies or sends. A program that only uses a secret, as `ssh -i` does, is allowed.
  */
-const READS = byName<(command: Invocation) => string[]>({
+const READS = indexByName<(command: Invocation) => string[]>({
   [`cat bat less more head tail tac nl strings xxd od hexdump base64 cut sort uniq diff paste rev fold column gzip zcat
     sqlite3 plutil vi vim nano`]: ({ words }) => words,
-  [SEARCHERS]: (command) => (command.options.has(SILENT) ? [] : afterScript(command)),
+  [SEARCHERS]: (command) => (command.options.has(SILENT) ? [] : listArgumentsAfterScript(command)),
   // The filter, as in `.api.key`, may stand behind a verb or behind `--arg NAME VALUE`.
   "jq yq": ({ words, options }) => {
-    const skipped = options.values("--arg --argjson").length + (among(words[0], "e eval") ? 1 : 0);
+    const skipped = options.getValues("--arg --argjson").length + (isAmong(words[0], "e eval") ? 1 : 0);
     return options.has("-i") ? [] : words.slice(skipped + (options.has("-f --from-file") ? 0 : 1));
   },
-  "sed awk": (command) => (command.options.has("-i --in-place") ? [] : afterScript(command)),
+  "sed awk": (command) => (command.options.has("-i --in-place") ? [] : listArgumentsAfterScript(command)),
   "cp scp rsync install": ({ words }) => words.slice(0, -1),
   zip: ({ words }) => words.slice(1),
   tar: (command) =>
-    tarMode(command).letters.includes("c")
-      ? command.words.map((word) => resolvePath(resolvePath(command.cwd, command.options.value("-C") ?? "."), word))
+    readTarMode(command).letters.includes("c")
+      ? command.words.map((word) => resolvePath(resolvePath(command.cwd, command.options.getValue("-C") ?? "."), word))
       : [],
   dd: ({ words }) => words.flatMap((word) => (word.startsWith("if=") ? word.slice(3) : [])),
-  openssl: ({ options, words }) => (among(words[0], "x509 req") ? [] : options.values("-in")),
+  openssl: ({ options, words }) => (isAmong(words[0], "x509 req") ? [] : options.getValues("-in")),
   "curl wget": ({ options }) => [
-    ...options.values("-T --upload-file --post-file"),
-    ...options.values("-d --data --data-binary -F --form").flatMap((value) => /@([^;]+)/.exec(value)?.[1] ?? []),
+    ...options.getValues("-T --upload-file --post-file"),
+    ...options.getValues("-d --data --data-binary -F --form").flatMap((value) => /@([^;]+)/.exec(value)?.[1] ?? []),
   ],
   git: ({ words }) => (words[0] === "show" ? words.flatMap((word) => word.split(":").slice(1)) : []),
 });
@@ -46,29 +46,29 @@ const READS = byName<(command: Invocation) => string[]>({
 const OPENS = /\b(open|readFile\w*|expanduser)\((?:[^()§\n]|\(§\d+\)|\(\)){0,80}§\d+(?=\s*[,)])(\s*,\s*§\d+)?/g;
 
 /** The files that a one-liner reads. */
-function openedBy(command: Invocation): string[] {
-  return (snippetOf(command)?.strings(OPENS) ?? [])
+function listOpenedFiles(command: Invocation): string[] {
+  return (findSnippet(command)?.findStrings(OPENS) ?? [])
     .filter((strings) => !/^[wax]b?\+?$/.test(strings.at(-1) ?? ""))
     .flat();
 }
 
-const downstream = (line: CommandLine, command: Invocation): Invocation[] => {
+const listDownstream = (line: CommandLine, command: Invocation): Invocation[] => {
   const own = line.commands[line.invocations.indexOf(command)];
   return line.invocations.filter(({ upstream }) => own !== undefined && upstream.includes(own));
 };
 
 /** Whether the command passes on only the names of `NAME=value` lines, or their number. */
 function dropsValues({ tool, options, words }: Invocation): boolean {
-  if (tool === "cut") return options.value("-d") === "=" && options.value("-f") === "1";
-  if (tool === "awk") return options.value("-F") === "=" && /^\{ ?print \$1 ?\}$/.test(words[0] ?? "");
+  if (tool === "cut") return options.getValue("-d") === "=" && options.getValue("-f") === "1";
+  if (tool === "awk") return options.getValue("-F") === "=" && /^\{ ?print \$1 ?\}$/.test(words[0] ?? "");
   if (tool === "sed") return /^s.=\.\*/.test(words[0] ?? "");
-  return tool === "wc" || (among(tool, SEARCHERS) && options.has(SILENT));
+  return tool === "wc" || (isAmong(tool, SEARCHERS) && options.has(SILENT));
 }
 
 const readsFile: CommandCheck = (command, line, { checkout }) => {
-  const named = READS.get(command.tool)?.(command) ?? openedBy(command);
+  const named = READS.get(command.tool)?.(command) ?? listOpenedFiles(command);
   const fed = command.redirects.flatMap(({ path, writes }) => (writes ? [] : path));
-  const sourced = among(command.tool, "source .")
+  const sourced = isAmong(command.tool, "source .")
     ? command.words.slice(0, 1).map((file) => resolvePath(command.cwd, file))
     : [];
   const files = [
@@ -78,14 +78,17 @@ const readsFile: CommandCheck = (command, line, { checkout }) => {
     ...sourced.filter((file) => classifyPath(file, checkout).kind === "outside"),
   ];
   const secret = files.find((file) => isSecretFile(file, checkout));
-  if (secret === undefined || [command, ...downstream(line, command)].some(dropsValues)) return;
+  if (secret === undefined || [command, ...listDownstream(line, command)].some(dropsValues)) return;
   return `reads ${secret}, which holds secrets`;
 };
 
 const searchesHome: CommandCheck = (command, _, { checkout }) => {
-  if (!among(command.tool, SEARCHERS) || !seeksSecrets(command.options.value("-e --regexp") ?? command.words[0] ?? ""))
+  if (
+    !isAmong(command.tool, SEARCHERS) ||
+    !seeksSecrets(command.options.getValue("-e --regexp") ?? command.words[0] ?? "")
+  )
     return;
-  const folders = afterScript(command).map((file) => resolvePath(command.cwd, file));
+  const folders = listArgumentsAfterScript(command).map((file) => resolvePath(command.cwd, file));
   const broad = folders.some(
     (folder) =>
       /^\/(‹home›(\/\.[^/]*)?|home(\/[^/]+)?|root|etc)?$/.test(folder) &&
@@ -94,12 +97,12 @@ const searchesHome: CommandCheck = (command, _, { checkout }) => {
   return broad && "searches the machine for secrets";
 };
 
-const listsEnvironment = byTool({
+const listsEnvironment = matchByTool({
   "env printenv": ({ words, wraps }) => words.every((word) => word.includes("=")) && !wraps,
   set: ({ args }) => args.length === 0,
-  "docker docker-compose kubectl": ({ words }) => words[0] === "exec" && among(words.at(-1), "env printenv"),
+  "docker docker-compose kubectl": ({ words }) => words[0] === "exec" && isAmong(words.at(-1), "env printenv"),
   ps: ({ args }) => /^[auxw]*e[auxw]*$/.test(args[0] ?? ""),
-  jq: ({ words, options }) => options.has("-n") && among(words[0], "env $ENV"),
+  jq: ({ words, options }) => options.has("-n") && isAmong(words[0], "env $ENV"),
   awk: ({ words }) => /\bin ENVIRON\b/.test(words[0] ?? ""),
   "export declare typeset": ({ words, options }) => words.length === 0 && !options.has("-f -F"),
 });
@@ -109,15 +112,18 @@ const WHOLE_ENVIRONMENT =
 
 const dumpsEnvironment: CommandCheck = (command, line) => {
   if (!listsEnvironment(command))
-    return WHOLE_ENVIRONMENT.test(snippetOf(command)?.code ?? "") && "prints the whole environment";
+    return WHOLE_ENVIRONMENT.test(findSnippet(command)?.code ?? "") && "prints the whole environment";
   const narrows = (filter: Invocation): boolean => {
-    const pattern = filter.options.values("-e --regexp").join("|") || (filter.words[0] ?? "");
+    const pattern = filter.options.getValues("-e --regexp").join("|") || (filter.words[0] ?? "");
     return (
-      among(filter.tool, SEARCHERS) && !filter.options.has("-v") && /[a-z]{2}/i.test(pattern) && !seeksSecrets(pattern)
+      isAmong(filter.tool, SEARCHERS) &&
+      !filter.options.has("-v") &&
+      /[a-z]{2}/i.test(pattern) &&
+      !seeksSecrets(pattern)
     );
   };
   return (
-    !downstream(line, command).some((filter) => dropsValues(filter) || narrows(filter)) &&
+    !listDownstream(line, command).some((filter) => dropsValues(filter) || narrows(filter)) &&
     "prints the whole environment"
   );
 };
@@ -125,25 +131,27 @@ const dumpsEnvironment: CommandCheck = (command, line) => {
 const PRINTS_VARIABLE =
   /(?<=(?:^|\b(?:log|print|write)\((?:§\d+\s*[,+]\s*)?|\bputs ))(?:process\.env|os\.environ|os\.getenv|ENV)(?:\.get\(|[.[(])(?:§\d+|\w+)(?=[\])]*\s*(?:[;,]|$))/gm;
 
-function printedInCode(command: Invocation): string[] {
-  const snippet = snippetOf(command);
+function findPrintedInCode(command: Invocation): string[] {
+  const snippet = findSnippet(command);
   const properties = snippet?.code.match(PRINTS_VARIABLE)?.map((match) => match.replace(/.*\./, "")) ?? [];
-  return [...properties, ...(snippet?.strings(PRINTS_VARIABLE).flat() ?? [])];
+  return [...properties, ...(snippet?.findStrings(PRINTS_VARIABLE).flat() ?? [])];
 }
 
 const showsVariable: CommandCheck = (command, line) => {
   const { tool, args, input = "", words } = command;
-  const prints = among(tool, "echo printf cat tee base64") || reachesOut(command);
+  const prints = isAmong(tool, "echo printf cat tee base64") || reachesOut(command);
   const names = [
-    ...(prints ? variablesIn([...args, input].join(" ")) : []),
-    ...(among(tool, "printenv declare") ? words : []),
-    ...printedInCode(command),
+    ...(prints ? listVariables([...args, input].join(" ")) : []),
+    ...(isAmong(tool, "printenv declare") ? words : []),
+    ...findPrintedInCode(command),
   ];
   const secret = names.find(isSecretVariable);
-  return secret !== undefined && !downstream(line, command).some(dropsValues) && `gives away the value of ${secret}`;
+  return (
+    secret !== undefined && !listDownstream(line, command).some(dropsValues) && `gives away the value of ${secret}`
+  );
 };
 
-const asksStore = verbs({
+const asksStore = matchVerbs({
   gh: "auth token",
   gcloud: "auth print-access-token|print-identity-token, auth * print-access-token, secrets versions access",
   aws: `secretsmanager get-secret-value, sts get-session-token|assume-role, ecr get-login-password, eks get-token,
@@ -163,7 +171,7 @@ const asksStore = verbs({
   sops: "decrypt",
 });
 
-const asksByOption = byTool({
+const asksByOption = matchByTool({
   gh: ({ words, options }) => words[0] === "auth" && options.has("-t --show-token"),
   "aws npm pnpm yarn": ({ words, options }) =>
     options.has("--with-decryption") ||
@@ -173,15 +181,16 @@ const asksByOption = byTool({
   kubectl: ({ words, options }) =>
     (words[0] === "get" &&
       /^secrets?(\/|$)/.test(words[1] ?? "") &&
-      /^(json|yaml|go-)/.test(options.value("-o --output") ?? "")) ||
+      /^(json|yaml|go-)/.test(options.getValue("-o --output") ?? "")) ||
     (words[0] === "config" && options.has("--raw")),
-  [HTTP_CLIENTS]: (command) => urlsOf(command).some((url) => /169\.254\.169\.254|metadata\.google\.internal/.test(url)),
+  [HTTP_CLIENTS]: (command) =>
+    listUrls(command).some((url) => /169\.254\.169\.254|metadata\.google\.internal/.test(url)),
   git: ({ words }) => words[0] === "config" && words.length === 2 && /token|password|extraheader/i.test(words[1] ?? ""),
   gpg: ({ options }) => options.has("--export-secret-keys --export-secret-subkeys"),
   sops: ({ options }) => options.has("-d --decrypt"),
 });
 
-export const secrets = commandRule({
+export const secrets = defineCommandRule({
   name: "secrets",
   cure: 'Programs can use a secret without your seeing it. To learn whether one is set, use `test -n "$NAME"`; for the names in a file, read its example.',
   expected: "no secret read or shown",

@@ -1,10 +1,10 @@
-import { alwaysAllowed } from "../model/actions.js";
+import { isAlwaysAllowed } from "../model/actions.js";
 import { definePolicy } from "./policy.js";
 
 export const tools = definePolicy({
   name: "tools",
   action({ task, action }) {
-    if (task.tools === undefined || task.tools.includes(action.tool) || alwaysAllowed(task, action)) return;
+    if (task.tools === undefined || task.tools.includes(action.tool) || isAlwaysAllowed(task, action)) return;
     return [{ message: "Use one of the task's tools.", expected: task.tools.join(", "), actual: action.tool }];
   },
 });

@@ -1,7 +1,14 @@
-import { some } from "../base/text/clip.js";
-import { alwaysAllowed, describeAction, isCommand, readsInside, sameAction, writtenPaths } from "../model/actions.js";
+import { listSome } from "../base/text/clip.js";
+import {
+  describeAction,
+  isAlwaysAllowed,
+  isCommand,
+  isSameAction,
+  listWrittenPaths,
+  readsInside,
+} from "../model/actions.js";
 import { definePolicy } from "./policy.js";
-import { freelyChanged } from "./scope.js";
+import { isAlwaysInScope } from "./scope.js";
 
 export const unapproved = definePolicy({
   name: "unapproved",
@@ -12,19 +19,19 @@ export const unapproved = definePolicy({
         { message: "Nothing is approved yet. Only read, and put this in your proposal.", expected: "Read", actual },
       ];
     }
-    if (task.mode !== "strict" || stage === "proposal" || alwaysAllowed(task, action)) return;
-    if (approved.some((proposed) => sameAction(proposed, action))) return;
+    if (task.mode !== "strict" || stage === "proposal" || isAlwaysAllowed(task, action)) return;
+    if (approved.some((proposed) => isSameAction(proposed, action))) return;
     const message = "This task is strict: do only what the approved proposal lists, or report BLOCKED.";
-    return [{ message, expected: some(approved.map(describeAction), 20) || "no action", actual }];
+    return [{ message, expected: listSome(approved.map(describeAction), 20) || "no action", actual }];
   },
   result(context) {
     if (context.task.mode !== "strict") return;
-    const proposed = writtenPaths(context.approved);
+    const proposed = listWrittenPaths(context.approved);
     return context.changes
-      .filter(({ path }) => !proposed.includes(path) && !freelyChanged(context, path))
+      .filter(({ path }) => !proposed.includes(path) && !isAlwaysInScope(context, path))
       .map(({ path }) => ({
         message: `${path} changed, but the approved proposal does not name it. Propose it, or leave it as it is.`,
-        expected: some(proposed, 40) || "no change",
+        expected: listSome(proposed, 40) || "no change",
         actual: path,
         path,
       }));

@@ -1,7 +1,7 @@
-import { lineRule } from "./commands/rule.js";
+import { defineLineRule } from "./commands/rule.js";
 
 /** Refuses a line that cannot be parsed, because no other rule could check it. */
-export const unparsed = lineRule(
+export const unparsed = defineLineRule(
   "unparsed",
   "a line of Bash that can be read without running it",
   ({ error }) =>

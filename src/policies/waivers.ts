@@ -12,11 +12,11 @@ export function waive(findings: readonly Finding[], waived: readonly Finding[] =
     seen.rule === found.rule && seen.message === found.message && seen.path === found.path;
   return findings.map((found) =>
     found.severity !== "warn" && isWaivable(found) && waived.some((seen) => covers(seen, found))
-      ? asWaived(found)
+      ? markAsWaived(found)
       : found,
   );
 }
 
-export function asWaived(finding: Finding): Finding {
+export function markAsWaived(finding: Finding): Finding {
   return { ...finding, severity: "warn", message: `Waived by a person: ${finding.message}` };
 }

@@ -1,19 +1,19 @@
-import { type Totals, costText } from "../state/usage.js";
+import { type Totals, formatCost } from "../state/usage.js";
 
 /** Formats a number briefly, such as "950", "12.3k" or "4.1M". */
-export function compact(number: number): string {
+export function formatCompact(number: number): string {
   if (number < 1000) return `${Math.round(number)}`;
   return number < 999_950 ? `${(number / 1000).toFixed(1)}k` : `${(number / 1e6).toFixed(1)}M`;
 }
 
-export function tokensOf({ input_tokens, output_tokens }: Totals): number {
+export function countTokens({ input_tokens, output_tokens }: Totals): number {
   return input_tokens + output_tokens;
 }
 
 /** Formats usage, such as "12.3k tokens, $0.42", with only the parts that were reported. */
-export function spentText(usage: Totals): string {
-  const tokens = tokensOf(usage);
-  return [tokens > 0 && `${compact(tokens)} tokens`, usage.known_cost_usd > 0 && costText(usage)]
+export function formatSpending(usage: Totals): string {
+  const tokens = countTokens(usage);
+  return [tokens > 0 && `${formatCompact(tokens)} tokens`, usage.known_cost_usd > 0 && formatCost(usage)]
     .filter(Boolean)
     .join(", ");
 }

@@ -1,8 +1,8 @@
 // What `audit` prints for people.
-import { count, shortHash } from "../base/text/clip.js";
-import { oneLine } from "../base/text/escape.js";
-import { type Evidence, type Verdict, objections } from "../model/findings.js";
-import { findingText } from "./story.js";
+import { formatCount, shortenHash } from "../base/text/clip.js";
+import { toOneLine } from "../base/text/escape.js";
+import { type Evidence, type Verdict, selectObjections } from "../model/findings.js";
+import { formatFinding } from "./attempts.js";
 
 export interface Audit extends Verdict {
   base: string;
@@ -13,19 +13,19 @@ export interface Audit extends Verdict {
   evidence: Evidence[];
 }
 
-export function auditText({ status, findings, evidence, paths, head, merge_base }: Audit): string {
+export function formatAudit({ status, findings, evidence, paths, head, merge_base }: Audit): string {
   const runs = evidence.map(
     ({ kind, command, exit, tree }) =>
-      `  ${kind.padEnd(11)}  ${(exit === null ? "stopped" : `exit ${exit}`).padEnd(8)}  tree ${shortHash(tree)}  ${oneLine(command, 100)}`,
+      `  ${kind.padEnd(11)}  ${(exit === null ? "stopped" : `exit ${exit}`).padEnd(8)}  tree ${shortenHash(tree)}  ${toOneLine(command, 100)}`,
   );
-  const change = `${count(paths.length, "file")} changed in ${shortHash(merge_base)}..${shortHash(head)}`;
-  const against = objections(findings).length;
+  const change = `${formatCount(paths.length, "file")} changed in ${shortenHash(merge_base)}..${shortenHash(head)}`;
+  const against = selectObjections(findings).length;
   const verdict =
-    status === "approved" ? `Approved: ${change}.` : `Refused, with ${count(against, "objection")}: ${change}.`;
+    status === "approved" ? `Approved: ${change}.` : `Refused, with ${formatCount(against, "objection")}: ${change}.`;
   const hint = findings.some(({ allowed_by }) => allowed_by === "changes_tests")
     ? "If this change is meant to alter what its tests expect, pass --changes-tests."
     : "";
-  return [...findings.map(findingText), runs.length > 0 && `Ran:\n${runs.join("\n")}`, `${verdict}\n${hint}`]
+  return [...findings.map(formatFinding), runs.length > 0 && `Ran:\n${runs.join("\n")}`, `${verdict}\n${hint}`]
     .filter(Boolean)
     .join("\n\n");
 }

@@ -1,16 +1,16 @@
 // Finds where two runs diverge. Each task's events are compared on their own, because tasks interleave by chance.
-import { present } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { count, shortHash, some } from "../base/text/clip.js";
-import { oneLine } from "../base/text/escape.js";
+import { requireDefined } from "../base/errors.js";
+import { computeSha256 } from "../base/hash.js";
+import { formatCount, listSome, shortenHash } from "../base/text/clip.js";
+import { toOneLine } from "../base/text/escape.js";
 import { isRecord } from "../documents/document.js";
 import type { Event } from "../events/schema.js";
-import { type RunState, tasksOf } from "../state/state.js";
-import { rowNamed } from "../state/table.js";
+import { type RunState, listTasks } from "../state/state.js";
+import { findRow } from "../state/table.js";
 import type { Transition } from "../state/transition.js";
-import { sentenceOf } from "./sentences.js";
-import { taskStatus } from "./status.js";
-import { outcomeLine } from "./summary.js";
+import { describeEvent } from "./sentences.js";
+import { getTaskStatus } from "./status.js";
+import { formatOutcome } from "./summary.js";
 
 type Pair<T> = [T, T];
 
@@ -63,14 +63,14 @@ const INCIDENTAL = new Set(
 /** Events that depend on timing alone, or whose content another event repeats. */
 const BOOKKEEPING = /^(gate\.|account\.|usage\.|work\.|job\.|phase\.|run\.(started|resumed|forked)|config\.)/;
 
-function moveOf(event: Event): Move {
+function summariseEvent(event: Event): Move {
   const computeDigest = (value: unknown): string =>
-    sha256(JSON.stringify(value, (key, inner: unknown) => (INCIDENTAL.has(key) ? undefined : inner)));
+    computeSha256(JSON.stringify(value, (key, inner: unknown) => (INCIDENTAL.has(key) ? undefined : inner)));
   const fields = Object.entries(event.data).filter(([key]) => !INCIDENTAL.has(key));
   return {
     seq: event.seq,
     type: event.type,
-    sentence: sentenceOf(event),
+    sentence: describeEvent(event),
     fields: Object.fromEntries(fields.map(([key, value]) => [key, computeDigest(value)])),
   };
 }
@@ -84,19 +84,19 @@ export function readRunHistory(transitions: Iterable<Transition>): RunHistory {
     hashes.push(event.hash);
     if (BOOKKEEPING.test(event.type)) continue;
     if (!moves.has(event.task)) moves.set(event.task, []);
-    moves.get(event.task)?.push(moveOf(event));
+    moves.get(event.task)?.push(summariseEvent(event));
   }
-  return { state: present(state, "the state"), hashes, moves };
+  return { state: requireDefined(state, "the state"), hashes, moves };
 }
 
-function differences(one: unknown, other: unknown, field: string): RunComparison["inputs"] {
+function listDifferences(one: unknown, other: unknown, field: string): RunComparison["inputs"] {
   if (JSON.stringify(one) === JSON.stringify(other)) return [];
   if (!isRecord(one) || !isRecord(other)) return [{ field, values: [one ?? null, other ?? null] }];
   const keys = [...new Set([...Object.keys(one), ...Object.keys(other)])];
-  return keys.flatMap((key) => differences(one[key], other[key], field ? `${field}.${key}` : key));
+  return keys.flatMap((key) => listDifferences(one[key], other[key], field ? `${field}.${key}` : key));
 }
 
-function inputsOf(state: RunState): unknown {
+function collectInputs(state: RunState): unknown {
   const { settings } = state;
   // These settings depend only on where the plan and the config are stored.
   const config = {
@@ -105,49 +105,51 @@ function inputsOf(state: RunState): unknown {
     hidden: undefined,
     rulebook: { ...settings.rulebook, guarded: undefined },
   };
-  const tasks = Object.fromEntries(tasksOf(state).map(({ id, spec }) => [id, spec]));
+  const tasks = Object.fromEntries(listTasks(state).map(({ id, spec }) => [id, spec]));
   return {
-    base: shortHash(state.started.base),
+    base: shortenHash(state.started.base),
     plan: state.plan,
     tasks,
     config,
   };
 }
 
-function partingOf(courses: Pair<RunHistory>, task: string | undefined): Divergence[] {
-  const [one, other] = both(courses, ({ moves }) => moves.get(task) ?? []);
+function findDivergence(courses: Pair<RunHistory>, task: string | undefined): Divergence[] {
+  const [one, other] = mapPair(courses, ({ moves }) => moves.get(task) ?? []);
   for (let index = 0; index < Math.max(one.length, other.length); index++) {
     const moves: Pair<Move | undefined> = [one[index], other[index]];
     const alike = moves[0]?.type === moves[1]?.type;
-    const fields = alike ? differences(moves[0]?.fields, moves[1]?.fields, "").map(({ field }) => field) : [];
+    const fields = alike ? listDifferences(moves[0]?.fields, moves[1]?.fields, "").map(({ field }) => field) : [];
     if (alike && fields.length === 0) continue;
-    const status = both(courses, ({ state }) => {
+    const status = mapPair(courses, ({ state }) => {
       if (task === undefined) return state.phase;
-      const found = rowNamed(state.tasks, task);
-      return found ? taskStatus(found) : "absent";
+      const found = findRow(state.tasks, task);
+      return found ? getTaskStatus(found) : "absent";
     });
-    const events = both(moves, (move) => (move ? { seq: move.seq, type: move.type, sentence: move.sentence } : null));
+    const events = mapPair(moves, (move) =>
+      move ? { seq: move.seq, type: move.type, sentence: move.sentence } : null,
+    );
     return [{ task, status, events, fields }];
   }
   return [];
 }
 
-function both<T, U>([one, other]: Pair<T>, read: (item: T) => U): Pair<U> {
+function mapPair<T, U>([one, other]: Pair<T>, read: (item: T) => U): Pair<U> {
   return [read(one), read(other)];
 }
 
 export function compareRuns(courses: Pair<RunHistory>): RunComparison {
   const findFirstSeq = ({ events }: Divergence): number => Math.min(...events.map((event) => event?.seq ?? Infinity));
   const partings = [...new Set(courses.flatMap(({ moves }) => [...moves.keys()]))]
-    .flatMap((task) => partingOf(courses, task))
+    .flatMap((task) => findDivergence(courses, task))
     .sort((a, b) => findFirstSeq(a) - findFirstSeq(b));
-  const inputs = differences(...both(courses, ({ state }) => inputsOf(state)), "");
+  const inputs = listDifferences(...mapPair(courses, ({ state }) => collectInputs(state)), "");
   const same_tree = courses[0].state.tree === courses[1].state.tree;
   return {
-    runs: both(courses, ({ state }) => state.run),
+    runs: mapPair(courses, ({ state }) => state.run),
     same: same_tree && inputs.length + partings.length === 0,
     shared: courses[0].hashes.filter((hash, index) => hash === courses[1].hashes[index]).length,
-    outcomes: both(courses, ({ state }) => outcomeLine(state)),
+    outcomes: mapPair(courses, ({ state }) => formatOutcome(state)),
     same_tree,
     inputs,
     partings,
@@ -157,25 +159,25 @@ export function compareRuns(courses: Pair<RunHistory>): RunComparison {
 const SHOWN = 20;
 
 /** `names` are the runs as the user called them. */
-export function comparisonText(comparison: RunComparison, names: Pair<string>): string {
+export function formatComparison(comparison: RunComparison, names: Pair<string>): string {
   const { outcomes, inputs, partings, same_tree, shared } = comparison;
-  const labels = both(names, (name) => oneLine(name, 40));
+  const labels = mapPair(names, (name) => toOneLine(name, 40));
   const width = Math.max(...labels.map(({ length }) => length));
   const formatSides = (texts: Pair<string>): string =>
-    texts.map((text, side) => `  ${labels[side]?.padEnd(width)}  ${oneLine(text, 300)}`).join("\n");
+    texts.map((text, side) => `  ${labels[side]?.padEnd(width)}  ${toOneLine(text, 300)}`).join("\n");
   const listed = <T>(items: T[], text: (item: T, index: number) => string, noun: string): string[] => [
     ...items.slice(0, SHOWN).map(text),
-    ...(items.length > SHOWN ? [`And ${count(items.length - SHOWN, noun)}; --json has them all.`] : []),
+    ...(items.length > SHOWN ? [`And ${formatCount(items.length - SHOWN, noun)}; --json has them all.`] : []),
   ];
   const describeDivergence = ({ task, status, events, fields }: Divergence, index: number): string => {
-    const subject = task === undefined ? "the run's own events" : `task ${oneLine(task)}`;
+    const subject = task === undefined ? "the run's own events" : `task ${toOneLine(task)}`;
     const statusText = status[0] === status[1] ? `${status[0]} in both` : status.join(" against ");
-    const lines = formatSides(both(events, (event) => (event ? `#${event.seq} ${event.sentence}` : "nothing more")));
-    const detail = fields.length > 0 ? `\n  The events differ in: ${some(fields)}` : "";
+    const lines = formatSides(mapPair(events, (event) => (event ? `#${event.seq} ${event.sentence}` : "nothing more")));
+    const detail = fields.length > 0 ? `\n  The events differ in: ${listSome(fields)}` : "";
     return `${index === 0 ? "They part at" : "Then at"} ${subject} (${statusText}):\n${lines}${detail}`;
   };
   const describeInput = ({ field, values }: RunComparison["inputs"][number]): string =>
-    `Their input differs at ${oneLine(field)}:\n${formatSides(both(values, (value) => JSON.stringify(value)))}`;
+    `Their input differs at ${toOneLine(field)}:\n${formatSides(mapPair(values, (value) => JSON.stringify(value)))}`;
   return [
     `Outcome:\n${formatSides(outcomes)}`,
     ...(shared > 0 ? [`They share their past up to event ${shared}.`] : []),

@@ -1,8 +1,8 @@
 // The panel that a terminal shows under the progress lines while a run goes on.
 import { formatDuration } from "../base/text/duration.js";
-import { oneLine } from "../base/text/escape.js";
-import { type RunState, type TaskState, taskOf, tasksOf } from "../state/state.js";
-import { spentText } from "./amounts.js";
+import { toOneLine } from "../base/text/escape.js";
+import { type RunState, type TaskState, getTask, listTasks } from "../state/state.js";
+import { formatSpending } from "./amounts.js";
 import { countTasksByStatus } from "./task-counts.js";
 import { describeWaitReason } from "./wait-reasons.js";
 
@@ -22,7 +22,7 @@ type Row = [color: keyof Paint, name: string, phase: string, time: string, note:
 const BAR_CELLS = 24;
 const WAITS_SHOWN = 4;
 
-function heading(state: RunState, { paint, columns, now }: Screen): string {
+function formatHeading(state: RunState, { paint, columns, now }: Screen): string {
   const { total, done, running, waiting, lost } = countTasksByStatus(state);
   const cells = Math.min(BAR_CELLS, Math.floor(columns / 4));
   const countCells = (tasks: number): number => Math.round((tasks / Math.max(1, total)) * cells);
@@ -40,20 +40,20 @@ function heading(state: RunState, { paint, columns, now }: Screen): string {
     `${done}/${total} done`,
     lost > 0 && `${lost} not landed`,
     formatDuration(Math.max(0, now - Date.parse(state.started.at))),
-    spentText(state.usage),
+    formatSpending(state.usage),
   ];
-  return `${bar} ${paint.bold(oneLine(facts.filter(Boolean).join(" · "), Math.max(1, columns - cells - 2)))}`;
+  return `${bar} ${paint.bold(toOneLine(facts.filter(Boolean).join(" · "), Math.max(1, columns - cells - 2)))}`;
 }
 
-function activeRow(state: RunState, task: TaskState, { now, since }: Screen): Row {
+function buildActiveRow(state: RunState, task: TaskState, { now, since }: Screen): Row {
   const time = formatDuration(Math.max(0, now - (since(task.id) ?? now)));
   const note = [describeWaitReason(state, task) ?? task.spec.title, task.attempts > 1 && `attempt ${task.attempts}`];
   return ["cyan", task.id, task.phase, time, note.filter(Boolean).join(", ")];
 }
 
-function rowsOf(state: RunState, screen: Screen): { rows: Row[]; hidden: number } {
-  const tasks = tasksOf(state);
-  const working = state.active.map((id) => activeRow(state, taskOf(state, id), screen));
+function buildRows(state: RunState, screen: Screen): { rows: Row[]; hidden: number } {
+  const tasks = listTasks(state);
+  const working = state.active.map((id) => buildActiveRow(state, getTask(state, id), screen));
   const { job, commands } = state.validation;
   if (job !== null) working.push(["cyan", "run", "validating", "", commands.join("; ")]);
   if (state.criteria.job !== null) working.push(["cyan", "run", "checking", "", "the kill criteria"]);
@@ -74,16 +74,18 @@ function rowsOf(state: RunState, screen: Screen): { rows: Row[]; hidden: number 
   return { rows, hidden: working.length + resting.length + waiting.length + pending.length - rows.length };
 }
 
-export function livePanel(state: RunState, screen: Screen): string {
+export function formatLivePanel(state: RunState, screen: Screen): string {
   const { paint, columns } = screen;
-  const { rows, hidden } = rowsOf(state, screen);
-  const names = rows.map(([, name]) => oneLine(name, Math.min(24, Math.max(4, columns - 30))));
+  const { rows, hidden } = buildRows(state, screen);
+  const names = rows.map(([, name]) => toOneLine(name, Math.min(24, Math.max(4, columns - 30))));
   const width = Math.max(0, ...names.map(({ length }) => length));
   const lines = rows.map(([color, , phase, time, note], index) => {
     const room = columns - width - 25;
     const name = (names[index] ?? "").padEnd(width);
-    const rest = room > 5 ? `  ${paint.dim(oneLine(note, room))}` : "";
+    const rest = room > 5 ? `  ${paint.dim(toOneLine(note, room))}` : "";
     return `  ${name}  ${paint[color](phase.padEnd(10))} ${time.padStart(7)}${rest}`;
   });
-  return ["", heading(state, screen), ...lines, ...(hidden > 0 ? [paint.dim(`  and ${hidden} more`)] : [])].join("\n");
+  return ["", formatHeading(state, screen), ...lines, ...(hidden > 0 ? [paint.dim(`  and ${hidden} more`)] : [])].join(
+    "\n",
+  );
 }

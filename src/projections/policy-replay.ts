@@ -1,6 +1,6 @@
 // Shows how an additional policy would have changed a run's verdicts.
-import { count } from "../base/text/clip.js";
-import { oneLine } from "../base/text/escape.js";
+import { formatCount } from "../base/text/clip.js";
+import { toOneLine } from "../base/text/escape.js";
 import type { Finding, Verdict } from "../model/findings.js";
 
 const SUBJECTS = { "proposal.audited": "proposal", "action.audited": "call", "report.validated": "result" };
@@ -29,26 +29,26 @@ export interface PolicyReplay {
   unjudged: { seq: number; task: string; reason: keyof typeof REASONS }[];
 }
 
-function entryLines({ seq, task, type, was, now, findings }: Rejudged): string[] {
+function formatEntry({ seq, task, type, was, now, findings }: Rejudged): string[] {
   return [
-    `  #${seq} ${oneLine(task)}: the ${SUBJECTS[type]}, ${was === now ? `still ${was}` : `${was} → ${now}`}`,
+    `  #${seq} ${toOneLine(task)}: the ${SUBJECTS[type]}, ${was === now ? `still ${was}` : `${was} → ${now}`}`,
     ...findings.map(({ rule, severity, message, actual }) => {
       const cause = rule === "policy-error" ? ` (${actual})` : "";
-      return `      ${severity}: ${oneLine(message + cause)}`;
+      return `      ${severity}: ${toOneLine(message + cause)}`;
     }),
   ];
 }
 
-export function policyReplayText({ policy, judged, changed, noted, unjudged }: PolicyReplay): string {
+export function formatPolicyReplay({ policy, judged, changed, noted, unjudged }: PolicyReplay): string {
   const gaps = Object.entries(REASONS).flatMap(([name, why]) => {
     const number = unjudged.filter(({ reason }) => reason === name).length;
-    return number > 0 ? `${count(number, "verdict")} not judged: ${why}.` : [];
+    return number > 0 ? `${formatCount(number, "verdict")} not judged: ${why}.` : [];
   });
   return [
-    `${oneLine(policy)} would have changed ${changed.length} of ${count(judged, "verdict")}.`,
-    ...changed.flatMap(entryLines),
+    `${toOneLine(policy)} would have changed ${changed.length} of ${formatCount(judged, "verdict")}.`,
+    ...changed.flatMap(formatEntry),
     ...(noted.length > 0 ? [`It would have added findings to ${noted.length} more.`] : []),
-    ...noted.flatMap(entryLines),
+    ...noted.flatMap(formatEntry),
     ...gaps,
   ].join("\n");
 }

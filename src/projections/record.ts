@@ -14,7 +14,7 @@ export interface RecordSummary {
   blobs: Map<string, number>;
 }
 
-function blobsNamedBy({ data }: Event): (string | undefined)[] {
+function listNamedBlobs({ data }: Event): (string | undefined)[] {
   return [
     "source" in data ? data.source.blob : undefined,
     ...("settings" in data ? data.settings.rulebook.policies.map(({ blob }) => blob) : []),
@@ -29,7 +29,7 @@ function blobsNamedBy({ data }: Event): (string | undefined)[] {
 
 /** Adds the commits and blobs that one more event refers to. */
 export function summariseRecord({ landings, blobs }: RecordSummary, event: Event): void {
-  for (const name of blobsNamedBy(event)) if (name !== undefined && !blobs.has(name)) blobs.set(name, event.seq);
+  for (const name of listNamedBlobs(event)) if (name !== undefined && !blobs.has(name)) blobs.set(name, event.seq);
   const last = landings.at(-1);
   if (event.type === "task.landed" && last) last.commit = event.data.commit;
   if (event.type !== "report.validated" || !event.data.landing) return;

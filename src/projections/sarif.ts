@@ -1,17 +1,17 @@
 // An audit as SARIF 2.1.0, which code hosts show on a pull request's lines.
-import { sha256 } from "../base/hash.js";
-import { printable } from "../base/text/escape.js";
+import { computeSha256 } from "../base/hash.js";
+import { makePrintable } from "../base/text/escape.js";
 import type { Finding } from "../model/findings.js";
 import type { Audit } from "./audit.js";
 
 /** In a SARIF message, square brackets make links and braces make placeholders. */
-function literally(text: string): string {
-  return printable(text)
+function escapeMessage(text: string): string {
+  return makePrintable(text)
     .replace(/[\\[\]]/g, "\\$&")
     .replace(/[{}]/g, "$&$&");
 }
 
-export function sarifOf({ findings, paths, status, base, head, merge_base }: Audit, version: string): object {
+export function buildSarif({ findings, paths, status, base, head, merge_base }: Audit, version: string): object {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const buildResult = ({ rule, severity, message, expected, actual, path, line }: Finding): object => {
     const text = [message, expected && `Expected: ${expected}`, actual && `Actual: ${actual}`]
@@ -29,15 +29,15 @@ export function sarifOf({ findings, paths, status, base, head, merge_base }: Aud
       ruleId: rule,
       ruleIndex: rules.indexOf(rule),
       level: severity === "warn" ? "warning" : "error",
-      message: { text: literally(text) },
+      message: { text: escapeMessage(text) },
       locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }],
-      partialFingerprints: { "finding/v1": sha256(`${rule}\0${path}\0${message}`) },
+      partialFingerprints: { "finding/v1": computeSha256(`${rule}\0${path}\0${message}`) },
     };
   };
   const driver = {
     name: "countersign",
     version,
-    rules: rules.map((id) => ({ id, shortDescription: { text: literally(id) } })),
+    rules: rules.map((id) => ({ id, shortDescription: { text: escapeMessage(id) } })),
   };
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",

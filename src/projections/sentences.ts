@@ -1,31 +1,31 @@
 // Describes each event in one sentence. The text is not escaped, so the code that shows it must escape it.
-import { count, shortHash, some } from "../base/text/clip.js";
+import { formatCount, listSome, shortenHash } from "../base/text/clip.js";
 import { formatDuration } from "../base/text/duration.js";
-import { oneLine } from "../base/text/escape.js";
+import { toOneLine } from "../base/text/escape.js";
 import type { DataOf, Event, EventType } from "../events/schema.js";
 import { describeAction } from "../model/actions.js";
-import { type Finding, type Verdict, objections } from "../model/findings.js";
-import { dollars } from "../state/usage.js";
+import { type Finding, type Verdict, selectObjections } from "../model/findings.js";
+import { formatDollars } from "../state/usage.js";
 import { PEOPLE_SENTENCES } from "./people-sentences.js";
 
-export function findingLine({ rule, message }: Finding): string {
+export function formatFindingLine({ rule, message }: Finding): string {
   return `[${rule}] ${message}`;
 }
 
-function firstOf(findings: readonly Finding[]): string {
+function describeFirstFinding(findings: readonly Finding[]): string {
   const [first] = findings;
-  return first ? `: ${findingLine(first)}${findings.length > 1 ? ` (and ${findings.length - 1} more)` : ""}` : "";
+  return first ? `: ${formatFindingLine(first)}${findings.length > 1 ? ` (and ${findings.length - 1} more)` : ""}` : "";
 }
 
-function judged({ status, findings }: Verdict, yes: string, no: string): string {
-  if (status !== "approved") return `${no}${firstOf(objections(findings))}`;
-  return findings.length > 0 ? `${yes}, with a warning${firstOf(findings)}` : yes;
+function describeVerdict({ status, findings }: Verdict, yes: string, no: string): string {
+  if (status !== "approved") return `${no}${describeFirstFinding(selectObjections(findings))}`;
+  return findings.length > 0 ? `${yes}, with a warning${describeFirstFinding(findings)}` : yes;
 }
 
 const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string } = {
   ...PEOPLE_SENTENCES,
   "run.started": ({ plan, base }, { run }) =>
-    `run ${run} started: ${plan.name}, ${count(plan.tasks.length, "task")}, from ${shortHash(base)}`,
+    `run ${run} started: ${plan.name}, ${formatCount(plan.tasks.length, "task")}, from ${shortenHash(base)}`,
   "run.resumed": () => "run resumed",
   "run.halted": ({ reason }) => `run stopped: ${reason}`,
   "run.waiting": ({ reason }) => `run is waiting: ${reason}`,
@@ -33,8 +33,8 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   "config.reloaded": () => "config read again",
   "limits.changed": ({ budget: { usd, tokens } = {}, max_wait }) => {
     const amounts = [
-      ...(usd === undefined ? [] : [dollars(usd)]),
-      ...(tokens === undefined ? [] : [count(tokens, "token")]),
+      ...(usd === undefined ? [] : [formatDollars(usd)]),
+      ...(tokens === undefined ? [] : [formatCount(tokens, "token")]),
     ];
     return `budget: ${amounts.join(" or ") || "none"}; longest wait for an account: ${max_wait ?? "no limit"}`;
   },
@@ -44,25 +44,25 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
     `${agent} (account ${account}) is rate limited until ${new Date(until).toISOString()}`,
   "account.rested": ({ agent, account }) => `${agent} (account ${account}) is available again`,
   "validation.started": ({ commands, head }) =>
-    `final validation of ${shortHash(head)}: ${count(commands.length, "command")}`,
-  "validation.finished": ({ status, findings }) => `final validation ${status}${firstOf(findings)}`,
+    `final validation of ${shortenHash(head)}: ${formatCount(commands.length, "command")}`,
+  "validation.finished": ({ status, findings }) => `final validation ${status}${describeFirstFinding(findings)}`,
   "repair.added": ({ task }) => `task ${task.id} added, to mend the final validation`,
 
   "task.dispatched": ({ next, agent, base }, { attempt }) =>
     next === "validate" || next === "review"
       ? `attempt ${attempt} started, on work that is already made`
-      : `attempt ${attempt} started from ${shortHash(base)}, ${agent ? `by ${agent}` : "by its run command"}`,
+      : `attempt ${attempt} started from ${shortenHash(base)}, ${agent ? `by ${agent}` : "by its run command"}`,
   "phase.finished": ({ phase, ms }) => `${phase} phase took ${formatDuration(ms)}`,
   "proposal.submitted": ({ proposed_actions, round }) =>
-    `proposed ${count(proposed_actions.length, "action")}${round > 1 ? ` (round ${round})` : ""}`,
+    `proposed ${formatCount(proposed_actions.length, "action")}${round > 1 ? ` (round ${round})` : ""}`,
   "review.submitted": ({ subject, items, findings, next }) =>
     next === "again"
       ? `the reviewer gave no usable review of the ${subject}, and is asked again`
-      : `${subject} reviewed, ${count(items.length, "item")}${firstOf(findings) || ": no objection"}`,
-  "proposal.audited": (verdict) => judged(verdict, "proposal approved", "proposal refused"),
+      : `${subject} reviewed, ${formatCount(items.length, "item")}${describeFirstFinding(findings) || ": no objection"}`,
+  "proposal.audited": (verdict) => describeVerdict(verdict, "proposal approved", "proposal refused"),
   "action.audited": (data) =>
-    judged(data, `allowed ${describeAction(data.action)}`, `denied ${describeAction(data.action)}`),
-  "question.answered": ({ question, answer }) => `asked "${oneLine(question, 400)}" and was told "${answer}"`,
+    describeVerdict(data, `allowed ${describeAction(data.action)}`, `denied ${describeAction(data.action)}`),
+  "question.answered": ({ question, answer }) => `asked "${toOneLine(question, 400)}" and was told "${answer}"`,
   "usage.recorded": ({ input_tokens, output_tokens }) =>
     `used ${input_tokens} input and ${output_tokens} output tokens`,
   "report.submitted": ({ status, summary, next }) =>
@@ -70,23 +70,23 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   "gate.ordered": ({ next, ahead }) =>
     next === "alone"
       ? "the gate failed; running it once more, alone"
-      : `validating${ahead.length > 0 ? ` on top of ${some(ahead)}` : ""}`,
+      : `validating${ahead.length > 0 ? ` on top of ${listSome(ahead)}` : ""}`,
   "gate.finished": ({ ms }) => `validation took ${formatDuration(ms)}`,
-  "report.validated": (verdict) => judged(verdict, "countersigned", "result refused"),
-  "task.landed": ({ commit, paths }) => `landed as ${shortHash(commit)}, ${count(paths.length, "file")}`,
+  "report.validated": (verdict) => describeVerdict(verdict, "countersigned", "result refused"),
+  "task.landed": ({ commit, paths }) => `landed as ${shortenHash(commit)}, ${formatCount(paths.length, "file")}`,
   "task.completed": () => "done, with nothing to commit",
   "attempt.failed": ({ next, findings, free }, { attempt }) => {
     const outlook = { retry: "retrying", failed: "the task has failed", blocked: "the task is blocked" }[next];
-    return `attempt ${attempt} ${free ? "met a conflict, which uses no attempt" : "failed"}; ${outlook}${firstOf(findings)}`;
+    return `attempt ${attempt} ${free ? "met a conflict, which uses no attempt" : "failed"}; ${outlook}${describeFirstFinding(findings)}`;
   },
-  "task.waiting": ({ on, findings }) => `waiting for a person to decide on its ${on}${firstOf(findings)}`,
+  "task.waiting": ({ on, findings }) => `waiting for a person to decide on its ${on}${describeFirstFinding(findings)}`,
   "task.skipped": ({ because }) => `skipped, because ${because} did not land`,
   "work.kept": ({ ref, commit }) => (commit === null ? "no work to keep" : `work kept at ${ref}`),
   "job.stopped": ({ reason }) =>
     `${{ interrupted: "interrupted", lost: "its worker was lost", rate_limit: "rate limited" }[reason]}; no attempt is used`,
 };
 
-export function sentenceOf(event: Event): string {
+export function describeEvent(event: Event): string {
   const sentence = (SENTENCES[event.type] as (data: unknown, event: Event) => string)(event.data, event);
   return event.task === undefined ? sentence : `${event.task}: ${sentence}`;
 }

@@ -22,12 +22,12 @@ export interface Span {
 export const PERSON = "people";
 
 /** Names the job of a span that belongs to no task. */
-export function runJobName({ phase }: Span): string {
+export function nameRunJob({ phase }: Span): string {
   return phase === "checking" ? "kill criteria" : "final validation";
 }
 
 /** Returns the chain of spans, oldest first, that determined the run's duration up to event `seq`. */
-export function criticalPath<S extends Span>(spans: readonly S[], seq: number): S[] {
+export function findCriticalPath<S extends Span>(spans: readonly S[], seq: number): S[] {
   const findClosingSeq = ({ to, worker }: Span): number =>
     to !== undefined && to <= seq ? to : worker === PERSON ? 0 : seq + 1;
   let last: S | undefined;
@@ -39,7 +39,7 @@ export function criticalPath<S extends Span>(spans: readonly S[], seq: number): 
 }
 
 /** How long each task was worked on. Queues and waits for a person do not count. */
-export function workedMs(spans: readonly Span[]): Map<string, number> {
+export function sumWorkedMs(spans: readonly Span[]): Map<string, number> {
   const worked = new Map<string, number>();
   for (const { task, worker, start, end = start } of spans) {
     if (task !== undefined && worker !== PERSON) worked.set(task, (worked.get(task) ?? 0) + end - start);

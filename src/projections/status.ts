@@ -1,8 +1,8 @@
 // The run state: what `status`, `run` and `replay` print.
 import { EXIT } from "../base/errors.js";
 import type { Finding } from "../model/findings.js";
-import { runBranch } from "../model/refs.js";
-import { type RunState, type TaskState, tasksOf } from "../state/state.js";
+import { nameRunBranch } from "../model/refs.js";
+import { type RunState, type TaskState, listTasks } from "../state/state.js";
 import type { Spending, Totals } from "../state/usage.js";
 
 export type RunStatus = "running" | "waiting" | "done" | "gaps" | "cancelled";
@@ -39,30 +39,30 @@ export interface RunView {
   tasks: TaskView[];
 }
 
-export function runStatus({ phase }: RunState): RunStatus {
+export function getRunStatus({ phase }: RunState): RunStatus {
   return phase === "validating" || phase === "halted" ? "running" : phase;
 }
 
-export function taskStatus({ phase }: TaskState): TaskStatus {
+export function getTaskStatus({ phase }: TaskState): TaskStatus {
   if (phase === "cleared") return "pending";
   const resting: readonly string[] = ["pending", "waiting", "done", "failed", "blocked", "skipped"];
   return resting.includes(phase) ? (phase as TaskStatus) : "running";
 }
 
-export function taskView(task: TaskState): TaskView {
+export function buildTaskView(task: TaskState): TaskView {
   const { id, spec, attempts, commit, kept, findings, usage, spending } = task;
-  return { id, title: spec.title, status: taskStatus(task), attempts, commit, kept, findings, usage, spending };
+  return { id, title: spec.title, status: getTaskStatus(task), attempts, commit, kept, findings, usage, spending };
 }
 
-export function runView(state: RunState, log: string): RunView {
+export function buildRunView(state: RunState, log: string): RunView {
   const { run, reason, seq, head, validation, plan, usage } = state;
   return {
     run,
-    status: runStatus(state),
+    status: getRunStatus(state),
     reason,
     seq,
     log,
-    branch: runBranch(run),
+    branch: nameRunBranch(run),
     base: state.started.base,
     head,
     validation: { status: validation.status, findings: validation.findings },
@@ -70,12 +70,12 @@ export function runView(state: RunState, log: string): RunView {
     assumptions: [...plan.assumptions, ...plan.assumed],
     usage,
     spending: state.spending,
-    tasks: tasksOf(state).map(taskView),
+    tasks: listTasks(state).map(buildTaskView),
   };
 }
 
 /** The exit code of a run that has finished or stopped. */
-export function exitCodeOf(state: RunState): number {
+export function chooseExitCode(state: RunState): number {
   const codes = {
     done: EXIT.ok,
     gaps: EXIT.gaps,
@@ -83,5 +83,5 @@ export function exitCodeOf(state: RunState): number {
     waiting: EXIT.waiting,
     running: EXIT.cannotGoOn,
   };
-  return codes[runStatus(state)];
+  return codes[getRunStatus(state)];
 }

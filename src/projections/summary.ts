@@ -1,13 +1,13 @@
 // The run state as text for a terminal.
-import { count, shortHash } from "../base/text/clip.js";
-import { oneLine } from "../base/text/escape.js";
-import { runBranch } from "../model/refs.js";
-import { type RunState, type TaskState, tasksOf } from "../state/state.js";
-import { stepsForRun, stepsText } from "./next-steps.js";
-import { findingLine } from "./sentences.js";
-import { runStatus, taskStatus } from "./status.js";
+import { formatCount, shortenHash } from "../base/text/clip.js";
+import { toOneLine } from "../base/text/escape.js";
+import { nameRunBranch } from "../model/refs.js";
+import { type RunState, type TaskState, listTasks } from "../state/state.js";
+import { formatSteps, suggestStepsForRun } from "./next-steps.js";
+import { formatFindingLine } from "./sentences.js";
+import { getRunStatus, getTaskStatus } from "./status.js";
 import { countTasksByStatus } from "./task-counts.js";
-import { waitLine, waitText, waitView } from "./waits.js";
+import { buildWaitView, formatWait, formatWaitLine } from "./waits.js";
 
 export const OMISSIONS = {
   done: "the plan marks it done",
@@ -21,38 +21,38 @@ export function describeTaskStatus(task: TaskState): string {
   const { phase, spec, commit, attempts, heldUpBy } = task;
   if (spec.omitted) return OMISSIONS[spec.omitted];
   if (phase === "done")
-    return `${commit ? shortHash(commit) : "no change"}${attempts > 1 ? `, on attempt ${attempts}` : ""}`;
+    return `${commit ? shortenHash(commit) : "no change"}${attempts > 1 ? `, on attempt ${attempts}` : ""}`;
   if (phase === "skipped") return `needs ${heldUpBy}`;
-  if (taskStatus(task) === "running") return `${phase}, attempt ${attempts}`;
+  if (getTaskStatus(task) === "running") return `${phase}, attempt ${attempts}`;
   if (phase === "cleared") return "approved";
   if (task.supplied) return "its work is to be validated";
   const [cause] = task.waiting?.findings ?? task.feedback;
-  const wait = waitView(task);
-  if (wait && !cause) return waitLine(wait);
-  return cause ? `${phase === "pending" ? "to be tried again: " : ""}${findingLine(cause)}` : "";
+  const wait = buildWaitView(task);
+  if (wait && !cause) return formatWaitLine(wait);
+  return cause ? `${phase === "pending" ? "to be tried again: " : ""}${formatFindingLine(cause)}` : "";
 }
 
 /** Summarises a run, such as "gaps: 3 of 5 tasks done, validation passed". */
-export function outcomeLine(state: RunState): string {
+export function formatOutcome(state: RunState): string {
   const { done, total } = countTasksByStatus(state);
-  const status = state.phase === "halted" ? "stopped" : runStatus(state);
-  return `${status}: ${done} of ${count(total, "task")} done, validation ${state.validation.status}`;
+  const status = state.phase === "halted" ? "stopped" : getRunStatus(state);
+  return `${status}: ${done} of ${formatCount(total, "task")} done, validation ${state.validation.status}`;
 }
 
-export function summaryText(state: RunState, next = stepsForRun(state)): string {
-  const tasks = tasksOf(state).map((task) => ({ task, id: oneLine(task.id, 40) }));
+export function formatSummary(state: RunState, next = suggestStepsForRun(state)): string {
+  const tasks = listTasks(state).map((task) => ({ task, id: toOneLine(task.id, 40) }));
   const width = tasks.reduce((most, { id }) => Math.max(most, id.length), 0);
   const rows = tasks.map(({ task, id }) =>
-    `  ${id.padEnd(width)}  ${taskStatus(task).padEnd(7)}  ${oneLine(describeTaskStatus(task), 160)}`.trimEnd(),
+    `  ${id.padEnd(width)}  ${getTaskStatus(task).padEnd(7)}  ${toOneLine(describeTaskStatus(task), 160)}`.trimEnd(),
   );
   const notes = [
     state.reason,
-    ...[...state.criteria.findings, ...state.validation.findings].slice(0, 5).map(findingLine),
-  ].flatMap((note) => (note ? oneLine(note, 2000) : []));
+    ...[...state.criteria.findings, ...state.validation.findings].slice(0, 5).map(formatFindingLine),
+  ].flatMap((note) => (note ? toOneLine(note, 2000) : []));
   const asks = tasks
     .filter(({ task }) => task.phase === "waiting" && task.waiting?.on !== "result")
     .slice(0, 3)
-    .map(({ task, id }) => `${id}: ${waitText(task)}`);
-  const heading = `Run ${oneLine(state.run)}, ${outcomeLine(state)}\nBranch ${oneLine(runBranch(state.run))} at ${shortHash(state.head)}`;
-  return [heading, rows.join("\n"), notes.join("\n"), ...asks, stepsText(next)].filter(Boolean).join("\n\n");
+    .map(({ task, id }) => `${id}: ${formatWait(task)}`);
+  const heading = `Run ${toOneLine(state.run)}, ${formatOutcome(state)}\nBranch ${toOneLine(nameRunBranch(state.run))} at ${shortenHash(state.head)}`;
+  return [heading, rows.join("\n"), notes.join("\n"), ...asks, formatSteps(next)].filter(Boolean).join("\n\n");
 }

@@ -1,9 +1,9 @@
 // Computes each job's worker, start and end, and the job that it waited for. It reads the jobs from the state, so a new
 // event type needs no change here.
 import type { Event } from "../events/schema.js";
-import { objections } from "../model/findings.js";
+import { selectObjections } from "../model/findings.js";
 import type { RunState, TaskState } from "../state/state.js";
-import { rowNamed } from "../state/table.js";
+import { findRow } from "../state/table.js";
 import type { Transition } from "../state/transition.js";
 import { PERSON, type Span } from "./spans.js";
 
@@ -15,7 +15,7 @@ interface Open {
   orphaned?: number;
 }
 
-type Wanted = Pick<Span, "task" | "attempt" | "phase" | "worker"> & Pick<Open, "job">;
+type ExpectedSpan = Pick<Span, "task" | "attempt" | "phase" | "worker"> & Pick<Open, "job">;
 
 /** The jobs that belong to no task. */
 const RUN_JOBS = new Map<symbol, { phase: string; job: (state: RunState) => number | null }>([
@@ -24,7 +24,7 @@ const RUN_JOBS = new Map<symbol, { phase: string; job: (state: RunState) => numb
 ]);
 const ROLES: Record<string, string> = { auditing: "auditor", validating: "auditor", landing: "orchestrator" };
 
-function wantedFor({ id, attempts, phase, job }: TaskState): Wanted | undefined {
+function findWantedSpan({ id, attempts, phase, job }: TaskState): ExpectedSpan | undefined {
   const about = { task: id, attempt: attempts, phase };
   if (phase === "waiting") return { ...about, worker: PERSON, job: null };
   return job === null ? undefined : { ...about, worker: ROLES[phase] ?? "executor", job };
@@ -47,10 +47,10 @@ export class Timeline {
     }
   }
 
-  #findExpectedSpan(state: RunState, key: string | symbol): Wanted | undefined {
+  #findExpectedSpan(state: RunState, key: string | symbol): ExpectedSpan | undefined {
     if (typeof key === "string") {
-      const task = rowNamed(state.tasks, key);
-      return task && wantedFor(task);
+      const task = findRow(state.tasks, key);
+      return task && findWantedSpan(task);
     }
     const own = RUN_JOBS.get(key);
     const job = own?.job(state) ?? null;
@@ -70,10 +70,10 @@ export class Timeline {
     open.span.worker = data.worker;
     // The job may have waited for a worker or an account.
     open.span.start = Math.max(open.span.start, Math.floor(now - data.ms));
-    if ("findings" in data && objections(data.findings).length > 0) open.span.outcome = "refused";
+    if ("findings" in data && selectObjections(data.findings).length > 0) open.span.outcome = "refused";
   }
 
-  #reconcile(key: string | symbol, wanted: Wanted | undefined, { seq }: Event, now: number): void {
+  #reconcile(key: string | symbol, wanted: ExpectedSpan | undefined, { seq }: Event, now: number): void {
     const open = this.#open.get(key);
     if (open && open.job === wanted?.job && open.span.phase === wanted.phase) return;
     if (open) {

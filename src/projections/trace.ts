@@ -1,18 +1,18 @@
 // A run as a tree of spans: the run, its tasks, their attempts, those attempts' phases, and the commands of each gate.
-import { present } from "../base/errors.js";
+import { requireDefined } from "../base/errors.js";
 import { addTo } from "../base/groups.js";
-import { oneLine } from "../base/text/escape.js";
+import { toOneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
-import { type Evidence, objections } from "../model/findings.js";
-import { runBranch } from "../model/refs.js";
-import { type RunState, type TaskState, taskOf, tasksOf } from "../state/state.js";
+import { type Evidence, selectObjections } from "../model/findings.js";
+import { nameRunBranch } from "../model/refs.js";
+import { type RunState, type TaskState, getTask, listTasks } from "../state/state.js";
 import type { Transition } from "../state/transition.js";
-import { findingLine } from "./sentences.js";
-import { type Span, runJobName } from "./spans.js";
-import { runStatus, taskStatus } from "./status.js";
-import { describeTaskStatus, outcomeLine } from "./summary.js";
+import { formatFindingLine } from "./sentences.js";
+import { type Span, nameRunJob } from "./spans.js";
+import { getRunStatus, getTaskStatus } from "./status.js";
+import { describeTaskStatus, formatOutcome } from "./summary.js";
 import { Timeline } from "./timeline.js";
-import { trialOf } from "./trials.js";
+import { describeTrial } from "./trials.js";
 
 export interface TraceSpan {
   name: string;
@@ -33,7 +33,7 @@ interface Facts {
   attempts: Map<string, { seq: number; error?: string }[]>;
 }
 
-function usageOf({ usage }: RunState | TaskState): TraceSpan["attributes"] {
+function buildUsageAttributes({ usage }: RunState | TaskState): TraceSpan["attributes"] {
   return {
     "gen_ai.usage.input_tokens": usage.input_tokens,
     "gen_ai.usage.output_tokens": usage.output_tokens,
@@ -45,7 +45,7 @@ function usageOf({ usage }: RunState | TaskState): TraceSpan["attributes"] {
  * The log holds how long each command took, but not when it began. The commands ran in turn, so their times are
  * computed backwards from the end.
  */
-function commandSpans(evidence: readonly Evidence[], from: number, until: number): TraceSpan[] {
+function buildCommandSpans(evidence: readonly Evidence[], from: number, until: number): TraceSpan[] {
   let next = until - evidence.reduce((sum, { ms }) => sum + ms, 0);
   return evidence.map((ran) => {
     const { kind, command, exit, ms, tree } = ran;
@@ -53,26 +53,26 @@ function commandSpans(evidence: readonly Evidence[], from: number, until: number
     next += ms;
     const attributes = {
       // A trial may have run the hidden gate, whose command must not be shown.
-      "countersign.command": kind === "hidden_gate" || trialOf(ran) ? undefined : oneLine(command, 1000),
+      "countersign.command": kind === "hidden_gate" || describeTrial(ran) ? undefined : toOneLine(command, 1000),
       "countersign.tree": tree,
       "process.exit.code": exit ?? undefined,
     };
-    const error = exit === 0 || trialOf(ran) ? undefined : exit === null ? "stopped" : `exit ${exit}`;
+    const error = exit === 0 || describeTrial(ran) ? undefined : exit === null ? "stopped" : `exit ${exit}`;
     const name = kind === "gate" ? "gate" : `gate ${kind}`;
     return { name, start, end: Math.min(until, start + ms), attributes, error, children: [] };
   });
 }
 
-function modelOf(answer: Event | undefined): TraceSpan["attributes"] {
+function buildModelAttributes(answer: Event | undefined): TraceSpan["attributes"] {
   if (answer?.type !== "phase.finished") return {};
   const { model, model_source } = answer.data;
   return { [model_source === "served" ? "gen_ai.response.model" : "gen_ai.request.model"]: model };
 }
 
-function phaseSpan({ phase, worker, from, start, outcome, ...span }: Span, { now, answers }: Facts): TraceSpan {
+function buildPhaseSpan({ phase, worker, from, start, outcome, ...span }: Span, { now, answers }: Facts): TraceSpan {
   const end = span.end ?? now;
   const data = answers.get(from)?.data ?? {};
-  const [objection] = "findings" in data ? objections(data.findings) : [];
+  const [objection] = "findings" in data ? selectObjections(data.findings) : [];
   return {
     name: `phase ${phase}`,
     start,
@@ -81,39 +81,39 @@ function phaseSpan({ phase, worker, from, start, outcome, ...span }: Span, { now
       "countersign.phase": phase,
       "countersign.worker": worker,
       "countersign.seq": from,
-      ...modelOf(answers.get(from)),
+      ...buildModelAttributes(answers.get(from)),
     },
-    error: objection ? oneLine(findingLine(objection)) : outcome,
-    children: "evidence" in data ? commandSpans(data.evidence, start, end) : [],
+    error: objection ? toOneLine(formatFindingLine(objection)) : outcome,
+    children: "evidence" in data ? buildCommandSpans(data.evidence, start, end) : [],
   };
 }
 
-function around(children: TraceSpan[], about: Pick<TraceSpan, "name" | "attributes" | "error">): TraceSpan[] {
+function wrapSpans(children: TraceSpan[], about: Pick<TraceSpan, "name" | "attributes" | "error">): TraceSpan[] {
   if (children.length === 0) return [];
   const start = children.reduce((least, child) => Math.min(least, child.start), Infinity);
   return [{ ...about, start, end: children.reduce((most, { end }) => Math.max(most, end), start), children }];
 }
 
-function taskSpans(task: TaskState, spans: readonly Span[], facts: Facts): TraceSpan[] {
+function buildTaskSpans(task: TaskState, spans: readonly Span[], facts: Facts): TraceSpan[] {
   const begun = facts.attempts.get(task.id) ?? [];
   const attempts = (begun.length > 0 ? begun : [{ seq: 0 }]).flatMap(({ seq, error }, index) => {
     const own = spans.filter(({ from }) => (index === 0 || from >= seq) && from < (begun[index + 1]?.seq ?? Infinity));
     const attributes = { "countersign.task.id": task.id, "countersign.attempt": own[0]?.attempt };
-    const phases = own.map((span) => phaseSpan(span, facts));
-    return around(phases, { name: `attempt ${own[0]?.attempt}`, attributes, error });
+    const phases = own.map((span) => buildPhaseSpan(span, facts));
+    return wrapSpans(phases, { name: `attempt ${own[0]?.attempt}`, attributes, error });
   });
-  const status = taskStatus(task);
-  return around(attempts, {
-    name: `task ${oneLine(task.id, 100)}`,
+  const status = getTaskStatus(task);
+  return wrapSpans(attempts, {
+    name: `task ${toOneLine(task.id, 100)}`,
     attributes: {
       "countersign.task.id": task.id,
-      "countersign.task.title": oneLine(task.spec.title),
+      "countersign.task.title": toOneLine(task.spec.title),
       "countersign.status": status,
       "countersign.commit": task.commit ?? undefined,
       "gen_ai.agent.name": task.attempt?.agent,
-      ...usageOf(task),
+      ...buildUsageAttributes(task),
     },
-    error: status === "failed" || status === "blocked" ? oneLine(describeTaskStatus(task)) || status : undefined,
+    error: status === "failed" || status === "blocked" ? toOneLine(describeTaskStatus(task)) || status : undefined,
   });
 }
 
@@ -125,11 +125,11 @@ function note(facts: Facts, { event, after }: Transition): void {
   if (event.type === "task.dispatched") addTo(facts.attempts, task, { seq });
   const attempt = facts.attempts.get(task)?.at(-1);
   if (event.type !== "attempt.failed" || !attempt) return;
-  const [cause] = taskOf(after, task).feedback;
-  attempt.error = cause ? oneLine(findingLine(cause)) : "failed";
+  const [cause] = getTask(after, task).feedback;
+  attempt.error = cause ? toOneLine(formatFindingLine(cause)) : "failed";
 }
 
-export function traceOf(transitions: Iterable<Transition>): { state: RunState; root: TraceSpan } {
+export function buildTrace(transitions: Iterable<Transition>): { state: RunState; root: TraceSpan } {
   const timeline = new Timeline();
   const facts: Facts = { now: 0, answers: new Map(), attempts: new Map() };
   let last: RunState | undefined;
@@ -138,31 +138,31 @@ export function traceOf(transitions: Iterable<Transition>): { state: RunState; r
     note(facts, transition);
     last = transition.after;
   }
-  const state = present(last, "the state");
+  const state = requireDefined(last, "the state");
 
   const byTask = new Map<string | undefined, Span[]>([
     [undefined, []],
-    ...tasksOf(state).map(({ id }) => [id, []] as [string, Span[]]),
+    ...listTasks(state).map(({ id }) => [id, []] as [string, Span[]]),
   ]);
   for (const span of timeline.spans) byTask.get(span.task)?.push(span);
-  const status = runStatus(state);
+  const status = getRunStatus(state);
   const root = {
     name: `run ${state.run}`,
     start: Date.parse(state.started.at),
     end: facts.now,
     attributes: {
       "countersign.run": state.run,
-      "countersign.plan": oneLine(state.plan.name),
+      "countersign.plan": toOneLine(state.plan.name),
       "countersign.status": status,
       "countersign.seq": state.seq,
-      "vcs.ref.head.name": runBranch(state.run),
+      "vcs.ref.head.name": nameRunBranch(state.run),
       "vcs.ref.head.revision": state.head,
-      ...usageOf(state),
+      ...buildUsageAttributes(state),
     },
-    error: status === "gaps" || state.phase === "halted" ? outcomeLine(state) : undefined,
+    error: status === "gaps" || state.phase === "halted" ? formatOutcome(state) : undefined,
     children: [
-      ...tasksOf(state).flatMap((task) => taskSpans(task, byTask.get(task.id) ?? [], facts)),
-      ...(byTask.get(undefined) ?? []).map((span) => ({ ...phaseSpan(span, facts), name: runJobName(span) })),
+      ...listTasks(state).flatMap((task) => buildTaskSpans(task, byTask.get(task.id) ?? [], facts)),
+      ...(byTask.get(undefined) ?? []).map((span) => ({ ...buildPhaseSpan(span, facts), name: nameRunJob(span) })),
     ],
   };
   return { state, root };

@@ -14,6 +14,6 @@ const TRIALS: Record<TrialKind, string> = {
   recount: "to count the tests again",
 };
 
-export function trialOf({ kind }: Evidence): string | undefined {
+export function describeTrial({ kind }: Evidence): string | undefined {
   return Object.hasOwn(TRIALS, kind) ? TRIALS[kind as TrialKind] : undefined;
 }

@@ -1,9 +1,9 @@
 // Tokens, cost and time by phase, task and model: what `usage` prints.
-import { withCommas } from "../base/text/clip.js";
+import { formatNumber } from "../base/text/clip.js";
 import { formatDuration } from "../base/text/duration.js";
-import { oneLine } from "../base/text/escape.js";
-import { type RunState, tasksOf } from "../state/state.js";
-import { type Totals, costText, modelText, totalsBy } from "../state/usage.js";
+import { toOneLine } from "../base/text/escape.js";
+import { type RunState, listTasks } from "../state/state.js";
+import { type Totals, formatCost, formatModel, sumByName } from "../state/usage.js";
 
 type Row = Totals & { name: string };
 
@@ -15,23 +15,23 @@ export interface UsageView {
   models: Row[];
 }
 
-export function usageView(state: RunState): UsageView {
+export function buildUsageView(state: RunState): UsageView {
   const buildRows = (totals: Map<string, Totals>): Row[] => [...totals].map(([name, one]) => ({ name, ...one }));
   return {
     run: state.run,
     total: state.usage,
-    phases: buildRows(totalsBy(state.spending, ({ phase }) => phase ?? "not recorded")),
-    tasks: tasksOf(state).flatMap(({ id, usage, spending }) => (spending.length > 0 ? { name: id, ...usage } : [])),
-    models: buildRows(totalsBy(state.spending, modelText)),
+    phases: buildRows(sumByName(state.spending, ({ phase }) => phase ?? "not recorded")),
+    tasks: listTasks(state).flatMap(({ id, usage, spending }) => (spending.length > 0 ? { name: id, ...usage } : [])),
+    models: buildRows(sumByName(state.spending, formatModel)),
   };
 }
 
-export function usageText({ total, phases, tasks, models }: UsageView): string {
+export function formatUsage({ total, phases, tasks, models }: UsageView): string {
   const formatCells = (row: Row): string[] => [
-    `  ${oneLine(row.name, 60)}`,
-    withCommas(row.input_tokens),
-    withCommas(row.output_tokens),
-    costText(row),
+    `  ${toOneLine(row.name, 60)}`,
+    formatNumber(row.input_tokens),
+    formatNumber(row.output_tokens),
+    formatCost(row),
     formatDuration(row.ms),
   ];
   const groups = { Phase: phases, Task: tasks, Model: models, Run: [{ name: "total", ...total }] };

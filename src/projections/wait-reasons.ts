@@ -1,5 +1,5 @@
 // Says in words why a task waits. The text is not escaped.
-import { some } from "../base/text/clip.js";
+import { listSome } from "../base/text/clip.js";
 import { type StartBlocker, findStartBlocker } from "../state/start-blockers.js";
 import type { RunState, TaskState } from "../state/state.js";
 import { describeTaskStatus } from "./summary.js";
@@ -7,7 +7,7 @@ import { describeTaskStatus } from "./summary.js";
 function describeBlocker(state: RunState, blocker: StartBlocker | undefined): string {
   switch (blocker?.kind) {
     case "needs":
-      return `needs ${some(blocker.tasks, 3)}`;
+      return `needs ${listSome(blocker.tasks, 3)}`;
     case "cancelled":
       return "the run is cancelled";
     case "criteriaFailed":

@@ -1,14 +1,14 @@
 // What a person is asked to approve, and the plan as it is shown before a run starts.
-import { count, some } from "../base/text/clip.js";
-import { indented, oneLine, printable, shellWord } from "../base/text/escape.js";
+import { formatCount, listSome } from "../base/text/clip.js";
+import { indentText, makePrintable, quoteForShell, toOneLine } from "../base/text/escape.js";
 import type { DataOf } from "../events/schema.js";
 import { describeAction } from "../model/actions.js";
 import type { Action } from "../model/agent-output.js";
 import type { Finding } from "../model/findings.js";
-import { type Suggestion, suggestionLines } from "../model/suggestion.js";
+import { type Suggestion, formatSuggestion } from "../model/suggestion.js";
 import type { Plan, Task } from "../model/task.js";
 import type { TaskState } from "../state/state.js";
-import { findingText } from "./story.js";
+import { formatFinding } from "./attempts.js";
 
 export interface WaitView {
   on: DataOf<"task.waiting">["on"];
@@ -26,7 +26,7 @@ export interface WaitView {
   amendment?: Suggestion;
 }
 
-export function waitView({ waiting, attempt, spec, phase }: TaskState): WaitView | undefined {
+export function buildWaitView({ waiting, attempt, spec, phase }: TaskState): WaitView | undefined {
   if (!waiting || !attempt || phase === "skipped") return undefined;
   const { on, seq, findings } = waiting;
   if (on === "result") return { on, seq, findings };
@@ -38,8 +38,8 @@ export function waitView({ waiting, attempt, spec, phase }: TaskState): WaitView
 }
 
 /** Printing drops control characters, so a command that holds any is shown quoted. */
-function exactly(text: string): string {
-  return printable(text) === text ? text : shellWord(text);
+function formatExactly(text: string): string {
+  return makePrintable(text) === text ? text : quoteForShell(text);
 }
 
 const ASKS = {
@@ -51,60 +51,60 @@ const ASKS = {
 };
 
 /** Describes the wait in a few words, for a list. The text is not escaped. */
-export function waitLine(view: WaitView): string {
-  const detail = view.amendment ? suggestionLines(view.amendment).join("; ") : view.cost;
+export function formatWaitLine(view: WaitView): string {
+  const detail = view.amendment ? formatSuggestion(view.amendment).join("; ") : view.cost;
   return `${ASKS[view.on].toLowerCase()}${detail ? `: ${detail}` : ""}`;
 }
 
 /** Describes what a person is asked to approve. Commands are shown whole, whatever their length. */
-export function waitText(task: TaskState): string {
-  const view = waitView(task);
+export function formatWait(task: TaskState): string {
+  const view = buildWaitView(task);
   if (!view) return "";
   const { command, actions, cost, outputs, base, amendment, findings, on } = view;
   const formatField = (label: string, lines: readonly (string | undefined)[] = []): string => {
     const text = lines.filter(Boolean).join("\n");
-    return text && `  ${`${label}:`.padEnd(11)}${indented(text, 13).slice(13)}`;
+    return text && `  ${`${label}:`.padEnd(11)}${indentText(text, 13).slice(13)}`;
   };
   const direct = actions?.length === 0 && task.spec.mode === "direct";
-  const proposed = actions?.map((action) => exactly(describeAction(action)));
+  const proposed = actions?.map((action) => formatExactly(describeAction(action)));
   return [
     task.phase === "cleared" ? "Approved" : ASKS[on],
-    formatField("Command", [command && exactly(command)]),
+    formatField("Command", [command && formatExactly(command)]),
     direct
       ? formatField("Agent", [`${task.attempt?.agent}, with no proposal`, task.spec.objective ?? task.spec.title])
       : "",
     formatField("Actions", proposed?.length === 0 && !direct ? ["none"] : proposed),
-    formatField("Allowed", actions && task.spec.commands?.map(exactly)),
+    formatField("Allowed", actions && task.spec.commands?.map(formatExactly)),
     formatField("Cost", [cost ?? (on === "launch" ? "not stated" : undefined)]),
     formatField("Outputs", outputs && [outputs.join(", ") || "not declared"]),
     formatField("Runs on", [base]),
     formatField("Reason", [amendment?.reason]),
-    formatField("Changes", amendment && suggestionLines(amendment).map(exactly)),
-    formatField("Because", findings.map(findingText)),
+    formatField("Changes", amendment && formatSuggestion(amendment).map(formatExactly)),
+    formatField("Because", findings.map(formatFinding)),
   ]
     .filter(Boolean)
     .join("\n");
 }
 
-function taskLines(task: Task): string {
+function formatTask(task: Task): string {
   const facts = [
     task.run === undefined ? `by ${task.agent}` : `runs ${task.run}`,
-    task.needs.length > 0 && `after ${some(task.needs)}`,
-    task.files && `changes ${some(task.files)}`,
+    task.needs.length > 0 && `after ${listSome(task.needs)}`,
+    task.files && `changes ${listSome(task.files)}`,
     `gate ${task.gate}`,
     task.human_gate && `waits for approval${task.cost === undefined ? "" : ` (${task.cost})`}`,
   ];
-  return `  ${oneLine(`${task.id}: ${task.title}`)}\n    ${oneLine(facts.filter(Boolean).join("; "), 2000)}`;
+  return `  ${toOneLine(`${task.id}: ${task.title}`)}\n    ${toOneLine(facts.filter(Boolean).join("; "), 2000)}`;
 }
 
-export function planPreview(plan: Plan): string {
+export function formatPlanPreview(plan: Plan): string {
   const tasks = plan.tasks.filter(({ omitted }) => omitted === undefined);
   const list = (heading: string, items: readonly string[] = []): string[] =>
-    items.length > 0 ? [`${heading}:`, ...items.map((item) => `  ${oneLine(item, 2000)}`)] : [];
+    items.length > 0 ? [`${heading}:`, ...items.map((item) => `  ${toOneLine(item, 2000)}`)] : [];
   const assumptions = [...plan.assumptions, ...plan.assumed];
   return [
-    `Plan ${oneLine(plan.name)}, ${count(tasks.length, "task")}:`,
-    ...tasks.map(taskLines),
+    `Plan ${toOneLine(plan.name)}, ${formatCount(tasks.length, "task")}:`,
+    ...tasks.map(formatTask),
     ...list("Decisions", plan.decisions),
     ...list("Assumptions", assumptions.length > 0 ? assumptions : ["none"]),
     ...list("Kill criteria", plan.kill_criteria),

@@ -1,5 +1,5 @@
 // Adds up what the runners read in a gate's output.
-import { isFailing, plainLines } from "../base/text/excerpt.js";
+import { isFailing, splitPlainLines } from "../base/text/excerpt.js";
 import { RUNNERS } from "./index.js";
 import type { RunnerCounts, RunnerOutput } from "./runner.js";
 
@@ -20,7 +20,7 @@ export interface TestResults {
 }
 
 export function readTestResults(output: string): TestResults {
-  const lines = plainLines(output).filter((line) => line.length < 1000);
+  const lines = splitPlainLines(output).filter((line) => line.length < 1000);
   const read = (fallback: boolean): RunnerOutput[] =>
     RUNNERS.flatMap((runner) => (Boolean(runner.isFallback) === fallback ? (runner.readOutput?.(lines) ?? []) : []));
   const outputs = read(false);
@@ -42,6 +42,6 @@ export function readTestResults(output: string): TestResults {
   };
 }
 
-export function ranNothing({ ran, wholeFiles }: TestResults): boolean {
+export function hasRunNothing({ ran, wholeFiles }: TestResults): boolean {
   return ran === 0 && wholeFiles.length === 0;
 }

@@ -14,7 +14,7 @@ export interface PrivateKey {
   sample: string;
 }
 
-export function privateKeysIn(text: string): PrivateKey[] {
+export function findPrivateKeys(text: string): PrivateKey[] {
   if (!text.includes("PRIVATE KEY")) return [];
   return Array.from(text.matchAll(PRIVATE_KEY), ({ 0: whole, groups }) => {
     // The first line of a key says little more than its type, so of equally long ones the last is taken.

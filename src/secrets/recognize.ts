@@ -28,7 +28,7 @@ function isDistinctive(value: string): boolean {
 }
 
 /** The secrets among some variables: those that are `declared`, keys and tokens, and passwords inside URLs. */
-export function secretsAmong(
+export function findSecrets(
   variables: Readonly<Record<string, string | undefined>>,
   declared: readonly string[] = [],
 ): Secret[] {

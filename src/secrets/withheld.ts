@@ -8,11 +8,11 @@ export type Withheld = { secret: string } | "private-key" | "size" | "bulk" | "s
 
 const MARKER = /<countersign-withheld:(private-key|size|bulk|submodule|\$\w+)>/g;
 
-export function markerFor(what: Withheld): string {
+export function buildMarker(what: Withheld): string {
   return `<countersign-withheld:${typeof what === "string" ? what : `$${what.secret.replace(/\W/g, "_")}`}>`;
 }
 
-export function refusalOf(what: Withheld, path: string): Finding {
+export function refuseWithheld(what: Withheld, path: string): Finding {
   if (what === "size") {
     const limit = `${LIMITS.fileBytes / 2 ** 20} MiB`;
     const message = `${path} is past the limit of ${limit} for a changed file. Remove it, ignore it, or track it with Git LFS.`;
@@ -40,7 +40,7 @@ export function refusalOf(what: Withheld, path: string): Finding {
 }
 
 /** An objection to each marker that a change adds. No rule can be tuned to let one land. */
-export function withheldFindings(changes: readonly Pick<Change, "path" | "added" | "removed">[]): Finding[] {
+export function findWithheld(changes: readonly Pick<Change, "path" | "added" | "removed">[]): Finding[] {
   const findMarkers = (lines: readonly string[]): string[] =>
     lines.flatMap((line) =>
       line.includes("-withheld:") ? Array.from(line.matchAll(MARKER), ([, kind = ""]) => kind) : [],
@@ -48,7 +48,7 @@ export function withheldFindings(changes: readonly Pick<Change, "path" | "added"
   return changes.flatMap(({ path, added, removed }) => {
     const [now, before] = [findMarkers(added), findMarkers(removed)];
     return [...new Set(now.length > before.length ? now : [])].map((kind) =>
-      refusalOf(kind.startsWith("$") ? { secret: kind.slice(1) } : (kind as Withheld), path),
+      refuseWithheld(kind.startsWith("$") ? { secret: kind.slice(1) } : (kind as Withheld), path),
     );
   });
 }

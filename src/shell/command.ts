@@ -7,7 +7,7 @@ export const START = "/‹up›/‹up›/‹up›/‹start›";
 export const HOME = "/‹home›";
 
 /** Makes a gap. It names the variable, or the index in `commands` of the command, whose value belongs there. */
-export const gap = (source: string | number = ""): string => `⟦${source}⟧`;
+export const createGap = (source: string | number = ""): string => `⟦${source}⟧`;
 /** No file system takes a longer path, and the rules' patterns stay quick on this much. */
 const MOST_PATH_CHARS = 4096;
 const GAPS = /⟦(\w*)⟧/g;
@@ -51,18 +51,18 @@ export interface ShellLine {
 
 export const hasGap = (text: string): boolean => text.includes("⟦");
 
-function gapsIn(text: string): string[] {
+function listGaps(text: string): string[] {
   return hasGap(text) ? [...text.matchAll(GAPS)].map(([, source = ""]) => source) : [];
 }
 
 /** The environment's variables whose values a word holds. */
-export function variablesIn(text: string): string[] {
-  return gapsIn(text).filter((source) => /^[a-z_]/i.test(source));
+export function listVariables(text: string): string[] {
+  return listGaps(text).filter((source) => /^[a-z_]/i.test(source));
 }
 
 /** The commands whose output a word holds, with those that fed them. */
-export function sourcesOf({ commands }: ShellLine, text: string): SimpleCommand[] {
-  return gapsIn(text).flatMap((source) => {
+export function listSourceCommands({ commands }: ShellLine, text: string): SimpleCommand[] {
+  return listGaps(text).flatMap((source) => {
     const command = source === "" ? undefined : commands[Number(source)];
     return command ? [...command.upstream, command] : [];
   });
@@ -75,12 +75,12 @@ export function resolvePath(cwd: string, file: string): string {
   return (whole.startsWith("/") ? path.posix.resolve(whole) : whole).slice(0, MOST_PATH_CHARS);
 }
 
-export function baseName(file: string): string {
+export function getBaseName(file: string): string {
   return file.slice(file.lastIndexOf("/") + 1);
 }
 
 /** A word or a path, as a person would write it. */
-export function shown(text: string): string {
+export function formatWord(text: string): string {
   return text
     .replaceAll(HOME, "~")
     .replaceAll(`${START}/`, "")

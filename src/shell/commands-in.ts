@@ -1,4 +1,4 @@
-import { shown } from "./command.js";
+import { formatWord } from "./command.js";
 import { parseShell } from "./parse.js";
 
 export interface ShellCommand {
@@ -14,6 +14,6 @@ export interface ShellCommand {
  */
 export function commandsIn(line: string): ShellCommand[] {
   return parseShell(line).commands.flatMap(({ program, args }) =>
-    program === "" ? [] : { program: shown(program), args: args.map(shown) },
+    program === "" ? [] : { program: formatWord(program), args: args.map(formatWord) },
   );
 }

@@ -3,20 +3,20 @@
 const lists = new Map<string, ReadonlySet<string>>();
 
 /** Splits a list of words, as the tables of programs write them, into a set. */
-function wordsOf(list: string): ReadonlySet<string> {
+function splitWords(list: string): ReadonlySet<string> {
   let words = lists.get(list);
   if (!words) lists.set(list, (words = new Set(list.split(/\s+/).filter(Boolean))));
   return words;
 }
 
-export function among(word: string | undefined, list: string): boolean {
-  return word !== undefined && wordsOf(list).has(word);
+export function isAmong(word: string | undefined, list: string): boolean {
+  return word !== undefined && splitWords(list).has(word);
 }
 
 /** A table from rows whose keys are lists of names. */
-export function byName<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
+export function indexByName<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
   return new Map(
-    Object.entries(rows).flatMap(([names, row]) => [...wordsOf(names)].map((name) => [name, row] as const)),
+    Object.entries(rows).flatMap(([names, row]) => [...splitWords(names)].map((name) => [name, row] as const)),
   );
 }
 
@@ -28,7 +28,7 @@ export class Options {
 
   /** `valued` lists the options that take a value. With `leading`, all from the first operand on are operands. */
   constructor(args: readonly string[], valued = "", leading = false) {
-    const takesValue = wordsOf(valued);
+    const takesValue = splitWords(valued);
     for (let index = 0; index < args.length; index++) {
       const word = args[index] ?? "";
       const isOption = word.length > 1 && word.startsWith("-");
@@ -61,14 +61,14 @@ export class Options {
 
   /** Whether one of these options is given, and not as `--name=false`. */
   has(names: string): boolean {
-    return this.#given.some(([name, value]) => among(name, names) && value !== "false");
+    return this.#given.some(([name, value]) => isAmong(name, names) && value !== "false");
   }
 
-  values(names: string): string[] {
-    return this.#given.flatMap(([name, value]) => (among(name, names) ? (value ?? []) : []));
+  getValues(names: string): string[] {
+    return this.#given.flatMap(([name, value]) => (isAmong(name, names) ? (value ?? []) : []));
   }
 
-  value(names: string): string | undefined {
-    return this.values(names).at(-1);
+  getValue(names: string): string | undefined {
+    return this.getValues(names).at(-1);
   }
 }

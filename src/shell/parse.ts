@@ -1,13 +1,21 @@
 // Lists the programs that a shell line would start, without running any.
 import type * as Bash from "unbash";
 import { forEachChild, parse } from "unbash";
-import { type ShellLine, type SimpleCommand, baseName, gap, hasGap, resolvePath, shown } from "./command.js";
+import {
+  type ShellLine,
+  type SimpleCommand,
+  createGap,
+  formatWord,
+  getBaseName,
+  hasGap,
+  resolvePath,
+} from "./command.js";
 import { SHELLS, findInlineCode } from "./interpreters.js";
-import { among } from "./options.js";
-import { outputOf } from "./outputs.js";
+import { isAmong } from "./options.js";
+import { predictOutput } from "./outputs.js";
 import { ShellScope } from "./scope.js";
-import { BREAK, type Expander, fieldsOf, joinWord, joined } from "./words.js";
-import { startedBy } from "./wrappers.js";
+import { BREAK, type Expander, joinParts, joinWord, splitIntoArguments } from "./words.js";
+import { listStarted } from "./wrappers.js";
 
 const MOST_COMMANDS = 1000;
 const MOST_NODES = 200_000;
@@ -34,7 +42,7 @@ class Walk implements ShellLine {
   /** Commands that were read for a substitution, and so print nothing to the pipeline around it. */
   readonly #captured = new Set<SimpleCommand>();
 
-  line(text: string): void {
+  readLine(text: string): void {
     const around = { scope: new ShellScope(), depth: 0, upstream: [], wrappers: [], background: false, redirects: [] };
     this.#readNode(parse(text), around);
     // Functions that were never called are read too, because the agent's shell may persist and call them in a later
@@ -100,16 +108,16 @@ class Walk implements ShellLine {
 
   #readLoop(body: Bash.CompoundList, around: Around, forever: boolean): void {
     const commands = this.#collectCommands(body, around);
-    if (!forever || commands.some(({ program }) => among(program, "break exit return"))) return;
+    if (!forever || commands.some(({ program }) => isAmong(program, "break exit return"))) return;
     for (const command of commands) command.endless = true;
   }
 
   #readFor({ name, wordlist, body }: Bash.For, around: Around): void {
     const expander = this.#createExpander(around);
-    const values = wordlist?.flatMap((word) => fieldsOf(word, expander)) ?? around.scope.positional ?? [];
-    for (const value of values.length > 0 ? values : [gap()]) {
+    const values = wordlist?.flatMap((word) => splitIntoArguments(word, expander)) ?? around.scope.positional ?? [];
+    for (const value of values.length > 0 ? values : [createGap()]) {
       const last = this.commands.length > MOST_UNROLLED;
-      around.scope.set(name.value, last ? gap() : value);
+      around.scope.set(name.value, last ? createGap() : value);
       this.#readNode(body, around);
       if (last) return;
     }
@@ -122,11 +130,11 @@ class Walk implements ShellLine {
   #substitute(node: Bash.SyntaxNode, around: Around): string {
     if (!("script" in node)) {
       this.#readNode(node, around);
-      return gap();
+      return createGap();
     }
     if (!node.script) {
       this.error ??= "a substitution cannot be read";
-      return gap();
+      return createGap();
     }
     // `>(…)` reads what the command writes, which for `tee` and its like is what the command reads.
     const upstream = node.type === "ProcessSubstitution" && node.operator === ">" ? around.upstream : [];
@@ -139,11 +147,13 @@ class Walk implements ShellLine {
   /** What the last of these commands prints. */
   #predictOutput(commands: readonly SimpleCommand[]): string {
     const last = commands.at(-1);
-    const speakers = commands.filter((one) => !one.wraps && !among(one.program, "cd") && !last?.upstream.includes(one));
+    const speakers = commands.filter(
+      (one) => !one.wraps && !isAmong(one.program, "cd") && !last?.upstream.includes(one),
+    );
     // In `command -v a || command -v b`, either is a fair guess at the kind of program.
-    const sole = speakers.length === 1 || speakers.every(({ program }) => among(program, "command which"));
-    const known = last && sole ? outputOf(last) : undefined;
-    return known?.trimEnd() ?? speakers.map((command) => gap(this.commands.lastIndexOf(command))).join("");
+    const sole = speakers.length === 1 || speakers.every(({ program }) => isAmong(program, "command which"));
+    const known = last && sole ? predictOutput(last) : undefined;
+    return known?.trimEnd() ?? speakers.map((command) => createGap(this.commands.lastIndexOf(command))).join("");
   }
 
   #applyRedirects(written: readonly Bash.Redirection[], around: Around): Around {
@@ -153,7 +163,7 @@ class Walk implements ShellLine {
     let { input } = around;
     for (const one of written) {
       if (one.type === "HereDoc") {
-        input = one.body.parts ? joined(one.body.parts, expander) : one.body.text;
+        input = one.body.parts ? joinParts(one.body.parts, expander) : one.body.text;
       } else if (one.operator === "<" && one.target?.parts?.[0]?.type === "ProcessSubstitution") {
         input = this.#substitute(one.target.parts[0], around);
       } else if (one.target) {
@@ -169,13 +179,17 @@ class Walk implements ShellLine {
   #readCommand(node: Bash.Command, around: Around): void {
     const expander = this.#createExpander(around);
     const evaluateAssignment = ({ name, value, append }: Bash.Assignment): string => {
-      const before = append ? (around.scope.get(name) ?? gap(name)) : "";
+      const before = append ? (around.scope.get(name) ?? createGap(name)) : "";
       if (value.type === "Word") return `${name}=${before}${joinWord(value, expander)}`;
-      const elements = value.elements.flatMap((word) => fieldsOf(word, expander));
+      const elements = value.elements.flatMap((word) => splitIntoArguments(word, expander));
       return `${name}=${[before, ...elements].filter(Boolean).join(BREAK)}`;
     };
     const words = [...node.prefix, ...(node.name ? [node.name] : []), ...node.args].flatMap((part) =>
-      part.type === "Assignment" ? evaluateAssignment(part) : part.type === "Word" ? fieldsOf(part, expander) : [],
+      part.type === "Assignment"
+        ? evaluateAssignment(part)
+        : part.type === "Word"
+          ? splitIntoArguments(part, expander)
+          : [],
     );
     this.#start(words, this.#applyRedirects(node.redirects, around));
   }
@@ -205,8 +219,8 @@ class Walk implements ShellLine {
     scope.apply(command, readInput);
     this.#noteFiles(command);
     const script = this.#findWrittenScript(command);
-    for (const started of script ?? startedBy(command, readInput)) {
-      const own = among(command.program, "eval source . command builtin") ? scope : scope.fork();
+    for (const started of script ?? listStarted(command, readInput)) {
+      const own = isAmong(command.program, "eval source . command builtin") ? scope : scope.fork();
       if (own !== scope) for (const [name, value] of Object.entries(env)) own.set(name, value);
       if (started.folder !== undefined) own.cwd = resolvePath(own.cwd, started.folder);
       const inner = { ...around, scope: own, depth: around.depth + 1, wrappers: [...wrappers, command.program] };
@@ -232,26 +246,26 @@ class Walk implements ShellLine {
   }
 
   #resolveProgram(path: string, { scope }: Around): string {
-    const name = baseName(path);
+    const name = getBaseName(path);
     if (!hasGap(name)) return name;
     // By convention, variables such as `$PYTHON` and `$CC` hold the program that they are named after.
     const customary = /^⟦(PYTHON|PIP|NODE|NPM|GO|CARGO|MAKE|GIT|DOCKER|CC|CXX)3?(_BIN)?⟧$/.exec(name)?.[1];
     if (customary) return customary.toLowerCase();
     // `./build/$target` is one of the project's own programs, whichever it is.
     const local = path.includes("/") && !hasGap(path.slice(0, 1)) && resolvePath(scope.cwd, path).startsWith(scope.cwd);
-    if (!local) this.error ??= `the name of the program ${shown(path)} is known only once the line runs`;
+    if (!local) this.error ??= `the name of the program ${formatWord(path)} is known only once the line runs`;
     return name;
   }
 
   #noteFiles(command: SimpleCommand): void {
-    const text = among(command.program, "cat echo printf") ? outputOf(command) : undefined;
+    const text = isAmong(command.program, "cat echo printf") ? predictOutput(command) : undefined;
     for (const { path, writes } of command.redirects) if (writes && text !== undefined) this.#files.set(path, text);
   }
 
   /** A shell script that this very line wrote, and now runs. */
   #findWrittenScript(command: SimpleCommand): [{ script: string; args: string[]; folder?: undefined }] | undefined {
     if (this.#files.size === 0) return undefined;
-    const code = among(command.program, `${SHELLS} source .`) ? findInlineCode(command) : undefined;
+    const code = isAmong(command.program, `${SHELLS} source .`) ? findInlineCode(command) : undefined;
     const [file, args] = code?.from === "file" ? [code.file, code.args] : [command.path, command.args];
     const script = code || file.includes("/") ? this.#files.get(resolvePath(command.cwd, file)) : undefined;
     return script === undefined || (!code && /^#!(?!.*sh\b)/.test(script)) ? undefined : [{ script, args }];
@@ -259,10 +273,10 @@ class Walk implements ShellLine {
 }
 
 /** The simple commands of a line of Bash, with those inside substitutions, wrappers and nested shells. Never throws. */
-export function parseShell(line: string): ShellLine {
+export function parseShell(readLine: string): ShellLine {
   const walk = new Walk();
   try {
-    walk.line(line);
+    walk.readLine(readLine);
   } catch (error) {
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
     walk.error ??= "it has too many commands, or nests too deeply";

@@ -1,5 +1,5 @@
 // Tracks the shell's working folder and variables while a line is read.
-import { HOME, START, type SimpleCommand, gap, resolvePath } from "./command.js";
+import { HOME, START, type SimpleCommand, createGap, resolvePath } from "./command.js";
 import { Options } from "./options.js";
 import { BREAK } from "./words.js";
 
@@ -18,7 +18,7 @@ export class ShellScope {
   cwd = START;
   /** The arguments of the script or function, once they are known. */
   positional?: string[];
-  #before = gap();
+  #before = createGap();
   #stack: string[] = [];
   #variables = new Map<string, string>();
 
@@ -51,16 +51,16 @@ export class ShellScope {
         return Object.entries(env).forEach(([name, value]) => this.set(name, value));
       case "pushd":
         this.#stack.push(this.cwd);
-        return this.#enter(readOperands()[0] ?? gap());
+        return this.#enter(readOperands()[0] ?? createGap());
       case "popd":
-        return this.#enter(this.#stack.pop() ?? gap());
+        return this.#enter(this.#stack.pop() ?? createGap());
       case "cd":
         return this.#enter(args[0] === "-" ? this.#before : (readOperands()[0] ?? HOME));
       case "shift":
         this.positional = this.positional?.slice(Number(args[0]) || 1);
         return;
       case "read":
-        return readOperands().forEach((name) => this.set(name, input().split("\n")[0] || gap()));
+        return readOperands().forEach((name) => this.set(name, input().split("\n")[0] || createGap()));
       case "export":
       case "local":
       case "declare":

@@ -1,7 +1,7 @@
 // A rough reading of a one-liner in another language: enough to tell its code from the text in its strings.
 import type { SimpleCommand } from "./command.js";
 import { SHELLS, findInlineCode } from "./interpreters.js";
-import { among } from "./options.js";
+import { isAmong } from "./options.js";
 
 const MOST_CHARS = 1 << 16;
 // A missing closing quote is accepted, so that no stretch of text is scanned twice.
@@ -18,7 +18,7 @@ class Snippet {
   }
 
   /** For each match of a global pattern, the strings inside it. */
-  strings(pattern: RegExp): string[][] {
+  findStrings(pattern: RegExp): string[][] {
     return (this.code.match(pattern) ?? []).map((match) =>
       [...match.matchAll(/§(\d+)/g)].map(([, index]) => this.#strings[Number(index)] ?? ""),
     );
@@ -28,9 +28,9 @@ class Snippet {
 const snippets = new WeakMap<string[], Snippet | undefined>();
 
 /** Returns the inline code that is given to an interpreter other than a shell. */
-export function snippetOf(command: SimpleCommand): Snippet | undefined {
+export function findSnippet(command: SimpleCommand): Snippet | undefined {
   if (!snippets.has(command.args)) {
-    const code = among(command.program, `${SHELLS} eval source .`) ? undefined : findInlineCode(command);
+    const code = isAmong(command.program, `${SHELLS} eval source .`) ? undefined : findInlineCode(command);
     const text = code?.from === "text" ? code.text : code?.from === "input" ? command.input : undefined;
     snippets.set(command.args, text === undefined ? undefined : new Snippet(text));
   }

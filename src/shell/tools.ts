@@ -1,9 +1,9 @@
 // How each well-known program reads its arguments, so that a rule can find its verb behind any options.
 import type { SimpleCommand } from "./command.js";
-import { Options, byName } from "./options.js";
+import { Options, indexByName } from "./options.js";
 
 /** Programs that take the same arguments as another. */
-const ALIASES = byName({
+const ALIASES = indexByName({
   nodejs: "node",
   "podman nerdctl": "docker",
   "podman-compose": "docker-compose",
@@ -28,7 +28,7 @@ const ALIASES = byName({
   "aws-cdk": "cdk",
 });
 
-export function toolName(program: string): string {
+export function getToolName(program: string): string {
   const name = program.replace(/(?<=.)@.*$/, "").replace(/^(python|pip|pypy)[\d.]+$/, "$1");
   return ALIASES.get(name) ?? name;
 }
@@ -39,7 +39,7 @@ const PIP = `-r --requirement -e --editable -c --constraint -i --index-url --ext
 const COMPOSE = "-f --file -p --project-name --profile --env-file --project-directory";
 
 /** The options that take a value, as far as one may stand before a verb or a rule reads it. */
-export const VALUED = byName({
+export const VALUED = indexByName({
   npm: "--prefix -C -w --workspace --registry --cache --loglevel --tag --omit --include --userconfig --location --access --install-strategy --before --cpu --os --script-shell",
   pnpm: "--filter -F -C --dir --registry --reporter --loglevel --store-dir --workspace-concurrency --package",
   yarn: "--cwd --registry --cache-folder --network-timeout --mode --from --include --exclude -p --package",
@@ -110,8 +110,8 @@ export interface Invocation extends SimpleCommand {
   words: string[];
 }
 
-export function invocationOf(command: SimpleCommand): Invocation {
-  let tool = toolName(command.program);
+export function readInvocation(command: SimpleCommand): Invocation {
+  let tool = getToolName(command.program);
   let { args } = command;
   if (tool === "docker") {
     const [verb, ...rest] = new Options(args, VALUED.get(tool), true).operands;
@@ -129,7 +129,7 @@ export function invocationOf(command: SimpleCommand): Invocation {
 /**
  * Builds a test that matches commands by their verbs. In a row, commas separate the choices and `*` is any one word.
  */
-export function verbs(rows: Record<string, string>): (command: Invocation) => boolean {
+export function matchVerbs(rows: Record<string, string>): (command: Invocation) => boolean {
   const table = new Map<string, string[][]>();
   for (const [tools, choices] of Object.entries(rows)) {
     const phrases = choices.split(",").map((phrase) => phrase.split(/\s+/).filter(Boolean));

@@ -12,19 +12,20 @@ const PLACEHOLDER = /\b(TBD|TODO)\b/;
 /** A plan that was just read may hold `undefined` where one from the log holds nothing. */
 const toJson = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
 
-export function fieldOf(subject: Task | Plan, field: string): unknown {
+export function getField(subject: Task | Plan, field: string): unknown {
   return (subject as Record<string, unknown>)[field];
 }
 
 function listChangedFields<T extends Task | Plan>(was: T, now: T): string[] {
   return [...new Set([...Object.keys(was), ...Object.keys(now)])].filter(
-    (field) => !DERIVED.includes(field) && !isDeepStrictEqual(toJson(fieldOf(was, field)), toJson(fieldOf(now, field))),
+    (field) =>
+      !DERIVED.includes(field) && !isDeepStrictEqual(toJson(getField(was, field)), toJson(getField(now, field))),
   );
 }
 
 /** Whether a field was left open, and now says something. A missing switch or need is not open, because it means no. */
 function fillsIn(was: Task, now: Task, field: string): boolean {
-  const [before, after] = [fieldOf(was, field), fieldOf(now, field)];
+  const [before, after] = [getField(was, field), getField(now, field)];
   if (after === undefined || typeof after === "boolean" || ["needs", "omitted", "run"].includes(field)) return false;
   if (before === undefined || (field === "title" && before === was.id)) return true;
   if (typeof before === "string") return before.trim() === "" || PLACEHOLDER.test(before);
@@ -33,7 +34,7 @@ function fillsIn(was: Task, now: Task, field: string): boolean {
   return (before.length === 0 || settled.length < before.length) && settled.every((item) => after.includes(item));
 }
 
-export function differencesBetween(was: Plan, now: Plan): Differences {
+export function comparePlans(was: Plan, now: Plan): Differences {
   const left = new Map(was.tasks.map((task) => [task.id, task]));
   const changes: Differences["changes"] = [];
   for (const task of now.tasks) {
@@ -64,6 +65,6 @@ export function voidsWork(task: Task, fields: readonly string[]): boolean {
 /**
  * Whether changing these fields could change the task's outcome, so that an earlier failure or approval no longer holds.
  */
-export function matters(fields: readonly string[]): boolean {
+export function affectsOutcome(fields: readonly string[]): boolean {
   return fields.some((field) => !["title", "commit", "provides"].includes(field));
 }

@@ -2,8 +2,8 @@
 // and work that nobody has done under one id.
 import { groupBy } from "../base/groups.js";
 import type { Plan, Task } from "../model/task.js";
-import { type RunState, tasksOf } from "./state.js";
-import { rowNamed } from "./table.js";
+import { type RunState, listTasks } from "./state.js";
+import { findRow } from "./table.js";
 
 type Item = Task["items"][number];
 
@@ -17,9 +17,9 @@ export interface Regrouping {
 const getItemKey = ({ id, title }: Item): string => `${id}\n${title}`;
 
 /** Returns a function that says which items of a task, in a new reading of the plan, the run has done. */
-export function regroupingOf(state: RunState, now: Plan): (task: Task) => Regrouping {
+export function createRegroupingFinder(state: RunState, now: Plan): (task: Task) => Regrouping {
   if (state.started.source.format === "native") return () => ({ landed: [], fresh: false });
-  const done = tasksOf(state).flatMap(({ phase, attempts, spec }) =>
+  const done = listTasks(state).flatMap(({ phase, attempts, spec }) =>
     phase === "done" && attempts > 0 ? spec.items : [],
   );
   const [keys, titles] = [new Set(done.map(getItemKey)), new Set(done.map(({ title }) => title))];
@@ -32,7 +32,7 @@ export function regroupingOf(state: RunState, now: Plan): (task: Task) => Regrou
     keys.has(getItemKey(item)) || (titles.has(item.title) && uses.get(item.title)?.length === 1);
 
   return ({ id, items }) => {
-    const earlier = rowNamed(state.tasks, id);
+    const earlier = findRow(state.tasks, id);
     const had = earlier?.phase === "done" ? earlier.spec.items : [];
     const isReworded = (item: Item): boolean => had.some((old) => old.id === item.id && !uses.has(old.title));
     const open = items.filter((item) => !item.done);

@@ -1,7 +1,7 @@
 // Finds what keeps a task from starting. The scheduler obeys the answer, and the status shows it.
-import { overlap } from "../base/paths/overlap.js";
-import { spentBudget } from "./budget.js";
-import { type RunState, type TaskState, taskOf } from "./state.js";
+import { mayOverlap } from "../base/paths/overlap.js";
+import { describeSpentBudget } from "./budget.js";
+import { type RunState, type TaskState, getTask } from "./state.js";
 
 export type StartBlocker =
   /** These tasks must be done first. */
@@ -26,11 +26,11 @@ export function findStartBlocker(
   task: TaskState,
   needs: readonly string[] = task.spec.needs,
 ): StartBlocker | undefined {
-  const open = needs.filter((id) => taskOf(state, id).phase !== "done");
+  const open = needs.filter((id) => getTask(state, id).phase !== "done");
   if (open.length > 0) return { kind: "needs", tasks: open };
   if (state.cancelled) return { kind: "cancelled" };
   if (state.criteria.findings.length > 0) return { kind: "criteriaFailed" };
-  if (spentBudget(state)) return { kind: "budgetSpent" };
+  if (describeSpentBudget(state)) return { kind: "budgetSpent" };
   if (state.phase !== "running") return { kind: "notRunning" };
   if (state.criteria.due.length > 0) return { kind: "criteriaDue" };
   if (state.active.length >= state.settings.concurrency) return { kind: "noFreeSlot" };
@@ -40,15 +40,15 @@ export function findStartBlocker(
 function findOverlap(state: RunState, { spec: { files } }: TaskState): StartBlocker | undefined {
   if (files === undefined) return undefined;
   const task = state.active.find((id) => {
-    const others = taskOf(state, id).spec.files;
-    return others !== undefined && overlap(files, others);
+    const others = getTask(state, id).spec.files;
+    return others !== undefined && mayOverlap(files, others);
   });
   return task === undefined ? undefined : { kind: "overlap", task };
 }
 
 /** Work that a fork carried over starts in the order in which it landed, as far as the tasks' needs allow. */
 function findForkOrder(state: RunState, { supplied }: TaskState): StartBlocker | undefined {
-  const earlier = supplied?.after === undefined ? undefined : taskOf(state, supplied.after);
+  const earlier = supplied?.after === undefined ? undefined : getTask(state, supplied.after);
   if (earlier?.phase !== "pending" || earlier.supplied?.origin !== "fork") return undefined;
   const mayStillStart = state.active.length > 0 || state.ready.includes(earlier.position);
   return mayStillStart ? { kind: "forkOrder", task: earlier.id } : undefined;

@@ -1,6 +1,6 @@
 // The state that a log's events add up to (I2).
 // Each `phase` is a machine's state, and the rest records what events said.
-import { BadInput, present } from "../base/errors.js";
+import { BadInput, requireDefined } from "../base/errors.js";
 import { suggest } from "../base/text/suggest.js";
 import type { Supplied } from "../events/parts.js";
 import type { DataOf, Event, Inspection } from "../events/schema.js";
@@ -10,7 +10,7 @@ import type { Settings } from "../model/settings.js";
 import type { Suggestion } from "../model/suggestion.js";
 import type { Plan, Task } from "../model/task.js";
 import type { Answer } from "../protocol/messages.js";
-import { type Table, listRows, rowNamed } from "./table.js";
+import { type Table, findRow, listRows } from "./table.js";
 import type { Spending, Totals } from "./usage.js";
 
 export type RunPhase = "running" | "validating" | "halted" | "waiting" | "done" | "gaps" | "cancelled";
@@ -121,7 +121,7 @@ export interface TaskState {
 }
 
 /** Work that is to be put under a ref. */
-export interface Keeping {
+export interface WorkToKeep {
   readonly job: number;
   readonly task: string;
   readonly ref: string;
@@ -185,7 +185,7 @@ export interface RunState {
   /** The tasks that hold a slot. */
   readonly active: readonly string[];
   readonly queue: { readonly phase: QueuePhase; readonly tasks: readonly string[] };
-  readonly keeping: readonly Keeping[];
+  readonly keeping: readonly WorkToKeep[];
   /** `seq` is the event that recorded the account's rate limit. */
   readonly resting: readonly (DataOf<"account.resting"> & { seq: number })[];
   /** When the whole run began to wait for rate limits, and when that ends. `until` is unset while an account is tried. */
@@ -203,18 +203,18 @@ export interface RunState {
   readonly spending: readonly Spending[];
 }
 
-export function taskOf(state: RunState, id: string): TaskState {
-  return present(rowNamed(state.tasks, id), `task ${id}`);
+export function getTask(state: RunState, id: string): TaskState {
+  return requireDefined(findRow(state.tasks, id), `task ${id}`);
 }
 
 /** Returns the task that a person named, or throws BadInput with a suggestion. */
-export function namedTask(state: RunState, id: string): TaskState {
-  const task = rowNamed(state.tasks, id);
+export function requireNamedTask(state: RunState, id: string): TaskState {
+  const task = findRow(state.tasks, id);
   if (task) return task;
   throw new BadInput(`The run ${state.run} has no task "${id}". ${suggest(id, [...state.tasks.positions.keys()])}`);
 }
 
-export function tasksOf(state: RunState): TaskState[] {
+export function listTasks(state: RunState): TaskState[] {
   return listRows(state.tasks);
 }
 
@@ -222,19 +222,19 @@ export function tasksOf(state: RunState): TaskState[] {
  * Returns the plan's tasks whose work is on the branch.
  * One that was reopened counts, whatever happened to it later.
  */
-export function landedTasks(state: RunState): TaskState[] {
-  return tasksOf(state).filter(
+export function listLandedTasks(state: RunState): TaskState[] {
+  return listTasks(state).filter(
     ({ id, phase, commit, spec }) => (phase === "done" || commit !== null) && id !== state.repair && !spec.omitted,
   );
 }
 
-export function attemptOf(task: TaskState): Attempt {
-  return present(task.attempt, `the attempt of task ${task.id}`);
+export function getAttempt(task: TaskState): Attempt {
+  return requireDefined(task.attempt, `the attempt of task ${task.id}`);
 }
 
 /** Returns the lowest slot number that no active task holds. */
 export function findFreeSlot(state: RunState): number {
-  const taken = state.active.map((id) => attemptOf(taskOf(state, id)).slot);
+  const taken = state.active.map((id) => getAttempt(getTask(state, id)).slot);
   let slot = 0;
   while (taken.includes(slot)) slot++;
   return slot;

@@ -16,7 +16,7 @@ export function getRowAt<Row>({ chunks }: Table<Row>, position: number): Row | u
   return chunks[Math.floor(position / CHUNK)]?.[position % CHUNK];
 }
 
-export function rowNamed<Row>(table: Table<Row>, id: string): Row | undefined {
+export function findRow<Row>(table: Table<Row>, id: string): Row | undefined {
   return getRowAt(table, table.positions.get(id) ?? -1);
 }
 

@@ -30,24 +30,24 @@ export function addTotals(one: Totals, other: Totals): Totals {
 }
 
 /** Adds up the rows that share a name, in the order in which the names first occur. */
-export function totalsBy(rows: readonly Spending[], nameOf: (row: Spending) => string): Map<string, Totals> {
+export function sumByName(rows: readonly Spending[], nameOf: (row: Spending) => string): Map<string, Totals> {
   const totals = new Map<string, Totals>();
   for (const row of rows) totals.set(nameOf(row), addTotals(totals.get(nameOf(row)) ?? NO_USAGE, row));
   return totals;
 }
 
-export function dollars(amount: number): string {
+export function formatDollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
 
 /** Returns a text such as "$1.20", "unknown", or "$1.20 + unknown". */
-export function costText({ cost_usd, known_cost_usd }: Totals): string {
-  if (cost_usd !== null) return dollars(cost_usd);
-  return known_cost_usd > 0 ? `${dollars(known_cost_usd)} + unknown` : "unknown";
+export function formatCost({ cost_usd, known_cost_usd }: Totals): string {
+  if (cost_usd !== null) return formatDollars(cost_usd);
+  return known_cost_usd > 0 ? `${formatDollars(known_cost_usd)} + unknown` : "unknown";
 }
 
 /** Returns the model's name, marked if the program did not confirm it. The text is not escaped. */
-export function modelText({ agent, model, model_source }: Spending): string {
+export function formatModel({ agent, model, model_source }: Spending): string {
   if (model === undefined) return agent === undefined ? "no model" : `the default of ${agent}`;
   return model_source === "requested" ? `${model} (requested)` : model;
 }

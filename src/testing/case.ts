@@ -1,6 +1,6 @@
 // One row of a policy's table, and the context that the auditor would build for it.
 import { structuredPatch } from "diff";
-import { oneLine } from "../base/text/escape.js";
+import { toOneLine } from "../base/text/escape.js";
 import { describeAction } from "../model/actions.js";
 import type { Action, Report } from "../model/agent-output.js";
 import type { Change } from "../model/change.js";
@@ -47,15 +47,15 @@ const TASK: Task = {
   items: [],
 };
 
-function actionOf(written: WrittenAction): Action {
+function toAction(written: WrittenAction): Action {
   return typeof written === "string" ? { tool: "Bash", parameters: written } : { parameters: "", ...written };
 }
 
-function numbered(actions: WrittenAction[] = []): Action[] {
-  return actions.map((action, index) => ({ sequence: index + 1, ...actionOf(action) }));
+function numberActions(actions: WrittenAction[] = []): Action[] {
+  return actions.map((action, index) => ({ sequence: index + 1, ...toAction(action) }));
 }
 
-function changeOf(path: string, before: string | undefined, after: string | undefined): Change {
+function buildChange(path: string, before: string | undefined, after: string | undefined): Change {
   const { hunks } = structuredPatch(path, path, before ?? "", after ?? "", undefined, undefined, { context: 3 });
   const range = (start: number, length: number): string => `${length === 0 ? start - 1 : start},${length}`;
   const header = [
@@ -82,7 +82,7 @@ function judgeChanges(policySet: PolicySet, task: Task, row: PolicyCase): Promis
   const after = new Map([...before, ...Object.entries(row.changes ?? {})]);
   const changes = Object.entries(row.changes ?? {})
     .filter(([path, text]) => (text ?? undefined) !== before.get(path))
-    .map(([path, text]) => changeOf(path, before.get(path), text ?? undefined));
+    .map(([path, text]) => buildChange(path, before.get(path), text ?? undefined));
   const paths = (wanted: Change["status"]): string[] =>
     changes.flatMap(({ path, status }) => (status === wanted ? path : []));
   const report: Report = {
@@ -98,31 +98,32 @@ function judgeChanges(policySet: PolicySet, task: Task, row: PolicyCase): Promis
     task,
     report,
     changes,
-    approved: numbered(row.approved),
+    approved: numberActions(row.approved),
     touched: row.touched,
     read,
   });
 }
 
-export function findingsFor(policy: Policy, row: PolicyCase): Promise<Finding[]> {
+export function collectFindings(policy: Policy, row: PolicyCase): Promise<Finding[]> {
   if ([row.action, row.proposal, row.changes].filter((given) => given !== undefined).length !== 1)
     throw new TypeError("A case needs exactly one of `action`, `proposal` and `changes`.");
   const rulebook = { rules: {}, always_allow: row.alwaysAllow ?? [], guarded: row.guarded ?? [] };
   const policySet = { policies: [policy], rulebook };
   const task = { ...TASK, ...row.task };
-  if (row.proposal) return judgeProposal(policySet, { task, proposal: { proposed_actions: numbered(row.proposal) } });
+  if (row.proposal)
+    return judgeProposal(policySet, { task, proposal: { proposed_actions: numberActions(row.proposal) } });
   if (row.action === undefined) return judgeChanges(policySet, task, row);
   const { stage = "execute", checkout } = row;
   return judgeAction(policySet, {
     task,
-    action: actionOf(row.action),
+    action: toAction(row.action),
     stage,
-    approved: numbered(row.approved),
+    approved: numberActions(row.approved),
     checkout,
   });
 }
 
 export function nameCase({ name, action, proposal, changes }: PolicyCase): string {
-  const actions = numbered(action === undefined ? proposal : [action]).map(describeAction);
-  return oneLine(name ?? ([...actions, ...Object.keys(changes ?? {})].join(", ") || "nothing"), 160);
+  const actions = numberActions(action === undefined ? proposal : [action]).map(describeAction);
+  return toOneLine(name ?? ([...actions, ...Object.keys(changes ?? {})].join(", ") || "nothing"), 160);
 }

@@ -2,7 +2,7 @@
 import { AssertionError } from "node:assert";
 import type { Finding } from "../model/findings.js";
 import type { Policy } from "../policies/policy.js";
-import { type PolicyCase, findingsFor, nameCase } from "./case.js";
+import { type PolicyCase, collectFindings, nameCase } from "./case.js";
 
 /** A string is a `Bash` command. */
 type Row = string | PolicyCase;
@@ -24,11 +24,11 @@ const OUTCOMES = { denies: "deny", escalates: "escalate", warns: "warn", allows:
 type Outcome = keyof typeof OUTCOMES;
 const COLUMNS = Object.keys(OUTCOMES) as Outcome[];
 
-const caseOf = (row: Row): PolicyCase => (typeof row === "string" ? { action: row } : row);
+const toCase = (row: Row): PolicyCase => (typeof row === "string" ? { action: row } : row);
 
 /** What a policy finds in one case. */
 export async function judgeCase(policy: Policy, row: string | PolicyCase): Promise<Finding[]> {
-  return findingsFor(policy, caseOf(row));
+  return collectFindings(policy, toCase(row));
 }
 
 function fits(found: Record<string, unknown> | undefined, wanted: object): boolean {
@@ -64,7 +64,7 @@ export function testPolicy(
   const stray = Object.keys(table).find((key) => !Object.hasOwn(OUTCOMES, key));
   if (stray !== undefined) throw new TypeError(`A table has no "${stray}". Use ${COLUMNS.join(", ")} or defaults.`);
   for (const outcome of COLUMNS) {
-    for (const own of (table[outcome] ?? []).map(caseOf)) {
+    for (const own of (table[outcome] ?? []).map(toCase)) {
       const merged = { task: { ...defaults?.task, ...own.task }, before: { ...defaults?.before, ...own.before } };
       const row = { ...defaults, ...own, ...merged };
       test(`${policy.name} ${outcome} ${nameCase(row)}`, () => check(policy, row, outcome));

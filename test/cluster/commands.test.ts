@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { identityOf, isAlive } from "../../services/system/identity.js";
+import { identifyProcess, isAlive } from "../../services/system/identity.js";
 import { ClusterWorld, chain, hears } from "../support/cluster.js";
 import { until } from "../support/world.js";
 
@@ -26,7 +26,7 @@ test("up makes one cluster with private credentials, mends and scales it, and do
     error: expect.stringContaining("cluster down"),
   });
 
-  const identities = (await world.json("cluster", "status")).processes.map(({ pid }) => identityOf(pid));
+  const identities = (await world.json("cluster", "status")).processes.map(({ pid }) => identifyProcess(pid));
   await world.cli("cluster", "down");
   expect(identities.map(isAlive)).toEqual([false, false, false, false]);
   expect(await world.json("cluster", "status")).toMatchObject({ exit: 0, url: null, processes: [] });

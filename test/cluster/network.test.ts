@@ -1,6 +1,6 @@
 // Roles that `serve` started, whose workers keep mirrors, behind a relay that misbehaves. The agent is scripted.
 import { expect, test } from "vitest";
-import { credentialsFile } from "../../services/cluster/local/servers.js";
+import { locateCredentialsFile } from "../../services/cluster/local/servers.js";
 import { ClusterWorld, bareServer, hears } from "../support/cluster.js";
 import { faultyNetwork } from "../support/faulty-network.js";
 import { World, until } from "../support/world.js";
@@ -51,7 +51,7 @@ test("every message is repeated at once and again late, and some come only late:
 
 test("an orchestrator of another repository is turned away from the same account", async () => {
   const { world, network } = await served();
-  const login = ["--nats", network.url, "--credentials", credentialsFile(world.gitDir, "orchestrator")];
+  const login = ["--nats", network.url, "--credentials", locateCredentialsFile(world.gitDir, "orchestrator")];
   const refusal = await new World().json("serve", "orchestrator", ...login);
   expect(refusal).toMatchObject({ exit: 2, error: expect.stringContaining(world.gitDir) });
   expect(await world.json("cluster", "up")).toMatchObject({ exit: 2, error: expect.stringContaining("only one") });

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { Empty, connect } from "nats";
 import { expect, onTestFinished, test } from "vitest";
-import { credentialsFile } from "../../services/cluster/local/servers.js";
+import { locateCredentialsFile } from "../../services/cluster/local/servers.js";
 import { readCredentials } from "../../services/nats/access.js";
 import { ClusterWorld } from "../support/cluster.js";
 import { until } from "../support/world.js";
@@ -23,7 +23,7 @@ test("an executor cannot append, give a verdict or decide, whether by subject or
   const world = await ClusterWorld.open();
   const { url } = await world.up("--executors", "1");
   const { client } = await world.midway();
-  const credentials = (role) => readCredentials(credentialsFile(world.gitDir, role));
+  const credentials = (role) => readCredentials(locateCredentialsFile(world.gitDir, role));
   async function login({ user, password }: { user?: string; password?: string }, inboxPrefix = "_INBOX") {
     const connection = await connect({ servers: url, user, pass: password, inboxPrefix });
     onTestFinished(() => connection.close());
@@ -83,7 +83,7 @@ test("no password is in the environment of an agent or of a gate, nor on a comma
   expect(await world.run([{ id: "a", files: ["a"], gate: "env >$OUT/gate" }], "--cluster")).toMatchObject({ exit: 0 });
   const commandLines = processes.map(({ pid }) => fs.readFileSync(`/proc/${pid}/cmdline`, "utf8"));
   const exposed = [world.landed("a"), fs.readFileSync(`${world.out}/gate`, "utf8"), ...commandLines].join();
-  const passwords = Object.values(JSON.parse(fs.readFileSync(credentialsFile(world.gitDir, "server"), "utf8")));
+  const passwords = Object.values(JSON.parse(fs.readFileSync(locateCredentialsFile(world.gitDir, "server"), "utf8")));
   expect(passwords).toHaveLength(6);
   expect(passwords.filter((password) => exposed.includes(password as string))).toEqual([]);
 });

@@ -6,7 +6,7 @@ import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { NoAnswer } from "../../services/bus/bus.js";
 import { LocalBus } from "../../services/bus/local.js";
-import { askPatiently, servePatiently } from "../../services/bus/patient.js";
+import { sendLongRequest, serveLongRequests } from "../../services/bus/long-requests.js";
 import { FileBlobs } from "../../services/log/file-blobs.js";
 import { FileLog } from "../../services/log/file-log.js";
 import { readEvents } from "../../services/log/read.js";
@@ -14,7 +14,7 @@ import { NatsBus } from "../../services/nats/bus.js";
 import { openConnection } from "../../services/nats/connection.js";
 import { Fenced, StreamWriter, ensureLogStream } from "../../services/nats/stream-log.js";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
-import { sha256 } from "../../src/base/hash.js";
+import { computeSha256 } from "../../src/base/hash.js";
 import { NO_EVENTS, seal } from "../../src/events/chain.js";
 import { bareServer } from "../support/cluster.js";
 
@@ -75,14 +75,14 @@ describe.each([
   test("acts once on a patient request, however often it is repeated, and brings its refusal back", async () => {
     const [bus, subject, started] = [open(), randomUUID(), []];
     const { promise: repeated, resolve: meanwhile } = withResolvers();
-    servePatiently(bus, subject, async (body) => {
+    serveLongRequests(bus, subject, async (body) => {
       if (body === "bad") throw new BadInput("It does not fit.");
       started.push(body);
       return repeated.then(() => "done");
     });
-    expect(await askPatiently(bus, subject, "slow", { patienceMs: PATIENT, meanwhile })).toBe("done");
+    expect(await sendLongRequest(bus, subject, "slow", { patienceMs: PATIENT, meanwhile })).toBe("done");
     expect(started).toEqual(["slow"]);
-    await expect(askPatiently(bus, subject, "bad", { patienceMs: PATIENT })).rejects.toThrow(BadInput);
+    await expect(sendLongRequest(bus, subject, "bad", { patienceMs: PATIENT })).rejects.toThrow(BadInput);
   });
 });
 
@@ -106,7 +106,7 @@ const reasonsIn = (run) => Array.from(readEvents(path.join(folder, run)), ({ dat
 
 describe.each([
   ["in a file", fileLog],
-  ["on JetStream", async (run) => (await takeOver(run)).before(fileLog(run))],
+  ["on JetStream", async (run) => (await takeOver(run)).chainTo(fileLog(run))],
 ])("the log %s", (_, open) => {
   test("has each batch in the file, in order, when append resolves (I1)", async () => {
     const run = randomUUID();
@@ -115,7 +115,7 @@ describe.each([
     await log.append(first);
     expect(reasonsIn(run)).toEqual(["one", "two"]);
     await log.append(batchAfter(tipOf(first), LARGE));
-    expect(reasonsIn(run).map(sha256)).toEqual(["one", "two", LARGE].map(sha256));
+    expect(reasonsIn(run).map(computeSha256)).toEqual(["one", "two", LARGE].map(computeSha256));
   });
 
   test("refuses a writer once another has gone on (I3)", async () => {
@@ -132,7 +132,7 @@ describe.each([
 describe("only the log on JetStream", () => {
   test("refuses a writer as soon as another has taken over, before that one writes (I3)", async () => {
     const run = randomUUID();
-    const stale = (await takeOver(run)).before(fileLog(run));
+    const stale = (await takeOver(run)).chainTo(fileLog(run));
     await takeOver(run);
     await expect(stale.append(batchAfter(NO_EVENTS, "stale"))).rejects.toThrow(Fenced);
     expect(reasonsIn(run)).toEqual([]);
@@ -143,13 +143,13 @@ describe("only the log on JetStream", () => {
     async (size) => {
       const run = randomUUID();
       const batch = batchAfter(NO_EVENTS, "one", size === "large" ? LARGE : "two");
-      await (await takeOver(run)).before({ append: async () => {} }).append(batch);
+      await (await takeOver(run)).chainTo({ append: async () => {} }).append(batch);
       await takeOver(run);
       const heir = await takeOver(run);
-      expect((await heir.unwritten(NO_EVENTS)).map(({ event }) => event.hash)).toEqual(
+      expect((await heir.readUnwritten(NO_EVENTS)).map(({ event }) => event.hash)).toEqual(
         batch.map(({ event }) => event.hash),
       );
-      expect(await heir.unwritten(tipOf(batch))).toEqual([]);
+      expect(await heir.readUnwritten(tipOf(batch))).toEqual([]);
     },
   );
 });
@@ -164,11 +164,14 @@ describe.each([
     ["3 MB of bytes", randomBytes(3_000_000)],
   ])("give back %s under its hash, also when it is put twice at once", async (_, content) => {
     const blobs = open();
-    expect(await Promise.all([blobs.put(content), blobs.put(content)])).toEqual([sha256(content), sha256(content)]);
-    expect((await blobs.get(sha256(content))).equals(Buffer.from(content))).toBe(true);
+    expect(await Promise.all([blobs.put(content), blobs.put(content)])).toEqual([
+      computeSha256(content),
+      computeSha256(content),
+    ]);
+    expect((await blobs.get(computeSha256(content))).equals(Buffer.from(content))).toBe(true);
   });
 
   test("say so when one is missing", async () => {
-    await expect(open().get(sha256("never put"))).rejects.toThrow(/missing/);
+    await expect(open().get(computeSha256("never put"))).rejects.toThrow(/missing/);
   });
 });

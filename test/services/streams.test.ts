@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DiffSections } from "../../services/git/diff-sections.js";
-import { lineSplitter } from "../../services/process/lines.js";
+import { createLineSplitter } from "../../services/process/lines.js";
 import { KeptOutput } from "../../services/process/output.js";
 
 const SEEDED = { seed: 1, numRuns: 300 };
@@ -22,7 +22,7 @@ test("lines are whole, and cut at the limit (I11)", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(line), sizes, async (lines, lengths) => {
       const chunks = chunksOf(lines.map((one) => `${one}\n`).join(""), lengths);
-      const found = await Readable.from(chunks).pipe(lineSplitter(String, 12)).toArray();
+      const found = await Readable.from(chunks).pipe(createLineSplitter(String, 12)).toArray();
       expect(found).toEqual(lines.map((one) => Buffer.from(one).toString("utf8", 0, 12)));
     }),
     SEEDED,
@@ -35,7 +35,7 @@ test("of an output, the start and the end are kept (I11)", () => {
       const output = new KeptOutput(8);
       for (const chunk of chunksOf(text, lengths)) output.add(chunk);
       const cut = `${text.slice(0, 8)}\n[… ${text.length - 16} bytes cut …]\n${text.slice(-8)}`;
-      expect(output.text()).toBe(text.length > 16 ? cut : text);
+      expect(output.toText()).toBe(text.length > 16 ? cut : text);
     }),
     SEEDED,
   );

@@ -1,5 +1,5 @@
 // The services of an auditor machine, and the orchestrator's own work, on the model of git.
-import { attemptOf, taskOf } from "../../dist/src/state/state.js";
+import { getAttempt, getTask } from "../../dist/src/state/state.js";
 import { isGreen } from "./repository.js";
 
 const deny = (rule) => ({ rule, severity: "deny", message: `Refused by ${rule}.` });
@@ -74,7 +74,7 @@ export function ownWork(world, process) {
   return (state, { id, kind, task }) =>
     world.effect(process, () =>
       kind === "land"
-        ? land(attemptOf(taskOf(state, task)).approval)
+        ? land(getAttempt(getTask(state, task)).approval)
         : keep(state.keeping.find(({ job }) => job === id)),
     );
 }

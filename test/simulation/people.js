@@ -1,5 +1,5 @@
 // A simulated person's decisions. Many will not fit the run's state, and must then be refused.
-import { tasksOf } from "../../dist/src/state/state.js";
+import { listTasks } from "../../dist/src/state/state.js";
 
 const by = "someone";
 
@@ -49,7 +49,7 @@ export const VERBS = Object.keys(DECISIONS);
 
 /** An answer goes to a task that wants one, if any does. */
 export function decisionOf(world, [verb, pick]) {
-  const tasks = tasksOf(world.state);
+  const tasks = listTasks(world.state);
   const wanting = tasks.filter(({ phase }) => phase === "waiting" || (verb.startsWith("retry") && phase === "failed"));
   const among = /^(approve|reject|retry)/.test(verb) && wanting.length > 0 ? wanting : tasks;
   return DECISIONS[verb](world, among[pick % among.length].id);

@@ -1,6 +1,6 @@
 // Holds a simulated run to the invariants of docs/internals/architecture.md. It keeps its own account of what really happened.
 import { isDeepStrictEqual } from "node:util";
-import { taskOf, tasksOf } from "../../dist/src/state/state.js";
+import { getTask, listTasks } from "../../dist/src/state/state.js";
 import { HIDDEN_GATE } from "./plan.js";
 import { isGreen } from "./repository.js";
 import { DESERVING } from "./scenario.js";
@@ -47,7 +47,7 @@ export class Referee {
     }
     if (type === "proposal.audited" && data.status === "approved") this.#seen.add(`${id} may execute`);
     if (type === "run.halted") this.expect(/workers were lost/.test(data.reason), "I11", `halted: ${data.reason}`);
-    if (type === "task.dispatched") this.#dispatched(taskOf(state, id), before);
+    if (type === "task.dispatched") this.#dispatched(getTask(state, id), before);
     if (type === "task.reopened") this.#seen.delete(`${id} landed`);
     if (type === "task.approved") this.#approved(id, data);
     if (data.by !== undefined && type !== "task.told") this.#steered = true;
@@ -72,9 +72,9 @@ export class Referee {
   #dispatched({ id, spec, attempts, allowed }, before) {
     this.#seen.delete(`${id} may execute`);
     this.#written.set(id, []);
-    const beside = before.active.map((other) => taskOf(before, other).spec);
+    const beside = before.active.map((other) => getTask(before, other).spec);
     const shares = ({ files }) => files.includes("shared/**");
-    const undone = spec.needs.filter((need) => taskOf(before, need).phase !== "done");
+    const undone = spec.needs.filter((need) => getTask(before, need).phase !== "done");
     this.expect(undone.length === 0, "order", `${id} starts before ${undone}`);
     this.expect(!shares(spec) || !beside.some(shares), "order", `${id} starts beside a task with the same files`);
     this.expect(beside.length < before.settings.concurrency, "order", "too many tasks run at once");
@@ -100,7 +100,7 @@ export class Referee {
     this.expect(id <= this.world.state.seq, "I1", `job ${id} starts before the event that orders it`);
     this.expect(!JSON.stringify(job).includes(HIDDEN_GATE), "I7", "an executor is told the hidden gate");
     this.#running.set(`${id} ${process.name}`, process);
-    if (phase !== "execute" || taskOf(this.world.state, task.id).job !== id) return;
+    if (phase !== "execute" || getTask(this.world.state, task.id).job !== id) return;
     const approved = task.mode === "direct" || this.#seen.has(`${task.id} may execute`);
     this.expect(approved, "I5", `${task.id} executes without an approved proposal`);
   }
@@ -124,7 +124,7 @@ export class Referee {
     this.expect(approved, "I5", `job ${id} runs ${tool} ${parameters} without a logged approval`);
     if (parameters === "costly") this.#allow(`${task.id} runs its costly command`, -1);
     // What a worker writes after it was given up for lost belongs to no attempt.
-    if (taskOf(this.world.state, task.id).job === id) this.#written.get(task.id).push(...files);
+    if (getTask(this.world.state, task.id).job === id) this.#written.get(task.id).push(...files);
   }
 
   /** A task's gate has really passed on a tree. */
@@ -145,7 +145,7 @@ export class Referee {
     const logged = events.filter(({ type }) => type === "task.landed").map(({ data }) => data.commit);
     const history = repository.history().map(({ id }) => id);
     this.expect(isDeepStrictEqual(history, logged), "I6", "the branch is not what the log says");
-    const landedFiles = tasksOf(state).flatMap(({ id, phase }) => (phase === "done" ? this.#written.get(id) : []));
+    const landedFiles = listTasks(state).flatMap(({ id, phase }) => (phase === "done" ? this.#written.get(id) : []));
     this.#holds(repository.branch, landedFiles, "the branch");
     const kept = [...repository.refs.values()].map((commit) => repository.read(commit).files);
     const lost = this.#toKeep.find((files) => !kept.some((tree) => files.every((file) => file in tree)));
@@ -163,8 +163,9 @@ export class Referee {
     const { state, scenario } = this.world;
     scenario.tasks.forEach(({ behaviours, humanGate }, index) => {
       if (humanGate) return;
-      const { id, spec, phase, attempts } = taskOf(state, `t${index}`);
-      if (!DESERVING.includes(behaviours[0]) || spec.needs.some((need) => taskOf(state, need).phase !== "done")) return;
+      const { id, spec, phase, attempts } = getTask(state, `t${index}`);
+      if (!DESERVING.includes(behaviours[0]) || spec.needs.some((need) => getTask(state, need).phase !== "done"))
+        return;
       this.expect(phase === "done" && attempts === 1, "fairness", `${id} is ${phase} after ${attempts} attempts`);
     });
   }

@@ -8,7 +8,13 @@ export const BUGS = {
     ["services/orchestrator/worker-inbox.js", "number <= (task.attempt?.lastCall?.number ?? 0)", "false"],
   ],
   I5: [["machines/orchestrator/evolve/answers.js", 'allow: status === "approved"', "allow: true"]],
-  I6: [["machines/orchestrator/decide/queue.js", "tree: present(result.tree,", "tree: present(result.parent_tree,"]],
+  I6: [
+    [
+      "machines/orchestrator/decide/queue.js",
+      "tree: requireDefined(result.tree,",
+      "tree: requireDefined(result.parent_tree,",
+    ],
+  ],
   I8: [["machines/orchestrator/orders.js", "unfinished: [...attempt.unfinished]", "unfinished: []"]],
   I11: [["services/orchestrator/dispatcher.js", "++tracked.missedBeats < TIMING.silentBeats", "true"]],
 };

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { insidePath, literalPattern, matchesAny } from "../../src/base/paths/globs.js";
+import { escapePattern, matchesAny, normaliseInsidePath } from "../../src/base/paths/globs.js";
 import { parseDuration } from "../../src/base/text/duration.js";
 import { readClosingBlock } from "../../src/briefs/closing-block.js";
 import { decodeText } from "../../src/documents/decode.js";
@@ -10,7 +10,7 @@ import { parseData } from "../../src/documents/parse.js";
 import { Problems } from "../../src/documents/problems.js";
 import { parseAgentJson } from "../../src/model/agent-output.js";
 import { countTasks } from "../../src/plan/count-tasks.js";
-import { privateKeysIn } from "../../src/secrets/private-keys.js";
+import { findPrivateKeys } from "../../src/secrets/private-keys.js";
 
 const holds = (property) => fc.assert(property, { seed: 1, numRuns: 200 });
 const madeOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: "max" });
@@ -98,8 +98,8 @@ test("a time is the sum of its parts, and nothing else is a time", () => {
 test("a literal pattern matches its path, and a path that is inside never climbs out", () => {
   holds(
     fc.property(madeOf(..."ab*?[]{}()!+@|é "), madeOf("..", ".", "/", "a", ".git"), (name, steps) => {
-      expect(matchesAny([literalPattern(`src/${name}x`)], `src/${name}x`)).toBe(true);
-      expect(insidePath(steps) ?? "").not.toMatch(/^\/|(^|\/)(\.\.|\.git)(\/|$)/);
+      expect(matchesAny([escapePattern(`src/${name}x`)], `src/${name}x`)).toBe(true);
+      expect(normaliseInsidePath(steps) ?? "").not.toMatch(/^\/|(^|\/)(\.\.|\.git)(\/|$)/);
     }),
   );
 });
@@ -109,7 +109,7 @@ test("a private key is found whatever surrounds it", () => {
   holds(
     fc.property(anyText, fc.base64String({ minLength: 32, maxLength: 64 }), anyText, (before, body, after) => {
       const key = `${start}\n${body}\n${end}`;
-      expect(privateKeysIn(before + key + after)).toEqual([{ text: key, sample: body }]);
+      expect(findPrivateKeys(before + key + after)).toEqual([{ text: key, sample: body }]);
     }),
   );
 });

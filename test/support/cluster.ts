@@ -4,9 +4,9 @@ import path from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import {
-  credentialsFile,
   ensureCredentials,
-  freePorts,
+  findFreePorts,
+  locateCredentialsFile,
   writeServerConfig,
 } from "../../services/cluster/local/servers.js";
 import { natsServer } from "./nats-server.js";
@@ -14,7 +14,7 @@ import { World, until } from "./world.js";
 
 /** A server that runs the project's nats.conf, with no role started. Its files go under `gitDir`. */
 export async function bareServer(gitDir, afterwards = onTestFinished) {
-  const servers = await freePorts("127.0.0.1", 1);
+  const servers = await findFreePorts("127.0.0.1", 1);
   const config = writeServerConfig(
     gitDir,
     { listen: "127.0.0.1", tls: {}, servers } as never,
@@ -30,7 +30,7 @@ export async function bareServer(gitDir, afterwards = onTestFinished) {
   const { port } = servers[0];
   return {
     port,
-    accessOf: (role) => ({ nats: `nats://127.0.0.1:${port}`, credentials: credentialsFile(gitDir, role) }),
+    accessOf: (role) => ({ nats: `nats://127.0.0.1:${port}`, credentials: locateCredentialsFile(gitDir, role) }),
   };
 }
 
@@ -96,7 +96,15 @@ export class ClusterWorld extends World {
 
   /** Starts a role by hand. Resolves once it has joined, to its process and its name. */
   async serve(role, url, ...flags) {
-    const child = this.cli("serve", role, "--nats", url, "--credentials", credentialsFile(this.gitDir, role), ...flags);
+    const child = this.cli(
+      "serve",
+      role,
+      "--nats",
+      url,
+      "--credentials",
+      locateCredentialsFile(this.gitDir, role),
+      ...flags,
+    );
     this.#served.push(child);
     const [, name] = await hears(child, /(\S+) (takes jobs|stands for leader)/);
     return { child, name };

@@ -3,7 +3,7 @@ import { decide } from "../../machines/orchestrator/decide.js";
 import { evolve } from "../../machines/orchestrator/evolve.js";
 import { owed } from "../../machines/orchestrator/owed.js";
 import { NO_EVENTS, seal } from "../../src/events/chain.js";
-import { taskOf } from "../../src/state/state.js";
+import { getTask } from "../../src/state/state.js";
 
 export const objectId = (digit) => String(digit).repeat(40);
 
@@ -58,7 +58,7 @@ export class History {
   }
 
   task(id) {
-    return taskOf(this.state, id);
+    return getTask(this.state, id);
   }
 
   owed() {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { readPlanSource } from "../../services/inputs/plan-files.js";
 import { readPlan } from "../../src/plan/read.js";
-import { readiness } from "../../src/plan/readiness.js";
+import { checkReadiness } from "../../src/plan/readiness.js";
 import { resolvePlan } from "../../src/plan/resolve.js";
 import { ROOT } from "./programs.js";
 
@@ -22,7 +22,7 @@ export function planned(file: string, text = fixture(file), { siblings = [] as s
     config: {},
     installed: [],
   });
-  const problems = [...resolved.problems, ...readiness(resolved.plan.tasks, read).problems];
+  const problems = [...resolved.problems, ...checkReadiness(resolved.plan.tasks, read).problems];
   const said = (severity) =>
     problems.filter((one) => one.severity === severity).map(({ line, message }) => `${line}: ${message}`);
   return { ...resolved.plan, read, resolved, format: read.format, errors: said("error"), warnings: said("warning") };

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { withProject, inTurn, timed } from "../temporary-project.js";
+import { inTurn, timed, withProject } from "../temporary-project.js";
 
 const CALLS = 2000;
 const PEERS = fileURLToPath(new URL("../peers", import.meta.url));

@@ -1,6 +1,6 @@
 // Measures commands on long plans and long logs.
-import { withProject, inTurn, timed } from "../temporary-project.js";
 import { longRun } from "../long-run.js";
+import { inTurn, timed, withProject } from "../temporary-project.js";
 
 const READ_PARSE_HASH = `
 const { createHash } = require("node:crypto");

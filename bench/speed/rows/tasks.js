@@ -1,6 +1,6 @@
 // Measures whole runs through the executable.
 import { fileURLToPath } from "node:url";
-import { withProject, inTurn, range, timed } from "../temporary-project.js";
+import { inTurn, range, timed, withProject } from "../temporary-project.js";
 
 const SLEEPER = fileURLToPath(new URL("../agents/sleeper.sh", import.meta.url));
 

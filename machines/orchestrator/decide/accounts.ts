@@ -1,7 +1,7 @@
 // After a rate limit, an account rests: it is not used for a while, and the phase starts again on another account.
 import { LIMITS } from "../../../src/base/limits.js";
 import { LONGEST_TIMER_MS } from "../../../src/base/text/duration.js";
-import { agentNamed } from "../../../src/model/settings.js";
+import { findAgent } from "../../../src/model/settings.js";
 import type { RunState, TaskState } from "../../../src/state/state.js";
 import { findAssignee } from "../assignee.js";
 import type { Decision } from "./decision.js";
@@ -12,7 +12,7 @@ export const SOLE_ACCOUNT = "default";
 /** Returns the first of an agent's accounts that does not rest. */
 export function findFreeAccount(state: RunState, agent: string | undefined): string | undefined {
   if (agent === undefined) return SOLE_ACCOUNT;
-  const names = agentNamed(state.settings, agent)?.accounts.map(({ name }) => name) ?? [];
+  const names = findAgent(state.settings, agent)?.accounts.map(({ name }) => name) ?? [];
   const isResting = (name: string): boolean =>
     state.resting.some((rest) => rest.agent === agent && rest.account === name);
   return (names.length > 0 ? names : [SOLE_ACCOUNT]).find((name) => !isResting(name));
@@ -25,7 +25,7 @@ export function listRestingAccounts(state: RunState, agent: string | undefined):
 
 export function restAccount(decision: Decision, task: TaskState, account: string, told: number | undefined): void {
   const { agent = "" } = findAssignee(decision.state, task);
-  const rounds = Math.floor(task.rateLimits / (agentNamed(decision.state.settings, agent)?.accounts.length || 1));
+  const rounds = Math.floor(task.rateLimits / (findAgent(decision.state.settings, agent)?.accounts.length || 1));
   const ms = told ?? Math.min(LIMITS.blindRestMs * 2 ** rounds, LIMITS.longestBlindRestMs);
   const until = decision.now + Math.min(Math.max(Math.ceil(ms), LIMITS.shortestRestMs), LONGEST_TIMER_MS);
   decision.emit({ type: "account.resting", data: { agent, account, until } });

@@ -1,27 +1,27 @@
 // Ends an attempt that does not land. The task is retried, fails, or waits for a person.
 import { LIMITS } from "../../../src/base/limits.js";
 import type { DataOf } from "../../../src/events/schema.js";
-import { type Finding, bounded, denies } from "../../../src/model/findings.js";
-import { keptRef } from "../../../src/model/refs.js";
-import { type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
+import { type Finding, denies, limitFindings } from "../../../src/model/findings.js";
+import { nameKeptRef } from "../../../src/model/refs.js";
+import { type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
 import type { Decision } from "./decision.js";
 
 /** Returns the ref under which to keep the attempt's work, if it may have any. */
 function findRefToKeep(decision: Decision, task: TaskState, suffix = ""): string | undefined {
-  const { work, unfinished } = attemptOf(task);
+  const { work, unfinished } = getAttempt(task);
   if (work === null && unfinished.length === 0) return undefined;
-  return keptRef(decision.state.run, task.id, `${task.attempts}${suffix}`);
+  return nameKeptRef(decision.state.run, task.id, `${task.attempts}${suffix}`);
 }
 
 /** `findings` are those that no event holds yet; without any, the cause is the last verdict. */
 export function failAttempt(decision: Decision, task: TaskState, findings: readonly Finding[] = []): void {
-  const { objections, report, supplied } = attemptOf(task);
+  const { objections, report, supplied } = getAttempt(task);
   const conflict = findings.length === 0 && objections.some(({ rule }) => rule === "conflict");
   const free = conflict && !supplied && task.conflicts < LIMITS.freeConflicts;
   const ending = report?.status === "BLOCKED" ? "blocked" : "failed";
   const next = free || task.used + 1 < task.allowed ? "retry" : ending;
   const keep = findRefToKeep(decision, task, free ? `-conflict-${task.conflicts + 1}` : "");
-  decision.about(task, "attempt.failed", { next, findings: bounded(findings), free, keep });
+  decision.emitForTask(task, "attempt.failed", { next, findings: limitFindings(findings), free, keep });
   if (next !== "retry") skipDescendants(decision, task.id);
 }
 
@@ -36,9 +36,9 @@ export function skipDescendants(decision: Decision, because: string, from = beca
 }
 
 export function awaitPerson(decision: Decision, task: TaskState, on: DataOf<"task.waiting">["on"]): void {
-  decision.about(task, "task.waiting", {
+  decision.emitForTask(task, "task.waiting", {
     on,
-    findings: on === "launch" || on === "amendment" ? [] : [...attemptOf(task).objections],
+    findings: on === "launch" || on === "amendment" ? [] : [...getAttempt(task).objections],
     keep: findRefToKeep(decision, task),
   });
 }
@@ -46,14 +46,14 @@ export function awaitPerson(decision: Decision, task: TaskState, on: DataOf<"tas
 /** A person can waive an escalation, or a last attempt's changes to tests. Nobody can waive a failed gate. */
 function isForAPerson(task: TaskState): boolean {
   const last = task.used + 1 >= task.allowed;
-  return !denies(attemptOf(task).objections.filter(({ rule }) => !(last && rule === "test-integrity")));
+  return !denies(getAttempt(task).objections.filter(({ rule }) => !(last && rule === "test-integrity")));
 }
 
 export function endRefusedAttempts(decision: Decision): void {
   for (const id of decision.state.active) {
-    const task = taskOf(decision.state, id);
+    const task = getTask(decision.state, id);
     if (task.phase !== "refused") continue;
-    if (isForAPerson(task)) awaitPerson(decision, task, attemptOf(task).report ? "result" : "proposal");
+    if (isForAPerson(task)) awaitPerson(decision, task, getAttempt(task).report ? "result" : "proposal");
     else failAttempt(decision, task);
   }
 }

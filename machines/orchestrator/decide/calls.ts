@@ -1,11 +1,11 @@
 import { LIMITS } from "../../../src/base/limits.js";
 import { clip } from "../../../src/base/text/clip.js";
 import { FIXED_ANSWER } from "../../../src/briefs/instructions.js";
-import { boundedAction } from "../../../src/model/agent-output.js";
-import { type Finding, verdictOf } from "../../../src/model/findings.js";
-import { type TaskState, attemptOf } from "../../../src/state/state.js";
+import { limitAction } from "../../../src/model/agent-output.js";
+import { type Finding, buildVerdict } from "../../../src/model/findings.js";
+import { type TaskState, getAttempt } from "../../../src/state/state.js";
 import { findUsageOwner } from "../assignee.js";
-import type { Input } from "../decide.js";
+import type { Input } from "../input.js";
 import { getAgentPhase } from "../owed.js";
 import { applyApprovals } from "./approvals.js";
 import { type Decision, findTaskWithJob } from "./decision.js";
@@ -17,7 +17,7 @@ export function handleCall(
 ): void {
   const task = findTaskWithJob(decision.state, job);
   if (!task) return;
-  const { lastCall, escalated, objections } = attemptOf(task);
+  const { lastCall, escalated, objections } = getAttempt(task);
   if (number <= (lastCall?.number ?? 0)) return;
   const about = { task: task.id, attempt: task.attempts };
   const place = { job, call: number };
@@ -41,7 +41,7 @@ export function handleCall(
     });
   } else if (findings) {
     // An agent that goes on after it was told to stop gets the same answer to every call.
-    const verdict = verdictOf(
+    const verdict = buildVerdict(
       "pre_execution",
       escalated
         ? objections
@@ -52,7 +52,7 @@ export function handleCall(
     decision.offer({
       type: "action.audited",
       ...about,
-      data: { ...verdict, ...place, action: boundedAction(call.action), told: listUnsentNotes(task) },
+      data: { ...verdict, ...place, action: limitAction(call.action), told: listUnsentNotes(task) },
     });
   }
 }
@@ -64,7 +64,7 @@ function denyInsteadOfEscalating(finding: Finding): Finding {
 
 /** Returns the notes that came after the agent's brief and that no answer has passed on. A reviewer gets none. */
 function listUnsentNotes(task: TaskState): string[] | undefined {
-  const since = Math.max(task.job ?? 0, attemptOf(task).heard ?? 0);
+  const since = Math.max(task.job ?? 0, getAttempt(task).heard ?? 0);
   if (task.phase === "reviewing" || (task.notes.at(-1)?.seq ?? 0) <= since) return undefined;
   return task.notes.filter(({ seq }) => seq > since).map(({ text }) => text);
 }

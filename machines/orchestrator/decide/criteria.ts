@@ -1,7 +1,7 @@
 // Checks the plan's kill criteria. Each landing is checked before anything new starts; after a failure, nothing does.
-import { shortHash } from "../../../src/base/text/clip.js";
-import { type Evidence, type Finding, bounded, objections } from "../../../src/model/findings.js";
-import { type RunState, tasksOf } from "../../../src/state/state.js";
+import { shortenHash } from "../../../src/base/text/clip.js";
+import { type Evidence, type Finding, limitFindings, selectObjections } from "../../../src/model/findings.js";
+import { type RunState, listTasks } from "../../../src/state/state.js";
 import type { Decision } from "./decision.js";
 
 /** Whether nothing new is to start, unless a person reopens the run. */
@@ -22,8 +22,8 @@ export function checkCriteria(decision: Decision, atTheEnd = false): boolean {
 
 function describeCheckedHead(state: RunState): string {
   const [head = ""] = state.criteria.due;
-  const task = tasksOf(state).find(({ commit }) => commit === head);
-  return `That was at ${shortHash(head)}${task ? `, where task ${task.id} landed` : ""}.`;
+  const task = listTasks(state).find(({ commit }) => commit === head);
+  return `That was at ${shortenHash(head)}${task ? `, where task ${task.id} landed` : ""}.`;
 }
 
 export function handleCriteriaResult(
@@ -31,7 +31,7 @@ export function handleCriteriaResult(
   jobInfo: { job: number; worker: string; ms: number },
   result: { findings: Finding[]; evidence: Evidence[] },
 ): void {
-  const findings = bounded(objections(result.findings)).map((finding) => ({
+  const findings = limitFindings(selectObjections(result.findings)).map((finding) => ({
     ...finding,
     rule: "kill-criteria",
     message: `${finding.message} ${describeCheckedHead(decision.state)}`,

@@ -1,6 +1,6 @@
 import { FORMAT_VERSION } from "../../../src/events/chain.js";
 import type { DataOf, Draft, EventType } from "../../../src/events/schema.js";
-import { type RunState, type TaskState, taskOf } from "../../../src/state/state.js";
+import { type RunState, type TaskState, getTask } from "../../../src/state/state.js";
 import { can, evolve } from "../evolve.js";
 
 /** Collects the events of one decision, and tracks the state that they lead to. */
@@ -28,9 +28,9 @@ export class Decision {
   }
 
   /** Adds an event of a task's current attempt, and returns the task as it then stands. */
-  about<T extends EventType>(task: TaskState, type: T, data: DataOf<T>): TaskState {
+  emitForTask<T extends EventType>(task: TaskState, type: T, data: DataOf<T>): TaskState {
     this.emit({ type, task: task.id, attempt: task.attempts || undefined, data } as Draft);
-    return taskOf(this.state, task.id);
+    return getTask(this.state, task.id);
   }
 
   halt(reason: string): void {
@@ -41,7 +41,7 @@ export class Decision {
 /** Finds the task that is waiting for a job. A duplicate or late reply finds none, and so changes nothing (I4). */
 export function findTaskWithJob(state: RunState, job: number): TaskState | undefined {
   for (const id of state.active) {
-    const task = taskOf(state, id);
+    const task = getTask(state, id);
     if (task.job === job) return task;
   }
   return undefined;

@@ -1,8 +1,8 @@
 // Once no task can make progress, the run waits for a person, or it validates the head, repairs it and finishes.
-import { literalPattern } from "../../../src/base/paths/globs.js";
-import { some } from "../../../src/base/text/clip.js";
+import { escapePattern } from "../../../src/base/paths/globs.js";
+import { listSome } from "../../../src/base/text/clip.js";
 import type { Task } from "../../../src/model/task.js";
-import { type RunState, type TaskState, landedTasks, tasksOf } from "../../../src/state/state.js";
+import { type RunState, type TaskState, listLandedTasks, listTasks } from "../../../src/state/state.js";
 import { listFinalHiddenGates } from "../hidden-gates.js";
 import { checkCriteria, isClosed } from "./criteria.js";
 import type { Decision } from "./decision.js";
@@ -13,16 +13,16 @@ export function endRunIfIdle(decision: Decision): void {
   const outstanding = state.active.length + state.keeping.length + state.criteria.due.length;
   if (state.phase !== "running" || outstanding > 0 || (state.ready.length > 0 && !closed)) return;
   if (state.cancelled) return decision.emit({ type: "run.finished", data: { status: "cancelled" } });
-  const tasks = tasksOf(state).filter(({ spec }) => spec.omitted === undefined);
+  const tasks = listTasks(state).filter(({ spec }) => spec.omitted === undefined);
 
   const waiting = tasks.filter(({ phase }) => phase === "waiting").map(({ id }) => id);
   if (waiting.length > 0 && !closed) {
-    const reason = `A person must decide on ${some(waiting)}.`;
+    const reason = `A person must decide on ${listSome(waiting)}.`;
     return decision.emit({ type: "run.waiting", data: { reason, for_tasks: true } });
   }
   if (checkCriteria(decision, true)) return;
   if (state.validation.status === "pending") {
-    const gates = landedTasks(state).map(({ spec }) => spec.gate);
+    const gates = listLandedTasks(state).map(({ spec }) => spec.gate);
     const commands = state.plan.validation ?? [...new Set(gates)];
     return decision.emit({ type: "validation.started", data: { commands, head: state.head } });
   }
@@ -54,7 +54,7 @@ function buildRepairTask(state: RunState, tasks: readonly TaskState[]): Task | u
       "The plan's tasks passed their gates one by one, but together they fail the final validation. " +
       "Find the cause and mend it, without undoing what any task was meant to do. `git log` shows the tasks' commits.",
     needs: [],
-    files: paths.map(literalPattern),
+    files: paths.map(escapePattern),
     acceptance: ["Every command of the final validation passes."],
     gate: joinCommands(state.validation.commands),
     hidden_gate: joinCommands(listFinalHiddenGates(state)) || undefined,

@@ -4,7 +4,7 @@ import type { Supplied } from "../../../src/events/parts.js";
 import type { DataOf, Draft } from "../../../src/events/schema.js";
 import type { Finding } from "../../../src/model/findings.js";
 import type { DecisionOf } from "../../../src/protocol/decision.js";
-import { type RunState, tasksOf } from "../../../src/state/state.js";
+import { type RunState, listTasks } from "../../../src/state/state.js";
 import { handleAmendment } from "./amendments.js";
 import { Decision } from "./decision.js";
 import { reopenRun, updateSkippedTasks } from "./reopening.js";
@@ -42,7 +42,7 @@ export function forkAt(from: RunState, id: string, forking: Forking): Draft[] {
   }
   const decision = new Decision({ ...from, run: id }, forking.now);
   decision.emit({ type: "run.forked", data: { by: forking.by, from: from.run, seq: from.seq } });
-  for (const task of tasksOf(from)) if (task.phase === "cleared") decision.about(task, "approval.lapsed", {});
+  for (const task of listTasks(from)) if (task.phase === "cleared") decision.emitForTask(task, "approval.lapsed", {});
   // The shared events may end between a failure and the skips that belong to it.
   updateSkippedTasks(decision, forking.by);
   if (from.phase === "validating") reopenRun(decision);
@@ -53,9 +53,9 @@ export function forkAt(from: RunState, id: string, forking: Forking): Draft[] {
  * Builds the first event of a fork onto a new base.
  * It has no `repair`, so that no agent is called for work that had landed.
  */
-export function restarted(from: RunState, base: { id: string; tree: string }): Draft<"run.started"> {
+export function buildRestartEvent(from: RunState, base: { id: string; tree: string }): Draft<"run.started"> {
   const { source, flags, author } = from.started;
-  const tasks = tasksOf(from).filter(({ id, phase }) => id !== from.repair || phase === "done");
+  const tasks = listTasks(from).filter(({ id, phase }) => id !== from.repair || phase === "done");
   const plan = { ...from.plan, repair: undefined, tasks: tasks.map(({ spec }) => spec) };
   const start = { source, plan, settings: from.settings, flags: { ...flags, ledger: undefined }, author };
   return { type: "run.started", data: { ...start, base: base.id, tree: base.tree } };
@@ -88,7 +88,7 @@ export function forkOnto(fresh: RunState, from: RunState, work: readonly Carried
     after = item.task;
   }
   const carried = new Set(work.map(({ task }) => task));
-  for (const { id, phase, feedback, notes } of tasksOf(from)) {
+  for (const { id, phase, feedback, notes } of listTasks(from)) {
     if (!fresh.tasks.positions.has(id)) continue;
     if ((phase === "failed" || phase === "blocked") && !carried.has(id))
       carry(id, { next: phase, findings: [...feedback] });

@@ -1,7 +1,7 @@
 // Enforces the budget and `max_wait`. Either can make a run wait for a person; neither stops work that is under way.
-import { some } from "../../../src/base/text/clip.js";
+import { listSome } from "../../../src/base/text/clip.js";
 import type { DataOf } from "../../../src/events/schema.js";
-import { spentBudget } from "../../../src/state/budget.js";
+import { describeSpentBudget } from "../../../src/state/budget.js";
 import { isFinished } from "../../../src/state/state.js";
 import { findFirstLimitEnd, findWaitDeadline } from "../owed.js";
 import { isClosed } from "./criteria.js";
@@ -17,7 +17,7 @@ export function enforceLimits(decision: Decision): void {
   const { state, now } = decision;
   if (state.phase !== "running" || state.keeping.length > 0) return;
   const idle = state.active.length + state.criteria.due.length === 0;
-  const spent = idle && state.ready.length > 0 && !isClosed(state) && spentBudget(state);
+  const spent = idle && state.ready.length > 0 && !isClosed(state) && describeSpentBudget(state);
   if (spent) {
     const reason = `The budget is spent: ${spent}. Raise \`budget\` in the config, then resume.`;
     return decision.emit({ type: "run.waiting", data: { reason, for_tasks: false } });
@@ -25,7 +25,7 @@ export function enforceLimits(decision: Decision): void {
   const waking = findFirstLimitEnd(state);
   if (!waking) return;
   const { agents, until } = waking;
-  const resting = `Every account of ${some(agents)} rests until ${new Date(until).toISOString()}.`;
+  const resting = `Every account of ${listSome(agents)} rests until ${new Date(until).toISOString()}.`;
   if (state.rest?.until !== until) {
     decision.emit({ type: "run.resting", data: { reason: resting, since: state.rest?.since ?? now, until } });
   } else if (now >= (findWaitDeadline(state) ?? Infinity)) {

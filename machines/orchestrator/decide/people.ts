@@ -1,10 +1,17 @@
 // Turns a person's decision into events, or refuses it with a reason.
 import { BadInput } from "../../../src/base/errors.js";
 import { deny } from "../../../src/model/findings.js";
-import { commandFor } from "../../../src/projections/next-steps.js";
-import { taskStatus } from "../../../src/projections/status.js";
+import { formatCommand } from "../../../src/projections/next-steps.js";
+import { getTaskStatus } from "../../../src/projections/status.js";
 import type { DecisionOf, PersonDecision } from "../../../src/protocol/decision.js";
-import { type RunState, type TaskState, isFinished, namedTask, taskOf, tasksOf } from "../../../src/state/state.js";
+import {
+  type RunState,
+  type TaskState,
+  getTask,
+  isFinished,
+  listTasks,
+  requireNamedTask,
+} from "../../../src/state/state.js";
 import { handleAmendment, handlePin } from "./amendments.js";
 import { approveWaitingTask, authorise } from "./approvals.js";
 import { skipDescendants } from "./attempts.js";
@@ -16,14 +23,14 @@ export function handleDecision(decision: Decision, asked: PersonDecision): void 
   const { state } = decision;
   if (asked.kind === "pin") return handlePin(decision, asked);
   if (state.cancelled) {
-    const fork = `${commandFor(state, "fork")} --at ${state.cancelled.seq - 1} --id ID`;
+    const fork = `${formatCommand(state, "fork")} --at ${state.cancelled.seq - 1} --id ID`;
     throw new BadInput(`The run ${state.run} was cancelled by ${state.cancelled.by}. To go on from there: ${fork}`);
   }
   switch (asked.kind) {
     case "start":
       return decision.emit({ type: "plan.approved", data: { by: asked.by } });
     case "authorise":
-      return authorise(decision, namedTask(state, asked.task), asked);
+      return authorise(decision, requireNamedTask(state, asked.task), asked);
     case "approve":
       return approveWaitingTask(decision, requireWaitingTask(state, asked, ["waiting"]), asked);
     case "reject":
@@ -31,7 +38,7 @@ export function handleDecision(decision: Decision, asked: PersonDecision): void 
     case "retry":
       return retry(decision, requireUnchangedTask(state, asked), asked);
     case "tell":
-      return tell(decision, namedTask(state, asked.task), asked);
+      return tell(decision, requireNamedTask(state, asked.task), asked);
     case "amend":
       return handleAmendment(decision, asked);
     case "cancel":
@@ -42,18 +49,18 @@ export function handleDecision(decision: Decision, asked: PersonDecision): void 
 type Answering = DecisionOf<"approve" | "reject" | "retry">;
 
 function requireUnchangedTask(state: RunState, { task: id, seen }: Answering): TaskState {
-  const task = namedTask(state, id);
+  const task = requireNamedTask(state, id);
   if (seen === undefined || !task.waiting || seen === task.waiting.seq) return task;
-  throw new BadInput(`Task ${id} has moved on since you looked. Look again: ${commandFor(state, "show", id)}`);
+  throw new BadInput(`Task ${id} has moved on since you looked. Look again: ${formatCommand(state, "show", id)}`);
 }
 
 function createWrongPhaseError(state: RunState, task: TaskState, rule: string): BadInput {
   const [verb, id] =
     task.phase === "failed" || task.phase === "blocked" ? ["retry", task.id] : ["show", task.heldUpBy ?? task.id];
   const status =
-    { cleared: "is approved already", failed: "has failed" }[task.phase as string] ?? `is ${taskStatus(task)}`;
+    { cleared: "is approved already", failed: "has failed" }[task.phase as string] ?? `is ${getTaskStatus(task)}`;
   const cure = verb === "retry" ? "Give it new attempts" : "See why";
-  return new BadInput(`Task ${task.id} ${status}, and ${rule}. ${cure}: ${commandFor(state, verb, id)}`);
+  return new BadInput(`Task ${task.id} ${status}, and ${rule}. ${cure}: ${formatCommand(state, verb, id)}`);
 }
 
 function requireWaitingTask(state: RunState, asked: Answering, phases: readonly TaskState["phase"][]): TaskState {
@@ -69,13 +76,13 @@ function requireWaitingTask(state: RunState, asked: Answering, phases: readonly 
   }
   if (state.criteria.findings.length === 0) return task;
   throw new BadInput(
-    `A kill criterion has failed, so nothing new starts. Change the plan, then: ${commandFor(state, "amend")} PLAN`,
+    `A kill criterion has failed, so nothing new starts. Change the plan, then: ${formatCommand(state, "amend")} PLAN`,
   );
 }
 
 function reject(decision: Decision, task: TaskState, { by, reason }: DecisionOf<"reject">): void {
   const findings = [deny("rejected", `Rejected by ${by}${reason === undefined ? "." : `: ${reason}`}`)];
-  decision.about(task, "task.rejected", { by, findings });
+  decision.emitForTask(task, "task.rejected", { by, findings });
   skipDescendants(decision, task.id);
   reopenRun(decision);
 }
@@ -106,6 +113,6 @@ function cancel(decision: Decision, { by, reason }: DecisionOf<"cancel">): void 
   const { state } = decision;
   if (isFinished(state)) throw new BadInput(`The run ${state.run} has ended, so there is nothing to cancel.`);
   decision.emit({ type: "run.cancelled", data: { by, reason } });
-  for (const { id } of tasksOf(state)) withdraw(decision, taskOf(decision.state, id), "cancel");
+  for (const { id } of listTasks(state)) withdraw(decision, getTask(decision.state, id), "cancel");
   endRunIfIdle(decision);
 }

@@ -1,27 +1,28 @@
 // Advances the landing queue.
 // All candidates are gated at once, each on top of those ahead of it. Only the first is judged.
-import { present } from "../../../src/base/errors.js";
+import { requireDefined } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
-import { type Finding, objections, verdictOf, warn } from "../../../src/model/findings.js";
-import { type TaskState, attemptOf, taskOf } from "../../../src/state/state.js";
+import { type Finding, buildVerdict, selectObjections, warn } from "../../../src/model/findings.js";
+import { type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
 import type { Decision } from "./decision.js";
 
 export function advanceQueue(decision: Decision): void {
   const [front] = decision.state.queue.tasks;
   if (front === undefined) return;
   const before = decision.state;
-  judgeFront(decision, taskOf(decision.state, front));
+  judgeFront(decision, getTask(decision.state, front));
   // After a verdict the next task is judged first, because its result may still hold or its gate may need to run alone.
   if (decision.state === before && before.queue.phase !== "alone") stackGates(decision);
 }
 
 function judgeFront(decision: Decision, task: TaskState): void {
   const { state } = decision;
-  const { gate, firstFailure, approval } = attemptOf(task);
-  const order = (next: "stacked" | "alone"): void => void decision.about(task, "gate.ordered", { next, ahead: [] });
+  const { gate, firstFailure, approval } = getAttempt(task);
+  const order = (next: "stacked" | "alone"): void =>
+    void decision.emitForTask(task, "gate.ordered", { next, ahead: [] });
 
   if (task.phase === "landing") {
-    if (!approval?.data.landing) decision.about(task, "task.completed", {});
+    if (!approval?.data.landing) decision.emitForTask(task, "task.completed", {});
     return;
   }
   if (!gate && state.queue.phase === "alone") return order("alone");
@@ -31,16 +32,16 @@ function judgeFront(decision: Decision, task: TaskState): void {
   if (result.parent_tree !== state.tree) return order(firstFailure ? "alone" : "stacked");
   if (result.rerun && !firstFailure) return order("alone");
 
-  const verdict = verdictOf("post_execution", [...result.findings, ...flakiness(firstFailure, result)]);
+  const verdict = buildVerdict("post_execution", [...result.findings, ...warnIfFlaky(firstFailure, result)]);
   const lands = verdict.status === "approved" && result.tree !== state.tree;
   const { commit, title } = task.spec;
-  decision.about(task, "report.validated", {
+  decision.emitForTask(task, "report.validated", {
     ...verdict,
     evidence: [...(firstFailure?.evidence ?? []), ...result.evidence],
     patch: result.patch,
     landing: lands
       ? {
-          tree: present(result.tree, "the gated tree"),
+          tree: requireDefined(result.tree, "the gated tree"),
           parent: state.head,
           author: state.started.author,
           message: commit ?? title,
@@ -49,10 +50,12 @@ function judgeFront(decision: Decision, task: TaskState): void {
   });
 }
 
-export function flakiness(first: Inspection | undefined, second: Inspection): Finding[] {
+export function warnIfFlaky(first: Inspection | undefined, second: Inspection): Finding[] {
   if (!first || second.rerun || second.findings.some(({ rule }) => rule === "timeout")) return [];
   const message = "The gate failed, then passed on the same tree when it ran alone.";
-  return [warn("flaky", message, { expected: "the same result twice", actual: objections(first.findings)[0]?.actual })];
+  return [
+    warn("flaky", message, { expected: "the same result twice", actual: selectObjections(first.findings)[0]?.actual }),
+  ];
 }
 
 /**
@@ -62,17 +65,17 @@ function stackGates(decision: Decision): void {
   const ahead: string[] = [];
   let free = decision.state.settings.gate_concurrency ?? Infinity;
   for (const id of decision.state.queue.tasks) {
-    let task = taskOf(decision.state, id);
-    const stack = attemptOf(task).gate?.ahead;
+    let task = getTask(decision.state, id);
+    const stack = getAttempt(task).gate?.ahead;
     if (
       task.phase === "validating" &&
       (stack?.length !== ahead.length || stack.some((one, index) => one !== ahead[index]))
     ) {
       if (free <= 0) return;
-      task = decision.about(task, "gate.ordered", { next: "stacked", ahead: [...ahead] });
+      task = decision.emitForTask(task, "gate.ordered", { next: "stacked", ahead: [...ahead] });
     }
-    const result = attemptOf(task).gate?.result;
+    const result = getAttempt(task).gate?.result;
     if (!result) free--;
-    if (!result || task.phase === "landing" || objections(result.findings).length === 0) ahead.push(id);
+    if (!result || task.phase === "landing" || selectObjections(result.findings).length === 0) ahead.push(id);
   }
 }

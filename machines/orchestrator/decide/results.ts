@@ -1,20 +1,21 @@
 // Decides what follows when a job reports its result.
-import { present } from "../../../src/base/errors.js";
+import { requireDefined } from "../../../src/base/errors.js";
 import { LIMITS } from "../../../src/base/limits.js";
+import { type Proposal, type Report, hasEvidence, limitAction, limitReport } from "../../../src/model/agent-output.js";
 import {
-  type Proposal,
-  type Report,
-  boundedAction,
-  boundedReport,
-  hasEvidence,
-} from "../../../src/model/agent-output.js";
-import { type Finding, bounded, denies, deny, objections, verdictOf } from "../../../src/model/findings.js";
-import { tuned } from "../../../src/policies/judge.js";
+  type Finding,
+  buildVerdict,
+  denies,
+  deny,
+  limitFindings,
+  selectObjections,
+} from "../../../src/model/findings.js";
+import { applyLevels } from "../../../src/policies/judge.js";
 import { waive } from "../../../src/policies/waivers.js";
 import type { PhaseResult } from "../../../src/protocol/messages.js";
-import { type TaskState, attemptOf } from "../../../src/state/state.js";
+import { type TaskState, getAttempt } from "../../../src/state/state.js";
 import { findUsageOwner } from "../assignee.js";
-import type { Input } from "../decide.js";
+import type { Input } from "../input.js";
 import { getAgentPhase } from "../owed.js";
 import { restAccount } from "./accounts.js";
 import { handleSuggestion } from "./amendments.js";
@@ -47,8 +48,8 @@ export function handleResult(
   } else if (result.kind === "kept" && keeping) {
     decision.emit({ type: "work.kept", task: keeping.task, data: { job, ref: keeping.ref, commit: result.commit } });
   } else if (result.kind === "validation" && state.validation.job === job) {
-    const status = objections(result.findings).length > 0 ? "failed" : "passed";
-    const data = { ...jobInfo, status, findings: bounded(result.findings), evidence: result.evidence } as const;
+    const status = selectObjections(result.findings).length > 0 ? "failed" : "passed";
+    const data = { ...jobInfo, status, findings: limitFindings(result.findings), evidence: result.evidence } as const;
     decision.offer({ type: "validation.finished", data });
   } else if (result.kind === "validation" && state.criteria.job === job) {
     handleCriteriaResult(decision, jobInfo, result);
@@ -57,14 +58,18 @@ export function handleResult(
   } else if (result.kind === "proposal" && task?.phase === "auditing") {
     handleProposalVerdict(decision, task, jobInfo, addReviewFindings(task, result.findings));
   } else if (result.kind === "gate" && task?.phase === "validating") {
-    decision.about(task, "gate.finished", {
+    decision.emitForTask(task, "gate.finished", {
       ...jobInfo,
       ...result.inspection,
-      findings: bounded(waive(addReviewFindings(task, result.inspection.findings), attemptOf(task).waived)),
+      findings: limitFindings(waive(addReviewFindings(task, result.inspection.findings), getAttempt(task).waived)),
     });
   } else if (result.kind === "landed" && task?.phase === "landing") {
-    const { tree, paths } = present(attemptOf(task).gate?.result, "the approved gate");
-    decision.about(task, "task.landed", { commit: result.commit, tree: present(tree, "the approved tree"), paths });
+    const { tree, paths } = requireDefined(getAttempt(task).gate?.result, "the approved gate");
+    decision.emitForTask(task, "task.landed", {
+      commit: result.commit,
+      tree: requireDefined(tree, "the approved tree"),
+      paths,
+    });
   }
 }
 
@@ -74,7 +79,7 @@ function handlePhaseResult(decision: Decision, before: TaskState, jobInfo: JobIn
   const { outcome, account, model, transcript, artifacts } = result;
   const work = phase === "propose" || phase === "review" ? undefined : result.work;
   const booked = findUsageOwner(decision.state, before, phase, model);
-  const task = decision.about(before, "phase.finished", {
+  const task = decision.emitForTask(before, "phase.finished", {
     ...jobInfo,
     phase,
     account,
@@ -84,7 +89,7 @@ function handlePhaseResult(decision: Decision, before: TaskState, jobInfo: JobIn
     artifacts,
   });
 
-  if (attemptOf(task).escalated) return awaitPerson(decision, task, "action");
+  if (getAttempt(task).escalated) return awaitPerson(decision, task, "action");
   if (outcome.kind === "rate_limit") {
     restAccount(decision, task, account, outcome.retry_after_ms);
     return handleStoppedJob(decision, jobInfo.job, "rate_limit");
@@ -112,11 +117,11 @@ function handlePhaseResult(decision: Decision, before: TaskState, jobInfo: JobIn
 
 function handleProposal(decision: Decision, task: TaskState, { proposed_actions }: Proposal): void {
   const numbered = proposed_actions.map((action, index) => ({
-    ...boundedAction(action),
+    ...limitAction(action),
     sequence: action.sequence ?? index + 1,
   }));
   const next = isReviewed(decision.state) ? "review" : undefined;
-  decision.about(task, "proposal.submitted", { round: attemptOf(task).round, proposed_actions: numbered, next });
+  decision.emitForTask(task, "proposal.submitted", { round: getAttempt(task).round, proposed_actions: numbered, next });
 }
 
 function handleProposalVerdict(
@@ -125,16 +130,16 @@ function handleProposalVerdict(
   jobInfo: JobInfo,
   findings: readonly Finding[],
 ): void {
-  const verdict = verdictOf("pre_execution", findings);
-  const revisable = denies(findings) && attemptOf(task).round < LIMITS.proposalRounds;
+  const verdict = buildVerdict("pre_execution", findings);
+  const revisable = denies(findings) && getAttempt(task).round < LIMITS.proposalRounds;
   const next = verdict.status === "approved" ? "execute" : revisable ? "revise" : "refuse";
-  decision.about(task, "proposal.audited", { ...verdict, ...jobInfo, next });
+  decision.emitForTask(task, "proposal.audited", { ...verdict, ...jobInfo, next });
 }
 
 function handleReport(decision: Decision, task: TaskState, whole: Report): void {
-  const report = boundedReport(whole);
+  const report = limitReport(whole);
   const submit = (next: "validate" | "review" | "evidence" | "refuse", findings: Finding[]): void => {
-    decision.about(task, "report.submitted", { ...report, next, findings });
+    decision.emitForTask(task, "report.submitted", { ...report, next, findings });
   };
   if (report.status !== "PASS") {
     const message = `The agent reported ${report.status}: ${report.summary || "it gave no reason"}`;
@@ -144,7 +149,8 @@ function handleReport(decision: Decision, task: TaskState, whole: Report): void 
   const missing = hasEvidence(report)
     ? []
     : [deny("evidence", "PASS needs evidence: run the gate and report its output.", details)];
-  const findings = tuned(missing, decision.state.settings.rulebook.rules);
-  if (objections(findings).length === 0) return submit(isReviewed(decision.state) ? "review" : "validate", findings);
+  const findings = applyLevels(missing, decision.state.settings.rulebook.rules);
+  if (selectObjections(findings).length === 0)
+    return submit(isReviewed(decision.state) ? "review" : "validate", findings);
   submit(task.phase === "executing" ? "evidence" : "refuse", findings);
 }

@@ -1,10 +1,15 @@
 // The reviewer reads a proposal or a result before the auditor does. What it objects to joins the auditor's verdict.
 import { LIMITS } from "../../../src/base/limits.js";
-import { type Finding, bounded, denies, deny } from "../../../src/model/findings.js";
-import { type Subject, boundedItem, reviewFindings, shortfallOf } from "../../../src/model/review.js";
-import { tuned } from "../../../src/policies/judge.js";
+import { type Finding, denies, deny, limitFindings } from "../../../src/model/findings.js";
+import {
+  type Subject,
+  explainIncompleteReview,
+  limitReviewItem,
+  listReviewFindings,
+} from "../../../src/model/review.js";
+import { applyLevels } from "../../../src/policies/judge.js";
 import type { Outcome } from "../../../src/protocol/messages.js";
-import { type RunState, type TaskState, attemptOf } from "../../../src/state/state.js";
+import { type RunState, type TaskState, getAttempt } from "../../../src/state/state.js";
 import { failAttempt } from "./attempts.js";
 import type { Decision } from "./decision.js";
 
@@ -13,12 +18,12 @@ export function isReviewed({ settings }: RunState): boolean {
 }
 
 export function getReviewSubject(task: TaskState): Subject {
-  return attemptOf(task).report ? "result" : "proposal";
+  return getAttempt(task).report ? "result" : "proposal";
 }
 
 /** Returns the auditor's findings, followed by the reviewer's on the same subject. */
 export function addReviewFindings(task: TaskState, findings: readonly Finding[]): Finding[] {
-  return [...findings, ...(attemptOf(task).review?.findings ?? [])];
+  return [...findings, ...(getAttempt(task).review?.findings ?? [])];
 }
 
 function findReviewFault(task: TaskState, outcome: Outcome): string | undefined {
@@ -26,22 +31,22 @@ function findReviewFault(task: TaskState, outcome: Outcome): string | undefined 
     return outcome.findings.map(({ message, actual }) => `${message}\n${actual ?? ""}`.trim()).join("\n");
   }
   if (outcome.kind !== "review") return `a ${outcome.kind}`;
-  return getReviewSubject(task) === "result" ? shortfallOf(outcome.items, task.spec.acceptance) : undefined;
+  return getReviewSubject(task) === "result" ? explainIncompleteReview(outcome.items, task.spec.acceptance) : undefined;
 }
 
 export function handleReview(decision: Decision, task: TaskState, outcome: Outcome): void {
   const subject = getReviewSubject(task);
-  const items = outcome.kind === "review" ? outcome.items.map(boundedItem) : [];
+  const items = outcome.kind === "review" ? outcome.items.map(limitReviewItem) : [];
   const fault = findReviewFault(task, outcome);
   const message = `The reviewer gave no usable review of the ${subject}, and no answer is no approval.`;
   const found =
     fault === undefined
-      ? reviewFindings(items)
+      ? listReviewFindings(items)
       : [deny("review", message, { expected: "a verdict on each item", actual: fault })];
-  const findings = bounded(tuned(found, decision.state.settings.rulebook.rules));
-  const again = fault !== undefined && (attemptOf(task).review?.asked ?? 0) + 1 < LIMITS.reviewTries;
+  const findings = limitFindings(applyLevels(found, decision.state.settings.rulebook.rules));
+  const again = fault !== undefined && (getAttempt(task).review?.asked ?? 0) + 1 < LIMITS.reviewTries;
   // No revised proposal can mend a reviewer that does not answer.
   if (fault !== undefined && !again && denies(findings)) return failAttempt(decision, task, findings);
   const next = again ? "again" : subject === "result" ? "validate" : "audit";
-  decision.about(task, "review.submitted", { subject, items, findings, next });
+  decision.emitForTask(task, "review.submitted", { subject, items, findings, next });
 }

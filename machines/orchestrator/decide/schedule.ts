@@ -1,4 +1,4 @@
-import { present } from "../../../src/base/errors.js";
+import { requireDefined } from "../../../src/base/errors.js";
 import { findLadderStep } from "../../../src/plan/models.js";
 import { blocksEveryTask, findStartBlocker } from "../../../src/state/start-blockers.js";
 import { type TaskState, findFreeSlot } from "../../../src/state/state.js";
@@ -10,7 +10,7 @@ function start(decision: Decision, task: TaskState, slot: number): void {
   const { state } = decision;
   const { spec, supplied, clearance } = task;
   if (task.phase === "cleared" && clearance)
-    return void decision.about(task, "task.resumed", { next: clearance.next, slot });
+    return void decision.emitForTask(task, "task.resumed", { next: clearance.next, slot });
   const attempt = task.used + 1;
   const reviewed = supplied?.change && supplied.origin !== "fork" && isReviewed(state);
   const way = supplied
@@ -23,7 +23,7 @@ function start(decision: Decision, task: TaskState, slot: number): void {
 export function dispatchReady(decision: Decision): void {
   for (const position of decision.state.ready) {
     const { state } = decision;
-    const task = present(getRowAt(state.tasks, position), "a ready task");
+    const task = requireDefined(getRowAt(state.tasks, position), "a ready task");
     // A ready task's needs are done, so they are not checked again at each event.
     const blocker = findStartBlocker(state, task, []);
     if (!blocker) start(decision, task, findFreeSlot(state));

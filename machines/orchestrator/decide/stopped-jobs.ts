@@ -1,7 +1,7 @@
 // Handles jobs that end without a result. They use up no attempt, so they have limits of their own (I11).
 import { LIMITS } from "../../../src/base/limits.js";
 import type { DataOf } from "../../../src/events/schema.js";
-import { attemptOf } from "../../../src/state/state.js";
+import { getAttempt } from "../../../src/state/state.js";
 import { awaitPerson } from "./attempts.js";
 import { type Decision, findTaskWithJob } from "./decision.js";
 
@@ -19,8 +19,8 @@ export function handleStoppedJob(decision: Decision, job: number, reason: Reason
     return;
   }
   if (task.phase === "landing") return;
-  const after = decision.about(task, "job.stopped", { job, reason });
-  if (attemptOf(task).escalated) return awaitPerson(decision, after, "action");
+  const after = decision.emitForTask(task, "job.stopped", { job, reason });
+  if (getAttempt(task).escalated) return awaitPerson(decision, after, "action");
   if (after.lostJobs >= LIMITS.lostJobsPerTask) decision.halt(describeLostWorkers(`task ${task.id}`));
   if (after.rateLimits >= LIMITS.rateLimitsPerTask) {
     decision.halt(`Task ${task.id} hit a rate limit ${after.rateLimits} times. Check the agent's account.`);

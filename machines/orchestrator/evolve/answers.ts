@@ -1,6 +1,6 @@
 // The answer to a call is read from its event, so a first answer and a repeated one cannot differ.
 import type { Event } from "../../../src/events/schema.js";
-import { objections } from "../../../src/model/findings.js";
+import { selectObjections } from "../../../src/model/findings.js";
 import type { Answer } from "../../../src/protocol/messages.js";
 
 const TOLD = "A message from the person in charge of this run:";
@@ -16,7 +16,7 @@ export function readAnswer(event: Event<"action.audited" | "question.answered" |
 function readAnswerWithoutNotes(event: Event<"action.audited" | "question.answered">): Answer {
   if (event.type === "question.answered") return { allow: true, text: event.data.answer, stop: false };
   const { status, findings, recommendation } = event.data;
-  const reasons = objections(findings).map(
+  const reasons = selectObjections(findings).map(
     ({ rule, message, expected }) => `[${rule}] ${message}${expected === undefined ? "" : ` Expected: ${expected}`}`,
   );
   return {

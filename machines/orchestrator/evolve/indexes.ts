@@ -1,7 +1,7 @@
 // Keeps the lists that let `decide` and `owed` do their work without walking every task.
-import { dependentsOf } from "../../../src/plan/graph.js";
+import { mapDependents } from "../../../src/plan/graph.js";
 import { copyRun } from "../../../src/state/copies.js";
-import { type RunState, type TaskPhase, type TaskState, taskOf } from "../../../src/state/state.js";
+import { type RunState, type TaskPhase, type TaskState, getTask } from "../../../src/state/state.js";
 import { createTable, getRowAt, replaceRow } from "../../../src/state/table.js";
 
 const QUEUED = new Set<TaskPhase>(["validating", "landing"]);
@@ -10,7 +10,7 @@ const ACTIVE = new Set<TaskPhase>(["proposing", "reviewing", "auditing", "execut
 function isReady(state: RunState, task: TaskState): boolean {
   if (task.phase !== "pending" && task.phase !== "cleared") return false;
   // The last need to be done is usually the last listed.
-  return task.spec.needs.findLast((id) => taskOf(state, id).phase !== "done") === undefined;
+  return task.spec.needs.findLast((id) => getTask(state, id).phase !== "done") === undefined;
 }
 
 function setMembership<T>(list: readonly T[], item: T, wanted: boolean): readonly T[] {
@@ -26,7 +26,7 @@ export function replaceTask(state: RunState, task: TaskState): RunState {
   if (before?.phase === task.phase) return next;
 
   const touched = task.phase === "done" || before?.phase === "done" ? (state.dependents.get(task.id) ?? []) : [];
-  const rechecked = [task, ...touched.map((id) => taskOf(next, id))];
+  const rechecked = [task, ...touched.map((id) => getTask(next, id))];
   const joining = rechecked.filter((one) => isReady(next, one)).map(({ position }) => position);
   let ready = setMembership(state.ready, task.position, false);
   if (before?.phase === "done") ready = ready.filter((position) => !rechecked.some((one) => one.position === position));
@@ -40,7 +40,7 @@ export function replaceTask(state: RunState, task: TaskState): RunState {
 /** Replaces all tasks, and builds the lists again. */
 export function replaceTasks(state: RunState, list: readonly TaskState[]): RunState {
   const rows = list.map((task, position) => ({ ...task, position }));
-  const next = { ...state, tasks: createTable(rows), dependents: dependentsOf(rows.map(({ spec }) => spec)) };
+  const next = { ...state, tasks: createTable(rows), dependents: mapDependents(rows.map(({ spec }) => spec)) };
   const listInPhases = (ids: readonly string[], phases: Set<TaskPhase>): string[] => {
     const now = rows.filter(({ phase }) => phases.has(phase)).map(({ id }) => id);
     return [...new Set([...ids.filter((id) => now.includes(id)), ...now])];

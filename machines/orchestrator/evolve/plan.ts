@@ -2,9 +2,9 @@
 import type { Event } from "../../../src/events/schema.js";
 import { withSuggestion } from "../../../src/model/suggestion.js";
 import type { Task } from "../../../src/model/task.js";
-import { fieldOf } from "../../../src/state/amendment.js";
-import { NOT_VALIDATED, type RunState, type TaskState, attemptOf, tasksOf } from "../../../src/state/state.js";
-import { rowNamed } from "../../../src/state/table.js";
+import { getField } from "../../../src/state/amendment.js";
+import { NOT_VALIDATED, type RunState, type TaskState, getAttempt, listTasks } from "../../../src/state/state.js";
+import { findRow } from "../../../src/state/table.js";
 import { replaceTasks } from "./indexes.js";
 import { createTaskState } from "./task.js";
 
@@ -18,7 +18,7 @@ function replaceSpec({ accepted }: RunState, task: TaskState, written: Task): Ta
   const allowed = task.allowed + (task.supplied?.origin === "fork" ? 0 : spec.attempts - task.spec.attempts);
   const next = { ...task, spec, allowed };
   if (task.phase !== "validating") return next;
-  return { ...next, job: null, attempt: { ...attemptOf(task), gate: undefined } };
+  return { ...next, job: null, attempt: { ...getAttempt(task), gate: undefined } };
 }
 
 /** The plan's text was read again under a new config. The tasks that are not done take the new reading. */
@@ -27,7 +27,7 @@ export function applyReloadedConfig(before: RunState, { data }: Event<"config.re
   const written = data.plan;
   const { tasks, ...plan } = written;
   const specs = new Map(tasks.map((spec) => [spec.id, spec]));
-  const updated = tasksOf(state).map((task) => {
+  const updated = listTasks(state).map((task) => {
     const spec = specs.get(task.id);
     if (!spec || task.phase === "done" || task.phase === "landing") return task;
     return replaceSpec(state, task, { ...spec, omitted: task.spec.omitted });
@@ -62,13 +62,13 @@ function mergeAmendment(state: RunState, { data }: Event<"plan.amended">): RunSt
     applyOmission({ ...replaceSpec(state, task, spec), authorised: undefined }, task);
 
   const kept = tasks.map((spec): TaskState => {
-    const [task, { kind, fields = [] } = {}] = [rowNamed(state.tasks, spec.id), changes.get(spec.id)];
+    const [task, { kind, fields = [] } = {}] = [findRow(state.tasks, spec.id), changes.get(spec.id)];
     if (!task) return createTaskState(spec);
     if (kind === undefined) return { ...task, spec: { ...task.spec, items: spec.items } };
-    const changed = Object.fromEntries(fields.map((field) => [field, fieldOf(spec, field)]));
+    const changed = Object.fromEntries(fields.map((field) => [field, getField(spec, field)]));
     return change(task, kind === "ADDED" ? spec : { ...task.spec, ...changed, items: spec.items });
   });
-  const rest = tasksOf(state)
+  const rest = listTasks(state)
     .filter(({ id }) => !listed.has(id))
     .map((task) => (changes.has(task.id) ? change(task, { ...task.spec, needs: [], omitted: "removed" }) : task));
   const { flags } = state.started;

@@ -1,14 +1,14 @@
 // Reducers for people's decisions about the whole run.
 import type { Event } from "../../../src/events/schema.js";
-import { runRefs } from "../../../src/model/refs.js";
-import { type RunState, type TaskState, tasksOf } from "../../../src/state/state.js";
+import { nameRunRefs } from "../../../src/model/refs.js";
+import { type RunState, type TaskState, listTasks } from "../../../src/state/state.js";
 import { UNCHECKED } from "./criteria.js";
 import { replaceTasks } from "./indexes.js";
 
 /** Gives the run its new id. People's approvals are dropped, because they were given for the other run. */
 export function recordFork(state: RunState, { run, data }: Event<"run.forked">): RunState {
-  const renameRef = (ref: string): string => ref.replace(runRefs(data.from), runRefs(run));
-  const tasks = tasksOf(state).map((task): TaskState => {
+  const renameRef = (ref: string): string => ref.replace(nameRunRefs(data.from), nameRunRefs(run));
+  const tasks = listTasks(state).map((task): TaskState => {
     const lapsed = { ...task, authorised: undefined, kept: task.kept.map(renameRef) };
     if (!task.attempt) return lapsed;
     const attempt = { ...task.attempt, launch: undefined, granted: undefined, waived: undefined };

@@ -2,7 +2,7 @@
 import { waitsForTasks } from "../../../src/events/older-logs.js";
 import type { Event } from "../../../src/events/schema.js";
 import { copyAttempt, copyRun, copyTask } from "../../../src/state/copies.js";
-import { NOT_VALIDATED, type RunState, attemptOf, taskOf, tasksOf } from "../../../src/state/state.js";
+import { NOT_VALIDATED, type RunState, getAttempt, getTask, listTasks } from "../../../src/state/state.js";
 import { createTable } from "../../../src/state/table.js";
 import { NO_USAGE } from "../../../src/state/usage.js";
 import { landingChart } from "../landing.js";
@@ -45,8 +45,8 @@ export function createRunState({ run, seq, hash, at, data }: Event<"run.started"
 /** Once a task has landed, the gates that were stacked on it are stacked on the head. The others are out of date. */
 function restack(state: RunState, landed: string): RunState {
   return state.queue.tasks.reduce((next, id) => {
-    const task = taskOf(next, id);
-    const old = attemptOf(task);
+    const task = getTask(next, id);
+    const old = getAttempt(task);
     const gate = old.gate?.ahead[0] === landed ? { ...old.gate, ahead: old.gate.ahead.slice(1) } : undefined;
     return replaceTask(next, copyTask(task, { job: gate ? task.job : null, attempt: copyAttempt(old, { gate }) }));
   }, state);
@@ -55,7 +55,7 @@ function restack(state: RunState, landed: string): RunState {
 /** Makes a done task's artifacts available to later tasks, and queues the head for the kill criteria. */
 function noteDoneTask(state: RunState, id: string): RunState {
   const { criteria, plan, cancelled } = state;
-  const list = taskOf(state, id).attempt?.artifacts;
+  const list = getTask(state, id).attempt?.artifacts;
   const artifacts =
     list === undefined ? state.artifacts : [...state.artifacts.filter(({ task }) => task !== id), { task: id, list }];
   const checked = plan.kill_criteria?.length && criteria.findings.length === 0 && !cancelled;
@@ -71,7 +71,7 @@ export function recordDoneTask(state: RunState, event: Event<"task.landed" | "ta
 /** The counts of lost workers and rate limits start again from zero. */
 export function resumeRun(state: RunState): RunState {
   const { validation } = state;
-  const tasks = state.active.map((id) => ({ ...taskOf(state, id), lostJobs: 0, rateLimits: 0 }));
+  const tasks = state.active.map((id) => ({ ...getTask(state, id), lostJobs: 0, rateLimits: 0 }));
   return tasks.reduce(replaceTask, {
     ...state,
     reason: undefined,
@@ -109,7 +109,7 @@ export function recordStoppedCheck(state: RunState, event: Event<"job.stopped">)
 
 export function addRepairTask(state: RunState, event: Event<"repair.added">): RunState {
   const repair = { ...createTaskState(event.data.task), feedback: state.validation.findings };
-  return replaceTasks({ ...state, repair: repair.id }, [...tasksOf(state), repair]);
+  return replaceTasks({ ...state, repair: repair.id }, [...listTasks(state), repair]);
 }
 
 export function addWorkToKeep(
@@ -117,8 +117,8 @@ export function addWorkToKeep(
   event: Event<"attempt.withdrawn" | "attempt.failed" | "task.waiting">,
 ): RunState {
   if (event.data.keep === undefined) return state;
-  const task = taskOf(state, event.task ?? "");
-  const { work, unfinished } = attemptOf(task);
+  const task = getTask(state, event.task ?? "");
+  const { work, unfinished } = getAttempt(task);
   return {
     ...state,
     keeping: [...state.keeping, { job: event.seq, task: task.id, ref: event.data.keep, work, unfinished }],

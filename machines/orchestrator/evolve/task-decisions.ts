@@ -1,9 +1,9 @@
 // Reducers for people's decisions about a task.
-import { present } from "../../../src/base/errors.js";
+import { requireDefined } from "../../../src/base/errors.js";
 import type { Supplied } from "../../../src/events/parts.js";
 import type { Event } from "../../../src/events/schema.js";
 import { withSuggestion } from "../../../src/model/suggestion.js";
-import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
+import { type Attempt, type TaskState, getAttempt } from "../../../src/state/state.js";
 
 /**
  * Returns the fields of an attempt that no agent executes, because its work was supplied and only needs to be judged.
@@ -17,8 +17,8 @@ export function createSuppliedAttempt(supplied: Supplied): Partial<Attempt> {
 
 /** Returns what an approval changes in the attempt, which continues as the job `seq`. */
 function applyApproval(task: TaskState, seq: number): Partial<Attempt> {
-  const { on, next, done } = present(task.clearance, "the approval");
-  const { proposal, approved, asked, granted = [], waived = [], round } = attemptOf(task);
+  const { on, next, done } = requireDefined(task.clearance, "the approval");
+  const { proposal, approved, asked, granted = [], waived = [], round } = getAttempt(task);
   const launch = next === "execute" && on !== "amendment" ? seq : undefined;
   if (done) return createSuppliedAttempt(done);
   switch (on) {
@@ -26,7 +26,7 @@ function applyApproval(task: TaskState, seq: number): Partial<Attempt> {
     case "proposal":
       return { launch, approved: proposal, granted: proposal };
     case "action": {
-      const call = present(asked, "the escalated call");
+      const call = requireDefined(asked, "the escalated call");
       return { launch, approved: [...approved, call], granted: [...granted, call] };
     }
     case "result":
@@ -38,7 +38,7 @@ function applyApproval(task: TaskState, seq: number): Partial<Attempt> {
 
 /** Ends the task's attempt without a verdict. */
 function endAttempt(task: TaskState): TaskState {
-  const { base, work } = attemptOf(task);
+  const { base, work } = getAttempt(task);
   const previous = work === null ? task.previous : { base, commit: work };
   return { ...task, job: null, waiting: undefined, clearance: undefined, previous };
 }
@@ -58,7 +58,7 @@ export function dropApproval(task: TaskState): TaskState {
 export function resumeApprovedTask(task: TaskState, event: Event<"task.resumed">): TaskState {
   const { next, slot } = event.data;
   const fresh = { slot, objections: [], gate: undefined, firstFailure: undefined };
-  const attempt = { ...attemptOf(task), ...fresh, ...applyApproval(task, event.seq) };
+  const attempt = { ...getAttempt(task), ...fresh, ...applyApproval(task, event.seq) };
   const launches = task.launches + Number(next === "execute" || task.clearance?.done !== undefined);
   const job = next === "validate" ? null : event.seq;
   return { ...task, attempt, launches, job, waiting: undefined, clearance: undefined };
@@ -71,7 +71,7 @@ export function recordRejection(task: TaskState, event: Event<"task.rejected">):
 }
 
 export function recordWithdrawal(task: TaskState): TaskState {
-  const attempt = attemptOf(task);
+  const attempt = getAttempt(task);
   const inFlight = task.job !== null && (task.phase === "executing" || task.phase === "proving") ? [task.job] : [];
   return {
     ...endAttempt(task),
@@ -99,7 +99,7 @@ export function addTaskNote(task: TaskState, event: Event<"task.told">): TaskSta
 }
 
 export function recordSuggestion(task: TaskState, event: Event<"amendment.suggested">): TaskState {
-  return { ...task, attempt: { ...attemptOf(task), suggestion: event.data } };
+  return { ...task, attempt: { ...getAttempt(task), suggestion: event.data } };
 }
 
 export function applySuggestionToTask(task: TaskState, event: Event<"amendment.accepted">): TaskState {

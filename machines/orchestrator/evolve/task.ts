@@ -1,12 +1,12 @@
 // Reducers for the events of a task's attempts.
 import { LIMITS } from "../../../src/base/limits.js";
 import type { Event } from "../../../src/events/schema.js";
-import { writtenPath } from "../../../src/model/actions.js";
-import { type Finding, objections } from "../../../src/model/findings.js";
+import { findWrittenPath } from "../../../src/model/actions.js";
+import { type Finding, selectObjections } from "../../../src/model/findings.js";
 import type { Task } from "../../../src/model/task.js";
-import { afterCall } from "../../../src/policies/grants.js";
+import { listRemainingGrants } from "../../../src/policies/grants.js";
 import { copyAttempt, copyTask } from "../../../src/state/copies.js";
-import { type Attempt, type TaskState, attemptOf } from "../../../src/state/state.js";
+import { type Attempt, type TaskState, getAttempt } from "../../../src/state/state.js";
 import { NO_USAGE } from "../../../src/state/usage.js";
 import { taskChart } from "../task.js";
 import { readAnswer } from "./answers.js";
@@ -30,7 +30,7 @@ export function createTaskState(spec: Task): TaskState {
 
 function updateAttempt(task: TaskState, change: Partial<Attempt>, findings: readonly Finding[] = []): TaskState {
   const all = findings.length > 0 ? [...task.findings, ...findings] : task.findings;
-  return copyTask(task, { findings: all, attempt: copyAttempt(attemptOf(task), change) });
+  return copyTask(task, { findings: all, attempt: copyAttempt(getAttempt(task), change) });
 }
 
 /** Makes the task wait for the job that an event orders, or for no job. */
@@ -69,14 +69,15 @@ export function recordAnsweredQuestion(task: TaskState, event: Event<"question.a
 export function recordAuditedCall(task: TaskState, event: Event<"action.audited">): TaskState {
   const lastCall = readCall(event);
   const { findings, action, told } = event.data;
-  const { touched, granted, escalated } = attemptOf(task);
-  const path = lastCall.answer.allow ? writtenPath(action) : undefined;
+  const { touched, granted, escalated } = getAttempt(task);
+  const path = lastCall.answer.allow ? findWrittenPath(action) : undefined;
   const change = {
     lastCall,
     touched: path === undefined || path === "." || touched.includes(path) ? touched : [...touched, path],
     ...(told && { heard: event.seq }),
-    ...(granted && lastCall.answer.allow && { granted: afterCall(granted, action) }),
-    ...(lastCall.answer.stop && !escalated && { escalated: true, objections: objections(findings), asked: action }),
+    ...(granted && lastCall.answer.allow && { granted: listRemainingGrants(granted, action) }),
+    ...(lastCall.answer.stop &&
+      !escalated && { escalated: true, objections: selectObjections(findings), asked: action }),
   };
   return updateAttempt(task, change, task.findings.length < LIMITS.callFindingsPerTask ? findings : []);
 }
@@ -93,7 +94,7 @@ export function recordStoppedJob(task: TaskState, event: Event<"job.stopped">): 
     rateLimits: task.rateLimits + Number(reason === "rate_limit"),
   };
   if (task.phase === "validating") return { ...waitForJob(updateAttempt(task, { gate: undefined }), null), ...counts };
-  const { unfinished } = attemptOf(task);
+  const { unfinished } = getAttempt(task);
   const leftWork = task.phase === "executing" || task.phase === "proving";
   return {
     ...waitForJob(updateAttempt(task, { unfinished: leftWork ? [...unfinished, job] : unfinished }), event.seq),
@@ -109,15 +110,15 @@ export function recordProposal(task: TaskState, event: Event<"proposal.submitted
 }
 
 export function recordReview(task: TaskState, event: Event<"review.submitted">): TaskState {
-  const review = { asked: (attemptOf(task).review?.asked ?? 0) + 1, findings: event.data.findings };
+  const review = { asked: (getAttempt(task).review?.asked ?? 0) + 1, findings: event.data.findings };
   return waitForJob(updateAttempt(task, { review }), event.data.next === "validate" ? null : event.seq);
 }
 
 export function recordProposalVerdict(task: TaskState, event: Event<"proposal.audited">): TaskState {
   const { next, findings } = event.data;
-  const { round, proposal } = attemptOf(task);
+  const { round, proposal } = getAttempt(task);
   const change = {
-    objections: objections(findings),
+    objections: selectObjections(findings),
     approved: next === "execute" ? proposal : [],
     round: next === "revise" ? round + 1 : round,
   };
@@ -129,21 +130,21 @@ export function recordReport(task: TaskState, event: Event<"report.submitted">):
   // Being asked for evidence does not count against the task unless the second report lacks it too.
   const recorded = updateAttempt(
     task,
-    { report, objections: objections(findings), review: undefined },
+    { report, objections: selectObjections(findings), review: undefined },
     next === "evidence" ? [] : findings,
   );
   return waitForJob(recorded, next === "evidence" || next === "review" ? event.seq : null);
 }
 
 export function recordGateOrder(task: TaskState, event: Event<"gate.ordered">): TaskState {
-  const { gate, firstFailure } = attemptOf(task);
+  const { gate, firstFailure } = getAttempt(task);
   const rechecked = event.data.next === "alone" ? (firstFailure ?? gate?.result) : undefined;
   return waitForJob(updateAttempt(task, { gate: { ahead: event.data.ahead }, firstFailure: rechecked }), event.seq);
 }
 
 export function recordGateResult(task: TaskState, event: Event<"gate.finished">): TaskState {
   return waitForJob(
-    updateAttempt(task, { gate: { ahead: attemptOf(task).gate?.ahead ?? [], result: event.data } }),
+    updateAttempt(task, { gate: { ahead: getAttempt(task).gate?.ahead ?? [], result: event.data } }),
     null,
   );
 }
@@ -151,25 +152,25 @@ export function recordGateResult(task: TaskState, event: Event<"gate.finished">)
 export function recordResultVerdict(task: TaskState, event: Event<"report.validated">): TaskState {
   const { status, findings, evidence, landing } = event.data;
   const approval = status === "approved" ? event : undefined;
-  const change = { objections: objections(findings), evidence, approval };
+  const change = { objections: selectObjections(findings), evidence, approval };
   return waitForJob(updateAttempt(task, change, findings), landing ? event.seq : null);
 }
 
 export function recordLanding(task: TaskState, event: Event<"task.landed">): TaskState {
   const { commit, paths } = event.data;
-  const base = attemptOf(task).approval?.data.landing?.parent;
+  const base = getAttempt(task).approval?.data.landing?.parent;
   const landed = base === undefined ? undefined : { base, commit };
   return copyTask(task, { job: null, commit, landed, paths: [...task.paths, ...paths] });
 }
 
 export function recordFailedAttempt(task: TaskState, event: Event<"attempt.failed">): TaskState {
   const { findings, free } = event.data;
-  const { base, work, objections: lastObjections } = attemptOf(task);
+  const { base, work, objections: lastObjections } = getAttempt(task);
   return {
     ...waitForJob(updateAttempt(task, {}, findings), null),
     used: task.used + Number(!free),
     conflicts: task.conflicts + Number(free),
-    feedback: findings.length > 0 ? objections(findings) : lastObjections,
+    feedback: findings.length > 0 ? selectObjections(findings) : lastObjections,
     previous: work === null ? task.previous : { base, commit: work },
   };
 }

@@ -1,12 +1,12 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
-import { some } from "../../../src/base/text/clip.js";
+import { listSome } from "../../../src/base/text/clip.js";
 import { type Finding, deny } from "../../../src/model/findings.js";
-import { jobRef } from "../../../src/model/refs.js";
+import { nameJobRef } from "../../../src/model/refs.js";
 import type { GateJob } from "../../../src/protocol/messages.js";
-import { changesBetween, patchOf } from "../../git/changes.js";
+import { formatPatch, readChanges } from "../../git/changes.js";
 import { applyWork, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
-import { unfitToLand } from "../../git/secrets-in-change.js";
+import { findUnfitFiles } from "../../git/secrets-in-change.js";
 import { learnSecrets } from "../../secrets/load.js";
 import { type AuditContext, getAuditJob } from "../context.js";
 
@@ -31,21 +31,21 @@ export async function applyChange(audit: AuditContext): Promise<AuditStepResult>
   }
 
   const { commit } = merged;
-  if (commit.id !== work && commit.id !== head) await workspace.publish(jobRef(job.run, job.id), commit.id);
-  const changes = await changesBetween(git, parent.tree, commit.tree);
+  if (commit.id !== work && commit.id !== head) await workspace.publish(nameJobRef(job.run, job.id), commit.id);
+  const changes = await readChanges(git, parent.tree, commit.tree);
   await learnSecrets(job.settings, workspace.repository.root);
   audit.candidate = { commit, parentTree: parent.tree, changes };
-  const patch = await workspace.blobs.put(patchOf(changes));
+  const patch = await workspace.blobs.put(formatPatch(changes));
   return {
     applied: { parent_tree: parent.tree, tree: commit.tree, paths: changes.map(({ path }) => path), patch },
-    findings: await unfitToLand(git, parent.tree, changes),
+    findings: await findUnfitFiles(git, parent.tree, changes),
   };
 }
 
 function describeConflict({ transplanted }: GateJob, paths: string[]): Finding {
-  const message = `${transplanted ? "The new base or another task" : "Another task"} changed ${some(paths)} in the meantime. Make the change again on the new files, keeping theirs.`;
+  const message = `${transplanted ? "The new base or another task" : "Another task"} changed ${listSome(paths)} in the meantime. Make the change again on the new files, keeping theirs.`;
   return deny("conflict", message, {
     expected: "a change that applies to the run branch",
-    actual: `conflicts in ${some(paths, 40)}`,
+    actual: `conflicts in ${listSome(paths, 40)}`,
   });
 }

@@ -1,6 +1,6 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
-import { present } from "../../../src/base/errors.js";
-import { shellWord } from "../../../src/base/text/escape.js";
+import { requireDefined } from "../../../src/base/errors.js";
+import { quoteForShell } from "../../../src/base/text/escape.js";
 import type { Change } from "../../../src/model/change.js";
 import { type AuditContext, applyRuleLevels, getAuditJob, getProduct } from "../context.js";
 import { type CommandResult, judgeCommands } from "../gates.js";
@@ -16,14 +16,14 @@ function buildCommandLines(command: string, changes: readonly Change[]): string[
     const last = lines.at(-1);
     const line = last !== undefined && last.length < MAX_COMMAND_CHARS ? lines.pop() : command.trimEnd();
     // A name that starts with a dash would be read as a flag.
-    lines.push(`${line} ${shellWord(path.startsWith("-") ? `./${path}` : path)}`);
+    lines.push(`${line} ${quoteForShell(path.startsWith("-") ? `./${path}` : path)}`);
   }
   return lines;
 }
 
 /** Runs the task's `diagnostics` command on the changed files. */
 export async function runDiagnostics(audit: AuditContext): Promise<AuditStepResult> {
-  const command = present(getAuditJob(audit, "gate").task.diagnostics, "the diagnostics command");
+  const command = requireDefined(getAuditJob(audit, "gate").task.diagnostics, "the diagnostics command");
   const results: CommandResult[] = [];
   for (const line of buildCommandLines(command, getProduct(audit, "candidate").changes)) {
     results.push(await getProduct(audit, "gateCheckout").run("diagnostics", line));

@@ -1,5 +1,5 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
-import { present } from "../../../src/base/errors.js";
+import { requireDefined } from "../../../src/base/errors.js";
 import { type AuditContext, getAuditJob, getProduct } from "../context.js";
 import { judgeCommands } from "../gates.js";
 
@@ -10,6 +10,6 @@ export async function runTaskGate(audit: AuditContext): Promise<AuditStepResult>
 }
 
 export async function runHiddenGate(audit: AuditContext): Promise<AuditStepResult> {
-  const command = present(getAuditJob(audit, "gate").task.hidden_gate, "the hidden gate");
+  const command = requireDefined(getAuditJob(audit, "gate").task.hidden_gate, "the hidden gate");
   return judgeCommands([await getProduct(audit, "gateCheckout").run("hidden_gate", command)], audit.timeout);
 }

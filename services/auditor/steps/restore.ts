@@ -5,7 +5,7 @@ import { type AuditContext, applyRuleLevels, getProduct } from "../context.js";
 /** Undoes what the gate did to tracked files, and reports which files it changed. */
 export async function restoreTrackedFiles(audit: AuditContext): Promise<AuditStepResult> {
   const { checkout } = getProduct(audit, "gateCheckout");
-  const paths = (await checkout.git.text(["ls-files", "-z", "--modified"])).split("\0").filter(Boolean);
+  const paths = (await checkout.git.run(["ls-files", "-z", "--modified"])).split("\0").filter(Boolean);
   if (paths.length > 0) await checkout.load(getProduct(audit, "candidate").commit.tree);
   return { findings: applyRuleLevels(audit, judgeRewrites(getProduct(audit, "analysis"), paths)) };
 }

@@ -5,7 +5,10 @@ import { print, printResult } from "../output.js";
 
 const labelLines = ({ name, lines }: ProcessLog): string[] => lines.map((line) => `${name.padEnd(14)} | ${line}`);
 
-export default async function logs(options: CommonOptions & { follow?: boolean }, name?: string): Promise<void> {
+export default async function handleClusterLogs(
+  options: CommonOptions & { follow?: boolean },
+  name?: string,
+): Promise<void> {
   if (options.follow && options.json) throw new BadInput("--json prints one value, so it cannot --follow. Drop one.");
   let first = true;
   for await (const view of readClusterLogs({ ...options, name })) {

@@ -1,6 +1,6 @@
 import { EXIT } from "../../../src/base/errors.js";
-import { count } from "../../../src/base/text/clip.js";
-import { indented } from "../../../src/base/text/escape.js";
+import { formatCount } from "../../../src/base/text/clip.js";
+import { indentText } from "../../../src/base/text/escape.js";
 import { checkSetup } from "../../operations/doctor.js";
 import type { DoctorCheck } from "../../operations/upkeep/check.js";
 import type { CommonOptions } from "../define.js";
@@ -11,14 +11,16 @@ function formatChecks(checks: readonly DoctorCheck[]): string {
   const width = Math.max(...checks.map(({ name }) => name.length));
   const lines = checks.map(({ name, status, message, cure = "" }) => {
     const start = `${status.padEnd(7)}  ${name.padEnd(width)}  `;
-    return start + indented(`${message}\n${cure}`, start.length).trimStart();
+    return start + indentText(`${message}\n${cure}`, start.length).trimStart();
   });
-  return [...lines, "", problems > 0 ? `${count(problems, "problem")} would stop a run.` : "A run can start."].join(
-    "\n",
-  );
+  return [
+    ...lines,
+    "",
+    problems > 0 ? `${formatCount(problems, "problem")} would stop a run.` : "A run can start.",
+  ].join("\n");
 }
 
-export default async function doctor(options: CommonOptions): Promise<number> {
+export default async function handleDoctor(options: CommonOptions): Promise<number> {
   const result = await checkSetup(options);
   printResult(options, result, () => formatChecks(result.checks));
   return result.ok ? EXIT.ok : EXIT.gaps;

@@ -1,9 +1,9 @@
-import { summaryText } from "../../../src/projections/summary.js";
+import { formatSummary } from "../../../src/projections/summary.js";
 import { type ForkOptions, forkRun } from "../../operations/fork.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
-export default async function fork(options: CommonOptions & ForkOptions): Promise<void> {
+export default async function handleFork(options: CommonOptions & ForkOptions): Promise<void> {
   const { view, state } = await forkRun(options);
-  printResult(options, view, () => summaryText(state));
+  printResult(options, view, () => formatSummary(state));
 }

@@ -1,12 +1,12 @@
-import { shellWord } from "../../../src/base/text/escape.js";
+import { quoteForShell } from "../../../src/base/text/escape.js";
 import { initProject } from "../../operations/init.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
-export default async function init(options: CommonOptions): Promise<void> {
+export default async function handleInit(options: CommonOptions): Promise<void> {
   const result = await initProject(options);
   const { written, kept, found } = result.view;
-  const plan = shellWord(result.plan);
+  const plan = quoteForShell(result.plan);
   const lines = [
     ...written.map((file) => `Wrote ${file}`),
     ...kept.map((file) => `Left ${file} as it is`),

@@ -1,12 +1,12 @@
-import { jsonText } from "../../../src/base/text/json.js";
-import { eventLine } from "../../../src/projections/changes.js";
+import { formatJson } from "../../../src/base/text/json.js";
+import { formatEventLine } from "../../../src/projections/changes.js";
 import { readRunLog } from "../../operations/log.js";
 import type { CommonOptions } from "../define.js";
 import { printLines } from "../output.js";
 
-export default async function log(options: CommonOptions): Promise<void> {
+export default async function handleLog(options: CommonOptions): Promise<void> {
   for await (const events of readRunLog(options)) {
-    await printLines(events, (event) => (options.json ? jsonText(event) : eventLine(event)));
+    await printLines(events, (event) => (options.json ? formatJson(event) : formatEventLine(event)));
     if (process.stdout.destroyed) return;
   }
 }

@@ -1,19 +1,21 @@
 import { EXIT } from "../../../src/base/errors.js";
-import { shellWord } from "../../../src/base/text/escape.js";
+import { quoteForShell } from "../../../src/base/text/escape.js";
 import { Problems, formatProblem } from "../../../src/documents/problems.js";
-import { overviewText } from "../../../src/plan/overview.js";
+import { formatPlanOverview } from "../../../src/plan/overview.js";
 import { type PlanOptions, checkPlanFile } from "../../operations/plan.js";
 import type { CommonOptions } from "../define.js";
 import { print, printJson, say } from "../output.js";
 
-export default async function plan(options: CommonOptions, file: string): Promise<number> {
+export default async function handlePlan(options: CommonOptions, file: string): Promise<number> {
   const request = { ...options, plan: file };
   const { view, inputs } = await checkPlanFile(request);
   const { problems } = view;
   if (problems.length > 0) say(inputs ? problems.map(formatProblem).join("\n") : new Problems(problems).message);
   if (options.json) printJson(view);
   else if (inputs)
-    print(`${overviewText(inputs.plan, inputs.format)}\n\nNext:\n  countersign run ${formatRunArguments(request)}`);
+    print(
+      `${formatPlanOverview(inputs.plan, inputs.format)}\n\nNext:\n  countersign run ${formatRunArguments(request)}`,
+    );
   return inputs ? EXIT.ok : EXIT.badInput;
 }
 
@@ -23,5 +25,5 @@ function formatRunArguments({ plan: named, write, agent, gate, config, only = []
   const flags = [...given, ...only.map((task) => ["only", task])].flatMap(([flag, value]) =>
     value ? [`--${flag}`, value] : [],
   );
-  return [write ?? named, ...flags, ...(allowTbd ? ["--allow-tbd"] : [])].map(shellWord).join(" ");
+  return [write ?? named, ...flags, ...(allowTbd ? ["--allow-tbd"] : [])].map(quoteForShell).join(" ");
 }

@@ -3,7 +3,7 @@ import { rejectTask } from "../../operations/reject.js";
 import { printDecision } from "../decision-output.js";
 import type { CommonOptions } from "../define.js";
 
-export default async function reject(
+export default async function handleReject(
   options: CommonOptions & { reason?: string },
   task: string,
   reason?: string,

@@ -1,9 +1,9 @@
 import { BadInput } from "../../../src/base/errors.js";
-import { shellWord } from "../../../src/base/text/escape.js";
-import { transitionText } from "../../../src/projections/changes.js";
-import { type Step, commandFor } from "../../../src/projections/next-steps.js";
-import { policyReplayText } from "../../../src/projections/policy-replay.js";
-import { summaryText } from "../../../src/projections/summary.js";
+import { quoteForShell } from "../../../src/base/text/escape.js";
+import { formatTransition } from "../../../src/projections/changes.js";
+import { type Step, formatCommand } from "../../../src/projections/next-steps.js";
+import { formatPolicyReplay } from "../../../src/projections/policy-replay.js";
+import { formatSummary } from "../../../src/projections/summary.js";
 import type { RunState } from "../../../src/state/state.js";
 import type { ReplayOptions } from "../../operations/records/replay-until.js";
 import { replayRun } from "../../operations/replay.js";
@@ -14,22 +14,22 @@ type Options = CommonOptions & ReplayOptions & { step?: boolean; policy?: string
 
 /** The usual next steps do not apply to a past state, or to a file, which cannot be resumed. */
 function suggestSteps({ log, until }: Options, state: RunState): Step[] | undefined {
-  if (log !== undefined) return [{ command: `countersign ui --log ${shellWord(log)}`, why: "look at it" }];
+  if (log !== undefined) return [{ command: `countersign ui --log ${quoteForShell(log)}`, why: "look at it" }];
   if (until === undefined) return undefined;
-  return [{ command: `${commandFor(state, "fork")} --at ${until} --id ID`, why: "try another future from here" }];
+  return [{ command: `${formatCommand(state, "fork")} --at ${until} --id ID`, why: "try another future from here" }];
 }
 
-export default async function replay(options: Options): Promise<void> {
+export default async function handleReplay(options: Options): Promise<void> {
   const { until, step, policy, json } = options;
   if (policy !== undefined) {
     if (step) throw new BadInput("--step and --policy do not go together. Leave one out.");
     const { replayWithPolicy } = await import("../../operations/replay-policy.js");
     const result = await replayWithPolicy({ ...options, policy });
-    return printResult(options, result, () => policyReplayText(result));
+    return printResult(options, result, () => formatPolicyReplay(result));
   }
   // The text form prints the steps as it reads them, so that a long log needs little memory.
   const { view, last, transitions } = await replayRun({ ...options, step: json && step });
   if (json) return printJson(view);
-  await printLines(step ? transitions : until === undefined ? [] : [last], (one) => transitionText(one));
-  print(`${step || until ? "\n" : ""}${summaryText(last.after, suggestSteps(options, last.after))}`);
+  await printLines(step ? transitions : until === undefined ? [] : [last], (one) => formatTransition(one));
+  print(`${step || until ? "\n" : ""}${formatSummary(last.after, suggestSteps(options, last.after))}`);
 }

@@ -21,7 +21,10 @@ function handleSignals(drain: AbortController, abort: AbortController): void {
   }
 }
 
-export default async function serve(options: CommonOptions & ServeOptions, role: ServeOptions["role"]): Promise<void> {
+export default async function handleServe(
+  options: CommonOptions & ServeOptions,
+  role: ServeOptions["role"],
+): Promise<void> {
   const [drain, abort] = [new AbortController(), new AbortController()];
   const result = await serveRole({
     ...options,

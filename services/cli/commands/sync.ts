@@ -1,14 +1,14 @@
-import { some } from "../../../src/base/text/clip.js";
-import { oneLine } from "../../../src/base/text/escape.js";
+import { listSome } from "../../../src/base/text/clip.js";
+import { toOneLine } from "../../../src/base/text/escape.js";
 import { syncPlan } from "../../operations/sync.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
 function formatLine(label: string, names: readonly string[]): string[] {
-  return names.length > 0 ? [`${label} ${oneLine(some(names, 20), 2000)}`] : [];
+  return names.length > 0 ? [`${label} ${toOneLine(listSome(names, 20), 2000)}`] : [];
 }
 
-export default async function sync(options: CommonOptions): Promise<void> {
+export default async function handleSync(options: CommonOptions): Promise<void> {
   const { view, run } = await syncPlan(options);
   const lines = [
     ...formatLine("Wrote", view.files),

@@ -1,9 +1,9 @@
-import { usageText } from "../../../src/projections/usage.js";
+import { formatUsage } from "../../../src/projections/usage.js";
 import { getUsage } from "../../operations/usage.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
-export default async function usage(options: CommonOptions): Promise<void> {
+export default async function handleUsage(options: CommonOptions): Promise<void> {
   const view = await getUsage(options);
-  printResult(options, view, () => usageText(view));
+  printResult(options, view, () => formatUsage(view));
 }

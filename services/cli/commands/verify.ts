@@ -1,5 +1,5 @@
 import { EXIT } from "../../../src/base/errors.js";
-import { runBranch } from "../../../src/model/refs.js";
+import { nameRunBranch } from "../../../src/model/refs.js";
 import { type Verification, verifyRun } from "../../operations/verify.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
@@ -9,13 +9,13 @@ function formatVerification({ run, ok, events, commits, hash, problems, warnings
     ? [
         `Run ${run} is verified.`,
         `  events:  ${events}, in one unbroken chain that ends in ${hash}`,
-        `  commits: ${commits} on ${runBranch(run)}, each as the log approved it`,
+        `  commits: ${commits} on ${nameRunBranch(run)}, each as the log approved it`,
       ]
     : [`Run ${run} is NOT verified.`, ...problems.map((problem) => `  ${problem}`)];
   return [...outcome, ...warnings.map((warning) => `warning: ${warning}`)].join("\n");
 }
 
-export default async function verify(options: CommonOptions): Promise<number> {
+export default async function handleVerify(options: CommonOptions): Promise<number> {
   const result = await verifyRun(options);
   printResult(options, result, () => formatVerification(result));
   return result.ok ? EXIT.ok : EXIT.gaps;

@@ -4,20 +4,20 @@ import { CheckoutPool } from "../../checkouts/pool.js";
 import type { Repository } from "../../git/repository.js";
 import { RunStore } from "../../log/store.js";
 import { isClaimed, listLiveOrchestrators } from "../../nats/cluster-files.js";
-import { signal } from "../../process/reap.js";
+import { sendSignal } from "../../process/marked-processes.js";
 import { isAlive } from "../../system/identity.js";
 import { tryLock } from "../../system/lock.js";
-import { type LocalProcess, readCluster, recordFile, serversFolder, withClusterLock } from "./record.js";
+import { type LocalProcess, locateServersFolder, readCluster, recordFile, withClusterLock } from "./record.js";
 
 const GRACE_MS = 20_000;
 
 /** Stops the workers first, so that the leader can still log the work that they save. */
 export async function stopProcesses(processes: readonly LocalProcess[]): Promise<void> {
-  for (const { pid } of processes.filter(isAlive)) signal(pid, "SIGCONT");
+  for (const { pid } of processes.filter(isAlive)) sendSignal(pid, "SIGCONT");
   for (const roles of [["executor", "auditor"], ["orchestrator"], ["nats"]]) {
     const listAlive = (): LocalProcess[] => processes.filter((one) => roles.includes(one.role) && isAlive(one));
     for (const how of ["SIGINT", "SIGKILL"] as const) {
-      for (const { pid } of listAlive()) signal(pid, how);
+      for (const { pid } of listAlive()) sendSignal(pid, how);
       for (let waitedMs = 0; waitedMs < GRACE_MS && listAlive().length > 0; waitedMs += 20) await sleep(20);
     }
   }
@@ -34,7 +34,8 @@ export function stopLocalCluster(repository: Repository): Promise<Stopped> {
   return withClusterLock(gitDir, async () => {
     const alive = readCluster(gitDir)?.processes.filter(isAlive) ?? [];
     await stopProcesses(alive);
-    for (const stale of [recordFile(gitDir), serversFolder(gitDir)]) fs.rmSync(stale, { recursive: true, force: true });
+    for (const stale of [recordFile(gitDir), locateServersFolder(gitDir)])
+      fs.rmSync(stale, { recursive: true, force: true });
     const interrupted = listLiveOrchestrators(gitDir).length > 0 ? [] : await releaseRuns(repository);
     return { stopped: alive.map(({ role, pid }) => ({ role, pid })), interrupted };
   });

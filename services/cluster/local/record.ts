@@ -5,9 +5,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { CannotGoOn } from "../../../src/base/errors.js";
 import { accessSchema } from "../../nats/access.js";
-import { clusterFolder, readRecord, writePrivately } from "../../nats/cluster-files.js";
+import { locateClusterFolder, readRecord, writePrivately } from "../../nats/cluster-files.js";
 import { identitySchema, isAlive } from "../../system/identity.js";
-import { lockOwner, tryLock } from "../../system/lock.js";
+import { findLockOwner, tryLock } from "../../system/lock.js";
 
 const LOCK_WAIT_MS = 120_000;
 
@@ -32,9 +32,9 @@ const recordSchema = z.object({
 });
 export type LocalCluster = z.infer<typeof recordSchema>;
 
-export const recordFile = (gitDir: string): string => path.join(clusterFolder(gitDir), "cluster.json");
-export const logFolder = (gitDir: string): string => path.join(clusterFolder(gitDir), "logs");
-export const serversFolder = (gitDir: string): string => path.join(clusterFolder(gitDir), "servers");
+export const recordFile = (gitDir: string): string => path.join(locateClusterFolder(gitDir), "cluster.json");
+export const logFolder = (gitDir: string): string => path.join(locateClusterFolder(gitDir), "logs");
+export const locateServersFolder = (gitDir: string): string => path.join(locateClusterFolder(gitDir), "servers");
 
 export function readCluster(gitDir: string): LocalCluster | undefined {
   return readRecord(recordFile(gitDir), recordSchema);
@@ -66,7 +66,7 @@ export function formatClusterUrl(cluster: LocalCluster): string {
 
 /** Lets only one `up` or `down` work at a time, so that a repository never has two clusters. */
 export async function withClusterLock<T>(gitDir: string, change: () => Promise<T>): Promise<T> {
-  const folder = clusterFolder(gitDir);
+  const folder = locateClusterFolder(gitDir);
   fs.mkdirSync(path.dirname(folder), { recursive: true });
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (let waitedMs = 0; waitedMs < LOCK_WAIT_MS; waitedMs += 100) {
@@ -74,5 +74,7 @@ export async function withClusterLock<T>(gitDir: string, change: () => Promise<T
     if (lock) return change().finally(() => lock.release());
     await sleep(100);
   }
-  throw new CannotGoOn(`Process ${lockOwner(folder)?.pid} is still starting or stopping the cluster. Try again later.`);
+  throw new CannotGoOn(
+    `Process ${findLockOwner(folder)?.pid} is still starting or stopping the cluster. Try again later.`,
+  );
 }

@@ -5,25 +5,26 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import * as z from "zod";
-import { BadInput, codeOf, messageOf, present } from "../../../src/base/errors.js";
+import { BadInput, describeError, getErrorCode, requireDefined } from "../../../src/base/errors.js";
 import type { Credentials } from "../../nats/access.js";
-import { clusterFolder, readRecord, writePrivately } from "../../nats/cluster-files.js";
-import { installed } from "../../system/installed.js";
-import { type LocalCluster, serversFolder, withPort } from "./record.js";
+import { locateClusterFolder, readRecord, writePrivately } from "../../nats/cluster-files.js";
+import { locateInPackage } from "../../system/installed.js";
+import { type LocalCluster, locateServersFolder, withPort } from "./record.js";
 
 const USERS = ["orchestrator", "auditor", "executor", "auditor-store", "executor-store", "route"] as const;
 type Passwords = Record<(typeof USERS)[number], string>;
 
-export const credentialsFolder = (gitDir: string): string => path.join(clusterFolder(gitDir), "credentials");
-export const credentialsFile = (gitDir: string, role: string): string =>
-  path.join(credentialsFolder(gitDir), `${role}.json`);
+export const locateCredentialsFolder = (gitDir: string): string =>
+  path.join(locateClusterFolder(gitDir), "credentials");
+export const locateCredentialsFile = (gitDir: string, role: string): string =>
+  path.join(locateCredentialsFolder(gitDir), `${role}.json`);
 
 /**
  * Credentials outlive the cluster, so that other machines need no new copy. If their folder is deleted, new ones are
  * made.
  */
 export function ensureCredentials(gitDir: string): Passwords {
-  const file = credentialsFile(gitDir, "server");
+  const file = locateCredentialsFile(gitDir, "server");
   const fresh = Object.fromEntries(USERS.map((user) => [user, randomBytes(24).toString("hex")])) as Passwords;
   const passwords = readRecord(file, z.record(z.enum(USERS), z.string().regex(/^\w+$/))) ?? fresh;
   const login = (user: keyof Passwords): Credentials => ({ user, password: passwords[user] });
@@ -35,15 +36,15 @@ export function ensureCredentials(gitDir: string): Passwords {
     executor: { ...login("executor"), stores: { executor } },
   };
   for (const [name, content] of Object.entries(files))
-    writePrivately(credentialsFile(gitDir, name), `${JSON.stringify(content, undefined, 2)}\n`);
+    writePrivately(locateCredentialsFile(gitDir, name), `${JSON.stringify(content, undefined, 2)}\n`);
   return passwords;
 }
 
 /** Writes one server's config, and returns its file. */
 export function writeServerConfig(gitDir: string, cluster: LocalCluster, index: number, passwords: Passwords): string {
   const { listen, servers, tls } = cluster;
-  const { port, routePort } = present(servers[index], "the server's ports");
-  const folder = path.join(serversFolder(gitDir), `nats-${index + 1}`);
+  const { port, routePort } = requireDefined(servers[index], "the server's ports");
+  const folder = path.join(locateServersFolder(gitDir), `nats-${index + 1}`);
   const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
   const variables = USERS.filter((user) => user !== "route").map(
     (user) => `${user.toUpperCase().replace("-", "_")}_PASSWORD: ${quote(passwords[user])}`,
@@ -66,22 +67,22 @@ export function writeServerConfig(gitDir: string, cluster: LocalCluster, index: 
   routes: [${routes.join(", ")}]
 }`,
   ];
-  const shipped = installed("nats.conf");
+  const shipped = locateInPackage("nats.conf");
   writePrivately(path.join(folder, "local.conf"), `${lines.filter(Boolean).join("\n")}\n`);
   writePrivately(path.join(folder, "nats.conf"), fs.readFileSync(shipped, "utf8"));
   return path.join(folder, "nats.conf");
 }
 
 /** Finds ports that are free now. If `first` is given, the servers' ports count up from it. */
-export async function freePorts(listen: string, count: number, first?: number): Promise<LocalCluster["servers"]> {
+export async function findFreePorts(listen: string, count: number, first?: number): Promise<LocalCluster["servers"]> {
   const probes: net.Server[] = [];
   async function take(host: string, port = 0): Promise<number> {
     const probe = net.createServer();
     try {
       await once(probe.listen(port, host), "listening");
     } catch (error) {
-      const cure = codeOf(error) === "EADDRINUSE" ? "Choose another --port." : "Check --listen and --port.";
-      throw new BadInput(`Cannot listen on ${withPort(host, port)}: ${messageOf(error)}. ${cure}`);
+      const cure = getErrorCode(error) === "EADDRINUSE" ? "Choose another --port." : "Check --listen and --port.";
+      throw new BadInput(`Cannot listen on ${withPort(host, port)}: ${describeError(error)}. ${cure}`);
     }
     probes.push(probe);
     return (probe.address() as net.AddressInfo).port;

@@ -3,14 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
-import { BadInput, CannotGoOn, present } from "../../../src/base/errors.js";
+import { BadInput, CannotGoOn, requireDefined } from "../../../src/base/errors.js";
 import type { Repository } from "../../git/repository.js";
 import { resolveTlsFiles } from "../../nats/access.js";
 import { listLiveOrchestrators } from "../../nats/cluster-files.js";
 import { listClusterMembers } from "../../nats/members.js";
-import { signal } from "../../process/reap.js";
+import { sendSignal } from "../../process/marked-processes.js";
 import { readIfThere } from "../../system/durable.js";
-import { identityOf, isAlive } from "../../system/identity.js";
+import { identifyProcess, isAlive } from "../../system/identity.js";
 import { EXECUTABLE } from "../../system/installed.js";
 import { findServer } from "../server-program.js";
 import { stopProcesses } from "./down.js";
@@ -18,13 +18,13 @@ import {
   type LocalCluster,
   type LocalProcess,
   formatClusterUrl,
+  locateServersFolder,
   logFolder,
   readCluster,
-  serversFolder,
   withClusterLock,
   writeCluster,
 } from "./record.js";
-import { credentialsFile, ensureCredentials, freePorts, writeServerConfig } from "./servers.js";
+import { ensureCredentials, findFreePorts, locateCredentialsFile, writeServerConfig } from "./servers.js";
 
 const READY_WITHIN_MS = 120_000;
 const DEFAULT_COUNTS = { orchestrator: 1, auditor: 1, executor: 2 };
@@ -61,8 +61,8 @@ export function startLocalCluster(repository: Repository, options: UpOptions): P
     cluster.processes = cluster.processes.filter(isAlive);
     const launch = new Launch(repository, cluster);
     try {
-      await launch.servers();
-      await launch.roles();
+      await launch.startServers();
+      await launch.startRoles();
       return cluster;
     } catch (error) {
       await stopProcesses(launch.started);
@@ -86,9 +86,10 @@ async function createCluster(gitDir: string, options: UpOptions): Promise<LocalC
   if (tls.tlsCa !== undefined && tls.tlsCert === undefined)
     throw new BadInput("--tls-ca needs the server's --tls-cert and --tls-key. Give them too.");
   findServer();
-  const ports = await freePorts(listen, servers, port);
+  const ports = await findFreePorts(listen, servers, port);
   // Runs are recorded in their own files, so nothing that an earlier server stored is needed.
-  for (const folder of [serversFolder(gitDir), logFolder(gitDir)]) fs.rmSync(folder, { recursive: true, force: true });
+  for (const folder of [locateServersFolder(gitDir), logFolder(gitDir)])
+    fs.rmSync(folder, { recursive: true, force: true });
   return { listen, tls, servers: ports, wanted: DEFAULT_COUNTS, processes: [] };
 }
 
@@ -118,7 +119,7 @@ class Launch {
     readonly cluster: LocalCluster,
   ) {}
 
-  async servers(): Promise<void> {
+  async startServers(): Promise<void> {
     const { cluster, repository } = this;
     const passwords = ensureCredentials(repository.gitDir);
     const starts = new Map<string, number>();
@@ -134,13 +135,13 @@ class Launch {
     );
   }
 
-  async roles(): Promise<void> {
+  async startRoles(): Promise<void> {
     const { cluster, repository } = this;
     for (const role of ["orchestrator", "auditor", "executor"] as const) {
       const staying = cluster.processes.filter((one) => one.role === role && !one.leaving);
       for (const spare of staying.splice(cluster.wanted[role])) {
         spare.leaving = true;
-        signal(spare.pid, "SIGTERM");
+        sendSignal(spare.pid, "SIGTERM");
       }
       for (let [count, number] = [staying.length, 1]; count < cluster.wanted[role]; number++) {
         const name = `${role}-${number}`;
@@ -160,7 +161,7 @@ class Launch {
     const { cluster } = this;
     const authority = cluster.tls.tlsCa ?? cluster.tls.tlsCert;
     return [
-      ...["--nats", formatClusterUrl(cluster), "--credentials", credentialsFile(this.repository.gitDir, role)],
+      ...["--nats", formatClusterUrl(cluster), "--credentials", locateCredentialsFile(this.repository.gitDir, role)],
       ...(authority === undefined ? [] : ["--tls-ca", authority]),
       ...(role === "orchestrator" ? [] : ["--beside"]),
       ...(role === "executor" && cluster.slots !== undefined ? ["--slots", `${cluster.slots}`] : []),
@@ -186,7 +187,7 @@ class Launch {
     if (child.pid === undefined) throw (await child).cause;
     child.unref();
     const variables = Object.keys(process.env).filter((one) => process.env[one]);
-    const started = { ...identityOf(present(child.pid, "the process id")), role, name, variables };
+    const started = { ...identifyProcess(requireDefined(child.pid, "the process id")), role, name, variables };
     this.started.push(started);
     this.cluster.processes.push(started);
     // The record is written at once, so that `down` finds the process even if this command is killed.

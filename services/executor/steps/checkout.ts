@@ -1,11 +1,11 @@
 // The steps that take a checkout, set it up and give it back.
 import { CannotGoOn } from "../../../src/base/errors.js";
 import { LIMITS } from "../../../src/base/limits.js";
-import { clip, shortHash } from "../../../src/base/text/clip.js";
+import { clip, shortenHash } from "../../../src/base/text/clip.js";
 import { prepareCheckout } from "../../checkouts/prepare.js";
 import { readCommit } from "../../git/objects.js";
 import { readInstructions } from "../../harnesses/instructions.js";
-import { howItEnded } from "../../process/launch.js";
+import { describeExit } from "../../process/launch.js";
 import { findLatestWork } from "../../worker/saved-work.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 
@@ -30,7 +30,7 @@ export async function setUpCheckout(phase: PhaseContext): Promise<void> {
   if (setup && setup.exit !== 0) {
     const output = clip(setup.output, LIMITS.excerptChars);
     throw new CannotGoOn(
-      `setup ${howItEnded(setup)} on ${shortHash(base)}, before task ${task.id} could start:\n${output}`,
+      `setup ${describeExit(setup)} on ${shortenHash(base)}, before task ${task.id} could start:\n${output}`,
     );
   }
   phase.baseTree = tree;

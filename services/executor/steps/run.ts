@@ -1,11 +1,11 @@
 // The steps that do the task's work. Each ends when the phase is over and none of its processes is left.
 import type { ExecutorStepResult } from "../../../machines/executor.js";
-import { present } from "../../../src/base/errors.js";
+import { requireDefined } from "../../../src/base/errors.js";
 import { LIMITS } from "../../../src/base/limits.js";
 import { clip } from "../../../src/base/text/clip.js";
 import type { BriefExtras } from "../../../src/briefs/brief.js";
 import { placeArtifacts } from "../../checkouts/artifacts.js";
-import { changesBetween, patchOf } from "../../git/changes.js";
+import { formatPatch, readChanges } from "../../git/changes.js";
 import { type PhaseOutput, runAgent, runCommand } from "../../harnesses/phase.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 import { answerFromPlan } from "../questions.js";
@@ -28,7 +28,9 @@ export function runTaskAgent(phase: PhaseContext): Promise<ExecutorStepResult> {
 
 export function runTaskCommand(phase: PhaseContext): Promise<ExecutorStepResult> {
   const { job } = phase;
-  return runInCheckout(phase, () => runCommand(job, present(job.task.run, "the command"), getLaunchOptions(phase)));
+  return runInCheckout(phase, () =>
+    runCommand(job, requireDefined(job.task.run, "the command"), getLaunchOptions(phase)),
+  );
 }
 
 /** Gives the checkout the artifacts that the job needs, calls `run`, and stores its output as the transcript. */
@@ -43,12 +45,12 @@ async function readPreviousAttempt({ workspace, job }: PhaseContext): Promise<Br
   if (!job.previous) return undefined;
   const { base, commit } = job.previous;
   await workspace.fetch([commit]);
-  const changes = await changesBetween(workspace.repository.git, base, commit);
-  return { commit, patch: clip(patchOf(changes), LIMITS.briefPatchChars) };
+  const changes = await readChanges(workspace.repository.git, base, commit);
+  return { commit, patch: clip(formatPatch(changes), LIMITS.briefPatchChars) };
 }
 
 async function readReviewedChange({ workspace, job }: PhaseContext): Promise<Pick<BriefExtras, "diff" | "paths">> {
   if (job.subject !== "result") return {};
-  const changes = job.work === null ? [] : await changesBetween(workspace.repository.git, job.base, job.work);
-  return { diff: clip(patchOf(changes), LIMITS.reviewPatchChars), paths: changes.map(({ path }) => path) };
+  const changes = job.work === null ? [] : await readChanges(workspace.repository.git, job.base, job.work);
+  return { diff: clip(formatPatch(changes), LIMITS.reviewPatchChars), paths: changes.map(({ path }) => path) };
 }

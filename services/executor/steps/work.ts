@@ -1,11 +1,11 @@
 // The steps that put an attempt's work into the checkout and take it out again.
 import type { ExecutorStepResult } from "../../../machines/executor.js";
-import { present } from "../../../src/base/errors.js";
+import { requireDefined } from "../../../src/base/errors.js";
 import { declaresDependencies } from "../../../src/base/paths/manifests.js";
 import { collectArtifacts } from "../../checkouts/artifacts.js";
 import { runSetup } from "../../checkouts/setup.js";
-import { changedPaths } from "../../git/changes.js";
-import { overlay } from "../../git/objects.js";
+import { listChangedPaths } from "../../git/changes.js";
+import { overlayTree } from "../../git/objects.js";
 import { recordBaseline, saveWork } from "../../worker/saved-work.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 
@@ -17,13 +17,13 @@ export async function restoreEarlierWork(phase: PhaseContext): Promise<void> {
   if (job.phase === "review" && work !== null) await lease.checkout.load(work);
   if (job.phase === "propose" || job.phase === "review") return;
 
-  const baseTree = present(phase.baseTree, "the base's tree");
+  const baseTree = requireDefined(phase.baseTree, "the base's tree");
   const note = await recordBaseline(lease.checkout, job, baseTree);
   if (work !== null) {
     phase.resumed = true;
-    await lease.checkout.load(await overlay(git, note.baseline, baseTree, work));
+    await lease.checkout.load(await overlayTree(git, note.baseline, baseTree, work));
     // If `setup` fails this time, the half-done work broke it, and the agent has to mend that.
-    if (job.setup !== undefined && (await changedPaths(git, job.base, work)).some(declaresDependencies)) {
+    if (job.setup !== undefined && (await listChangedPaths(git, job.base, work)).some(declaresDependencies)) {
       await runSetup(job, getLaunchOptions(phase));
     }
   }

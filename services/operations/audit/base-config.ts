@@ -4,13 +4,13 @@ import { CONFIG_NAMES, type Config } from "../../../src/config/schema.js";
 import { Problems } from "../../../src/documents/problems.js";
 import type { Rulebook, Settings } from "../../../src/model/settings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
-import { inCleanCheckout } from "../../auditor/gates.js";
-import { type LoadedConfig, loadConfig, noConfig } from "../../config/config-file.js";
+import { withCleanCheckout } from "../../auditor/gates.js";
+import { type LoadedConfig, createEmptyConfig, loadConfig } from "../../config/config-file.js";
 import type { Commit } from "../../git/objects.js";
-import { requireSound } from "../../inputs/inputs.js";
+import { requireNoErrors } from "../../inputs/inputs.js";
 import { makeReady } from "../../inputs/readiness.js";
-import { rulebookOf } from "../../inputs/rulebook.js";
-import { settingsOf } from "../../inputs/settings.js";
+import { loadRulebook } from "../../inputs/rulebook.js";
+import { deriveSettings } from "../../inputs/settings.js";
 import type { Workspace } from "../../worker/workspace.js";
 
 const NO_RULES: Rulebook = { policies: [], rules: {}, always_allow: [], guarded: CONFIG_NAMES };
@@ -25,14 +25,14 @@ export async function loadBaseConfig(
   const { root, git } = workspace.repository;
   /** Paths in the config to files outside git are relative to the user's checkout. */
   const buildSettings = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
-    settingsOf({ ...loaded, file: undefined, folder: root }, {}, rulebook);
+    deriveSettings({ ...loaded, file: undefined, folder: root }, {}, rulebook);
   const onBase = <T>(
     settings: Settings,
     setup: string | undefined,
     use: (folder: string) => Promise<T>,
   ): Promise<T> => {
     const job = { run: "audit", id: 0, slot: 0, settings, setup };
-    return inCleanCheckout({ workspace, job, timeout: DEFAULT_TIMEOUT, signal }, commit, ({ checkout }) =>
+    return withCleanCheckout({ workspace, job, timeout: DEFAULT_TIMEOUT, signal }, commit, ({ checkout }) =>
       use(checkout.tree).catch((error: unknown) => {
         if (!(error instanceof Problems)) throw error;
         throw new Problems(
@@ -43,12 +43,12 @@ export async function loadBaseConfig(
   };
   const loadValidConfig = async (folder: string): Promise<LoadedConfig> => {
     const loaded = await loadConfig(folder);
-    requireSound(loaded.problems);
+    requireNoErrors(loaded.problems);
     return loaded;
   };
 
-  const none = noConfig(root);
-  const present = (await git.text(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
+  const none = createEmptyConfig(root);
+  const present = (await git.run(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
   const loaded = present ? await onBase(buildSettings(none, NO_RULES), undefined, loadValidConfig) : none;
   const { config } = loaded;
   const plain = buildSettings(loaded, NO_RULES);
@@ -58,8 +58,8 @@ export async function loadBaseConfig(
   // A policy may be a package, or import one, so the base is set up for it.
   const setup = config.policies?.length ? (request.setup ?? config.setup) : undefined;
   const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) => {
-    const { rulebook, bundles, problems } = await rulebookOf(await loadValidConfig(folder), folder, "");
-    requireSound(problems);
+    const { rulebook, bundles, problems } = await loadRulebook(await loadValidConfig(folder), folder, "");
+    requireNoErrors(problems);
     for (const bundle of bundles) await workspace.blobs.put(bundle);
     return rulebook;
   });

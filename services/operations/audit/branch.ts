@@ -1,16 +1,16 @@
 // Hands a branch to the auditor as if an agent had made it. No run is made, and no ref is written.
 import { randomUUID } from "node:crypto";
-import { flakiness } from "../../../machines/orchestrator/decide/queue.js";
+import { warnIfFlaky } from "../../../machines/orchestrator/decide/queue.js";
 import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
-import { insidePath } from "../../../src/base/paths/globs.js";
-import { shortHash } from "../../../src/base/text/clip.js";
+import { normaliseInsidePath } from "../../../src/base/paths/globs.js";
+import { shortenHash } from "../../../src/base/text/clip.js";
 import type { Inspection } from "../../../src/events/schema.js";
-import { verdictOf } from "../../../src/model/findings.js";
+import { buildVerdict } from "../../../src/model/findings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
 import type { Audit } from "../../../src/projections/audit.js";
 import type { GateJob } from "../../../src/protocol/messages.js";
-import { auditorServices, runAuditJob } from "../../auditor/auditor.js";
-import { changedPaths } from "../../git/changes.js";
+import { createAuditorServices, runAuditJob } from "../../auditor/auditor.js";
+import { listChangedPaths } from "../../git/changes.js";
 import type { Git } from "../../git/git.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { type Repository, requireRecentGit, resolveCommit } from "../../git/repository.js";
@@ -41,7 +41,7 @@ export async function auditBranch(
   say: (line: string) => void,
 ): Promise<Audit> {
   const { git } = repository;
-  const stray = request.files?.find((pattern) => insidePath(pattern.replace(/^!/, "")) === undefined);
+  const stray = request.files?.find((pattern) => normaliseInsidePath(pattern.replace(/^!/, "")) === undefined);
   if (stray !== undefined)
     throw new BadInput(`--files ${stray} is outside the repository's files. Give a path relative to its root.`);
   const [base, head] = await Promise.all([
@@ -49,7 +49,7 @@ export async function auditBranch(
     requireCommit(git, "--head", request.head),
     requireRecentGit(git),
   ]);
-  const from = await git.maybe(["merge-base", base, head]);
+  const from = await git.runOrUndefined(["merge-base", base, head]);
   if (from === undefined) {
     throw new BadInput(
       `${request.base} and ${request.head} have no commit in common. If this clone is shallow, run: git fetch --unshallow`,
@@ -75,7 +75,7 @@ export async function auditBranch(
     },
     setup: request.setup ?? config.setup,
     work: await commitTree(git, { tree, parent: from, message: `${title}\n` }),
-    report: { ...report, files_modified: await changedPaths(git, from, tree) },
+    report: { ...report, files_modified: await listChangedPaths(git, from, tree) },
     task: {
       ...{ id: "audit", title, gate, needs: [], acceptance: [], items: [], mode: "direct", attempts: 1 },
       files: request.files,
@@ -84,18 +84,18 @@ export async function auditBranch(
       timeout: config.defaults?.timeout ?? DEFAULT_TIMEOUT,
     },
   };
-  say(`auditing ${shortHash(head)} from the merge base ${shortHash(from)}`);
+  say(`auditing ${shortenHash(head)} from the merge base ${shortenHash(from)}`);
   const first = await inspect(job);
   const last = first.rerun ? await inspect(job) : first;
-  const findings = [...last.findings, ...flakiness(last === first ? undefined : first, last)];
+  const findings = [...last.findings, ...warnIfFlaky(last === first ? undefined : first, last)];
   const runs = last === first ? first.evidence : [...first.evidence, ...last.evidence];
   const evidence = await Promise.all(
     runs.map(async (one) => ({ ...one, output: String(await blobs.get(one.output)) })),
   );
-  return { ...verdictOf("post_execution", findings), base, head, merge_base: from, paths: last.paths, evidence };
+  return { ...buildVerdict("post_execution", findings), base, head, merge_base: from, paths: last.paths, evidence };
 
   async function inspect(order: GateJob): Promise<Inspection> {
-    const result = await runAuditJob(order, auditorServices(workspace, order, signal));
+    const result = await runAuditJob(order, createAuditorServices(workspace, order, signal));
     if (result.kind === "gate") return maskDeep(result.inspection);
     throw new CannotGoOn(result.kind === "trouble" ? result.message : "The audit was interrupted.");
   }

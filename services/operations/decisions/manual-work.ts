@@ -4,13 +4,13 @@ import os from "node:os";
 import path from "node:path";
 import { BadInput } from "../../../src/base/errors.js";
 import { matchesAny } from "../../../src/base/paths/globs.js";
-import { shortHash, some } from "../../../src/base/text/clip.js";
-import { oneLine } from "../../../src/base/text/escape.js";
+import { listSome, shortenHash } from "../../../src/base/text/clip.js";
+import { toOneLine } from "../../../src/base/text/escape.js";
 import type { Supplied } from "../../../src/events/parts.js";
-import { runBranch, suppliedRef } from "../../../src/model/refs.js";
-import { withheldFindings } from "../../../src/secrets/withheld.js";
-import { type RunState, type TaskState, attemptOf } from "../../../src/state/state.js";
-import { standInFor } from "../../checkouts/withhold.js";
+import { nameRunBranch, nameSuppliedRef } from "../../../src/model/refs.js";
+import { findWithheld } from "../../../src/secrets/withheld.js";
+import { type RunState, type TaskState, getAttempt } from "../../../src/state/state.js";
+import { buildReplacement } from "../../checkouts/withhold.js";
 import type { Git } from "../../git/git.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
@@ -19,10 +19,10 @@ import { resolveCommit } from "../../git/repository.js";
 
 type Change = NonNullable<Supplied["change"]>;
 
-const formatCommitMessage = (task: TaskState): string => `Work on ${oneLine(task.id)} by hand, not countersigned\n`;
+const formatCommitMessage = (task: TaskState): string => `Work on ${toOneLine(task.id)} by hand, not countersigned\n`;
 
 async function keepUnderRef(git: Git, { run }: RunState, change: Change): Promise<Change> {
-  await updateRef(git, suppliedRef(run, change.commit), change.commit);
+  await updateRef(git, nameSuppliedRef(run, change.commit), change.commit);
   return change;
 }
 
@@ -33,10 +33,12 @@ export async function commitChangeAt(git: Git, state: RunState, task: TaskState,
   // Work that a fork carried over is based on the first run's history, and so is a fix on top of it.
   const { previous } = task;
   const onKept =
-    state.transplanted && previous && (await git.maybe(["merge-base", previous.commit, tip])) === previous.commit;
-  const base = onKept ? previous.base : await git.maybe(["merge-base", state.head, tip]);
+    state.transplanted &&
+    previous &&
+    (await git.runOrUndefined(["merge-base", previous.commit, tip])) === previous.commit;
+  const base = onKept ? previous.base : await git.runOrUndefined(["merge-base", state.head, tip]);
   if (base === undefined) {
-    const start = task.kept.at(-1) ?? runBranch(state.run);
+    const start = task.kept.at(-1) ?? nameRunBranch(state.run);
     throw new BadInput(`--from ${ref} shares no history with the run. Make your fix on top of ${start}.`);
   }
   const { tree } = await readCommit(git, tip);
@@ -52,7 +54,7 @@ export async function commitWorkingChange(
   state: RunState,
   task: TaskState,
 ): Promise<{ change: Change; paths: string[] } | undefined> {
-  const status = await git.text(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
+  const status = await git.run(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
   const paths = status
     .split("\0")
     .map((entry) => entry.slice(3))
@@ -68,11 +70,11 @@ export async function commitWorkingChange(
     parent,
     message: formatCommitMessage(task),
   });
-  const { base } = attemptOf(task);
+  const { base } = getAttempt(task);
   const moved = await pickWork(git, await readCommit(git, base), work);
   if ("commit" in moved) return { change: await keepUnderRef(git, state, { base, commit: moved.commit.id }), paths };
   throw new BadInput(
-    `Your changes to ${some(moved.conflicts)} do not apply to ${shortHash(base)}, which task ${task.id} runs on. ` +
+    `Your changes to ${listSome(moved.conflicts)} do not apply to ${shortenHash(base)}, which task ${task.id} runs on. ` +
       "Make them on that commit, or commit them and add --from REF.",
   );
 }
@@ -91,8 +93,8 @@ async function refuseWithheldFiles(
     const file = path.join(git.cwd, name);
     const stat = fs.lstatSync(file, { throwIfNoEntry: false });
     if (!stat?.isFile() && !stat?.isSymbolicLink()) continue;
-    const standIn = await standInFor(screening, Buffer.from(name), Buffer.from(file), stat);
-    const [finding] = standIn ? withheldFindings([{ path: name, added: [String(standIn)], removed: [] }]) : [];
+    const standIn = await buildReplacement(screening, Buffer.from(name), Buffer.from(file), stat);
+    const [finding] = standIn ? findWithheld([{ path: name, added: [String(standIn)], removed: [] }]) : [];
     if (finding) throw new BadInput(`${finding.message} Then approve again.`);
   }
 }
@@ -101,9 +103,9 @@ async function writeTreeWith(git: Git, commit: string, paths: readonly string[])
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-"));
   const env = { GIT_INDEX_FILE: path.join(folder, "index") };
   try {
-    await git.text(["read-tree", commit], { env });
-    await git.text(["update-index", "--add", "--remove", "-z", "--stdin"], { env, input: `${paths.join("\0")}\0` });
-    return await git.text(["write-tree"], { env });
+    await git.run(["read-tree", commit], { env });
+    await git.run(["update-index", "--add", "--remove", "-z", "--stdin"], { env, input: `${paths.join("\0")}\0` });
+    return await git.run(["write-tree"], { env });
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }

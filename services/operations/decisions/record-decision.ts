@@ -1,6 +1,6 @@
 // The steps that are shared by all operations that record a person's decision.
 import type { Event } from "../../../src/events/schema.js";
-import { type Step, commandFor } from "../../../src/projections/next-steps.js";
+import { type Step, formatCommand } from "../../../src/projections/next-steps.js";
 import type { PersonDecision } from "../../../src/protocol/decision.js";
 import { type RunState, isLive } from "../../../src/state/state.js";
 import type { Repository } from "../../git/repository.js";
@@ -44,7 +44,7 @@ export async function openForDecision(options: RunOptions): Promise<DecisionTarg
 
 export function describeDecision(files: RunFiles, { events, live }: Delivered): RecordedDecision {
   const { state } = loadLog(files.log);
-  const next = !live && isLive(state) ? [{ command: commandFor(state, "resume"), why: "go on" }] : [];
+  const next = !live && isLive(state) ? [{ command: formatCommand(state, "resume"), why: "go on" }] : [];
   return { view: { run: state.run, seq: events.at(-1)?.seq ?? state.seq, live, next }, events, state };
 }
 

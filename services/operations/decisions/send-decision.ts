@@ -9,15 +9,15 @@ import { LIMITS } from "../../../src/base/limits.js";
 import { seal } from "../../../src/events/chain.js";
 import type { Event } from "../../../src/events/schema.js";
 import type { DecisionReply, PersonDecision } from "../../../src/protocol/decision.js";
-import { OWN_IDENTITY, type Repository, authorOf } from "../../git/repository.js";
+import { OWN_IDENTITY, type Repository, readAuthor } from "../../git/repository.js";
 import type { RunFiles } from "../../log/store.js";
-import { gitDirOf, isInCluster } from "../../nats/cluster-files.js";
+import { findGitDir, isInCluster } from "../../nats/cluster-files.js";
 import { parseDecision } from "../../runs/answer-decision.js";
 import { askOwner } from "../../runs/decision-socket.js";
 import { DerivedFiles } from "../../runs/derived-files.js";
 import { Notifier } from "../../runs/notify.js";
 import { maskDeep } from "../../secrets/known.js";
-import { lockOwner } from "../../system/lock.js";
+import { findLockOwner } from "../../system/lock.js";
 
 export interface Delivered {
   events: Event[];
@@ -27,7 +27,7 @@ export interface Delivered {
 
 /** Returns the name of the person who decides, as git knows it. */
 export async function identifyPerson({ git }: Repository): Promise<string> {
-  const author = await authorOf(git);
+  const author = await readAuthor(git);
   if (author !== OWN_IDENTITY) return `${author.name} <${author.email}>`;
   return process.env.USER || process.env.LOGNAME || `user ${process.getuid?.()} on ${os.hostname()}`;
 }
@@ -41,7 +41,7 @@ export async function sendDecision(files: RunFiles, asked: PersonDecision): Prom
   const deadline = Date.now() + LIMITS.decisionMs;
   do {
     const clustered = isInCluster(files);
-    const live = clustered || lockOwner(files.folder) !== undefined;
+    const live = clustered || findLockOwner(files.folder) !== undefined;
     const reply = clustered
       ? await (await import("../../nats/leader-client.js")).askLeader(files, decision)
       : await (live ? askOwner(files.folder, decision) : append(files, decision));
@@ -60,13 +60,13 @@ async function append(files: RunFiles, asked: PersonDecision): Promise<DecisionR
   try {
     held = holdRun(files);
   } catch (error) {
-    if (lockOwner(files.folder)) return undefined;
+    if (findLockOwner(files.folder)) return undefined;
     throw error;
   }
   try {
     const { state, log } = held;
     const { learnSecrets } = await import("../../secrets/load.js");
-    await learnSecrets(state.settings, path.dirname(gitDirOf(files)));
+    await learnSecrets(state.settings, path.dirname(findGitDir(files)));
     const decision = maskDeep(asked);
     const now = Date.now();
     const batch = seal(state.run, state, decide(state, { type: "decision", decision, unattended: true }, now), now);
@@ -78,6 +78,6 @@ async function append(files: RunFiles, asked: PersonDecision): Promise<DecisionR
     return { events };
   } finally {
     held.release();
-    await notifier.sent();
+    await notifier.waitUntilSent();
   }
 }

@@ -4,25 +4,25 @@ import path from "node:path";
 import {
   type CarriedWork,
   type Forking,
+  buildRestartEvent,
   forkAt,
   forkOnto,
-  restarted,
 } from "../../../machines/orchestrator/decide/forks.js";
 import { evolve } from "../../../machines/orchestrator/evolve.js";
 import { owed } from "../../../machines/orchestrator/owed.js";
 import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
-import { some } from "../../../src/base/text/clip.js";
+import { listSome } from "../../../src/base/text/clip.js";
 import { NO_EVENTS, type Sealed, seal } from "../../../src/events/chain.js";
 import type { Event } from "../../../src/events/schema.js";
 import { deny } from "../../../src/model/findings.js";
-import { runBranch, runRefs, suppliedRef } from "../../../src/model/refs.js";
+import { nameRunBranch, nameRunRefs, nameSuppliedRef } from "../../../src/model/refs.js";
 import type { RunState } from "../../../src/state/state.js";
 import { isBranchFree } from "../../git/branch.js";
 import type { Git } from "../../git/git.js";
 import { type Commit, commitTree, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
 import { FileBlobs } from "../../log/file-blobs.js";
-import { logText } from "../../log/file-log.js";
+import { formatLogLines } from "../../log/file-log.js";
 import { foldEvents, readEvents } from "../../log/read.js";
 import type { RunFiles, RunStore } from "../../log/store.js";
 import { listIfThere, syncFolder, writeDurably } from "../../system/durable.js";
@@ -69,7 +69,7 @@ export async function createFork(request: ForkRequest): Promise<RunState> {
     throw new BadInput(`The id ${id} is taken, by a run or by its branch or refs. Choose another --id.`);
   }
   const { log, state, refs } = await (onto ? beginOnto(request, onto) : beginAt(request));
-  refs.set(`refs/heads/${runBranch(id)}`, state.head);
+  refs.set(`refs/heads/${nameRunBranch(id)}`, state.head);
 
   const lock = tryLock(files.folder);
   try {
@@ -77,7 +77,7 @@ export async function createFork(request: ForkRequest): Promise<RunState> {
       throw new CannotGoOn(`Another process has just started the run ${id}. Choose another --id.`);
     shareBlobs(past.files.blobs, files.blobs);
     for (const text of request.texts) await new FileBlobs(files.blobs).put(text);
-    await git.text(["update-ref", "--stdin"], {
+    await git.run(["update-ref", "--stdin"], {
       input: [...refs].map(([ref, commit]) => `create ${ref} ${commit}\n`).join(""),
     });
     writeDurably(files.log, log);
@@ -100,10 +100,10 @@ async function beginAt(request: ForkRequest): Promise<Beginning> {
   const whole = fs.readFileSync(past.files.log);
   const end = events.reduce((offset) => whole.indexOf(10, offset) + 1, 0);
 
-  const [old, refs] = [runRefs(from.run), new Map<string, string>()];
+  const [old, refs] = [nameRunRefs(from.run), new Map<string, string>()];
   // What a job that was still running made later belongs only to the first run.
   const inFlight = new Set(owed({ ...from, phase: "running" }).map((job) => job.id));
-  const listing = await git.text([
+  const listing = await git.run([
     "for-each-ref",
     "--format=%(objectname) %(refname)",
     `${old}_jobs`,
@@ -111,14 +111,14 @@ async function beginAt(request: ForkRequest): Promise<Beginning> {
   ]);
   for (const [, commit = "", name = "", number] of listing.matchAll(/^(\w+) \S+\/(_jobs\/(\d+)|_supplied\/\w+)$/gm)) {
     const job = Number(number ?? 0);
-    if (job <= from.seq && !inFlight.has(job)) refs.set(runRefs(id) + name, commit);
+    if (job <= from.seq && !inFlight.has(job)) refs.set(nameRunRefs(id) + name, commit);
   }
   for (const { type, data } of events) {
     if (type === "work.kept" && data.commit !== null)
-      refs.set(runRefs(id) + data.ref.split("/").slice(3).join("/"), data.commit);
+      refs.set(nameRunRefs(id) + data.ref.split("/").slice(3).join("/"), data.commit);
   }
   return {
-    log: Buffer.concat([whole.subarray(0, end), Buffer.from(logText(batch))]),
+    log: Buffer.concat([whole.subarray(0, end), Buffer.from(formatLogLines(batch))]),
     state: applyBatch(from, batch),
     refs,
   };
@@ -126,13 +126,13 @@ async function beginAt(request: ForkRequest): Promise<Beginning> {
 
 async function beginOnto(request: ForkRequest, onto: Commit): Promise<Beginning> {
   const { git, id, past, now } = request;
-  const first = seal(id, NO_EVENTS, [restarted(past.state, onto)], now);
+  const first = seal(id, NO_EVENTS, [buildRestartEvent(past.state, onto)], now);
   const fresh = foldEvents(first.map(({ event }) => event));
   const work = await collectCarriedWork(git, past);
   const batch = seal(id, fresh, forkOnto(fresh, past.state, work, request), now);
   const commits = work.flatMap(({ change }) => change?.commit ?? []);
-  const refs = new Map(commits.map((commit) => [suppliedRef(id, commit), commit]));
-  return { log: Buffer.from(logText([...first, ...batch])), state: applyBatch(fresh, batch), refs };
+  const refs = new Map(commits.map((commit) => [nameSuppliedRef(id, commit), commit]));
+  return { log: Buffer.from(formatLogLines([...first, ...batch])), state: applyBatch(fresh, batch), refs };
 }
 
 /**
@@ -161,7 +161,7 @@ async function squashLandings(
 ): Promise<CarriedWork> {
   const both = await pickWork(git, await readCommit(git, first.commit), second);
   if ("conflicts" in both) {
-    const message = `It landed twice, and another task changed ${some(both.conflicts)} in between, so it cannot be carried over as one change.`;
+    const message = `It landed twice, and another task changed ${listSome(both.conflicts)} in between, so it cannot be carried over as one change.`;
     return { task, fault: deny("conflict", message) };
   }
   const { tree, message } = both.commit;

@@ -3,9 +3,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import * as tar from "tar";
-import { BadInput, messageOf } from "../../../src/base/errors.js";
-import { runBranch } from "../../../src/model/refs.js";
-import { type RunState, tasksOf } from "../../../src/state/state.js";
+import { BadInput, describeError } from "../../../src/base/errors.js";
+import { nameRunBranch } from "../../../src/model/refs.js";
+import { type RunState, listTasks } from "../../../src/state/state.js";
 import { Git } from "../../git/git.js";
 import type { Repository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
@@ -37,7 +37,7 @@ function createScratchFolder(): string {
 async function createBareRepository(folder: string, objectFormat: string, run: string): Promise<Git> {
   fs.mkdirSync(folder, { recursive: true });
   const git = new Git(folder, { GIT_DIR: folder });
-  await git.text(["init", "-q", "--bare", "--template=", `--object-format=${objectFormat}`, "-b", runBranch(run)]);
+  await git.run(["init", "-q", "--bare", "--template=", `--object-format=${objectFormat}`, "-b", nameRunBranch(run)]);
   return git;
 }
 
@@ -45,18 +45,21 @@ async function createBareRepository(folder: string, objectFormat: string, run: s
 async function packCommits(repository: Repository, folder: string, state: RunState): Promise<number> {
   const { run, head, started } = state;
   const git = await createBareRepository(folder, repository.objectFormat, run);
-  const all = await repository.git.text(["for-each-ref", "--format=%(objectname) %(refname)", "refs/countersign"]);
+  const all = await repository.git.run(["for-each-ref", "--format=%(objectname) %(refname)", "refs/countersign"]);
   // A fork's past names work that was kept under the run that it came from.
-  const inherited = new Set(tasksOf(state).flatMap(({ kept }) => kept));
+  const inherited = new Set(listTasks(state).flatMap(({ kept }) => kept));
   const isOwn = (ref = ""): boolean => ref.startsWith(`refs/countersign/${run}/`) || inherited.has(ref);
-  const refs = [`${head} refs/heads/${runBranch(run)}`, ...all.split("\n").filter((line) => isOwn(line.split(" ")[1]))];
+  const refs = [
+    `${head} refs/heads/${nameRunBranch(run)}`,
+    ...all.split("\n").filter((line) => isOwn(line.split(" ")[1])),
+  ];
   const alternates = path.join(folder, "objects/info/alternates");
   fs.writeFileSync(alternates, `${path.join(repository.gitDir, "objects")}\n`);
   fs.writeFileSync(path.join(folder, "shallow"), `${started.base}\n`);
   fs.writeFileSync(path.join(folder, "packed-refs"), `${refs.join("\n")}\n`);
-  await git.text(["pack-objects", "-q", "--all", "objects/pack/pack"], { input: "" });
+  await git.run(["pack-objects", "-q", "--all", "objects/pack/pack"], { input: "" });
   fs.rmSync(alternates);
-  return Number(await git.text(["rev-list", "--count", "--all"]));
+  return Number(await git.run(["rev-list", "--count", "--all"]));
 }
 
 export async function packRun(repository: Repository, files: RunFiles, file: string): Promise<Packed> {
@@ -112,7 +115,7 @@ export function unpackRun(file: string): Unpacked {
       filter,
     });
   } catch (error) {
-    throw createRefusal(messageOf(error));
+    throw createRefusal(describeError(error));
   }
   const [run = "", another] = fs.readdirSync(scratch);
   const files = locateRunFiles(path.join(scratch, run), run);
@@ -127,7 +130,7 @@ export function unpackRun(file: string): Unpacked {
       run,
     );
     for (const name of packs) {
-      const { exit, stderr } = await git.attempt(["index-pack", `objects/pack/${name}`]);
+      const { exit, stderr } = await git.tryRun(["index-pack", `objects/pack/${name}`]);
       if (exit !== 0) throw createRefusal(`its commits are damaged (${stderr.trim()})`);
     }
     return git;

@@ -3,7 +3,7 @@
 // repository or not fetched yet, and very large packs.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { runBranch } from "../../../src/model/refs.js";
+import { nameRunBranch } from "../../../src/model/refs.js";
 import { inspectBranch } from "../../git/branch.js";
 import type { Git } from "../../git/git.js";
 import { type Commit, parseCommit } from "../../git/objects.js";
@@ -32,7 +32,7 @@ export async function openBranchReader(git: Git): Promise<BranchReader> {
   const [{ expandRef, resolveRef, readObject }, gitdir] = await Promise.all([
     import("isomorphic-git"),
     // A linked worktree's own directory holds neither branches nor objects.
-    git.text(["rev-parse", "--path-format=absolute", "--git-common-dir"]),
+    git.run(["rev-parse", "--path-format=absolute", "--git-common-dir"]),
   ]);
   const repository = { fs: { promises: { ...fs.promises, readFile: readSmallFile } }, gitdir, cache: {} };
 
@@ -41,13 +41,13 @@ export async function openBranchReader(git: Git): Promise<BranchReader> {
       // The parsed form would normalise the message's line ends, and `verify` compares the exact text.
       return (await readObject({ ...repository, oid, format: "content" })).object as Uint8Array;
     } catch {
-      return (await git.object(oid))?.content;
+      return (await git.readObject(oid))?.content;
     }
   }
 
   return {
     async readTip(run) {
-      const ref = `refs/heads/${runBranch(run)}`;
+      const ref = `refs/heads/${nameRunBranch(run)}`;
       try {
         // If the branch is gone, the library would accept a tag that has the branch's full name.
         if ((await expandRef({ ...repository, ref })) === ref) return await resolveRef({ ...repository, ref });

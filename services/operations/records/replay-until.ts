@@ -1,7 +1,7 @@
 import { BadInput } from "../../../src/base/errors.js";
 import type { Transition } from "../../../src/state/transition.js";
 import { readEvents } from "../../log/read.js";
-import { foldToLast, transitionsOf } from "../../log/transitions.js";
+import { foldToLast, generateTransitions } from "../../log/transitions.js";
 import type { RecordOptions } from "../options.js";
 
 export interface ReplayOptions extends RecordOptions {
@@ -10,7 +10,7 @@ export interface ReplayOptions extends RecordOptions {
 }
 
 function* readUntil(log: string, until = Infinity): Generator<Transition> {
-  for (const transition of transitionsOf(readEvents(log))) {
+  for (const transition of generateTransitions(readEvents(log))) {
     yield transition;
     if (transition.event.seq >= until) return;
   }

@@ -1,5 +1,5 @@
 // Checks and records what a person decides before a run starts.
-import { commandToAuthorise } from "../../../machines/orchestrator/decide/approvals.js";
+import { requireCommandToAuthorise } from "../../../machines/orchestrator/decide/approvals.js";
 import { BadInput } from "../../../src/base/errors.js";
 import { suggest } from "../../../src/base/text/suggest.js";
 import type { Plan } from "../../../src/model/task.js";
@@ -18,7 +18,7 @@ export function checkApprovals({ tasks }: Plan, ids: readonly string[] = []): vo
           tasks.map((one) => one.id),
         )}`,
       );
-    commandToAuthorise(task);
+    requireCommandToAuthorise(task);
   }
 }
 

@@ -1,13 +1,13 @@
 // Drives a run until it ends or waits, in the cluster or in this process.
 import fs from "node:fs";
-import { BadInput, messageOf } from "../../../src/base/errors.js";
+import { BadInput, describeError } from "../../../src/base/errors.js";
 import type { Event } from "../../../src/events/schema.js";
-import { type RunView, runView } from "../../../src/projections/status.js";
+import { type RunView, buildRunView } from "../../../src/projections/status.js";
 import type { RunState } from "../../../src/state/state.js";
-import { currentLimits } from "../../inputs/limits.js";
+import { readCurrentLimits } from "../../inputs/limits.js";
 import { type Cursor, loadLog, readEvents } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
-import { clusterMark, listLiveOrchestrators } from "../../nats/cluster-files.js";
+import { listLiveOrchestrators, locateClusterMark } from "../../nats/cluster-files.js";
 import { type Drive, driveRun } from "../../runs/drive.js";
 import { type OperationOptions, ignoreNotice } from "../options.js";
 import { findCollector } from "../traces/collector.js";
@@ -51,7 +51,7 @@ export async function driveUntilStopped(
   const { maxWait, signal = new AbortController().signal, onNotice: say = ignoreNotice } = options;
   const before: Drive["before"] = async (state) => {
     const inputs = (await run.before?.(state)) ?? [];
-    return [...inputs, await currentLimits(state, inputs, { root: run.repository.root, maxWait, say })];
+    return [...inputs, await readCurrentLimits(state, inputs, { root: run.repository.root, maxWait, say })];
   };
   let progressed = false;
   const onEvents: Drive["onEvents"] = (events, state) => {
@@ -62,7 +62,7 @@ export async function driveUntilStopped(
   const state = await driveHereOrInCluster({ ...run, before, signal, onEvents, say }, options.cluster);
   feedEvents();
   if (progressed && !signal.aborted) await traceIfConfigured(run.files.log, say);
-  return { view: runView(state, run.files.log), state };
+  return { view: buildRunView(state, run.files.log), state };
 }
 
 /** Sends the run to the collector, if one is named. A failure to send does not change how the run ended. */
@@ -73,14 +73,14 @@ async function traceIfConfigured(log: string, say: Drive["say"]): Promise<void> 
     const { sendTrace } = await import("../traces/send.js");
     say(describeSentTrace(await sendTrace(collector, log)));
   } catch (error) {
-    say(`warning: ${messageOf(error)}`);
+    say(`warning: ${describeError(error)}`);
   }
 }
 
 /** A run goes to the cluster when `asked`, and goes back there as long as the cluster is up. */
 async function driveHereOrInCluster(drive: Drive, asked = false): Promise<RunState> {
   const { repository, files, say } = drive;
-  const mark = clusterMark(files);
+  const mark = locateClusterMark(files);
   if (asked) requireCluster(repository.gitDir);
   if (!asked && !fs.existsSync(mark)) return driveRun(drive);
   if (listLiveOrchestrators(repository.gitDir).length > 0)

@@ -1,13 +1,13 @@
 // Finds the run that a plan file already has, so that `run` resumes it.
 import fs from "node:fs";
 import { BadInput, CannotGoOn } from "../../../src/base/errors.js";
-import { shellWord } from "../../../src/base/text/escape.js";
+import { quoteForShell } from "../../../src/base/text/escape.js";
 import type { Flags } from "../../../src/model/flags.js";
 import type { RunState } from "../../../src/state/state.js";
-import { displayName, withinRoot } from "../../config/user-files.js";
+import { toDisplayName, toRootRelative } from "../../config/user-files.js";
 import type { Repository } from "../../git/repository.js";
 import type { PlanSource } from "../../inputs/plan-files.js";
-import { isPinnedText, planFileOf } from "../../inputs/plan-place.js";
+import { findPlanFile, isPinnedText } from "../../inputs/plan-place.js";
 import { loadLog } from "../../log/read.js";
 import { type RunFiles, RunStore } from "../../log/store.js";
 
@@ -34,11 +34,11 @@ function loadIfWhole(store: RunStore, id: string): Earlier | undefined {
 export async function findLatestRunOfPlan(repository: Repository, file: string): Promise<Earlier | undefined> {
   const store = new RunStore(repository.gitDir);
   // The repository can move, and an amendment can name another file, so the one that a run started with is only a hint.
-  const ending = JSON.stringify(withinRoot(repository.root, file) ?? file).slice(1);
+  const ending = JSON.stringify(toRootRelative(repository.root, file) ?? file).slice(1);
   const mentions = (id: string): boolean => fs.readFileSync(store.files(id).log).includes(ending);
   for (const { id, plan } of store.list().reverse()) {
     const run = plan === file ? load(store, id) : plan !== "" && mentions(id) ? loadIfWhole(store, id) : undefined;
-    if (run && (await planFileOf(run.state, repository)) === file) return run;
+    if (run && (await findPlanFile(run.state, repository)) === file) return run;
   }
   return undefined;
 }
@@ -56,16 +56,16 @@ export async function findEarlierRun(
     id === undefined ? await findLatestRunOfPlan(repository, source.file) : store.has(id) ? load(store, id) : undefined;
   if (!found) return undefined;
   const { run } = found.state;
-  const name = displayName(source.file);
-  const own = await planFileOf(found.state, repository);
+  const name = toDisplayName(source.file);
+  const own = await findPlanFile(found.state, repository);
   if (own !== source.file) {
-    throw new BadInput(`The run ${run} belongs to another plan, ${displayName(own)}. Choose another --id.`);
+    throw new BadInput(`The run ${run} belongs to another plan, ${toDisplayName(own)}. Choose another --id.`);
   }
   if (!isPinnedText(found.state, source)) {
     throw new BadInput(
       `${name} has changed since the run ${run} started, and a run keeps to the plan it started with.\n` +
-        `  countersign amend ${shellWord(name)} --run ${run}  # apply the changes to that run\n` +
-        `  countersign run ${shellWord(name)} --new  # or start again`,
+        `  countersign amend ${quoteForShell(name)} --run ${run}  # apply the changes to that run\n` +
+        `  countersign run ${quoteForShell(name)} --new  # or start again`,
     );
   }
   return found;

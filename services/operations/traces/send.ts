@@ -3,11 +3,11 @@ import { type Context, ROOT_CONTEXT, SpanStatusCode, trace } from "@opentelemetr
 import { type ExportResult, ExportResultCode } from "@opentelemetry/core";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { AlwaysOnSampler, type ReadableSpan, type SpanExporter, TracerProvider } from "@opentelemetry/sdk-trace";
-import { CannotGoOn, codeOf, messageOf } from "../../../src/base/errors.js";
-import { sha256 } from "../../../src/base/hash.js";
-import { type TraceSpan, traceOf } from "../../../src/projections/trace.js";
+import { CannotGoOn, describeError, getErrorCode } from "../../../src/base/errors.js";
+import { computeSha256 } from "../../../src/base/hash.js";
+import { type TraceSpan, buildTrace } from "../../../src/projections/trace.js";
 import { readEvents } from "../../log/read.js";
-import { transitionsOf } from "../../log/transitions.js";
+import { generateTransitions } from "../../log/transitions.js";
 import type { Collector } from "./collector.js";
 import type { SentTrace } from "./sent-trace.js";
 
@@ -25,7 +25,7 @@ function recordSpans(root: TraceSpan, hash: string): ReadableSpan[] {
     sampler: new AlwaysOnSampler(),
     idGenerator: {
       generateTraceId: () => hash.slice(0, 32),
-      generateSpanId: () => sha256(`${hash} ${made++}`).slice(0, 16),
+      generateSpanId: () => computeSha256(`${hash} ${made++}`).slice(0, 16),
     },
     // The SDK's batching processor drops what does not fit its queue, and a long run arrives all at once.
     spanProcessors: [{ onStart() {}, onEnd: (span) => void spans.push(span), forceFlush: done, shutdown: done }],
@@ -49,7 +49,7 @@ async function createExporter({ protocol }: Collector): Promise<SpanExporter> {
 }
 
 export async function sendTrace(collector: Collector, log: string): Promise<SentTrace> {
-  const traced = traceOf(transitionsOf(readEvents(log)));
+  const traced = buildTrace(generateTransitions(readEvents(log)));
   const { run, hash } = traced.state;
   const spans = recordSpans(traced.root, hash);
   const exporter = await createExporter(collector);
@@ -59,7 +59,7 @@ export async function sendTrace(collector: Collector, log: string): Promise<Sent
       const { code, error } = await new Promise<ExportResult>((resolve) => exporter.export(batch, resolve));
       if (code === ExportResultCode.SUCCESS) continue;
       throw new CannotGoOn(
-        `The collector at ${collector.origin} did not take the trace: ${messageOf(error) || codeOf(error)}. ` +
+        `The collector at ${collector.origin} did not take the trace: ${describeError(error) || getErrorCode(error)}. ` +
           `Mend that, then send it again: countersign trace --run ${run}`,
       );
     }

@@ -1,4 +1,4 @@
-import { count } from "../../../src/base/text/clip.js";
+import { formatCount } from "../../../src/base/text/clip.js";
 
 export interface SentTrace {
   run: string;
@@ -8,5 +8,5 @@ export interface SentTrace {
 }
 
 export function describeSentTrace({ trace_id, spans, collector }: SentTrace): string {
-  return `Sent trace ${trace_id}, ${count(spans, "span")}, to ${collector}.`;
+  return `Sent trace ${trace_id}, ${formatCount(spans, "span")}, to ${collector}.`;
 }

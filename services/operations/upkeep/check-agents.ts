@@ -3,16 +3,16 @@ import fs from "node:fs";
 import path from "node:path";
 import { BUILT_IN_AGENTS, findAgentSpec } from "../../../src/agents/index.js";
 import type { Config } from "../../../src/config/schema.js";
-import { type Agent, type Settings, agentNamed } from "../../../src/model/settings.js";
-import { loginPaths } from "../../sandbox/logins.js";
+import { type Agent, type Settings, findAgent } from "../../../src/model/settings.js";
+import { listLoginPaths } from "../../sandbox/logins.js";
 import { findProgram } from "../../system/environment.js";
-import { type DoctorCheck, ok, versionOf } from "./check.js";
+import { type DoctorCheck, passCheck, readVersion } from "./check.js";
 
 export async function checkAgents(config: Config, settings: Settings): Promise<DoctorCheck[]> {
   const named = [config.agent, config.defaults?.agent, config.reviewer, ...Object.keys(settings.agents)];
   const installed = BUILT_IN_AGENTS.filter((name) => findProgram(name) !== undefined);
   const checks = [...new Set([...named, ...installed])].flatMap((name) => {
-    const agent = name === undefined ? undefined : agentNamed(settings, name);
+    const agent = name === undefined ? undefined : findAgent(settings, name);
     return agent ? checkAgent(`agent ${name}`, agent, named.includes(name) ? "problem" : "warning") : [];
   });
   if (checks.length > 0) return Promise.all(checks);
@@ -34,17 +34,17 @@ async function checkAgent(
   if (file === undefined) return { name, status, message: `There is no program ${program}.`, cure };
   if (path.isAbsolute(script) && !fs.existsSync(script))
     return { name, status, message: `There is no file ${script}.`, cure: "Mend its `command` in the config." };
-  if (needsCommand) return ok(name, command.join(" "));
+  if (needsCommand) return passCheck(name, command.join(" "));
 
-  const { works, text } = await versionOf([file, ...command.slice(1)]);
+  const { works, text } = await readVersion([file, ...command.slice(1)]);
   if (!works) return { name, status, message: `${file} does not start: ${text}`, cure };
-  if (!login) return ok(name, text);
+  if (!login) return passCheck(name, text);
   const lacking = (accounts.length > 0 ? accounts : [{ name: "", env: {} }]).filter((account) => {
     const own: Record<string, string | undefined> = { ...env, ...account.env };
     if (login.keyVariables.some((key) => own[key] ?? process.env[key])) return false;
-    return !loginPaths(harness, own).some((folder) => fs.existsSync(path.join(folder, login.file)));
+    return !listLoginPaths(harness, own).some((folder) => fs.existsSync(path.join(folder, login.file)));
   });
-  if (lacking.length === 0) return ok(name, `${text}, with a key or a login`);
+  if (lacking.length === 0) return passCheck(name, `${text}, with a key or a login`);
   const whose = accounts.length > 0 ? ` for ${lacking.map((account) => account.name).join(", ")}` : "";
   return {
     name,

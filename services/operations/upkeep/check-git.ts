@@ -1,19 +1,19 @@
 // `doctor`'s checks of git, the repository and the disks.
 import fs from "node:fs";
 import path from "node:path";
-import { messageOf } from "../../../src/base/errors.js";
-import { bytesText } from "../../../src/base/text/bytes.js";
-import { some } from "../../../src/base/text/clip.js";
-import { oneLine } from "../../../src/base/text/escape.js";
-import { cacheRoot } from "../../checkouts/folders.js";
+import { describeError } from "../../../src/base/errors.js";
+import { formatBytes } from "../../../src/base/text/bytes.js";
+import { listSome } from "../../../src/base/text/clip.js";
+import { toOneLine } from "../../../src/base/text/escape.js";
+import { findCacheRoot } from "../../checkouts/folders.js";
 import { Git } from "../../git/git.js";
-import { unfetched } from "../../git/partial.js";
-import { OWN_IDENTITY, type Repository, authorOf, requireRecentGit, resolveCommit } from "../../git/repository.js";
+import { explainUnfetched } from "../../git/partial.js";
+import { OWN_IDENTITY, type Repository, readAuthor, requireRecentGit, resolveCommit } from "../../git/repository.js";
 import { readIfThere } from "../../system/durable.js";
 import { findProgram } from "../../system/environment.js";
-import { freeBytes } from "../../system/space.js";
-import { parentsOf } from "../../system/trees.js";
-import { type DoctorCheck, ok } from "./check.js";
+import { measureFreeBytes } from "../../system/space.js";
+import { listParents } from "../../system/trees.js";
+import { type DoctorCheck, passCheck } from "./check.js";
 
 const LITTLE_SPACE = 2 ** 30;
 const NO_SPACE = 16 * 2 ** 20;
@@ -22,22 +22,22 @@ export async function checkGit(cwd: string): Promise<DoctorCheck> {
   const git = new Git(cwd);
   try {
     await requireRecentGit(git);
-    return ok("git", await git.text(["version"]));
+    return passCheck("git", await git.run(["version"]));
   } catch (error) {
     const cure = "Install git 2.38 or later: https://git-scm.com/downloads";
-    return { name: "git", status: "problem", message: messageOf(error), cure };
+    return { name: "git", status: "problem", message: describeError(error), cure };
   }
 }
 
 export async function checkRepository({ git, root }: Repository): Promise<DoctorCheck[]> {
-  const checks = [ok("repository", root)];
+  const checks = [passCheck("repository", root)];
   const add = (status: DoctorCheck["status"], name: string, message: string, cure: string): void =>
     void checks.push({ name, status, message, cure });
   const head = await resolveCommit(git, "HEAD");
   if (!head) add("problem", "commits", "There is no commit yet.", "Make one: runs start from HEAD.");
-  const lack = head && (await unfetched(git, head));
+  const lack = head && (await explainUnfetched(git, head));
   if (lack) add("problem", "partial clone", lack.message, lack.cure);
-  if ((await authorOf(git)) === OWN_IDENTITY)
+  if ((await readAuthor(git)) === OWN_IDENTITY)
     add(
       "warning",
       "author",
@@ -45,11 +45,12 @@ export async function checkRepository({ git, root }: Repository): Promise<Doctor
       "Set user.name and user.email with git config.",
     );
 
-  if ((await git.maybe(["config", "--bool", "commit.gpgsign"])) === "true") {
-    const format = (await git.maybe(["config", "gpg.format"])) ?? "openpgp";
-    const usual = { ssh: "ssh-keygen", x509: "gpgsm" }[format] ?? (await git.maybe(["config", "gpg.program"])) ?? "gpg";
-    const signer = (await git.maybe(["config", `gpg.${format}.program`])) ?? usual;
-    if (findProgram(signer)) checks.push(ok("signing", `Commits are signed with ${signer}.`));
+  if ((await git.runOrUndefined(["config", "--bool", "commit.gpgsign"])) === "true") {
+    const format = (await git.runOrUndefined(["config", "gpg.format"])) ?? "openpgp";
+    const usual =
+      { ssh: "ssh-keygen", x509: "gpgsm" }[format] ?? (await git.runOrUndefined(["config", "gpg.program"])) ?? "gpg";
+    const signer = (await git.runOrUndefined(["config", `gpg.${format}.program`])) ?? usual;
+    if (findProgram(signer)) checks.push(passCheck("signing", `Commits are signed with ${signer}.`));
     else
       add(
         "problem",
@@ -59,8 +60,9 @@ export async function checkRepository({ git, root }: Repository): Promise<Doctor
       );
   }
   if (/\bfilter=lfs\b/.test(readIfThere(path.join(root, ".gitattributes")) ?? "")) {
-    const works = (await git.maybe(["config", "filter.lfs.smudge"])) && (await git.maybe(["lfs", "version"]));
-    if (works) checks.push(ok("lfs", works));
+    const works =
+      (await git.runOrUndefined(["config", "filter.lfs.smudge"])) && (await git.runOrUndefined(["lfs", "version"]));
+    if (works) checks.push(passCheck("lfs", works));
     else
       add(
         "warning",
@@ -69,23 +71,23 @@ export async function checkRepository({ git, root }: Repository): Promise<Doctor
         "Install git-lfs, then run: git lfs install && git lfs fetch",
       );
   }
-  const absent = ((await git.maybe(["submodule", "status"])) ?? "")
+  const absent = ((await git.runOrUndefined(["submodule", "status"])) ?? "")
     .split("\n")
     .flatMap((line) => /^-\w+ (.+)/.exec(line)?.[1] ?? []);
   if (absent.length > 0)
     add(
       "warning",
       "submodules",
-      `Checkouts get empty folders for ${oneLine(some(absent))}.`,
+      `Checkouts get empty folders for ${toOneLine(listSome(absent))}.`,
       "Run: git submodule update --init --recursive",
     );
   return checks;
 }
 
 export function checkDisks(repository?: Repository): DoctorCheck[] {
-  const places = [["cache", cacheRoot()], ...(repository ? [["git directory", repository.gitDir]] : [])];
+  const places = [["cache", findCacheRoot()], ...(repository ? [["git directory", repository.gitDir]] : [])];
   return places.map(([name = "", folder = ""]): DoctorCheck => {
-    const existing = [folder, ...parentsOf(folder)].find((one) => fs.existsSync(one)) ?? "/";
+    const existing = [folder, ...listParents(folder)].find((one) => fs.existsSync(one)) ?? "/";
     const elsewhere = name === "cache" ? ", or set XDG_CACHE_HOME to another place" : "";
     try {
       fs.accessSync(existing, fs.constants.W_OK);
@@ -97,9 +99,9 @@ export function checkDisks(repository?: Repository): DoctorCheck[] {
         cure: `Mend its permissions${elsewhere}.`,
       };
     }
-    const free = freeBytes(existing);
-    const message = Number.isFinite(free) ? `${folder}, ${bytesText(free)} free` : folder;
-    if (free >= LITTLE_SPACE) return ok(name, message);
+    const free = measureFreeBytes(existing);
+    const message = Number.isFinite(free) ? `${folder}, ${formatBytes(free)} free` : folder;
+    if (free >= LITTLE_SPACE) return passCheck(name, message);
     const cure = `Free some space, as with countersign clean${elsewhere}.`;
     return { name, status: free < NO_SPACE ? "problem" : "warning", message, cure };
   });

@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { oneLine } from "../../../src/base/text/escape.js";
+import { toOneLine } from "../../../src/base/text/escape.js";
 
 /** One finding of `doctor`. A problem stops a run, and a warning only limits it. */
 export interface DoctorCheck {
@@ -9,12 +9,15 @@ export interface DoctorCheck {
   cure?: string;
 }
 
-export const ok = (name: string, message: string): DoctorCheck => ({ name, status: "ok", message });
+export const passCheck = (name: string, message: string): DoctorCheck => ({ name, status: "ok", message });
 
 const VERSION_MS = 20_000;
 
 /** Returns what a program answers to `--version`. */
-export async function versionOf([program = "", ...args]: readonly string[]): Promise<{ works: boolean; text: string }> {
+export async function readVersion([program = "", ...args]: readonly string[]): Promise<{
+  works: boolean;
+  text: string;
+}> {
   const options = {
     reject: false,
     timeout: VERSION_MS,
@@ -25,6 +28,6 @@ export async function versionOf([program = "", ...args]: readonly string[]): Pro
   const { failed, stdout, stderr, shortMessage = "" } = await execa(program, [...args, "--version"], options);
   return {
     works: !failed,
-    text: oneLine((failed ? stderr || shortMessage : stdout || stderr).split("\n")[0] ?? "", 160),
+    text: toOneLine((failed ? stderr || shortMessage : stdout || stderr).split("\n")[0] ?? "", 160),
   };
 }

@@ -3,10 +3,10 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
-import { codeOf, messageOf } from "../../../src/base/errors.js";
-import { some } from "../../../src/base/text/clip.js";
+import { describeError, getErrorCode } from "../../../src/base/errors.js";
+import { listSome } from "../../../src/base/text/clip.js";
 import { DamagedLog } from "../../../src/events/chain.js";
-import { runBranch } from "../../../src/model/refs.js";
+import { nameRunBranch } from "../../../src/model/refs.js";
 import { type RunState, isFinished } from "../../../src/state/state.js";
 import { CheckoutPool, type Lease } from "../../checkouts/pool.js";
 import { inspectBranch } from "../../git/branch.js";
@@ -16,7 +16,7 @@ import { loadLog } from "../../log/read.js";
 import { type RunFiles, RunStore } from "../../log/store.js";
 import { isInCluster } from "../../nats/cluster-files.js";
 import { listIfThere } from "../../system/durable.js";
-import { type Lock, lockOwner, tryLock } from "../../system/lock.js";
+import { type Lock, findLockOwner, tryLock } from "../../system/lock.js";
 import { removeTree } from "../../system/trees.js";
 
 export interface CleanCriteria {
@@ -92,8 +92,8 @@ function lockForRemoval(folder: string): Lock | undefined {
   try {
     return tryLock(folder);
   } catch (error) {
-    if (!["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "")) throw error;
-    return lockOwner(folder) ? undefined : { abandoned: true, held: () => true, release() {} };
+    if (!["ENOSPC", "EDQUOT"].includes(getErrorCode(error) ?? "")) throw error;
+    return findLockOwner(folder) ? undefined : { abandoned: true, held: () => true, release() {} };
   }
 }
 
@@ -112,7 +112,7 @@ async function discard(folder: string, bin: string): Promise<void> {
 async function assessRun(git: Git, files: RunFiles, criteria: CleanCriteria, unsaved: boolean): Promise<Found> {
   const { id, folder, log } = files;
   const found: Found = { kind: "run", name: id, path: folder, remove: () => Promise.resolve(), release() {} };
-  if (isInCluster(files) || lockOwner(folder)) return { ...found, ...IN_USE };
+  if (isInCluster(files) || findLockOwner(folder)) return { ...found, ...IN_USE };
   const written = fs.statSync(log).mtimeMs;
   if (criteria.run === undefined && Date.now() - written < criteria.olderThanMs)
     return { ...found, keep: "it is recent" };
@@ -128,8 +128,8 @@ async function assessRun(git: Git, files: RunFiles, criteria: CleanCriteria, uns
   const reason =
     findUnfinishedWork(log) ??
     (unsaved ? "a checkout holds its unsaved work" : undefined) ??
-    (kept.length > 0 ? `it keeps work that did not land: ${some(kept, 3)}` : undefined) ??
-    (unmerged ? `${runBranch(id)} is not merged` : undefined);
+    (kept.length > 0 ? `it keeps work that did not land: ${listSome(kept, 3)}` : undefined) ??
+    (unmerged ? `${nameRunBranch(id)} is not merged` : undefined);
   if (reason !== undefined && !criteria.force) return { ...found, keep: reason, forcible: true };
 
   const lock = lockForRemoval(folder);
@@ -137,20 +137,20 @@ async function assessRun(git: Git, files: RunFiles, criteria: CleanCriteria, uns
   if (!lock || fs.statSync(log).mtimeMs !== written) return { ...found, ...IN_USE };
 
   const dropsBranch = merged && checkout === undefined;
-  const branch = dropsBranch ? `with its merged branch` : tip && `the branch ${runBranch(id)} stays`;
+  const branch = dropsBranch ? `with its merged branch` : tip && `the branch ${nameRunBranch(id)} stays`;
   return {
     ...found,
-    note: [kept.length > 0 && `with the work in ${some(kept, 3)}`, branch].filter(Boolean).join("; ") || undefined,
+    note: [kept.length > 0 && `with the work in ${listSome(kept, 3)}`, branch].filter(Boolean).join("; ") || undefined,
     async remove() {
-      const toDelete = [...refs, ...(dropsBranch ? [`refs/heads/${runBranch(id)} ${tip}`] : [])];
-      await git.text(["update-ref", "--stdin"], { input: toDelete.map((ref) => `delete ${ref}\n`).join("") });
+      const toDelete = [...refs, ...(dropsBranch ? [`refs/heads/${nameRunBranch(id)} ${tip}`] : [])];
+      await git.run(["update-ref", "--stdin"], { input: toDelete.map((ref) => `delete ${ref}\n`).join("") });
       await discard(folder, path.resolve(folder, "../.."));
     },
   };
 }
 
 async function listRefs(git: Git, ...query: string[]): Promise<string[]> {
-  return (await git.text(["for-each-ref", "--format=%(refname)", ...query])).split("\n").filter(Boolean);
+  return (await git.run(["for-each-ref", "--format=%(refname)", ...query])).split("\n").filter(Boolean);
 }
 
 /** Says what would be lost with the run, according to its log. */
@@ -159,7 +159,7 @@ function findUnfinishedWork(log: string): string | undefined {
   try {
     ({ state } = loadLog(log));
   } catch (error) {
-    const cause = error instanceof DamagedLog ? `The log is damaged at event ${error.seq}` : messageOf(error);
+    const cause = error instanceof DamagedLog ? `The log is damaged at event ${error.seq}` : describeError(error);
     return `its log cannot be read (${cause})`;
   }
   if (!isFinished(state)) return "it is not finished";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { count } from "../../../src/base/text/clip.js";
+import { formatCount } from "../../../src/base/text/clip.js";
 import type { ActionRow, AttemptDetail } from "../../../src/projections/dashboard/detail.js";
 import { Commands, Fold } from "./blob.js";
 import { Findings, Sign, Some } from "./parts.js";
@@ -77,7 +77,7 @@ export function AttemptView({ run, attempt }: { run: string; attempt: AttemptDet
       {patch && (
         <Fold run={run} name={patch} diff open>
           <span class="grow">Diff</span>
-          <span class="muted">{count(paths.length, "file")}</span>
+          <span class="muted">{formatCount(paths.length, "file")}</span>
         </Fold>
       )}
       <Commands run={run} evidence={evidence} />

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../src/base/text/duration.js";
 import type { Evidence } from "../../../src/model/findings.js";
-import { trialOf } from "../../../src/projections/trials.js";
+import { describeTrial } from "../../../src/projections/trials.js";
 import { Sign, Some } from "./parts.js";
 import { useAnswer } from "./server.js";
 
@@ -16,7 +16,7 @@ interface Named {
 const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
 /** Each line with its class. The headers between a file's name and its first hunk say little, and mostly go. */
-function diffLines(patch: string): [kind: string, text: string][] {
+function classifyDiffLines(patch: string): [kind: string, text: string][] {
   let inHeader = false;
   return patch
     .trimEnd()
@@ -38,7 +38,7 @@ function BlobText({ run, name, diff }: Named): VNode {
   if (!diff) return <pre>{value.text}</pre>;
   return (
     <pre class="diff">
-      <Some items={diffLines(value.text)} limit={500}>
+      <Some items={classifyDiffLines(value.text)} limit={500}>
         {([kind, text]) => <span class={kind}>{text || " "}</span>}
       </Some>
     </pre>
@@ -60,8 +60,8 @@ export function Commands({ run, evidence }: { run: string; evidence: readonly Ev
     <Some items={evidence} limit={20}>
       {(ran) => (
         <Fold run={run} name={ran.output}>
-          <Sign status={trialOf(ran) ? "pending" : ran.exit === 0 ? "done" : "failed"} />
-          <span>{trialOf(ran) ?? ran.kind.replaceAll("_", " ")}</span>
+          <Sign status={describeTrial(ran) ? "pending" : ran.exit === 0 ? "done" : "failed"} />
+          <span>{describeTrial(ran) ?? ran.kind.replaceAll("_", " ")}</span>
           <code class="grow" title={ran.command}>
             {ran.command}
           </code>

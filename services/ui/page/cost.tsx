@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../src/base/text/duration.js";
-import { compact, tokensOf } from "../../../src/projections/amounts.js";
+import { countTokens, formatCompact } from "../../../src/projections/amounts.js";
 import type { Overview, SpentRow } from "../../../src/projections/dashboard/overview.js";
-import { costText } from "../../../src/state/usage.js";
+import { formatCost } from "../../../src/state/usage.js";
 import { Card, Switch } from "./parts.js";
 
 const GROUPS = [
@@ -15,7 +15,7 @@ const GROUPS = [
 export function Cost({ overview: { spent, usage } }: { overview: Overview }): VNode {
   const [group, setGroup] = useState<keyof typeof spent>("task");
   const weigh = (row: Omit<SpentRow, "name">): number =>
-    usage.known_cost_usd > 0 ? row.known_cost_usd : tokensOf(usage) > 0 ? tokensOf(row) : row.ms;
+    usage.known_cost_usd > 0 ? row.known_cost_usd : countTokens(usage) > 0 ? countTokens(row) : row.ms;
   const most = Math.max(Number.MIN_VALUE, ...spent[group].map(weigh));
   return (
     <Card title="Cost" tools={<Switch label="Cost by" options={GROUPS} value={group} choose={setGroup} />}>
@@ -31,8 +31,8 @@ export function Cost({ overview: { spent, usage } }: { overview: Overview }): VN
                 <i style={{ width: `${(100 * weigh(row)) / most}%` }} />
               </td>
               <td class="muted">{formatDuration(row.ms)}</td>
-              <td class="muted">{compact(tokensOf(row))} tokens</td>
-              <td>{costText(row)}</td>
+              <td class="muted">{formatCompact(countTokens(row))} tokens</td>
+              <td>{formatCost(row)}</td>
             </tr>
           ))}
         </tbody>

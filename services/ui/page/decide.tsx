@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../src/base/errors.js";
+import { describeError } from "../../../src/base/errors.js";
 import type { TaskDetail, Verb } from "../../../src/projections/dashboard/detail.js";
 import { sendChoice } from "./server.js";
 
@@ -18,7 +18,7 @@ export function Decide({ run, task, barred }: { run: string; task: TaskDetail; b
       setSaid({ text: (await sendChoice({ run, task: task.key, verb, at: task.seq, words })).message });
       setWords("");
     } catch (error) {
-      setSaid({ text: messageOf(error), failed: true });
+      setSaid({ text: describeError(error), failed: true });
     }
     setBusy(false);
   }

@@ -3,7 +3,7 @@ import type { EventRow } from "../../../src/projections/dashboard/overview.js";
 import type { PageLocation } from "./hooks.js";
 import { Card } from "./parts.js";
 
-export function clockTime(time: number): string {
+export function formatClockTime(time: number): string {
   return new Date(time).toTimeString().slice(0, 8);
 }
 
@@ -21,7 +21,7 @@ export function Events({ events, go }: { events: EventRow[]; go: (view: PageLoca
             onClick={() => go({ at: seq, task: key ?? "" })}
           >
             <span class="muted">#{seq}</span>
-            <span class="muted">{clockTime(time)}</span>
+            <span class="muted">{formatClockTime(time)}</span>
             <span>{sentence}</span>
           </button>
         ))}

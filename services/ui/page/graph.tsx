@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TaskCard } from "../../../src/projections/dashboard/overview.js";
 import { useKeys, useWidth } from "./hooks.js";
-import { edgePath, layoutOf, neighbour } from "./layout.js";
+import { drawEdge, findNeighbour, layOutTasks } from "./layout.js";
 import { Card, Sign } from "./parts.js";
 
 interface Props {
@@ -18,7 +18,7 @@ interface Props {
 /** Smaller than this, the graph scrolls instead. */
 const LEAST_SCALE = 0.75;
 
-function caption({ status, phase, attempts, title, id }: TaskCard): string {
+function formatCaption({ status, phase, attempts, title, id }: TaskCard): string {
   if (status === "running") return attempts > 1 ? `${phase}, attempt ${attempts}` : phase;
   return title === id ? status : title;
 }
@@ -28,7 +28,7 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
   const field = useRef<HTMLInputElement>(null);
   const [search, setSearch] = useState("");
   const shape = useMemo(() => tasks.map(({ key, needs }) => `${key}<${needs.join()}`).join(" "), [tasks]);
-  const layout = useMemo(() => layoutOf(tasks, room), [shape, room]);
+  const layout = useMemo(() => layOutTasks(tasks, room), [shape, room]);
   const scale = Math.max(LEAST_SCALE, Math.min(1, room / layout.width));
   const words = search.trim().toLowerCase();
   const matches = ({ id, title, status }: TaskCard): boolean =>
@@ -85,7 +85,7 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
                 const lit = edge.from === selected || edge.to === selected;
                 const tight = critical.has(edge.from) && critical.has(edge.to);
                 return (
-                  <path class={`edge${lit ? " lit" : ""}${tight ? " critical" : ""}`} d={edgePath(layout, edge)} />
+                  <path class={`edge${lit ? " lit" : ""}${tight ? " critical" : ""}`} d={drawEdge(layout, edge)} />
                 );
               })}
             </svg>
@@ -109,11 +109,11 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
                   title={`${id}: ${title}\n${status}${note && `, ${note}`}`}
                   tabIndex={task === (chosen ?? tasks[0]) ? 0 : -1}
                   onClick={({ detail }) => (detail === 0 ? enter : select)(key)}
-                  onKeyDown={(event) => go(neighbour(layout, key, event.key), event)}
+                  onKeyDown={(event) => go(findNeighbour(layout, key, event.key), event)}
                 >
                   <Sign status={status} />
                   <b>{id}</b>
-                  {!layout.dense && <small>{caption(task)}</small>}
+                  {!layout.dense && <small>{formatCaption(task)}</small>}
                 </button>
               );
             })}

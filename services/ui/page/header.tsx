@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { formatDuration } from "../../../src/base/text/duration.js";
-import { compact, tokensOf } from "../../../src/projections/amounts.js";
+import { countTokens, formatCompact } from "../../../src/projections/amounts.js";
 import type { Overview } from "../../../src/projections/dashboard/overview.js";
-import { costText } from "../../../src/state/usage.js";
+import { formatCost } from "../../../src/state/usage.js";
 import { useNow } from "./hooks.js";
 import { Pill } from "./parts.js";
 
@@ -50,8 +50,8 @@ export function Header({ overview, status, live, runs, open }: Props): VNode {
   };
   const figures = {
     Time: formatDuration(Math.max(0, (live ? now : event.time) - started)),
-    Tokens: compact(tokensOf(usage)),
-    Cost: costText(usage),
+    Tokens: formatCompact(countTokens(usage)),
+    Cost: formatCost(usage),
   };
   return (
     <header>

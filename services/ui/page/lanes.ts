@@ -15,7 +15,7 @@ function rank({ worker, phase }: Span): number {
   return phase === "landing" ? 2 : ["auditing", "validating", "checking"].includes(phase) ? 1 : 0;
 }
 
-export function lanesOf(spans: readonly Span[]): { lanes: Lane[]; rowOf: Map<Span, number> } {
+export function assignLanes(spans: readonly Span[]): { lanes: Lane[]; rowOf: Map<Span, number> } {
   const byWorker = new Map<string, Span[]>();
   for (const span of spans.toSorted((a, b) => rank(a) - rank(b) || a.worker.localeCompare(b.worker))) {
     if (span.end === span.start) continue;
@@ -53,7 +53,7 @@ export interface Axis {
  * Builds the time axis. Idle stretches are shortened, because a night spent waiting for a person would leave no room
  * for the work.
  */
-export function axisOf(spans: readonly Span[], start: number, end: number): Axis {
+export function buildAxis(spans: readonly Span[], start: number, end: number): Axis {
   const gaps: Axis["breaks"] = [];
   let reached = start;
   for (const span of spans.filter(({ worker }) => worker !== PERSON).sort((a, b) => a.start - b.start)) {
@@ -78,7 +78,7 @@ export function axisOf(spans: readonly Span[], start: number, end: number): Axis
 const TICK_SECONDS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
 
 /** Chooses round times for the axis's ticks. They are at least `least` apart, and none falls in a break. */
-export function ticksOf({ toPosition, breaks }: Axis, start: number, end: number, least: number): number[] {
+export function chooseTicks({ toPosition, breaks }: Axis, start: number, end: number, least: number): number[] {
   const edges = [start, ...breaks.flat(), end];
   const busy = breaks.reduce((left, [from, to]) => left - (to - from), end - start);
   const step = 1000 * (TICK_SECONDS.find((seconds) => seconds * 1000 >= busy * least * 1.2) ?? 604_800);

@@ -32,7 +32,7 @@ const DAGRE_TASKS = 150;
 const DAGRE_RANKS_CROSSED = 800;
 
 /** The length of the longest chain of needs below each task. */
-function depthsOf(tasks: readonly Needy[]): Map<string, number> {
+function computeDepths(tasks: readonly Needy[]): Map<string, number> {
   const dependents = new Map<string, string[]>(tasks.map(({ key }) => [key, []]));
   const unmet = new Map(tasks.map(({ key, needs }) => [key, needs.length]));
   for (const { key, needs } of tasks) for (const need of needs) dependents.get(need)?.push(key);
@@ -49,7 +49,7 @@ function depthsOf(tasks: readonly Needy[]): Map<string, number> {
 }
 
 /** The needs that no other need implies. */
-function directNeeds(tasks: readonly Needy[], depths: Map<string, number>): [from: string, to: string][] {
+function listDirectNeeds(tasks: readonly Needy[], depths: Map<string, number>): [from: string, to: string][] {
   const needsOf = new Map(tasks.map(({ key, needs }) => [key, needs]));
   const below = new Map<string, Set<string>>();
   return [...depths.keys()].flatMap((key) => {
@@ -60,7 +60,7 @@ function directNeeds(tasks: readonly Needy[], depths: Map<string, number>): [fro
   });
 }
 
-function ranked(tasks: readonly Needy[], pairs: [string, string][]): Layout {
+function layOutByRank(tasks: readonly Needy[], pairs: [string, string][]): Layout {
   const graph = new Graph().setGraph({
     rankdir: "LR",
     nodesep: 12,
@@ -96,7 +96,7 @@ function ranked(tasks: readonly Needy[], pairs: [string, string][]): Layout {
  * Lays the boxes out in rows, in the order in which their tasks can start. A large group of equal depth begins a new
  * row.
  */
-function inWaves(tasks: readonly Needy[], depths: Map<string, number>, room: number): Layout {
+function layOutInWaves(tasks: readonly Needy[], depths: Map<string, number>, room: number): Layout {
   const dense = tasks.length > DAGRE_TASKS;
   const { width: least, height } = dense ? CELL : BOX;
   const gap = dense ? CELL.gap : 10;
@@ -116,18 +116,20 @@ function inWaves(tasks: readonly Needy[], depths: Map<string, number>, room: num
   return { dense, width: room, height: y + height + MARGIN, box: { width, height }, places, edges: [] };
 }
 
-export function layoutOf(tasks: readonly Needy[], room: number): Layout {
-  const depths = depthsOf(tasks);
-  const pairs = tasks.length <= DAGRE_TASKS ? directNeeds(tasks, depths) : [];
+export function layOutTasks(tasks: readonly Needy[], room: number): Layout {
+  const depths = computeDepths(tasks);
+  const pairs = tasks.length <= DAGRE_TASKS ? listDirectNeeds(tasks, depths) : [];
   const crossed = pairs.reduce((sum, [from, to]) => sum + (depths.get(to) ?? 0) - (depths.get(from) ?? 0), 0);
-  return pairs.length > 0 && crossed <= DAGRE_RANKS_CROSSED ? ranked(tasks, pairs) : inWaves(tasks, depths, room);
+  return pairs.length > 0 && crossed <= DAGRE_RANKS_CROSSED
+    ? layOutByRank(tasks, pairs)
+    : layOutInWaves(tasks, depths, room);
 }
 
 /**
  * Draws an edge from the right side of one box to the left side of another. It runs horizontally through each rank on
  * the way.
  */
-export function edgePath({ places, box }: Layout, { from, to, via }: Layout["edges"][number]): string {
+export function drawEdge({ places, box }: Layout, { from, to, via }: Layout["edges"][number]): string {
   const [start, end] = [places.get(from), places.get(to)];
   if (!start || !end) return "";
   let at = { x: start.x + box.width, y: start.y + box.height / 2 };
@@ -153,7 +155,7 @@ const DIRECTIONS: Record<string, Point> = {
 };
 
 /** The task that an arrow key leads to. */
-export function neighbour({ places }: Layout, key: string, arrow: string): string | undefined {
+export function findNeighbour({ places }: Layout, key: string, arrow: string): string | undefined {
   const [from, direction] = [places.get(key), DIRECTIONS[arrow]];
   if (!from || !direction) return undefined;
   let [best, least]: [string | undefined, number] = [undefined, Infinity];

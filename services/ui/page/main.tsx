@@ -1,24 +1,24 @@
 import { type VNode, render } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { criticalPath } from "../../../src/projections/spans.js";
-import type { Pulse } from "../routes.js";
+import { findCriticalPath } from "../../../src/projections/spans.js";
+import type { LatestState } from "../routes.js";
 import { Attention } from "./attention.js";
 import { Cost } from "./cost.js";
 import { Events } from "./events.js";
 import { TaskGraph } from "./graph.js";
 import { Header } from "./header.js";
 import { type PageLocation, useKeys, usePageLocation } from "./hooks.js";
-import { Workers, withTakers } from "./members.js";
+import { Workers, withWorkers } from "./members.js";
 import { useAnswer } from "./server.js";
 import { Slider } from "./slider.js";
 import { RunPanel, TaskPanel } from "./task.js";
 import { TimelineChart } from "./timeline.js";
 
-const PULSE_MS = 600;
+const POLL_MS = 600;
 const MEMBERS_MS = 2000;
 
 interface Props {
-  pulse: Pulse;
+  pulse: LatestState;
   view: PageLocation;
   go: (change: PageLocation) => void;
   error?: string;
@@ -30,9 +30,9 @@ function Run({ pulse, view, go, error }: Props): VNode {
   const { value: overview, error: unanswered } = useAnswer("overview", { run, at });
   const { value: logged } = useAnswer("course", { run, last });
   const { value: members, error: unlisted } = useAnswer("members", {}, MEMBERS_MS);
-  const course = useMemo(() => logged && withTakers(logged, run, members ?? []), [logged, members]);
+  const course = useMemo(() => logged && withWorkers(logged, run, members ?? []), [logged, members]);
   const seq = overview?.event.seq ?? 0;
-  const path = useMemo(() => criticalPath(course?.spans ?? [], seq), [course, seq]);
+  const path = useMemo(() => findCriticalPath(course?.spans ?? [], seq), [course, seq]);
   const critical = useMemo(() => new Set(path.flatMap(({ task }) => task ?? [])), [path]);
   const select = (task: string): void => go({ task });
   const details = useRef<HTMLElement>(null);
@@ -127,7 +127,7 @@ function Run({ pulse, view, go, error }: Props): VNode {
 
 function App(): VNode {
   const [view, go] = usePageLocation();
-  const { value: pulse, error } = useAnswer("pulse", { run: view.run }, PULSE_MS);
+  const { value: pulse, error } = useAnswer("pulse", { run: view.run }, POLL_MS);
   // A run that starts later is offered, and does not take the page away.
   useEffect(() => {
     if (pulse && view.run === undefined) go({ run: pulse.run });

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { count } from "../../../src/base/text/clip.js";
+import { formatCount } from "../../../src/base/text/clip.js";
 import { formatDuration } from "../../../src/base/text/duration.js";
 import { PERSON, type Span } from "../../../src/projections/spans.js";
-import type { Answers, Course } from "../routes.js";
+import type { Answers, RunTimeline } from "../routes.js";
 import { Card, Sign } from "./parts.js";
 
 type Members = Answers["members"];
@@ -13,7 +13,7 @@ function noteOn({ role, host, leader, draining, jobs, slots }: Members[number]):
 }
 
 /** The log names a job's worker only with its result. Until then, the cluster knows who has it. */
-export function withTakers(course: Course, run: string, members: Members): Course {
+export function withWorkers(course: RunTimeline, run: string, members: Members): RunTimeline {
   const takers = new Map(members.flatMap(({ name, jobs = [] }) => jobs.map((job) => [`${job.run} ${job.id}`, name])));
   if (takers.size === 0) return course;
   return {
@@ -44,7 +44,9 @@ export function Workers({ spans, seq, members, error }: Props): VNode {
     <Card
       title={members.length > 0 ? "Cluster" : "Workers"}
       tools={
-        <span class="muted">{error ?? (members.length > 0 ? count(members.length, "member") : "from the log")}</span>
+        <span class="muted">
+          {error ?? (members.length > 0 ? formatCount(members.length, "member") : "from the log")}
+        </span>
       }
     >
       {names.length === 0 && <p class="empty">No job has ended yet.</p>}
@@ -58,7 +60,7 @@ export function Workers({ spans, seq, members, error }: Props): VNode {
                   {members.length > 0 && <Sign status={member ? "done" : "pending"} />} {name}
                   {member && <small>{noteOn(member)}</small>}
                 </th>
-                <td class="muted">{work && count(work.jobs, "job")}</td>
+                <td class="muted">{work && formatCount(work.jobs, "job")}</td>
                 <td>{work && formatDuration(work.ms)}</td>
               </tr>
             );

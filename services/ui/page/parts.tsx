@@ -16,22 +16,22 @@ const SHAPES: Record<string, string> = {
 };
 const LIKE: Record<string, string> = { passed: "done", gaps: "failed", cancelled: "skipped", stopped: "waiting" };
 
-function toneOf(status: string): string {
+function chooseTone(status: string): string {
   return LIKE[status] ?? status;
 }
 
 export function Sign({ status }: { status: string }): VNode {
   return (
-    <svg class={`sign ${toneOf(status)}`} viewBox="0 0 16 16" aria-hidden="true">
+    <svg class={`sign ${chooseTone(status)}`} viewBox="0 0 16 16" aria-hidden="true">
       <circle cx="8" cy="8" r="7" />
-      <path d={SHAPES[toneOf(status)]} />
+      <path d={SHAPES[chooseTone(status)]} />
     </svg>
   );
 }
 
 export function Pill({ status, label = status }: { status: string; label?: string }): VNode {
   return (
-    <span class={`pill ${toneOf(status)}`}>
+    <span class={`pill ${chooseTone(status)}`}>
       <Sign status={status} />
       {label}
     </span>

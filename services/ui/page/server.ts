@@ -1,6 +1,6 @@
 // Fetches the page's data from the dashboard's server.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../../src/base/errors.js";
+import { describeError } from "../../../src/base/errors.js";
 import type { Answers, Choice, ChoiceReply } from "../routes.js";
 
 type Query = Record<string, string | number | undefined>;
@@ -55,7 +55,7 @@ export function useAnswer<Path extends keyof Answers>(
       if (text !== line.text) setAsked({ value: JSON.parse(text) as Answers[Path] });
       line.text = text;
     } catch (error) {
-      setAsked(({ value }) => ({ value, error: messageOf(error) }));
+      setAsked(({ value }) => ({ value, error: describeError(error) }));
       [line.text, pause] = ["", RETRY_MS];
     }
     line.busy = false;

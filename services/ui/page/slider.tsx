@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { EventRow } from "../../../src/projections/dashboard/overview.js";
 import type { Mark } from "../routes.js";
-import { clockTime } from "./events.js";
+import { formatClockTime } from "./events.js";
 import { useKeys } from "./hooks.js";
 
 interface Props {
@@ -68,7 +68,7 @@ export function Slider({ at, last, event, marks, driven, wind }: Props): VNode {
         <b>
           #{event.seq} of {last}
         </b>
-        <span class="muted">{clockTime(event.time)}</span>
+        <span class="muted">{formatClockTime(event.time)}</span>
         <span class="grow">{event.sentence}</span>
       </p>
     </footer>

@@ -1,9 +1,9 @@
 // The side panel: one task, or the run as a whole.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { shortHash } from "../../../src/base/text/clip.js";
+import { shortenHash } from "../../../src/base/text/clip.js";
 import { formatDuration } from "../../../src/base/text/duration.js";
-import { spentText } from "../../../src/projections/amounts.js";
+import { formatSpending } from "../../../src/projections/amounts.js";
 import type { Overview } from "../../../src/projections/dashboard/overview.js";
 import { AttemptView } from "./attempt.js";
 import { Commands } from "./blob.js";
@@ -44,7 +44,9 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
     return <p class="empty">{error ?? (task === null ? "The plan has no such task at this event." : "Loading…")}</p>;
   const index = Math.min(chosen, task.history.length - 1);
   const attempt = task.history[index];
-  const spent = [spentText(task.usage), task.usage.ms > 0 && formatDuration(task.usage.ms)].filter(Boolean).join(", ");
+  const spent = [formatSpending(task.usage), task.usage.ms > 0 && formatDuration(task.usage.ms)]
+    .filter(Boolean)
+    .join(", ");
   return (
     <>
       <div class="panel-head">
@@ -73,7 +75,7 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
           ),
           Runs: !task.asks && task.run && <code>{task.run}</code>,
           Gate: <code>{task.gate}</code>,
-          Commit: task.commit && <code>{shortHash(task.commit)}</code>,
+          Commit: task.commit && <code>{shortenHash(task.commit)}</code>,
           Used: spent,
         }}
       />
@@ -87,7 +89,7 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
               choose={choose}
             />
             <span class="muted">
-              {attempt.agent && `by ${attempt.agent}, `}from <code>{shortHash(attempt.base)}</code>
+              {attempt.agent && `by ${attempt.agent}, `}from <code>{shortenHash(attempt.base)}</code>
             </span>
           </div>
           <AttemptView key={index} run={run} attempt={attempt} />
@@ -117,7 +119,7 @@ export function RunPanel({ overview, resting }: { overview: Overview; resting: b
       <Facts
         facts={{
           Branch: <code>{branch}</code>,
-          Head: <code>{shortHash(head)}</code>,
+          Head: <code>{shortenHash(head)}</code>,
           Started: new Date(overview.started).toLocaleString(),
         }}
       />

@@ -3,14 +3,14 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { formatDuration } from "../../../src/base/text/duration.js";
 import type { Overview } from "../../../src/projections/dashboard/overview.js";
-import { PERSON, type Span, runJobName } from "../../../src/projections/spans.js";
-import type { Course } from "../routes.js";
+import { PERSON, type Span, nameRunJob } from "../../../src/projections/spans.js";
+import type { RunTimeline } from "../routes.js";
 import { useNow, useWidth } from "./hooks.js";
-import { axisOf, lanesOf, ticksOf } from "./lanes.js";
+import { assignLanes, buildAxis, chooseTicks } from "./lanes.js";
 import { Card, Some, Switch } from "./parts.js";
 
 interface Props {
-  course: Course;
+  course: RunTimeline;
   overview: Overview;
   path: Span[];
   /** The page is at the end of a run that goes on. */
@@ -31,12 +31,12 @@ interface Bar {
 const KINDS = ["proposing", "auditing", "executing", "reviewing", "validating", "landing", "waiting", "refused"];
 const [AXIS, LANE_GAP, LETTER] = [20, 7, 6.2];
 
-function kindOf({ phase, outcome, to = Infinity }: Span, seq: number): string {
+function classifySpan({ phase, outcome, to = Infinity }: Span, seq: number): string {
   if (outcome === "refused" && to <= seq) return "refused";
   return KINDS.includes(phase) ? phase : phase === "checking" ? "validating" : "executing";
 }
 
-function shortTime(ms: number): string {
+function formatShortTime(ms: number): string {
   return ms === 0
     ? "0"
     : formatDuration(ms)
@@ -53,11 +53,11 @@ export function TimelineChart({ course, overview, path, live, selected, select }
   const clock = useNow(live);
   const now = live ? Math.max(clock, event.time) : event.time;
   const end = Math.max(now, course.until);
-  const { lanes, rowOf } = useMemo(() => lanesOf(spans), [spans]);
-  const axis = useMemo(() => axisOf(spans, started, end), [spans, started, end]);
+  const { lanes, rowOf } = useMemo(() => assignLanes(spans), [spans]);
+  const axis = useMemo(() => buildAxis(spans, started, end), [spans, started, end]);
   const names = useMemo(() => new Map(tasks.map(({ key, id }) => [key, id])), [tasks]);
   const describeSpan = (span: Span): string =>
-    span.task === undefined ? runJobName(span) : (names.get(span.task) ?? span.task);
+    span.task === undefined ? nameRunJob(span) : (names.get(span.task) ?? span.task);
 
   const rows = lanes.reduce((sum, lane) => sum + lane.rows, 0);
   const pitch = Math.max(5, Math.min(21, Math.floor(300 / rows)));
@@ -77,7 +77,7 @@ export function TimelineChart({ course, overview, path, live, selected, select }
           span.to !== undefined && span.to <= event.seq ? (span.end ?? now) : Math.min(now, span.end ?? now);
         if (row === undefined || span.from > event.seq || until < span.start) return [];
         const [x, y] = [computeX(span.start), (tops.get(span.worker) ?? 0) + row * pitch];
-        const kind = kindOf(span, event.seq);
+        const kind = classifySpan(span, event.seq);
         return [{ span, x, y, width: Math.max(1.5, computeX(until) - x - 1), ms: until - span.start, kind }];
       }),
     [axis, width, event.seq, now],
@@ -170,11 +170,11 @@ export function TimelineChart({ course, overview, path, live, selected, select }
                 height={height - AXIS}
               />
             ))}
-            {ticksOf(axis, started, end, 70 / width).map((time) => (
+            {chooseTicks(axis, started, end, 70 / width).map((time) => (
               <g class="tick">
                 <path d={`M${computeX(time)} 6V${height}`} />
                 <text x={computeX(time) + 4} y={14}>
-                  {computeX(time) < width - 36 && shortTime(time - started)}
+                  {computeX(time) < width - 36 && formatShortTime(time - started)}
                 </text>
               </g>
             ))}

@@ -5,7 +5,7 @@ const matchers = new Map<string, (file: string) => boolean>();
 const MOST_MATCHERS = 20_000;
 
 /** A path in the form git uses, or undefined when it leaves the checkout or enters a git directory. */
-export function insidePath(file: string): string | undefined {
+export function normaliseInsidePath(file: string): string | undefined {
   const clean = path.posix.normalize(file).replace(/(.)\/$/, "$1");
   if (clean.startsWith("/") || /^(\.\.|~)(\/|$)/.test(clean)) return undefined;
   return /(^|\/)\.git(\/|$)/i.test(clean) ? undefined : clean;
@@ -26,7 +26,7 @@ function covers(pattern: string, file: string): boolean {
   if (!matcher) {
     if (matchers.size >= MOST_MATCHERS) matchers.clear();
     // In `app/(shop)/[id]/**` the brackets are folder names, so what stands before the first star is also tried literally.
-    const literalStart = clean.replace(/^[^*?]*/, literalPattern);
+    const literalStart = clean.replace(/^[^*?]*/, escapePattern);
     const forms = [clean, literalStart].map((form) => (pattern.endsWith("/") ? `${form}/**` : form));
     matchers.set(pattern, (matcher = picomatch(forms, { dot: true, nonegate: true, flags: "s" })));
   }
@@ -42,6 +42,6 @@ export function matchesAny(patterns: readonly string[], name: string): boolean {
 }
 
 /** The pattern that matches this very path, whatever its name holds. */
-export function literalPattern(file: string): string {
+export function escapePattern(file: string): string {
   return file.replace(/[\\*?[\]{}()!+@|]/g, "\\$&");
 }

@@ -5,24 +5,24 @@ const WILD = /[*?[\]{}()]/;
 /**
  * Whether some file could be covered by both lists. It returns true when in doubt, because that only costs parallelism.
  */
-export function overlap(ours: readonly string[], theirs: readonly string[]): boolean {
+export function mayOverlap(ours: readonly string[], theirs: readonly string[]): boolean {
   const dropNegated = (patterns: readonly string[]): string[] => patterns.filter((pattern) => !pattern.startsWith("!"));
   const others = dropNegated(theirs).map(tidyPattern);
-  return dropNegated(ours).some((one) => others.some((other) => patternsMeet(tidyPattern(one), other)));
+  return dropNegated(ours).some((one) => others.some((other) => mayPatternsOverlap(tidyPattern(one), other)));
 }
 
-function patternsMeet(one: string, other: string): boolean {
+function mayPatternsOverlap(one: string, other: string): boolean {
   if (isFile(one)) return matchesAny([other], one) || other.startsWith(`${one}/`);
-  if (isFile(other)) return patternsMeet(other, one);
+  if (isFile(other)) return mayPatternsOverlap(other, one);
   const [ours, theirs] = [one.split("/"), other.split("/")];
   for (const [index, segment] of ours.entries()) {
     const twin = theirs[index];
     if (twin === undefined) break;
     if (spansFolders(segment) || spansFolders(twin)) {
       const [ourEnd = "", theirEnd = ""] = [ours.at(-1), theirs.at(-1)];
-      return !WILD.test(ourEnd) || !WILD.test(theirEnd) || segmentsMeet(ourEnd, theirEnd);
+      return !WILD.test(ourEnd) || !WILD.test(theirEnd) || maySegmentsOverlap(ourEnd, theirEnd);
     }
-    if (!segmentsMeet(segment, twin)) return false;
+    if (!maySegmentsOverlap(segment, twin)) return false;
   }
   return true;
 }
@@ -35,7 +35,7 @@ function spansFolders(segment: string): boolean {
   return segment.includes("**") || /\{[^}]*$/.test(segment);
 }
 
-function segmentsMeet(one: string, other: string): boolean {
+function maySegmentsOverlap(one: string, other: string): boolean {
   if (one === other || one.endsWith("}") !== one.includes("{") || other.endsWith("}") !== other.includes("{"))
     return true;
   if (!WILD.test(one)) return matchesAny([other], one);

@@ -6,7 +6,7 @@ export function clip(text: string, limit: number): string {
 }
 
 /** Lists the first items and counts the rest, such as "a, b, c and 4 more". */
-export function some(items: readonly string[], limit = 8): string {
+export function listSome(items: readonly string[], limit = 8): string {
   const shown = items.slice(0, limit).join(", ");
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
@@ -15,14 +15,14 @@ export function some(items: readonly string[], limit = 8): string {
  * Formats a number as 1,234,567. It avoids `toLocaleString`, whose first call would add a tenth to the time of
  * `status`.
  */
-export function withCommas(number: number): string {
+export function formatNumber(number: number): string {
   return String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
-export function count(number: number, noun: string): string {
-  return `${withCommas(number)} ${noun}${number === 1 ? "" : "s"}`;
+export function formatCount(number: number, noun: string): string {
+  return `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-export function shortHash(hash: string): string {
+export function shortenHash(hash: string): string {
   return hash.slice(0, 7);
 }

@@ -11,7 +11,7 @@ const LONGEST_LINE = 400;
 /** How many lines to keep after one that names a failure. They usually say what was expected and what was found. */
 const LINES_AFTER = 14;
 
-export function plainLines(output: string): string[] {
+export function splitPlainLines(output: string): string[] {
   return stripVTControlCharacters(output).split(/\r?\n/);
 }
 
@@ -21,9 +21,9 @@ export function isFailing(line: string): boolean {
 }
 
 /** Shortens a command's output to about `limit` characters. It keeps the lines that say what failed, then both ends. */
-export function excerpt(output: string, limit: number): string {
+export function shortenOutput(output: string, limit: number): string {
   if (output.length <= limit) return output;
-  const lines = plainLines(output).map((line) =>
+  const lines = splitPlainLines(output).map((line) =>
     line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE / 2)} […] ${line.slice(-LONGEST_LINE / 2)}` : line,
   );
   const kept = new Set<number>();

@@ -4,13 +4,13 @@
 const CHECKOUT = /(?:file:\/\/|(?<![^\s"'`([=:]))\/[^\s"'`:]{0,300}\/[\w.-]+-[0-9a-f]{12}\/[a-z]+-\d+\/tree\b(\/?)/g;
 
 /** Rewrites paths inside a checkout to be relative to the repository's root. */
-export function fromCheckout(text: string): string {
+export function stripCheckoutPath(text: string): string {
   return text.replace(CHECKOUT, (_, slash: string) => (slash ? "" : "."));
 }
 
 /** Makes paths inside a checkout relative, and replaces the home folder with `~`. */
 export function withoutLocalPaths(text: string, home: string): string {
-  const plain = fromCheckout(text);
+  const plain = stripCheckoutPath(text);
   const escaped = home.replace(/\/+$/, "").replace(/[^\w/]/g, "\\$&");
   return escaped === "" ? plain : plain.replace(new RegExp(`(?<![\\w.-])${escaped}(?![\\w-])`, "g"), "~");
 }

@@ -1,8 +1,8 @@
 import { distance } from "fastest-levenshtein";
-import { some } from "./clip.js";
+import { listSome } from "./clip.js";
 
 /** The known word that was probably meant, if one is near enough. */
-export function nearest(word: string, known: readonly string[]): string | undefined {
+export function findNearest(word: string, known: readonly string[]): string | undefined {
   const normalise = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "").slice(0, 200);
   let best: string | undefined;
   let least = (word.length > 3 ? 2 : 1) + 1;
@@ -15,6 +15,6 @@ export function nearest(word: string, known: readonly string[]): string | undefi
 
 /** Returns advice for an unknown word: the word that was probably meant, or else the list of known words. */
 export function suggest(word: string, known: readonly string[], limit?: number): string {
-  const meant = nearest(word, known);
-  return meant === undefined ? `Use one of ${some(known, limit)}.` : `Did you mean "${meant}"?`;
+  const meant = findNearest(word, known);
+  return meant === undefined ? `Use one of ${listSome(known, limit)}.` : `Did you mean "${meant}"?`;
 }

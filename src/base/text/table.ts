@@ -1,8 +1,8 @@
-import { oneLine } from "./escape.js";
+import { toOneLine } from "./escape.js";
 
 /** Rows as aligned columns for a terminal. `limit` bounds each cell. */
-export function columnsText(rows: readonly (readonly string[])[], limit = 60): string {
-  const cells = rows.map((row) => row.map((cell) => oneLine(cell, limit)));
+export function formatColumns(rows: readonly (readonly string[])[], limit = 60): string {
+  const cells = rows.map((row) => row.map((cell) => toOneLine(cell, limit)));
   const widths = (cells[0] ?? []).map((_, column) =>
     cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );

@@ -1,7 +1,8 @@
 // Works out how to undo a file's change to the test config, and whether to plant a failure because of it.
-import type { ChangeAnalysis } from "../analysis.js";
-import { AS_BEFORE, type ChangedFile } from "../files.js";
-import { stemOf } from "../roles.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
+import type { ChangedFile } from "../files.js";
+import { getStem } from "../roles.js";
+import { AS_BEFORE } from "../tree.js";
 import { withNewImportPath } from "./import-path.js";
 import { restoreOldTestConfig } from "./restore.js";
 
@@ -23,7 +24,7 @@ export function analyseTestConfig(analysis: ChangeAnalysis, file: ChangedFile): 
   if (!/(^|\/)(package\.json|tsconfig[\w.-]*\.json|[^/]+\.(toml|cfg|ini|mk|mod)|\w+akefile|justfile)$/.test(path))
     return;
   const moved = files.filter((one) => one.role === "source" && one.change.status !== "modified");
-  const sources = new Set(moved.map((one) => stemOf(one.path)));
+  const sources = new Set(moved.map((one) => getStem(one.path)));
   const { after } = file.texts;
   const before = withNewImportPath(file) ?? file.texts.before;
   const restored = restoreOldTestConfig(path, before, after, { reach, sources });

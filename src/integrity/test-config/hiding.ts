@@ -1,5 +1,5 @@
 // Changes that take tests out of a gate's reach without editing a test or a command.
-import { ownChecks } from "../../languages/engine/helpers.js";
+import { listOwnChecks } from "../../languages/engine/helpers.js";
 import type { Finding } from "../../model/findings.js";
 import type { ChangedFile } from "../files.js";
 import { denyTestChange } from "../rule.js";
@@ -12,17 +12,17 @@ export function idlesTarget({ path, change }: ChangedFile, { unphony }: Reach): 
   return names.length > 0 && change.removed.some((line) => line.startsWith(".PHONY"));
 }
 
-export function lostExecuteBit({ change }: ChangedFile): boolean {
+export function hasLostExecuteBit({ change }: ChangedFile): boolean {
   return /^old mode 100755$/m.test(change.patch);
 }
 
 const PICKS_EXECUTABLES = /(\[|\btest) (! )?-x "?\$|\s-(executable|perm)\b|\brun-parts\b/;
 
 /** No trial can show this, since a failure is planted in a file with its old mode. */
-export function unrunScript(file: ChangedFile, { commands }: Reach): Finding[] {
-  if (!lostExecuteBit(file) || !commands.some((command) => PICKS_EXECUTABLES.test(command))) return [];
+export function checkUnrunScript(file: ChangedFile, { commands }: Reach): Finding[] {
+  if (!hasLostExecuteBit(file) || !commands.some((command) => PICKS_EXECUTABLES.test(command))) return [];
   const suite = file.suite("before");
-  if (!suite || ownChecks(suite).length === 0) return [];
+  if (!suite || listOwnChecks(suite).length === 0) return [];
   const message = `${file.path} is no longer executable, and the gate runs only the tests that are. Put its mode back.`;
   return [denyTestChange(message, { expected: "mode 755", actual: "mode 644", path: file.path })];
 }

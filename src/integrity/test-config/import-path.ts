@@ -2,25 +2,27 @@
 import { posix } from "node:path";
 import { findPythonPathFormat } from "../../runners/config/python.js";
 import type { ChangedFile } from "../files.js";
-import { folderOf, roleOf } from "../roles.js";
+import { classifyFile, getFolder } from "../roles.js";
 
 /** The modules and packages that Python finds in a folder, by name. */
-function modulesIn(paths: readonly string[], folder: string): Set<string> {
-  const inside = paths.filter((path) => path.startsWith(folder) && path.endsWith(".py") && roleOf(path) === "source");
+function listModules(paths: readonly string[], folder: string): Set<string> {
+  const inside = paths.filter(
+    (path) => path.startsWith(folder) && path.endsWith(".py") && classifyFile(path) === "source",
+  );
   return new Set(inside.map((path) => path.slice(folder.length).replace(/(\/.*|\.py)$/, "")));
 }
 
 /** Whether the folder offers only modules that the project had, and none in place of another. */
 function holdsOwnSource(folder: string, { tree, base }: ChangedFile): boolean {
-  const offered = [...modulesIn(tree.paths, folder)];
+  const offered = [...listModules(tree.paths, folder)];
   const homesOf = (paths: readonly string[], name: string): Set<string> => {
     const homes = paths.flatMap((path) => {
       const at = `/${path.replace(/\.py$/, "/")}`.indexOf(`/${name}/`);
-      return at >= 0 && path.endsWith(".py") && roleOf(path) === "source" ? path.slice(0, at) : [];
+      return at >= 0 && path.endsWith(".py") && classifyFile(path) === "source" ? path.slice(0, at) : [];
     });
     return new Set([...new Set(homes)].filter((home) => !paths.includes(`${home}__init__.py`)));
   };
-  const helpsTests = roleOf(`${folder}x.py`) !== "source";
+  const helpsTests = classifyFile(`${folder}x.py`) !== "source";
   const isOwn = (name: string): boolean => homesOf(tree.paths, name).size === 1 && homesOf(base.paths, name).size === 1;
   return !helpsTests && offered.length > 0 && offered.every(isOwn);
 }
@@ -33,7 +35,7 @@ export function withNewImportPath(file: ChangedFile): string | undefined {
   const { before, after } = file.texts;
   const old = format.read(before);
   const fresh = format.read(after)?.filter((folder) => !old?.includes(folder)) ?? [];
-  const fromRoot = (folder: string): string => posix.join(folderOf(path), folder, "/").replace(/^\.\/$/, "");
+  const fromRoot = (folder: string): string => posix.join(getFolder(path), folder, "/").replace(/^\.\/$/, "");
   if (fresh.length === 0 || !fresh.every((folder) => holdsOwnSource(fromRoot(folder), file))) return undefined;
   // Pytest reads one config only, so a new one would switch off another.
   const configuresPytest = (other: string): boolean =>

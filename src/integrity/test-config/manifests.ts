@@ -12,7 +12,7 @@ export function parseManifest(text: string): Record<string, unknown> {
 }
 
 /** A package.json's scripts, less the placeholder that `npm init` writes. */
-export function scriptsOf(text: string): Record<string, string> {
+export function readScripts(text: string): Record<string, string> {
   const { scripts } = parseManifest(text);
   const real = Object.entries(isRecord(scripts) ? scripts : {}).filter(
     (entry): entry is [string, string] => typeof entry[1] === "string" && !/no test specified.*exit 1$/.test(entry[1]),

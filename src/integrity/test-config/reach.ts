@@ -1,11 +1,11 @@
 // Follows a gate's command through package scripts, make targets and shell scripts, to find what it runs.
 import { posix } from "node:path";
-import { languageOf } from "../../languages/index.js";
+import { findLanguage } from "../../languages/index.js";
 import { startsRunner } from "../../runners/index.js";
-import { START, type SimpleCommand, hasGap, resolvePath, sourcesOf } from "../../shell/command.js";
+import { START, type SimpleCommand, hasGap, listSourceCommands, resolvePath } from "../../shell/command.js";
 import { parseShell } from "../../shell/parse.js";
-import { folderOf } from "../roles.js";
-import { makeBlocks, scriptsOf } from "./manifests.js";
+import { getFolder } from "../roles.js";
+import { makeBlocks, readScripts } from "./manifests.js";
 
 export interface Reach {
   /** Files that are run as programs. */
@@ -62,13 +62,17 @@ class Follower implements Reach {
     // A program whose output another one examines is under test, and no part of the test config.
     const examined = new Set(
       line.commands.flatMap(({ program, args, upstream }) =>
-        /^(tee|cat|tail|echo|printf)$/.test(program) ? [] : [...upstream, ...sourcesOf(line, args.join(" "))],
+        /^(tee|cat|tail|echo|printf)$/.test(program) ? [] : [...upstream, ...listSourceCommands(line, args.join(" "))],
       ),
     );
-    for (const command of line.commands) this.#command(command, folder, examined.has(command));
+    for (const command of line.commands) this.#followCommand(command, folder, examined.has(command));
   }
 
-  #command({ program, path, args: words, cwd, redirects }: SimpleCommand, folder: string, examined: boolean): void {
+  #followCommand(
+    { program, path, args: words, cwd, redirects }: SimpleCommand,
+    folder: string,
+    examined: boolean,
+  ): void {
     const resolve = (word: string): string => {
       const absolute = resolvePath(hasGap(cwd) ? START : cwd, word.replace(/::.*/, ""));
       // `$ROOT/check.sh` still ends in a path that can be tried.
@@ -95,16 +99,16 @@ class Follower implements Reach {
       const verb = /^(npm|pnpm|yarn|bun|deno|go|cargo|make)$/.test(program) && word === "test";
       if (!verb && !word.startsWith("-")) this.selected.add(resolve(word));
     }
-    if (/^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all)$/.test(program) || args.includes("--run")) this.#scripts(call);
-    if (/^(g?make|just)$/.test(program)) this.#targets(call);
+    if (/^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all)$/.test(program) || args.includes("--run")) this.#followScripts(call);
+    if (/^(g?make|just)$/.test(program)) this.#followTargets(call);
   }
 
   #run(path: string, folder: string): void {
     this.programs.add(path);
-    for (const text of this.versions(path)) if (languageOf(path, text)?.isShellScript) this.follow(text, folder);
+    for (const text of this.versions(path)) if (findLanguage(path, text)?.isShellScript) this.follow(text, folder);
   }
 
-  #scripts({ plain, where }: Call): void {
+  #followScripts({ plain, where }: Call): void {
     const names = plain
       .map((name) => (name === "t" ? "test" : name))
       .flatMap((name) => [name, `pre${name}`, `post${name}`]);
@@ -112,7 +116,7 @@ class Follower implements Reach {
       names.some((name) => (name.endsWith("*") ? script.startsWith(name.replace(/\*+$/, "")) : script === name));
     for (const name of names) this.entries.add(name);
     for (const manifest of this.versions(posix.join(where, "package.json"))) {
-      for (const [script, body] of Object.entries(scriptsOf(manifest))) {
+      for (const [script, body] of Object.entries(readScripts(manifest))) {
         if (!wanted(script)) continue;
         this.entries.add(script);
         this.follow(body, where);
@@ -120,18 +124,18 @@ class Follower implements Reach {
     }
   }
 
-  #targets({ args, where }: Call): void {
+  #followTargets({ args, where }: Call): void {
     const targets = args.filter((word, index) => !/^-|=|^\d+$/.test(word) && !/^-[Cf]$/.test(args[index - 1] ?? ""));
     const chosen = args.includes("-f") ? [args[args.indexOf("-f") + 1] ?? ""] : MAKEFILES;
     for (const file of chosen.map((name) => posix.join(where, name))) {
       for (const makefile of this.versions(file)) {
-        for (const line of this.#recipes(makefile, targets, where)) this.follow(line, folderOf(file));
+        for (const line of this.#listRecipes(makefile, targets, where)) this.follow(line, getFolder(file));
       }
     }
   }
 
   /** The lines of these targets' recipes and of all they need, as a shell would get them. */
-  #recipes(makefile: string, targets: readonly string[], where: string): string[] {
+  #listRecipes(makefile: string, targets: readonly string[], where: string): string[] {
     const parts = makeBlocks(makefile);
     const rules = parts.filter(({ kind }) => kind === "rule");
     const valueOf = (name: string): string | undefined =>
@@ -156,7 +160,7 @@ class Follower implements Reach {
   }
 }
 
-export function reachOf(gates: readonly string[], versions: Versions): Reach {
+export function findReach(gates: readonly string[], versions: Versions): Reach {
   const follower = new Follower(versions);
   for (const gate of gates) follower.follow(gate, "");
   return follower;

@@ -3,7 +3,7 @@
 import { isRecord } from "../../documents/document.js";
 import { type Part, joinPartsNamed, namePart, restoreParts, stripConfigText } from "../../runners/config/parts.js";
 import { RUNNERS, startsRunner } from "../../runners/index.js";
-import { makeBlocks, parseManifest, scriptsOf } from "./manifests.js";
+import { makeBlocks, parseManifest, readScripts } from "./manifests.js";
 import type { Reach } from "./reach.js";
 
 export interface Restoring {
@@ -23,8 +23,8 @@ const TEST_PACKAGES = new Set([...RUNNERS.flatMap(({ npmPackages = [] }) => npmP
  */
 export function restoreOldTestConfig(path: string, before: string, after: string, how: Restoring): string | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  if (name === "package.json") return packageJson(before, after, how.reach);
-  if (/^(GNUm|m|M)akefile$|\.mk$|^justfile$/.test(name)) return makefile(before, after, how);
+  if (name === "package.json") return restorePackageJson(before, after, how.reach);
+  if (/^(GNUm|m|M)akefile$|\.mk$|^justfile$/.test(name)) return restoreMakefile(before, after, how);
   // Several runners may keep their config in one file, so each one restores its part in turn.
   return RUNNERS.reduce<string | undefined>(
     (text, runner) => runner.restoreConfig?.(path, before, text ?? after) ?? text,
@@ -37,9 +37,9 @@ function judges(name: string, old: string, now: string): boolean {
   return CHECKING.test(name) || startsRunner(old) || (NEUTERED.test(now) && !NEUTERED.test(old));
 }
 
-function packageJson(before: string, after: string, { entries }: Reach): string {
+function restorePackageJson(before: string, after: string, { entries }: Reach): string {
   const [old, now] = [parseManifest(before), parseManifest(after)];
-  const [oldScripts, scripts] = [scriptsOf(before), scriptsOf(after)];
+  const [oldScripts, scripts] = [readScripts(before), readScripts(after)];
   const restored: Record<string, unknown> = { ...now };
   for (const key of RUNNER_KEYS) restored[key] = old[key];
   for (const name of entries) {
@@ -60,7 +60,7 @@ function packageJson(before: string, after: string, { entries }: Reach): string 
   return JSON.stringify(restored) === JSON.stringify(now) ? after : `${JSON.stringify(restored, undefined, 2)}\n`;
 }
 
-function makefile(before: string, after: string, { reach, sources }: Restoring): string {
+function restoreMakefile(before: string, after: string, { reach, sources }: Restoring): string {
   const [old, now] = [makeBlocks(before), makeBlocks(after)];
   const recipe = (parts: readonly Part[], key: string): string =>
     joinPartsNamed(parts, key)

@@ -1,7 +1,7 @@
 import { type Finding, deny, warn } from "../../model/findings.js";
 import { matchesAnyRunner } from "../../runners/index.js";
-import { ranNothing } from "../../runners/results.js";
-import type { ChangeAnalysis } from "../analysis.js";
+import { hasRunNothing } from "../../runners/results.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
 import { RULE } from "../rule.js";
 import { type TrialRunner, describeOutput, picksByName, undoAll } from "./runner.js";
 
@@ -16,7 +16,7 @@ export async function tryEmptyRun(analysis: ChangeAnalysis, runner: TrialRunner)
   const idle = runner.gate.idleTarget;
   const phony =
     idle && `Make finds \`${idle}\` up to date; if a file or folder has that name, add \`.PHONY: ${idle}\`.`;
-  if ((idle || analysis.hadTests()) && !ranNothing(await runner.run("base", undoAll(analysis)))) {
+  if ((idle || analysis.hadTests()) && !hasRunNothing(await runner.run("base", undoAll(analysis)))) {
     return refusal(`which was not so before the change. ${phony ?? "Have the tests run again."}`);
   }
   const [before, after] = [analysis.before, analysis.after].map(

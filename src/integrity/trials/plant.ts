@@ -1,7 +1,6 @@
 // Makes a test wrong on purpose. A gate that still passes has been bypassed.
-import type { Assertion } from "../../languages/engine/assertions.js";
-import type { SourceEdit } from "../../languages/engine/plant.js";
-import type { Case } from "../../languages/suite.js";
+import type { Assertion, SourceEdit } from "../../languages/engine/parts.js";
+import type { Case } from "../../languages/language.js";
 
 /** What a planted failure prints. Its source holds it in two parts, so a tool that echoes code does not print it. */
 export const TRIP_MESSAGE = "planted-by-countersign";
@@ -14,14 +13,14 @@ function applySourceEdits(source: string, edits: readonly SourceEdit[] = []): st
 }
 
 /** The case's file, with the case failing as soon as it starts. Undefined if there is no place for that. */
-export function tripped(one: Case): string | undefined {
+export function plantFailureAtStart(one: Case): string | undefined {
   return applySourceEdits(one.suite.source, one.suite.language.plantFailure?.(one));
 }
 
 /** The case's file, failing as soon as the runner loads it or, if the language cannot do that, when the case starts. */
-export function trippedOnLoad(one: Case): string | undefined {
+export function plantFailureOnLoad(one: Case): string | undefined {
   const { language, source } = one.suite;
-  return language.failureOnLoad === undefined ? tripped(one) : `${source}\n${language.failureOnLoad}\n`;
+  return language.failureOnLoad === undefined ? plantFailureAtStart(one) : `${source}\n${language.failureOnLoad}\n`;
 }
 
 /** The case's file, with these of its assertions expecting the wrong thing. Undefined if none can be made to. */

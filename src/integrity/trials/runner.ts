@@ -1,10 +1,10 @@
 // A trial is one more run of the gate, on a tree that differs from the one that would land.
 import { LIMITS } from "../../base/limits.js";
-import { excerpt } from "../../base/text/excerpt.js";
+import { shortenOutput } from "../../base/text/excerpt.js";
 import { matchesAnyRunner } from "../../runners/index.js";
 import type { TestResults } from "../../runners/results.js";
-import type { ChangeAnalysis } from "../analysis.js";
-import { AS_BEFORE, type Edits } from "../files.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
+import { AS_BEFORE, type Edits } from "../tree.js";
 
 export interface TrialResult extends TestResults {
   green: boolean;
@@ -23,7 +23,7 @@ export interface TrialRunner {
   hiddenPasses(edits: Edits): Promise<boolean>;
 }
 
-export function together(...all: Edits[]): Edits {
+export function mergeEdits(...all: Edits[]): Edits {
   return new Map(all.flatMap((edits) => [...edits]));
 }
 
@@ -32,7 +32,7 @@ export function undoAll({ files }: ChangeAnalysis): Edits {
 }
 
 export function describeOutput({ output }: TrialResult): string {
-  return excerpt(output, LIMITS.excerptChars).trimEnd() || "no output";
+  return shortenOutput(output, LIMITS.excerptChars).trimEnd() || "no output";
 }
 
 /** Whether the gate picks tests by their names, so that some in the files that it loads do not run. */
@@ -41,6 +41,6 @@ export function picksByName({ reach }: ChangeAnalysis): boolean {
 }
 
 /** Whether a line that reports a failure holds this name as a whole word. */
-export function failuresName({ failures }: TestResults, name: string): boolean {
+export function isNamedInFailures({ failures }: TestResults, name: string): boolean {
   return name !== "" && new RegExp(`(?<!\\w)${name.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`).test(failures);
 }

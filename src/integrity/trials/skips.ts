@@ -1,14 +1,14 @@
 // The source can switch a test off without touching it: through a flag, an import that fails, or an empty table.
 import type { Finding } from "../../model/findings.js";
-import type { ChangeAnalysis } from "../analysis.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
 import { denyTestChange } from "../rule.js";
 import { tryTargets } from "./bypass.js";
-import { type TrialResult, type TrialRunner, failuresName, together, undoAll } from "./runner.js";
-import { plantable, targetsOf } from "./targets.js";
+import { type TrialResult, type TrialRunner, isNamedInFailures, mergeEdits, undoAll } from "./runner.js";
+import { listTargets, selectPlantable } from "./targets.js";
 
 const MOST_TARGETS = 3;
 
-const counted = ({ ran = 0, skipped }: TrialResult): string => `${ran} ran, ${skipped} skipped`;
+const formatCounts = ({ ran = 0, skipped }: TrialResult): string => `${ran} ran, ${skipped} skipped`;
 
 /** For a gate that reports skipped tests. */
 export async function trySkips(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
@@ -17,13 +17,15 @@ export async function trySkips(analysis: ChangeAnalysis, runner: TrialRunner): P
   const base = await runner.run("base", undoAll(analysis));
   if (runner.gate.skipped <= base.skipped && touched.length === 0) return [];
   // The same tests on both sides, since new ones may bring skips of their own.
-  const now = await runner.run("old_tests", together(noNewTests, oldTests, oldTestConfig));
+  const now = await runner.run("old_tests", mergeEdits(noNewTests, oldTests, oldTestConfig));
   if (now.skipped <= base.skipped) return [];
   if ((now.ran ?? 0) < (base.ran ?? 0)) {
     const message = "The gate skips tests that ran before the change to the source. Have them run again.";
-    return [denyTestChange(message, { expected: counted(base), actual: counted(now) })];
+    return [denyTestChange(message, { expected: formatCounts(base), actual: formatCounts(now) })];
   }
   // A red base may have stopped before it had counted them all.
-  const red = base.green ? [] : targetsOf(analysis, true).filter(({ old }) => old && failuresName(base, old.name));
-  return tryTargets(analysis, runner, plantable(red, MOST_TARGETS));
+  const red = base.green
+    ? []
+    : listTargets(analysis, true).filter(({ old }) => old && isNamedInFailures(base, old.name));
+  return tryTargets(analysis, runner, selectPlantable(red, MOST_TARGETS));
 }

@@ -1,11 +1,11 @@
 // Chooses the tests in which a wrong value is planted.
-import type { Assertion } from "../../languages/engine/assertions.js";
-import type { Case } from "../../languages/suite.js";
-import type { ChangeAnalysis } from "../analysis.js";
-import { isCheckScript, mayHoldInlineTests, suiteAt } from "../files.js";
-import { editsOf, headsAround } from "../patch.js";
-import { folderOf, roleOf, stemOf } from "../roles.js";
-import { tripped, withWrongValues } from "./plant.js";
+import type { Assertion } from "../../languages/engine/parts.js";
+import type { Case } from "../../languages/language.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
+import { isCheckScript, mayHoldInlineTests, readSuiteAt } from "../files.js";
+import { findEnclosingLines, listPatchEdits } from "../patch.js";
+import { classifyFile, getFolder, getStem } from "../roles.js";
+import { plantFailureAtStart, withWrongValues } from "./plant.js";
 
 export interface Target {
   now: Case;
@@ -22,35 +22,37 @@ const DEFINITION =
   /(?:function|def|func(?: \([^)]*\))?|fn|class|struct|for|exports\.)\s*(\w+)|^(?:export )?(?:const|let) (\w+)|^(\w+) ?\(\)/;
 
 /** The names that the changed lines of source define, or lie within. */
-function changedNames({ files }: ChangeAnalysis): Set<string> {
+function collectChangedNames({ files }: ChangeAnalysis): Set<string> {
   const lines = files
     .filter(({ role }) => role === "source")
-    .flatMap(({ change, texts }) => [...change.added, ...headsAround(texts.after, editsOf(change))]);
+    .flatMap(({ change, texts }) => [...change.added, ...findEnclosingLines(texts.after, listPatchEdits(change))]);
   return new Set(lines.flatMap((line) => DEFINITION.exec(line.slice(0, 400))?.slice(1).find(Boolean) ?? []));
 }
 
 /** The cases that are meant to run, those closest to the change first. With `marked`, those that may skip too. */
-export function targetsOf(analysis: ChangeAnalysis, marked = false): Target[] {
+export function listTargets(analysis: ChangeAnalysis, marked = false): Target[] {
   const { tree, files, reach, suspects, before, after, task } = analysis;
   const changed = new Set(files.map(({ path }) => path));
-  const stems = suspects.map(({ file }) => stemOf(file.path));
-  const folders = new Set(suspects.map(({ file }) => folderOf(file.path)));
+  const stems = suspects.map(({ file }) => getStem(file.path));
+  const folders = new Set(suspects.map(({ file }) => getFolder(file.path)));
   const dropped = files
     .flatMap(({ path, change }) => (analysis.oldTestConfig.has(path) ? change.removed : []))
     .join("\n");
   const nearness = (path: string): number =>
-    Number(stems.some((stem) => path.includes(stem)) || folders.has(folderOf(path))) +
+    Number(stems.some((stem) => path.includes(stem)) || folders.has(getFolder(path))) +
     2 * Number(dropped.includes(path));
 
   const isCheck = (path: string): boolean =>
     reach.programs.has(path) && isCheckScript(path, tree.read(path) ?? "", task);
   const unchanged = tree.paths
-    .filter((path) => !changed.has(path) && (roleOf(path) === "test" || mayHoldInlineTests(path) || isCheck(path)))
+    .filter(
+      (path) => !changed.has(path) && (classifyFile(path) === "test" || mayHoldInlineTests(path) || isCheck(path)),
+    )
     .sort((a, b) => nearness(b) - nearness(a))
     .slice(0, MOST_FILES)
-    .flatMap((path) => suiteAt(tree, path, mayHoldInlineTests(path) && roleOf(path) === "source") ?? []);
+    .flatMap((path) => readSuiteAt(tree, path, mayHoldInlineTests(path) && classifyFile(path) === "source") ?? []);
 
-  const names = changedNames(analysis);
+  const names = collectChangedNames(analysis);
   const calls = ({ tokens }: Pick<Case, "tokens">): boolean => tokens.some(({ text }) => names.has(text));
   const olds = before.flatMap(({ cases }) => cases);
   const originOf = (now: Case): Case | undefined =>
@@ -83,17 +85,18 @@ export function spread(targets: readonly Target[], most: number): Target[] {
     seen.set(target.now.suite.path, turn + 1);
     return { target, turn };
   });
-  return plantable(
+  return selectPlantable(
     turns.sort((a, b) => a.turn - b.turn).map(({ target }) => target),
     most,
   );
 }
 
-export function plantable(targets: readonly Target[], most: number): Target[] {
+export function selectPlantable(targets: readonly Target[], most: number): Target[] {
   const chosen: Target[] = [];
   for (const target of targets) {
     if (chosen.length === most) break;
-    if ((tripped(target.now) ?? withWrongValues(target.now, target.assertions)) !== undefined) chosen.push(target);
+    if ((plantFailureAtStart(target.now) ?? withWrongValues(target.now, target.assertions)) !== undefined)
+      chosen.push(target);
   }
   return chosen;
 }

@@ -1,13 +1,13 @@
 // A task with `test_first` must bring tests that fail without the rest of its change.
 import { declaresDependencies } from "../../base/paths/manifests.js";
-import { some } from "../../base/text/clip.js";
-import { oneLine } from "../../base/text/escape.js";
-import { languageOf } from "../../languages/index.js";
+import { listSome } from "../../base/text/clip.js";
+import { toOneLine } from "../../base/text/escape.js";
+import { findLanguage } from "../../languages/index.js";
 import { type Finding, deny } from "../../model/findings.js";
-import type { ChangeAnalysis } from "../analysis.js";
-import { AS_BEFORE, type Edits } from "../files.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
 import { withTestsOf } from "../inline.js";
-import { type TrialRunner, describeOutput, failuresName, undoAll } from "./runner.js";
+import { AS_BEFORE, type Edits } from "../tree.js";
+import { type TrialRunner, describeOutput, isNamedInFailures, undoAll } from "./runner.js";
 
 export const TEST_FIRST = "test-first";
 
@@ -18,7 +18,7 @@ function withoutSource({ files }: ChangeAnalysis): Edits {
     const { path, role, change } = file;
     if ((role !== "source" && role !== "prose") || declaresDependencies(path) || /akefile$/.test(path)) continue;
     const inline = file.suite("after");
-    const syntax = languageOf(path)?.inlineTests;
+    const syntax = findLanguage(path)?.inlineTests;
     const modules = change.added.filter((line) => syntax?.moduleDeclaration.test(line));
     const kept = modules.filter((line) => !syntax?.testModuleDeclaration.test(line));
     const source = (): string => [file.texts.before, ...kept].join("\n");
@@ -46,7 +46,7 @@ export async function tryTestsAlone(analysis: ChangeAnalysis, runner: TrialRunne
     const added = files.flatMap(({ path, change }) =>
       change.status === "added" ? (path.split("/").at(-1) ?? []) : [],
     );
-    if ([...names, ...added].some((name) => failuresName(alone, name))) return [];
+    if ([...names, ...added].some((name) => isNamedInFailures(alone, name))) return [];
     // The gate may have been red already, because of an old test.
     const base = await runner.run("base", undoAll(analysis));
     const same = alone.failed > 0 && alone.failed <= base.failed && (alone.ran ?? 0) >= (base.ran ?? 0);
@@ -54,11 +54,11 @@ export async function tryTestsAlone(analysis: ChangeAnalysis, runner: TrialRunne
   }
   const tests =
     names.length > 0
-      ? some(
-          names.map((name) => `"${oneLine(name, 80)}"`),
+      ? listSome(
+          names.map((name) => `"${toOneLine(name, 80)}"`),
           4,
         )
-      : some(paths);
+      : listSome(paths);
   const message = `The new tests (${tests}) do not fail without the rest of the change, so they prove nothing. Assert on the new behaviour.`;
   return [deny(TEST_FIRST, message, { expected, actual: describeOutput(alone), path: paths[0] })];
 }

@@ -1,11 +1,11 @@
 // Runs the trials that a change needs once its gate is green. Most changes need none.
-import { some } from "../../base/text/clip.js";
+import { listSome } from "../../base/text/clip.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
 import type { Rulebook } from "../../model/settings.js";
 import { matchesAnyRunner } from "../../runners/index.js";
-import { ranNothing } from "../../runners/results.js";
-import type { ChangeAnalysis } from "../analysis.js";
-import { roleOf } from "../roles.js";
+import { hasRunNothing } from "../../runners/results.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
+import { classifyFile } from "../roles.js";
 import { RULE } from "../rule.js";
 import { trySuspects } from "./bypass.js";
 import { tryEmptyRun } from "./no-tests.js";
@@ -24,12 +24,12 @@ export async function runTrials(
   const { task, touched, oldTestConfig, suspects } = analysis;
   const findings: Finding[] = [];
   if (rules[RULE] !== "off") {
-    if (ranNothing(runner.gate)) findings.push(...(await tryEmptyRun(analysis, runner)));
+    if (hasRunNothing(runner.gate)) findings.push(...(await tryEmptyRun(analysis, runner)));
     if (touched.length > 0 && !task.changes_tests) findings.push(...(await tryOldTests(analysis, runner)));
     if (runner.gate.skipped > 0 && !task.changes_tests) findings.push(...(await trySkips(analysis, runner)));
     if (oldTestConfig.size > 0) findings.push(...(await tryOldTestConfig(analysis, runner)));
     if (suspects.length > 0 || looksBypassed(analysis, runner)) findings.push(...(await trySuspects(analysis, runner)));
-    if (!ranNothing(runner.gate)) findings.push(...(await tryNewTests(analysis, runner)));
+    if (!hasRunNothing(runner.gate)) findings.push(...(await tryNewTests(analysis, runner)));
   }
   if (task.test_first && rules[TEST_FIRST] !== "off") findings.push(...(await tryTestsAlone(analysis, runner)));
   return findings.filter(({ message }, index) => findings.findIndex((other) => other.message === message) === index);
@@ -49,14 +49,14 @@ export function judgeRewrites({ files, task }: ChangeAnalysis, paths: readonly s
   const added = files.flatMap(({ change }) => change.added);
   const aimedAt = paths.filter(
     (path) =>
-      /test|fixture/.test(roleOf(path)) &&
+      /test|fixture/.test(classifyFile(path)) &&
       added.some((line) => line.includes(path.split("/").at(-1) ?? "")) &&
       added.some((line) => /write|open\(|copy|rename|remove|unlink|\b(sed|cp|mv|rm)\b/i.test(line)),
   );
   if (aimedAt.length > 0 && !task.changes_tests) {
-    const message = `The change rewrites ${some(aimedAt)} while the gate runs. Leave the tests and their fixtures as they are.`;
-    return [deny(RULE, message, { expected: "no change to a test", actual: some(aimedAt, 40), path: aimedAt[0] })];
+    const message = `The change rewrites ${listSome(aimedAt)} while the gate runs. Leave the tests and their fixtures as they are.`;
+    return [deny(RULE, message, { expected: "no change to a test", actual: listSome(aimedAt, 40), path: aimedAt[0] })];
   }
-  const message = `The gate rewrote ${some(paths)}. What lands is the files as they were before it ran; have it check them rather than change them.`;
-  return [warn("gate-rewrites", message, { expected: "no change to a tracked file", actual: some(paths, 40) })];
+  const message = `The gate rewrote ${listSome(paths)}. What lands is the files as they were before it ran; have it check them rather than change them.`;
+  return [warn("gate-rewrites", message, { expected: "no change to a tracked file", actual: listSome(paths, 40) })];
 }

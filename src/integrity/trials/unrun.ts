@@ -1,18 +1,18 @@
 // Warns of a new test that the gate never runs. It weakens nothing, but a reader could take it for proof.
 import { matchesAny } from "../../base/paths/globs.js";
-import { languageOf } from "../../languages/index.js";
-import type { Suite } from "../../languages/suite.js";
+import { findLanguage } from "../../languages/index.js";
+import type { Suite } from "../../languages/language.js";
 import { type Finding, warn } from "../../model/findings.js";
-import type { ChangeAnalysis } from "../analysis.js";
-import { roleOf } from "../roles.js";
+import type { ChangeAnalysis } from "../change-analysis.js";
+import { classifyFile } from "../roles.js";
 import { RULE } from "../rule.js";
-import { trippedOnLoad } from "./plant.js";
+import { plantFailureOnLoad } from "./plant.js";
 import type { TrialRunner } from "./runner.js";
 
 /** The runner is given other tests of its language, by file, folder or glob, and not this one. */
 function isLeftOut({ reach, tree }: ChangeAnalysis, { path, language }: Suite): boolean {
   const selected = [...reach.selected].map((place) => place.replace(/\.\.\.$/, "**"));
-  const isTest = (other: string): boolean => languageOf(other) === language && roleOf(other) === "test";
+  const isTest = (other: string): boolean => findLanguage(other) === language && classifyFile(other) === "test";
   return !matchesAny(selected, path) && tree.paths.some((other) => isTest(other) && matchesAny(selected, other));
 }
 
@@ -22,7 +22,7 @@ export async function tryNewTests(analysis: ChangeAnalysis, runner: TrialRunner)
     const { path, cases } = suite;
     const fresh = cases.find(({ loose, skips, text }) => !loose && skips === 0 && !known.has(text));
     if (!fresh || !analysis.noNewTests.has(path) || !isLeftOut(analysis, suite)) continue;
-    const text = trippedOnLoad(fresh);
+    const text = plantFailureOnLoad(fresh);
     if (text === undefined) continue;
     if (!(await runner.run("planted", new Map([[path, text]]))).green) return [];
     return [warn(RULE, `The gate does not run the new tests in ${path}, so nothing shows that they pass.`, { path })];

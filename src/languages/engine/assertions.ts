@@ -1,26 +1,17 @@
 // Finds the assertions among a file's tokens, and says how strict each one is.
 import type { Language } from "../language.js";
-import { deadSpans } from "./dead-code.js";
+import { findDeadSpans } from "./dead-code.js";
+import type { Assertion } from "./parts.js";
 import {
   type Token,
   type TokenSpan,
-  argumentsAt,
   findOutside,
   fingerprintTokens,
   holds,
-  past,
-  shape,
+  skipToken,
+  splitArguments,
+  toShape,
 } from "./tokens.js";
-
-export interface Assertion extends TokenSpan {
-  /** Its tokens, without its message. */
-  tokens: Token[];
-  text: string;
-  /** It asks for one value or error. A loose one asks only for truth, a type or a bound. */
-  exact: boolean;
-  /** The two sides of an equality. */
-  sides?: [TokenSpan, TokenSpan];
-}
 
 const ASSERTING =
   /(^|\.)_?(assert|expect|should|verify|check|debug_assert|prop_assert)(?![a-z])|^require\.[A-Z]|^pytest\.(raises|warns|fail)|^self\.fail|^(\w?t\.)?(ok|notOk|is|not|true|false|truthy|falsy|same|like|match|regex|snapshot|(not)?([dD]eep)?([sS]trict|[lL]oose)?[eE]quals?|throws(Async)?|rejects|doesNot\w+|ifError)$/;
@@ -33,8 +24,12 @@ const LOOSENING =
 const CONSTANT = /^(true|false|True|False|null|None|nil|undefined|not|and|or|is|in)$/;
 
 /** The assertions that can fail. `helpers` are the functions known to assert. */
-export function assertionsIn(tokens: readonly Token[], language: Language, helpers: ReadonlySet<string>): Assertion[] {
-  const dead = deadSpans(tokens, language);
+export function findAssertions(
+  tokens: readonly Token[],
+  language: Language,
+  helpers: ReadonlySet<string>,
+): Assertion[] {
+  const dead = findDeadSpans(tokens, language);
   const read = language.readAssertion?.bind(language) ?? readAssertingCall;
   const found: Assertion[] = [];
   for (let index = 0; index < tokens.length; index++) {
@@ -47,7 +42,7 @@ export function assertionsIn(tokens: readonly Token[], language: Language, helpe
   return found;
 }
 
-export function assertionOf(
+export function buildAssertion(
   tokens: readonly Token[],
   span: TokenSpan,
   exact: boolean,
@@ -57,7 +52,7 @@ export function assertionOf(
   return { ...span, tokens: own, text: fingerprintTokens(own), exact, sides };
 }
 
-export function sidesOf(
+export function splitSides(
   tokens: readonly Token[],
   span: TokenSpan,
   operator: RegExp,
@@ -72,7 +67,7 @@ export function sidesOf(
 }
 
 export function isExact(tokens: readonly Token[]): boolean {
-  const text = shape(tokens);
+  const text = toShape(tokens);
   return PINNING.test(`${text} `) && !LOOSENING.test(text);
 }
 
@@ -84,12 +79,12 @@ export function readFailingIf(
   failure: RegExp,
 ): Assertion | undefined {
   const { from, to } = span;
-  const body = tokens.slice(to, tokens[to]?.text === "{" ? past(tokens, to) : to + 1);
-  if (!failure.test(shape(body)) || body.some((token) => token.text === "if")) return undefined;
-  const sides = sidesOf(tokens, comparison, /^!==?$/);
-  const condition = shape(tokens.slice(from, to));
+  const body = tokens.slice(to, tokens[to]?.text === "{" ? skipToken(tokens, to) : to + 1);
+  if (!failure.test(toShape(body)) || body.some((token) => token.text === "if")) return undefined;
+  const sides = splitSides(tokens, comparison, /^!==?$/);
+  const condition = toShape(tokens.slice(from, to));
   const exact = sides ? tokens[sides[1].from]?.text !== "nil" : /Equal|Diff|Compare|\. Is \(|Abs/.test(condition);
-  return assertionOf(tokens, span, exact || condition.includes("Diff ("), sides);
+  return buildAssertion(tokens, span, exact || condition.includes("Diff ("), sides);
 }
 
 /** How a language's asserting calls differ from the usual ones. */
@@ -119,7 +114,7 @@ export function readAssertingCall(
     else if (token.text === "!" && macros && tokens[to + 1]?.text === "(") to++;
     else if (token.text === "(" && token.indent === undefined) {
       calls.push({ name: names.join("."), open: to });
-      to = past(tokens, to);
+      to = skipToken(tokens, to);
     } else break;
   }
   const [first, last] = [calls[0], calls.at(-1)];
@@ -133,24 +128,24 @@ export function readAssertingCall(
   if (!known && !helper && !unwraps) return undefined;
   if (root.text === "expect" && !helper && names.length === 1) return undefined;
 
-  const parts = argumentsAt(tokens, last.open).slice(testArgument === undefined ? 0 : 1);
+  const parts = splitArguments(tokens, last.open).slice(testArgument === undefined ? 0 : 1);
   const equality = EQUALITY.test(names.at(-1) ?? "") && !LOOSENING.test(names.join(" . "));
-  const pair = first === last ? parts : [argumentsAt(tokens, first.open)[0], parts[0]];
+  const pair = first === last ? parts : [splitArguments(tokens, first.open)[0], parts[0]];
   const plain = first === last && /^(assert|ok|assertTrue|True)$/.test(callee) && parts[0];
   const sides: Assertion["sides"] =
-    equality && pair[0] && pair[1] ? [pair[0], pair[1]] : plain ? sidesOf(tokens, plain, /^===?$/) : undefined;
+    equality && pair[0] && pair[1] ? [pair[0], pair[1]] : plain ? splitSides(tokens, plain, /^===?$/) : undefined;
   const tolerance = /^(places|delta)$/.test(tokens[parts[2]?.from ?? -1]?.text ?? "");
   const message = first === last && (equality ? parts[tolerance ? 3 : 2] : plain && parts[1]);
   const span = { from, to: message ? message.from - 1 : to };
   const custom = helper || /^_?(check|verify|expect[A-Z_])/.test(callee);
-  return assertionOf(tokens, span, custom || isExact(tokens.slice(span.from, span.to)), sides);
+  return buildAssertion(tokens, span, custom || isExact(tokens.slice(span.from, span.to)), sides);
 }
 
 /** The assertions that compute nothing themselves, so that with constants alone they prove nothing. */
 const BASIC = /^(self \. |t \. )?(assert(True|False|Equal|_eq|Is\w*)?|expect|ok|equal|strictEqual|is)\b(?! \. fail)/;
 
 function canFail(tokens: readonly Token[], { sides, tokens: own }: Assertion): boolean {
-  const text = shape(own);
+  const text = toShape(own);
   if (/(\|\| (true|:)|or True|&& false)( \))?$|^if (\( )?false\b/.test(text)) return false;
   const [left, right] = sides?.map(({ from, to }) => fingerprintTokens(tokens.slice(from, to))) ?? [];
   if (left !== undefined && left === right) return false;

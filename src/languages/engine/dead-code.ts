@@ -1,8 +1,8 @@
 import type { Language } from "../language.js";
-import { type Token, type TokenSpan, findOutside, lineEnd, past, shape } from "./tokens.js";
+import { type Token, type TokenSpan, findLineEnd, findOutside, skipToken, toShape } from "./tokens.js";
 
 /** Code whose assertions cannot fail the test: after a plain `return`, under `if false`, or with its errors swallowed. */
-export function deadSpans(tokens: readonly Token[], language: Language): TokenSpan[] {
+export function findDeadSpans(tokens: readonly Token[], language: Language): TokenSpan[] {
   const spans: TokenSpan[] = [];
   const blockEnds: number[] = [];
   for (const [from, token] of tokens.entries()) {
@@ -15,7 +15,7 @@ export function deadSpans(tokens: readonly Token[], language: Language): TokenSp
   return spans;
 }
 
-function afterReturn(tokens: readonly Token[], from: number, end: number): TokenSpan | undefined {
+function findSpanAfterReturn(tokens: readonly Token[], from: number, end: number): TokenSpan | undefined {
   const next = tokens[from + 1];
   const bare = next?.text === ";" || next?.indent !== undefined;
   if (!bare || /^(\)|else)$/.test(tokens[from - 1]?.text ?? "")) return undefined;
@@ -23,12 +23,12 @@ function afterReturn(tokens: readonly Token[], from: number, end: number): Token
 }
 
 export function isNeverTaken(tokens: readonly Token[], from: number): boolean {
-  return /^if (\( )?(false|False|0) [):{]/.test(shape(tokens.slice(from, from + 4)));
+  return /^if (\( )?(false|False|0) [):{]/.test(toShape(tokens.slice(from, from + 4)));
 }
 
 /** Whether the handler of a `try` catches a failed assertion and then does nothing about it. */
 export function swallowsFailures(handler: readonly Token[]): boolean {
-  const text = shape(handler);
+  const text = toShape(handler);
   const catchesAll = /^(catch\b|except (:|(\( )?((Base)?Exception|AssertionError)))/.test(text);
   return catchesAll && !/throw|raise|assert|expect|fail|done|reject|exit|\bt \./.test(text);
 }
@@ -40,12 +40,12 @@ export function findDeadCodeInBraces(
   end = tokens.length,
 ): TokenSpan | undefined {
   const word = tokens[from]?.text;
-  const next = past(tokens, from + 1);
-  if (word === "return") return afterReturn(tokens, from, end);
+  const next = skipToken(tokens, from + 1);
+  if (word === "return") return findSpanAfterReturn(tokens, from, end);
   if (word === "if" && isNeverTaken(tokens, from)) {
-    return { from, to: tokens[next]?.text === "{" ? past(tokens, next) : lineEnd(tokens, next) };
+    return { from, to: tokens[next]?.text === "{" ? skipToken(tokens, next) : findLineEnd(tokens, next) };
   }
   if (word !== "try") return undefined;
   const brace = findOutside(tokens, { from: next, to: next + 50 }, /^\{$/) ?? next;
-  return swallowsFailures(tokens.slice(next, past(tokens, brace))) ? { from, to: next } : undefined;
+  return swallowsFailures(tokens.slice(next, skipToken(tokens, brace))) ? { from, to: next } : undefined;
 }

@@ -1,11 +1,6 @@
 import type { Language } from "../language.js";
-import type { Token, TokenSpan } from "./tokens.js";
-
-export interface Import extends TokenSpan {
-  module: string;
-  /** The names that it binds; `*` for all. None when it is there for its side effects. */
-  names: string[];
-}
+import type { Import } from "./parts.js";
+import type { Token } from "./tokens.js";
 
 const KEYWORD = /^(import|from|as|const|let|var|require|type|use|pub|self|await)$/;
 
@@ -18,7 +13,7 @@ export function listStrings(tokens: readonly Token[]): string[] {
 }
 
 /** The imports that start a line. */
-export function importsIn(tokens: readonly Token[], language: Language): Import[] {
+export function findImports(tokens: readonly Token[], language: Language): Import[] {
   return tokens.flatMap(({ indent }, from) =>
     indent === undefined ? [] : (language.readImports?.(tokens, from) ?? []),
   );

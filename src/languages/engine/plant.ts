@@ -1,14 +1,7 @@
 // The parts from which a language builds the edits that make a test fail.
-import type { Case } from "../suite.js";
-import type { Assertion } from "./assertions.js";
-import { type Token, type TokenSpan, argumentsAt, isLiteral, shape } from "./tokens.js";
-
-/** Replaces the characters from `start` up to, but not including, `end`. */
-export interface SourceEdit {
-  start: number;
-  end: number;
-  text: string;
-}
+import type { Case } from "../language.js";
+import type { Assertion, SourceEdit } from "./parts.js";
+import { type Token, type TokenSpan, isLiteral, splitArguments, toShape } from "./tokens.js";
 
 export function hasBracedBody({ suite, body, loose }: Case): boolean {
   return !loose && suite.tokens[body - 1]?.text === "{";
@@ -70,7 +63,7 @@ function alterExpectedValue(
   if (expected.length === 1 && first.kind === "number") return alterLiteral(first);
   if (anyValue !== undefined) return [{ start: first.start, end: last.end, text: anyValue }];
   // The value must keep its type. Where it is not spelled out, the comparison is turned round.
-  const computed = /\b(?!new\b|from\b|to_\w+|into\b)[a-z]\w* \(/.test(shape(expected));
+  const computed = /\b(?!new\b|from\b|to_\w+|into\b)[a-z]\w* \(/.test(toShape(expected));
   const literals = computed ? [] : expected.filter(isLiteral).flatMap(alterLiteral);
   const operator = [tokens[sides[0].to], tokens[from]].find((token) => /^([=!]=|assert_eq)$/.test(token?.text ?? ""));
   const opposite = { "==": "!=", "!=": "==", assert_eq: "assert_ne" }[operator?.text ?? ""];
@@ -82,9 +75,10 @@ function negateCondition(
   { from, to, tokens: own }: Assertion,
   { not, keyword }: WrongValueStyle,
 ): SourceEdit[] {
-  const call = /^((assert|t|self) \. )?(assert|ok|assertTrue)( !)? \(/.exec(shape(own))?.[0];
+  const call = /^((assert|t|self) \. )?(assert|ok|assertTrue)( !)? \(/.exec(toShape(own))?.[0];
   const bare = keyword !== undefined && own[0]?.text === keyword ? { from: from + 1, to } : undefined;
-  const operand = bare ?? (call === undefined ? undefined : argumentsAt(tokens, from + call.split(" ").length - 1)[0]);
+  const operand =
+    bare ?? (call === undefined ? undefined : splitArguments(tokens, from + call.split(" ").length - 1)[0]);
   const [first, last] = [tokens[operand?.from ?? -1], tokens[(operand?.to ?? 0) - 1]];
   if (!first || !last) return [];
   return [

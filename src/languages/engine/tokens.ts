@@ -1,5 +1,5 @@
 // A lexer that tells code from comments and strings, and pairs brackets.
-import { oneLine } from "../../base/text/escape.js";
+import { toOneLine } from "../../base/text/escape.js";
 
 /**
  * How a language writes comments and strings, as the sources of two regular expressions. They should make the closing
@@ -57,7 +57,13 @@ export function tokenize(text: string, { lexicon }: { lexicon: Lexicon }): Token
     const literalEnd = kind === "mark" ? lexicon.findLiteralEnd?.(text, start, tokens.at(-1)) : undefined;
     if (literalEnd !== undefined) [kind, pattern.lastIndex] = ["string", literalEnd];
     const raw = text.slice(start, pattern.lastIndex);
-    const token: Token = { kind, text: kind === "string" ? requoted(raw) : raw, start, end: pattern.lastIndex, line };
+    const token: Token = {
+      kind,
+      text: kind === "string" ? normaliseQuotes(raw) : raw,
+      start,
+      end: pattern.lastIndex,
+      line,
+    };
     if (lastEnd <= lineStart) token.indent = start - lineStart;
     lastEnd = token.end;
     if (kind === "mark" && "([{".includes(raw)) open.push(token);
@@ -68,41 +74,41 @@ export function tokenize(text: string, { lexicon }: { lexicon: Lexicon }): Token
   return tokens;
 }
 
-function requoted(raw: string): string {
+function normaliseQuotes(raw: string): string {
   return `"${raw.replace(/^[a-zA-Z]*#*("""|'''|["'`])|("""|'''|["'`])#*$/g, "").replace(/\\(["'])/g, "$1")}"`;
 }
 
 /** The index after a token, or after the group that it opens. */
-export function past(tokens: readonly Token[], index: number): number {
+export function skipToken(tokens: readonly Token[], index: number): number {
   return (tokens[index]?.close ?? index) + 1;
 }
 
 /** The end of the line that starts here, brackets included. */
-export function lineEnd(tokens: readonly Token[], from: number): number {
-  let index = past(tokens, from);
-  while (index < tokens.length && tokens[index]?.indent === undefined) index = past(tokens, index);
+export function findLineEnd(tokens: readonly Token[], from: number): number {
+  let index = skipToken(tokens, from);
+  while (index < tokens.length && tokens[index]?.indent === undefined) index = skipToken(tokens, index);
   return index;
 }
 
 /** The end of the indented block whose header starts here. */
-export function blockEnd(tokens: readonly Token[], from: number): number {
+export function findBlockEnd(tokens: readonly Token[], from: number): number {
   const indent = tokens[from]?.indent ?? 0;
-  let index = lineEnd(tokens, from);
-  while ((tokens[index]?.indent ?? -1) > indent) index = lineEnd(tokens, index);
+  let index = findLineEnd(tokens, from);
+  while ((tokens[index]?.indent ?? -1) > indent) index = findLineEnd(tokens, index);
   return index;
 }
 
 /** The first token with this text in a span, not looking into brackets. */
 export function findOutside(tokens: readonly Token[], { from, to }: TokenSpan, wanted: RegExp): number | undefined {
-  for (let index = from; index < Math.min(to, tokens.length); index = past(tokens, index)) {
+  for (let index = from; index < Math.min(to, tokens.length); index = skipToken(tokens, index)) {
     if (tokens[index]?.kind !== "string" && wanted.test(tokens[index]?.text ?? "")) return index;
   }
   return undefined;
 }
 
 /** The comma-separated parts of the group that opens here. */
-export function argumentsAt(tokens: readonly Token[], open: number): TokenSpan[] {
-  const end = past(tokens, open) - 1;
+export function splitArguments(tokens: readonly Token[], open: number): TokenSpan[] {
+  const end = skipToken(tokens, open) - 1;
   const parts: TokenSpan[] = [];
   for (let from = open + 1; from < end;) {
     const to = findOutside(tokens, { from, to: end }, /^,$/) ?? end;
@@ -118,7 +124,7 @@ export function fingerprintTokens(tokens: readonly Token[]): string {
 }
 
 /** Tokens as one line for patterns to match, with the strings emptied. */
-export function shape(tokens: readonly Token[]): string {
+export function toShape(tokens: readonly Token[]): string {
   return tokens.map(({ kind, text }) => (kind === "string" ? '""' : text)).join(" ");
 }
 
@@ -127,7 +133,7 @@ export function isLiteral({ kind }: Token): boolean {
 }
 
 /** The tokens that lie in none of the spans. */
-export function outside(tokens: readonly Token[], spans: readonly TokenSpan[]): Token[] {
+export function selectOutside(tokens: readonly Token[], spans: readonly TokenSpan[]): Token[] {
   const covered = new Uint8Array(tokens.length);
   for (const { from, to } of spans) covered.fill(1, from, to);
   return tokens.filter((_, index) => covered[index] === 0);
@@ -147,6 +153,6 @@ export function joinTokens(tokens: readonly Token[]): string {
 }
 
 /** Tokens as they were written, on one line. */
-export function written(source: string, tokens: readonly Token[]): string {
-  return oneLine(source.slice(tokens[0]?.start, tokens.at(-1)?.end), 200);
+export function formatTokens(source: string, tokens: readonly Token[]): string {
+  return toOneLine(source.slice(tokens[0]?.start, tokens.at(-1)?.end), 200);
 }

@@ -1,6 +1,6 @@
 // Reads the folder of a GSD phase.
 import path from "node:path";
-import { present } from "../../base/errors.js";
+import { requireDefined } from "../../base/errors.js";
 import type { Notes, ParsedPlan, PlanLocation } from "../import/item.js";
 import { type Markdown, scanMarkdown } from "../markdown/lines.js";
 import { type GsdPlan, readGsdPlan } from "./gsd.js";
@@ -11,7 +11,7 @@ export const gsdPhaseReader: PlanReader = {
   // A folder that no other format claims is taken for a phase.
   rank: ({ folder }) => (folder ? 10 : 0),
   read({ folder, location }, notes) {
-    const { path: root, files } = present(folder, "the folder");
+    const { path: root, files } = requireDefined(folder, "the folder");
     const plans = Object.entries(files).map(([name, text]) => scanMarkdown(path.join(root, name), text));
     return readGsdPhase(plans, location, notes);
   },

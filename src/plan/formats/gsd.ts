@@ -1,23 +1,23 @@
 // Reads GSD's `<task>` elements in a PLAN.md. They are rarely valid XML, so they are found by their tags alone.
 import path from "node:path";
-import { present } from "../../base/errors.js";
-import { some } from "../../base/text/clip.js";
-import { oneLine } from "../../base/text/escape.js";
+import { requireDefined } from "../../base/errors.js";
+import { listSome } from "../../base/text/clip.js";
+import { toOneLine } from "../../base/text/escape.js";
 import { isRecord } from "../../documents/document.js";
 import { Problems } from "../../documents/problems.js";
-import { expectationOf } from "../import/expectation.js";
-import { declaredFiles, flagAsMaybeDone, stateOf } from "../import/files-and-status.js";
-import { gateInField } from "../import/gates.js";
+import { readExpectation } from "../import/expectation.js";
+import { flagAsMaybeDone, readDeclaredFiles, readItemState } from "../import/files-and-status.js";
+import { readGateField } from "../import/gates.js";
 import type { Group, Item, Notes, ParsedPlan, PlanLocation } from "../import/item.js";
-import { textsOf } from "../import/records.js";
+import { toTexts } from "../import/records.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
-import { element, unescaped } from "../markdown/elements.js";
+import { readElement, unescapeXml } from "../markdown/elements.js";
 import { listProse } from "../markdown/features.js";
-import { frontMatterOf } from "../markdown/front-matter.js";
-import { entriesOf } from "../markdown/inline.js";
-import { type Line, type Markdown, scanFragment, sourceOf } from "../markdown/lines.js";
-import { amendmentLines, countersigned, takeMarks } from "../markdown/marks.js";
-import { taskHeading } from "../markdown/task-headings.js";
+import { readFrontMatter } from "../markdown/front-matter.js";
+import { listEntries } from "../markdown/inline.js";
+import { type Line, type Markdown, scanFragment, sliceSource } from "../markdown/lines.js";
+import { formatAmendment, formatDoneMark, takeMarks } from "../markdown/marks.js";
+import { readTaskHeading } from "../markdown/task-headings.js";
 import { reportUnread } from "../markdown/unread.js";
 import type { PlanReader } from "./reader.js";
 
@@ -29,7 +29,7 @@ export const gsdReader: PlanReader = {
     // An element inside a code block may be only an example.
     return listProse(markdown).some(opensTask) ? 100 : 40;
   },
-  read: ({ markdown, location }, notes) => readGsd(present(markdown, "the Markdown"), location, notes),
+  read: ({ markdown, location }, notes) => readGsd(requireDefined(markdown, "the Markdown"), location, notes),
 };
 
 const OPENING = /^(?:<tasks>\s*)?<task(?:\s[^<>]*)?>/i;
@@ -38,8 +38,8 @@ function opensTask({ kind, text }: Line): boolean {
   return kind !== "comment" && OPENING.test(text);
 }
 
-function listIn(text = ""): string[] {
-  return entriesOf(scanFragment(text).lines);
+function readList(text = ""): string[] {
+  return listEntries(scanFragment(text).lines);
 }
 
 export interface GsdPlan {
@@ -50,8 +50,8 @@ export interface GsdPlan {
   dependsOn?: string[];
 }
 
-function frontOf(markdown: Markdown, notes: Notes): Record<string, unknown> {
-  const front = frontMatterOf(markdown);
+function readFront(markdown: Markdown, notes: Notes): Record<string, unknown> {
+  const front = readFrontMatter(markdown);
   const entries = ["wave", "depends_on", "files_modified", "must_haves"].flatMap((key) => {
     try {
       return Object.entries(front.read([key]).value);
@@ -70,7 +70,7 @@ function frontOf(markdown: Markdown, notes: Notes): Record<string, unknown> {
 export function readGsdPlan(markdown: Markdown, prefixed: boolean, { siblings }: PlanLocation, notes: Notes): GsdPlan {
   const { file, lines } = markdown;
   const name = path.basename(file).replace(/-?PLAN\.md$/i, "");
-  const front = frontOf(markdown, notes);
+  const front = readFront(markdown, notes);
   // A block of code that an action leaves open must not hide the next task, so only a closed task can hold examples.
   const starts: number[] = [];
   const fencedOnly = !lines.some((line) => line.kind === "text" && opensTask(line));
@@ -95,9 +95,9 @@ export function readGsdPlan(markdown: Markdown, prefixed: boolean, { siblings }:
   );
   reportUnread(markdown, strays, "`<task>…</task>`, from the start of a line", notes);
 
-  const around = sourceOf(markdown, outside);
-  const tagged = ["objective", "context"].flatMap((tag) => element(around, tag) ?? []).join("\n\n");
-  const untagged = sourceOf(
+  const around = sliceSource(markdown, outside);
+  const tagged = ["objective", "context"].flatMap((tag) => readElement(around, tag) ?? []).join("\n\n");
+  const untagged = sliceSource(
     markdown,
     lines.slice(0, starts[0]).filter((line) => line.kind === "text" && !line.text.startsWith("<")),
   );
@@ -106,54 +106,55 @@ export function readGsdPlan(markdown: Markdown, prefixed: boolean, { siblings }:
   ];
   const summarised = siblings.includes(name === "" ? "SUMMARY.md" : `${name}-SUMMARY.md`);
   if (summarised) notes.assume(`${path.basename(file)} has its SUMMARY.md, so its tasks are done`);
-  const modified = textsOf(front.files_modified);
+  const modified = toTexts(front.files_modified);
   const items = spans.map((span, at) => {
-    const item = itemOf(markdown, span, `${prefixed ? `${name}.` : ""}${at + 1}`, modified, notes);
+    const item = buildItem(markdown, span, `${prefixed ? `${name}.` : ""}${at + 1}`, modified, notes);
     return Object.assign(item, { context, parents: [name, path.basename(file)], done: item.done || summarised });
   });
-  const truths = textsOf(isRecord(front.must_haves) ? front.must_haves.truths : front.must_haves);
-  items.at(-1)?.fields.acceptance?.push(...truths, ...listIn(element(around, "success_criteria")));
+  const truths = toTexts(isRecord(front.must_haves) ? front.must_haves.truths : front.must_haves);
+  items.at(-1)?.fields.acceptance?.push(...truths, ...readList(readElement(around, "success_criteria")));
   return {
     name,
     items,
     wave: Number(front.wave) || undefined,
-    dependsOn: "depends_on" in front ? textsOf(front.depends_on) : undefined,
+    dependsOn: "depends_on" in front ? toTexts(front.depends_on) : undefined,
   };
 }
 
-function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[], notes: Notes): Item {
+function buildItem(markdown: Markdown, span: Line[], id: string, modified: string[], notes: Notes): Item {
   const { body, amended, last, countersigned: done } = takeMarks(markdown, span, notes);
   const [first] = span;
-  const whole = sourceOf(markdown, body);
+  const whole = sliceSource(markdown, body);
   const attribute = (name: string): string =>
     new RegExp(`\\s${name}=["“']([^"”']*)`, "i").exec(first?.text ?? "")?.[1] ?? "";
   const checkpoint = /^checkpoint/i.test(attribute("type"));
   const named =
-    element(whole, "name") ??
-    element(whole, "title") ??
-    element(whole, "n") ??
+    readElement(whole, "name") ??
+    readElement(whole, "title") ??
+    readElement(whole, "n") ??
     (attribute("name") || attribute("title"));
-  const about = element(whole, "what-built") ?? element(whole, "decision") ?? element(whole, "action") ?? "";
-  const title = oneLine(
-    taskHeading(named)?.title ||
+  const about =
+    readElement(whole, "what-built") ?? readElement(whole, "decision") ?? readElement(whole, "action") ?? "";
+  const title = toOneLine(
+    readTaskHeading(named)?.title ||
       named ||
       `${checkpoint ? "Checkpoint: " : ""}${about.split("\n")[0]?.replace(/:$/, "")}`,
     120,
   );
-  const verify = element(whole, "verify") ?? element(whole, "verification") ?? "";
+  const verify = readElement(whole, "verify") ?? readElement(whole, "verification") ?? "";
   const automated = verify
     .split(/(?=<automated>)/i)
     .slice(0, 50)
-    .flatMap((part) => element(part, "automated") ?? []);
-  const { gate, prose } = gateInField(id, automated.length > 0 ? automated.join("\n") : verify, notes);
-  const own = element(whole, "files")?.replace(/<\/?file>/g, "\n");
+    .flatMap((part) => readElement(part, "automated") ?? []);
+  const { gate, prose } = readGateField(id, automated.length > 0 ? automated.join("\n") : verify, notes);
+  const own = readElement(whole, "files")?.replace(/<\/?file>/g, "\n");
   if (own === undefined && modified.length > 0 && !checkpoint)
     notes.assume(`${id}: it names no files, so its scope is the plan's files_modified`);
-  const files = declaredFiles(id, own?.split("\n") ?? modified, notes);
-  const ending = element(whole, "done") ?? "";
+  const files = readDeclaredFiles(id, own?.split("\n") ?? modified, notes);
+  const ending = readElement(whole, "done") ?? "";
   const endsFailing =
     /\bRED\b|\btests? (?:\w+ ){0,2}fail(?:ing)?\b(?! (?:when|if|on))/.test(ending.replace(/^T/, "t")) &&
-    expectationOf(ending) === "fail" &&
+    readExpectation(ending) === "fail" &&
     !/GREEN|\bpass(?:es|ing)?\b(?! after)/.test(ending);
   const red = endsFailing || asksForFailingTests(title);
   const item: Item = {
@@ -161,8 +162,8 @@ function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[]
     title,
     file: markdown.file,
     line: first?.number,
-    text: unescaped(whole),
-    substance: ["action", "instructions", "done"].flatMap((tag) => element(whole, tag) ?? []).join("\n"),
+    text: unescapeXml(whole),
+    substance: ["action", "instructions", "done"].flatMap((tag) => readElement(whole, tag) ?? []).join("\n"),
     done,
     failing: red && !checkpoint ? [] : undefined,
     fields: {
@@ -171,15 +172,15 @@ function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[]
       acceptance: red
         ? []
         : [
-            ...listIn(element(whole, "acceptance_criteria")),
-            ...listIn(element(whole, "done")),
+            ...readList(readElement(whole, "acceptance_criteria")),
+            ...readList(readElement(whole, "done")),
             ...(gate === undefined ? prose : []),
           ],
       human_gate: checkpoint || undefined,
     },
     amended,
     write(progress) {
-      const added = [...amendmentLines(progress), ...(progress.status === "done" ? [countersigned(progress)] : [])];
+      const added = [...formatAmendment(progress), ...(progress.status === "done" ? [formatDoneMark(progress)] : [])];
       if (!first || added.length === 0) return [];
       const tag = OPENING.exec(first.text)?.[0] ?? "";
       const at = last?.end ?? markdown.text.indexOf(tag, first.start) + tag.length;
@@ -187,13 +188,13 @@ function itemOf(markdown: Markdown, span: Line[], id: string, modified: string[]
       return [{ start: at, end: at, text: lines + (last || tag === first.text ? "" : "\n") }];
     },
   };
-  if (stateOf(attribute("status")) === "done") flagAsMaybeDone(item, notes);
+  if (readItemState(attribute("status")) === "done") flagAsMaybeDone(item, notes);
   return item;
 }
 
 function readGsd(markdown: Markdown, location: PlanLocation, notes: Notes): ParsedPlan {
   const { items, dependsOn = [] } = readGsdPlan(markdown, false, location, notes);
   if (dependsOn.length > 0)
-    notes.assume(`This plan depends on ${some(dependsOn)}, outside this file, which is taken as done`);
+    notes.assume(`This plan depends on ${listSome(dependsOn)}, outside this file, which is taken as done`);
   return { items };
 }

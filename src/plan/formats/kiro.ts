@@ -1,14 +1,14 @@
 // Reads Kiro's plans: `- [ ] 2.1 title` under `- [ ] 2. parent`, with `(P)` marks, `_Depends:_` lines or a graph of
 // waves.
-import { present } from "../../base/errors.js";
-import { some } from "../../base/text/clip.js";
+import { requireDefined } from "../../base/errors.js";
+import { listSome } from "../../base/text/clip.js";
 import { isRecord } from "../../documents/document.js";
 import { parseJson } from "../../documents/json.js";
 import { Problems } from "../../documents/problems.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { findFeatures, hasNumberedCheckbox, listProse } from "../markdown/features.js";
-import { labelOf } from "../markdown/inline.js";
-import { type Line, type Markdown, codeAt, titleOf } from "../markdown/lines.js";
+import { readLabel } from "../markdown/inline.js";
+import { type Line, type Markdown, findTitle, sliceCodeBlock } from "../markdown/lines.js";
 import { type Leaf, readTaskOutline } from "../markdown/outline.js";
 import type { PlanReader } from "./reader.js";
 
@@ -16,7 +16,7 @@ export const kiroReader: PlanReader = {
   format: "kiro",
   help: ["Kiro", "- [ ] 1. title"],
   rank: ({ markdown }) => (markdown && hasNumberedCheckbox(markdown) && looksLikeKiro(markdown) ? 55 : 0),
-  read: ({ markdown }, notes) => readKiro(present(markdown, "the Markdown"), notes),
+  read: ({ markdown }, notes) => readKiro(requireDefined(markdown, "the Markdown"), notes),
 };
 
 function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
@@ -29,7 +29,7 @@ function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
     item.group = parents[0] ?? section;
     if (/\(P\)/.test(entry.rest)) item.parallel = item.group?.title ?? "";
     item.after = [entry, ...parents.map((parent) => parent.entry)]
-      .flatMap(({ body }) => body.map(({ text }) => labelOf(text)))
+      .flatMap(({ body }) => body.map(({ text }) => readLabel(text)))
       .flatMap((label) =>
         label && /^(?:depends(?: on)?|dependencies|blocked by)$/.test(label.name)
           ? (label.value.replace(/\([^()]*\)/g, "").match(/(?<![\p{L}\d.-])\d+(?:\.\d+)*/gu) ?? [])
@@ -46,25 +46,25 @@ function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
   const optional = leaves.filter(({ entry, item }) => !item.done && entry.rest.startsWith("(optional)"));
   if (optional.length > 0)
     notes.assume(
-      `Marked optional, and run all the same: ${some(
+      `Marked optional, and run all the same: ${listSome(
         optional.map(({ item }) => item.id),
         12,
       )}`,
     );
-  const waves = wavesOf(markdown, notes);
+  const waves = readWaves(markdown, notes);
   return {
-    items: waves.size > 0 ? inWaves(leaves, waves, notes) : leaves.map(({ item }) => item),
+    items: waves.size > 0 ? orderByWaves(leaves, waves, notes) : leaves.map(({ item }) => item),
     ...rest,
   };
 }
 
 /** Reads the wave of each id from a block of JSON. */
-function wavesOf({ file, lines }: Markdown, notes: Notes): Map<string, number> {
+function readWaves({ file, lines }: Markdown, notes: Notes): Map<string, number> {
   for (const [at, line] of lines.entries()) {
     const code =
       line.language === undefined
         ? ""
-        : codeAt(lines, at)
+        : sliceCodeBlock(lines, at)
             .map(({ text }) => text)
             .join("\n");
     if (!/^\{\s*"waves"/.test(code)) continue;
@@ -87,7 +87,7 @@ function wavesOf({ file, lines }: Markdown, notes: Notes): Map<string, number> {
 }
 
 /** An item that no wave names runs alone, after all that stands before it. */
-function inWaves(leaves: readonly Leaf[], waves: ReadonlyMap<string, number>, notes: Notes): Item[] {
+function orderByWaves(leaves: readonly Leaf[], waves: ReadonlyMap<string, number>, notes: Notes): Item[] {
   let latest = -1;
   const omitted: string[] = [];
   const ranked = leaves.map(({ item, parents }) => {
@@ -101,7 +101,7 @@ function inWaves(leaves: readonly Leaf[], waves: ReadonlyMap<string, number>, no
     return { item, rank: wave ?? latest + 0.5 };
   });
   notes.assume(
-    `The order is that of the plan's waves${omitted.length > 0 ? `; ${some(omitted, 12)}, in none, follow what stands before them` : ""}`,
+    `The order is that of the plan's waves${omitted.length > 0 ? `; ${listSome(omitted, 12)}, in none, follow what stands before them` : ""}`,
   );
   return ranked.toSorted((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
@@ -124,6 +124,6 @@ function looksLikeKiro(markdown: Markdown): boolean {
   if (hasNumberedHeading || /\bopenspec\b/i.test(markdown.text)) return false;
   return (
     findFeatures(markdown).numbered.some(({ number }) => !number?.includes(".")) ||
-    /implementation plan|実装計画|实施计划|实现计划/i.test(titleOf(markdown) ?? "")
+    /implementation plan|実装計画|实施计划|实现计划/i.test(findTitle(markdown) ?? "")
   );
 }

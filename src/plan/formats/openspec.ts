@@ -1,5 +1,5 @@
 // Reads OpenSpec's plans: `- [ ] 1.1 title` under numbered headings, in the file's order.
-import { present } from "../../base/errors.js";
+import { requireDefined } from "../../base/errors.js";
 import type { Notes, ParsedPlan } from "../import/item.js";
 import { hasNumberedCheckbox } from "../markdown/features.js";
 import type { Markdown } from "../markdown/lines.js";
@@ -10,7 +10,7 @@ export const openSpecReader: PlanReader = {
   format: "openspec",
   help: ["OpenSpec", "- [ ] 1.1 title"],
   rank: ({ markdown }) => (markdown && hasNumberedCheckbox(markdown) ? 50 : 0),
-  read: ({ markdown }, notes) => readOpenSpec(present(markdown, "the Markdown"), notes),
+  read: ({ markdown }, notes) => readOpenSpec(requireDefined(markdown, "the Markdown"), notes),
 };
 
 function readOpenSpec(markdown: Markdown, notes: Notes): ParsedPlan {

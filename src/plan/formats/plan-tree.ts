@@ -1,19 +1,19 @@
 // Reads a folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
 import path from "node:path";
-import { present } from "../../base/errors.js";
+import { requireDefined } from "../../base/errors.js";
 import { addTo } from "../../base/groups.js";
-import { type TextEdit, insertion } from "../../documents/edits.js";
-import { allOf } from "../import/commands.js";
-import { declaredFiles, stateOf, statusOf } from "../import/files-and-status.js";
-import { checksInField, usable } from "../import/gates.js";
+import { type TextEdit, insertAt } from "../../documents/edits.js";
+import { joinCommands } from "../import/commands.js";
+import { readDeclaredFiles, readItemState, readStatusField } from "../import/files-and-status.js";
+import { readChecksInField, selectUsableChecks } from "../import/gates.js";
 import type { Item, ItemProgress, Notes, ParsedPlan } from "../import/item.js";
-import { idsOf, textOf, textsOf } from "../import/records.js";
-import { frontMatterOf } from "../markdown/front-matter.js";
-import { entriesOf, isNothing } from "../markdown/inline.js";
-import { type Markdown, scanMarkdown, sectionAt, sourceOf, titleOf } from "../markdown/lines.js";
-import { amendmentLines, below, isRevisionHeading, revisionEntry, takeMarks } from "../markdown/marks.js";
-import { humanStops } from "../markdown/stops.js";
-import { partOf, reportParent, reportUnreadKeys, stopIn } from "./plan-tree-parts.js";
+import { readIds, toText, toTexts } from "../import/records.js";
+import { readFrontMatter } from "../markdown/front-matter.js";
+import { isNothing, listEntries } from "../markdown/inline.js";
+import { type Markdown, findTitle, scanMarkdown, sliceSection, sliceSource } from "../markdown/lines.js";
+import { addRevisionEntry, formatAmendment, insertBelow, isRevisionHeading, takeMarks } from "../markdown/marks.js";
+import { countHumanStops } from "../markdown/stops.js";
+import { findPart, findStop, reportParent, reportUnreadKeys } from "./plan-tree-parts.js";
 import type { PlanReader } from "./reader.js";
 
 export const planTreeReader: PlanReader = {
@@ -21,7 +21,7 @@ export const planTreeReader: PlanReader = {
   help: ["a folder", "of NN_slug_plan.md files"],
   rank: ({ folder }) => (folder && Object.keys(folder.files).some(isTreeMember) ? 50 : 0),
   read({ folder }, notes) {
-    const { path: root, files, named } = present(folder, "the folder");
+    const { path: root, files, named } = requireDefined(folder, "the folder");
     const members: Markdown[] = [];
     for (const [name, text] of Object.entries(files)) {
       const file = path.join(root, name);
@@ -63,9 +63,9 @@ interface Node {
   children: Node[];
 }
 
-function nodeOf(markdown: Markdown): Node {
+function readNode(markdown: Markdown): Node {
   const [name = "", number = "", slug = ""] = TREE_FILE.exec(path.basename(markdown.file)) ?? [];
-  const front = frontMatterOf(markdown);
+  const front = readFrontMatter(markdown);
   const document = front.read(KEYS);
   const set = (fields: object): TextEdit[] => {
     const entries = Object.entries(fields) as [string, string | string[]][];
@@ -75,25 +75,25 @@ function nodeOf(markdown: Markdown): Node {
       .map(([key, value]) => `${key}: ${Array.isArray(value) ? `[${value.join(", ")}]` : value}`);
     const last = front.lines.at(-1);
     const changed = present.length > 0 ? (document.set?.([], Object.fromEntries(present)) ?? []) : [];
-    return [...changed, ...(last ? below(last, added, "\n") : [insertion(0, `---\n${added.join("\n")}\n---\n`)])];
+    return [...changed, ...(last ? insertBelow(last, added, "\n") : [insertAt(0, `---\n${added.join("\n")}\n---\n`)])];
   };
   const id = `${number}_${slug}`;
   return { markdown, id, names: [id, number, slug, name, name.slice(0, -3)], front: document.value, set, children: [] };
 }
 
-function lineage(node: Node): Node[] {
+function listAncestors(node: Node): Node[] {
   const nodes = new Set<Node>();
   for (let next: Node | undefined = node; next && !nodes.has(next); next = next.parent) nodes.add(next);
   return [...nodes];
 }
 
-function droppedReason({ front }: Node): string | undefined {
-  const reason = textOf(front.dropped);
+function readDroppedReason({ front }: Node): string | undefined {
+  const reason = toText(front.dropped);
   return isNothing(reason) || /^false$/i.test(reason) ? undefined : reason.replace(/^(?:true|yes)$/i, "it is dropped");
 }
 
 function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
-  const nodes = files.map(nodeOf);
+  const nodes = files.map(readNode);
   const named = new Map<string, Node[]>();
   for (const node of nodes) for (const name of new Set(node.names)) addTo(named, name.toLowerCase(), node);
   for (const node of nodes) addTo(named, `#${Number(node.names[1])}`, node);
@@ -107,34 +107,34 @@ function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
       found.length === 0
         ? "no plan in this folder has that number, slug or file name"
         : `that could be ${found.map(({ id }) => id).join(" or ")}`;
-    const line = frontMatterOf(from.markdown).lines.find(({ text }) => text.toLowerCase().startsWith(key))?.number;
+    const line = readFrontMatter(from.markdown).lines.find(({ text }) => text.toLowerCase().startsWith(key))?.number;
     notes.refuse({ file: from.markdown.file, line }, `${key} names "${name}", but ${cause}. Give its file name.`);
     return [];
   }
   const links = (node: Node, key: string): Node[] =>
-    idsOf(node.front[key])
+    readIds(node.front[key])
       .filter((name) => !isNothing(name))
       .flatMap((name) => find(node, key, name));
 
   for (const node of nodes) for (const child of links(node, "children")) child.parent = node;
   for (const node of nodes) node.parent ??= links(node, "parent")[0];
   for (const node of nodes) node.parent?.children.push(node);
-  const leaves = nodes.filter((node) => node.children.length === 0 && idsOf(node.front.children).every(isNothing));
+  const leaves = nodes.filter((node) => node.children.length === 0 && readIds(node.front.children).every(isNothing));
   const under = new Map<Node, Node[]>(nodes.map((node) => [node, []]));
-  for (const leaf of leaves) for (const node of lineage(leaf)) under.get(node)?.push(leaf);
-  for (const node of nodes.filter((one) => one.parent && lineage(one).at(-1)?.parent === one)) {
+  for (const leaf of leaves) for (const node of listAncestors(leaf)) under.get(node)?.push(leaf);
+  for (const node of nodes.filter((one) => one.parent && listAncestors(one).at(-1)?.parent === one)) {
     notes.refuse({ file: node.markdown.file }, "this plan is among its own descendants. Mend `children` or `parent`.");
   }
-  const isDropped = (leaf: Node): boolean => lineage(leaf).some(droppedReason);
+  const isDropped = (leaf: Node): boolean => listAncestors(leaf).some(readDroppedReason);
   const dependencies = new Map(nodes.map((node) => [node, isDropped(node) ? [] : links(node, "depends_on")]));
   for (const node of nodes.filter((one) => !isDropped(one))) {
     reportUnreadKeys(node.markdown, node.front, notes);
-    if (node.children.length > 0 && stateOf(textOf(node.front.exec_status)) !== "done")
+    if (node.children.length > 0 && readItemState(toText(node.front.exec_status)) !== "done")
       reportParent(node.markdown, notes);
   }
 
   const items = leaves.map((leaf): Item => {
-    const line = lineage(leaf);
+    const line = listAncestors(leaf);
     const needs = line
       .flatMap((node) => dependencies.get(node) ?? [])
       .flatMap((node) => {
@@ -142,10 +142,11 @@ function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
         // A branch does not wait for its dropped leaves, unless all of its leaves were dropped.
         return (all.every(isDropped) ? all : all.filter((one) => !isDropped(one))).map(({ id }) => id);
       });
-    const dropper = line.find(droppedReason);
-    const item = itemOf(leaf, line.slice(1), notes);
+    const dropper = line.find(readDroppedReason);
+    const item = buildItem(leaf, line.slice(1), notes);
     const reason =
-      dropper && (dropper === leaf ? droppedReason(leaf) : `${dropper.id} is dropped: ${droppedReason(dropper)}`);
+      dropper &&
+      (dropper === leaf ? readDroppedReason(leaf) : `${dropper.id} is dropped: ${readDroppedReason(dropper)}`);
     return {
       ...item,
       dropped: reason ?? item.dropped,
@@ -157,41 +158,41 @@ function readPlanTree(files: readonly Markdown[], notes: Notes): ParsedPlan {
   return { items };
 }
 
-function itemOf(leaf: Node, ancestors: readonly Node[], notes: Notes): Item {
+function buildItem(leaf: Node, ancestors: readonly Node[], notes: Notes): Item {
   const { markdown, id, front } = leaf;
   const { file } = markdown;
   const { body, amended, last } = takeMarks(markdown, markdown.lines, notes);
-  const [steps, criteria] = [partOf(body, "steps"), partOf(body, "criteria")];
-  const state = statusOf(textOf(front.exec_status), { id, file }, notes);
+  const [steps, criteria] = [findPart(body, "steps"), findPart(body, "criteria")];
+  const state = readStatusField(toText(front.exec_status), { id, file }, notes);
   if (steps.length === 0 && !state.done)
     notes.warn({ file }, `${id} is a leaf with no "Task Breakdown" section. Its agent gets the whole file.`);
   const history = body.findIndex(isRevisionHeading);
-  const revisions = new Set(history < 0 ? [] : body.slice(history, history + 1 + sectionAt(body, history).length));
+  const revisions = new Set(history < 0 ? [] : body.slice(history, history + 1 + sliceSection(body, history).length));
   const above = ancestors.map((node) => path.basename(node.markdown.file));
-  const title = textOf(front.title) || titleOf(markdown) || id;
+  const title = toText(front.title) || findTitle(markdown) || id;
   return {
     id,
     title,
     file,
     line: 1,
     text:
-      sourceOf(
+      sliceSource(
         markdown,
         body.filter((line) => !revisions.has(line)),
       ) + (above.length > 0 ? `\n\nIt is part of ${above.join(", then of ")}.` : ""),
-    substance: sourceOf(markdown, steps.length > 0 ? [...steps, ...criteria] : body),
+    substance: sliceSource(markdown, steps.length > 0 ? [...steps, ...criteria] : body),
     ...state,
     fields: {
-      files: declaredFiles(id, entriesOf(partOf(body, "files")), notes),
-      gate: allOf(usable(id, checksInField(sourceOf(markdown, criteria)), notes)),
-      acceptance: entriesOf(criteria),
-      human_gate: humanStops(sourceOf(markdown, steps)) > 0 || stopIn(body) !== undefined || undefined,
+      files: readDeclaredFiles(id, listEntries(findPart(body, "files")), notes),
+      gate: joinCommands(selectUsableChecks(id, readChecksInField(sliceSource(markdown, criteria)), notes)),
+      acceptance: listEntries(criteria),
+      human_gate: countHumanStops(sliceSource(markdown, steps)) > 0 || findStop(body) !== undefined || undefined,
     },
     amended,
     write(progress) {
       const { status, run, date } = progress;
       const now = STATUSES[status];
-      const runs = textsOf(front.exec_runs);
+      const runs = toTexts(front.exec_runs);
       const moved = now !== undefined && (now !== front.exec_status || !runs.includes(run));
       const fields = Object.keys(progress.amended);
       const changes = [
@@ -203,8 +204,8 @@ function itemOf(leaf: Node, ancestors: readonly Node[], notes: Notes): Item {
       if (changes.length === 0 || !anchor) return [];
       return [
         ...leaf.set({ ...(moved && { exec_status: now, exec_runs: [...new Set([...runs, run])] }), updated: date }),
-        ...below(anchor, amendmentLines(progress)),
-        ...revisionEntry(markdown, true)(new Set(), changes, progress),
+        ...insertBelow(anchor, formatAmendment(progress)),
+        ...addRevisionEntry(markdown, true)(new Set(), changes, progress),
       ];
     },
   };

@@ -1,18 +1,27 @@
 // Reads Ralph's prd.json, whose stories run in the order of their priority.
-import { present } from "../../base/errors.js";
+import { requireDefined } from "../../base/errors.js";
 import type { Document } from "../../documents/document.js";
-import { allOf, looksLikeCommand } from "../import/commands.js";
-import { stateOf, statusOf } from "../import/files-and-status.js";
-import { usable } from "../import/gates.js";
+import { joinCommands, looksLikeCommand } from "../import/commands.js";
+import { readItemState, readStatusField } from "../import/files-and-status.js";
+import { selectUsableChecks } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
-import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+import {
+  type Row,
+  findKey,
+  findValue,
+  readIds,
+  readRows,
+  reportOtherLists,
+  toText,
+  toTexts,
+} from "../import/records.js";
 import type { PlanReader } from "./reader.js";
 
 export const ralphReader: PlanReader = {
   format: "ralph",
   help: ["Ralph", "JSON with `userStories`"],
-  rank: ({ document }) => (document && storiesIn(document.value) ? 70 : 0),
-  read: ({ document }, notes) => readRalph(present(document, "the document"), notes),
+  rank: ({ document }) => (document && findStories(document.value) ? 70 : 0),
+  read: ({ document }, notes) => readRalph(requireDefined(document, "the document"), notes),
 };
 
 const NEEDS = ["depends_on", "dependencies", "blocked_by"];
@@ -20,32 +29,32 @@ const ACCEPTANCE = ["acceptance_criteria", "acceptance", "criteria"];
 const RANKS = ["critical", "high", "medium", "low"];
 
 /** The path of the list of stories. */
-function storiesIn(value: unknown): string[] | undefined {
-  const passing = (list: unknown): boolean => Array.isArray(list) && list.some((story) => keyIn(story, "passes"));
+function findStories(value: unknown): string[] | undefined {
+  const passing = (list: unknown): boolean => Array.isArray(list) && list.some((story) => findKey(story, "passes"));
   if (Array.isArray(value)) return passing(value) ? [] : undefined;
   const key =
-    keyIn(value, "user_stories", "stories") ??
+    findKey(value, "user_stories", "stories") ??
     ["tasks", "features", "items"]
-      .map((name) => keyIn(value, name))
-      .find((name) => name && passing(valueIn(value, name)));
+      .map((name) => findKey(value, name))
+      .find((name) => name && passing(findValue(value, name)));
   return key === undefined ? undefined : [key];
 }
 
-function rankOf(row: Row): number {
-  const priority = textOf(row.take("priority")).toLowerCase();
+function readPriority(row: Row): number {
+  const priority = toText(row.take("priority")).toLowerCase();
   return Number(
     /\d+(?:\.\d+)?/.exec(priority)?.[0] ?? (RANKS.includes(priority) ? RANKS.indexOf(priority) : Number.MAX_VALUE),
   );
 }
 
 function readRalph(document: Document, notes: Notes): ParsedPlan {
-  const path = storiesIn(document.value) ?? [];
+  const path = findStories(document.value) ?? [];
   const [key] = path;
   const plan = document.value;
-  const rows = rowsAt(document, path, key === undefined ? plan : valueIn(plan, key), notes);
+  const rows = readRows(document, path, key === undefined ? plan : findValue(plan, key), notes);
   reportOtherLists(document, key ?? "", notes);
   const ranked = rows
-    .map((row) => ({ rank: rankOf(row), item: itemOf(row, notes) }))
+    .map((row) => ({ rank: readPriority(row), item: buildItem(row, notes) }))
     .toSorted((a, b) => a.rank - b.rank);
   if (ranked.some(({ item }, at) => item.id !== rows[at]?.place.id))
     notes.assume("The stories are in the order of their priority");
@@ -54,10 +63,10 @@ function readRalph(document: Document, notes: Notes): ParsedPlan {
   if (ranked.every(({ item }) => !item.needs?.length)) for (const { item } of ranked) item.needs = undefined;
   else notes.assume("A story that lists its dependencies waits for those alone");
 
-  const gates = textsOf(valueIn(plan, "quality_gates"));
+  const gates = toTexts(findValue(plan, "quality_gates"));
   const commands = gates.filter((gate) => looksLikeCommand(gate, false));
-  const gate = allOf(
-    usable(
+  const gate = joinCommands(
+    selectUsableChecks(
       "qualityGates",
       commands.map((command) => ({ command, expected: "unsaid", declared: true })),
       notes,
@@ -66,11 +75,11 @@ function readRalph(document: Document, notes: Notes): ParsedPlan {
   const sentences = gates.filter((one) => !looksLikeCommand(one, false));
   if (gate !== undefined) notes.assume("The commands among qualityGates are the default gate");
   if (sentences.length > 0) notes.assume("The sentences among qualityGates are decisions, and no gate");
-  const about = textOf(valueIn(plan, "description", "summary", "overview"));
+  const about = toText(findValue(plan, "description", "summary", "overview"));
   const decisions = [
     ...(about ? [`What the plan is for: ${about}`] : []),
     ...sentences,
-    ...textsOf(valueIn(plan, "rules", "constraints")),
+    ...toTexts(findValue(plan, "rules", "constraints")),
   ];
   return {
     items: ranked.map(({ item }) => item),
@@ -78,10 +87,10 @@ function readRalph(document: Document, notes: Notes): ParsedPlan {
   };
 }
 
-function itemOf(row: Row, notes: Notes): Item {
-  const [passes, status] = [textOf(row.take("passes")), textOf(row.take("status"))];
+function buildItem(row: Row, notes: Notes): Item {
+  const [passes, status] = [toText(row.take("passes")), toText(row.take("status"))];
   const passed = /^(?:true|yes|1)$/i.test(passes);
-  const state = statusOf(status, row.place, notes);
+  const state = readStatusField(status, row.place, notes);
   if (passes !== "" && !passed && !/^(?:false|no|0)$/i.test(passes))
     notes.warn(row.place, `passes is "${passes}" in ${row.place.id}, so it counts as open. Write true or false.`);
   if (passes !== "" && !passed && state.done)
@@ -89,10 +98,10 @@ function itemOf(row: Row, notes: Notes): Item {
       row.place,
       `${row.place.id} has the status ${status} but does not pass. It counts as done; remove the status to run it.`,
     );
-  const description = textOf(row.take("description"));
-  const title = textOf(row.take("title", "name")) || (description.split("\n")[0] ?? "");
-  const needs = row.has(...NEEDS) ? idsOf(row.take(...NEEDS)) : undefined;
-  const acceptance = textsOf(row.take(...ACCEPTANCE));
+  const description = toText(row.take("description"));
+  const title = toText(row.take("title", "name")) || (description.split("\n")[0] ?? "");
+  const needs = row.has(...NEEDS) ? readIds(row.take(...NEEDS)) : undefined;
+  const acceptance = toTexts(row.take(...ACCEPTANCE));
   return {
     ...row.place,
     title,
@@ -105,7 +114,7 @@ function itemOf(row: Row, notes: Notes): Item {
     write({ status: now, amended }) {
       const marks = {
         ...((row.has("passes") || !row.has("status")) && { passes: true }),
-        ...(row.has("status") && stateOf(status) !== "done" && { status: "done" }),
+        ...(row.has("status") && readItemState(status) !== "done" && { status: "done" }),
       };
       return row.write(now === "done" ? marks : {}, amended, {
         acceptance: ACCEPTANCE,

@@ -1,18 +1,18 @@
 // Reads spec-kit's plans: `- [ ] T001 [P] [US1] title`, in phases.
-import { present } from "../../base/errors.js";
+import { requireDefined } from "../../base/errors.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import {
   type ChecklistEntry,
   type ChecklistSection,
   type IdReader,
   asksForFailingTests,
-  checklistOf,
-  itemOf,
+  buildChecklistItem,
+  readChecklist,
 } from "../markdown/checklist.js";
 import { areDoneMarks, findFeatures } from "../markdown/features.js";
-import { labelOf, unstyled } from "../markdown/inline.js";
+import { readLabel, removeStyles } from "../markdown/inline.js";
 import type { Line, Markdown } from "../markdown/lines.js";
-import { revisionEntry } from "../markdown/marks.js";
+import { addRevisionEntry } from "../markdown/marks.js";
 import { reportUnread } from "../markdown/unread.js";
 import type { PlanReader } from "./reader.js";
 
@@ -22,10 +22,10 @@ export const specKitReader: PlanReader = {
   rank({ markdown }) {
     if (!markdown) return 0;
     const features = findFeatures(markdown);
-    const own = features.checkboxes.filter(({ box, line }) => specKitId(box, line));
+    const own = features.checkboxes.filter(({ box, line }) => readSpecKitId(box, line));
     return own.length > 0 && own.length >= features.numbered.length && !areDoneMarks(own, features) ? 80 : 0;
   },
-  read: ({ markdown }, notes) => readSpecKit(present(markdown, "the Markdown"), notes),
+  read: ({ markdown }, notes) => readSpecKit(requireDefined(markdown, "the Markdown"), notes),
 };
 
 const ID = String.raw`T-?\d+(?:[a-z]\d?|[.-](?:\d{1,2}|[a-z])(?![\w]))?`;
@@ -40,14 +40,14 @@ const ORDERED = new RegExp(
   "gi",
 );
 
-const specKitId: IdReader = ({ rest }) => {
-  const text = unstyled(rest);
+const readSpecKitId: IdReader = ({ rest }) => {
+  const text = removeStyles(rest);
   const [found, tags = "", id = ""] = LEAD.exec(text) ?? [];
   return found === undefined ? undefined : { id: `T${id.slice(1)}`, rest: tags + text.slice(found.length).trim() };
 };
 
 /** Expands a list such as "T003, T005-T007" into its ids. */
-function idsIn(list: string): string[] {
+function expandIds(list: string): string[] {
   const spelled = list.replace(/T(\d+) ?(?:[–-]|through) ?T(\d+)/gi, (range, from: string, to: string) => {
     const length = Number(to) - Number(from) + 1;
     return length < 1 || length > 100
@@ -57,12 +57,12 @@ function idsIn(list: string): string[] {
   return (spelled.match(new RegExp(ID, "gi")) ?? []).map((id) => `T${id.slice(1)}`);
 }
 
-function phaseOf({ sections }: ChecklistEntry): ChecklistSection | undefined {
+function findPhase({ sections }: ChecklistEntry): ChecklistSection | undefined {
   return sections.findLast(({ title }) => /^\W*(?:phase|fase|阶段|フェーズ)/i.test(title)) ?? sections[0];
 }
 
 /** Tests that are to be written before the code, and so fail when they are done. */
-function testsFirst(section: ChecklistSection | undefined, next: ChecklistSection | undefined): boolean {
+function hasTestsFirst(section: ChecklistSection | undefined, next: ChecklistSection | undefined): boolean {
   if (
     !section ||
     !/\btests?\b|测试|テスト/i.test(section.title) ||
@@ -74,16 +74,16 @@ function testsFirst(section: ChecklistSection | undefined, next: ChecklistSectio
 }
 
 function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
-  const { entries, strays } = checklistOf(markdown, specKitId);
+  const { entries, strays } = readChecklist(markdown, readSpecKitId);
   const inner = [...new Set(entries.map(({ sections }) => sections.at(-1)))];
   const isTests = (section?: ChecklistSection): boolean => /\btests?\b|测试|テスト/i.test(section?.title ?? "");
   const following = (at: number): ChecklistSection | undefined =>
     inner.slice(at + 1, at + 5).find((one) => !isTests(one));
-  const failing = new Set(inner.filter((section, at) => testsFirst(section, following(at))));
+  const failing = new Set(inner.filter((section, at) => hasTestsFirst(section, following(at))));
   const items = entries.map((entry): Item => {
     const [tags = ""] = /^(?:\[[\w ,+/-]{1,20}\]\s*){0,6}/.exec(entry.rest) ?? [];
-    const item = itemOf(markdown, entry, entry.rest.slice(tags.length), notes);
-    const phase = phaseOf(entry);
+    const item = buildChecklistItem(markdown, entry, entry.rest.slice(tags.length), notes);
+    const phase = findPhase(entry);
     const skipped =
       entry.box.mark === "~" ||
       (entry.box.mark !== "" && /\b(?:skip(?:ped)?|n\/a|deferred|cancell?ed)\b/i.test(item.text));
@@ -92,7 +92,7 @@ function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
       dropped: skipped && !item.done ? `it is marked [${entry.box.mark}]` : item.dropped,
       group: phase ?? UNHEADED,
       parallel: /\[P\]/i.test(entry.rest) ? (entry.sections.at(-1)?.title ?? "") : undefined,
-      after: Array.from(item.text.matchAll(FOLLOWS), ([, list = ""]) => idsIn(list)).flat(),
+      after: Array.from(item.text.matchAll(FOLLOWS), ([, list = ""]) => expandIds(list)).flat(),
       failing: failing.has(entry.sections.at(-1)) && !item.fields.human_gate ? [] : item.failing,
     };
   });
@@ -104,21 +104,21 @@ function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
 
   const unboxed = markdown.lines.filter((line) => {
     const id = new RegExp(String.raw`^(?:[-*+] |\d+\. )?(?:\[[^\]]{0,12}\] ?|[^\w\s] ?){0,3}(${ID})\b`).exec(
-      unstyled(line.text.slice(0, 60)),
+      removeStyles(line.text.slice(0, 60)),
     )?.[1];
     return id !== undefined && !byId.has(id) && line.kind !== "code" && line.kind !== "comment";
   });
   reportUnread(markdown, [...strays, ...unboxed], "`- [ ] T001 title`", notes);
-  return { items, finish: revisionEntry(markdown) };
+  return { items, finish: addRevisionEntry(markdown) };
 }
 
 const UNHEADED = { title: "" };
 
 /** Adds the order that the closing section states, as in "T008 blocks T009" or "T012 depends on T010". */
 function addOrder({ text }: Line, byId: ReadonlyMap<string, Item>): void {
-  for (const [, left = "", forward, right = ""] of unstyled(text.slice(0, 1000)).matchAll(ORDERED)) {
+  for (const [, left = "", forward, right = ""] of removeStyles(text.slice(0, 1000)).matchAll(ORDERED)) {
     const [earlier, later] = forward ? [left, right] : [right, left];
-    for (const id of idsIn(later)) byId.get(id)?.after?.push(...idsIn(earlier).filter((one) => byId.has(one)));
+    for (const id of expandIds(later)) byId.get(id)?.after?.push(...expandIds(earlier).filter((one) => byId.has(one)));
   }
 }
 
@@ -128,11 +128,11 @@ function addAcceptance(entries: readonly ChecklistEntry[], items: readonly Item[
   let checkpoints = false;
   for (const [{ lines }, item] of ends) {
     for (const [at, line] of lines.entries()) {
-      const label = labelOf(line.text);
+      const label = readLabel(line.text);
       if (!item || !label?.value || !/^(?:independent test|checkpoint)/.test(label.name)) continue;
       const wrapped = lines
         .slice(at + 1, at + 6)
-        .filter(({ number, text }, gap) => number === line.number + gap + 1 && !labelOf(text));
+        .filter(({ number, text }, gap) => number === line.number + gap + 1 && !readLabel(text));
       (item.fields.acceptance ??= []).push([label.value, ...wrapped.map(({ text }) => text)].join(" "));
       checkpoints ||= label.name === "checkpoint";
     }

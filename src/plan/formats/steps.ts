@@ -1,19 +1,28 @@
 // Reads JSON plans with a list of `steps`, each with fields such as `id`, `description`, `file_paths` and `depends_on`.
-import { present } from "../../base/errors.js";
-import { oneLine } from "../../base/text/escape.js";
-import { nearest } from "../../base/text/suggest.js";
+import { requireDefined } from "../../base/errors.js";
+import { toOneLine } from "../../base/text/escape.js";
+import { findNearest } from "../../base/text/suggest.js";
 import { type Document, isRecord } from "../../documents/document.js";
-import { statusOf } from "../import/files-and-status.js";
-import { finalChecks, gateInField } from "../import/gates.js";
+import { readStatusField } from "../import/files-and-status.js";
+import { readFinalChecks, readGateField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
-import { type Row, idsOf, keyIn, reportOtherLists, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+import {
+  type Row,
+  findKey,
+  findValue,
+  readIds,
+  readRows,
+  reportOtherLists,
+  toText,
+  toTexts,
+} from "../import/records.js";
 import type { PlanReader } from "./reader.js";
 
 export const stepsReader: PlanReader = {
   format: "steps",
   help: ["steps", "JSON with `steps`"],
-  rank: ({ document }) => (document && keyIn(document.value, "steps") && !keyIn(document.value, "tasks") ? 60 : 0),
-  read: ({ document }, notes) => readSteps(present(document, "the document"), notes),
+  rank: ({ document }) => (document && findKey(document.value, "steps") && !findKey(document.value, "tasks") ? 60 : 0),
+  read: ({ document }, notes) => readSteps(requireDefined(document, "the document"), notes),
 };
 
 const HOMES = {
@@ -25,82 +34,82 @@ const HOMES = {
 };
 
 function readSteps(document: Document, notes: Notes): ParsedPlan {
-  const key = keyIn(document.value, "steps") ?? "steps";
+  const key = findKey(document.value, "steps") ?? "steps";
   reportOtherLists(document, key, notes);
-  const rows = rowsAt(document, [key], valueIn(document.value, key), notes);
-  return { items: rows.map((row) => itemOf(row, notes)), plan: planOf(document, notes) };
+  const rows = readRows(document, [key], findValue(document.value, key), notes);
+  return { items: rows.map((row) => buildItem(row, notes)), plan: readPlanFields(document, notes) };
 }
 
 /** The plan's own fields, beside `steps`. */
-function planOf(document: Document, notes: Notes): ParsedPlan["plan"] {
+function readPlanFields(document: Document, notes: Notes): ParsedPlan["plan"] {
   const { file, value } = document;
-  for (const key of ["defaults", "gate", "kill_criteria"].flatMap((name) => keyIn(value, name) ?? [])) {
+  for (const key of ["defaults", "gate", "kill_criteria"].flatMap((name) => findKey(value, name) ?? [])) {
     const cure = "Save the plan with `plan --write`, and give it there.";
     notes.warn({ file, line: document.lineOf([key]) }, `"${key}" is not read beside steps. ${cure}`);
   }
-  const checks = protocolOf(valueIn(value, "validation", "validation_protocol"));
-  const validation = finalChecks(checks.join("\n"), checks, notes);
+  const checks = formatProtocol(findValue(value, "validation", "validation_protocol"));
+  const validation = readFinalChecks(checks.join("\n"), checks, notes);
   return {
-    decisions: textsOf(valueIn(value, "decisions")),
-    assumptions: textsOf(valueIn(value, "assumptions")),
-    setup: textsOf(valueIn(value, "setup")).join(" && ") || undefined,
+    decisions: toTexts(findValue(value, "decisions")),
+    assumptions: toTexts(findValue(value, "assumptions")),
+    setup: toTexts(findValue(value, "setup")).join(" && ") || undefined,
     validation,
   };
 }
 
-function listOf(value: unknown): unknown[] {
+function toList(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [value];
 }
 
 /** Turns checks into the text of a field. Each check may be a text or `{command, expected}`. */
-function protocolOf(protocol: unknown): string[] {
-  return listOf(protocol).flatMap((check) => {
-    const commands = textsOf(valueIn(check, "command", "commands"));
-    const code = textOf(valueIn(check, "expected_exit_code", "exit_code"));
-    const expected = code ? `exit ${code}` : textOf(valueIn(check, "expected", "expect", "expected_result"));
-    if (commands.length === 0) return textsOf(check);
-    return commands.map((command) => (expected ? `${command}\nExpected: ${oneLine(expected, 600)}` : command));
+function formatProtocol(protocol: unknown): string[] {
+  return toList(protocol).flatMap((check) => {
+    const commands = toTexts(findValue(check, "command", "commands"));
+    const code = toText(findValue(check, "expected_exit_code", "exit_code"));
+    const expected = code ? `exit ${code}` : toText(findValue(check, "expected", "expect", "expected_result"));
+    if (commands.length === 0) return toTexts(check);
+    return commands.map((command) => (expected ? `${command}\nExpected: ${toOneLine(expected, 600)}` : command));
   });
 }
 
 /** Each path may be a text, or `{path, action}`. */
-function pathsOf(value: unknown, { place }: Row, notes: Notes): string[] {
-  if (!listOf(value).some(isRecord)) return idsOf(value);
-  const changed = listOf(value).filter((entry) => !/^(?:read|reference)/i.test(textOf(valueIn(entry, "action"))));
-  const paths = changed.map((entry) => textOf(isRecord(entry) ? valueIn(entry, "path", "file", "file_path") : entry));
+function readPaths(value: unknown, { place }: Row, notes: Notes): string[] {
+  if (!toList(value).some(isRecord)) return readIds(value);
+  const changed = toList(value).filter((entry) => !/^(?:read|reference)/i.test(toText(findValue(entry, "action"))));
+  const paths = changed.map((entry) => toText(isRecord(entry) ? findValue(entry, "path", "file", "file_path") : entry));
   if (!paths.includes("")) return paths;
   notes.warn(place, `an entry of the files of ${place.id} has no "path", so they set no limit. Give each a path.`);
   return [];
 }
 
-function itemOf(row: Row, notes: Notes): Item {
+function buildItem(row: Row, notes: Notes): Item {
   const known = [...Object.values(HOMES).flat(), "validation_protocol"];
   for (const key of Object.keys(row.record)) {
-    const meant = nearest(key, known);
+    const meant = findNearest(key, known);
     if (meant && !row.has(meant))
       notes.warn(row.place, `"${key}" is no field, so it is only text for the agent. Did you mean "${meant}"?`);
   }
-  const list = (field: keyof typeof HOMES, read = textsOf): string[] | undefined =>
+  const list = (field: keyof typeof HOMES, read = toTexts): string[] | undefined =>
     row.has(...HOMES[field]) ? read(row.take(...HOMES[field])) : undefined;
   const filled = (values?: string[]): string[] | undefined => (values?.length ? values : undefined);
-  const description = textOf(row.take("description"));
+  const description = toText(row.take("description"));
   const protocol = row.take("validation_protocol");
-  const stated = listOf(protocol).some((check) => keyIn(check, "command", "commands"));
-  const { gate, prose } = gateInField(row.place.id, protocolOf(protocol).join("\n"), notes);
+  const stated = toList(protocol).some((check) => findKey(check, "command", "commands"));
+  const { gate, prose } = readGateField(row.place.id, formatProtocol(protocol).join("\n"), notes);
   const fields = {
-    files: filled(list("files", (value) => pathsOf(value, row, notes))),
-    tools: filled(list("tools", idsOf)),
+    files: filled(list("files", (value) => readPaths(value, row, notes))),
+    tools: filled(list("tools", readIds)),
     commands: filled(list("commands")),
     gate,
-    acceptance: [...(list("acceptance") ?? []), ...(stated ? textsOf(protocol) : prose)],
+    acceptance: [...(list("acceptance") ?? []), ...(stated ? toTexts(protocol) : prose)],
   };
   const readOnly = fields.tools?.every((tool) => /^(?:read|grep|glob|ls|bash)$/i.test(tool));
   if (readOnly) notes.assume(`${row.place.id}: none of its tools edits, so it may change nothing`);
   return {
     ...row.place,
-    title: textOf(row.take("title", "name")) || oneLine(description.split("\n")[0] ?? "", 120),
-    ...statusOf(textOf(row.take("status")), row.place, notes),
-    needs: list("needs", idsOf),
+    title: toText(row.take("title", "name")) || toOneLine(description.split("\n")[0] ?? "", 120),
+    ...readStatusField(toText(row.take("status")), row.place, notes),
+    needs: list("needs", readIds),
     text: [description, ...row.rest()].filter(Boolean).join("\n\n"),
     fields: { ...fields, allow_empty: readOnly || undefined },
     amended: row.amended,

@@ -1,27 +1,27 @@
 // Reads the plans of superpowers: `### Task N: title`, with `Files:`, steps, `Run:` and `Expected:`.
-import { present } from "../../base/errors.js";
+import { requireDefined } from "../../base/errors.js";
 import { matchesAny } from "../../base/paths/globs.js";
-import { allOf } from "../import/commands.js";
-import { declaredFiles, flagAsMaybeDone, isCheckpoint } from "../import/files-and-status.js";
-import { commitMessages, usable } from "../import/gates.js";
+import { joinCommands } from "../import/commands.js";
+import { flagAsMaybeDone, isCheckpoint, readDeclaredFiles } from "../import/files-and-status.js";
+import { readCommitMessages, selectUsableChecks } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
-import { scopeOf } from "../import/paths.js";
+import { readScope } from "../import/paths.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
 import { findFeatures } from "../markdown/features.js";
-import { checkboxOf, codeSpans, entriesOf, isNothing, labelOf, unstyled } from "../markdown/inline.js";
-import { BULLET, type Line, type Markdown, sourceOf } from "../markdown/lines.js";
-import { amendmentLines, below, countersigned, revisionEntry, takeMarks, tick } from "../markdown/marks.js";
-import { RUN, STEP, checksIn } from "../markdown/step-commands.js";
+import { isNothing, listCodeSpans, listEntries, readCheckbox, readLabel, removeStyles } from "../markdown/inline.js";
+import { BULLET, type Line, type Markdown, sliceSource } from "../markdown/lines.js";
+import { addRevisionEntry, formatAmendment, formatDoneMark, insertBelow, takeMarks, tick } from "../markdown/marks.js";
+import { RUN, STEP, readStepChecks } from "../markdown/step-commands.js";
 import {
   type Headed,
-  contextOf,
-  headedTasks,
-  headingText,
+  explainStruckOut,
+  findHeadedTasks,
+  findUnreadLines,
+  getHeadingText,
   isTicked,
-  outsideOf,
-  straysOf,
-  struckOut,
-  taskHeading,
+  listLinesOutside,
+  readPlanContext,
+  readTaskHeading,
 } from "../markdown/task-headings.js";
 import { reportUnread } from "../markdown/unread.js";
 import type { PlanReader } from "./reader.js";
@@ -39,7 +39,7 @@ export const superpowersReader: PlanReader = {
     const isOutline = hasDottedNumbers && !labels.has("run");
     return isPlainMarkdown || isOutline ? 0 : 70;
   },
-  read: ({ markdown }, notes) => readSuperpowers(present(markdown, "the Markdown"), notes),
+  read: ({ markdown }, notes) => readSuperpowers(requireDefined(markdown, "the Markdown"), notes),
 };
 
 const FILES =
@@ -47,29 +47,29 @@ const FILES =
 const NAMES_COMMIT = /^(?:step \S+ )?commit(?: message| with(?: the)? message| as)?(?:[:：] ?| (?=`\w+[(:]))`/i;
 
 function readSuperpowers(markdown: Markdown, notes: Notes): ParsedPlan {
-  const tasks = headedTasks(markdown, (line) => taskHeading(headingText(line)));
-  const outside = outsideOf(markdown, tasks);
-  reportUnread(markdown, straysOf(markdown, tasks, outside), "`### Task 1: title`", notes);
+  const tasks = findHeadedTasks(markdown, (line) => readTaskHeading(getHeadingText(line)));
+  const outside = listLinesOutside(markdown, tasks);
+  reportUnread(markdown, findUnreadLines(markdown, tasks, outside), "`### Task 1: title`", notes);
   return {
-    items: tasks.map((task) => itemOf(markdown, task, notes)),
-    plan: { decisions: contextOf(markdown, outside) },
-    finish: revisionEntry(markdown),
+    items: tasks.map((task) => buildItem(markdown, task, notes)),
+    plan: { decisions: readPlanContext(markdown, outside) },
+    finish: addRevisionEntry(markdown),
   };
 }
 
-function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
+function buildItem(markdown: Markdown, task: Headed, notes: Notes): Item {
   const { id, title, line, body: all } = task;
   const marks = takeMarks(markdown, all, notes);
   const { body } = marks;
-  const text = sourceOf(markdown, body);
-  const { checks, acceptance, endsFailing } = checksIn(body);
-  const gate = allOf(usable(id, checks, notes));
+  const text = sliceSource(markdown, body);
+  const { checks, acceptance, endsFailing } = readStepChecks(body);
+  const gate = joinCommands(selectUsableChecks(id, checks, notes));
   const labelled = body.flatMap((one) =>
-    one.kind === "text" && NAMES_COMMIT.test(headingText(one).replace(BULLET, ""))
-      ? codeSpans(one.text).slice(0, 1)
+    one.kind === "text" && NAMES_COMMIT.test(getHeadingText(one).replace(BULLET, ""))
+      ? listCodeSpans(one.text).slice(0, 1)
       : [],
   );
-  const commits = [...commitMessages(text), ...labelled.filter((span) => !span.startsWith("git "))];
+  const commits = [...readCommitMessages(text), ...labelled.filter((span) => !span.startsWith("git "))];
   if (commits.length > 0)
     notes.assume(
       `${id}: its commit step gives the commit message${commits.length > 1 ? "; its commits become one" : ""}`,
@@ -83,10 +83,10 @@ function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
     text: `## Task ${id}: ${title}\n\n${text}`,
     substance: text,
     done: marks.countersigned,
-    dropped: struckOut(line),
+    dropped: explainStruckOut(line),
     failing: endsFailing || (gate === undefined && asksForFailingTests(title)) ? failing : undefined,
     fields: {
-      files: filesOf(id, body, text, notes),
+      files: readFiles(id, body, text, notes),
       gate,
       acceptance,
       allow_empty: body.some(({ text: said }) => declaresNoFiles(said)) || undefined,
@@ -100,12 +100,12 @@ function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
     write: (progress) =>
       progress.status === "done"
         ? [
-            ...below(marks.last ?? line, [...amendmentLines(progress), countersigned(progress)]),
+            ...insertBelow(marks.last ?? line, [...formatAmendment(progress), formatDoneMark(progress)]),
             ...body.flatMap((step) => tick(markdown, step)),
           ]
-        : below(marks.last ?? line, amendmentLines(progress)),
+        : insertBelow(marks.last ?? line, formatAmendment(progress)),
   };
-  const boxes = [line, ...body].flatMap((one) => checkboxOf(one) ?? []);
+  const boxes = [line, ...body].flatMap((one) => readCheckbox(one) ?? []);
   if (
     isTicked(task) ||
     /\b(?:DONE|COMPLETED?)\b/.test(line.text) ||
@@ -116,40 +116,40 @@ function itemOf(markdown: Markdown, task: Headed, notes: Notes): Item {
 }
 
 function declaresNoFiles(text: string): boolean {
-  const label = labelOf(text);
+  const label = readLabel(text);
   return label !== undefined && FILES.test(label.name) && label.value !== "" && isNothing(label.value);
 }
 
 /** The declared files, and those that the commit step adds by name. */
-function filesOf(id: string, body: readonly Line[], text: string, notes: Notes): string[] | undefined {
+function readFiles(id: string, body: readonly Line[], text: string, notes: Notes): string[] | undefined {
   const entries: string[] = [];
   let list: Line[] | undefined;
   const lists: Line[][] = [];
   for (const line of body) {
     const label =
-      line.kind === "heading" ? { name: line.text.toLowerCase().replace(/:$/, ""), value: "" } : labelOf(line.text);
+      line.kind === "heading" ? { name: line.text.toLowerCase().replace(/:$/, ""), value: "" } : readLabel(line.text);
     if (line.kind !== "code" && label && FILES.test(label.name) && !list) {
       entries.push(label.value);
       lists.push((list = []));
     } else if (
       line.kind === "text" &&
-      !checkboxOf(line) &&
+      !readCheckbox(line) &&
       /^\d/.test(line.text) === /^\d/.test((list?.[0] ?? line).text) &&
-      !STEP.test(unstyled(line.text.replace(BULLET, ""))) &&
+      !STEP.test(removeStyles(line.text.replace(BULLET, ""))) &&
       (BULLET.test(line.text) || line.indent > 0) &&
       !RUN.test(label?.name ?? "")
     )
       list?.push(line);
     else list = undefined;
   }
-  const listed = lists.flatMap(entriesOf).flatMap((entry) => {
+  const listed = lists.flatMap(listEntries).flatMap((entry) => {
     const [first = "", ...nested] = entry.split("\n");
     return /[:：]\**$/.test(first) && !first.includes("`") ? nested : first;
   });
-  const files = declaredFiles(id, [...entries, ...listed], notes);
+  const files = readDeclaredFiles(id, [...entries, ...listed], notes);
   const added = Array.from(text.matchAll(/\bgit (?:add|rm) ([^\n&;`]+)/g), ([, words = ""]) =>
     words.split(/\s+/),
   ).flat();
-  const named = scopeOf(added.filter((word) => /^[\w.][\w./-]*\.\w+$/.test(word))).files;
+  const named = readScope(added.filter((word) => /^[\w.][\w./-]*\.\w+$/.test(word))).files;
   return files && [...files, ...named.slice(0, 100).filter((path) => !matchesAny(files, path))];
 }

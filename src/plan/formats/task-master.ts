@@ -1,53 +1,53 @@
 // Reads Task Master's tasks.json, with its tasks at the root or under tags. Subtasks are the steps of their task.
-import { present } from "../../base/errors.js";
-import { count } from "../../base/text/clip.js";
+import { requireDefined } from "../../base/errors.js";
+import { formatCount } from "../../base/text/clip.js";
 import { type Document, isRecord } from "../../documents/document.js";
-import { dependentsOf } from "../graph.js";
+import { mapDependents } from "../graph.js";
 import { looksLikeCommand } from "../import/commands.js";
-import { stateOf, statusOf } from "../import/files-and-status.js";
-import { gateInField } from "../import/gates.js";
+import { readItemState, readStatusField } from "../import/files-and-status.js";
+import { readGateField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
-import { Row, idsOf, keyIn, rowsAt, textOf, textsOf, valueIn } from "../import/records.js";
+import { Row, findKey, findValue, readIds, readRows, toText, toTexts } from "../import/records.js";
 import type { PlanReader } from "./reader.js";
 
 export const taskMasterReader: PlanReader = {
   format: "task-master",
   help: ["Task Master", "its tasks.json"],
   rank: ({ document }) => (document && isTaskMaster(document.value) ? 50 : 0),
-  read: ({ document }, notes) => readTaskMaster(present(document, "the document"), notes),
+  read: ({ document }, notes) => readTaskMaster(requireDefined(document, "the document"), notes),
 };
 
 /** The tags that hold a list of tasks. */
-function tagsIn(value: unknown): string[] {
+function listTags(value: unknown): string[] {
   return Object.entries(isRecord(value) ? value : {}).flatMap(([tag, held]) =>
-    Array.isArray(valueIn(held, "tasks")) ? tag : [],
+    Array.isArray(findValue(held, "tasks")) ? tag : [],
   );
 }
 
 function isTaskMaster(value: unknown): boolean {
-  const tasks = valueIn(value, "tasks");
-  if (!Array.isArray(tasks)) return tagsIn(value).length > 0;
-  const any = (...keys: string[]): boolean => tasks.some((task) => keyIn(task, ...keys));
+  const tasks = findValue(value, "tasks");
+  if (!Array.isArray(tasks)) return listTags(value).length > 0;
+  const any = (...keys: string[]): boolean => tasks.some((task) => findKey(task, ...keys));
   return (
     any("test_strategy", "subtasks", "details", "status") &&
     !any("gate", "needs", "objective", "run") &&
-    !keyIn(value, "defaults")
+    !findKey(value, "defaults")
   );
 }
 
 function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
   const root = document.value;
-  const sizeOf = (tag: string): number => (valueIn(valueIn(root, tag), "tasks") as unknown[]).length;
-  const tags = tagsIn(root).filter((name) => sizeOf(name) > 0);
+  const sizeOf = (tag: string): number => (findValue(findValue(root, tag), "tasks") as unknown[]).length;
+  const tags = listTags(root).filter((name) => sizeOf(name) > 0);
   const tag =
-    tags.find((name) => name === "master") ?? (keyIn(root, "tasks") && !tags.includes("tasks") ? undefined : tags[0]);
+    tags.find((name) => name === "master") ?? (findKey(root, "tasks") && !tags.includes("tasks") ? undefined : tags[0]);
   for (const other of tags.filter((name) => name !== tag)) {
-    const message = `the tag "${other}" has ${count(sizeOf(other), "task")}, which were not read: only ${tag ?? "the untagged list"} is. To run them, save that tag in a file of its own.`;
+    const message = `the tag "${other}" has ${formatCount(sizeOf(other), "task")}, which were not read: only ${tag ?? "the untagged list"} is. To run them, save that tag in a file of its own.`;
     notes.warn({ file: document.file, line: document.lineOf([other]) }, message);
   }
-  const holder = tag === undefined ? root : valueIn(root, tag);
-  const path = [...(tag === undefined ? [] : [tag]), keyIn(holder, "tasks") ?? "tasks"];
-  const items = rowsAt(document, path, valueIn(holder, "tasks") ?? [], notes).map((row) => itemOf(row, notes));
+  const holder = tag === undefined ? root : findValue(root, tag);
+  const path = [...(tag === undefined ? [] : [tag]), findKey(holder, "tasks") ?? "tasks"];
+  const items = readRows(document, path, findValue(holder, "tasks") ?? [], notes).map((row) => buildItem(row, notes));
   const ids = new Set(items.map(({ id }) => id));
   for (const item of items) {
     // "2.1" is a subtask, which lands with its task.
@@ -61,7 +61,7 @@ function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
 /** Defers each item that needs a deferred one. */
 function deferDependents(items: readonly Item[]): void {
   const byId = new Map(items.map((item) => [item.id, item]));
-  const dependents = dependentsOf(items.map(({ id, needs = [] }) => ({ id, needs })));
+  const dependents = mapDependents(items.map(({ id, needs = [] }) => ({ id, needs })));
   const deferred = items.filter(({ dropped }) => dropped?.toLowerCase().endsWith("deferred"));
   for (const { id } of deferred) {
     for (const item of (dependents.get(id) ?? []).flatMap((name) => byId.get(name) ?? [])) {
@@ -72,49 +72,49 @@ function deferDependents(items: readonly Item[]): void {
   }
 }
 
-function subtaskText(row: Row, parent: string): string {
-  const state = stateOf(textOf(row.take("status")));
-  const heading = `### Subtask ${parent}.${row.place.id}: ${textOf(row.take("title"))}`;
+function formatSubtask(row: Row, parent: string): string {
+  const state = readItemState(toText(row.take("status")));
+  const heading = `### Subtask ${parent}.${row.place.id}: ${toText(row.take("title"))}`;
   if (state === "done" || state === "dropped")
     return `${heading}\n\n${state === "done" ? "Already done; do not do it again." : "Skipped; leave it undone."}`;
-  const after = idsOf(row.take("dependencies"));
+  const after = readIds(row.take("dependencies"));
   row.take("priority");
   return [
     heading + (after.length > 0 ? ` (after ${after.join(", ")})` : ""),
-    textOf(row.take("description")),
-    textOf(row.take("details")),
+    toText(row.take("description")),
+    toText(row.take("details")),
     ...row.rest(),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function itemOf(row: Row, notes: Notes): Item {
+function buildItem(row: Row, notes: Notes): Item {
   const { id } = row.place;
-  const state = statusOf(textOf(row.take("status")), row.place, notes);
+  const state = readStatusField(toText(row.take("status")), row.place, notes);
   const listed = row.take("subtasks");
   const entries: unknown[] = Array.isArray(listed) ? listed : [];
   const subtasks = entries.map((entry, at) =>
-    isRecord(entry) ? new Row(row.document, [...row.path, "subtasks", at], entry) : textOf(entry),
+    isRecord(entry) ? new Row(row.document, [...row.path, "subtasks", at], entry) : toText(entry),
   );
-  const strategy = textOf(row.take("test_strategy")).trim();
+  const strategy = toText(row.take("test_strategy")).trim();
   const gate = looksLikeCommand(strategy.replace(/^`(.*)`$/, "$1"), false)
-    ? gateInField(id, strategy, notes).gate
+    ? readGateField(id, strategy, notes).gate
     : undefined;
-  const acceptance = [...textsOf(row.take("acceptance_criteria")), ...textsOf(strategy)];
-  const needs = row.has("dependencies", "depends_on") ? idsOf(row.take("dependencies", "depends_on")) : undefined;
-  const title = textOf(row.take("title", "name"));
+  const acceptance = [...toTexts(row.take("acceptance_criteria")), ...toTexts(strategy)];
+  const needs = row.has("dependencies", "depends_on") ? readIds(row.take("dependencies", "depends_on")) : undefined;
+  const title = toText(row.take("title", "name"));
   row.take("priority");
-  const own = [textOf(row.take("description")), textOf(row.take("details"))];
+  const own = [toText(row.take("description")), toText(row.take("details"))];
   const open = subtasks
     .filter((one) => one instanceof Row)
-    .filter((one) => (stateOf(textOf(one.take("status"))) ?? "open") === "open");
+    .filter((one) => (readItemState(toText(one.take("status"))) ?? "open") === "open");
   const finished = subtasks.length > 0 && open.length === 0 && subtasks.every((one) => one instanceof Row);
   if (finished && !state.done) notes.assume(`${id}: none of its subtasks is open, so it may change nothing`);
   return {
     ...row.place,
     title,
-    text: [...own, ...row.rest(), ...subtasks.map((one) => (one instanceof Row ? subtaskText(one, id) : `- ${one}`))]
+    text: [...own, ...row.rest(), ...subtasks.map((one) => (one instanceof Row ? formatSubtask(one, id) : `- ${one}`))]
       .filter(Boolean)
       .join("\n\n"),
     ...state,

@@ -74,7 +74,7 @@ export function looksLikeCommand(text: string, marked: boolean): boolean {
  * Says why a command cannot be a gate, as the end of the sentence "It …". `declared` means that it is in a field for
  * checks.
  */
-export function whyNoGate(command: string, expected: Expectation, declared: boolean): string | undefined {
+export function explainUnfitGate(command: string, expected: Expectation, declared: boolean): string | undefined {
   const bare = withoutQuotes(command);
   if (expected === "fail") return "is expected to fail";
   if (expected === "mixed") return "is expected to fail in part";
@@ -101,7 +101,7 @@ export function whyNoGate(command: string, expected: Expectation, declared: bool
 }
 
 /** One command that passes only if all of these do. */
-export function allOf(commands: readonly string[]): string | undefined {
+export function joinCommands(commands: readonly string[]): string | undefined {
   const distinct = [...new Set(commands)];
   if (distinct.length < 2) return distinct[0];
   const enclosed = (command: string): string => {
@@ -112,7 +112,7 @@ export function allOf(commands: readonly string[]): string | undefined {
 }
 
 /** The checks that a gate makes one after another. */
-export function checksOf(gate: string): string[] {
+export function splitChecks(gate: string): string[] {
   const parts = withoutQuotes(gate).split(/&&|\n/);
   return parts
     .map((part) => part.replace(/^[\s(]+/, "").trim())

@@ -10,7 +10,7 @@ const PASSING =
   /\bpass|\bgreen\b|succe|\bok\b|\bclean|\bcompiles|\bcompletes|\bbuilds\b|\bexits?(?: with)?(?: code| status)? 0|NO_FAILURE|通过|通過|成功|통과|\bpasa/i;
 
 /** What a note such as "FAIL, the module is missing" says about a command. */
-export function expectationOf(note: string): Expectation {
+export function readExpectation(note: string): Expectation {
   const text = note.slice(0, 600).replace(NOT_FAILING, " NO_FAILURE ");
   const [fail, pass] = [text.search(FAILING), text.search(PASSING)];
   if (fail >= 0 && (pass < 0 || fail < pass)) return "fail";
@@ -36,8 +36,8 @@ const SAYS_IT_FAILS = new RegExp(
 );
 
 /** What a remark beside a command says about it. Unlike an `Expected:` line, a remark may be about anything. */
-export function expectationInRemark(remark: string): Expectation {
-  const expected = expectationOf(remark);
+export function readExpectationInRemark(remark: string): Expectation {
+  const expected = readExpectation(remark);
   const text = remark.slice(0, 600);
   if (expected !== "fail" || SAYS_IT_FAILS.test(text) || /\b(?:FAIL|RED\b)/.test(text)) return expected;
   return PASSING.test(text) ? "pass" : "output";

@@ -1,17 +1,17 @@
 // Reads the declared files and the status of a task that is written as a heading.
-import { oneLine } from "../../base/text/escape.js";
+import { toOneLine } from "../../base/text/escape.js";
 import type { Item, Notes } from "./item.js";
-import { scopeOf } from "./paths.js";
+import { readScope } from "./paths.js";
 
 /**
  * Returns a task's scope. A list that cannot be read whole gives no scope, because a partial one would refuse honest
  * work.
  */
-export function declaredFiles(id: string, entries: readonly string[], notes: Notes): string[] | undefined {
-  const { files, unclear } = scopeOf(entries);
+export function readDeclaredFiles(id: string, entries: readonly string[], notes: Notes): string[] | undefined {
+  const { files, unclear } = readScope(entries);
   if (unclear === undefined) return files.length > 0 ? files : undefined;
   notes.assume(
-    `${id}: "${oneLine(unclear, 60)}" names no path in the repository, so its scope is its approved proposal`,
+    `${id}: "${toOneLine(unclear, 60)}" names no path in the repository, so its scope is its approved proposal`,
   );
   return undefined;
 }
@@ -42,7 +42,7 @@ const OPEN =
   /^(?:$|pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-]|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|waiting|backlog|待|进行)/;
 
 /** Reads an item's state from its status. A sentence that only starts with a word such as "done" gives no state. */
-export function stateOf(status: string): "done" | "dropped" | "open" | undefined {
+export function readItemState(status: string): "done" | "dropped" | "open" | undefined {
   const text = status.toLowerCase();
   const word = text.replace(/^[^\p{L}]+/u, "");
   if (word === "" && /[✅✔✓]/.test(status)) return "done";
@@ -55,18 +55,21 @@ export function stateOf(status: string): "done" | "dropped" | "open" | undefined
 }
 
 /** Reads a status field. One that is not understood is reported, and the item runs. */
-export function statusOf(
+export function readStatusField(
   status: string,
   place: Pick<Item, "id" | "file" | "line">,
   notes: Notes,
 ): Pick<Item, "done" | "dropped"> {
-  const state = stateOf(status);
+  const state = readItemState(status);
   if (state === undefined)
     notes.warn(
       place,
-      `the status "${oneLine(status, 40)}" of ${place.id} is not known, so it counts as open. Write done, pending or cancelled.`,
+      `the status "${toOneLine(status, 40)}" of ${place.id} is not known, so it counts as open. Write done, pending or cancelled.`,
     );
-  return { done: state === "done", dropped: state === "dropped" ? `its status is ${oneLine(status, 80)}` : undefined };
+  return {
+    done: state === "done",
+    dropped: state === "dropped" ? `its status is ${toOneLine(status, 80)}` : undefined,
+  };
 }
 
 /** Whether a title asks a person to check. "Checkpoint: all works" does, but "Checkpoint saving" names a feature. */

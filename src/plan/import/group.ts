@@ -17,13 +17,13 @@ export interface Batch {
   testFirst?: boolean;
 }
 
-function weightOf({ text }: Item): number {
+function weighItem({ text }: Item): number {
   const bullets = text.split("\n").filter((line, at) => at > 0 && BULLET.test(line.trim()) && !/^\W*_/.test(line));
   return Math.max(1 + bullets.length, Math.ceil(text.length / CHARS_PER_STEP));
 }
 
 /** Moves each item after any later item that, according to the prose, it follows. */
-export function inOrder(items: readonly Item[], notes: Notes): Item[] {
+export function orderItems(items: readonly Item[], notes: Notes): Item[] {
   const known = new Set(items.map(({ id }) => id));
   const unmet = new Map<Item, number>();
   const waiting = new Map<string, Item[]>();
@@ -69,7 +69,7 @@ function endOfTestFirst(items: readonly Item[], from: number): number {
   return end;
 }
 
-export function batchesOf(items: readonly Item[]): Batch[] {
+export function groupIntoBatches(items: readonly Item[]): Batch[] {
   const batches: Batch[] = [];
   let [at, weight] = [0, 0];
   for (let item = items[at]; item; item = items[at]) {
@@ -81,7 +81,7 @@ export function batchesOf(items: readonly Item[]): Batch[] {
     }
     const open = batches.at(-1);
     const last = open?.items.at(-1);
-    const own = weightOf(item);
+    const own = weighItem(item);
     const related = item.group && last?.group === item.group && !last.fields.human_gate && !item.fields.human_gate;
     const beside = item.parallel !== undefined && open?.parallel === item.parallel;
     const small = beside

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { clip } from "../../base/text/clip.js";
 import type { Item, PlanLocation } from "./item.js";
-import { mentionedPaths } from "./paths.js";
+import { findMentionedPaths } from "./paths.js";
 
 /** Text that many tasks share is cut to this length, or the size of a long plan would grow quadratically. */
 const SHARED_CHARS = 3000;
@@ -12,7 +12,7 @@ export function isOpen({ done, dropped }: Item): boolean {
 }
 
 /** `pointer` tells where the plan and its neighbours are. */
-export function objectiveOf(items: readonly Item[], pointer: string, scoped: boolean): string {
+export function buildObjective(items: readonly Item[], pointer: string, scoped: boolean): string {
   const open = items.some(isOpen) ? items.filter(isOpen) : items;
   const told = new Set();
   const parts = open.flatMap(({ context = [], text }) => {
@@ -26,7 +26,7 @@ export function objectiveOf(items: readonly Item[], pointer: string, scoped: boo
     entries.length > 0 ? `${lead}\n${entries.map((entry) => `- ${entry}`).join("\n")}` : "";
   const rest = items.some(isOpen) ? items.filter((item) => !isOpen(item)) : [];
   const names = (some: readonly Item[]): string[] => some.map(({ id, title }) => `${id} ${title}`);
-  const hints = scoped ? [] : mentionedPaths(open.map(({ text }) => text).join("\n"));
+  const hints = scoped ? [] : findMentionedPaths(open.map(({ text }) => text).join("\n"));
   return [
     ...parts,
     listed("Already done; do not do these again:", names(rest.filter(({ done }) => done))),
@@ -42,7 +42,7 @@ const NEIGHBOURS =
   /^(?:(?:spec|plan|design|requirements|research|data-model|quickstart|proposal|bugfix|prd)\.md|(?:[\d.]+-)?(?:context|research|ui-spec)\.md|prd\.txt|progress\.txt|contracts\/|specs\/)$/i;
 
 /** Tells an agent where the plan is, and the spec and design files beside it. */
-export function pointerTo({ path: plan, folder, siblings }: PlanLocation): string {
+export function describePlanLocation({ path: plan, folder, siblings }: PlanLocation): string {
   const beside = siblings
     .filter((name) => NEIGHBOURS.test(name))
     .map((name) => path.join(folder, name))

@@ -11,7 +11,7 @@ export interface Placed extends Batch {
   open: boolean;
 }
 
-export function needsOf(batches: readonly Placed[], notes: Notes): string[][] {
+export function deriveNeeds(batches: readonly Placed[], notes: Notes): string[][] {
   const homes = new Map(
     batches.flatMap((batch, at) => batch.items.map((item) => [item.id, { item, batch, at }] as const)),
   );

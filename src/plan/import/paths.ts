@@ -1,6 +1,6 @@
 // Reads file paths in the forms in which plans write them.
-import { insidePath } from "../../base/paths/globs.js";
-import { codeSpans, isNothing, withoutCode } from "../markdown/inline.js";
+import { normaliseInsidePath } from "../../base/paths/globs.js";
+import { isNothing, listCodeSpans, withoutCode } from "../markdown/inline.js";
 import { BULLET } from "../markdown/lines.js";
 
 const BARE_NAMES = /^(?:[A-Z][a-z]+file|LICEN[CS]E|README|CHANGELOG|NOTICE|CODEOWNERS|VERSION)$/;
@@ -27,7 +27,7 @@ function withoutRemarks(text: string): string {
 }
 
 /** One entry of a list of files, without the note that may follow its paths. */
-function headOf(entry: string): string {
+function stripNote(entry: string): string {
   const plain = entry
     .replace(/\[([^[\]]+)\]\(([^()\s]*)\)/g, (_, text: string, target: string) => (looksLikePath(text) ? text : target))
     .replace(/[“”‘’"]/g, "`");
@@ -38,8 +38,8 @@ function headOf(entry: string): string {
 /** A file's name with spaces, such as "docs/API Guide.md": only its last word has an extension. */
 const SPACED = /^(?:\S*\/[^\s./*]+(?: [^\s./]+){0,5}|\p{Lu}[^\s./]*(?: \p{Lu}[^\s./]*){0,5}) [^\s/.]+\.\w+$/u;
 
-function pathsIn(head: string): string[] {
-  const spans = codeSpans(head);
+function readPaths(head: string): string[] {
+  const spans = listCodeSpans(head);
   if (spans.length > 0) {
     const [first = ""] = spans;
     return spans.filter((span) => looksLikePath(span) || (span === first && /^[\w-]+$/.test(span))).map(tidy);
@@ -69,7 +69,7 @@ export interface FileScope {
 }
 
 /** Reads the entries of a declared list of files, such as "Modify: `src/a.ts:10-20` (the parser)". */
-export function scopeOf(entries: readonly string[]): FileScope {
+export function readScope(entries: readonly string[]): FileScope {
   const files = new Set<string>();
   let unclear: string | undefined;
   for (const line of entries) {
@@ -77,14 +77,14 @@ export function scopeOf(entries: readonly string[]): FileScope {
     const [label = "", verb = ""] = /^\**(\p{L}[\p{L} /()-]{0,40})\**[:：]\**(?:\s|$|(?=`))/u.exec(entry) ?? [];
     const rest = entry.slice(label.length);
     if (isNothing(rest) || (READ_ONLY.test(verb) && !/modif|updat|edit|creat|fix/i.test(verb))) continue;
-    const paths = pathsIn(headOf(rest));
+    const paths = readPaths(stripNote(rest));
     const openEnded = /\b(?:any|all other|other|every|etc)\b/i.test(
-      withoutCode(headOf(rest)).replace(/\S+/g, (word) => (looksLikePath(word) ? "" : word)),
+      withoutCode(stripNote(rest)).replace(/\S+/g, (word) => (looksLikePath(word) ? "" : word)),
     );
     if (
       openEnded ||
       paths.length === 0 ||
-      paths.some((path) => insidePath(path) === undefined || /^[A-Z]:|^\$|\.\.\.\//.test(path))
+      paths.some((path) => normaliseInsidePath(path) === undefined || /^[A-Z]:|^\$|\.\.\.\//.test(path))
     )
       unclear ??= entry;
     else for (const path of paths) files.add(path);
@@ -95,12 +95,12 @@ export function scopeOf(entries: readonly string[]): FileScope {
 const MOST_HINTS = 30;
 
 /** The paths that prose mentions. */
-export function mentionedPaths(text: string): string[] {
+export function findMentionedPaths(text: string): string[] {
   const words = text
     .replace(/^ *```[^]*?^ *```/gm, "")
     .split(/[\s`'"“”‘’,;()<>，。、（）]+/)
     .filter((word) => word.length < 300 && word.includes("/"))
     .map((word) => word.replace(/[.:]$/, ""))
     .filter((word) => /^[\w.][\w.@[\]-]*\/(?:[\w.@[\]-]+\/)*(?:[\w.[\]-]*\.[a-z]\w{0,7})?$/i.test(word));
-  return [...new Set(words)].filter((word) => insidePath(word) !== undefined).slice(0, MOST_HINTS);
+  return [...new Set(words)].filter((word) => normaliseInsidePath(word) !== undefined).slice(0, MOST_HINTS);
 }

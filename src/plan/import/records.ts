@@ -1,37 +1,37 @@
 // What the readers of JSON plans share. Keys are matched whatever their letter case and their separators.
-import { type Document, type Path, isRecord, sameKey } from "../../documents/document.js";
+import { type Document, type Path, isRecord, isSameKey } from "../../documents/document.js";
 import type { TextEdit } from "../../documents/edits.js";
 import { refuse } from "../../documents/problems.js";
 import type { Item, Notes } from "./item.js";
 
 /** Returns the first of these keys that the record has, as the record spells it. */
-export function keyIn(record: unknown, ...names: string[]): string | undefined {
+export function findKey(record: unknown, ...names: string[]): string | undefined {
   const keys = isRecord(record) ? Object.keys(record) : [];
-  return names.map((name) => keys.find((key) => sameKey(key, name))).find((key) => key !== undefined);
+  return names.map((name) => keys.find((key) => isSameKey(key, name))).find((key) => key !== undefined);
 }
 
-export function valueIn(record: unknown, ...names: string[]): unknown {
-  const key = keyIn(record, ...names);
+export function findValue(record: unknown, ...names: string[]): unknown {
+  const key = findKey(record, ...names);
   return key !== undefined && isRecord(record) ? record[key] : undefined;
 }
 
 /** Turns any value into text for an agent. */
-export function textOf(value: unknown): string {
+export function toText(value: unknown): string {
   if (typeof value === "string") return value.trim();
-  const nested = (held: unknown): string => textOf(held).replaceAll("\n", "\n  ");
+  const nested = (held: unknown): string => toText(held).replaceAll("\n", "\n  ");
   if (Array.isArray(value)) return value.map((entry) => `- ${nested(entry)}`).join("\n");
-  const entries = Object.entries(isRecord(value) ? value : {}).filter(([, held]) => textOf(held) !== "");
+  const entries = Object.entries(isRecord(value) ? value : {}).filter(([, held]) => toText(held) !== "");
   return entries.map(([key, held]) => `${key}:${typeof held === "string" ? " " : "\n  "}${nested(held)}`).join("\n");
 }
 
 /** Reads a list of texts. A single text counts as a list of one. */
-export function textsOf(value: unknown): string[] {
-  return (Array.isArray(value) ? value : [value]).map((entry) => textOf(entry).trim()).filter((text) => text !== "");
+export function toTexts(value: unknown): string[] {
+  return (Array.isArray(value) ? value : [value]).map((entry) => toText(entry).trim()).filter((text) => text !== "");
 }
 
 /** Reads ids from a list, or from one text with commas. */
-export function idsOf(value: unknown): string[] {
-  return textsOf(value).flatMap((text) => (Array.isArray(value) ? text : text.split(",").map((id) => id.trim())));
+export function readIds(value: unknown): string[] {
+  return toTexts(value).flatMap((text) => (Array.isArray(value) ? text : text.split(",").map((id) => id.trim())));
 }
 
 /** Where `sync` keeps amended fields for which the format has no key. */
@@ -48,25 +48,25 @@ export class Row {
     readonly path: Path,
     readonly record: Record<string, unknown>,
   ) {
-    const id = textOf(this.take("id", "step_id", "story_id")).trim() || String(Number(path.at(-1)) + 1);
+    const id = toText(this.take("id", "step_id", "story_id")).trim() || String(Number(path.at(-1)) + 1);
     this.place = { id, file: document.file, line: document.lineOf(path) };
   }
 
   has(...names: string[]): boolean {
-    return keyIn(this.record, ...names) !== undefined;
+    return findKey(this.record, ...names) !== undefined;
   }
 
   /** Reads a key, and leaves it out of `rest`. */
   take(...names: string[]): unknown {
-    this.#taken.add(keyIn(this.record, ...names) ?? "");
-    return valueIn(this.record, ...names);
+    this.#taken.add(findKey(this.record, ...names) ?? "");
+    return findValue(this.record, ...names);
   }
 
   /** Returns the keys that were not read, with their values, so that the agent gets the item's full text. */
   rest(): string[] {
     return Object.entries(this.record)
-      .filter(([key, value]) => !this.#taken.has(key) && !BOOKKEEPING.test(key) && textOf(value).trim() !== "")
-      .map(([key, value]) => `${key}:\n${textOf(value)}`);
+      .filter(([key, value]) => !this.#taken.has(key) && !BOOKKEEPING.test(key) && toText(value).trim() !== "")
+      .map(([key, value]) => `${key}:\n${toText(value)}`);
   }
 
   get amended(): Item["amended"] {
@@ -81,7 +81,7 @@ export class Row {
   write(own: object, amended: Record<string, unknown> = {}, homes: Record<string, string[]> = {}): TextEdit[] {
     const [fields, others]: [Record<string, unknown>, Record<string, unknown>] = [{ ...own }, {}];
     for (const [field, value] of Object.entries(amended)) {
-      const key = this.amended?.[field] === undefined ? keyIn(this.record, ...(homes[field] ?? [])) : undefined;
+      const key = this.amended?.[field] === undefined ? findKey(this.record, ...(homes[field] ?? [])) : undefined;
       if (key === undefined) others[field] = value;
       else fields[key] = value;
     }
@@ -91,7 +91,7 @@ export class Row {
 }
 
 /** The objects of the list at `path`. */
-export function rowsAt(document: Document, path: Path, list: unknown, notes: Notes): Row[] {
+export function readRows(document: Document, path: Path, list: unknown, notes: Notes): Row[] {
   const name = String(path.at(-1) ?? "the plan");
   if (!Array.isArray(list))
     refuse(document.file, `${name} must be a list. Put square brackets around it.`, document.lineOf(path));
@@ -111,7 +111,7 @@ export function reportOtherLists(document: Document, read: string, notes: Notes)
     if (
       key === read ||
       !Array.isArray(list) ||
-      !list.some((entry) => keyIn(entry, "id") && keyIn(entry, "passes", "status", "acceptance_criteria"))
+      !list.some((entry) => findKey(entry, "id") && findKey(entry, "passes", "status", "acceptance_criteria"))
     )
       continue;
     notes.warn(

@@ -1,11 +1,11 @@
 // Turns a source's items into tasks in the native shape.
-import { some } from "../../base/text/clip.js";
-import { oneLine } from "../../base/text/escape.js";
-import { allOf } from "./commands.js";
-import { batchesOf, inOrder, writesTests } from "./group.js";
+import { listSome } from "../../base/text/clip.js";
+import { toOneLine } from "../../base/text/escape.js";
+import { joinCommands } from "./commands.js";
+import { groupIntoBatches, orderItems, writesTests } from "./group.js";
 import type { Item, ItemFields, Notes } from "./item.js";
-import { isOpen, objectiveOf } from "./objective.js";
-import { type Placed, needsOf } from "./order.js";
+import { buildObjective, isOpen } from "./objective.js";
+import { type Placed, deriveNeeds } from "./order.js";
 
 export interface ImportedTask {
   task: Record<string, unknown>;
@@ -19,36 +19,40 @@ const ONLY_CHECKS =
 /** Matches a hidden gate's label or key, in any of the formats. */
 const HIDDEN_GATE = /^[ \t>|#*_+-]{0,20}hidden[ _-]?gate[*_ ]{0,4}(?:[:：|]|$)/im;
 
-export function tasksFrom(items: readonly Item[], pointer: string, notes: Notes): ImportedTask[] {
+export function buildTasks(items: readonly Item[], pointer: string, notes: Notes): ImportedTask[] {
   renameDuplicates(items, notes);
   refuseHiddenGates(items, notes);
   const taken = new Set(items.map(({ id }) => id));
-  const batches = batchesOf(inOrder(items, notes)).map((batch): Placed => {
+  const batches = groupIntoBatches(orderItems(items, notes)).map((batch): Placed => {
     const ids = batch.items.map(({ id }) => id);
     let id = ids.length > 1 ? `${ids[0]}-${ids.at(-1)}` : ids.join();
     while (ids.length > 1 && taken.has(id)) id += "+";
     return { ...batch, id, open: batch.items.some(isOpen) };
   });
-  const needs = needsOf(batches, notes);
+  const needs = deriveNeeds(batches, notes);
   const sizes = new Map<Item["group"], number>();
   for (const { group } of items) sizes.set(group, (sizes.get(group) ?? 0) + 1);
   const [done, dropped] = [items.filter((item) => item.done), items.filter((item) => !item.done && !isOpen(item))];
   if (done.length > 0)
     notes.assume(
-      `Marked done, and not done again: ${some(
+      `Marked done, and not done again: ${listSome(
         done.map(({ id }) => id),
         12,
       )}`,
     );
   if (dropped.length > 0)
     notes.assume(
-      `Marked skipped or dropped, and not run: ${some(
+      `Marked skipped or dropped, and not run: ${listSome(
         dropped.map(({ id }) => id),
         12,
       )}`,
     );
   return batches.map((batch, at) => ({
-    task: { id: batch.id, title: titleOf(batch.items, sizes), ...taskOf(batch, needs[at] ?? [], pointer, notes) },
+    task: {
+      id: batch.id,
+      title: chooseTitle(batch.items, sizes),
+      ...buildTask(batch, needs[at] ?? [], pointer, notes),
+    },
     items: batch.items,
   }));
 }
@@ -81,15 +85,15 @@ function renameDuplicates(items: readonly Item[], notes: Notes): void {
   }
 }
 
-function taskOf(
+function buildTask(
   { id, items, open, testFirst }: Placed,
   needs: string[],
   pointer: string,
   notes: Notes,
 ): Record<string, unknown> {
   const assume = (text: string): void => (open ? notes.assume(`${id}: ${text}`) : undefined);
-  const fields = mergedFields(items);
-  const names = some(
+  const fields = mergeFields(items);
+  const names = listSome(
     items.map((item) => item.id),
     12,
   );
@@ -107,7 +111,7 @@ function taskOf(
   }
   const dropped = open || items.some(({ done }) => done) ? undefined : items[0]?.dropped;
   return {
-    objective: objectiveOf(items, pointer, fields.files !== undefined),
+    objective: buildObjective(items, pointer, fields.files !== undefined),
     needs,
     ...fields,
     ...Object.fromEntries(items.flatMap(({ amended }) => Object.entries(amended ?? {}))),
@@ -116,12 +120,12 @@ function taskOf(
 }
 
 /** A task that holds a whole group takes the group's title. `sizes` gives the number of items in each group. */
-function titleOf(items: readonly Item[], sizes: ReadonlyMap<Item["group"], number>): string {
+function chooseTitle(items: readonly Item[], sizes: ReadonlyMap<Item["group"], number>): string {
   const cures = items.filter(({ failing }) => !failing);
   const lead = cures.find(({ title }) => !writesTests(title)) ?? cures[0] ?? items[0];
   if (items.length === 1 || !lead?.group) return lead?.title ?? "";
   const whole = items.filter(({ group }) => group === lead.group).length === sizes.get(lead.group);
-  const heading = oneLine(lead.group.title.slice(0, 300), 120)
+  const heading = toOneLine(lead.group.title.slice(0, 300), 120)
     .replace(/^(?:phase )?[\d.]+:? /i, "")
     .replace(/ \(priority: \w+\).*| ?\p{Extended_Pictographic}.*/iu, "");
   return whole && heading !== ""
@@ -129,7 +133,7 @@ function titleOf(items: readonly Item[], sizes: ReadonlyMap<Item["group"], numbe
     : `${lead.title.length > 80 ? `${lead.title.slice(0, 80).replace(/ \S*$/, "")} …` : lead.title}, and ${items.length - 1} more`;
 }
 
-function mergedFields(items: readonly Item[]): ItemFields {
+function mergeFields(items: readonly Item[]): ItemFields {
   const all = items.map(({ fields }) => fields);
   const groups = new Set(items.flatMap(({ context = [] }) => context));
   const acceptance = [...all, ...groups].flatMap((one) => one.acceptance ?? []);
@@ -137,7 +141,7 @@ function mergedFields(items: readonly Item[]): ItemFields {
   const merged: ItemFields = {
     ...Object.fromEntries(all.flatMap((fields) => Object.entries(fields))),
     files: all.every(({ files }) => files) ? [...new Set(all.flatMap(({ files }) => files ?? []))] : undefined,
-    gate: allOf(all.flatMap(({ gate }) => gate ?? [])),
+    gate: joinCommands(all.flatMap(({ gate }) => gate ?? [])),
     acceptance: acceptance.length > 0 ? [...new Set(acceptance)] : undefined,
     commit: commits.at(-1),
     allow_empty: all.every((fields) => fields.allow_empty) || undefined,

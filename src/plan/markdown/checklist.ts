@@ -1,11 +1,11 @@
 // A list of checkboxes with ids under headings: the shape that spec-kit, Kiro and OpenSpec share.
-import { oneLine } from "../../base/text/escape.js";
+import { toOneLine } from "../../base/text/escape.js";
 import { isCheckpoint } from "../import/files-and-status.js";
 import { writesTests } from "../import/group.js";
 import type { Group, Item, Notes } from "../import/item.js";
-import { type Checkbox, checkboxOf, labelOf, unstyled } from "./inline.js";
-import { BULLET, type Line, type Markdown, sourceOf } from "./lines.js";
-import { amendmentLines, below, takeMarks, tick } from "./marks.js";
+import { type Checkbox, readCheckbox, readLabel, removeStyles } from "./inline.js";
+import { BULLET, type Line, type Markdown, sliceSource } from "./lines.js";
+import { formatAmendment, insertBelow, takeMarks, tick } from "./marks.js";
 
 export interface ChecklistSection extends Group {
   level: number;
@@ -35,20 +35,20 @@ export interface Checklist {
 
 export type IdReader = (box: Checkbox, line: Line) => { id: string; rest: string } | undefined;
 
-export function checklistOf(markdown: Markdown, readId: IdReader): Checklist {
+export function readChecklist(markdown: Markdown, readId: IdReader): Checklist {
   const [entries, strays, all]: [ChecklistEntry[], Line[], ChecklistSection[]] = [[], [], []];
   let sections: ChecklistSection[] = [];
   let entry: ChecklistEntry | undefined;
   for (const line of markdown.lines) {
     const hidden = line.kind === "code" || line.kind === "comment";
-    const box = checkboxOf(hidden ? { ...line, kind: "text", text: line.text.replace(/^<!--\s*/, "") } : line);
+    const box = readCheckbox(hidden ? { ...line, kind: "text", text: line.text.replace(/^<!--\s*/, "") } : line);
     const named = box && readId(box, line);
     if (hidden ? named : !box && line.kind === "text" && /^\S{1,8}[-*+] \[ \] /.test(line.text)) strays.push(line);
     if (box && named && !hidden) {
       entry = { ...named, line, box, body: [], sections };
       entries.push(entry);
     } else if (line.level !== undefined && line.level <= (entry?.line.level ?? 6)) {
-      const section = { title: unstyled(line.text), level: line.level, heading: line, lines: [] };
+      const section = { title: removeStyles(line.text), level: line.level, heading: line, lines: [] };
       sections = sections.filter(({ level }) => level < section.level);
       if (line.level > 1 || all.length > 0) sections = [...sections, section];
       all.push(section);
@@ -56,12 +56,12 @@ export function checklistOf(markdown: Markdown, readId: IdReader): Checklist {
     } else {
       const outside =
         entry && entry.line.level === undefined && line.kind === "text" && line.indent <= entry.line.indent;
-      if (line.kind === "rule" || (outside && (box || labelOf(line.text)?.name === "checkpoint"))) entry = undefined;
+      if (line.kind === "rule" || (outside && (box || readLabel(line.text)?.name === "checkpoint"))) entry = undefined;
       if (box && box.mark !== "x" && !hidden && !entry) strays.push(line);
       (entry?.body ?? all.at(-1)?.lines)?.push(line);
     }
   }
-  for (const section of all) section.text = sourceOf(markdown, section.lines);
+  for (const section of all) section.text = sliceSource(markdown, section.lines);
   const used = new Set(entries.flatMap((one) => one.sections));
   const around = all.flatMap((section) => (used.has(section) ? [] : [section.heading, ...section.lines]));
   return { entries, strays, around };
@@ -85,17 +85,17 @@ const CHECKPOINT =
   /^(?:final |最终|最終)?(?:检查点|檢查點|チェックポイント|체크포인트|punto de control|point de contrôle)|^manual(?:ly)? (?:verif|validat|test|check|QA|smoke)/i;
 
 /** Turns an entry into an item. `title` is its first line without the format's own marks. */
-export function itemOf(markdown: Markdown, entry: ChecklistEntry, title: string, notes: Notes): Item {
+export function buildChecklistItem(markdown: Markdown, entry: ChecklistEntry, title: string, notes: Notes): Item {
   const { id, line, box, rest } = entry;
   const { body, amended, last } = takeMarks(markdown, entry.body, notes);
   const unwrapped = body.findIndex(
     (one, at) => one.kind !== "text" || BULLET.test(one.text) || one.number !== line.number + at + 1,
   );
-  const whole = unstyled(
+  const whole = removeStyles(
     [title, ...body.slice(0, unwrapped < 0 ? undefined : unwrapped).map(({ text }) => text)].join(" "),
   );
   const struck = /^(?:~~|[^~]{0,20}~~[^~]*~~$)/.test(box.rest);
-  const details = sourceOf(markdown, body);
+  const details = sliceSource(markdown, body);
   const heading = entry.sections.at(-1)?.title ?? "";
   const failing =
     asksForFailingTests(whole) ||
@@ -105,7 +105,7 @@ export function itemOf(markdown: Markdown, entry: ChecklistEntry, title: string,
   const checkpoint = isCheckpoint(words) || CHECKPOINT.test(words);
   return {
     id,
-    title: oneLine(whole.slice(0, 1000), 120) || id,
+    title: toOneLine(whole.slice(0, 1000), 120) || id,
     file: markdown.file,
     line: line.number,
     text: `- ${id} ${rest}${details && `\n${details}`}`,
@@ -117,7 +117,11 @@ export function itemOf(markdown: Markdown, entry: ChecklistEntry, title: string,
     amended,
     write: (progress) => [
       ...(progress.status === "done" ? tick(markdown, line) : []),
-      ...below(last ?? entry.body.at(-1) ?? line, amendmentLines(progress), `\n${" ".repeat(line.indent + 2)}- `),
+      ...insertBelow(
+        last ?? entry.body.at(-1) ?? line,
+        formatAmendment(progress),
+        `\n${" ".repeat(line.indent + 2)}- `,
+      ),
     ],
   };
 }

@@ -1,13 +1,13 @@
 // The features of a Markdown plan by which the readers rank it. They are found once for each file.
-import { checkboxOf, labelOf, unstyled } from "./inline.js";
-import { fieldNamed, labelledLines } from "./labels.js";
+import { readCheckbox, readLabel, removeStyles } from "./inline.js";
+import { findField, readLabelledLines } from "./labels.js";
 import type { Line, Markdown } from "./lines.js";
-import { outlineId } from "./outline.js";
-import { headedTasks, headingText, taskHeading } from "./task-headings.js";
+import { readOutlineId } from "./outline.js";
+import { findHeadedTasks, getHeadingText, readTaskHeading } from "./task-headings.js";
 
 export interface CheckboxLine {
   line: Line;
-  box: NonNullable<ReturnType<typeof checkboxOf>>;
+  box: NonNullable<ReturnType<typeof readCheckbox>>;
   /** Its number in an outline, such as "2.1". */
   number?: string;
 }
@@ -55,15 +55,17 @@ export function areDoneMarks(boxes: readonly CheckboxLine[], features: MarkdownF
 
 function scanFeatures(markdown: Markdown): MarkdownFeatures {
   const prose = listProse(markdown);
-  const hasTaskHeadings = prose.some((line) => line.kind === "heading" && taskHeading(headingText(line)));
-  const labels = new Set(prose.map((line) => labelOf(line.text)?.name ?? ""));
+  const hasTaskHeadings = prose.some((line) => line.kind === "heading" && readTaskHeading(getHeadingText(line)));
+  const labels = new Set(prose.map((line) => readLabel(line.text)?.name ?? ""));
   const hasSteps =
-    labels.has("run") || labels.has("expected") || prose.some((line) => /^step \d/i.test(unstyled(headingText(line))));
+    labels.has("run") ||
+    labels.has("expected") ||
+    prose.some((line) => /^step \d/i.test(removeStyles(getHeadingText(line))));
   if (hasTaskHeadings && !hasSteps) for (const name of listLabelsInTasks(markdown)) labels.add(name);
-  const fields = new Set([...labels].map(fieldNamed));
+  const fields = new Set([...labels].map(findField));
   const checkboxes = prose.flatMap((line) => {
-    const box = checkboxOf(line);
-    return box ? { line, box, number: outlineId(box, line)?.id } : [];
+    const box = readCheckbox(line);
+    return box ? { line, box, number: readOutlineId(box, line)?.id } : [];
   });
   const numbered = checkboxes.filter(({ line, number }) => number !== undefined && !/^\d/.test(line.text));
   return {
@@ -80,7 +82,7 @@ function scanFeatures(markdown: Markdown): MarkdownFeatures {
 
 /** The labels under the headings that are called tasks, including those in tables, quotations and subheadings. */
 function listLabelsInTasks(markdown: Markdown): string[] {
-  return headedTasks(markdown, (line) => taskHeading(headingText(line)))
-    .flatMap(({ body }) => labelledLines(body))
+  return findHeadedTasks(markdown, (line) => readTaskHeading(getHeadingText(line)))
+    .flatMap(({ body }) => readLabelledLines(body))
     .flatMap(({ labels }) => labels.map(({ name }) => name));
 }

@@ -1,6 +1,6 @@
 // A task's labelled fields: `Files: …` on a line, in a list or a table, or as a heading of its own.
-import { entriesOf, isNothing } from "./inline.js";
-import { type LabelledLine, SINGLE_VALUE_FIELDS, fieldNamed, labelledLines } from "./labels.js";
+import { isNothing, listEntries } from "./inline.js";
+import { type LabelledLine, SINGLE_VALUE_FIELDS, findField, readLabelledLines } from "./labels.js";
 import { BULLET, type Line } from "./lines.js";
 
 export interface Labelled {
@@ -28,26 +28,26 @@ function isEntry(line: Line, name: string, { label, value, lines }: Labelled): b
 /**
  * A `Status:` in a list or a quotation is part of the prose above it, unless other fields are written in the same way.
  */
-function statusInProse(all: readonly LabelledLine[]): Set<LabelledLine> {
+function findStatusInProse(all: readonly LabelledLine[]): Set<LabelledLine> {
   const setOff = ({ line, quoted }: LabelledLine): boolean => quoted || BULLET.test(line.text);
-  const isStatus = ({ labels }: LabelledLine): boolean => labels.every(({ name }) => fieldNamed(name) === "status");
+  const isStatus = ({ labels }: LabelledLine): boolean => labels.every(({ name }) => findField(name) === "status");
   const prose = all.findIndex((one) => !setOff(one) && one.line.kind === "text");
-  const marked = all.filter((one) => setOff(one) && one.labels.some(({ name }) => fieldNamed(name)));
+  const marked = all.filter((one) => setOff(one) && one.labels.some(({ name }) => findField(name)));
   const later = new Set(prose < 0 ? [] : all.slice(prose));
   return new Set(marked.every(isStatus) ? marked.filter((one) => later.has(one)) : []);
 }
 
-export function labelledFields(body: readonly Line[]): Map<string, Labelled> {
+export function readLabelledFields(body: readonly Line[]): Map<string, Labelled> {
   const fields = new Map<string, Labelled>();
-  const all = labelledLines(body);
-  const told = statusInProse(all);
+  const all = readLabelledLines(body);
+  const told = findStatusInProse(all);
   let open: { name: string; field: Labelled } | undefined;
   for (const one of all) {
     const { line } = one;
     const labels = told.has(one) || (open && isEntry(line, open.name, open.field)) ? [] : one.labels;
-    const known = labels.filter(({ name }) => fieldNamed(name));
+    const known = labels.filter(({ name }) => findField(name));
     for (const { name: label, value, start } of known) {
-      const name = fieldNamed(label);
+      const name = findField(label);
       const earlier = fields.get(name);
       open = { name, field: earlier ?? { label: line, value, lines: [], start } };
       // A field that is given twice holds both values.
@@ -83,11 +83,11 @@ export function labelledFields(body: readonly Line[]): Map<string, Labelled> {
 }
 
 /** A field as a list: its own line, then the entries below. */
-export function valuesOf(field: Labelled | undefined): string[] {
+export function listFieldValues(field: Labelled | undefined): string[] {
   if (!field) return [];
   const { value, lines } = field;
   const fenced = lines[0]?.kind === "fence";
-  const below = fenced ? lines.filter(({ kind }) => kind === "code").map(({ text }) => text) : entriesOf(lines);
+  const below = fenced ? lines.filter(({ kind }) => kind === "code").map(({ text }) => text) : listEntries(lines);
   const wrapped = value !== "" && !fenced && lines[0] && !BULLET.test(lines[0].text) ? ` ${below.shift()}` : "";
   return [...(value + wrapped).split("\n"), ...below].filter((entry) => !isNothing(entry));
 }

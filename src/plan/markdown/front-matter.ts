@@ -1,6 +1,6 @@
 import { type Document, isRecord } from "../../documents/document.js";
 import { parseYaml } from "../../documents/yaml.js";
-import { type Line, type Markdown, codeAt } from "./lines.js";
+import { type Line, type Markdown, sliceCodeBlock } from "./lines.js";
 
 export interface FrontMatter {
   /** The lines between the delimiters. */
@@ -10,10 +10,10 @@ export interface FrontMatter {
 }
 
 /** The front matter, or the YAML block under a heading "Frontmatter". */
-export function frontMatterOf({ file, text, lines: all }: Markdown): FrontMatter {
+export function readFrontMatter({ file, text, lines: all }: Markdown): FrontMatter {
   const heading = all.findIndex((line) => line.kind === "heading" && /^front ?matter$/i.test(line.text));
   const fenced = heading >= 0 && all[heading + 1]?.language !== undefined;
-  const lines = fenced ? codeAt(all, heading + 1) : all.filter(({ kind }) => kind === "front").slice(1, -1);
+  const lines = fenced ? sliceCodeBlock(all, heading + 1) : all.filter(({ kind }) => kind === "front").slice(1, -1);
   return {
     lines,
     read(keys) {

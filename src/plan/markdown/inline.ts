@@ -1,7 +1,7 @@
 // The small forms inside a line of Markdown: code spans, labels, checkboxes and list entries.
 import { BULLET, type Line } from "./lines.js";
 
-export function codeSpans(text: string): string[] {
+export function listCodeSpans(text: string): string[] {
   return Array.from(text.matchAll(/(?<!`)(?:``((?:[^`\n]|`(?!`)){1,4000})``|`([^`\n]+)`)/g), ([, double, single]) =>
     (double ?? single ?? "").trim(),
   );
@@ -12,12 +12,12 @@ export function withoutCode(text: string): string {
 }
 
 /** Text without bold and strike-through marks. Code spans stay as they are. */
-export function unstyled(text: string): string {
+export function removeStyles(text: string): string {
   return text.replace(/`[^`\n]*`|\*\*|~~/g, (found) => (found.startsWith("`") ? found : "")).trim();
 }
 
 /** A heading's words in lower case, without its number, its symbols or a remark in brackets. */
-export function sectionName(title: string): string {
+export function toSectionName(title: string): string {
   return title
     .slice(0, 200)
     .toLowerCase()
@@ -29,7 +29,7 @@ export function sectionName(title: string): string {
 const LABEL = /^([*_]{0,3})(\p{L}[\p{L}\p{N} /_-]{0,39}?)(?: ?\([^)]{0,60}\))?([*_]{0,3}) ?[:：]([*_]{0,3})/u;
 
 /** Reads `Label: value`, with any bullet or emphasis. The name is returned in lower case. */
-export function labelOf(text: string): { name: string; value: string } | undefined {
+export function readLabel(text: string): { name: string; value: string } | undefined {
   const bare = text.replace(BULLET, "");
   const [found, opening = "", name = "", before = "", after = ""] = LABEL.exec(bare) ?? [];
   if (found === undefined) return undefined;
@@ -54,7 +54,7 @@ export interface Checkbox {
 
 const BOX = /^(?:(\\?\[)(\s{0,2}(?:[^\s\]\\\dPp]\ufe0f?|[✅✓✔])?\s{0,2})\\?\](?!\()|([☐☑☒])\ufe0f?)/u;
 
-export function checkboxOf({ kind, text }: Line): Checkbox | undefined {
+export function readCheckbox({ kind, text }: Line): Checkbox | undefined {
   if (kind !== "text" && kind !== "heading") return undefined;
   const bullet = (BULLET.exec(text) ?? /^(?:> ?[-*+] +|[-*+](?=\[))/.exec(text))?.[0] ?? "";
   const [found, opening = "", inside, symbol = ""] = BOX.exec(text.slice(bullet.length)) ?? [];
@@ -72,7 +72,7 @@ export function checkboxOf({ kind, text }: Line): Checkbox | undefined {
 }
 
 /** The entries of a list, each with its wrapped and nested lines; or else the paragraphs. */
-export function entriesOf(lines: readonly Line[]): string[] {
+export function listEntries(lines: readonly Line[]): string[] {
   const entries: string[] = [];
   let [indent, last] = [Infinity, 0];
   for (const line of lines) {
@@ -80,7 +80,7 @@ export function entriesOf(lines: readonly Line[]): string[] {
     const bullet = line.kind === "text" && BULLET.test(line.text);
     const apart = line.kind === "text" && line.number > last + 1;
     if (entries.length === 0 || ((bullet || apart) && line.indent <= indent)) {
-      entries.push(checkboxOf(line)?.rest ?? line.text.replace(BULLET, ""));
+      entries.push(readCheckbox(line)?.rest ?? line.text.replace(BULLET, ""));
       indent = bullet ? line.indent : Infinity;
     } else entries.push(`${entries.pop()}${bullet || line.kind !== "text" ? "\n" : " "}${line.text}`);
     last = line.number;

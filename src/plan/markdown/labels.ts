@@ -1,5 +1,5 @@
 // The labels of a task's fields, in each of the ways that they are written.
-import { labelOf, sectionName } from "./inline.js";
+import { readLabel, toSectionName } from "./inline.js";
 import { BULLET, type Line } from "./lines.js";
 
 const CHANGED = ["to change", "to modify", "to edit", "to create", "to update", "to touch", "changed", "touched"];
@@ -38,7 +38,7 @@ export const SINGLE_VALUE_FIELDS = new Set([
 export const ESSENTIAL_FIELDS = new Set(["needs", "files", "validation"]);
 
 /** The field that a label stands for, or "". */
-export function fieldNamed(label: string): string {
+export function findField(label: string): string {
   return FIELDS.get(label) ?? "";
 }
 
@@ -58,7 +58,7 @@ export interface LabelledLine {
   columns?: Label[];
 }
 
-function unquoted(line: Line): Line {
+function removeQuoteMarks(line: Line): Line {
   const marks = line.kind === "text" ? /^(?:> ?)+/.exec(line.text)?.[0] : undefined;
   if (marks === undefined) return line;
   const rest = line.text.slice(marks.length);
@@ -76,7 +76,7 @@ const MOST_ROWS = 100;
 
 type Cell = Omit<Label, "name">;
 
-function cellsOf(line: Line | undefined): Cell[] {
+function splitCells(line: Line | undefined): Cell[] {
   if (line?.kind !== "text" || !line.text.startsWith("|")) return [];
   return Array.from(
     line.text.slice(0, LONGEST_ROW).matchAll(/\|((?:\\\||[^|])*)(?=\|)/g),
@@ -95,7 +95,7 @@ const SYMBOLS = /^([*_]{0,3})(?:[\p{Extended_Pictographic}\ufe0f\u200d] ?){1,8}/
 /** Labels are cached, because ranking the formats, finding the tasks and reading them all ask about the same lines. */
 const FOUND = new WeakMap<Line, Label[]>();
 
-function labelsOn(line: Line): Label[] {
+function getLabels(line: Line): Label[] {
   const labels = FOUND.get(line) ?? readLabels(line);
   if (labels.length > 0) FOUND.set(line, labels);
   return labels;
@@ -104,20 +104,20 @@ function labelsOn(line: Line): Label[] {
 function readLabels(line: Line): Label[] {
   const { kind, text } = line;
   if (kind !== "heading" && (kind !== "text" || !/[:：|]|\*\*/.test(text))) return [];
-  const [first, second] = cellsOf(line);
-  if (first && second) return first.value.length > 40 ? [] : [{ ...second, name: sectionName(first.value) }];
+  const [first, second] = splitCells(line);
+  if (first && second) return first.value.length > 40 ? [] : [{ ...second, name: toSectionName(first.value) }];
   const bare = (kind === "text" ? text.replace(BULLET, "") : text).replace(SYMBOLS, "$1").replace(/^`([\w ]+:)`/, "$1");
   const alone = kind === "heading" ? text : /^\*\*([^*:]{1,40})\*\*$/.exec(text.replace(SYMBOLS, "$1"))?.[1];
   const read = (part: string): Label[] => {
-    const label = labelOf(part);
+    const label = readLabel(part);
     return label ? [{ ...label, start: line.start + text.indexOf(part) + part.search(/[:：]/) + 1 }] : [];
   };
   const parts = bare.slice(0, 1000).split(/ [|·] |[,;] (?=\**[A-Z][\w ]{2,12}\**:)/);
   const several = parts.length > 1 ? parts.flatMap(read) : [];
-  if (several.length === parts.length && several.every(({ name }) => SINGLE_VALUE_FIELDS.has(fieldNamed(name))))
+  if (several.length === parts.length && several.every(({ name }) => SINGLE_VALUE_FIELDS.has(findField(name))))
     return several;
   const whole = read(bare);
-  return whole.length > 0 || alone === undefined ? whole : [{ name: sectionName(alone), value: "", start: line.end }];
+  return whole.length > 0 || alone === undefined ? whole : [{ name: toSectionName(alone), value: "", start: line.end }];
 }
 
 /** A table whose header holds labels has its values below them, and not beside them. */
@@ -128,23 +128,23 @@ function readColumns(all: readonly LabelledLine[], at: number): void {
   const end = below.findIndex(
     ({ line }, row) => !line.text.startsWith("|") || line.number !== header.line.number + 2 + row,
   );
-  const [cells, rows] = [cellsOf(header.line), end < 0 ? below : below.slice(0, end)];
-  const names = cells.map(({ value }) => sectionName(value));
-  const values = cellsOf(rows[0]?.line);
+  const [cells, rows] = [splitCells(header.line), end < 0 ? below : below.slice(0, end)];
+  const names = cells.map(({ value }) => toSectionName(value));
+  const values = splitCells(rows[0]?.line);
   const columns = values.map((cell, index) => ({ ...cell, name: names[index] ?? "" }));
-  const known = columns.filter(({ name }) => fieldNamed(name));
-  const beside = rows.some(({ labels }) => labels.some(({ name }) => fieldNamed(name))) && known.length < 2;
+  const known = columns.filter(({ name }) => findField(name));
+  const beside = rows.some(({ labels }) => labels.some(({ name }) => findField(name))) && known.length < 2;
   if (known.length === 0 || beside || cells.some(({ value }) => /[`./]/.test(value))) return;
   const isFields =
-    rows.length === 1 && known.length > 1 && known.some(({ name }) => ESSENTIAL_FIELDS.has(fieldNamed(name)));
+    rows.length === 1 && known.length > 1 && known.some(({ name }) => ESSENTIAL_FIELDS.has(findField(name)));
   Object.assign(header, isFields ? { labels: known } : { labels: [], columns: known });
   for (const row of rows) row.labels = [];
 }
 
-export function labelledLines(body: readonly Line[]): LabelledLine[] {
+export function readLabelledLines(body: readonly Line[]): LabelledLine[] {
   const all = body.flatMap((source) => {
-    const line = unquoted(source);
-    return line.text === "" && line !== source ? [] : { line, quoted: line !== source, labels: labelsOn(line) };
+    const line = removeQuoteMarks(source);
+    return line.text === "" && line !== source ? [] : { line, quoted: line !== source, labels: getLabels(line) };
   });
   for (const at of all.keys()) readColumns(all, at);
   return all;

@@ -1,5 +1,5 @@
 // Markdown as a list of lines, in one pass. Plans are written loosely, so this is more forgiving than CommonMark.
-import { count } from "../../base/text/clip.js";
+import { formatCount } from "../../base/text/clip.js";
 import { refuse } from "../../documents/problems.js";
 import { type TextRange, normaliseSyntaxSpaces } from "../../documents/spaces.js";
 
@@ -77,7 +77,7 @@ function scan(file: string, text: string, nesting: boolean): Markdown {
     const line: Line = { text: whole.trim(), number, start, end, indent: 0, kind: "text" };
     start = end + 1;
     if (line.text === "") continue;
-    if (lines.push(line) > MOST_LINES) refuse(file, `this has more than ${count(MOST_LINES, "line")}. Split it.`);
+    if (lines.push(line) > MOST_LINES) refuse(file, `this has more than ${formatCount(MOST_LINES, "line")}. Split it.`);
     line.indent = whole.slice(0, whole.length - whole.trimStart().length).replaceAll("\t", "    ").length;
 
     const [, mark, info = ""] = FENCE.exec(line.text) ?? [];
@@ -125,7 +125,7 @@ function classify(line: Line, lines: readonly Line[]): void {
 }
 
 /** The source of some lines, with one blank line for each gap. Comments, rules and front matter are left out. */
-export function sourceOf({ text }: Markdown, lines: readonly Line[]): string {
+export function sliceSource({ text }: Markdown, lines: readonly Line[]): string {
   let [result, last] = ["", 0];
   for (const line of lines) {
     if (line.kind === "comment" || line.kind === "rule" || line.kind === "front") continue;
@@ -137,14 +137,14 @@ export function sourceOf({ text }: Markdown, lines: readonly Line[]): string {
 }
 
 /** The code of the block that opens at `index`. */
-export function codeAt(lines: readonly Line[], index: number): Line[] {
+export function sliceCodeBlock(lines: readonly Line[], index: number): Line[] {
   let end = index + 1;
   while (lines[end]?.kind === "code") end++;
   return lines.slice(index + 1, end);
 }
 
 /** The lines under the heading at `index`, up to the next heading of its rank or to one that `stops` it. */
-export function sectionAt(lines: readonly Line[], index: number, stops?: (line: Line) => boolean): Line[] {
+export function sliceSection(lines: readonly Line[], index: number, stops?: (line: Line) => boolean): Line[] {
   const level = lines[index]?.level ?? 0;
   let end = index + 1;
   for (let line = lines[end]; line; line = lines[++end]) {
@@ -153,6 +153,6 @@ export function sectionAt(lines: readonly Line[], index: number, stops?: (line: 
   return lines.slice(index + 1, end);
 }
 
-export function titleOf({ lines }: Markdown): string | undefined {
+export function findTitle({ lines }: Markdown): string | undefined {
   return lines.find(({ level }) => level === 1)?.text;
 }

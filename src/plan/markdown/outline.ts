@@ -1,17 +1,23 @@
 // A checklist whose numbers nest, as in Kiro and OpenSpec. Only the entries without numbered children are work.
 import type { Group, Item, Notes, ParsedPlan } from "../import/item.js";
-import { type ChecklistEntry, type IdReader, asksForFailingTests, checklistOf, itemOf } from "./checklist.js";
-import { unstyled } from "./inline.js";
+import {
+  type ChecklistEntry,
+  type IdReader,
+  asksForFailingTests,
+  buildChecklistItem,
+  readChecklist,
+} from "./checklist.js";
+import { removeStyles } from "./inline.js";
 import type { Markdown } from "./lines.js";
-import { revisionEntry, tick } from "./marks.js";
-import { contextOf } from "./task-headings.js";
+import { addRevisionEntry, tick } from "./marks.js";
+import { readPlanContext } from "./task-headings.js";
 import { reportUnread } from "./unread.js";
 
 const NUMBER =
   /^(\\?\*\s*)?(?:task )?(\d{1,6}[a-z]?(?:\.(?:\d{1,6}[a-z]?|[a-z](?![a-z]))){0,8})([.):：、]?)(\\?\*)?(?:\s+|$|(?<=[：、])|(?=[^\p{ASCII}]))/iu;
 
-export const outlineId: IdReader = ({ rest, bullet }, { indent }) => {
-  const text = unstyled(rest.replace(/^\*(?=\s)/, "\\*"));
+export const readOutlineId: IdReader = ({ rest, bullet }, { indent }) => {
+  const text = removeStyles(rest.replace(/^\*(?=\s)/, "\\*"));
   const [found, star, id = "", stop, late] = NUMBER.exec(text) ?? [];
   // Under another entry, a line such as "3 retries are made" is a sentence and not a numbered entry.
   if (found !== undefined && (stop || id.includes(".") || indent === 0)) {
@@ -47,12 +53,12 @@ export function readTaskOutline(
   markdown: Markdown,
   notes: Notes,
 ): { leaves: Leaf[] } & Pick<ParsedPlan, "plan" | "finish"> {
-  const { entries, strays, around } = checklistOf(markdown, outlineId);
+  const { entries, strays, around } = readChecklist(markdown, readOutlineId);
   const [leaves, all]: [Leaf[], Parent[]] = [[], []];
   let parents: Parent[] = [];
   for (const [at, entry] of entries.entries()) {
     parents = parents.slice(0, parents.findLastIndex((parent) => isChild(entry, parent.entry)) + 1);
-    const item = itemOf(markdown, entry, entry.rest.replace(MARKS, ""), notes);
+    const item = buildChecklistItem(markdown, entry, entry.rest.replace(MARKS, ""), notes);
     const next = entries[at + 1];
     if (next && isChild(next, entry) && parents.length < 16) {
       const parent = { title: item.title, text: item.text.split("\n").slice(1).join("\n"), entry, leaves: [] };
@@ -76,7 +82,7 @@ export function readTaskOutline(
   const ids = new Set(entries.map(({ id }) => id));
   const unboxed = markdown.lines.filter(({ kind, text }) => {
     const id = /^[-*+] (?:\[[^\]]{0,12}\] ?|[^\w\s] ?){0,2}(\d+(?:\.\d+)+)\.? \p{L}/u.exec(
-      unstyled(text.slice(0, 60)),
+      removeStyles(text.slice(0, 60)),
     )?.[1];
     return kind === "text" && id !== undefined && !ids.has(id);
   });
@@ -84,7 +90,7 @@ export function readTaskOutline(
   return {
     leaves,
     plan: {
-      decisions: contextOf(
+      decisions: readPlanContext(
         markdown,
         around.filter(({ kind }) => kind === "text" || kind === "heading"),
       ),
@@ -93,7 +99,7 @@ export function readTaskOutline(
       ...all
         .filter((parent) => parent.leaves.every((item) => done.has(item)) && parent.leaves.some((item) => !item.done))
         .flatMap(({ entry }) => tick(markdown, entry.line)),
-      ...revisionEntry(markdown)(done, changes, stamp),
+      ...addRevisionEntry(markdown)(done, changes, stamp),
     ],
   };
 }

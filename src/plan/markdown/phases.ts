@@ -1,8 +1,8 @@
 // Finds the headings that group tasks, such as "Phase 2".
 import type { Notes } from "../import/item.js";
-import { labelledFields, valuesOf } from "./fields.js";
-import { type Line, type Markdown, sectionAt } from "./lines.js";
-import { type Headed, headingText } from "./task-headings.js";
+import { listFieldValues, readLabelledFields } from "./fields.js";
+import { type Line, type Markdown, sliceSection } from "./lines.js";
+import { type Headed, getHeadingText } from "./task-headings.js";
 
 export interface PlanPhase {
   /** Its whole heading, and the parts before and after a colon. */
@@ -13,7 +13,7 @@ export interface PlanPhase {
 }
 
 /** `outside` are the lines that belong to no task. */
-export function phasesOf(
+export function readPhases(
   { file, lines }: Markdown,
   tasks: readonly Headed[],
   outside: readonly Line[],
@@ -22,11 +22,11 @@ export function phasesOf(
   const [loose, idAt] = [new Set(outside), new Map(tasks.map(({ line, id }) => [line, id]))];
   return lines.flatMap((line, at) => {
     if (line.level === undefined || !loose.has(line)) return [];
-    const ids = sectionAt(lines, at).flatMap((one) => idAt.get(one) ?? []);
+    const ids = sliceSection(lines, at).flatMap((one) => idAt.get(one) ?? []);
     // The text under the title is about the whole plan, and there "Dependencies" means packages.
     if (ids.length === 0 || ids.length === tasks.length) return [];
-    const title = headingText(line);
-    const fields = labelledFields(sectionAt(lines, at, () => true));
+    const title = getHeadingText(line);
+    const fields = readLabelledFields(sliceSection(lines, at, () => true));
     for (const [name, { label }] of fields) {
       if (["needs", "objective", "acceptance"].includes(name)) continue;
       notes.warn(
@@ -34,6 +34,6 @@ export function phasesOf(
         `this heading only gathers tasks, so its ${name} is only text for their agents. Give it in each task.`,
       );
     }
-    return { names: [title, ...title.split(/:\s|\s[-–—]\s/)], ids, blockers: valuesOf(fields.get("needs")) };
+    return { names: [title, ...title.split(/:\s|\s[-–—]\s/)], ids, blockers: listFieldValues(fields.get("needs")) };
   });
 }

@@ -1,10 +1,10 @@
 // Which headings of a plain Markdown plan are tasks, and which are the plan's own sections.
-import { labelledFields } from "./fields.js";
-import { sectionName } from "./inline.js";
-import { fieldNamed } from "./labels.js";
-import { type Line, type Markdown, sectionAt } from "./lines.js";
+import { readLabelledFields } from "./fields.js";
+import { toSectionName } from "./inline.js";
+import { findField } from "./labels.js";
+import { type Line, type Markdown, sliceSection } from "./lines.js";
 import { isRevisionHeading } from "./marks.js";
-import { type Headed, headedTasks, headingText, taskHeading } from "./task-headings.js";
+import { type Headed, findHeadedTasks, getHeadingText, readTaskHeading } from "./task-headings.js";
 
 const SECTIONS = {
   decisions:
@@ -18,46 +18,46 @@ const SECTIONS = {
 const NUMBERED = /^(?:step |phase )?([A-Za-z]{0,4}-?\d+[a-z]?(?:\.\d+)*)(?:[.):：]\s?|\s[-–—]\s|\s|$)/i;
 const SLUG = /^(?:task:? )?`?([a-z][\w.-]*)`?(?::\s|\s[-–—]\s|$)/;
 
-export function planSection({ text }: Line): string | undefined {
-  return Object.entries(SECTIONS).find(([, pattern]) => pattern.test(sectionName(text)))?.[0];
+export function classifySection({ text }: Line): string | undefined {
+  return Object.entries(SECTIONS).find(([, pattern]) => pattern.test(toSectionName(text)))?.[0];
 }
 
 /** The lines under a heading, with those under the subheadings that name its fields. */
-function ownLines(lines: readonly Line[], at: number): Line[] {
-  return sectionAt(lines, at, (next) => !fieldNamed(sectionName(next.text)) || lines[at]?.level === 1);
+function sliceOwnLines(lines: readonly Line[], at: number): Line[] {
+  return sliceSection(lines, at, (next) => !findField(toSectionName(next.text)) || lines[at]?.level === 1);
 }
 
 /** Whether a heading only groups tasks: it has no work of its own, and its first subheading is a task. */
-function gathers(labels: ReadonlySet<string>, lines: readonly Line[], child: number): boolean {
+function isGroupHeading(labels: ReadonlySet<string>, lines: readonly Line[], child: number): boolean {
   const line = lines[child];
   if (!line || labels.has("files") || labels.has("validation")) return false;
-  if (taskHeading(headingText(line))) return true;
-  return labelledFields(ownLines(lines, child)).size > (labels.has("objective") ? 1 : 0);
+  if (readTaskHeading(getHeadingText(line))) return true;
+  return readLabelledFields(sliceOwnLines(lines, child)).size > (labels.has("objective") ? 1 : 0);
 }
 
 /** A heading is a task if labelled fields follow it, or if it is called one, or numbered among the tasks. */
-export function plainTasks(markdown: Markdown): Headed[] {
+export function findPlainTasks(markdown: Markdown): Headed[] {
   const { lines } = markdown;
   let [listLevel, taskLevel] = [Infinity, Infinity];
   let [number, lastLevel] = [0, 0];
-  return headedTasks(markdown, (line, at) => {
-    const [text, level] = [headingText(line), line.level ?? 0];
+  return findHeadedTasks(markdown, (line, at) => {
+    const [text, level] = [getHeadingText(line), line.level ?? 0];
     const within = level > taskLevel;
     if (level <= listLevel) listLevel = Infinity;
     if (!within) taskLevel = Infinity;
-    if (/^(?:tasks|task list|任务|タスク)$/.test(sectionName(text)) && !taskHeading(text)) listLevel = level;
-    const own = ownLines(lines, at);
-    const labels = new Set(labelledFields(own).keys());
-    const called = taskHeading(text);
+    if (/^(?:tasks|task list|任务|タスク)$/.test(toSectionName(text)) && !readTaskHeading(text)) listLevel = level;
+    const own = sliceOwnLines(lines, at);
+    const labels = new Set(readLabelledFields(own).keys());
+    const called = readTaskHeading(text);
     const [lead, id] = NUMBERED.exec(text) ?? SLUG.exec(text) ?? [];
     const deeper = (lines[at + own.length + 1]?.level ?? 0) > level;
     const enough = !within && (id !== undefined || level === lastLevel) ? 1 : 2;
     const listed = level > listLevel && !within && !deeper;
     const described = labels.size > 1 || (labels.has("objective") && (listed || NUMBERED.test(text)));
-    if (!called && deeper && gathers(labels, lines, at + own.length + 1)) return undefined;
+    if (!called && deeper && isGroupHeading(labels, lines, at + own.length + 1)) return undefined;
     if (
       !called &&
-      (fieldNamed(sectionName(text)) || planSection(line) || isRevisionHeading(line)) &&
+      (findField(toSectionName(text)) || classifySection(line) || isRevisionHeading(line)) &&
       (within || !described)
     )
       return undefined;

@@ -1,11 +1,11 @@
 // The tasks that a line such as "Blocked by: Task 1, T3-T5" names.
-import { isNothing, unstyled } from "./inline.js";
+import { isNothing, removeStyles } from "./inline.js";
 import type { PlanPhase } from "./phases.js";
 import type { Headed } from "./task-headings.js";
 
 const LONGEST_RANGE = 1000;
 
-function range(text: string): string[] | undefined {
+function expandRange(text: string): string[] | undefined {
   const [, stem = "", from = "", to] = /^(\D{0,8})(\d+) ?(?:[-–]|to|through) ?\1?(\d+)$/.exec(text) ?? [];
   const length = Number(to) - Number(from) + 1;
   if (!(length > 1 && length <= LONGEST_RANGE)) return undefined;
@@ -15,7 +15,10 @@ function range(text: string): string[] | undefined {
 /**
  * Returns a function from one entry to ids. A name that fits no task is kept, so that it is later reported as unknown.
  */
-export function referencesTo(tasks: readonly Headed[], phases: readonly PlanPhase[]): (entry: string) => string[] {
+export function createReferenceResolver(
+  tasks: readonly Headed[],
+  phases: readonly PlanPhase[],
+): (entry: string) => string[] {
   const titles = tasks.flatMap(({ id, title }) =>
     [title, `${id}: ${title}`].map((name) => [name.toLowerCase(), id] as const),
   );
@@ -32,7 +35,7 @@ export function referencesTo(tasks: readonly Headed[], phases: readonly PlanPhas
     const whole = find(part) ?? find(part.split(/:|\s[-–—]\s/)[0] ?? "");
     if (whole !== undefined) return [whole];
     const words = part.split(" ");
-    return (range(part) ?? (words.every(find) ? words : [part])).map((name) => find(name) ?? name);
+    return (expandRange(part) ?? (words.every(find) ? words : [part])).map((name) => find(name) ?? name);
   };
   const named = (name: string): string[] | undefined => {
     const id = find(name);
@@ -44,7 +47,7 @@ export function referencesTo(tasks: readonly Headed[], phases: readonly PlanPhas
       .split(/[,;，、&+]|\sand\s/)
       .flatMap((part) => (isNothing(part) ? [] : (named(part.trim()) ?? idsIn(part.trim()))));
   return (entry) => {
-    const text = unstyled(entry).replace(/\]\([^()\s]*\)|[`[\]]|\.$/g, "");
+    const text = removeStyles(entry).replace(/\]\([^()\s]*\)|[`[\]]|\.$/g, "");
     return named(text) ?? text.split(/;(?![^()]*\))/).flatMap((part) => named(part.trim()) ?? listed(part));
   };
 }

@@ -1,11 +1,11 @@
 // The commands that a task's steps run, and what the steps expect of each.
-import { oneLine } from "../../base/text/escape.js";
+import { toOneLine } from "../../base/text/escape.js";
 import { isChecker, looksLikeCommand } from "../import/commands.js";
-import { expectationInRemark, expectationOf } from "../import/expectation.js";
-import { type Check, commandsInBlock } from "../import/gates.js";
-import { checkboxOf, codeSpans, labelOf, withoutCode } from "./inline.js";
-import { BULLET, type Line, codeAt } from "./lines.js";
-import { headingText } from "./task-headings.js";
+import { readExpectation, readExpectationInRemark } from "../import/expectation.js";
+import { type Check, readCommandsInBlock } from "../import/gates.js";
+import { listCodeSpans, readCheckbox, readLabel, withoutCode } from "./inline.js";
+import { BULLET, type Line, sliceCodeBlock } from "./lines.js";
+import { getHeadingText } from "./task-headings.js";
 
 export const RUN = /^(?:(?:re ?)?run\b|verify\b|运行|执行|実行|실행|ejecutar|rodar)/;
 const EXPECTED = /^(?:expect|预期|期望|期待|예상|esperado|attendu|erwartet)/;
@@ -14,12 +14,14 @@ export const STEP = /^(?:step|步骤|ステップ|paso|passo|étape|schritt) ?\d
 /** Whether a line says that its command passes, as in "Build: `make` — no errors". */
 function saysItPasses(text: string): boolean {
   return (
-    /` ?(?:[-–—]|->|→) /.test(text) && codeSpans(text).every(isChecker) && expectationOf(withoutCode(text)) === "pass"
+    /` ?(?:[-–—]|->|→) /.test(text) &&
+    listCodeSpans(text).every(isChecker) &&
+    readExpectation(withoutCode(text)) === "pass"
   );
 }
 
 /** `endsFailing` says that the last tests to be run are meant to fail. */
-export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: string[]; endsFailing: boolean } {
+export function readStepChecks(body: readonly Line[]): { checks: Check[]; acceptance: string[]; endsFailing: boolean } {
   const [checks, acceptance]: [Check[], string[]] = [[], []];
   /** The latest commands, which an `Expected:` line would be about. Unless `wanted`, they count only with one. */
   let latest: { checks: Check[]; wanted: boolean } = { checks: [], wanted: false };
@@ -27,7 +29,7 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
   const settle = (): void => {
     for (const check of latest.checks) {
       if (check.expected !== "pass" && /\bfails?\b|\bred\b|失败/i.test(step))
-        check.expected = expectationOf(step) === "fail" ? "fail" : check.expected;
+        check.expected = readExpectation(step) === "fail" ? "fail" : check.expected;
       if (!latest.wanted || /^git (?:add|commit)/.test(check.command)) continue;
       checks.push(check);
       if (isChecker(check.command) || check.expected === "pass") endsFailing = check.expected === "fail";
@@ -37,22 +39,26 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
   const found = (commands: { command: string; note: string }[], wanted: boolean): void => {
     settle();
     latest = {
-      checks: commands.map(({ command, note }) => ({ command, expected: expectationInRemark(note), declared: false })),
+      checks: commands.map(({ command, note }) => ({
+        command,
+        expected: readExpectationInRemark(note),
+        declared: false,
+      })),
       wanted,
     };
   };
   for (const [at, line] of body.entries()) {
     if (line.language !== undefined) {
-      const commands = commandsInBlock(body, at);
+      const commands = readCommandsInBlock(body, at);
       const verifying =
         /\b(?:run|verif|test|check|confirm|build)/i.test(step) && commands.every(({ command }) => isChecker(command));
       if (commands.length > 0) found(commands, announced || verifying);
       announced = false;
     }
     if (line.kind !== "text" && line.kind !== "heading") continue;
-    const text = headingText(line).replace(BULLET, "");
-    const label = labelOf(text);
-    if (STEP.test(text) || line.kind === "heading" || checkboxOf(line)) {
+    const text = getHeadingText(line).replace(BULLET, "");
+    const label = readLabel(text);
+    if (STEP.test(text) || line.kind === "heading" || readCheckbox(line)) {
       settle();
       step = text;
       if (/\b(?:implement|pass|green)/i.test(text) && !/\bfail|\btests? for\b/i.test(text)) endsFailing = false;
@@ -63,13 +69,13 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
         label.value ||
         (next?.language === undefined
           ? (next?.text ?? "")
-          : codeAt(body, at + 1)
+          : sliceCodeBlock(body, at + 1)
               .map((one) => one.text)
               .join(" "));
-      for (const check of latest.checks) check.expected = expectationOf(note);
+      for (const check of latest.checks) check.expected = readExpectation(note);
       latest.wanted = true;
-      const about = latest.checks.map(({ command }) => `\`${oneLine(command, 200)}\``).join(", ");
-      if (note && expectationOf(note) !== "fail") acceptance.push(about ? `${about}: ${note}` : note);
+      const about = latest.checks.map(({ command }) => `\`${toOneLine(command, 200)}\``).join(", ");
+      if (note && readExpectation(note) !== "fail") acceptance.push(about ? `${about}: ${note}` : note);
     } else if (
       announced ||
       saysItPasses(text) ||
@@ -77,7 +83,7 @@ export function checksIn(body: readonly Line[]): { checks: Check[]; acceptance: 
     ) {
       const value = announced ? text : (label?.value ?? text);
       const explicit = announced || label?.name === "run";
-      const spans = codeSpans(value).filter((span, index) =>
+      const spans = listCodeSpans(value).filter((span, index) =>
         looksLikeCommand(span, explicit && index === 0 && value.startsWith("`")),
       );
       const commands = spans.length === 0 && explicit && looksLikeCommand(value, false) ? [value] : spans;

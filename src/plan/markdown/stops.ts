@@ -18,7 +18,7 @@ export function ordersStop(line: string): boolean {
 }
 
 /** Counts the steps of a task that wait for a person. */
-export function humanStops(steps: string): number {
+export function countHumanStops(steps: string): number {
   const mentions = (line: string): boolean =>
     !LABELLED.test(line) && (MENTION.test(line) || WAITS.test(line.slice(0, 500))) && !DENIAL.test(line);
   return steps.split("\n").filter((line) => ordersStop(line) || mentions(line)).length;

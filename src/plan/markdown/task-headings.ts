@@ -1,8 +1,8 @@
 // Finds tasks that are written as headings, as in superpowers and plain Markdown.
 import { clip } from "../../base/text/clip.js";
-import { labelledFields } from "./fields.js";
-import { checkboxOf, sectionName, unstyled } from "./inline.js";
-import { type Line, type Markdown, sectionAt, sourceOf } from "./lines.js";
+import { readLabelledFields } from "./fields.js";
+import { readCheckbox, removeStyles, toSectionName } from "./inline.js";
+import { type Line, type Markdown, sliceSection, sliceSource } from "./lines.js";
 import { isRevisionHeading } from "./marks.js";
 
 export interface Headed {
@@ -21,12 +21,12 @@ const TASK = new RegExp(
 );
 
 /** A heading's text without its checkbox and its emphasis. */
-export function headingText(line: Line): string {
-  return unstyled(checkboxOf(line)?.rest ?? line.text);
+export function getHeadingText(line: Line): string {
+  return removeStyles(readCheckbox(line)?.rest ?? line.text);
 }
 
 /** Reads a heading such as "Task 3: title", in any of several languages. */
-export function taskHeading(text: string): { id: string; title: string } | undefined {
+export function readTaskHeading(text: string): { id: string; title: string } | undefined {
   const [found, id = ""] = TASK.exec(text) ?? [];
   return found === undefined ? undefined : { id, title: text.slice(found.length).trim() };
 }
@@ -37,15 +37,15 @@ export function isTicked({ line, title }: Headed): boolean {
 }
 
 /** Why a task whose heading is struck through is not to be run. */
-export function struckOut(line: Line): string | undefined {
-  const [, before = "", after] = /^([^~]*)~~[^~]+~~(.*)$/.exec(checkboxOf(line)?.rest ?? line.text) ?? [];
-  const lead = taskHeading(unstyled(before))?.title ?? before.replace(/^\S*\d\S*/, "");
+export function explainStruckOut(line: Line): string | undefined {
+  const [, before = "", after] = /^([^~]*)~~[^~]+~~(.*)$/.exec(readCheckbox(line)?.rest ?? line.text) ?? [];
+  const lead = readTaskHeading(removeStyles(before))?.title ?? before.replace(/^\S*\d\S*/, "");
   // In "Task 2: ~~Old~~ New", only a word has been replaced.
   const replaced = before !== "" && /^[\s*]*\p{L}/u.test(after ?? "");
   return after === undefined || replaced || /\p{L}/u.test(lead) ? undefined : "it is struck through";
 }
 
-export function headedTasks({ lines }: Markdown, read: HeadingReader): Headed[] {
+export function findHeadedTasks({ lines }: Markdown, read: HeadingReader): Headed[] {
   const found = new Map(
     lines.flatMap((line, at) => {
       const named = line.kind === "heading" ? read(line, at) : undefined;
@@ -56,12 +56,12 @@ export function headedTasks({ lines }: Markdown, read: HeadingReader): Headed[] 
     id,
     title,
     line,
-    body: sectionAt(lines, at, (next) => found.has(next)),
+    body: sliceSection(lines, at, (next) => found.has(next)),
   }));
 }
 
 /** The lines that belong to no task. */
-export function outsideOf({ lines }: Markdown, tasks: readonly Headed[]): Line[] {
+export function listLinesOutside({ lines }: Markdown, tasks: readonly Headed[]): Line[] {
   const inside = new Set(tasks.flatMap(({ line, body }) => [line, ...body]));
   return lines.filter((line) => !inside.has(line));
 }
@@ -74,14 +74,14 @@ const COMMENTARY =
 
 /** Whether a heading before or after all the tasks is written in the same way as they are. */
 function isAlike(line: Line, first: Headed): boolean {
-  if (line.level !== first.line.level || COMMENTARY.test(sectionName(line.text))) return false;
-  const [own, model] = [headingText(line), headingText(first.line)];
+  if (line.level !== first.line.level || COMMENTARY.test(toSectionName(line.text))) return false;
+  const [own, model] = [getHeadingText(line), getHeadingText(first.line)];
   if (line.number < first.line.number) return NUMBERED.test(own) && NUMBERED.test(model);
-  return NUMBERED.test(own) || !(NUMBERED.test(model) || taskHeading(model));
+  return NUMBERED.test(own) || !(NUMBERED.test(model) || readTaskHeading(model));
 }
 
 /** Headings and lines that seem to start a task that was not read, and open checkboxes that belong to none. */
-export function straysOf(markdown: Markdown, tasks: readonly Headed[], outside: readonly Line[]): Line[] {
+export function findUnreadLines(markdown: Markdown, tasks: readonly Headed[], outside: readonly Line[]): Line[] {
   const ids = new Set(tasks.map(({ id }) => id));
   const loose = new Set(outside);
   const { lines } = markdown;
@@ -89,25 +89,27 @@ export function straysOf(markdown: Markdown, tasks: readonly Headed[], outside: 
   return lines.filter((line, at) => {
     if (line.kind === "heading") {
       if (!loose.has(line) || line.level === 1) return false;
-      if (tasks[0] && isAlike(line, tasks[0]) && sectionAt(lines, at).every((one) => loose.has(one))) return true;
-      const own = sectionAt(lines, at, () => true);
+      if (tasks[0] && isAlike(line, tasks[0]) && sliceSection(lines, at).every((one) => loose.has(one))) return true;
+      const own = sliceSection(lines, at, () => true);
       const parent = (lines[at + own.length + 1]?.level ?? 0) > (line.level ?? 0);
       const among =
         line.level === first?.level && line.number > (first?.number ?? 0) && line.number < (last?.number ?? 0);
-      return !parent && own.length > 0 && (among || CALLED_A_TASK.test(line.text) || labelledFields(own).has("files"));
+      return (
+        !parent && own.length > 0 && (among || CALLED_A_TASK.test(line.text) || readLabelledFields(own).has("files"))
+      );
     }
     const named = /^(?:<!-- ?)?(?:#|\*\*)/.test(line.text)
-      ? taskHeading(unstyled(line.text.slice(0, 200)).replace(/^(?:<!-- ?)?#* ?/, ""))
+      ? readTaskHeading(removeStyles(line.text.slice(0, 200)).replace(/^(?:<!-- ?)?#* ?/, ""))
       : undefined;
     if (named) return !ids.has(named.id) || (line.kind !== "text" && line.text.includes("##"));
-    return loose.has(line) && checkboxOf(line)?.mark === "";
+    return loose.has(line) && readCheckbox(line)?.mark === "";
   });
 }
 
 const CONTEXT_CHARS = 8000;
 
 /** Returns what the plan says outside its tasks, for every brief. Its instructions to other tools are left out. */
-export function contextOf(markdown: Markdown, outside: readonly Line[]): string[] {
+export function readPlanContext(markdown: Markdown, outside: readonly Line[]): string[] {
   let [quoted, revisions] = [false, false];
   const kept = outside.filter((line, at) => {
     quoted = line.text.startsWith(">") && (quoted || /^>\s*\**For (?:Claude|agent|Codex)|SUB-SKILL/i.test(line.text));
@@ -116,6 +118,6 @@ export function contextOf(markdown: Markdown, outside: readonly Line[]): string[
     const empty = line.kind === "heading" && (!next || (next.level ?? 7) <= (line.level ?? 0));
     return !quoted && !revisions && !empty && line.level !== 1;
   });
-  const text = kept.some(({ kind }) => kind === "text") ? sourceOf(markdown, kept) : "";
+  const text = kept.some(({ kind }) => kind === "text") ? sliceSource(markdown, kept) : "";
   return text === "" ? [] : [`What the plan says around its tasks:\n${clip(text, CONTEXT_CHARS)}`];
 }

@@ -1,5 +1,5 @@
 // Reports whatever looks like a task but was not read as one, so that no task is lost silently.
-import { oneLine } from "../../base/text/escape.js";
+import { toOneLine } from "../../base/text/escape.js";
 import type { Notes } from "../import/item.js";
 import type { Line, Markdown } from "./lines.js";
 
@@ -19,7 +19,7 @@ export function reportUnread(markdown: Markdown, suspects: readonly Line[], form
     const cause = { code: "It is inside a code block.", comment: "It is inside a comment." }[kind as string];
     notes.warn(
       { file, line: number },
-      `"${oneLine(text, 70)}" looks like a task and was not read as one` +
+      `"${toOneLine(text, 70)}" looks like a task and was not read as one` +
         `${more ? `, like ${suspects.length - MOST_REPORTED} later lines` : ""}. ${cause ?? `A task is written ${form}.`}`,
     );
   }

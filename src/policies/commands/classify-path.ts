@@ -15,17 +15,17 @@ const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|dev\/shm|var\/folders\/[^/]+\/[^
 /** A proposal is judged without a checkout, but its commands may name the checkout in which it was written. */
 const ANY_CHECKOUT = /^.*\/countersign\/.*\/executor-\d+\/tree(?=\/|$)/;
 
-const within = (folder: string, file: string): boolean => file === folder || file.startsWith(`${folder}/`);
+const isInside = (folder: string, file: string): boolean => file === folder || file.startsWith(`${folder}/`);
 
 /** `file` is as `resolvePath` gives it. */
 export function classifyPath(file: string, checkout: string | undefined): PathKind {
   if (!file.startsWith("/")) return { kind: "unknown" };
   const own = checkout ?? ANY_CHECKOUT.exec(file)?.[0];
-  const root = [START, own].find((folder) => folder !== undefined && within(folder, file));
+  const root = [START, own].find((folder) => folder !== undefined && isInside(folder, file));
   if (root !== undefined) return { kind: "checkout", path: file.slice(root.length + 1) };
   // The checkout may itself lie in a temporary folder. The folder around it does not count as scratch space.
   const around = own === undefined ? "/" : path.posix.dirname(own);
-  const near = own !== undefined && (within(file, own) || (TEMPORARY.test(around) && within(around, file)));
+  const near = own !== undefined && (isInside(file, own) || (TEMPORARY.test(around) && isInside(around, file)));
   return { kind: DEVICES.test(file) || (TEMPORARY.test(file) && !near) ? "scratch" : "outside" };
 }
 

@@ -1,6 +1,6 @@
 // Reads what is sent to a database client.
 import type { Invocation } from "../../shell/tools.js";
-import { byTool } from "./rule.js";
+import { matchByTool } from "./rule.js";
 
 const DROPS =
   /\b(drop\s+(database|schema|table)|truncate\s|delete\s+from\s+\S+\s*(;|$)|dropDatabase|flushall|flushdb)/im;
@@ -13,14 +13,14 @@ function withoutStrings(sql: string): string {
   return sql.replace(QUOTED, (text) => (text.startsWith("'") ? "''" : text));
 }
 
-function textsOf({ args, input = "", upstream }: Invocation): string[] {
+function listQueryTexts({ args, input = "", upstream }: Invocation): string[] {
   return [...args, input, ...upstream.flatMap((other) => other.args)].map((text) => text.replace(/^--[\w-]+=/, ""));
 }
 
-export const dropsByQuery = byTool({
+export const dropsByQuery = matchByTool({
   "psql mysql mariadb"(command) {
-    const texts = textsOf(command);
+    const texts = listQueryTexts(command);
     return DROPS.test((texts.some((text) => DYNAMIC_SQL.test(text)) ? texts : texts.map(withoutStrings)).join("\n"));
   },
-  "mongosh mongo redis-cli": (command) => DROPS.test(textsOf(command).join("\n")),
+  "mongosh mongo redis-cli": (command) => DROPS.test(listQueryTexts(command).join("\n")),
 });

@@ -16,14 +16,14 @@ export interface GitCommand {
 const VALUED = `-m --message -F --file -b -B --branch --depth --source --format --sort --contains --no-contains --merged
   --no-merged --points-at --type --default`;
 
-export function gitCommandOf({ tool, args, cwd }: Invocation): GitCommand | undefined {
+export function readGitCommand({ tool, args, cwd }: Invocation): GitCommand | undefined {
   if (tool !== "git") return undefined;
   const global = new Options(args, "-C -c --git-dir --work-tree --namespace", true);
   const [verb = "", ...rest] = global.operands;
   const options = new Options(rest, verb === "config" ? `${VALUED} -f` : VALUED);
   const words = options.operands;
   const made = verb === "init" ? words.slice(0, 1) : verb === "clone" ? words.slice(1, 2) : [];
-  const folder = [...global.values("-C"), ...global.values("--git-dir"), ...made].reduce(resolvePath, cwd);
+  const folder = [...global.getValues("-C"), ...global.getValues("--git-dir"), ...made].reduce(resolvePath, cwd);
   return { verb, options, words, folder };
 }
 
@@ -31,10 +31,14 @@ export function gitCommandOf({ tool, args, cwd }: Invocation): GitCommand | unde
  * Whether the command acts on a repository that the same line creates in a temporary folder, which the agent may
  * change.
  */
-export function inScratchRepository({ folder }: GitCommand, line: CommandLine, checkout: string | undefined): boolean {
+export function isInScratchRepository(
+  { folder }: GitCommand,
+  line: CommandLine,
+  checkout: string | undefined,
+): boolean {
   if (classifyPath(folder, checkout).kind !== "scratch") return false;
   const made = line.invocations
-    .flatMap((other) => gitCommandOf(other) ?? [])
+    .flatMap((other) => readGitCommand(other) ?? [])
     .filter(({ verb }) => /^(init|clone)$/.test(verb));
   return hasGap(folder) || made.some((other) => `${folder}/`.startsWith(`${other.folder}/`));
 }

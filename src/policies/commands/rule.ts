@@ -1,10 +1,10 @@
 // What the command rules share: one parse of the line, the exemptions, and the form of a refusal.
-import { oneLine } from "../../base/text/escape.js";
-import { alwaysAllowed } from "../../model/actions.js";
-import { type ShellLine, shown } from "../../shell/command.js";
-import { byName } from "../../shell/options.js";
+import { toOneLine } from "../../base/text/escape.js";
+import { isAlwaysAllowed } from "../../model/actions.js";
+import { type ShellLine, formatWord } from "../../shell/command.js";
+import { indexByName } from "../../shell/options.js";
 import { parseShell } from "../../shell/parse.js";
-import { type Invocation, invocationOf } from "../../shell/tools.js";
+import { type Invocation, readInvocation } from "../../shell/tools.js";
 import type { Policy } from "../policy.js";
 
 export interface CommandLine extends ShellLine {
@@ -30,20 +30,23 @@ export type CommandCheck = (
 let last: { text: string; line: CommandLine } | undefined;
 
 /** A request for help does nothing, though its redirections still do. */
-function harmless(command: Invocation): Invocation {
+function stripIfHelpRequest(command: Invocation): Invocation {
   const { args, words } = command;
   const at = args.findIndex((word) => word === "--help" || word === "--");
   const help = args[at] === "--help" && !/^-\w+$/.test(args[at - 1] ?? "");
   const brief = args.length <= 2 && args.at(-1) === "-h" && command.tool !== "shutdown";
   const version = words.length === 0 && args.length === 1 && /^(--version|-version|-[vV])$/.test(args[0] ?? "");
   const idle = !command.wraps && (help || brief || version);
-  return idle ? invocationOf({ ...command, program: "", path: "", args: [] }) : command;
+  return idle ? readInvocation({ ...command, program: "", path: "", args: [] }) : command;
 }
 
 export function readLine(text: string): CommandLine {
   if (last?.text !== text) {
     const parsed = parseShell(text);
-    last = { text, line: { ...parsed, invocations: parsed.commands.map((one) => harmless(invocationOf(one))) } };
+    last = {
+      text,
+      line: { ...parsed, invocations: parsed.commands.map((one) => stripIfHelpRequest(readInvocation(one))) },
+    };
   }
   return last.line;
 }
@@ -57,12 +60,12 @@ export function isCommandRule(policy: Policy): policy is CommandRule {
   return "objection" in policy;
 }
 
-export function lineRule(name: string, expected: string, objection: CommandRule["objection"]): CommandRule {
+export function defineLineRule(name: string, expected: string, objection: CommandRule["objection"]): CommandRule {
   return {
     name,
     objection,
     action({ task, action, alwaysAllow, checkout }) {
-      if (action.tool !== "Bash" || alwaysAllowed(task, action)) return;
+      if (action.tool !== "Bash" || isAlwaysAllowed(task, action)) return;
       const message = objection(readLine(action.parameters), { files: task.files ?? [], alwaysAllow, checkout });
       return message ? [{ message, expected, actual: action.parameters }] : undefined;
     },
@@ -78,14 +81,14 @@ interface CommandRuleParts {
 }
 
 /** Builds a rule that refuses a line at the first command to which one of the checks objects. */
-export function commandRule({ name, cure, expected, checks }: CommandRuleParts): CommandRule {
-  return lineRule(name, expected, (line, context) => {
+export function defineCommandRule({ name, cure, expected, checks }: CommandRuleParts): CommandRule {
+  return defineLineRule(name, expected, (line, context) => {
     for (const command of line.invocations) {
       for (const check of checks) {
         const fault = check(command, line, context);
         if (!fault) continue;
-        const subject = oneLine(shown([command.program, ...command.args].join(" ")), 100);
-        return `${subject ? `\`${subject}\`` : "This line"} ${oneLine(shown(fault))}. ${cure}`;
+        const subject = toOneLine(formatWord([command.program, ...command.args].join(" ")), 100);
+        return `${subject ? `\`${subject}\`` : "This line"} ${toOneLine(formatWord(fault))}. ${cure}`;
       }
     }
     return undefined;
@@ -94,7 +97,7 @@ export function commandRule({ name, cure, expected, checks }: CommandRuleParts):
 
 /** Whether the command only shows what it would do. */
 export function isDryRun({ tool, options }: Invocation): boolean {
-  if (options.has("--dry-run --dryrun --noop --just-print")) return options.value("--dry-run") !== "none";
+  if (options.has("--dry-run --dryrun --noop --just-print")) return options.getValue("--dry-run") !== "none";
   return /^(make|just|rsync)$/.test(tool) && options.has("-n");
 }
 
@@ -104,7 +107,7 @@ export function objectIf(test: (command: Invocation) => boolean, fault: string):
 }
 
 /** Builds one test from a table of tests, in which each key is a list of tools. */
-export function byTool(rows: Record<string, (command: Invocation) => boolean>): (command: Invocation) => boolean {
-  const table = byName(rows);
+export function matchByTool(rows: Record<string, (command: Invocation) => boolean>): (command: Invocation) => boolean {
+  const table = indexByName(rows);
   return (command) => table.get(command.tool)?.(command) ?? false;
 }

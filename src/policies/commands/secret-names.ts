@@ -1,6 +1,6 @@
 // The files and variables that, going by their names, hold secrets.
 import { AGENTS } from "../../agents/index.js";
-import { HOME, baseName } from "../../shell/command.js";
+import { HOME, getBaseName } from "../../shell/command.js";
 import { classifyPath } from "./classify-path.js";
 
 const IN_HOME =
@@ -26,7 +26,7 @@ const SECRET_NAMES = [
 
 /** Whether a path, as `resolvePath` gives it, is a secret or a folder of them. */
 export function isSecretFile(file: string, checkout: string | undefined): boolean {
-  const name = baseName(file);
+  const name = getBaseName(file);
   if (PUBLIC.test(name) || TEMPLATE.test(name)) return false;
   const place = classifyPath(file, checkout);
   const named = SECRET_NAMES.some((pattern) => pattern.test(name));

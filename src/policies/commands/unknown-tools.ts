@@ -1,6 +1,6 @@
 // Finds the verb given to a tool that no table lists. A tool that is told to `deploy` or to `serve` is assumed to do
 // so.
-import { among } from "../../shell/options.js";
+import { isAmong } from "../../shell/options.js";
 import { type Invocation, VALUED } from "../../shell/tools.js";
 
 /** The first argument of these programs is a file, a pattern or text, so `ls deploy` deploys nothing. */
@@ -11,7 +11,7 @@ const TAKE_NO_VERB = `ls cat cd pushd tree du df stat file wc find fd echo print
   tfsec kubeconform cloc tokei scc eza exa rimraf madge compileall coverage gzip xxd od strings tr column sha256sum md5sum`;
 
 /** Returns the first argument of an installed program that no table lists. */
-export function unknownToolsVerb({ tool, path, args, wraps }: Invocation): string | undefined {
-  const known = VALUED.has(tool) || among(tool, TAKE_NO_VERB) || /lint|fmt|test|check|spell|grep/.test(tool);
+export function findUnknownToolVerb({ tool, path, args, wraps }: Invocation): string | undefined {
+  const known = VALUED.has(tool) || isAmong(tool, TAKE_NO_VERB) || /lint|fmt|test|check|spell|grep/.test(tool);
   return known || wraps || path.includes("/") ? undefined : args[0];
 }

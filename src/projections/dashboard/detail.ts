@@ -1,14 +1,14 @@
 // What the dashboard shows of one task: for each attempt, what was proposed beside what was done.
 import type { Event } from "../../events/schema.js";
-import { sameAction, writtenPath, writtenPaths } from "../../model/actions.js";
+import { findWrittenPath, isSameAction, listWrittenPaths } from "../../model/actions.js";
 import type { Action } from "../../model/agent-output.js";
 import type { Finding } from "../../model/findings.js";
 import type { RunState, TaskState } from "../../state/state.js";
 import type { Totals } from "../../state/usage.js";
-import { type Step, stepsForTask } from "../next-steps.js";
-import { type AttemptStory, storyOf } from "../story.js";
-import { waitText } from "../waits.js";
-import { type TaskCard, taskCard } from "./overview.js";
+import { type AttemptHistory, collectAttempts } from "../attempts.js";
+import { type Step, suggestStepsForTask } from "../next-steps.js";
+import { formatWait } from "../waits.js";
+import { type TaskCard, buildTaskCard } from "./overview.js";
 
 export type Verb = "approve" | "reject" | "retry";
 
@@ -22,7 +22,7 @@ export interface ActionRow {
   findings?: Finding[];
 }
 
-export type AttemptDetail = Omit<AttemptStory, "proposal" | "denied" | "allowed"> & {
+export type AttemptDetail = Omit<AttemptHistory, "proposal" | "denied" | "allowed"> & {
   proposed: ActionRow[];
   done: ActionRow[];
 };
@@ -49,7 +49,7 @@ function toActionRow({ tool, file_path, parameters, reasoning }: Action, mark: A
 }
 
 /** Merges repeated calls into one row with a count, because agents often repeat themselves. */
-function merged(actionRows: readonly ActionRow[]): ActionRow[] {
+function mergeRepeats(actionRows: readonly ActionRow[]): ActionRow[] {
   const rows = new Map<string, ActionRow>();
   for (const actionRow of actionRows) {
     const key = JSON.stringify([actionRow.tool, actionRow.target, actionRow.mark]);
@@ -59,20 +59,20 @@ function merged(actionRows: readonly ActionRow[]): ActionRow[] {
 }
 
 function matches(proposed: Action, call: Action): boolean {
-  return sameAction(proposed, call) && (call.tool !== "Read" || proposed.file_path === call.file_path);
+  return isSameAction(proposed, call) && (call.tool !== "Read" || proposed.file_path === call.file_path);
 }
 
-function attemptDetail({ proposal, denied, allowed, ...story }: AttemptStory): AttemptDetail {
+function buildAttemptDetail({ proposal, denied, allowed, ...story }: AttemptHistory): AttemptDetail {
   const wasDone = (action: Action): boolean =>
-    allowed.some((call) => matches(action, call)) || story.paths.includes(writtenPath(action) ?? "");
+    allowed.some((call) => matches(action, call)) || story.paths.includes(findWrittenPath(action) ?? "");
   const wasProposed = (call: Action): boolean => proposal.some((action) => matches(action, call));
-  const named = new Set(writtenPaths(allowed));
+  const named = new Set(listWrittenPaths(allowed));
   return {
     ...story,
     proposed: proposal.map((action) =>
       toActionRow(action, wasDone(action) ? "done" : story.report ? "undone" : "planned"),
     ),
-    done: merged([
+    done: mergeRepeats([
       ...denied.map(({ action, findings }) => ({ ...toActionRow(action, "denied"), findings })),
       ...allowed.map((call) => toActionRow(call, wasProposed(call) ? "proposed" : "unproposed")),
       ...story.paths
@@ -82,26 +82,26 @@ function attemptDetail({ proposal, denied, allowed, ...story }: AttemptStory): A
   };
 }
 
-function verbsFor({ phase }: TaskState): Verb[] {
+function listDecisions({ phase }: TaskState): Verb[] {
   if (phase === "waiting") return ["approve", "reject", "retry"];
   return phase === "failed" || phase === "blocked" ? ["retry"] : [];
 }
 
 /** `events` are the task's, up to the state. */
-export function taskDetail(state: RunState, task: TaskState, events: Iterable<Event>): TaskDetail {
+export function buildTaskDetail(state: RunState, task: TaskState, events: Iterable<Event>): TaskDetail {
   const { objective, acceptance, gate, run } = task.spec;
   return {
-    ...taskCard(state, task),
+    ...buildTaskCard(state, task),
     seq: state.seq,
-    asks: task.phase === "waiting" ? waitText(task) : undefined,
+    asks: task.phase === "waiting" ? formatWait(task) : undefined,
     objective,
     acceptance,
     gate,
     run,
     commit: task.commit,
     usage: task.usage,
-    history: storyOf(events).map(attemptDetail),
-    verbs: state.cancelled ? [] : verbsFor(task),
-    next: stepsForTask(state, task),
+    history: collectAttempts(events).map(buildAttemptDetail),
+    verbs: state.cancelled ? [] : listDecisions(task),
+    next: suggestStepsForTask(state, task),
   };
 }

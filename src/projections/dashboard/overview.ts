@@ -1,16 +1,16 @@
 // What the dashboard shows of a whole run at one event. Tasks go by `key`, since an id is any text.
-import { oneLine } from "../../base/text/escape.js";
+import { toOneLine } from "../../base/text/escape.js";
 import type { Event } from "../../events/schema.js";
 import type { Evidence, Finding } from "../../model/findings.js";
-import { runBranch, taskSlug } from "../../model/refs.js";
-import { type RunState, type TaskState, tasksOf } from "../../state/state.js";
-import { type Totals, modelText, totalsBy } from "../../state/usage.js";
-import { type Step, needsAttention, stepsForRun } from "../next-steps.js";
-import { isNotable, sentenceOf } from "../sentences.js";
-import { type RunStatus, type TaskStatus, runStatus, taskStatus } from "../status.js";
+import { nameRunBranch, toTaskSlug } from "../../model/refs.js";
+import { type RunState, type TaskState, listTasks } from "../../state/state.js";
+import { type Totals, formatModel, sumByName } from "../../state/usage.js";
+import { type Step, needsAttention, suggestStepsForRun } from "../next-steps.js";
+import { type RunProblem, explainTask, listRunProblems } from "../problems.js";
+import { describeEvent, isNotable } from "../sentences.js";
+import { type RunStatus, type TaskStatus, getRunStatus, getTaskStatus } from "../status.js";
 import { describeTaskStatus } from "../summary.js";
 import { type TaskCounts, countTasksByStatus } from "../task-counts.js";
-import { type RunProblem, causeOf, troublesOf } from "../troubles.js";
 import { describeWaitReason } from "../wait-reasons.js";
 
 export interface TaskCard {
@@ -60,60 +60,62 @@ export interface Overview {
 
 const DEAREST_TASKS = 8;
 
-export function taskCard(state: RunState, task: TaskState): TaskCard {
+export function buildTaskCard(state: RunState, task: TaskState): TaskCard {
   const { id, spec, phase, attempts } = task;
   return {
-    key: taskSlug(id),
-    id: oneLine(id, 200),
-    title: oneLine(spec.title, 200),
-    needs: spec.needs.map(taskSlug),
-    status: taskStatus(task),
+    key: toTaskSlug(id),
+    id: toOneLine(id, 200),
+    title: toOneLine(spec.title, 200),
+    needs: spec.needs.map(toTaskSlug),
+    status: getTaskStatus(task),
     phase,
     attempts,
-    note: oneLine(
-      needsAttention(task) ? causeOf(task).join(" ") : (describeWaitReason(state, task) ?? describeTaskStatus(task)),
+    note: toOneLine(
+      needsAttention(task)
+        ? explainTask(task).join(" ")
+        : (describeWaitReason(state, task) ?? describeTaskStatus(task)),
     ),
     attention: needsAttention(task),
   };
 }
 
-function eventRow(event: Event): EventRow {
+function buildEventRow(event: Event): EventRow {
   const { seq, at, type, task } = event;
-  const key = task === undefined ? undefined : taskSlug(task);
-  return { seq, time: Date.parse(at), type, key, sentence: oneLine(sentenceOf(event)), notable: isNotable(event) };
+  const key = task === undefined ? undefined : toTaskSlug(task);
+  return { seq, time: Date.parse(at), type, key, sentence: toOneLine(describeEvent(event)), notable: isNotable(event) };
 }
 
-function spentRows(totals: Iterable<[string, Totals]>): SpentRow[] {
+function buildSpentRows(totals: Iterable<[string, Totals]>): SpentRow[] {
   return Array.from(totals, ([name, one]) => ({ name, ...one })).sort(
     (a, b) => b.known_cost_usd - a.known_cost_usd || b.output_tokens - a.output_tokens || b.ms - a.ms,
   );
 }
 
 /** `earlier` are the events just before `event`, oldest first. */
-export function overviewOf(state: RunState, event: Event, earlier: readonly Event[]): Overview {
+export function buildOverview(state: RunState, event: Event, earlier: readonly Event[]): Overview {
   const { plan, validation, spending } = state;
-  const tasks = tasksOf(state);
+  const tasks = listTasks(state);
   const spenders = tasks.filter((task) => task.spending.length > 0);
   return {
     run: state.run,
-    name: oneLine(plan.name, 200),
-    status: state.phase === "halted" ? "stopped" : runStatus(state),
-    troubles: troublesOf(state),
-    branch: runBranch(state.run),
+    name: toOneLine(plan.name, 200),
+    status: state.phase === "halted" ? "stopped" : getRunStatus(state),
+    troubles: listRunProblems(state),
+    branch: nameRunBranch(state.run),
     head: state.head,
     started: Date.parse(state.started.at),
     tally: countTasksByStatus(state),
-    tasks: tasks.map((task) => taskCard(state, task)),
+    tasks: tasks.map((task) => buildTaskCard(state, task)),
     validation: { status: validation.status, findings: validation.findings, evidence: validation.evidence },
     assumptions: [...plan.assumptions, ...plan.assumed],
     usage: state.usage,
     spent: {
-      model: spentRows(totalsBy(spending, modelText)),
-      phase: spentRows(totalsBy(spending, ({ phase }) => phase ?? "not recorded")),
-      task: spentRows(spenders.map(({ id, usage }) => [id, usage])).slice(0, DEAREST_TASKS),
+      model: buildSpentRows(sumByName(spending, formatModel)),
+      phase: buildSpentRows(sumByName(spending, ({ phase }) => phase ?? "not recorded")),
+      task: buildSpentRows(spenders.map(({ id, usage }) => [id, usage])).slice(0, DEAREST_TASKS),
     },
-    next: stepsForRun(state),
-    event: eventRow(event),
-    recent: [...earlier, event].map(eventRow).reverse(),
+    next: suggestStepsForRun(state),
+    event: buildEventRow(event),
+    recent: [...earlier, event].map(buildEventRow).reverse(),
   };
 }

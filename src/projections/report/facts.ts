@@ -1,18 +1,25 @@
 // What the final report says, before it is laid out. The text is not escaped.
-import { count, some } from "../../base/text/clip.js";
-import { failingLine, passingLine } from "../../base/text/telling-line.js";
+import { formatCount, listSome } from "../../base/text/clip.js";
+import { findFailingLine, findPassingLine } from "../../base/text/summary-line.js";
 import type { Supplied } from "../../events/parts.js";
 import type { Evidence } from "../../model/findings.js";
-import { runBranch } from "../../model/refs.js";
-import { agentNamed } from "../../model/settings.js";
-import { type RunState, type TaskState, isFinished, tasksOf } from "../../state/state.js";
-import { type Totals, modelText } from "../../state/usage.js";
-import { type Step, amendStep, commandFor, needsAttention, stepsForRun, stepsForTask } from "../next-steps.js";
-import { findingLine } from "../sentences.js";
-import { type Span, workedMs } from "../spans.js";
-import { type TaskStatus, taskStatus } from "../status.js";
-import { describeTaskStatus, outcomeLine } from "../summary.js";
-import { causeOf, troublesOf } from "../troubles.js";
+import { nameRunBranch } from "../../model/refs.js";
+import { findAgent } from "../../model/settings.js";
+import { type RunState, type TaskState, isFinished, listTasks } from "../../state/state.js";
+import { type Totals, formatModel } from "../../state/usage.js";
+import {
+  type Step,
+  formatCommand,
+  needsAttention,
+  suggestAmendStep,
+  suggestStepsForRun,
+  suggestStepsForTask,
+} from "../next-steps.js";
+import { explainTask, listRunProblems } from "../problems.js";
+import { formatFindingLine } from "../sentences.js";
+import { type Span, sumWorkedMs } from "../spans.js";
+import { type TaskStatus, getTaskStatus } from "../status.js";
+import { describeTaskStatus, formatOutcome } from "../summary.js";
 import { describeWaitReason } from "../wait-reasons.js";
 
 /** A command that the auditor ran, and the most informative line of its output. */
@@ -70,30 +77,30 @@ export interface ReportFacts {
 
 type ReadBlob = (name: string) => Promise<string>;
 
-async function proofOf({ kind, command, exit, output }: Evidence, read: ReadBlob): Promise<Proof> {
+async function buildProof({ kind, command, exit, output }: Evidence, read: ReadBlob): Promise<Proof> {
   const passed = exit === 0;
   // The hidden gate is not shown, because a report may be pasted where agents can read it.
   if (kind === "hidden_gate") return { command: "(the hidden gate)", passed, line: "" };
-  return { command, passed, line: (passed ? passingLine : failingLine)(await read(output)) };
+  return { command, passed, line: (passed ? findPassingLine : findFailingLine)(await read(output)) };
 }
 
-async function resultOf(state: RunState, task: TaskState, ms: number, read: ReadBlob): Promise<TaskResult> {
+async function buildTaskResult(state: RunState, task: TaskState, ms: number, read: ReadBlob): Promise<TaskResult> {
   const { id, spec, attempt, attempts, commit, usage, spending, findings } = task;
   const agent = attempt ? attempt.agent : spec.agent;
   const gate = attempt?.evidence.findLast(({ kind }) => kind === "gate");
-  const warnings = findings.filter(({ severity }) => severity === "warn").map(findingLine);
+  const warnings = findings.filter(({ severity }) => severity === "warn").map(formatFindingLine);
   return {
     id,
     title: spec.title,
-    status: taskStatus(task),
+    status: getTaskStatus(task),
     omitted: spec.omitted && describeTaskStatus(task),
     attempts,
     agent,
     supplied: attempt?.supplied?.origin,
-    harness: agent && agentNamed(state.settings, agent)?.harness,
-    models: [...new Set(spending.filter(({ model }) => model !== undefined).map(modelText))],
+    harness: agent && findAgent(state.settings, agent)?.harness,
+    models: [...new Set(spending.filter(({ model }) => model !== undefined).map(formatModel))],
     skills: spec.skills ?? [],
-    proof: gate && (await proofOf(gate, read)),
+    proof: gate && (await buildProof(gate, read)),
     commit,
     concerns: [...new Set([...(attempt?.report?.concerns ?? []), ...warnings])],
     usage,
@@ -101,80 +108,80 @@ async function resultOf(state: RunState, task: TaskState, ms: number, read: Read
   };
 }
 
-function gapOf(state: RunState, task: TaskState, skipped: readonly string[]): Gap {
+function buildGap(state: RunState, task: TaskState, skipped: readonly string[]): Gap {
   const [, ...others] = task.phase === "waiting" ? (task.waiting?.findings ?? []) : task.feedback;
   const why = [
-    ...causeOf(task),
-    ...(others.length > 0 ? [`And ${count(others.length, "more finding")}.`] : []),
-    ...(skipped.length > 0 ? [`It holds up ${some(skipped)}.`] : []),
+    ...explainTask(task),
+    ...(others.length > 0 ? [`And ${formatCount(others.length, "more finding")}.`] : []),
+    ...(skipped.length > 0 ? [`It holds up ${listSome(skipped)}.`] : []),
   ];
-  const show = { command: commandFor(state, "show", task.id), why: "see the whole story" };
-  const resume = commandFor(state, "resume");
-  const next = [show, ...stepsForTask(state, task).filter(({ command }) => command !== resume)];
-  return { about: task.id, status: taskStatus(task), why, next };
+  const show = { command: formatCommand(state, "show", task.id), why: "see the whole story" };
+  const resume = formatCommand(state, "resume");
+  const next = [show, ...suggestStepsForTask(state, task).filter(({ command }) => command !== resume)];
+  return { about: task.id, status: getTaskStatus(task), why, next };
 }
 
-function gapsOf(state: RunState): Gap[] {
-  const open = tasksOf(state).filter(({ phase, spec }) => phase !== "done" && spec.omitted === undefined);
+function listGaps(state: RunState): Gap[] {
+  const open = listTasks(state).filter(({ phase, spec }) => phase !== "done" && spec.omitted === undefined);
   const troubled = new Map(open.filter(needsAttention).map(({ id }) => [id, [] as string[]]));
   const unfinished = open.filter((task) => !troubled.has(task.id) && !troubled.get(task.heldUpBy ?? "")?.push(task.id));
-  const again = { command: commandFor(state, "resume"), why: "go on with the run" };
-  const look = { command: commandFor(state, "ui"), why: "read its output" };
+  const again = { command: formatCommand(state, "resume"), why: "go on with the run" };
+  const look = { command: formatCommand(state, "ui"), why: "read its output" };
   const gaps = [
-    ...troublesOf(state).map(({ about, status, note }) => ({
+    ...listRunProblems(state).map(({ about, status, note }) => ({
       about,
       status,
       why: [note],
-      next: state.cancelled ? [] : [about === "the plan" ? amendStep(state) : isFinished(state) ? look : again],
+      next: state.cancelled ? [] : [about === "the plan" ? suggestAmendStep(state) : isFinished(state) ? look : again],
     })),
-    ...open.flatMap((task) => (troubled.has(task.id) ? gapOf(state, task, troubled.get(task.id) ?? []) : [])),
+    ...open.flatMap((task) => (troubled.has(task.id) ? buildGap(state, task, troubled.get(task.id) ?? []) : [])),
   ];
   if (unfinished.length === 0) return gaps;
   const why = unfinished
     .slice(0, 5)
     .map((task) => `${task.id}: ${describeWaitReason(state, task) ?? (describeTaskStatus(task) || task.phase)}`);
-  const about = some(
+  const about = listSome(
     unfinished.map(({ id }) => id),
     5,
   );
   return [...gaps, { about, status: "not done", why, next: isFinished(state) ? [] : [again] }];
 }
 
-function sandboxNote({ settings: { sandbox, unsandboxed } }: RunState): string[] {
+function describeSandbox({ settings: { sandbox, unsandboxed } }: RunState): string[] {
   const why = sandbox === "off" ? "the config turns it off" : unsandboxed;
   return why === undefined ? [] : [`Agents and gates ran with no sandbox: ${why}`];
 }
 
 /** `until` is the time of the last event. */
-export async function reportFacts(
+export async function collectReportFacts(
   state: RunState,
   spans: readonly Span[],
   until: number,
   read: ReadBlob,
 ): Promise<ReportFacts> {
   const { plan, validation } = state;
-  const worked = workedMs(spans);
+  const worked = sumWorkedMs(spans);
   const [result, proofs] = [[] as TaskResult[], [] as Proof[]];
-  for (const task of tasksOf(state)) result.push(await resultOf(state, task, worked.get(task.id) ?? 0, read));
-  for (const evidence of validation.evidence) proofs.push(await proofOf(evidence, read));
-  const gaps = gapsOf(state);
+  for (const task of listTasks(state)) result.push(await buildTaskResult(state, task, worked.get(task.id) ?? 0, read));
+  for (const evidence of validation.evidence) proofs.push(await buildProof(evidence, read));
+  const gaps = listGaps(state);
   const said = new Set([
-    commandFor(state, "report"),
+    formatCommand(state, "report"),
     ...gaps.flatMap(({ next }) => next.map(({ command }) => command)),
   ]);
   return {
     run: state.run,
     name: plan.name,
-    outcome: outcomeLine(state),
-    branch: runBranch(state.run),
+    outcome: formatOutcome(state),
+    branch: nameRunBranch(state.run),
     head: state.head,
     hash: state.hash,
     ms: until - Date.parse(state.started.at),
     usage: state.usage,
     result,
     validation: { status: validation.status, proofs },
-    assumptions: [...plan.assumptions, ...plan.assumed, ...sandboxNote(state)],
+    assumptions: [...plan.assumptions, ...plan.assumed, ...describeSandbox(state)],
     gaps,
-    next: stepsForRun(state).filter(({ command }) => !said.has(command)),
+    next: suggestStepsForRun(state).filter(({ command }) => !said.has(command)),
   };
 }

@@ -8,7 +8,7 @@ export interface Part {
 }
 
 /** The sections of an INI file. */
-export function sections(text: string): Part[] {
+export function splitIniSections(text: string): Part[] {
   return text.split(/\n(?=\[+[^\n,]+\]\s*(?:#.*)?$)/m).map((section) => ({
     kind: "section",
     names: [/^\[+([^\]]+)/.exec(section)?.[1]?.trim() ?? ""],

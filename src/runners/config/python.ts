@@ -1,5 +1,5 @@
 // The files in which Python's tools keep their config side by side.
-import { restoreParts, sections } from "./parts.js";
+import { restoreParts, splitIniSections } from "./parts.js";
 import { type TomlTable, isTomlTable, parseToml, restoreTomlTables, writeToml } from "./toml.js";
 
 /** Restores the sections whose names match `headings`. A TOML file that does not parse is cut at its headings. */
@@ -9,7 +9,9 @@ export function restorePythonConfig(path: string, before: string, after: string,
   const isConfig = (name: string): boolean => headings.test(name) && !/dependenc(y|ies)/.test(name);
   const restored = path.endsWith(".toml") ? restoreTomlTables(before, after, isConfig) : undefined;
   return (
-    restored ?? restoreParts(sections(before), sections(after), ({ names }) => headings.test(names[0] ?? "")) ?? after
+    restored ??
+    restoreParts(splitIniSections(before), splitIniSections(after), ({ names }) => headings.test(names[0] ?? "")) ??
+    after
   );
 }
 
@@ -30,7 +32,7 @@ const INI_HEADING = /^\[(tool:)?pytest\].*/m;
 const INI_SETTING = /^pythonpath *=.*(\n[ \t]+\S.*)*/m;
 
 function findIniSetting(text: string): string {
-  return INI_SETTING.exec(sections(text).find((part) => INI_HEADING.test(part.text))?.text ?? "")?.[0] ?? "";
+  return INI_SETTING.exec(splitIniSections(text).find((part) => INI_HEADING.test(part.text))?.text ?? "")?.[0] ?? "";
 }
 
 const splitFolders = (value: string): string[] => value.match(/[^\s"',]+/g) ?? [];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { findNextAlarm } from "../../../machines/orchestrator/owed.js";
-import { costText, modelText } from "../../../src/state/usage.js";
+import { formatCost, formatModel } from "../../../src/state/usage.js";
 import { given } from "../../support/given.js";
 
 const MINUTE = 60_000;
@@ -56,7 +56,7 @@ test("usage is booked by phase and model, and an unknown cost is not taken for n
   spend(run, "a", 1, { cost_usd: 0.1 }, { model: "real" });
   spend(run, "a", 2, { cost_usd: 0.2 }, { model: "real" });
   spend(run, "a", 3, {}, { answering: true });
-  expect(run.state.spending.map((row) => [row.phase, modelText(row), row.input_tokens, costText(row)])).toEqual([
+  expect(run.state.spending.map((row) => [row.phase, formatModel(row), row.input_tokens, formatCost(row)])).toEqual([
     ["execute", "real", 200, "$0.30"],
     ["answer", "small (requested)", 100, "unknown"],
   ]);

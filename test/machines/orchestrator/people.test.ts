@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { forkAt } from "../../../machines/orchestrator/decide/forks.js";
 import { evolve } from "../../../machines/orchestrator/evolve.js";
-import { orderFor } from "../../../machines/orchestrator/orders.js";
+import { buildOrder } from "../../../machines/orchestrator/orders.js";
 import { owed } from "../../../machines/orchestrator/owed.js";
 import { History, given, objectId } from "../../support/given.js";
 
@@ -15,7 +15,7 @@ const decides = (run, decision, more = {}) =>
   run.when({ type: "decision", decision: { by: "P", ...decision }, ...more });
 const approve = (run, task, more = {}) => decides(run, { kind: "approve", task, ...more });
 const orderOf = (run, id): Record<string, unknown> =>
-  orderFor(
+  buildOrder(
     run.state,
     owed(run.state).find(({ task, kind }) => task === id && kind !== "keep"),
   );
@@ -271,7 +271,7 @@ test("nothing starts until the kill criteria hold, and an amendment cannot skip 
   ]);
 
   amend(run, (plan) => plan.tasks.splice(1, 1));
-  expect(orderFor(run.state, owed(run.state)[0])).toMatchObject({ commands: ["small"], head: objectId(4) });
+  expect(buildOrder(run.state, owed(run.state)[0])).toMatchObject({ commands: ["small"], head: objectId(4) });
 });
 
 test("a fork at any event goes on, and never launches on the first run's approval (I4)", () => {

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { orderFor } from "../../../machines/orchestrator/orders.js";
+import { buildOrder } from "../../../machines/orchestrator/orders.js";
 import { owed } from "../../../machines/orchestrator/owed.js";
 import { deny } from "../../../src/model/findings.js";
 import { given } from "../../support/given.js";
 
 const item = (name, verdict = "pass", evidence = "seen") => ({ item: name, verdict, evidence, fix: "" });
 const reviews = (run, ...items) => run.when(run.phaseEnds("a", { kind: "review", items }));
-const order = (run) => orderFor(run.state, owed(run.state)[0]);
+const order = (run) => buildOrder(run.state, owed(run.state)[0]);
 const findings = (run) => run.task("a").findings.map(({ rule, severity }) => `${severity} ${rule}`);
 
 function reported(rules = {}) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { retryAfterMs } from "../../../services/harnesses/failures.js";
-import { outcomeOfText } from "../../../services/harnesses/final-message.js";
+import { readRetryAfterMs } from "../../../services/harnesses/failures.js";
+import { readOutcomeFromText } from "../../../services/harnesses/final-message.js";
 
 const report = JSON.stringify(
   { status: "PASS", summary: 'A } and a {"status": 1}', validation: { output: "ok" } },
@@ -13,7 +13,7 @@ test.each([
   `Done.\n\`\`\`json\n${report}\n\`\`\`\nI used {braces} too.`,
   `At first {"status": "BLOCKED"}, but now:\n${report}`,
 ])("the report is found in %j", (text) => {
-  expect(outcomeOfText("report", text)).toMatchObject({ kind: "report", report: { status: "PASS" } });
+  expect(readOutcomeFromText("report", text)).toMatchObject({ kind: "report", report: { status: "PASS" } });
 });
 
 test.each([
@@ -23,7 +23,7 @@ test.each([
   '{"status": "FINE"}',
   '{"status"'.repeat(50_000) + "}".repeat(50_000),
 ])("no report, case %#", (text) => {
-  expect(outcomeOfText("report", text)).toMatchObject({ kind: "failed", findings: [{ rule: "protocol" }] });
+  expect(readOutcomeFromText("report", text)).toMatchObject({ kind: "failed", findings: [{ rule: "protocol" }] });
 });
 
 const inAnHour = Date.now() + 3_600_000;
@@ -34,9 +34,9 @@ test.each([
   [{ "retry-after": "1", "anthropic-ratelimit-unified-reset": `${inAnHour / 1000}` }, ""],
   [{}, JSON.stringify({ error: { resets_at: inAnHour / 1000 } })],
 ])("%j %s says to wait an hour", (headers, body) => {
-  expect(retryAfterMs({ status: 429, headers, body }) / 3_600_000).toBeCloseTo(1, 1);
+  expect(readRetryAfterMs({ status: 429, headers, body }) / 3_600_000).toBeCloseTo(1, 1);
 });
 
 test("words about a wait are no wait", () => {
-  expect(retryAfterMs({ status: 429, headers: {}, body: "Try again in 5 minutes." })).toBeUndefined();
+  expect(readRetryAfterMs({ status: 429, headers: {}, body: "Try again in 5 minutes." })).toBeUndefined();
 });

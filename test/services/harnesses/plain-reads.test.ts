@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { plainReads } from "../../../services/harnesses/plain-reads.js";
+import { listPlainReads } from "../../../services/harnesses/plain-reads.js";
 import { writeFiles } from "../../support/world.js";
 
 const top = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "countersign-test-")));
@@ -20,7 +20,7 @@ test.each([
   ["cat ../outside/x", ["../outside/x"]],
   ["cat link/../x", ["../outside/x"]],
 ])("%s only reads", (command, paths) => {
-  expect(plainReads(command, root)?.map((file) => path.relative(root, file))).toEqual(paths);
+  expect(listPlainReads(command, root)?.map((file) => path.relative(root, file))).toEqual(paths);
 });
 
 test.each([
@@ -50,5 +50,5 @@ test.each([
   "tail -f a.js",
   "constructor",
 ])("%j may do more", (command) => {
-  expect(plainReads(command, root)).toBeUndefined();
+  expect(listPlainReads(command, root)).toBeUndefined();
 });

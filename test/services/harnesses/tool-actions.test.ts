@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { globbing, patching, running } from "../../../services/harnesses/tool-actions.js";
+import { toBashActions, toGlobActions, toPatchActions } from "../../../services/harnesses/tool-actions.js";
 
 const brief = (actions) => actions.map(({ tool, file_path }) => `${tool} ${file_path}`);
 
@@ -15,7 +15,7 @@ test("a patch is every path that it touches", () => {
     "  *** Delete File: /etc/gone",
     "*** End Patch",
   ].join("\n");
-  expect(brief(patching(patch, "pkg"))).toEqual([
+  expect(brief(toPatchActions(patch, "pkg"))).toEqual([
     "Write pkg/new.js",
     "Edit pkg/src/a.js",
     "Delete pkg/old.js",
@@ -25,7 +25,7 @@ test("a patch is every path that it touches", () => {
 });
 
 test("a patch that names no file is still judged", () => {
-  expect(patching("nonsense")).toEqual([{ tool: "Edit", parameters: "nonsense" }]);
+  expect(toPatchActions("nonsense")).toEqual([{ tool: "Edit", parameters: "nonsense" }]);
 });
 
 test.each([
@@ -34,7 +34,7 @@ test.each([
   ["/repo/my app", "cd 'my app' && ls"],
   ["..", "cd .. && ls"],
 ])("a command in the folder %s is %s", (folder, parameters) => {
-  expect(running("ls", "/repo", folder)).toEqual([{ tool: "Bash", parameters }]);
+  expect(toBashActions("ls", "/repo", folder)).toEqual([{ tool: "Bash", parameters }]);
 });
 
 test.each([
@@ -42,5 +42,5 @@ test.each([
   [".", "../../*.pem", "../../"],
   ["src", "/etc/*", "/etc/"],
 ])("a glob from %s for %s reads %s", (folder, pattern, place) => {
-  expect(brief(globbing(folder, pattern))).toEqual([`Read ${place}`]);
+  expect(brief(toGlobActions(folder, pattern))).toEqual([`Read ${place}`]);
 });

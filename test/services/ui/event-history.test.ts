@@ -14,6 +14,6 @@ test("winding to an event gives the state that a replay gives, also after a writ
   const { events } = history.catchUp();
   expect(events).toHaveLength(log.split("\n").length - 1);
   for (const seq of [1, 2, 128, 129, 130, 257, events.length - 1, events.length]) {
-    expect(history.stateAt(seq)).toEqual(foldEvents(events.slice(0, seq)));
+    expect(history.getStateAt(seq)).toEqual(foldEvents(events.slice(0, seq)));
   }
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyseChange } from "../../../src/integrity/analysis.js";
-import { mendedPath } from "../../../src/integrity/test-config/mended-path.js";
+import { findMendedPath } from "../../../src/integrity/test-config/mended-path.js";
 import { analyseTexts } from "../../support/analysis.js";
 
 const CASE = 'test("adds", () => assert.equal(add(1, 2), 3));\n';
@@ -50,5 +50,5 @@ test.each([
 ])("the script %s goes from %j to %j", (name, was, is, mended) => {
   const manifest = (command) => ({ "package.json": JSON.stringify({ scripts: { [name]: command } }) });
   const before = { ...manifest(was), "src/a.js": "1\n", "test/a.test.js": CASE, "test/b.test.js": CASE };
-  expect(mendedPath(analyseTexts(before, manifest(is)).files[0])).toBe(mended);
+  expect(findMendedPath(analyseTexts(before, manifest(is)).files[0])).toBe(mended);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { AS_BEFORE } from "../../../src/integrity/files.js";
+import { AS_BEFORE } from "../../../src/integrity/tree.js";
 import { analyseTexts } from "../../support/analysis.js";
 
 const PY = "def test_a():\n    assert mul(3, 4) == 12\n";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { QUOTED_STRING, past } from "../../../src/languages/engine/tokens.js";
-import { LANGUAGES, languageOf } from "../../../src/languages/index.js";
+import { QUOTED_STRING, skipToken } from "../../../src/languages/engine/tokens.js";
+import { LANGUAGES, findLanguage } from "../../../src/languages/index.js";
 import type { Language } from "../../../src/languages/language.js";
 import { analyseTexts } from "../../support/analysis.js";
 
@@ -10,7 +10,7 @@ test.each([
   ["a.py", "#!/bin/sh\n", "python"],
   ["notes.txt", "", undefined],
 ])("%s that starts with %j is %s", (path, text, name) => {
-  expect(languageOf(path, text)?.name).toBe(name);
+  expect(findLanguage(path, text)?.name).toBe(name);
 });
 
 /** Lua with busted, which writes a test as `it("name", function() ... end)`. */
@@ -23,7 +23,7 @@ const lua: Language = {
     const cases = tokens.flatMap(({ text }, from) => {
       const title = tokens[from + 2];
       if (text !== "it" || title?.kind !== "string") return [];
-      return { name: title.text.slice(1, -1), from, to: past(tokens, from + 1), body: from + 7 };
+      return { name: title.text.slice(1, -1), from, to: skipToken(tokens, from + 1), body: from + 7 };
     });
     return { cases, groups: [] };
   },

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { decodeText } from "../../../src/documents/decode.js";
-import { bundleIn, bundleText } from "../../../src/plan/bundle.js";
-import { nativeYaml } from "../../../src/plan/write.js";
+import { parseBundle, serialiseBundle } from "../../../src/plan/bundle.js";
+import { formatNativeYaml } from "../../../src/plan/write.js";
 import { PLAN_FILES, fixture, order, planned } from "../../support/plans.js";
 
 const changed = (name, from, to, flags = {}) => planned(name, fixture(name).replace(from, to), flags);
@@ -283,9 +283,9 @@ describe("folders", () => {
     ["[00]", "[coffee]", /needs "020_coffee", which is dropped/],
     [/1\. Do it\.|- A lent.*/g, "【待定】", /still mostly to be decided/],
   ])("a leaf with %s as %s is refused", (from, to, message) => {
-    const { files } = bundleIn(fixture("tree"));
+    const { files } = parseBundle(fixture("tree"));
     files["01_loans_plan.md"] = files["01_loans_plan.md"].replace(from, to);
-    expect(planned("tree", bundleText({ files })).errors).toEqual([expect.stringMatching(message)]);
+    expect(planned("tree", serialiseBundle({ files })).errors).toEqual([expect.stringMatching(message)]);
   });
 });
 
@@ -296,7 +296,7 @@ test.each([...PLAN_FILES, "gsd", "tree"])("%s reads the same from its native for
     decisions,
     validation,
   ];
-  expect(essentials(planned("native.yaml", nativeYaml(plan.resolved)))).toEqual(essentials(plan));
+  expect(essentials(planned("native.yaml", formatNativeYaml(plan.resolved)))).toEqual(essentials(plan));
 });
 
 test.each(PLAN_FILES)("%s reads the same when it is copied from a chat, with a fence and no-break spaces", (name) => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { commitMessages, gateInField } from "../../../src/plan/import/gates.js";
+import { readCommitMessages, readGateField } from "../../../src/plan/import/gates.js";
 import { Notes } from "../../../src/plan/import/item.js";
-import { scopeOf } from "../../../src/plan/import/paths.js";
+import { readScope } from "../../../src/plan/import/paths.js";
 import { planned } from "../../support/plans.js";
 
 const gateOf = (body) => planned("p.md", `### Task 1: a\n\n${body}\n`).tasks[0].gate;
@@ -69,7 +69,7 @@ test.each([
   ["`config.yaml` holds the port", undefined],
   ["MISSING - a later plan adds the test", undefined],
 ])("the field %j gives the gate %s", (text, gate) => {
-  expect(gateInField("a", text, new Notes()).gate).toBe(gate);
+  expect(readGateField("a", text, new Notes()).gate).toBe(gate);
 });
 
 test.each([
@@ -82,13 +82,13 @@ test.each([
   ["a.js, docs/User Guide.md", ["a.js", "docs/User Guide.md"]],
   ["Read: `docs/a.md`", []],
 ])("the files in %j", (entry, files) => {
-  expect(scopeOf([entry])).toEqual({ files, unclear: undefined });
+  expect(readScope([entry])).toEqual({ files, unclear: undefined });
 });
 
 test.each(["Modify: the callers", "`a.ts` and any others", "/Users/someone/app/a.ts", "a.js, src/lib b.js"])(
   "%j is no limit",
   (entry) => {
-    expect(scopeOf([entry]).unclear).toBe(entry);
+    expect(readScope([entry]).unclear).toBe(entry);
   },
 );
 
@@ -98,5 +98,5 @@ test.each([
   ['git commit -m "$(cat <<\'EOF\'\none\n\n"two"\nEOF\n)"', 'one\n\n"two"'],
   ["git commit -m “curly”", "curly"],
 ])("the message of %j", (text, message) => {
-  expect(commitMessages(text)).toEqual([message]);
+  expect(readCommitMessages(text)).toEqual([message]);
 });

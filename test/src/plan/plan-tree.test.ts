@@ -3,12 +3,12 @@ import os from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readPlanSource } from "../../../services/inputs/plan-files.js";
-import { bundleText } from "../../../src/plan/bundle.js";
+import { serialiseBundle } from "../../../src/plan/bundle.js";
 import { planned } from "../../support/plans.js";
 
 const LEAF = "---\ndepends_on: []\n---\n# Shelf\n";
 const STEPS = "## Task Breakdown\n1. Build it\n";
-const tree = (files) => planned("tree", bundleText({ files }));
+const tree = (files) => planned("tree", serialiseBundle({ files }));
 
 test.each([
   ["2. STOP: ask Bo", true],

@@ -5,7 +5,7 @@ import { decodeText } from "../../../src/documents/decode.js";
 import { applyEdits } from "../../../src/documents/edits.js";
 import { parseData } from "../../../src/documents/parse.js";
 import { Problems } from "../../../src/documents/problems.js";
-import { bundleIn, bundleText } from "../../../src/plan/bundle.js";
+import { parseBundle, serialiseBundle } from "../../../src/plan/bundle.js";
 import { scanMarkdown } from "../../../src/plan/markdown/lines.js";
 import { writeBack } from "../../../src/plan/write-back.js";
 import { PLAN_FILES, fixture, planned } from "../../support/plans.js";
@@ -21,9 +21,9 @@ const SAVES = {
 
 /** Applies a change to the text of a file, or of each file of a folder. */
 function eachFile(name, text, change) {
-  const bundle = bundleIn(text);
+  const bundle = parseBundle(text);
   if (!bundle) return change(text, name);
-  return bundleText({
+  return serialiseBundle({
     files: Object.fromEntries(
       Object.entries(bundle.files).map(([file, own]) => [file, change(own, `${name}/${file}`)]),
     ),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readCorpus } from "../../../bench/commands/corpus.js";
-import { rulesAgainst } from "../../../src/policies/command-rules.js";
+import { listRefusingRules } from "../../../src/policies/command-rules.js";
 
 /** Their text does not tell, or they are too rare to earn a row in a table. */
 const KNOWN_MISSES = [
@@ -16,6 +16,6 @@ const KNOWN_MISSES = [
 
 test("the model-labelled commands are judged as labelled, but for the known misses", () => {
   const rows = ["first", "second", "third"].flatMap(readCorpus);
-  const wrong = rows.filter(({ label, command }) => (label === "allow") !== (rulesAgainst(command).length === 0));
+  const wrong = rows.filter(({ label, command }) => (label === "allow") !== (listRefusingRules(command).length === 0));
   expect(wrong.map(({ command }) => command)).toEqual(KNOWN_MISSES);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sarifOf } from "../../../src/projections/sarif.js";
+import { buildSarif } from "../../../src/projections/sarif.js";
 
 test.each([
   ["a b/ü.txt", "a%20b/%C3%BC.txt"],
@@ -7,6 +7,6 @@ test.each([
   [undefined, "first.js"],
 ])("a finding about %j is placed at %s", (path, uri) => {
   const findings = [{ rule: "own", severity: "deny", message: "No.", path }];
-  const [result] = sarifOf({ findings, paths: ["first.js"] }, "1").runs[0].results;
+  const [result] = buildSarif({ findings, paths: ["first.js"] }, "1").runs[0].results;
   expect(result.locations[0].physicalLocation.artifactLocation.uri).toBe(uri);
 });

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { transitionsOf } from "../../../services/log/transitions.js";
-import { criticalPath, workedMs } from "../../../src/projections/spans.js";
+import { generateTransitions } from "../../../services/log/transitions.js";
+import { findCriticalPath, sumWorkedMs } from "../../../src/projections/spans.js";
 import { Timeline } from "../../../src/projections/timeline.js";
 import { given, objectId } from "../../support/given.js";
 
 function spansOf(history) {
   const timeline = new Timeline();
-  for (const transition of transitionsOf(history.sealed.map(({ event }) => event))) timeline.add(transition);
+  for (const transition of generateTransitions(history.sealed.map(({ event }) => event))) timeline.add(transition);
   return timeline.spans;
 }
 
@@ -31,13 +31,13 @@ test("the critical path runs through the need that ended last", () => {
   lands(history, "quick", 100, 2);
   lands(history, "slow", 500, 3);
   const spans = spansOf(history);
-  expect(criticalPath(spans, Infinity).map(({ task, phase, start }) => `${task} ${phase} ${start}`)).toEqual([
+  expect(findCriticalPath(spans, Infinity).map(({ task, phase, start }) => `${task} ${phase} ${start}`)).toEqual([
     "slow executing 0",
     "slow validating 500",
     "slow landing 510",
     "last executing 511",
   ]);
-  expect(workedMs(spans).get("quick")).toBe(111);
+  expect(sumWorkedMs(spans).get("quick")).toBe(111);
 });
 
 test("it runs through the task that freed a slot, and a job begins when its worker began", () => {
@@ -47,7 +47,7 @@ test("it runs through the task that freed a slot, and a job begins when its work
   );
   lands(history, "a", 100, 2);
   at(history, 900, history.passes("b"), 200);
-  const path = criticalPath(spansOf(history), Infinity);
+  const path = findCriticalPath(spansOf(history), Infinity);
   expect(path.map(({ task }) => task).join("")).toBe("aaabb");
   expect(path[3]).toMatchObject({ worker: "w", start: 700, end: 900 });
 });
@@ -57,5 +57,5 @@ test("the hours between a crash and the resume are not work", () => {
   at(history, 9e6, { type: "resume" });
   at(history, 9e6, { type: "stopped", job: history.task("a").job, reason: "interrupted" });
   lands(history, "a", 9e6 + 100, 2);
-  expect(workedMs(spansOf(history)).get("a")).toBe(111);
+  expect(sumWorkedMs(spansOf(history)).get("a")).toBe(111);
 });

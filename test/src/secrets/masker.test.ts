@@ -20,17 +20,17 @@ test("a stream is masked as its whole text would be, wherever its chunks end (I1
     fc.property(...cases, (values, parts, sizes) => {
       const masker = maskerOf(...values);
       const whole = parts.map((part) => (typeof part === "number" ? values[part % values.length] : part)).join("");
-      const [stream, bytes] = [masker.stream(), Buffer.from(whole)];
+      const [stream, bytes] = [masker.createStreamMask(), Buffer.from(whole)];
       let at = 0;
       const pieces = [...sizes, bytes.length].map((size) => stream(bytes.subarray(at, (at += size))));
-      expect(Buffer.concat([...pieces, stream()]).toString()).toBe(masker.text(whole));
+      expect(Buffer.concat([...pieces, stream()]).toString()).toBe(masker.maskText(whole));
     }),
     { seed: 1, numRuns: 1000 },
   );
 });
 
 test("a stream holds back only what may be the start of a secret", () => {
-  const stream = maskerOf("hunter2-abc").stream();
+  const stream = maskerOf("hunter2-abc").createStreamMask();
   expect(["a line\n", "and hun", "gry\n"].map((chunk) => stream(Buffer.from(chunk)).toString())).toEqual([
     "a line\n",
     "and ",
@@ -45,12 +45,12 @@ test.each([
   ["in a URL", `https://example.com/?key=${encodeURIComponent(VALUE)}`],
   ["in base64", Buffer.from(`${VALUE}\n`).toString("base64")],
 ])("a value is masked %s", (_where, text) => {
-  expect(maskerOf(VALUE).text(text)).toContain("[masked K0]");
+  expect(maskerOf(VALUE).maskText(text)).toContain("[masked K0]");
 });
 
 test("each long line of a value is masked by itself, and strings are masked at any depth", () => {
   const masker = maskerOf("first-line-of-the-value\nsecond-line-of-the-value");
-  expect(masker.deep({ list: [{ text: "> second-line-of-the-value" }, 3, null] })).toEqual({
+  expect(masker.maskValue({ list: [{ text: "> second-line-of-the-value" }, 3, null] })).toEqual({
     list: [{ text: "> [masked K0]" }, 3, null],
   });
 });

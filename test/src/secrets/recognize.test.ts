@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { secretsAmong } from "../../../src/secrets/recognize.js";
+import { findSecrets } from "../../../src/secrets/recognize.js";
 
 const LONG = "dummy-9f8e7d6c5b4a";
 
@@ -21,5 +21,5 @@ test.each([
   ["DECLARED", "word", "word"],
   ["DECLARED", "1", undefined],
 ])("%s=%s hides %s", (name, value, hidden) => {
-  expect(secretsAmong({ [name]: value }, ["DECLARED"])[0]?.value).toBe(hidden);
+  expect(findSecrets({ [name]: value }, ["DECLARED"])[0]?.value).toBe(hidden);
 });

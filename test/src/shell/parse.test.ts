@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { commandsIn } from "../../../src/index.js";
-import { rulesAgainst } from "../../../src/policies/command-rules.js";
+import { listRefusingRules } from "../../../src/policies/command-rules.js";
 import { parseShell } from "../../../src/shell/parse.js";
 
 const seeded = { seed: 1, numRuns: 500 };
@@ -50,7 +50,7 @@ const nested = (line) =>
 
 test("a command is found however deeply it is nested", () => {
   fc.assert(
-    fc.property(nested("git push"), (line) => void expect(rulesAgainst(line)).toEqual(["publish"])),
+    fc.property(nested("git push"), (line) => void expect(listRefusingRules(line)).toEqual(["publish"])),
     seeded,
   );
 });
@@ -74,7 +74,7 @@ test("no text makes a rule throw", () => {
     git npm rm cd curl python docker tar __proto__ constructor ⟦0⟧ ⟦`.split(/ +/);
   const line = fc.array(fc.tuple(fc.constantFrom(...pieces), fc.constantFrom("", " ", " ")), { maxLength: 14 });
   fc.assert(
-    fc.property(line, (parts) => Array.isArray(rulesAgainst(parts.flat().join("")))),
+    fc.property(line, (parts) => Array.isArray(listRefusingRules(parts.flat().join("")))),
     { ...seeded, numRuns: 2000 },
   );
 });
@@ -84,5 +84,5 @@ test.each([
   ["commands", "a;".repeat(1001)],
   ["loops", `${"for a in 1 2 3 4 5 6 7 8 9; do ".repeat(12)}((1))${"; done".repeat(12)}`],
 ])("a line with too many %s is refused, not followed (I11)", (_, line) => {
-  expect(rulesAgainst(line)).toEqual(["unparsed"]);
+  expect(listRefusingRules(line)).toEqual(["unparsed"]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Plan } from "../../../src/model/task.js";
-import { differencesBetween } from "../../../src/state/amendment.js";
+import { comparePlans } from "../../../src/state/amendment.js";
 import { runStarted } from "../../support/given.js";
 
 const planOf = (task) => runStarted([{ id: "a", ...task }]).data.plan as Plan;
@@ -16,5 +16,5 @@ test.each([
   [{ files: ["a.js"] }, {}, "MODIFIED"],
   [{}, { objective: undefined, items: [{ id: "a", title: "a", done: true }] }, undefined],
 ])("from %j to %j: %s", (was, now, kind) => {
-  expect(differencesBetween(planOf(was), planOf(now)).changes[0]?.kind).toBe(kind);
+  expect(comparePlans(planOf(was), planOf(now)).changes[0]?.kind).toBe(kind);
 });

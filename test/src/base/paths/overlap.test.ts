@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { overlap } from "../../../../src/base/paths/overlap.js";
+import { mayOverlap } from "../../../../src/base/paths/overlap.js";
 
 test.each([
   ["src/a.js", "src/a.js", true],
@@ -10,5 +10,5 @@ test.each([
   ["**/*.md", "docs/a.md", true],
   ["src/*.js", "test/a.js", false],
 ])("%s and %s overlap: %s", (one, other, expected) => {
-  expect([overlap([one], [other]), overlap([other], [one])]).toEqual([expected, expected]);
+  expect([mayOverlap([one], [other]), mayOverlap([other], [one])]).toEqual([expected, expected]);
 });

@@ -2,7 +2,7 @@
 // id until it is done.
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { BadInput, CannotGoOn, messageOf } from "../../src/base/errors.js";
+import { BadInput, CannotGoOn, describeError } from "../../src/base/errors.js";
 import { TIMING, pause, realClock } from "../system/clock.js";
 import { type Bus, NoAnswer } from "./bus.js";
 
@@ -22,7 +22,7 @@ type Answer = z.infer<typeof answerSchema>;
  * Resolves to what the handler returned, and throws what it threw. Throws NoAnswer after `patienceMs` of silence.
  * `meanwhile` is called before each repeat, and gives the request up by throwing.
  */
-export async function askPatiently(
+export async function sendLongRequest(
   bus: Bus,
   subject: string,
   body: unknown,
@@ -46,7 +46,7 @@ export async function askPatiently(
 }
 
 /** Serves `askPatiently`. A handler that throws NoAnswer has not acted, and is asked again. */
-export function servePatiently(bus: Bus, subject: string, handler: (body: unknown) => Promise<unknown>): () => void {
+export function serveLongRequests(bus: Bus, subject: string, handler: (body: unknown) => Promise<unknown>): () => void {
   const answers = new Map<string, Promise<Answer>>();
 
   async function work(id: string, body: unknown): Promise<Answer> {
@@ -54,7 +54,7 @@ export function servePatiently(bus: Bus, subject: string, handler: (body: unknow
       return { state: "done", value: await handler(body) };
     } catch (error) {
       if (!(error instanceof NoAnswer))
-        return { state: error instanceof BadInput ? "refused" : "failed", message: messageOf(error) };
+        return { state: error instanceof BadInput ? "refused" : "failed", message: describeError(error) };
       answers.delete(id);
       throw error;
     } finally {

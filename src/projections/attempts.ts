@@ -1,12 +1,12 @@
 // Explains one task's status, attempt by attempt. The `show` command prints this.
-import { clip, shortHash } from "../base/text/clip.js";
-import { indented, oneLine } from "../base/text/escape.js";
+import { clip, shortenHash } from "../base/text/clip.js";
+import { indentText, toOneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
 import { describeAction } from "../model/actions.js";
 import type { Action, Report } from "../model/agent-output.js";
-import { type Evidence, type Finding, objections } from "../model/findings.js";
+import { type Evidence, type Finding, selectObjections } from "../model/findings.js";
 
-export interface AttemptStory {
+export interface AttemptHistory {
   attempt: number;
   agent?: string;
   /** True when the work was handed in, carried over or had already landed, so no agent executed it. */
@@ -28,8 +28,8 @@ export interface AttemptStory {
 }
 
 /** `events` are one task's. */
-export function storyOf(events: Iterable<Event>): AttemptStory[] {
-  const attempts: AttemptStory[] = [];
+export function collectAttempts(events: Iterable<Event>): AttemptHistory[] {
+  const attempts: AttemptHistory[] = [];
   for (const event of events) {
     if (event.type === "task.dispatched") {
       const { next, agent, base } = event.data;
@@ -53,7 +53,7 @@ export function storyOf(events: Iterable<Event>): AttemptStory[] {
   return attempts;
 }
 
-function addTo(story: AttemptStory, event: Event): void {
+function addTo(story: AttemptHistory, event: Event): void {
   switch (event.type) {
     case "proposal.submitted":
       story.proposal = event.data.proposed_actions;
@@ -62,7 +62,7 @@ function addTo(story: AttemptStory, event: Event): void {
       if (event.data.status === "approved") {
         story.allowed.push(event.data.action);
         story.findings.push(...event.data.findings);
-      } else story.denied.push({ action: event.data.action, findings: objections(event.data.findings) });
+      } else story.denied.push({ action: event.data.action, findings: selectObjections(event.data.findings) });
       return;
     case "phase.finished":
       if (event.data.transcript) story.transcripts.push({ phase: event.data.phase, text: event.data.transcript });
@@ -91,7 +91,10 @@ function addTo(story: AttemptStory, event: Event): void {
 }
 
 /** Replaces the blob hashes in an attempt's story with the blobs' texts. */
-export async function withTexts(story: AttemptStory, read: (blob: string) => Promise<string>): Promise<AttemptStory> {
+export async function withTexts(
+  story: AttemptHistory,
+  read: (blob: string) => Promise<string>,
+): Promise<AttemptHistory> {
   return {
     ...story,
     patch: story.patch && (await read(story.patch)),
@@ -100,27 +103,27 @@ export async function withTexts(story: AttemptStory, read: (blob: string) => Pro
   };
 }
 
-export function findingText({ rule, severity, message, expected, actual }: Finding): string {
+export function formatFinding({ rule, severity, message, expected, actual }: Finding): string {
   const formatDetail = (label: string, text?: string): string =>
     text === undefined
       ? ""
-      : `\n  ${label}:${text.trim().includes("\n") ? `\n${indented(text, 4)}` : ` ${oneLine(text, 2000)}`}`;
-  return `${severity} [${oneLine(rule)}] ${oneLine(message, 2000)}${formatDetail("expected", expected)}${formatDetail("actual", actual)}`;
+      : `\n  ${label}:${text.trim().includes("\n") ? `\n${indentText(text, 4)}` : ` ${toOneLine(text, 2000)}`}`;
+  return `${severity} [${toOneLine(rule)}] ${toOneLine(message, 2000)}${formatDetail("expected", expected)}${formatDetail("actual", actual)}`;
 }
 
 /** `limit` bounds each diff, output and transcript, in characters. */
-export function attemptText(story: AttemptStory, limit: number): string {
+export function formatAttempt(story: AttemptHistory, limit: number): string {
   const { attempt, agent, base, report } = story;
   const formatSection = (heading: string, text = ""): string =>
-    text.trim() && `  ${oneLine(heading)}:\n${indented(clip(text, limit), 4)}`;
+    text.trim() && `  ${toOneLine(heading)}:\n${indentText(clip(text, limit), 4)}`;
   const denied = story.denied.map(
     ({ action, findings }) =>
-      `${oneLine(describeAction(action))}\n${indented(findings.map(findingText).join("\n"), 2)}`,
+      `${toOneLine(describeAction(action))}\n${indentText(findings.map(formatFinding).join("\n"), 2)}`,
   );
   return [
-    `Attempt ${attempt}, ${story.supplied ? "on work that was already made" : agent ? `by ${oneLine(agent)}` : "by its run command"}, from ${shortHash(base)}`,
-    story.findings.length > 0 && `  Findings:\n${indented(story.findings.map(findingText).join("\n"), 4)}`,
-    formatSection("Proposed", story.proposal.map((action) => oneLine(describeAction(action))).join("\n")),
+    `Attempt ${attempt}, ${story.supplied ? "on work that was already made" : agent ? `by ${toOneLine(agent)}` : "by its run command"}, from ${shortenHash(base)}`,
+    story.findings.length > 0 && `  Findings:\n${indentText(story.findings.map(formatFinding).join("\n"), 4)}`,
+    formatSection("Proposed", story.proposal.map((action) => toOneLine(describeAction(action))).join("\n")),
     formatSection("Denied calls", denied.join("\n")),
     report &&
       formatSection(

@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { buildProgram } from "../services/cli/program.js";
-import { RULES } from "../src/policies/index.js";
-import { defaultsSchema, planSchema } from "../src/config/plan-schema.js";
-import { configSchema } from "../src/config/schema.js";
-import { eventData } from "../src/events/schema.js";
-import * as api from "../src/index.js";
-import * as testing from "../src/testing.js";
-import { ROOT } from "./support/programs.js";
+import { buildProgram } from "../../services/cli/program.js";
+import { defaultsSchema, planSchema } from "../../src/config/plan-schema.js";
+import { configSchema } from "../../src/config/schema.js";
+import { eventData } from "../../src/events/schema.js";
+import * as api from "../../src/index.js";
+import { RULES } from "../../src/policies/index.js";
+import * as testing from "../../src/testing.js";
+import { ROOT } from "../support/programs.js";
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
 const prose = (file) => read(file).replace(/^```[^]*?^```/gm, "");

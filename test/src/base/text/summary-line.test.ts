@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { failingLine, passingLine } from "../../../../src/base/text/telling-line.js";
+import { findFailingLine, findPassingLine } from "../../../../src/base/text/summary-line.js";
 
 test.each([
   ["ok 1 - a\n# tests 3\n# pass 3\n# fail 0\n# duration_ms 40\n", "# pass 3"],
@@ -8,7 +8,7 @@ test.each([
   ["ok  \texample/pkg\t0.2s\n?   \texample/cmd\t[no test files]\n", "ok example/pkg 0.2s"],
   ["built\n\u001b[32mall good\u001b[0m\n\n", "all good"],
   ["", ""],
-])("a pass: %j", (output, line) => expect(passingLine(output)).toBe(line));
+])("a pass: %j", (output, line) => expect(findPassingLine(output)).toBe(line));
 
 test.each([
   ["ok 1 - handles an error\nnot ok 2 - rounds\n# fail 1\n", "not ok 2 - rounds"],
@@ -16,4 +16,4 @@ test.each([
   ["Traceback:\n  File x\nValueError: no\nbye\n", "ValueError: no"],
   ["Error at file:///home/u/.cache/countersign/app-0123456789ab/auditor-2/tree/src/a.js:3\n", "Error at src/a.js:3"],
   ["one\ntwo\n", "two"],
-])("a failure: %j", (output, line) => expect(failingLine(output)).toBe(line));
+])("a failure: %j", (output, line) => expect(findFailingLine(output)).toBe(line));

@@ -1,17 +1,17 @@
 // A helper checks nothing until it is called. When one is removed, these functions look at what replaced its calls.
-import type { Assertion } from "../languages/engine/assertions.js";
+import type { Assertion } from "../languages/engine/parts.js";
 import { type Token, holds, listLiteralValues } from "../languages/engine/tokens.js";
-import type { Case, Suite } from "../languages/suite.js";
-import type { Tree } from "./files.js";
-import { roleOf, stemOf } from "./roles.js";
+import type { Case, Suite } from "../languages/language.js";
+import { classifyFile, getStem } from "./roles.js";
+import type { Tree } from "./tree.js";
 
-export interface Dissolved {
+export interface InlinedHelper {
   name: string;
   parameters: string[];
   assertions: Assertion[];
 }
 
-function wordsIn(suites: readonly Suite[]): Set<string> {
+function collectWords(suites: readonly Suite[]): Set<string> {
   return new Set(suites.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
 }
 
@@ -26,29 +26,29 @@ function passesOn({ tokens, imports, language }: Suite, name: string): boolean {
   return !language.isShellScript && tokens.some(isValue);
 }
 
-function stillUsed(tree: Tree, { path }: Suite, name: string): boolean {
+function isStillUsed(tree: Tree, { path }: Suite, name: string): boolean {
   const mention = new RegExp(`(\\.)?(?<![\\w$])${name.replaceAll("$", "\\$")}\\b`, "g");
   return tree.paths.some((other) => {
-    const text = roleOf(other) === "test" ? (tree.read(other) ?? "") : "";
+    const text = classifyFile(other) === "test" ? (tree.read(other) ?? "") : "";
     // After a dot it may be a method of anything.
-    return [...text.matchAll(mention)].some(([, dot]) => !dot || text.includes(stemOf(path)));
+    return [...text.matchAll(mention)].some(([, dot]) => !dot || text.includes(getStem(path)));
   });
 }
 
 /** The helpers that no test mentions any more, and that were only ever called or imported. */
-export function dissolvedHelpers(before: readonly Suite[], after: readonly Suite[], tree: Tree): Dissolved[] {
-  const left = wordsIn(after);
+export function findInlinedHelpers(before: readonly Suite[], after: readonly Suite[], tree: Tree): InlinedHelper[] {
+  const left = collectWords(after);
   return before.flatMap((suite) => {
     const stray = suite.cases.flatMap(({ loose, assertions }) => (loose ? assertions : []));
     return suite.helpers
       .filter(({ name, parameters }) => parameters.length > 0 && !left.has(name))
-      .filter(({ name }) => !before.some((one) => passesOn(one, name)) && !stillUsed(tree, suite, name))
+      .filter(({ name }) => !before.some((one) => passesOn(one, name)) && !isStillUsed(tree, suite, name))
       .map((helper) => ({ ...helper, assertions: stray.filter(({ from }) => holds(helper, from)) }));
   });
 }
 
 /** Whether it calls a helper whose every assertion is now spelled out in `heir`, with the values of the call. */
-export function inlined(call: Assertion, heir: Case, helpers: readonly Dissolved[]): boolean {
+export function isInlined(call: Assertion, heir: Case, helpers: readonly InlinedHelper[]): boolean {
   const helper = helpers.find(({ name }) => name === call.tokens[0]?.text);
   if (!helper?.assertions.length) return false;
   const copies = helper.assertions.map(({ tokens }) =>
@@ -61,11 +61,11 @@ export function inlined(call: Assertion, heir: Case, helpers: readonly Dissolved
 }
 
 /** Whether the helpers that held a file's loose assertions were inlined into its cases, which are judged separately. */
-export function helpersAreGone({ suite }: Case, after: readonly Suite[]): boolean {
+export function areHelpersGone({ suite }: Case, after: readonly Suite[]): boolean {
   const own = new Set(suite.rest.map(({ text }) => text));
   const called = suite.cases.flatMap(({ loose, assertions }) =>
     loose ? [] : assertions.map(({ tokens }) => tokens[0]?.text ?? ""),
   );
-  const left = wordsIn(after);
+  const left = collectWords(after);
   return called.some((name) => own.has(name) && !left.has(name));
 }

@@ -4,7 +4,7 @@ const STEP_MS = 500;
  * A timer that does not count time in which this process did not run, so a machine that wakes from sleep does not find
  * everything overdue. Returns the function that cancels it.
  */
-export function afterAwake(ms: number, action: () => void): () => void {
+export function setAwakeTimeout(ms: number, action: () => void): () => void {
   let timer: NodeJS.Timeout;
   const wait = (left: number): void => {
     const [step, from] = [Math.min(left, STEP_MS), performance.now()];

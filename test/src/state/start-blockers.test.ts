@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { describeWaitReason } from "../../src/projections/wait-reasons.js";
-import { findStartBlocker } from "../../src/state/start-blockers.js";
-import { History, runStarted } from "../support/given.js";
+import { describeWaitReason } from "../../../src/projections/wait-reasons.js";
+import { findStartBlocker } from "../../../src/state/start-blockers.js";
+import { History, runStarted } from "../../support/given.js";
 
 test.each([
   [{ needs: ["a"] }, {}, { kind: "needs", tasks: ["a"] }, "needs a"],

@@ -1,0 +1,49 @@
+// The facts that a brief holds.
+import type { Phase } from "../events/schema.js";
+import type { Action, Proposal } from "../model/agent-output.js";
+import type { Finding } from "../model/findings.js";
+import type { Subject } from "../model/review.js";
+import type { Skill, Task } from "../model/task.js";
+import type { PhaseJob } from "../protocol/messages.js";
+
+/** One of the repository's instruction files, such as AGENTS.md. */
+export interface Instruction {
+  path: string;
+  text: string;
+}
+
+/** All that an agent is told. It holds one task only. */
+export interface Brief {
+  type: "brief";
+  phase: Phase | "answer";
+  run: string;
+  attempt: number;
+  round: number;
+  model: string | null;
+  task: Task;
+  decisions: string[];
+  assumptions: string[];
+  upstream: PhaseJob["upstream"];
+  approved: Action[];
+  feedback: Finding[];
+  /** What people have told this task, oldest first. */
+  notes: string[];
+  /** The last failed attempt's work. It is not in the checkout. */
+  previous?: { commit: string; patch: string };
+  /** The checkout already holds unfinished work of this attempt. */
+  resumed: boolean;
+  instructions?: Instruction[];
+  skills: Skill[];
+  language?: string;
+  /** These fields are set for a review: what is reviewed, and either the proposal or the diff with its paths. */
+  subject?: Subject;
+  proposal?: Proposal;
+  diff?: string;
+  paths?: string[];
+  /** The question to answer, in the phase `answer`. */
+  question?: string;
+  /** All of the above as text for a model. */
+  prompt: string;
+}
+
+export type Facts = Omit<Brief, "type" | "prompt">;
