@@ -1,4 +1,5 @@
-// Checks the imports of the source, types included: a folder may import only folders of a lower layer.
+// Checks the structure of the source. A folder may import only folders of a lower layer, no file may import itself
+// through others, and each exported name has one definition. Imports of types count too.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -42,8 +43,7 @@ function listImports(file, text) {
   return names.filter((name) => name.startsWith(".")).map((name) => path.posix.join(path.posix.dirname(file), name));
 }
 
-/** Takes each source file's text by its path, and returns a message for each import that breaks the layers. */
-export function findLayerProblems(sources) {
+function findLayerProblems(sources) {
   return Object.entries(sources).flatMap(([file, text]) => {
     const folder = findFolder(file);
     if (findLayer(folder) < 0) return `${file}: ${folder} has no layer. Add it to LAYERS in scripts/check-layers.js.`;
@@ -51,6 +51,42 @@ export function findLayerProblems(sources) {
       .filter((target) => findFolder(target) !== folder && findLayer(findFolder(target)) >= findLayer(folder))
       .map((target) => `${file} imports ${target}, which is not in a lower layer. Move what both need further down.`);
   });
+}
+
+function findCycles(sources) {
+  const dropEnding = (file) => file.replace(/\.\w+$/, "");
+  const imports = new Map(
+    Object.entries(sources).map(([file, text]) => [dropEnding(file), listImports(file, text).map(dropEnding)]),
+  );
+  const visited = new Set();
+  function visit(file, importers) {
+    if (importers.includes(file)) {
+      const cycle = [...importers.slice(importers.indexOf(file)), file].join(" → ");
+      return `These files import each other: ${cycle}. Move what they share into a file of its own.`;
+    }
+    if (visited.has(file)) return [];
+    visited.add(file);
+    return (imports.get(file) ?? []).flatMap((target) => visit(target, [...importers, file]));
+  }
+  return [...imports.keys()].flatMap((file) => visit(file, []));
+}
+
+function findRepeatedNames(sources) {
+  const firstFiles = new Map();
+  return Object.entries(sources).flatMap(([file, text]) =>
+    [...text.matchAll(/^export (?:async )?(?:function\*?|const|let|class|interface|type) (\w+)/gm)].flatMap(
+      ([, name]) => {
+        const first = firstFiles.get(name) ?? file;
+        firstFiles.set(name, first);
+        return first === file ? [] : `${file} and ${first} both export ${name}. Rename one.`;
+      },
+    ),
+  );
+}
+
+/** Takes each source file's text by its path, and returns a message for each problem. */
+export function findStructureProblems(sources) {
+  return [...findLayerProblems(sources), ...findCycles(sources), ...findRepeatedNames(sources)];
 }
 
 /** Returns the text of every TypeScript file of the source, by its path from the project's root. */
@@ -64,7 +100,7 @@ export function readSources() {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const problems = findLayerProblems(readSources());
+  const problems = findStructureProblems(readSources());
   for (const problem of problems) console.error(problem);
   if (problems.length > 0) process.exitCode = 1;
 }
