@@ -12,7 +12,7 @@ const VERIFIED = { ok: true, commits: 2, problems: [] };
 
 /** Verifies the run, and says whether git was asked for a ref or an object. */
 async function verify(cwd, log?) {
-  const [object, attempt] = [vi.spyOn(Git.prototype, "object"), vi.spyOn(Git.prototype, "attempt")];
+  const [object, attempt] = [vi.spyOn(Git.prototype, "readObject"), vi.spyOn(Git.prototype, "tryRun")];
   onTestFinished(() => void vi.restoreAllMocks());
   const result = await verifyRun({ cwd, log });
   const askedGit = object.mock.calls.length > 0 || attempt.mock.calls.some(([[verb]]) => verb !== "rev-parse");
