@@ -26,7 +26,11 @@ export function describePinnedSource(
   return { file, format, blob: computeSha256(text), path: toRootRelative(root, file) || undefined };
 }
 
-/** Whether a plan's text is the one that the run has pinned. Release 0.1.0 stored it without its no-break spaces. */
-export function isPinnedText({ started: { source } }: RunState, { text }: PlanSource): boolean {
-  return source.blob === computeSha256(text) || source.blob === computeSha256(replaceNoBreakSpaces(text));
+/** Returns a plan's text as this run reads it. A run of release 0.1.0 reads every no-break space as a space. */
+export function readAsRunDoes({ started }: RunState, source: PlanSource): PlanSource {
+  return started.keeps_spaces ? source : { ...source, text: replaceNoBreakSpaces(source.text) };
+}
+
+export function isPinnedText(state: RunState, source: PlanSource): boolean {
+  return state.started.source.blob === computeSha256(readAsRunDoes(state, source).text);
 }

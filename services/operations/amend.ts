@@ -7,7 +7,7 @@ import { comparePlans } from "../../src/state/amendment.js";
 import type { RunState } from "../../src/state/state.js";
 import { openRepository } from "../git/repository.js";
 import { readPlanSource } from "../inputs/plan-files.js";
-import { describePinnedSource } from "../inputs/plan-place.js";
+import { describePinnedSource, readAsRunDoes } from "../inputs/plan-place.js";
 import { rereadInputs } from "../inputs/reread.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import {
@@ -44,9 +44,10 @@ async function openRunOfPlan(cwd: string, file: string): Promise<DecisionTarget 
 /** Compares a plan with the run's, and applies the differences. */
 export async function amendRun(options: AmendOptions): Promise<AmendResult> {
   const { cwd, onNotice: say = ignoreNotice } = options;
-  const text = readPlanSource(path.resolve(cwd, options.plan));
-  const own = options.run === undefined ? await openRunOfPlan(cwd, text.file) : undefined;
+  const saved = readPlanSource(path.resolve(cwd, options.plan));
+  const own = options.run === undefined ? await openRunOfPlan(cwd, saved.file) : undefined;
   const { repository, files, state, by } = own ?? (await openForDecision(options));
+  const text = readAsRunDoes(state, saved);
   const { plan, format, problems } = await rereadInputs(state, { root: repository.root, files, source: text });
   for (const warning of problems) say(formatProblem(warning));
   for (const agent of new Set(plan.tasks.flatMap((task) => task.agent ?? []))) {

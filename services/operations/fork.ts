@@ -7,7 +7,7 @@ import type { Git } from "../git/git.js";
 import { type Commit, readCommit } from "../git/objects.js";
 import { resolveCommit } from "../git/repository.js";
 import { readPlanSource } from "../inputs/plan-files.js";
-import { describePinnedSource } from "../inputs/plan-place.js";
+import { describePinnedSource, readAsRunDoes } from "../inputs/plan-place.js";
 import { rereadInputs } from "../inputs/reread.js";
 import { identifyPerson } from "./decisions/send-decision.js";
 import { type Past, createFork, readPast } from "./forks/create-fork.js";
@@ -60,7 +60,7 @@ async function readChanges(
     texts.push(...bundles);
   }
   if (named !== undefined) {
-    const source = readPlanSource(named);
+    const source = readAsRunDoes(state, readPlanSource(named));
     const { plan, format, problems } = await rereadInputs(state, { root, files, source, config });
     for (const warning of problems) say(formatProblem(warning));
     changes.amend = { source: describePinnedSource(source, format, root), plan };

@@ -18,7 +18,7 @@ import { toCanonicalPath, toDisplayName } from "../config/user-files.js";
 import type { Repository } from "../git/repository.js";
 import { type RunInputs, gatherInputs } from "../inputs/inputs.js";
 import { type PlanSource, readPlanSource } from "../inputs/plan-files.js";
-import { findPlanFile, isPinnedText } from "../inputs/plan-place.js";
+import { findPlanFile, isPinnedText, readAsRunDoes } from "../inputs/plan-place.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { loadLog } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
@@ -56,7 +56,7 @@ export async function syncPlan(options: RunOptions): Promise<{ view: Synced; run
 async function rewritePlan(repository: Repository, files: RunFiles, cwd: string): Promise<Synced> {
   const { state } = loadLog(files.log);
   const { source, flags } = state.started;
-  const current = readPlanSource(await findPlanFile(state, repository));
+  const current = readAsRunDoes(state, readPlanSource(await findPlanFile(state, repository)));
   if (!isPinnedText(state, current)) {
     const name = toDisplayName(current.file, cwd);
     throw new BadInput(
@@ -83,7 +83,7 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
     .map(({ id }) => id);
   if (rewrites.length === 0) return { files: [], done, amended, stale };
 
-  const text = buildRewrittenText(current, rewrites);
+  const { text } = readAsRunDoes(state, { file: current.file, text: buildRewrittenText(current, rewrites) });
   const after = await gather({ file: current.file, text });
   requireSameTasks(before, after, done);
   const blob = await new FileBlobs(files.blobs).put(text);

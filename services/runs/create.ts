@@ -70,6 +70,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
     const { plan, settings, format } = inputs;
     const data: DataOf<"run.started"> = {
       source: describePinnedSource(source, format, repository.root),
+      keeps_spaces: true,
       plan,
       settings: { ...settings, unsandboxed },
       flags,

@@ -51,6 +51,8 @@ const runEvents = {
     plan: storedPlanSchema,
     settings: settingsSchema,
     flags: flagsSchema,
+    /** The plan was read with its no-break spaces. Release 0.1.0 replaced them all. */
+    keeps_spaces: z.boolean().optional(),
     base: objectId,
     tree: objectId,
     author: authorSchema,

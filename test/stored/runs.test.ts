@@ -72,3 +72,11 @@ test.each(["resume", "run plan.yaml"])("`%s` finishes a run whose plan file has 
   await expectToFinish(world, command, ["first", "middle", "last"]);
   expect(readPlan()).toBe(plan);
 });
+
+test("`amend` and `sync` keep to the release's reading of a plan with no-break spaces", async () => {
+  const world = unpack("no-break-spaces");
+  expect(await world.json("amend", "plan.yaml")).toMatchObject({ exit: 0, changes: [] });
+  await expectToFinish(world, "resume", ["first", "middle", "last"]);
+  expect(await world.json("sync")).toMatchObject({ exit: 0, done: ["first", "middle", "last"] });
+  expect(await world.json("amend", "plan.yaml")).toMatchObject({ exit: 0, changes: [] });
+});

@@ -54,10 +54,10 @@ export function forkAt(from: RunState, id: string, forking: Forking): Draft[] {
  * It has no `repair`, so that no agent is called for work that had landed.
  */
 export function buildRestartEvent(from: RunState, base: { id: string; tree: string }): Draft<"run.started"> {
-  const { source, flags, author } = from.started;
+  const { source, flags, author, keeps_spaces } = from.started;
   const tasks = listTasks(from).filter(({ id, phase }) => id !== from.repair || phase === "done");
   const plan = { ...from.plan, repair: undefined, tasks: tasks.map(({ spec }) => spec) };
-  const start = { source, plan, settings: from.settings, flags: { ...flags, ledger: undefined }, author };
+  const start = { source, plan, settings: from.settings, flags: { ...flags, ledger: undefined }, author, keeps_spaces };
   return { type: "run.started", data: { ...start, base: base.id, tree: base.tree } };
 }
 
