@@ -19,6 +19,8 @@ export const findingSchema = z.object({
   timed_out: z.boolean().optional(),
   /** The task's field that would allow the change. */
   allowed_by: z.string().optional(),
+  /** For an escalation, a question that a reviewer may answer in a person's place. `pass` allows the change. */
+  question: z.string().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 export type Severity = Finding["severity"];

@@ -43,10 +43,13 @@ export function awaitPerson(decision: Decision, task: TaskState, on: DataOf<"tas
   });
 }
 
-/** A person can waive an escalation, or a last attempt's changes to tests. Nobody can waive a failed gate. */
+/** The rules that doubt a passing gate. They can be wrong, so a person has the last word on them. */
+const DOUBTS = new Set(["test-integrity", "fitted", "shortcut"]);
+
+/** A person can waive an escalation, or the doubts about a last attempt. Nobody can waive a failed gate. */
 function isForAPerson(task: TaskState): boolean {
   const last = task.used + 1 >= task.allowed;
-  return !denies(getAttempt(task).objections.filter(({ rule }) => !(last && rule === "test-integrity")));
+  return !denies(getAttempt(task).objections.filter(({ rule }) => !(last && DOUBTS.has(rule))));
 }
 
 export function endRefusedAttempts(decision: Decision): void {
