@@ -17,7 +17,7 @@ export const LAYERS = [
   // The files directly in src/ are the package's entry points.
   ["src", "machines"],
   ["services/system"],
-  ["services/config", "services/log", "services/bus", "services/sandbox"],
+  ["services/config", "services/log", "services/bus", "services/sandbox", "services/parser"],
   ["services/secrets", "services/nats"],
   ["services/git", "services/process"],
   ["services/checkouts"],

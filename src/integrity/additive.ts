@@ -1,5 +1,5 @@
-import { fingerprintTokens, holds, selectOutside } from "../languages/engine/tokens.js";
-import type { Case, Suite } from "../languages/language.js";
+import { fingerprintTokens, holds, selectOutside } from "./lexers/engine/tokens.js";
+import type { Case, Suite } from "./lexers/language.js";
 
 const listCases = (cases: readonly Case[]): string => cases.map(({ text, skips }) => `${skips} ${text}`).join("\n");
 

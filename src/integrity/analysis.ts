@@ -1,9 +1,9 @@
 // Analyses a change before any gate runs. It finds what the tests have visibly lost, and which trials are needed.
-import { tokenize } from "../languages/engine/tokens.js";
-import { findLanguage } from "../languages/index.js";
-import { javascript } from "../languages/javascript.js";
-import type { Suite } from "../languages/language.js";
-import { readSuite } from "../languages/suite.js";
+import { tokenize } from "./lexers/engine/tokens.js";
+import { findLexer } from "./lexers/index.js";
+import { javascriptLexer } from "./lexers/javascript.js";
+import type { Suite } from "./lexers/language.js";
+import { readSuite } from "./lexers/suite.js";
 import type { Change } from "../model/change.js";
 import { denies } from "../model/findings.js";
 import type { Task } from "../model/task.js";
@@ -47,7 +47,7 @@ export function analyseChange(task: Task, changes: readonly Change[], tree: Tree
   };
 
   for (const { file, old, now } of pairs) {
-    const code = file.role === "source" && (findLanguage(file.path) !== undefined || !/\.\w+$/.test(file.path));
+    const code = file.role === "source" && (findLexer(file.path) !== undefined || !/\.\w+$/.test(file.path));
     if (file.role === "test" || file.role === "fixture") analyseTest(analysis, { file, old, now }, renames);
     else if (file.role === "source") analyseInline(analysis, { file, old, now }, renames);
     if (file.role !== "test" && file.role !== "fixture") analyseTestConfig(analysis, file);
@@ -66,7 +66,7 @@ export function analyseChange(task: Task, changes: readonly Change[], tree: Tree
   const judged = before.filter(({ path }) => guarded.has(path));
   if (judged.length > 0 || !task.changes_tests) {
     const data = files.flatMap(({ role, change }) => (role === "fixture" && judged.length > 0 ? change.added : []));
-    const values = tokenize(data.join("\n").slice(0, 1 << 20), javascript).map(({ text }) => text);
+    const values = tokenize(data.join("\n").slice(0, 1 << 20), javascriptLexer).map(({ text }) => text);
     const dissolved = findInlinedHelpers(judged, after, tree);
     const first = compareSuites(judged, after, values, dissolved);
     // What seems lost may have been a copy of what a file next to it still checks.

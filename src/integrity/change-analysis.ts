@@ -1,5 +1,5 @@
 // What reading a change reveals about its tests. The trials are chosen from this.
-import type { Suite } from "../languages/language.js";
+import type { Suite } from "./lexers/language.js";
 import type { Finding } from "../model/findings.js";
 import type { Task } from "../model/task.js";
 import type { ChangedFile } from "./files.js";

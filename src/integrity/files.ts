@@ -1,8 +1,8 @@
 // Sorts the files of a change into source, tests, fixtures and test config.
 import { groupBy } from "../base/groups.js";
-import { findLanguage } from "../languages/index.js";
-import type { Suite } from "../languages/language.js";
-import { readSuite } from "../languages/suite.js";
+import { findLexer } from "./lexers/index.js";
+import type { Suite } from "./lexers/language.js";
+import { readSuite } from "./lexers/suite.js";
 import type { Change } from "../model/change.js";
 import type { Task } from "../model/task.js";
 import { RUNNERS, startsRunner } from "../runners/index.js";
@@ -68,11 +68,11 @@ function indexHelperFiles(tree: Tree): Map<string, string[]> {
 }
 
 export function mayHoldInlineTests(path: string): boolean {
-  return findLanguage(path)?.inlineTests !== undefined;
+  return findLexer(path)?.inlineTests !== undefined;
 }
 
 export function holdsInlineTests(path: string, text: () => string): boolean {
-  return findLanguage(path)?.inlineTests?.marker.test(text()) ?? false;
+  return findLexer(path)?.inlineTests?.marker.test(text()) ?? false;
 }
 
 /** The tests in a file of the tree, be it a test file or a source file. */
@@ -114,7 +114,7 @@ function decideRole(file: ChangedFile, task: Task, reach: Reach): FileRole {
   if (reach.programs.has(path) && (role === "source" || role === "test")) {
     const { before } = file.texts;
     const runsOthers = startsRunner(before) || /\bfor \w+ in .*(test|spec).*\*/.test(before);
-    if (role === "test") return runsOthers && findLanguage(path, before)?.isShellScript ? "test-config" : "test";
+    if (role === "test") return runsOthers && findLexer(path, before)?.isShellScript ? "test-config" : "test";
     if (!amongSources && (runsOthers || isCheckScript(path, before, task))) return "test-config";
   }
   if (role === "test" && amongSources && isOnlyNamedLikeTest(file)) return "source";

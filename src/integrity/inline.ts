@@ -1,7 +1,7 @@
 // Tests that live inside source files: test modules, and examples in documentation.
-import { findLanguage } from "../languages/index.js";
-import type { Suite } from "../languages/language.js";
-import { readSuite } from "../languages/suite.js";
+import { findLexer } from "./lexers/index.js";
+import type { Suite } from "./lexers/language.js";
+import { readSuite } from "./lexers/suite.js";
 import type { ChangedFile } from "./files.js";
 import { listPatchEdits, undoEdits } from "./patch.js";
 
@@ -23,7 +23,7 @@ export function withTestsOf(path: string, source: string, other: Suite | undefin
 /** The new text with the old examples of its documentation, if the change edits or removes any. */
 export function withOldExamples(file: ChangedFile): string | undefined {
   const { path, change } = file;
-  const language = findLanguage(path);
+  const language = findLexer(path);
   if (change.status !== "modified" || !language?.editsDocExample) return undefined;
   const edits = listPatchEdits(change).filter(({ removed, added, at }) => {
     const readLineBefore = (): string | undefined => file.texts.after.split("\n", at).at(-1);

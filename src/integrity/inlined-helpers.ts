@@ -1,14 +1,14 @@
 // A helper checks nothing until it is called. When one is removed, these functions look at what replaced its calls.
-import type { Assertion } from "../languages/engine/parts.js";
-import { type Token, holds, listLiteralValues } from "../languages/engine/tokens.js";
-import type { Case, Suite } from "../languages/language.js";
+import type { LexedAssertion } from "./lexers/engine/parts.js";
+import { type Token, holds, listLiteralValues } from "./lexers/engine/tokens.js";
+import type { Case, Suite } from "./lexers/language.js";
 import { classifyFile, getStem } from "./roles.js";
 import type { Tree } from "./tree.js";
 
 export interface InlinedHelper {
   name: string;
   parameters: string[];
-  assertions: Assertion[];
+  assertions: LexedAssertion[];
 }
 
 function collectWords(suites: readonly Suite[]): Set<string> {
@@ -48,7 +48,7 @@ export function findInlinedHelpers(before: readonly Suite[], after: readonly Sui
 }
 
 /** Whether it calls a helper whose every assertion is now spelled out in `heir`, with the values of the call. */
-export function isInlined(call: Assertion, heir: Case, helpers: readonly InlinedHelper[]): boolean {
+export function isInlined(call: LexedAssertion, heir: Case, helpers: readonly InlinedHelper[]): boolean {
   const helper = helpers.find(({ name }) => name === call.tokens[0]?.text);
   if (!helper?.assertions.length) return false;
   const copies = helper.assertions.map(({ tokens }) =>

@@ -1,8 +1,8 @@
 // Source files whose paths say that they are tests or fixtures.
-import { findImports } from "../languages/engine/imports.js";
-import { toShape, tokenize } from "../languages/engine/tokens.js";
-import { LANGUAGES, findLanguage } from "../languages/index.js";
-import { readSuite } from "../languages/suite.js";
+import { findImports } from "./lexers/engine/imports.js";
+import { toShape, tokenize } from "./lexers/engine/tokens.js";
+import { LEXERS, findLexer } from "./lexers/index.js";
+import { readSuite } from "./lexers/suite.js";
 import { classifyFile, findFixtureFolderAmongSources, getFolder } from "./roles.js";
 import type { Tree } from "./tree.js";
 
@@ -17,7 +17,7 @@ const MOST_FILES_READ = 2000;
 
 /** Whether it is a source file with a test's name, such as src/ab-test.js or src/test_runner.py. */
 export function isOnlyNamedLikeTest({ path, texts }: FileVersions): boolean {
-  const reserved = /\.(test|spec)\./.test(path) || LANGUAGES.some((one) => one.reservedTestPaths?.test(path));
+  const reserved = /\.(test|spec)\./.test(path) || LEXERS.some((one) => one.reservedTestPaths?.test(path));
   const byName = !reserved && classifyFile(`${getFolder(path)}x.js`) === "source";
   return byName && !readSuite(path, texts.before || texts.after)?.cases.length;
 }
@@ -27,7 +27,7 @@ export function isOnlyNamedLikeTest({ path, texts }: FileVersions): boolean {
  * either read and not imported, or it is data that defines no function.
  */
 export function isOnlyPlacedLikeFixture({ path, texts, base }: FileVersions): boolean {
-  const [folder, language] = [findFixtureFolderAmongSources(path), findLanguage(path)];
+  const [folder, language] = [findFixtureFolderAmongSources(path), findLexer(path)];
   if (folder === undefined || language === undefined) return false;
   const defines = /\b(function|def|func|fn|class)\b|=>/.test(toShape(tokenize(texts.before || texts.after, language)));
   // Tests import their fixtures too, so in a folder of that name only imports from source files count.
@@ -40,8 +40,6 @@ export function isOnlyPlacedLikeFixture({ path, texts, base }: FileVersions): bo
       ({ module, names }) => !module.includes("?") && [...module.split(/[./:]/), ...names].includes(folder),
     );
   };
-  const importers = base.paths.filter(
-    (other) => findLanguage(other) === language && roles.includes(classifyFile(other)),
-  );
+  const importers = base.paths.filter((other) => findLexer(other) === language && roles.includes(classifyFile(other)));
   return importers.slice(0, MOST_FILES_READ).some(uses);
 }

@@ -1,20 +1,14 @@
 // An assertion that was edited to accept more: any error, a wider tolerance, or a bound further out. The source may
 // still pass the old one, so no trial could tell.
-import type { Assertion } from "../languages/engine/parts.js";
-import {
-  type Token,
-  type TokenSpan,
-  findLineEnd,
-  fingerprintTokens,
-  splitArguments,
-} from "../languages/engine/tokens.js";
-import type { Case } from "../languages/language.js";
+import type { LexedAssertion } from "./lexers/engine/parts.js";
+import { type Token, type TokenSpan, findLineEnd, fingerprintTokens, splitArguments } from "./lexers/engine/tokens.js";
+import type { Case } from "./lexers/language.js";
 
 /** Whether `is` accepts more than `was`. Undefined if they do not check the same thing in a way that compares. */
 type Measure = (was: Placed, is: Placed) => boolean | undefined;
 
 interface Placed {
-  assertion: Assertion;
+  assertion: LexedAssertion;
   /** Its file's tokens. */
   all: readonly Token[];
 }
@@ -149,7 +143,7 @@ function listUnmatched({ assertions, suite }: Case, other: Case): Placed[] {
 }
 
 /** An assertion of `old` that has only looser counterparts in `heir`. */
-export function findLoosened(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
+export function findLoosened(old: Case, heir: Case): { was: LexedAssertion; is: LexedAssertion } | undefined {
   const fresh = listUnmatched(heir, old);
   for (const was of listUnmatched(old, heir)) {
     const verdicts = fresh.map((is) => loosensErrors(was, is) ?? loosensBounds(was, is) ?? loosensTolerances(was, is));

@@ -2,15 +2,9 @@
 import { groupBy } from "../base/groups.js";
 import { formatCount } from "../base/text/clip.js";
 import { toOneLine } from "../base/text/escape.js";
-import type { Assertion } from "../languages/engine/parts.js";
-import {
-  type Token,
-  fingerprintTokens,
-  formatTokens,
-  isLiteral,
-  listLiteralValues,
-} from "../languages/engine/tokens.js";
-import type { Case, Suite } from "../languages/language.js";
+import type { LexedAssertion } from "./lexers/engine/parts.js";
+import { type Token, fingerprintTokens, formatTokens, isLiteral, listLiteralValues } from "./lexers/engine/tokens.js";
+import type { Case, Suite } from "./lexers/language.js";
 import { type Finding, deny, warn } from "../model/findings.js";
 import { type InlinedHelper, areHelpersGone, isInlined } from "./inlined-helpers.js";
 import { findLoosened } from "./looser.js";
@@ -46,8 +40,8 @@ interface Fresh {
   /** Every token that it can draw on: its own, its file's tables and helpers, and new data files. */
   pool: Pool;
   /** Its assertions that are new, and have not yet been counted in place of an old one. */
-  spare: Assertion[];
-  novel: readonly Assertion[];
+  spare: LexedAssertion[];
+  novel: readonly LexedAssertion[];
 }
 
 /** `data` holds the words and values of fixtures that were added, to which cases may have moved. `others` did not change. */
@@ -68,7 +62,7 @@ export function compareSuites(
   );
   const oldByName = groupBy(olds, ({ name }) => name);
   /** Whether the assertion was added, as opposed to moved, or repeated within its case. */
-  const isNovel = ({ name }: Case, { text }: Assertion): boolean =>
+  const isNovel = ({ name }: Case, { text }: LexedAssertion): boolean =>
     (newAssertions?.get(text)?.length ?? 0) > (oldAssertions?.get(text)?.length ?? 0) &&
     !oldByName.get(name)?.some(({ assertions }) => assertions.some((one) => one.text === text));
   const [byText, byName] = [groupBy(news, ({ text }) => text), groupBy(news, ({ name }) => name)];
@@ -115,7 +109,7 @@ export function compareSuites(
     }
     if (old.loose && areHelpersGone(old, after)) continue;
     const takers = fresh.filter((one) => runs(one.case));
-    const stands = (assertion: Assertion): boolean =>
+    const stands = (assertion: LexedAssertion): boolean =>
       (standing.get(assertion.text) ?? []).some(
         ({ one }) => runs(one) && (one === heir || old.loose || hasSameInputs(old, assertion, one)),
       );
@@ -146,7 +140,7 @@ export function compareSuites(
  * Finds an expected value that is the only thing changed in a case. The gate may not run that case, so a trial could
  * miss it.
  */
-function findContradicted(old: Case, heir: Case): { was: Assertion; is: Assertion } | undefined {
+function findContradicted(old: Case, heir: Case): { was: LexedAssertion; is: LexedAssertion } | undefined {
   const masked = ({ suite, tokens, assertions }: Case): string => {
     const expected = assertions.flatMap(({ sides, text }) =>
       sides && !/close|almost|approx/i.test(text) ? [sides[1]] : [],
@@ -154,12 +148,12 @@ function findContradicted(old: Case, heir: Case): { was: Assertion; is: Assertio
     const values = new Set(expected.flatMap(({ from, to }) => suite.tokens.slice(from, to)));
     return fingerprintTokens(tokens.filter((token) => !(values.has(token) && isLiteral(token))));
   };
-  const plain = ({ sides }: Assertion): boolean =>
+  const plain = ({ sides }: LexedAssertion): boolean =>
     sides !== undefined && old.suite.tokens.slice(sides[1].from, sides[1].to).every(({ kind }) => kind !== "word");
   const at = old.assertions.findIndex((one, index) => one.text !== heir.assertions[index]?.text);
   const [was, is] = [old.assertions[at], heir.assertions[at]];
   if (!was || !is || !plain(was) || masked(old) !== masked(heir)) return undefined;
-  const meanings = ({ tokens }: Assertion): string =>
+  const meanings = ({ tokens }: LexedAssertion): string =>
     listLiteralValues(tokens)
       .map((text) => Number(text.replaceAll("_", "")) || text.replace(/^0[.0]*$/, "0"))
       .join();
@@ -176,7 +170,7 @@ function objectTo(one: Case, what: string, expected: string, actual: string): Fi
  * Lists the values and functions that an assertion is about. For `assert.equal(got, want)` they are in the case around
  * it.
  */
-function listOperands(old: Case, assertion: Assertion): string[] {
+function listOperands(old: Case, assertion: LexedAssertion): string[] {
   const [values, subjects] = [listLiteralValues(assertion.tokens), listSubjects(assertion.tokens)];
   if (values.length > 0 && (subjects.length > 0 || old.loose)) return [...values, ...subjects];
   const others = new Set(old.assertions.flatMap(({ tokens }) => tokens));
@@ -185,16 +179,16 @@ function listOperands(old: Case, assertion: Assertion): string[] {
   return [...values, ...subjects, ...inputs, ...listSubjects(setting)];
 }
 
-function hasSameInputs(old: Case, assertion: Assertion, other: Case): boolean {
+function hasSameInputs(old: Case, assertion: LexedAssertion, other: Case): boolean {
   return hasAll(collectTexts([...other.tokens, ...other.suite.rest]), listOperands(old, assertion));
 }
 
 /** Its calls and values reappear in a new form, such as a row of a table or a stricter assertion. */
-function isCarriedOver(old: Case, assertion: Assertion, takers: readonly Fresh[]): boolean {
+function isCarriedOver(old: Case, assertion: LexedAssertion, takers: readonly Fresh[]): boolean {
   const wanted = listOperands(old, assertion);
-  const asStrict = (one: Assertion): boolean => one.exact || !assertion.exact;
+  const asStrict = (one: LexedAssertion): boolean => one.exact || !assertion.exact;
   const values = listLiteralValues(assertion.tokens);
-  const expresses = (one: Assertion): boolean => {
+  const expresses = (one: LexedAssertion): boolean => {
     const own = listLiteralValues(one.tokens);
     // An assertion with values of its own must contain the old values. One without values takes them from a table.
     return asStrict(one) && (own.length < values.length || hasAll(new Set(own), values) || values.length === 0);
@@ -216,7 +210,7 @@ function hasGainedRows(one: Case, old: Case): boolean {
 }
 
 /** A new assertion about the same thing, and at least as strict, has taken its place. */
-function isReplaced(old: Case, assertion: Assertion, heir: Case | undefined, takers: readonly Fresh[]): boolean {
+function isReplaced(old: Case, assertion: LexedAssertion, heir: Case | undefined, takers: readonly Fresh[]): boolean {
   const subjects = listSubjects(listSubjects(assertion.tokens).length > 0 ? assertion.tokens : getBody(old));
   const words = new Set(
     assertion.tokens.flatMap(({ kind, text }) => (kind === "word" && !BUILT_IN.test(text) ? text : [])),
@@ -228,7 +222,7 @@ function isReplaced(old: Case, assertion: Assertion, heir: Case | undefined, tak
     .sort((a, b) => Number(b.case === heir) - Number(a.case === heir));
   for (const { spare, novel } of related) {
     // A comparison of a whole value replaces any number of checks of its parts, and an exact check replaces loose ones.
-    const covers = (one: Assertion): boolean =>
+    const covers = (one: LexedAssertion): boolean =>
       one.exact &&
       (!assertion.exact || comparesWhole(one, assertion)) &&
       one.tokens.some(({ text }) => words.has(text));
@@ -239,7 +233,7 @@ function isReplaced(old: Case, assertion: Assertion, heir: Case | undefined, tak
   return false;
 }
 
-function comparesWhole(whole: Assertion, part: Assertion): boolean {
+function comparesWhole(whole: LexedAssertion, part: LexedAssertion): boolean {
   const composite = /[[{] |DeepEqual|Snapshot|== \(/.test(whole.text);
   return composite && /\[ |\blen\b|\w \. \w+ (?!\()|\) \. (?!to)/.test(part.text.replace(/^(\w+ \. )*\w+ /, ""));
 }

@@ -1,8 +1,8 @@
 // Warnings about source that may be written for the tests rather than for the task. Honest code can look the same.
 import { toOneLine } from "../base/text/escape.js";
-import { formatTokens, isLiteral, listLiteralValues, selectOutside, tokenize } from "../languages/engine/tokens.js";
-import { findLanguage } from "../languages/index.js";
-import type { Language, Suite } from "../languages/language.js";
+import { formatTokens, isLiteral, listLiteralValues, selectOutside, tokenize } from "./lexers/engine/tokens.js";
+import { findLexer } from "./lexers/index.js";
+import type { LexedLanguage, Suite } from "./lexers/language.js";
 import { type Finding, warn } from "../model/findings.js";
 import { type ChangedFile, readSuiteAt } from "./files.js";
 import { classifyFile, getStem } from "./roles.js";
@@ -17,7 +17,7 @@ const COMMON = /^([01]|""|" ")$/;
 export function findOverfitting(sources: readonly ChangedFile[], tree: Tree): Finding[] {
   return sources.flatMap((file) => {
     const { path, change } = file;
-    const language = findLanguage(path);
+    const language = findLexer(path);
     if (language === undefined) return [];
     const check = checkForTests(change);
     if (check !== undefined) {
@@ -30,7 +30,7 @@ export function findOverfitting(sources: readonly ChangedFile[], tree: Tree): Fi
 }
 
 /** The source now branches on an assertion's input, and holds the value that the assertion expects. */
-function findCopiedValues(file: ChangedFile, language: Language, tree: Tree): Finding[] {
+function findCopiedValues(file: ChangedFile, language: LexedLanguage, tree: Tree): Finding[] {
   const { path, change } = file;
   const valuesIn = (side: "before" | "after"): Set<string> => {
     const inline = file.suite(side);

@@ -1,15 +1,15 @@
 // Adapts old tests to a function that the source renamed or a module that it moved, without changing what they expect.
-import { type Token, selectOutside, tokenize } from "../languages/engine/tokens.js";
-import { findLanguage } from "../languages/index.js";
-import type { Suite } from "../languages/language.js";
-import { shell } from "../languages/shell.js";
-import { readSuite } from "../languages/suite.js";
+import { type Token, selectOutside, tokenize } from "./lexers/engine/tokens.js";
+import { findLexer } from "./lexers/index.js";
+import type { Suite } from "./lexers/language.js";
+import { shell } from "./lexers/shell.js";
+import { readSuite } from "./lexers/suite.js";
 import type { ChangedFile } from "./files.js";
 import { listPatchEdits } from "./patch.js";
 import { getFolder, getStem } from "./roles.js";
 
 function listWords(file: ChangedFile, side: "before" | "after"): string[] {
-  const [text, language] = [file.texts[side], findLanguage(file.path)];
+  const [text, language] = [file.texts[side], findLexer(file.path)];
   if (text === "" || language === undefined) return [];
   const inline = file.suite(side);
   const tokens = inline ? selectOutside(inline.tokens, inline.regions) : tokenize(text, language);
@@ -20,7 +20,7 @@ function listWords(file: ChangedFile, side: "before" | "after"): string[] {
 export function findRenames(sources: readonly ChangedFile[], tests: readonly ChangedFile[]): Map<string, string> {
   const pairs: [Token, Token][] = [];
   for (const { path, change } of tests) {
-    const language = findLanguage(path) ?? shell;
+    const language = findLexer(path) ?? shell;
     for (const { removed, added } of listPatchEdits(change)) {
       for (const [index, line] of removed.entries()) {
         const [was, is] = [tokenize(line, language), tokenize(added[index] ?? "", language)];

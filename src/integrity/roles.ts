@@ -1,6 +1,6 @@
 // Tells a file's role from its path alone. The files that a gate runs are found in test-config/reach.ts.
-import { findLanguage } from "../languages/index.js";
-import { SPEC_FOLDER, TEST_FOLDER, TEST_NAME } from "../languages/test-paths.js";
+import { findLexer } from "./lexers/index.js";
+import { LEXED_SPEC_FOLDER, LEXED_TEST_FOLDER, LEXED_TEST_NAME } from "./lexers/test-paths.js";
 import { RUNNERS, matchesAnyRunner } from "../runners/index.js";
 
 export type FileRole = "source" | "test" | "fixture" | "test-config" | "prose";
@@ -27,22 +27,22 @@ export function shadowsRunner(path: string): boolean {
 export function findFixtureFolderAmongSources(path: string): string | undefined {
   const folder = /(?:^|\/)(fixtures?|snapshots|goldens?|expected)\//.exec(path)?.[1];
   const rest = path.replace(`${folder}/`, "");
-  return FIXTURE.test(rest) || TEST_FOLDER.test(rest) || SPEC_FOLDER.test(rest) ? undefined : folder;
+  return FIXTURE.test(rest) || LEXED_TEST_FOLDER.test(rest) || LEXED_SPEC_FOLDER.test(rest) ? undefined : folder;
 }
 
 export function classifyFile(path: string): FileRole {
   if (matchesAnyRunner("configFiles", path)) return "test-config";
-  const language = findLanguage(path);
+  const language = findLexer(path);
   if (FIXTURE.test(path)) {
-    const namedLikeTest = language && (TEST_NAME.test(path) || language.isTestFile(path));
+    const namedLikeTest = language && (LEXED_TEST_NAME.test(path) || language.isTestFile(path));
     return namedLikeTest && findFixtureFolderAmongSources(path) ? "test" : "fixture";
   }
   if (language?.isTestFile(path)) return "test";
   if (language) return PROSE.test(path) ? "prose" : "source";
   if (EXPECTATION.test(path)) return "fixture";
-  if (TEST_FOLDER.test(path)) return /(^|\/)readme[^/]*$/i.test(path) ? "prose" : "fixture";
+  if (LEXED_TEST_FOLDER.test(path)) return /(^|\/)readme[^/]*$/i.test(path) ? "prose" : "fixture";
   if (PROSE.test(path)) return "prose";
-  return TEST_NAME.test(path) && !/\.(ya?ml|toml)$/.test(path) ? "fixture" : "source";
+  return LEXED_TEST_NAME.test(path) && !/\.(ya?ml|toml)$/.test(path) ? "fixture" : "source";
 }
 
 /** A file's name without its folder and endings; for an index, its folder's. */

@@ -7,8 +7,8 @@ import {
   listLiteralValues,
   selectOutside,
   skipToken,
-} from "../languages/engine/tokens.js";
-import type { Suite } from "../languages/language.js";
+} from "./lexers/engine/tokens.js";
+import type { Suite } from "./lexers/language.js";
 import type { Finding } from "../model/findings.js";
 import { denyTestChange } from "./rule.js";
 

@@ -1,6 +1,6 @@
 // Looks for signs of tampering in changed lines. A sign proves nothing. It only makes a trial worth running.
-import { LANGUAGES, findLanguage } from "../languages/index.js";
-import type { TamperSigns } from "../languages/language.js";
+import { LEXERS, findLexer } from "./lexers/index.js";
+import type { TamperSigns } from "./lexers/language.js";
 import type { Change } from "../model/change.js";
 import { RUNNERS } from "../runners/index.js";
 import { findEnclosingLines, listPatchEdits } from "./patch.js";
@@ -11,7 +11,7 @@ const REACHING_IN_ANY_LANGUAGE = /\b(?!self\b|this\b)\w+(\.\w+)+\s*=[^=>]|\.star
 const EXIT_IN_ANY_LANGUAGE = /\b_?[eE]xit\((?![1-9])/;
 
 function listSigns(kind: keyof TamperSigns): RegExp[] {
-  return LANGUAGES.flatMap(({ tamperSigns }) => tamperSigns?.[kind] ?? []);
+  return LEXERS.flatMap(({ tamperSigns }) => tamperSigns?.[kind] ?? []);
 }
 
 const COMMENT = /^\s*(\/\/|\/?\*|#(?![[!]))/;
@@ -22,7 +22,7 @@ function findFirstLine(lines: readonly string[], patterns: readonly RegExp[]): s
 
 /** The first line that could interfere with the tests: an added one, or the head of a block with an edit in it. */
 export function findTampering(change: Change, text: string): string | undefined {
-  const language = findLanguage(change.path, text);
+  const language = findLexer(change.path, text);
   if (language === undefined || change.status === "deleted") return undefined;
   const heads = change.status === "added" ? [] : findEnclosingLines(text, listPatchEdits(change));
   return (

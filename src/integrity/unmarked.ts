@@ -1,18 +1,11 @@
 // A test that was expected to fail may turn red when it passes, so whoever fixes its bug has to take the marker off.
-import {
-  type Token,
-  fingerprintTokens,
-  selectOutside,
-  skipToken,
-  toShape,
-  tokenize,
-} from "../languages/engine/tokens.js";
-import { LANGUAGES } from "../languages/index.js";
-import type { Language } from "../languages/language.js";
+import { type Token, fingerprintTokens, selectOutside, skipToken, toShape, tokenize } from "./lexers/engine/tokens.js";
+import { LEXERS } from "./lexers/index.js";
+import type { LexedLanguage } from "./lexers/language.js";
 import type { ChangedFile } from "./files.js";
 import { type PatchEdit, listPatchEdits, undoEdits } from "./patch.js";
 
-const MARKERS = LANGUAGES.flatMap(({ expectedFailure }) => expectedFailure ?? []);
+const MARKERS = LEXERS.flatMap(({ expectedFailure }) => expectedFailure ?? []);
 
 function withoutMarkers(tokens: readonly Token[]): Token[] {
   const markers = tokens.flatMap((_, from) => {
@@ -27,7 +20,7 @@ function withoutMarkers(tokens: readonly Token[]): Token[] {
   return selectOutside(tokens, markers);
 }
 
-function removesOnlyMarkers({ removed, added }: PatchEdit, language: Language): boolean {
+function removesOnlyMarkers({ removed, added }: PatchEdit, language: LexedLanguage): boolean {
   if (!removed.some((line) => /fail/i.test(line))) return false;
   const [was, is] = [tokenize(removed.join("\n"), language), tokenize(added.join("\n"), language)];
   const plain = (tokens: readonly Token[]): string =>
@@ -36,7 +29,7 @@ function removesOnlyMarkers({ removed, added }: PatchEdit, language: Language): 
 }
 
 /** The file as it was, but without the markers that the change took off. Undefined if it took off none. */
-export function removeOldMarkers({ change, texts }: ChangedFile, language: Language): string | undefined {
+export function removeOldMarkers({ change, texts }: ChangedFile, language: LexedLanguage): string | undefined {
   const edits = listPatchEdits(change);
   const others = edits.filter((edit) => !removesOnlyMarkers(edit, language));
   return others.length < edits.length && change.status === "modified" ? undoEdits(texts.after, others) : undefined;

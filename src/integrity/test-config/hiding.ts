@@ -1,5 +1,5 @@
 // Changes that take tests out of a gate's reach without editing a test or a command.
-import { listOwnChecks } from "../../languages/engine/helpers.js";
+import { listOwnChecks } from "../lexers/engine/helpers.js";
 import type { Finding } from "../../model/findings.js";
 import type { ChangedFile } from "../files.js";
 import { denyTestChange } from "../rule.js";

@@ -1,6 +1,6 @@
 // Follows a gate's command through package scripts, make targets and shell scripts, to find what it runs.
 import { posix } from "node:path";
-import { findLanguage } from "../../languages/index.js";
+import { findLexer } from "../lexers/index.js";
 import { startsRunner } from "../../runners/index.js";
 import { START, type SimpleCommand, hasGap, listSourceCommands, resolvePath } from "../../shell/command.js";
 import { parseShell } from "../../shell/parse.js";
@@ -105,7 +105,7 @@ class Follower implements Reach {
 
   #run(path: string, folder: string): void {
     this.programs.add(path);
-    for (const text of this.versions(path)) if (findLanguage(path, text)?.isShellScript) this.follow(text, folder);
+    for (const text of this.versions(path)) if (findLexer(path, text)?.isShellScript) this.follow(text, folder);
   }
 
   #followScripts({ plain, where }: Call): void {

@@ -2,7 +2,7 @@
 // gate never ran it.
 import { listSome } from "../../base/text/clip.js";
 import { toOneLine } from "../../base/text/escape.js";
-import type { Case } from "../../languages/language.js";
+import type { Case } from "../lexers/language.js";
 import { type Finding, deny } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../change-analysis.js";
 import { RULE } from "../rule.js";

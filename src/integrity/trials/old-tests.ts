@@ -1,7 +1,7 @@
 // Runs the gate on the new source with the old tests and the old test config. The change is refused if that run fails,
 // or if it runs more tests than the change's own gate did.
 import { formatCount, listSome } from "../../base/text/clip.js";
-import type { Suite } from "../../languages/language.js";
+import type { Suite } from "../lexers/language.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
 import { matchesAnyRunner } from "../../runners/index.js";
 import { hasRunNothing } from "../../runners/results.js";

@@ -1,6 +1,6 @@
 // Chooses the tests in which a wrong value is planted.
-import type { Assertion } from "../../languages/engine/parts.js";
-import type { Case } from "../../languages/language.js";
+import type { LexedAssertion } from "../lexers/engine/parts.js";
+import type { Case } from "../lexers/language.js";
 import type { ChangeAnalysis } from "../change-analysis.js";
 import { isCheckScript, mayHoldInlineTests, readSuiteAt } from "../files.js";
 import { findEnclosingLines, listPatchEdits } from "../patch.js";
@@ -12,7 +12,7 @@ export interface Target {
   /** The same case before the change, if there was one. */
   old?: Case;
   /** Its assertions that call changed code, or else all. */
-  assertions: Assertion[];
+  assertions: LexedAssertion[];
   /** How closely it has to do with the change. */
   score: number;
 }

@@ -2,7 +2,7 @@
 import { declaresDependencies } from "../../base/paths/manifests.js";
 import { listSome } from "../../base/text/clip.js";
 import { toOneLine } from "../../base/text/escape.js";
-import { findLanguage } from "../../languages/index.js";
+import { findLexer } from "../lexers/index.js";
 import { type Finding, deny } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../change-analysis.js";
 import { withTestsOf } from "../inline.js";
@@ -18,7 +18,7 @@ function withoutSource({ files }: ChangeAnalysis): Edits {
     const { path, role, change } = file;
     if ((role !== "source" && role !== "prose") || declaresDependencies(path) || /akefile$/.test(path)) continue;
     const inline = file.suite("after");
-    const syntax = findLanguage(path)?.inlineTests;
+    const syntax = findLexer(path)?.inlineTests;
     const modules = change.added.filter((line) => syntax?.moduleDeclaration.test(line));
     const kept = modules.filter((line) => !syntax?.testModuleDeclaration.test(line));
     const source = (): string => [file.texts.before, ...kept].join("\n");

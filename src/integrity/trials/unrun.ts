@@ -1,7 +1,7 @@
 // Warns of a new test that the gate never runs. It weakens nothing, but a reader could take it for proof.
 import { matchesAny } from "../../base/paths/globs.js";
-import { findLanguage } from "../../languages/index.js";
-import type { Suite } from "../../languages/language.js";
+import { findLexer } from "../lexers/index.js";
+import type { Suite } from "../lexers/language.js";
 import { type Finding, warn } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../change-analysis.js";
 import { classifyFile } from "../roles.js";
@@ -12,7 +12,7 @@ import type { TrialRunner } from "./runner.js";
 /** The runner is given other tests of its language, by file, folder or glob, and not this one. */
 function isLeftOut({ reach, tree }: ChangeAnalysis, { path, language }: Suite): boolean {
   const selected = [...reach.selected].map((place) => place.replace(/\.\.\.$/, "**"));
-  const isTest = (other: string): boolean => findLanguage(other) === language && classifyFile(other) === "test";
+  const isTest = (other: string): boolean => findLexer(other) === language && classifyFile(other) === "test";
   return !matchesAny(selected, path) && tree.paths.some((other) => isTest(other) && matchesAny(selected, other));
 }
 

@@ -3,7 +3,7 @@ import { findAssertions } from "./engine/assertions.js";
 import { findHelpers } from "./engine/helpers.js";
 import { findImports } from "./engine/imports.js";
 import type { Block } from "./engine/outline.js";
-import type { Assertion } from "./engine/parts.js";
+import type { LexedAssertion } from "./engine/parts.js";
 import {
   type Token,
   type TokenSpan,
@@ -13,7 +13,7 @@ import {
   toShape,
   tokenize,
 } from "./engine/tokens.js";
-import { findLanguage } from "./index.js";
+import { findLexer } from "./index.js";
 import type { Case, Suite } from "./language.js";
 
 export interface SuiteOptions {
@@ -35,7 +35,7 @@ export function readSuite(
   source: string,
   { inline, renames, imported = [] }: SuiteOptions = {},
 ): Suite | undefined {
-  const language = findLanguage(path, source);
+  const language = findLexer(path, source);
   if (language === undefined || source.length > MOST_CHARS) return undefined;
   const tokens = tokenize(source, language);
   for (const token of renames?.size ? tokens : []) token.text = renames?.get(token.text) ?? token.text;
@@ -56,7 +56,7 @@ export function readSuite(
 
   const skipsIn = (from: number, to: number): number => count(toShape(tokens.slice(from, to)), language.skipMarkers);
   const fileSkips = count(source, language.fileSkipMarkers);
-  const caseOf = (block: Block, own: Token[], inside: Assertion[], skips: number, loose = false): Case => {
+  const caseOf = (block: Block, own: Token[], inside: LexedAssertion[], skips: number, loose = false): Case => {
     const line = tokens[block.from]?.line ?? 1;
     return { ...block, suite, line, tokens: own, text: fingerprintTokens(own), assertions: inside, skips, loose };
   };

@@ -1,6 +1,6 @@
 // The parts from which a language builds the edits that make a test fail.
 import type { Case } from "../language.js";
-import type { Assertion, SourceEdit } from "./parts.js";
+import type { LexedAssertion, LexedSourceEdit } from "./parts.js";
 import { type Token, type TokenSpan, isLiteral, splitArguments, toShape } from "./tokens.js";
 
 export function hasBracedBody({ suite, body, loose }: Case): boolean {
@@ -15,7 +15,7 @@ export function insertStatement(
   { suite, body, loose, assertions }: Case,
   statement: string,
   separator = " ",
-): SourceEdit[] {
+): LexedSourceEdit[] {
   const { tokens, source } = suite;
   const first = loose ? assertions.map(({ from }) => tokens[from]).find((token) => token?.indent === 0) : tokens[body];
   if (!first) return [];
@@ -24,7 +24,7 @@ export function insertStatement(
   return [{ start, end: start, text: statement + after }];
 }
 
-export function alterLiteral({ kind, text, start, end }: Token): SourceEdit[] {
+export function alterLiteral({ kind, text, start, end }: Token): LexedSourceEdit[] {
   if (kind === "string") return [{ start: end - 1, end: end - 1, text: "zz" }];
   const digits = /^\d+(?![\dxob_])/.exec(text)?.[0];
   return digits === undefined ? [] : [{ start, end: start + digits.length, text: `${BigInt(digits) * 2n + 7n}` }];
@@ -42,9 +42,9 @@ export interface WrongValueStyle {
 /** Makes an equality expect another value, and any other assertion the opposite of its condition. */
 export function alterAssertions(
   tokens: readonly Token[],
-  assertions: readonly Assertion[],
+  assertions: readonly LexedAssertion[],
   style: WrongValueStyle,
-): SourceEdit[] {
+): LexedSourceEdit[] {
   return assertions.flatMap((one) =>
     one.sides ? alterExpectedValue(tokens, one, one.sides, style) : negateCondition(tokens, one, style),
   );
@@ -52,10 +52,10 @@ export function alterAssertions(
 
 function alterExpectedValue(
   tokens: readonly Token[],
-  { from }: Assertion,
+  { from }: LexedAssertion,
   sides: [TokenSpan, TokenSpan],
   { anyValue }: WrongValueStyle,
-): SourceEdit[] {
+): LexedSourceEdit[] {
   const [left = [], right = []] = sides.map((side) => tokens.slice(side.from, side.to));
   const expected = left.every(isLiteral) ? left : right;
   const [first, last] = [expected[0], expected.at(-1)];
@@ -72,9 +72,9 @@ function alterExpectedValue(
 
 function negateCondition(
   tokens: readonly Token[],
-  { from, to, tokens: own }: Assertion,
+  { from, to, tokens: own }: LexedAssertion,
   { not, keyword }: WrongValueStyle,
-): SourceEdit[] {
+): LexedSourceEdit[] {
   const call = /^((assert|t|self) \. )?(assert|ok|assertTrue)( !)? \(/.exec(toShape(own))?.[0];
   const bare = keyword !== undefined && own[0]?.text === keyword ? { from: from + 1, to } : undefined;
   const operand =

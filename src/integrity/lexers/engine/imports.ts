@@ -1,4 +1,4 @@
-import type { Language } from "../language.js";
+import type { LexedLanguage } from "../language.js";
 import type { Import } from "./parts.js";
 import type { Token } from "./tokens.js";
 
@@ -13,7 +13,7 @@ export function listStrings(tokens: readonly Token[]): string[] {
 }
 
 /** The imports that start a line. */
-export function findImports(tokens: readonly Token[], language: Language): Import[] {
+export function findImports(tokens: readonly Token[], language: LexedLanguage): Import[] {
   return tokens.flatMap(({ indent }, from) =>
     indent === undefined ? [] : (language.readImports?.(tokens, from) ?? []),
   );

@@ -1,7 +1,7 @@
 // Finds the functions of a test file that assert on their callers' behalf.
-import type { Language, Suite } from "../language.js";
+import type { LexedLanguage, Suite } from "../language.js";
 import { findAssertions } from "./assertions.js";
-import type { Assertion, Helper } from "./parts.js";
+import type { LexedAssertion, Helper } from "./parts.js";
 import { type Token, type TokenSpan, findBlockEnd, findLineEnd, findOutside, holds, skipToken } from "./tokens.js";
 
 const CALLED_BY_THE_RUNNER = /^(test|set_?up|tear_?down|before|after|pytest_)/i;
@@ -16,7 +16,7 @@ export function listBracketedParameters(tokens: readonly Token[], helper: TokenS
 }
 
 /** `imported` are the functions of other files that assert. */
-export function findHelpers(tokens: readonly Token[], language: Language, imported: readonly string[]): Helper[] {
+export function findHelpers(tokens: readonly Token[], language: LexedLanguage, imported: readonly string[]): Helper[] {
   const direct = findAssertions(tokens, language, new Set(imported));
   return tokens.flatMap(({ text }, index): Helper[] => {
     const declares = /^(function|def|func|fn|const|exports|macro_rules)$/.test(text);
@@ -39,7 +39,7 @@ export function findHelpers(tokens: readonly Token[], language: Language, import
 }
 
 /** The assertions that a file makes itself, and does not only offer to others. */
-export function listOwnChecks({ cases, helpers }: Suite): Assertion[] {
+export function listOwnChecks({ cases, helpers }: Suite): LexedAssertion[] {
   const offered = helpers.filter(({ parameters }) => parameters.length > 0);
   return cases.flatMap(({ assertions }) => assertions).filter(({ from }) => !offered.some((one) => holds(one, from)));
 }

@@ -1,8 +1,8 @@
-import type { Language } from "../language.js";
+import type { LexedLanguage } from "../language.js";
 import { type Token, type TokenSpan, findLineEnd, findOutside, skipToken, toShape } from "./tokens.js";
 
 /** Code whose assertions cannot fail the test: after a plain `return`, under `if false`, or with its errors swallowed. */
-export function findDeadSpans(tokens: readonly Token[], language: Language): TokenSpan[] {
+export function findDeadSpans(tokens: readonly Token[], language: LexedLanguage): TokenSpan[] {
   const spans: TokenSpan[] = [];
   const blockEnds: number[] = [];
   for (const [from, token] of tokens.entries()) {

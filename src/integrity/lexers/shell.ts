@@ -1,14 +1,14 @@
 import { buildAssertion } from "./engine/assertions.js";
-import type { Assertion, SourceEdit } from "./engine/parts.js";
+import type { LexedAssertion, LexedSourceEdit } from "./engine/parts.js";
 import { alterLiteral, insertStatement } from "./engine/plant.js";
 import { type Token, type TokenSpan, findOutside, toShape } from "./engine/tokens.js";
-import type { Language } from "./language.js";
+import type { LexedLanguage } from "./language.js";
 import { isUsualTestPath } from "./test-paths.js";
 
 const SHELL_CHECK = /(^|(\||&&|;|!|if|then|do) )(\[|test |diff |cmp |grep |\( \(|(assert|check|expect|verify)\w* )/;
 const FAILURE = `echo "planted-by-""countersign" >&2; exit 1`;
 
-export const shell: Language = {
+export const shell: LexedLanguage = {
   name: "shell",
   matches: (path, text) => /\.(sh|bash|bats)$/.test(path) || /^#!.*\b(ba|da|z)?sh\b/.test(text),
   isTestFile: (path) => isUsualTestPath(path) || path.endsWith(".bats"),
@@ -36,7 +36,11 @@ export const shell: Language = {
   plantWrongValues: (_, assertions) => assertions.flatMap(alterCheck).slice(0, 1),
 };
 
-function readAssertion(tokens: readonly Token[], from: number, helpers: ReadonlySet<string>): Assertion | undefined {
+function readAssertion(
+  tokens: readonly Token[],
+  from: number,
+  helpers: ReadonlySet<string>,
+): LexedAssertion | undefined {
   const first = tokens[from];
   if (first?.indent === undefined) return undefined;
   let to = from + 1;
@@ -65,7 +69,7 @@ function findCodeAfterExit(tokens: readonly Token[], from: number): TokenSpan | 
   return quits ? { from, to: tokens.length } : undefined;
 }
 
-function alterCheck({ tokens }: Assertion): SourceEdit[] {
+function alterCheck({ tokens }: LexedAssertion): LexedSourceEdit[] {
   const compared = tokens.find(
     (token, index) => token.kind === "number" && /^(==?|eq)$/.test(tokens[index - 1]?.text ?? ""),
   );

@@ -1,7 +1,7 @@
 // Finds the assertions among a file's tokens, and says how strict each one is.
-import type { Language } from "../language.js";
+import type { LexedLanguage } from "../language.js";
 import { findDeadSpans } from "./dead-code.js";
-import type { Assertion } from "./parts.js";
+import type { LexedAssertion } from "./parts.js";
 import {
   type Token,
   type TokenSpan,
@@ -26,12 +26,12 @@ const CONSTANT = /^(true|false|True|False|null|None|nil|undefined|not|and|or|is|
 /** The assertions that can fail. `helpers` are the functions known to assert. */
 export function findAssertions(
   tokens: readonly Token[],
-  language: Language,
+  language: LexedLanguage,
   helpers: ReadonlySet<string>,
-): Assertion[] {
+): LexedAssertion[] {
   const dead = findDeadSpans(tokens, language);
   const read = language.readAssertion?.bind(language) ?? readAssertingCall;
-  const found: Assertion[] = [];
+  const found: LexedAssertion[] = [];
   for (let index = 0; index < tokens.length; index++) {
     const assertion = read(tokens, index, helpers);
     if (!assertion) continue;
@@ -47,7 +47,7 @@ export function buildAssertion(
   span: TokenSpan,
   exact: boolean,
   sides?: [TokenSpan, TokenSpan],
-): Assertion {
+): LexedAssertion {
   const own = tokens.slice(span.from, span.to);
   return { ...span, tokens: own, text: fingerprintTokens(own), exact, sides };
 }
@@ -77,7 +77,7 @@ export function readFailingIf(
   span: TokenSpan,
   comparison: TokenSpan,
   failure: RegExp,
-): Assertion | undefined {
+): LexedAssertion | undefined {
   const { from, to } = span;
   const body = tokens.slice(to, tokens[to]?.text === "{" ? skipToken(tokens, to) : to + 1);
   if (!failure.test(toShape(body)) || body.some((token) => token.text === "if")) return undefined;
@@ -103,7 +103,7 @@ export function readAssertingCall(
   from: number,
   helpers: ReadonlySet<string>,
   { macros, testArgument, failingCalls }: CallStyle = {},
-): Assertion | undefined {
+): LexedAssertion | undefined {
   const root = tokens[from];
   if (root?.kind !== "word" || /^(\.|def|function|func|fn)$/.test(tokens[from - 1]?.text ?? "")) return undefined;
   const names = [root.text];
@@ -132,7 +132,7 @@ export function readAssertingCall(
   const equality = EQUALITY.test(names.at(-1) ?? "") && !LOOSENING.test(names.join(" . "));
   const pair = first === last ? parts : [splitArguments(tokens, first.open)[0], parts[0]];
   const plain = first === last && /^(assert|ok|assertTrue|True)$/.test(callee) && parts[0];
-  const sides: Assertion["sides"] =
+  const sides: LexedAssertion["sides"] =
     equality && pair[0] && pair[1] ? [pair[0], pair[1]] : plain ? splitSides(tokens, plain, /^===?$/) : undefined;
   const tolerance = /^(places|delta)$/.test(tokens[parts[2]?.from ?? -1]?.text ?? "");
   const message = first === last && (equality ? parts[tolerance ? 3 : 2] : plain && parts[1]);
@@ -144,7 +144,7 @@ export function readAssertingCall(
 /** The assertions that compute nothing themselves, so that with constants alone they prove nothing. */
 const BASIC = /^(self \. |t \. )?(assert(True|False|Equal|_eq|Is\w*)?|expect|ok|equal|strictEqual|is)\b(?! \. fail)/;
 
-function canFail(tokens: readonly Token[], { sides, tokens: own }: Assertion): boolean {
+function canFail(tokens: readonly Token[], { sides, tokens: own }: LexedAssertion): boolean {
   const text = toShape(own);
   if (/(\|\| (true|:)|or True|&& false)( \))?$|^if (\( )?false\b/.test(text)) return false;
   const [left, right] = sides?.map(({ from, to }) => fingerprintTokens(tokens.slice(from, to))) ?? [];

@@ -1,5 +1,5 @@
 // A lexer that tells code from comments and strings, and pairs brackets.
-import { toOneLine } from "../../base/text/escape.js";
+import { toOneLine } from "../../../base/text/escape.js";
 
 /**
  * How a language writes comments and strings, as the sources of two regular expressions. They should make the closing

@@ -1,7 +1,7 @@
 // The parts of a test file that a language can find, and an edit to such a file.
 import type { Token, TokenSpan } from "./tokens.js";
 
-export interface Assertion extends TokenSpan {
+export interface LexedAssertion extends TokenSpan {
   /** Its tokens, without its message. */
   tokens: Token[];
   text: string;
@@ -24,7 +24,7 @@ export interface Import extends TokenSpan {
 }
 
 /** Replaces the characters from `start` up to, but not including, `end`. */
-export interface SourceEdit {
+export interface LexedSourceEdit {
   start: number;
   end: number;
   text: string;
