@@ -3,7 +3,7 @@
 import { assign, fromPromise, setup } from "xstate";
 import { describeError, requireDefined } from "../src/base/errors.js";
 import type { Inspection } from "../src/events/schema.js";
-import { type Evidence, type Finding, denies, warn } from "../src/model/findings.js";
+import { type Evidence, type Finding, denies, limitNotes, warn } from "../src/model/findings.js";
 import { waive } from "../src/policies/waivers.js";
 import type { AuditJob, AuditResult } from "../src/protocol/messages.js";
 
@@ -24,6 +24,8 @@ export type AuditStep =
 export interface AuditStepResult {
   findings?: Finding[];
   evidence?: Evidence[];
+  /** Whole sentences on what could not be tried, or how much was. They become the verdict's `notes`. */
+  notes?: string[];
   /** A command of the step failed. */
   failed?: boolean;
   /** A command failed without running out of time, so it may pass when it is run again. */
@@ -51,6 +53,7 @@ interface Context {
   applied?: AuditStepResult["applied"];
   findings: Record<FindingGroup, Finding[]>;
   evidence: Evidence[];
+  notes: string[];
   rerun: boolean;
   /** The gate or the hidden gate failed. */
   gateFailed?: boolean;
@@ -60,7 +63,7 @@ interface Context {
   error?: string;
 }
 
-const NOTHING_FOUND = { findings: { change: [], commands: [], tests: [] }, evidence: [], rerun: false };
+const NOTHING_FOUND = { findings: { change: [], commands: [], tests: [] }, evidence: [], notes: [], rerun: false };
 
 function applyWaivers(job: AuditJob, findings: Finding[] = []): Finding[] {
   return waive(findings, job.kind === "gate" ? job.waived : []);
@@ -76,10 +79,8 @@ function buildResult(context: Context): AuditResult {
   if (job.kind === "gate") {
     // A failure that the config turns into a warning is not worth a second run.
     const rerun = context.rerun && denies(commands);
-    return {
-      kind: "gate",
-      inspection: { ...requireDefined(context.applied, "the applied change"), findings, evidence, rerun },
-    };
+    const applied = requireDefined(context.applied, "the applied change");
+    return { kind: "gate", inspection: { ...applied, findings, evidence, rerun, ...limitNotes(context.notes) } };
   }
   if (firstFailure && findings.length === 0) {
     const message = "The final validation failed, then passed on the same tree.";
@@ -113,10 +114,11 @@ export const auditorMachine = setup({
   },
   actions: {
     record: assign(({ context, event }, group: FindingGroup) => {
-      const { findings = [], evidence = [], rerun = false, applied = context.applied } = readResult(event);
+      const { findings = [], evidence = [], notes = [], rerun = false, applied = context.applied } = readResult(event);
       return {
         findings: { ...context.findings, [group]: [...context.findings[group], ...findings] },
         evidence: [...context.evidence, ...evidence],
+        notes: [...context.notes, ...notes],
         rerun: context.rerun || rerun,
         applied,
       };

@@ -65,6 +65,9 @@ function page() {
 }
 
 fs.rmSync(path.join(root, "dist"), { recursive: true, force: true });
+// Test runners load these files as they are.
+const hooks = "services/test-reports/hooks";
+fs.cpSync(path.join(root, hooks), path.join(root, "dist", hooks), { recursive: true });
 await Promise.all([modules(), executable(), page()]).catch((error) => {
   // esbuild has already printed its own errors.
   if (!error.errors) console.error(error);

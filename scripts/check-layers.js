@@ -21,7 +21,7 @@ export const LAYERS = [
   ["services/secrets", "services/nats"],
   ["services/git", "services/process"],
   ["services/checkouts"],
-  ["services/worker"],
+  ["services/worker", "services/test-reports"],
   ["services/orchestrator", "services/harnesses", "services/policies"],
   ["services/auditor", "services/executor", "services/inputs"],
   ["services/runs"],

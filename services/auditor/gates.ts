@@ -4,13 +4,15 @@ import { LIMITS } from "../../src/base/limits.js";
 import { toOneLine } from "../../src/base/text/escape.js";
 import { shortenOutput } from "../../src/base/text/excerpt.js";
 import { type Evidence, type Finding, deny } from "../../src/model/findings.js";
+import type { TestRun } from "../../src/model/named-tests.js";
 import type { JobBase } from "../../src/protocol/messages.js";
 import { placeArtifacts } from "../checkouts/artifacts.js";
 import type { Checkout } from "../checkouts/checkout.js";
 import { prepareCheckout } from "../checkouts/prepare.js";
 import { buildLaunchOptions } from "../checkouts/setup.js";
 import type { Commit } from "../git/objects.js";
-import { type ProcessResult, describeExit, runShell } from "../process/launch.js";
+import { type ProcessResult, describeExit } from "../process/launch.js";
+import { runAndCollectTests } from "../test-reports/collect.js";
 import type { Workspace } from "../worker/workspace.js";
 
 export interface GateSetting {
@@ -23,6 +25,8 @@ export interface GateSetting {
 export interface CommandResult {
   ending: ProcessResult;
   evidence: Evidence;
+  /** The named results of the test runners that it started. */
+  runs: TestRun[];
 }
 
 /** A prepared checkout in which commands can be run. */
@@ -43,11 +47,17 @@ export async function openGateCheckout(
   try {
     const { checkout } = lease;
     const options = buildLaunchOptions(checkout, job, timeout, signal);
-    const record = async (kind: string, command: string, ending: ProcessResult): Promise<CommandResult> => {
+    const record = async (
+      kind: string,
+      command: string,
+      ending: ProcessResult,
+      runs: TestRun[] = [],
+    ): Promise<CommandResult> => {
       signal.throwIfAborted();
       const exit = ending.timedOut ? null : ending.exit;
       const output = await workspace.blobs.put(ending.output);
-      return { ending, evidence: { kind, command, exit, output, tree: commit.tree, ms: ending.ms } };
+      const tests = runs.length > 0 ? await workspace.blobs.put(JSON.stringify(runs)) : undefined;
+      return { ending, runs, evidence: { kind, command, exit, output, tree: commit.tree, ms: ending.ms, tests } };
     };
     const setup = await prepareCheckout(checkout, job, commit.id, options);
     // What `setup` did to tracked files is undone, because it would not land.
@@ -56,7 +66,10 @@ export async function openGateCheckout(
     return {
       checkout,
       failedSetup: setup && setup.exit !== 0 ? await record("setup", job.setup ?? "", setup) : undefined,
-      run: async (kind, command) => record(kind, command, await runShell(command, options)),
+      run: async (kind, command) => {
+        const { ending, runs } = await runAndCollectTests(command, checkout, options);
+        return record(kind, command, ending, runs);
+      },
       release: () => lease.release(),
     };
   } catch (error) {
@@ -108,7 +121,7 @@ function describeFailure({ ending, evidence: { kind, command } }: CommandResult,
 export function judgeCommands(
   results: readonly CommandResult[],
   timeout: string,
-): Required<Omit<AuditStepResult, "applied">> {
+): Required<Omit<AuditStepResult, "applied" | "notes">> {
   const failures = results.filter((result) => !hasPassed(result));
   return {
     findings: failures.map((result) => describeFailure(result, timeout)),

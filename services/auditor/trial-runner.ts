@@ -17,7 +17,7 @@ export interface Candidate {
 }
 
 function toTrialResult(ran: CommandResult): TrialResult {
-  return { ...readTestResults(ran.ending.output), green: hasPassed(ran), output: ran.ending.output };
+  return { ...readTestResults(ran.ending.output, ran.runs), green: hasPassed(ran), output: ran.ending.output };
 }
 
 /** `gate` is the gate's own run. Each trial's evidence is added to `evidence`. */

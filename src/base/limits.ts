@@ -20,6 +20,11 @@ export const LIMITS = {
   /** The last attempt's diff inside a brief. */
   briefPatchChars: 24 * KIB,
   findingsPerVerdict: 1000,
+  notesPerVerdict: 50,
+  /** All the test reports of one command together. */
+  testReportBytes: 64 * MIB,
+  /** A failed test's message among the named results. */
+  testMessageChars: 500,
   /** Findings about calls that a task's state holds; the log has them all. */
   callFindingsPerTask: 200,
   /** The diff inside a reviewer's brief. It can read the files too. */

@@ -39,6 +39,7 @@ export const inspectionSchema = z.object({
   evidence: z.array(evidenceSchema),
   /** True when the objection is a failed command, which may be flaky. */
   rerun: z.boolean(),
+  notes: texts.optional(),
 });
 export type Inspection = z.infer<typeof inspectionSchema>;
 

@@ -30,6 +30,8 @@ export const verdictSchema = z.object({
   status: z.enum(["approved", "deviation", "error"]),
   findings: z.array(findingSchema),
   recommendation: z.enum(["course_correct", "escalate_to_human"]).optional(),
+  /** What could not be tried, and how much was. Notes are not findings, and never change the status. */
+  notes: z.array(z.string()).optional(),
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 
@@ -41,6 +43,8 @@ export const evidenceSchema = z.object({
   output: z.string(),
   tree: z.string(),
   ms: z.number(),
+  /** A blob that holds the named results of its tests, as a JSON list of `TestRun`. */
+  tests: z.string().optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -75,13 +79,24 @@ export function limitFindings(findings: readonly Finding[]): Finding[] {
   });
 }
 
-export function buildVerdict(evaluation_type: Verdict["evaluation_type"], findings: readonly Finding[]): Verdict {
+/** Shortens notes so that they fit in an event, and drops repeats. Without notes, the result has no field. */
+export function limitNotes(notes: readonly string[] = []): Pick<Verdict, "notes"> {
+  const kept = [...new Set(notes)].slice(0, LIMITS.notesPerVerdict);
+  return kept.length > 0 ? { notes: kept.map((note) => clip(note, LIMITS.excerptChars)) } : {};
+}
+
+export function buildVerdict(
+  evaluation_type: Verdict["evaluation_type"],
+  findings: readonly Finding[],
+  notes?: readonly string[],
+): Verdict {
   const against = selectObjections(findings);
-  if (against.length === 0) return { evaluation_type, status: "approved", findings: limitFindings(findings) };
+  const said = { findings: limitFindings(findings), ...limitNotes(notes) };
+  if (against.length === 0) return { evaluation_type, status: "approved", ...said };
   return {
     evaluation_type,
     status: against.some((finding) => finding.rule === "policy-error") ? "error" : "deviation",
-    findings: limitFindings(findings),
+    ...said,
     recommendation: denies(against) ? "course_correct" : "escalate_to_human",
   };
 }

@@ -17,6 +17,8 @@ export interface AttemptHistory {
   denied: { action: Action; findings: Finding[] }[];
   report?: Report;
   findings: Finding[];
+  /** The notes of the verdict on its result. */
+  notes?: string[];
   /** `evidence[].output`, `patch` and `transcripts[].text` name blobs until `withTexts` has read them. */
   evidence: Evidence[];
   patch?: string;
@@ -78,6 +80,7 @@ function addTo(story: AttemptHistory, event: Event): void {
     case "report.validated":
       story.evidence = event.data.evidence;
       story.patch = event.data.patch;
+      story.notes = event.data.notes;
       story.findings.push(...event.data.findings);
       return;
     case "task.approved":
@@ -123,6 +126,7 @@ export function formatAttempt(story: AttemptHistory, limit: number): string {
   return [
     `Attempt ${attempt}, ${story.supplied ? "on work that was already made" : agent ? `by ${toOneLine(agent)}` : "by its run command"}, from ${shortenHash(base)}`,
     story.findings.length > 0 && `  Findings:\n${indentText(story.findings.map(formatFinding).join("\n"), 4)}`,
+    formatSection("Notes", story.notes?.map((note) => toOneLine(note, 2000)).join("\n")),
     formatSection("Proposed", story.proposal.map((action) => toOneLine(describeAction(action))).join("\n")),
     formatSection("Denied calls", denied.join("\n")),
     report &&

@@ -13,7 +13,7 @@ export interface Audit extends Verdict {
   evidence: Evidence[];
 }
 
-export function formatAudit({ status, findings, evidence, paths, head, merge_base }: Audit): string {
+export function formatAudit({ status, findings, notes = [], evidence, paths, head, merge_base }: Audit): string {
   const runs = evidence.map(
     ({ kind, command, exit, tree }) =>
       `  ${kind.padEnd(11)}  ${(exit === null ? "stopped" : `exit ${exit}`).padEnd(8)}  tree ${shortenHash(tree)}  ${toOneLine(command, 100)}`,
@@ -25,7 +25,8 @@ export function formatAudit({ status, findings, evidence, paths, head, merge_bas
   const hint = findings.some(({ allowed_by }) => allowed_by === "changes_tests")
     ? "If this change is meant to alter what its tests expect, pass --changes-tests."
     : "";
-  return [...findings.map(formatFinding), runs.length > 0 && `Ran:\n${runs.join("\n")}`, `${verdict}\n${hint}`]
+  const noted = notes.map((note) => `note: ${toOneLine(note, 2000)}`).join("\n");
+  return [...findings.map(formatFinding), noted, runs.length > 0 && `Ran:\n${runs.join("\n")}`, `${verdict}\n${hint}`]
     .filter(Boolean)
     .join("\n\n");
 }

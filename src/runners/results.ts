@@ -1,9 +1,12 @@
 // Adds up what the runners read in a gate's output.
 import { isFailing, splitPlainLines } from "../base/text/excerpt.js";
+import type { NamedTest, TestRun } from "../model/named-tests.js";
 import { RUNNERS } from "./index.js";
 import type { RunnerCounts, RunnerOutput } from "./runner.js";
 
 export interface TestResults {
+  /** Every test that a runner named. Undefined where no runner named all of its tests. Names may repeat. */
+  tests?: NamedTest[];
   /** Cases that passed or failed. Undefined when the output does not say. */
   ran?: number;
   failed: number;
@@ -19,7 +22,14 @@ export interface TestResults {
   failures: string;
 }
 
-export function readTestResults(output: string): TestResults {
+/** Reads the names of tests from the output of the runners that print them. */
+export function readTestRuns(output: string): TestRun[] {
+  const lines = splitPlainLines(output);
+  return RUNNERS.flatMap((runner) => runner.readRun?.(lines) ?? []);
+}
+
+/** `runs` are the named results that were collected while the command ran. */
+export function readTestResults(output: string, runs: readonly TestRun[] = []): TestResults {
   const lines = splitPlainLines(output).filter((line) => line.length < 1000);
   const read = (fallback: boolean): RunnerOutput[] =>
     RUNNERS.flatMap((runner) => (Boolean(runner.isFallback) === fallback ? (runner.readOutput?.(lines) ?? []) : []));
@@ -31,7 +41,9 @@ export function readTestResults(output: string): TestResults {
   const wholeFiles = outputs.flatMap((one) => one.wholeFiles ?? []);
   const verbosePrefix = outputs.map((one) => one.verbosePrefix ?? "").join("");
   const known = counts.length > 0 && verbosePrefix === "";
+  const named = runs.filter(({ failuresOnly }) => !failuresOnly);
   return {
+    tests: named.length > 0 ? named.flatMap(({ tests }) => tests) : undefined,
     ran: known ? Math.max(0, sum("passed") + sum("failed") - wholeFiles.length) : undefined,
     failed: sum("failed"),
     skipped: sum("skipped"),

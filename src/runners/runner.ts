@@ -1,3 +1,5 @@
+import type { TestRun } from "../model/named-tests.js";
+
 /** All that is particular to one test runner. A runner leaves out the members that it has no use for. */
 export interface TestRunner {
   name: string;
@@ -8,6 +10,8 @@ export interface TestRunner {
    * so a line must be counted by one runner only.
    */
   readOutput?(lines: readonly string[]): RunnerOutput | undefined;
+  /** Reads the names of its tests from its output, for a runner that writes no report of its own. */
+  readRun?(lines: readonly string[]): TestRun | undefined;
   /**
    * For a file that holds its config among other things, returns the new text with the old config put back.
    * That is `after` itself if the config is unchanged, and undefined for a file that it does not read.

@@ -32,7 +32,8 @@ function judgeFront(decision: Decision, task: TaskState): void {
   if (result.parent_tree !== state.tree) return order(firstFailure ? "alone" : "stacked");
   if (result.rerun && !firstFailure) return order("alone");
 
-  const verdict = buildVerdict("post_execution", [...result.findings, ...warnIfFlaky(firstFailure, result)]);
+  const findings = [...result.findings, ...warnIfFlaky(firstFailure, result)];
+  const verdict = buildVerdict("post_execution", findings, result.notes);
   const lands = verdict.status === "approved" && result.tree !== state.tree;
   const { commit, title } = task.spec;
   decision.emitForTask(task, "report.validated", {

@@ -92,7 +92,14 @@ export async function auditBranch(
   const evidence = await Promise.all(
     runs.map(async (one) => ({ ...one, output: String(await blobs.get(one.output)) })),
   );
-  return { ...buildVerdict("post_execution", findings), base, head, merge_base: from, paths: last.paths, evidence };
+  return {
+    ...buildVerdict("post_execution", findings, last.notes),
+    base,
+    head,
+    merge_base: from,
+    paths: last.paths,
+    evidence,
+  };
 
   async function inspect(order: GateJob): Promise<Inspection> {
     const result = await runAuditJob(order, createAuditorServices(workspace, order, signal));

@@ -45,6 +45,8 @@ export interface TaskResult {
   proof?: Proof;
   commit: string | null;
   concerns: string[];
+  /** The notes of the verdict that approved it. */
+  notes?: string[];
   usage: Totals;
   /** How long it was worked on, gates included. */
   ms: number;
@@ -103,6 +105,7 @@ async function buildTaskResult(state: RunState, task: TaskState, ms: number, rea
     proof: gate && (await buildProof(gate, read)),
     commit,
     concerns: [...new Set([...(attempt?.report?.concerns ?? []), ...warnings])],
+    notes: attempt?.approval?.data.notes,
     usage,
     ms,
   };

@@ -95,6 +95,9 @@ export function formatPullRequest(local: ReportFacts, home: string): string {
   const concerns = result.flatMap(({ id, concerns }) =>
     concerns.map((concern) => `**${escapeProse(id, 60)}**: ${formatSentence(concern, 600)}`),
   );
+  const notes = result.flatMap(({ id, notes = [] }) =>
+    notes.map((note) => `**${escapeProse(id, 60)}**: ${formatSentence(note, 600)}`),
+  );
   const failedFirst = validation.proofs.toSorted((a, b) => Number(a.passed) - Number(b.passed));
   return [
     `**${formatHeadline(facts)}** The plan is ${escapeProse(facts.name, 100)}; it took ${formatEffort(facts)}.`,
@@ -103,6 +106,7 @@ export function formatPullRequest(local: ReportFacts, home: string): string {
     ...table.cut,
     ...rest,
     ...(concerns.length > 0 ? ["### Concerns", list(concerns, "concern", (line) => line)] : []),
+    ...(notes.length > 0 ? ["### Notes", list(notes, "note", (line) => line)] : []),
     "## Validation",
     list(failedFirst, "command", formatProof, explainNoValidation(facts)),
     "## Assumptions",

@@ -20,13 +20,14 @@ function formatProof({ command, passed, line }: Proof): string {
 }
 
 function formatTask(task: TaskResult): string[] {
-  const { id, title, commit, proof, concerns } = task;
+  const { id, title, commit, proof, concerns, notes = [] } = task;
   const unsaid = concerns.length - CONCERNS_PER_TASK;
   const details = [
     task.ms > 0 && `by       ${toOneLine(formatAssignee(task))}; ${formatEffort(task)}`,
     proof && `gate     ${formatProof(proof)}`,
     ...concerns.slice(0, CONCERNS_PER_TASK).map((concern) => `concern  ${toOneLine(concern, 600)}`),
     unsaid > 0 && `         and ${unsaid} more`,
+    ...notes.map((note) => `note     ${toOneLine(note, 600)}`),
   ];
   const name = toOneLine(title === id ? id : `${id}: ${title}`, 120);
   return [
