@@ -8,6 +8,7 @@ import { resolveLinks } from "../system/paths.js";
 import { computeFingerprint, lstatIfThere } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 import { listExtras, placeExtras } from "./extras.js";
+import { listModified } from "./modified.js";
 import { type Cached, SetupCache } from "./setup-cache.js";
 import { assumeInputs, hashSetupInputs, listSoughtFiles, watchReads } from "./setup-inputs.js";
 import { SetupOutputs } from "./setup-outputs.js";
@@ -92,9 +93,9 @@ function computeCacheKey({ repository }: Checkout, { run, setup, settings }: Job
   return computeSha256(JSON.stringify([run, setup, settings.sandbox, settings.link, copied, process.env.PATH]));
 }
 
-async function listMadeOrChanged({ git }: Checkout): Promise<string[]> {
-  const names = await git.run(["ls-files", "-z", "--others", "--directory", "--modified"]);
-  return names.split("\0").flatMap((name) => name.replace(/\/$/, "") || []);
+async function listMadeOrChanged(checkout: Checkout): Promise<string[]> {
+  const made = await checkout.git.run(["ls-files", "-z", "--others", "--directory"]);
+  return [...made.split("\0").flatMap((name) => name.replace(/\/$/, "") || []), ...(await listModified(checkout))];
 }
 
 /** Runs `setup`. Also records what it read and made, if a copy of its outputs can replace running it again. */

@@ -1,10 +1,12 @@
 // Stores a checkout's files as a tree. File names are bytes, which latin1 carries unchanged.
 import fs from "node:fs";
 import { buildMarker } from "../../src/secrets/withheld.js";
+import { type GitSettings, isOn, readOriginSettings } from "../git/settings.js";
 import { knownSecrets, mask } from "../secrets/known.js";
 import { isReachable, listParents, lstatIfThere } from "../system/trees.js";
+import { findUntouched } from "./modified.js";
 import { diffSubmodule, listNewSubmoduleFiles } from "./submodule-changes.js";
-import { type Screening, buildReplacement } from "./withhold.js";
+import { type Screening, buildReplacement, readStorage } from "./withhold.js";
 import type { WorkTree } from "./work-tree.js";
 
 export interface SnapshotRules extends Omit<Screening, "git"> {
@@ -26,27 +28,77 @@ const toBuffer = (name: string): Buffer => Buffer.from(name, "latin1");
 export const toByteString = (name: string): string => Buffer.from(name).toString("latin1");
 const locateFile = ({ tree }: WorkTree, name: string): Buffer =>
   Buffer.concat([Buffer.from(`${tree}/`), toBuffer(name)]);
-const compareTrackedFirst = (a: string[], b: string[]): number => Number(a[1] === "?") - Number(b[1] === "?");
 const MOST_NESTING = 32;
+
+interface Listed {
+  name: string;
+  isNew: boolean;
+  isRepository: boolean;
+}
+
+/** Finds the new files that the user's git ignores only because it disregards case. */
+async function findIgnoredByCase({ git }: WorkTree, settings: GitSettings, names: string[]): Promise<Set<string>> {
+  if (names.length === 0 || !isOn(settings["core.ignorecase"])) return new Set();
+  const query = ["-c", "core.ignorecase=true", "check-ignore", "--no-index", "-z", "--stdin"];
+  // The prefix keeps a name that starts with a colon from being read as a pattern.
+  const { stdout } = await git.tryRun(query, { input: toBuffer(names.map((name) => `./${name}\0`).join("")) });
+  return new Set(
+    stdout
+      .toString("latin1")
+      .split("\0")
+      .map((name) => name.slice("./".length)),
+  );
+}
+
+/** Lists the edited and deleted files, and then the new ones, because a file may have become a folder. */
+async function listChanged(files: WorkTree, settings: GitSettings, aside: ReadonlySet<string>): Promise<Listed[]> {
+  const listing = await files.git.runForBytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
+  const listed = Array.from(
+    listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g),
+    ([, tag, name = "", slash]) => ({
+      name,
+      isNew: tag === "?",
+      isRepository: slash === "/",
+    }),
+  ).filter(({ name }) => !aside.has(name));
+  const isBelowAside = (name: string): boolean => aside.size > 0 && listParents(name).some((one) => aside.has(one));
+  const tracked = listed.filter(({ isNew }) => !isNew);
+  const added = listed.filter(({ name, isNew }) => isNew && !isBelowAside(name));
+  const [untouched, ignored] = await Promise.all([
+    findUntouched(
+      files,
+      tracked.map(({ name }) => name),
+    ),
+    findIgnoredByCase(
+      files,
+      settings,
+      added.map(({ name }) => name),
+    ),
+  ]);
+  return [...tracked, ...added].filter(({ name }) => !untouched.has(name) && !ignored.has(name));
+}
 
 async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
   const { git, tree } = files;
-  const listing = await git.runForBytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
   const aside = new Set(rules.aside);
+  const settings = await readOriginSettings(files.origin);
+  const changed = await listChanged(files, settings, aside);
+  const getStorage = await readStorage(
+    git,
+    settings,
+    changed.map(({ name }) => name),
+  );
   const found: FileScan = { plain: [], markers: new Map(), nested: [], foreign: [] };
-  // git lists new files first, but a file that has become a folder must be removed before the folder's files are added.
-  for (const [, tag, name = "", slash] of [...listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g)].sort(
-    compareTrackedFirst,
-  )) {
-    if (aside.has(name) || (tag === "?" && aside.size > 0 && listParents(name).some((one) => aside.has(one)))) continue;
+  for (const { name, isNew, isRepository } of changed) {
     // If a link or a file has replaced this file's folder, storing the replacement removes this file.
     if (!isReachable(tree, name, "latin1")) continue;
     const file = locateFile(files, name);
     const stat = lstatIfThere(file);
-    const [inName] = tag === "?" ? knownSecrets.find(name) : [];
+    const [inName] = isNew ? knownSecrets.find(name) : [];
     const content = stat?.isFile() || stat?.isSymbolicLink();
-    const marker = stat && content ? await buildReplacement({ ...rules, git }, toBuffer(name), file, stat) : undefined;
-    if (slash) found.nested.push(name);
+    const marker =
+      stat && content ? await buildReplacement({ ...rules, git }, getStorage(name), file, stat) : undefined;
+    if (isRepository) found.nested.push(name);
     else if (inName) found.markers.set(mask(name), Buffer.from(`${buildMarker({ secret: inName.name })}\n`));
     else if (marker) found.markers.set(name, marker);
     // git can store no pipe or socket.

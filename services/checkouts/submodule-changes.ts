@@ -4,6 +4,7 @@ import { findPrivateKeys } from "../../src/secrets/private-keys.js";
 import { buildMarker } from "../../src/secrets/withheld.js";
 import { mask } from "../secrets/known.js";
 import { lstatIfThere } from "../system/trees.js";
+import { listModified } from "./modified.js";
 import type { WorkTree } from "./work-tree.js";
 
 /** The diff of each new file costs a process, so files beyond this number are only named. */
@@ -29,9 +30,11 @@ export async function listNewSubmoduleFiles(outer: WorkTree, name: string, inner
 /**
  * Returns the diff of the submodule's tracked files and of `added`, without secrets. It is empty if nothing changed.
  */
-export async function diffSubmodule({ git, tree }: WorkTree, added: readonly string[]): Promise<string> {
+export async function diffSubmodule(files: WorkTree, added: readonly string[]): Promise<string> {
+  const { git, tree } = files;
   const diff = ["diff", "--no-ext-diff", "--no-textconv", "--no-color"];
-  const parts = [await git.runOrUndefined([...diff, "--ignore-submodules"])];
+  const edited = (await listModified(files)).length > 0;
+  const parts = edited ? [await git.runOrUndefined([...diff, "--ignore-submodules"])] : [];
   let room: number = LIMITS.fileBytes / 2;
   for (const [index, file] of added.entries()) {
     const size = lstatIfThere(`${tree}/${file}`)?.size ?? 0;

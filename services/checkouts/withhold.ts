@@ -1,10 +1,13 @@
 // Looks at a changed file before git does, so that no secret and no oversized file ever becomes an object (I12).
 import fs from "node:fs";
+import path from "node:path";
 import { LIMITS } from "../../src/base/limits.js";
 import { findPrivateKeys } from "../../src/secrets/private-keys.js";
 import { type Withheld, buildMarker } from "../../src/secrets/withheld.js";
+import { isEncrypting, listFilters, readFilterAttributes } from "../git/filters.js";
 import type { Git } from "../git/git.js";
 import { isCommitted } from "../git/secrets-in-change.js";
+import type { GitSettings } from "../git/settings.js";
 import { knownSecrets } from "../secrets/known.js";
 
 export interface Screening {
@@ -16,6 +19,7 @@ export interface Screening {
 }
 
 const CHUNK_BYTES = 4 * 2 ** 20;
+const ATTRIBUTES = ".gitattributes";
 const LONGEST_KEY = 24_000;
 
 /** A file's bytes as latin1, in pieces that overlap by more than any secret's length. */
@@ -30,23 +34,45 @@ function* readInPieces(file: Buffer, size: number): Generator<string> {
   }
 }
 
-async function isInLfs(git: Git, name: Buffer): Promise<boolean> {
-  const [attribute, filter] = await Promise.all([
-    git.run(["check-attr", "-z", "--stdin", "filter"], { input: name }),
-    git.runOrUndefined(["config", "--get-regexp", String.raw`^filter\.lfs\.(clean|process)$`]),
+/** How git would store a file. An `unencrypted` one should be encrypted, and would not be. */
+export type Storage = "plain" | "lfs" | "encrypted" | "unencrypted";
+
+/** Asks git about these changed files, and returns a function that answers for each. Names are latin1. */
+export async function readStorage(
+  git: Git,
+  settings: GitSettings,
+  names: readonly string[],
+): Promise<(name: string) => Storage> {
+  const [now, before] = await Promise.all([
+    readFilterAttributes(git, names),
+    readFilterAttributes(git, names, "--cached"),
   ]);
-  return attribute.endsWith("\0lfs\0") && filter !== undefined;
+  const filters = listFilters(settings);
+  // git still reads a deleted attributes file from the index, but it will not once the deletion is stored.
+  const foldersWithoutRules = names
+    .filter((name) => path.posix.basename(name) === ATTRIBUTES)
+    .filter((name) => !fs.existsSync(path.join(git.cwd, Buffer.from(name, "latin1").toString())))
+    .map((name) => name.slice(0, -ATTRIBUTES.length));
+  return (name) => {
+    const filter = foldersWithoutRules.some((folder) => name.startsWith(folder)) ? "" : (now.get(name) ?? "");
+    if (isEncrypting(filter) && filters.includes(filter)) return "encrypted";
+    if (isEncrypting(filter) || isEncrypting(before.get(name))) return "unencrypted";
+    return filter === "lfs" && (settings["filter.lfs.clean"] || settings["filter.lfs.process"]) ? "lfs" : "plain";
+  };
 }
 
 /** Returns the marker to store instead of a changed file, if the file cannot be stored as it is. */
 export async function buildReplacement(
   { git, base, privateKeys }: Screening,
-  name: Buffer,
+  storage: Storage,
   file: Buffer,
   stat: fs.Stats,
 ): Promise<Buffer | undefined> {
   const makeMarker = (what: Withheld): Buffer => Buffer.from(`${buildMarker(what)}\n`);
-  if (stat.size > LIMITS.fileBytes && !(await isInLfs(git, name))) return makeMarker("size");
+  if (stat.size > LIMITS.fileBytes && storage !== "lfs") return makeMarker("size");
+  // git filters no link. An encrypted file is where a secret belongs.
+  if (stat.isFile() && storage === "encrypted") return undefined;
+  if (stat.isFile() && storage === "unencrypted") return makeMarker("unencrypted");
 
   const found = new Map<string, { what: Withheld; sample: string }>();
   for (const piece of stat.isFile() ? readInPieces(file, stat.size) : [fs.readlinkSync(file, "latin1")]) {

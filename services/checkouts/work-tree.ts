@@ -3,8 +3,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { computeSha256 } from "../../src/base/hash.js";
-import { type GitOrigin, buildGitConfigs, writeGitDirectory } from "../git/git-directory.js";
+import { listCopiedRefs, writeCopiedRefs } from "../git/copied-refs.js";
+import { buildGitConfigs, writeGitDirectory } from "../git/git-directory.js";
 import { Git } from "../git/git.js";
+import { type GitOrigin, openGitDirectory } from "../git/settings.js";
 import { nameMarkVariable } from "../process/marked-processes.js";
 import { readIfThere } from "../system/durable.js";
 import { isReachable, lstatIfThere, removeTree } from "../system/trees.js";
@@ -29,7 +31,8 @@ export class WorkTree {
     readonly origin: GitOrigin,
     /** The folder that holds the files, and the working directory of every process. */
     readonly tree: string,
-    private readonly own: string,
+    /** The private git directory. */
+    readonly own: string,
     /** Marks the processes that run here. */
     readonly mark: string,
   ) {
@@ -38,7 +41,7 @@ export class WorkTree {
     this.git = new Git(tree, { ...places, [nameMarkVariable(mark)]: "1" });
   }
 
-  /** Makes the files exactly those of a commit, with a fresh git directory of their own and no remote. */
+  /** Makes the files exactly those of a commit, with a fresh git directory that has the user's refs and no remote. */
   async reset(commit: string): Promise<void> {
     try {
       await this.#reset(commit);
@@ -51,7 +54,9 @@ export class WorkTree {
 
   async #reset(commit: string): Promise<void> {
     if (!lstatIfThere(this.tree)?.isDirectory()) await this.#wipe();
-    const configs = await buildGitConfigs(this.origin);
+    const [configs, refs] = await Promise.all([this.#buildConfigs(), listCopiedRefs(this.origin.gitDir)]);
+    // Files that were written under other settings, such as before a filter was set up, would look unchanged to git.
+    if ((readIfThere(path.join(this.own, "config")) ?? configs.own) !== configs.own) await this.#wipe();
     const seen = path.join(this.tree, ".git");
     fs.rmSync(seen, { recursive: true, force: true });
     writeGitDirectory(this.own, this.origin, commit, configs.own);
@@ -59,7 +64,13 @@ export class WorkTree {
     await this.load(commit);
     await this.git.run(["clean", "-ffdxq"]);
     writeGitDirectory(seen, this.origin, commit, configs.seen);
+    writeCopiedRefs(seen, refs);
     fs.cpSync(path.join(this.own, "index"), path.join(seen, "index"), { preserveTimestamps: true });
+  }
+
+  #buildConfigs(): ReturnType<typeof buildGitConfigs> {
+    fs.mkdirSync(path.join(this.own, "refs"), { recursive: true });
+    return buildGitConfigs(this.origin, fs.existsSync(path.join(this.own, "REFS")));
   }
 
   async #wipe(): Promise<void> {
@@ -77,7 +88,7 @@ export class WorkTree {
    * Takes over a checkout that a dead process left. The files stay as they are, and the index is rebuilt from a tree.
    */
   async adopt(head: string, tree: string): Promise<void> {
-    writeGitDirectory(this.own, this.origin, head, (await buildGitConfigs(this.origin)).own);
+    writeGitDirectory(this.own, this.origin, head, (await this.#buildConfigs()).own);
     for (const name of ["index", "index.lock"]) fs.rmSync(path.join(this.own, name), { force: true });
     await this.git.run(["read-tree", tree]);
     await this.#findSubmodules();
@@ -106,11 +117,7 @@ export class WorkTree {
       );
       const known =
         fs.existsSync(origin.gitDir) &&
-        (await new Git("/", { GIT_DIR: origin.gitDir, GIT_WORK_TREE: "/" }).runOrUndefined([
-          "cat-file",
-          "-e",
-          commit,
-        ])) !== undefined;
+        (await openGitDirectory(origin.gitDir).runOrUndefined(["cat-file", "-e", commit])) !== undefined;
       if (fill) await (known ? fill(files, commit) : files.#wipe());
       this.submodules.set(name, { commit, files: known ? files : undefined });
     }

@@ -9,6 +9,7 @@ import type { Role } from "../../src/protocol/messages.js";
 import { sendLongRequest } from "../bus/long-requests.js";
 import { findCacheRoot } from "../checkouts/folders.js";
 import { CheckoutPool } from "../checkouts/pool.js";
+import { writeCopiedRefs } from "../git/copied-refs.js";
 import { writeBareDirectory } from "../git/git-directory.js";
 import { Git } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
@@ -24,7 +25,7 @@ import {
   piecesSchema,
 } from "../nats/protocol.js";
 import { TIMING } from "../system/clock.js";
-import { readIfThere } from "../system/durable.js";
+import { readIfThere, writeDurably } from "../system/durable.js";
 import type { Workspace } from "../worker/workspace.js";
 import {
   findMissingCommits,
@@ -40,6 +41,10 @@ import {
 const KNOWN_COMMITS = 32;
 /** A blob below this size is sent within the request, which saves the object store's round trips. */
 const INLINE_BYTES = 64 << 10;
+/** The refs' commits are fetched in groups of this size, so that each request fits in a message. */
+const REFS_PER_FETCH = 5000;
+
+const refsSchema = z.array(z.object({ id: objectId, name: z.string().startsWith("refs/"), target: z.string() }));
 
 export class Mirror {
   readonly #repository: Repository;
@@ -47,6 +52,8 @@ export class Mirror {
   readonly #knownFile: string;
   /** The commits whose LFS files are here, if the repository has any. */
   #withLfsFiles?: Set<string>;
+  /** The runs for which the user's refs have been copied. */
+  readonly #runsWithRefs = new Set<string>();
   #fetching: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -91,12 +98,13 @@ export class Mirror {
     return (readIfThere(this.#knownFile) ?? "").split("\n").filter((line) => objectId.safeParse(line).success);
   }
 
-  async #fetch(commits: readonly string[]): Promise<void> {
+  async #fetch(run: string, commits: readonly string[]): Promise<void> {
     if (commits.length === 0) return;
     // The cache folder may have been deleted.
-    if (!fs.existsSync(this.#knownFile)) this.#withLfsFiles?.clear();
+    if (!fs.existsSync(this.#knownFile)) for (const had of [this.#withLfsFiles, this.#runsWithRefs]) had?.clear();
     if (!fs.existsSync(this.#knownFile) || (await findMissingCommits(this.#repository, commits)).length > 0)
       await this.#runInTurn(() => this.#download(commits));
+    if (!this.#runsWithRefs.has(run)) await this.#runInTurn(() => this.#downloadRefs(run));
     for (const commit of commits)
       if (this.#withLfsFiles?.has(commit) === false) await this.#runInTurn(() => this.#downloadLfsFiles(commit));
   }
@@ -106,6 +114,17 @@ export class Mirror {
     const done = this.#fetching.then(download);
     this.#fetching = done.catch(() => {});
     return done;
+  }
+
+  async #downloadRefs(run: string): Promise<void> {
+    if (this.#runsWithRefs.has(run)) return;
+    const pieces = piecesSchema.parse(await this.#ask({ type: "refs" }));
+    const refs = refsSchema.parse(JSON.parse(String(await getPieces(this.connection.stores[this.role], pieces))));
+    const ids = [...new Set(refs.map(({ id }) => id))];
+    // The first group may be empty, because a download also brings the repository's settings up to date.
+    for (let at = 0; at <= ids.length; at += REFS_PER_FETCH) await this.#download(ids.slice(at, at + REFS_PER_FETCH));
+    writeCopiedRefs(this.#repository.gitDir, refs, writeDurably);
+    this.#runsWithRefs.add(run);
   }
 
   async #downloadLfsFiles(commit: string): Promise<void> {
@@ -149,7 +168,7 @@ export class Mirror {
       repository,
       checkouts: this.#checkouts,
       blobs,
-      fetch: (commits) => this.#fetch(commits),
+      fetch: (commits) => this.#fetch(run, commits),
       publish: async (ref, commit) => {
         const bundle = await sendBundle(repository, { commits: [commit], known: this.#listKnownCommits() }, transit);
         const added = (await hasLfsFiles(repository)) ? (await listLfsFiles(repository, [`${commit}^!`])).there : [];
@@ -158,7 +177,7 @@ export class Mirror {
       },
       find: async (ref) => {
         const commit = objectId.nullable().parse(await this.#ask({ type: "find", run, ref }));
-        if (commit !== null) await this.#fetch([commit]);
+        if (commit !== null) await this.#fetch(run, [commit]);
         return commit ?? undefined;
       },
     };

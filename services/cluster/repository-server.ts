@@ -3,6 +3,7 @@ import os from "node:os";
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
 import { nameRunBranch } from "../../src/model/refs.js";
 import { serveLongRequests } from "../bus/long-requests.js";
+import { listCopiedRefs } from "../git/copied-refs.js";
 import { describeOrigin } from "../git/git-directory.js";
 import { updateRef } from "../git/refs.js";
 import { type Repository, resolveCommit } from "../git/repository.js";
@@ -41,6 +42,7 @@ async function answer(repository: Repository, transit: Blobs, request: Repositor
       ...(await describeOrigin(repository)),
       hasLfsFiles: await hasLfsFiles(repository),
     };
+  if (request.type === "refs") return putInPieces(transit, Buffer.from(JSON.stringify(await listCopiedRefs(gitDir))));
   if (request.type === "lfs") return sendLfsFiles(repository, request.ids, transit);
   if (request.type === "fetch") {
     const [missing] = await findMissingCommits(repository, request.commits);

@@ -45,10 +45,10 @@ async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promis
   }
 }
 
-/** Returns those of the commits that the repository lacks. */
+/** Returns those of the commits that the repository lacks. An annotated tag may stand for a commit. */
 export async function findMissingCommits({ git }: Repository, commits: readonly string[]): Promise<string[]> {
   const answers = (await git.run(["cat-file", "--batch-check"], { input: `${commits.join("\n")}\n` })).split("\n");
-  return commits.filter((_, index) => answers[index]?.split(" ")[1] !== "commit");
+  return commits.filter((_, index) => !["commit", "tag"].includes(answers[index]?.split(" ")[1] ?? ""));
 }
 
 /**

@@ -6,6 +6,8 @@ import { nameRunBranch } from "../../src/model/refs.js";
 import type { Git } from "./git.js";
 import { type Commit, commitTree, readCommit } from "./objects.js";
 import { updateRef } from "./refs.js";
+import { isSigningOn } from "./signing.js";
+import { appendTrailers } from "./trailers.js";
 
 const nameRef = (run: string): string => `refs/heads/${nameRunBranch(run)}`;
 
@@ -45,30 +47,28 @@ export function createMovedBranchError(run: string, head: string): CannotGoOn {
   );
 }
 
-/** The message of the commit that an event approved. */
-function formatLandingMessage({ run, task = "", hash, data }: Event<"report.validated">): string {
+/** The two parts of the message of the commit that an event approved. */
+function buildLandingMessage({ run, task = "", hash, data }: Event<"report.validated">): [string, string] {
   // A trailer is one line without outer spaces, so any other id is quoted.
   const name = makePrintable(task).replaceAll("\n", "").trim() === task ? task : JSON.stringify(task);
   const text = makePrintable(requireDefined(data.landing, "the landing").message).trim();
-  return `${text}\n\nCountersign-Run: ${run}\nCountersign-Task: ${name}\nCountersign-Log: ${hash}\n`;
+  return [text, `Countersign-Run: ${run}\nCountersign-Task: ${name}\nCountersign-Log: ${hash}\n`];
 }
 
 /** Whether a commit is the one that an event approved. A signature makes its id unpredictable, so fields are compared. */
 export function matchesApproval({ tree, parents, message }: Commit, approval: Event<"report.validated">): boolean {
   const { landing } = approval.data;
-  return (
-    tree === landing?.tree && parents.join() === landing.parent && `${message}\n` === formatLandingMessage(approval)
-  );
+  if (tree !== landing?.tree || parents.join() !== landing.parent) return false;
+  const parts = buildLandingMessage(approval);
+  // Stored runs have commits whose trailers stand in a paragraph of their own, whatever the text ends with.
+  return [appendTrailers(...parts), parts.join("\n\n")].includes(`${message}\n`);
 }
 
 /** Makes the approved commit and moves the branch to it. Doing it twice changes nothing (I4). A fork may land what its first run approved. */
 export async function land(git: Git, approval: Event<"report.validated">, run = approval.run): Promise<string> {
   const { at } = approval;
   const { tree, parent, author } = requireDefined(approval.data.landing, "the landing");
-  const [{ tip, checkout }, signing] = await Promise.all([
-    inspectBranch(git, run),
-    git.runOrUndefined(["config", "--bool", "commit.gpgsign"]),
-  ]);
+  const [{ tip, checkout }, sign] = await Promise.all([inspectBranch(git, run), isSigningOn(git)]);
   if (tip !== parent) {
     if (tip !== undefined && matchesApproval(await readCommit(git, tip), approval)) return tip;
     throw createMovedBranchError(run, parent);
@@ -83,8 +83,8 @@ export async function land(git: Git, approval: Event<"report.validated">, run = 
     parent,
     author,
     at,
-    message: formatLandingMessage(approval),
-    sign: signing === "true",
+    message: appendTrailers(...buildLandingMessage(approval)),
+    sign,
   });
   try {
     await updateRef(git, nameRef(run), commit, parent);

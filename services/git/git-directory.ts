@@ -1,20 +1,9 @@
-// Writes a git directory that borrows a repository's objects, and has no remote, hook or branch.
+// Writes a git directory that borrows a repository's objects, and has no remote or hook.
 import fs from "node:fs";
 import path from "node:path";
 import { readIfThere } from "../system/durable.js";
-import { Git } from "./git.js";
-
-/** A repository, or one of its submodules. */
-export interface GitOrigin {
-  /** The user's checkout of it. */
-  root: string;
-  gitDir: string;
-  objectFormat: string;
-}
-
-/** Matches the repository's own settings that decide how files are read and written, and who commits. */
-const CARRIED = String.raw`^(filter\.lfs\.|lfs\.storage$|core\.(autocrlf|eol|excludesfile|attributesfile)$|user\.(name|email)$)`;
-const MAY_BE_CARRIED = /lfs|autocrlf|eol|excludesfile|attributesfile|\[user|\[include/i;
+import { listFilters, redirectFilters } from "./filters.js";
+import { type GitOrigin, type GitSettings, PATH_SETTINGS, readOriginSettings, readSettings } from "./settings.js";
 
 /** Overrides those of the user's settings that would make git skip or misread files here. */
 const PRIVATE: Record<string, string> = {
@@ -32,26 +21,8 @@ const PRIVATE: Record<string, string> = {
 
 const BORROWED = ["info/exclude", "info/attributes", "shallow"];
 
-const carried = new Map<string, Promise<Record<string, string>>>();
-
-async function readCarried(gitDir: string): Promise<Record<string, string>> {
-  const file = path.join(gitDir, "config");
-  if (!MAY_BE_CARRIED.test(readIfThere(file) ?? "")) return {};
-  const query = ["config", "--file", file, "--includes", "-z", "--get-regexp", CARRIED];
-  const entries = (await new Git(gitDir).runOrUndefined(query))?.split("\0").filter(Boolean) ?? [];
-  return Object.fromEntries(
-    entries.map((entry) => [entry.split("\n", 1)[0] ?? "", /\n(.*)/s.exec(entry)?.[1] ?? "true"]),
-  );
-}
-
-function readCarriedSettings(gitDir: string): Promise<Record<string, string>> {
-  const settings = carried.get(gitDir) ?? readCarried(gitDir);
-  carried.set(gitDir, settings);
-  return settings;
-}
-
 export async function findLfsStorage(gitDir: string): Promise<string> {
-  return path.resolve(gitDir, (await readCarriedSettings(gitDir))["lfs.storage"] ?? "lfs");
+  return path.resolve(gitDir, (await readSettings(gitDir))["lfs.storage"] ?? "lfs");
 }
 
 function buildFormatSettings(objectFormat: string): Record<string, string> {
@@ -60,15 +31,30 @@ function buildFormatSettings(objectFormat: string): Record<string, string> {
     : { "core.repositoryFormatVersion": "1", "extensions.objectFormat": objectFormat };
 }
 
-/** The config of the private git directory, and of the one that agents and gates see. */
-export async function buildGitConfigs({ gitDir, objectFormat }: GitOrigin): Promise<{ own: string; seen: string }> {
-  const users = Object.fromEntries(
-    Object.entries(await readCarriedSettings(gitDir)).filter(([key]) => key !== "lfs.storage"),
-  );
-  const common = { ...users, ...buildFormatSettings(objectFormat), "core.bare": "false", "core.fileMode": "true" };
+const omit = (settings: GitSettings, isOmitted: (key: string) => boolean): GitSettings =>
+  Object.fromEntries(Object.entries(settings).filter(([key]) => !isOmitted(key)));
+
+/** A filter's command may hold a password, and its keys are out of reach anywhere but in the user's checkout. */
+const isOfOwnFilter = (key: string): boolean => key.startsWith("filter.") && !key.startsWith("filter.lfs.");
+
+/**
+ * The config of the private git directory, and of the one that agents and gates see. `diskIgnoresCase` is about the disk
+ * that holds the checkout. If git were told otherwise, it would overlook a file whose name differs from another's by case.
+ */
+export async function buildGitConfigs(
+  origin: GitOrigin,
+  diskIgnoresCase: boolean,
+): Promise<{ own: string; seen: string }> {
+  const { root, gitDir, objectFormat } = origin;
+  const users = omit(await readOriginSettings(origin), (key) => key === "lfs.storage");
+  // git reads a relative path from the top of the checkout, and such a file is seldom committed.
+  for (const key of PATH_SETTINGS)
+    if (/^[^~%]/.test(users[key] ?? "")) users[key] = path.resolve(root, users[key] ?? "");
+  const common = { ...users, ...buildFormatSettings(objectFormat), "core.bare": "false" };
+  const own = { "core.ignorecase": `${diskIgnoresCase}`, "lfs.storage": await findLfsStorage(gitDir) };
   return {
-    own: formatConfig({ ...common, ...PRIVATE, "lfs.storage": await findLfsStorage(gitDir) }),
-    seen: formatConfig(common),
+    own: formatConfig({ ...common, ...redirectFilters(users, root), ...PRIVATE, ...own }),
+    seen: formatConfig(omit(common, isOfOwnFilter)),
   };
 }
 
@@ -76,7 +62,7 @@ function formatConfig(settings: Record<string, string | undefined>): string {
   const lines = Object.entries(settings).map(([key, value]) => {
     const [section, ...rest] = key.split(".");
     const name = rest.pop();
-    return `[${section}${rest.length > 0 ? ` "${rest.join(".")}"` : ""}]\n${name} = ${JSON.stringify(value)}\n`;
+    return `[${section}${rest.length > 0 ? ` ${JSON.stringify(rest.join("."))}` : ""}]\n${name} = ${JSON.stringify(value)}\n`;
   });
   return lines.join("");
 }
@@ -99,9 +85,12 @@ export interface OriginDescription {
 }
 
 export async function describeOrigin({ gitDir, objectFormat }: GitOrigin): Promise<OriginDescription> {
+  const all = await readSettings(gitDir);
   // Paths mean nothing on another machine.
-  const settings = Object.entries(await readCarriedSettings(gitDir)).filter(([key]) => !/(file|storage)$/.test(key));
-  return { objectFormat, settings: Object.fromEntries(settings), files: readBorrowedFiles(gitDir) };
+  const settings = omit(all, (key) => PATH_SETTINGS.includes(key) || isOfOwnFilter(key));
+  // A worker must bring its own command for each filter. Without one, git then fails and stores nothing unfiltered.
+  for (const name of listFilters(all)) settings[`filter.${name}.required`] = "true";
+  return { objectFormat, settings, files: readBorrowedFiles(gitDir) };
 }
 
 export function writeBareDirectory(folder: string, { objectFormat, settings, files }: OriginDescription): void {

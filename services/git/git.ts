@@ -9,6 +9,8 @@ const SETTINGS = [
   "core.fsmonitor=false",
   "core.fsync=objects,reference",
   "gc.auto=0",
+  // A reftable has one lock for all refs, and by default git waits only a tenth of a second for it.
+  "reftable.lockTimeout=5000",
   // What is given to git and read from it is UTF-8, whatever the user types in.
   "i18n.commitEncoding=UTF-8",
   "i18n.logOutputEncoding=UTF-8",
@@ -20,6 +22,7 @@ export interface GitOptions {
   env?: Record<string, string>;
   /** Receives standard output as it arrives. The output is then not kept in the result. */
   sink?: (chunk: Buffer) => void;
+  timeoutMs?: number;
 }
 
 export interface GitResult {
@@ -62,10 +65,10 @@ export class Git {
   }
 
   /** Runs git and returns its result, even when the exit code is not zero. */
-  tryRun(args: readonly string[], { input, env, sink }: GitOptions = {}): Promise<GitResult> {
+  tryRun(args: readonly string[], { input, env, sink, timeoutMs = TIMEOUT_MS }: GitOptions = {}): Promise<GitResult> {
     return new Promise((resolve, reject) => {
       const child = this.#start(args, env);
-      const timer = setTimeout(() => child.kill(), TIMEOUT_MS).unref();
+      const timer = setTimeout(() => stop(child), timeoutMs).unref();
       const [stdout, stderr] = [[] as Buffer[], [] as Buffer[]];
       child.stdout.on("data", sink ?? ((chunk: Buffer) => stdout.push(chunk)));
       child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
@@ -98,6 +101,17 @@ export class Git {
   }
 }
 
+/** Stops git, and stops reading from it, because a signer or a filter that it started may keep its pipes open. */
+function stop(child: ChildProcessWithoutNullStreams): void {
+  child.kill();
+  child.stdout.destroy();
+  child.stderr.destroy();
+}
+
+const FILTER_CURE =
+  "\nA filter that .gitattributes names could not be run. Make it work in the checkout that countersign was started in, for example with git-crypt unlock.";
+
 export function createGitError(args: readonly string[], { stderr, exit }: GitResult): CannotGoOn {
-  return new CannotGoOn(`git ${args[0]} failed: ${stderr.trim().slice(-2000) || `exit ${exit}`}`);
+  const cure = /(smudge|clean) filter \S+ failed/.test(stderr) ? FILTER_CURE : "";
+  return new CannotGoOn(`git ${args[0]} failed: ${stderr.trim().slice(-2000) || `exit ${exit}`}${cure}`);
 }

@@ -17,15 +17,21 @@ export interface CommitSpec {
   sign?: boolean;
 }
 
-export function commitTree(
-  git: Git,
-  { tree, parent, message, author = OWN_IDENTITY, at, sign }: CommitSpec,
-): Promise<string> {
+/** The variables that make a commit's author its committer too. `at` is an ISO time; by default, now. */
+export function buildIdentityVariables(author: Author, at?: string): Record<string, string> {
   const date = `@${Math.floor((at === undefined ? Date.now() : Date.parse(at)) / 1000)} +0000`;
   const env: Record<string, string> = {};
   for (const who of ["GIT_AUTHOR", "GIT_COMMITTER"]) {
     Object.assign(env, { [`${who}_NAME`]: author.name, [`${who}_EMAIL`]: author.email, [`${who}_DATE`]: date });
   }
+  return env;
+}
+
+export function commitTree(
+  git: Git,
+  { tree, parent, message, author = OWN_IDENTITY, at, sign }: CommitSpec,
+): Promise<string> {
+  const env = buildIdentityVariables(author, at);
   return git.run(["commit-tree", sign ? "-S" : "--no-gpg-sign", "-p", parent, tree], { input: message, env });
 }
 

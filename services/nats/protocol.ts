@@ -54,6 +54,7 @@ export const lfsFilesSchema = z.record(blob, piecesSchema);
 
 export const repositoryRequestSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("describe") }),
+  z.object({ type: z.literal("refs") }),
   z.object({ type: z.literal("fetch"), commits: z.array(objectId), known: z.array(objectId) }),
   z.object({ type: z.literal("lfs"), ids: z.array(blob) }),
   z.object({ type: z.literal("find"), run, ref: z.string() }),

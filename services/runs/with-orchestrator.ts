@@ -2,6 +2,7 @@
 import type { Input } from "../../machines/orchestrator/input.js";
 import { type RunState, isFinished, listTasks } from "../../src/state/state.js";
 import { createMovedBranchError, ensureBranch, inspectBranch } from "../git/branch.js";
+import { requireSigner } from "../git/signing.js";
 import { makeReady } from "../inputs/readiness.js";
 import type { RunFiles } from "../log/store.js";
 import { Orchestrator, type OrchestratorPorts } from "../orchestrator/orchestrator.js";
@@ -57,6 +58,7 @@ export async function withOrchestrator(
     if (isFinished(state)) return state;
     const reloaded = first.findLast((input) => input.type === "reload");
     await makeReady(reloaded?.data.settings ?? state.settings, workspace.repository.root, say);
+    await requireSigner(workspace.repository.git);
     await prepareTakeover(workspace, state);
     const orchestrator = new Orchestrator(state, {
       log,

@@ -4,9 +4,9 @@ import { LIMITS } from "../base/limits.js";
 import type { Change } from "../model/change.js";
 import { type Finding, deny } from "../model/findings.js";
 
-export type Withheld = { secret: string } | "private-key" | "size" | "bulk" | "submodule";
+export type Withheld = { secret: string } | "private-key" | "size" | "bulk" | "submodule" | "unencrypted";
 
-const MARKER = /<countersign-withheld:(private-key|size|bulk|submodule|\$\w+)>/g;
+const MARKER = /<countersign-withheld:(private-key|size|bulk|submodule|unencrypted|\$\w+)>/g;
 
 export function buildMarker(what: Withheld): string {
   return `<countersign-withheld:${typeof what === "string" ? what : `$${what.secret.replace(/\W/g, "_")}`}>`;
@@ -31,6 +31,10 @@ export function refuseWithheld(what: Withheld, path: string): Finding {
       expected: "no change inside a submodule",
       actual: `the diff in ${path}`,
     });
+  }
+  if (what === "unencrypted") {
+    const message = `${path} would be stored as plain text, because its encrypting filter is not set up or was taken out of .gitattributes. Leave both as they are, or report BLOCKED so that a person can unlock the repository.`;
+    return deny("secrets", message, { path, expected: "a file that its filter encrypts", actual: "plain text" });
   }
   const [actual, cure] =
     what === "private-key"

@@ -4,7 +4,7 @@ import path from "node:path";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { requireProgram } from "../support/programs.js";
-import { World, writeFiles } from "../support/world.js";
+import { World, rulesOf, writeFiles } from "../support/world.js";
 
 test("Git LFS: tasks see real files, pointers land, and the 50 MiB limit does not apply", async () => {
   requireProgram("git-lfs", "Install it with: apt-get install git-lfs");
@@ -25,7 +25,34 @@ test("Git LFS: tasks see real files, pointers land, and the 50 MiB limit does no
   expect(fs.statSync(path.join(world.repo, "new.bin")).size).toBe(51 << 20);
 });
 
-test("landings are signed if git is set to; a signer that fails stops the run and loses nothing", async () => {
+test("Git LFS: a file that is older than its rule is no part of a change", async () => {
+  requireProgram("git-lfs", "Install it with: apt-get install git-lfs");
+  const world = new World({ "old.bin": "stored in git\n" });
+  world.git("lfs", "install", "--local", "--skip-repo");
+  world.commit({ ".gitattributes": "*.bin filter=lfs -text\n" });
+  const result = await world.run([{ id: "a", files: ["a.txt"], run: "touch old.bin a.txt", gate: "touch old.bin" }]);
+  expect(result, result.stderr).toMatchObject({ exit: 0, tasks: [{ findings: [] }] });
+  expect(world.landed("old.bin")).toBe("stored in git");
+});
+
+test("git-crypt: tasks see plain text and land it encrypted; a locked repository takes none", async () => {
+  requireProgram("git-crypt", "Install it with: apt-get install git-crypt");
+  const world = new World({ ".gitattributes": "private/** filter=git-crypt diff=git-crypt\n" });
+  world.git("crypt", "init");
+  world.commit({ "private/old.txt": "first\n" });
+  const gate = "grep first private/old.txt; grep second private/new.txt";
+  const result = await world.run([{ id: "a", run: "echo second > private/new.txt", gate, attempts: 1 }]);
+  expect(result, result.stderr).toMatchObject({ exit: 0, tasks: [{ findings: [] }] });
+  expect(world.landed("private/new.txt")).toMatch(/^\0GITCRYPT/);
+  expect(world.git("cat-file", "--filters", "countersign/r1:private/new.txt")).toBe("second");
+
+  world.git("crypt", "lock");
+  const locked = await world.json("run", "plan.yaml", "--id", "r2");
+  expect(locked.tasks.map(rulesOf)).toEqual([["secrets"]]);
+  expect(world.git("show", `${locked.tasks[0].kept[0]}:private/new.txt`)).not.toContain("second");
+});
+
+test("landings are signed if git is set to; a key that needs a passphrase stops the run before any work", async () => {
   const keygen = requireProgram("ssh-keygen", "Install it with: apt-get install openssh-client");
   const world = new World();
   const [key, signers] = ["key", "signers"].map((name) => path.join(world.home, name));
@@ -36,9 +63,16 @@ test("landings are signed if git is set to; a signer that fails stops the run an
     "gpg.ssh.allowedSignersFile": signers,
   };
   for (const [name, value] of Object.entries(settings)) world.git("config", name, value);
-  expect(await world.run([{ id: "a", run: "touch a.txt", gate: "true", attempts: 1 }])).toMatchObject({ exit: 4 });
+  execaSync(keygen, ["-q", "-t", "ed25519", "-N", "a passphrase", "-f", key]);
+  const { checks } = await world.json("doctor");
+  expect(checks).toContainEqual(
+    expect.objectContaining({ name: "signing", status: "problem", cure: expect.stringContaining("ssh-add") }),
+  );
+  const stopped = await world.run([{ id: "a", run: "touch a.txt", gate: "true", attempts: 1 }]);
+  expect(stopped).toMatchObject({ exit: 4, stderr: expect.stringContaining("ssh-add") });
+  expect(world.events("task.dispatched")).toEqual([]);
 
-  execaSync(keygen, ["-q", "-t", "ed25519", "-N", "", "-f", key]);
+  execaSync(keygen, ["-q", "-p", "-P", "a passphrase", "-N", "", "-f", key]);
   fs.writeFileSync(signers, `test@example.com ${fs.readFileSync(`${key}.pub`, "utf8")}`);
   expect(await world.json("resume")).toMatchObject({ exit: 0 });
   expect(world.git("log", "-1", "--format=%G?", "countersign/r1")).toBe("G");

@@ -10,12 +10,14 @@ import type { Supplied } from "../../../src/events/parts.js";
 import { nameRunBranch, nameSuppliedRef } from "../../../src/model/refs.js";
 import { findWithheld } from "../../../src/secrets/withheld.js";
 import { type RunState, type TaskState, getAttempt } from "../../../src/state/state.js";
-import { buildReplacement } from "../../checkouts/withhold.js";
+import { toByteString } from "../../checkouts/snapshot.js";
+import { buildReplacement, readStorage } from "../../checkouts/withhold.js";
 import type { Git } from "../../git/git.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
 import { updateRef } from "../../git/refs.js";
 import { resolveCommit } from "../../git/repository.js";
+import { readSettings } from "../../git/settings.js";
 
 type Change = NonNullable<Supplied["change"]>;
 
@@ -26,17 +28,28 @@ async function keepUnderRef(git: Git, { run }: RunState, change: Change): Promis
   return change;
 }
 
+/** Finds the commit at which a person's fix left the run's history. */
+async function findFixBase(
+  git: Git,
+  state: RunState,
+  { previous }: TaskState,
+  tip: string,
+): Promise<string | undefined> {
+  const shared = await git.runOrUndefined(["merge-base", state.head, tip]);
+  const isAncestor = async (older: string, newer: string): Promise<boolean> =>
+    (await git.tryRun(["merge-base", "--is-ancestor", older, newer])).exit === 0;
+  if (!state.transplanted || !previous || !(await isAncestor(previous.commit, tip))) return shared;
+  // Work that a fork carried over is based on the first run's history, and so is a fix on top of it, unless the person
+  // has merged the new history in.
+  const hasMerged = shared !== undefined && !(await isAncestor(shared, previous.base));
+  return hasMerged ? shared : previous.base;
+}
+
 /** Commits all that a ref has changed since it left the run's history. */
 export async function commitChangeAt(git: Git, state: RunState, task: TaskState, ref: string): Promise<Change> {
   const tip = await resolveCommit(git, ref);
   if (tip === undefined) throw new BadInput(`--from ${ref} is no commit. Commit your work, then name its branch.`);
-  // Work that a fork carried over is based on the first run's history, and so is a fix on top of it.
-  const { previous } = task;
-  const onKept =
-    state.transplanted &&
-    previous &&
-    (await git.runOrUndefined(["merge-base", previous.commit, tip])) === previous.commit;
-  const base = onKept ? previous.base : await git.runOrUndefined(["merge-base", state.head, tip]);
+  const base = await findFixBase(git, state, task, tip);
   if (base === undefined) {
     const start = task.kept.at(-1) ?? nameRunBranch(state.run);
     throw new BadInput(`--from ${ref} shares no history with the run. Make your fix on top of ${start}.`);
@@ -89,11 +102,12 @@ async function refuseWithheldFiles(
   paths: readonly string[],
 ): Promise<void> {
   const screening = { git, base, privateKeys: (settings.rulebook.rules.secrets ?? "deny") === "deny" };
+  const getStorage = await readStorage(git, await readSettings(path.join(git.cwd, ".git")), paths.map(toByteString));
   for (const name of paths) {
     const file = path.join(git.cwd, name);
     const stat = fs.lstatSync(file, { throwIfNoEntry: false });
     if (!stat?.isFile() && !stat?.isSymbolicLink()) continue;
-    const standIn = await buildReplacement(screening, Buffer.from(name), Buffer.from(file), stat);
+    const standIn = await buildReplacement(screening, getStorage(toByteString(name)), Buffer.from(file), stat);
     const [finding] = standIn ? findWithheld([{ path: name, added: [String(standIn)], removed: [] }]) : [];
     if (finding) throw new BadInput(`${finding.message} Then approve again.`);
   }

@@ -9,8 +9,8 @@ import { findCacheRoot } from "../../checkouts/folders.js";
 import { Git } from "../../git/git.js";
 import { explainUnfetched } from "../../git/partial.js";
 import { OWN_IDENTITY, type Repository, readAuthor, requireRecentGit, resolveCommit } from "../../git/repository.js";
+import { explainSigningFailure, isSigningOn } from "../../git/signing.js";
 import { readIfThere } from "../../system/durable.js";
-import { findProgram } from "../../system/environment.js";
 import { measureFreeBytes } from "../../system/space.js";
 import { listParents } from "../../system/trees.js";
 import { type DoctorCheck, passCheck } from "./check.js";
@@ -45,19 +45,10 @@ export async function checkRepository({ git, root }: Repository): Promise<Doctor
       "Set user.name and user.email with git config.",
     );
 
-  if ((await git.runOrUndefined(["config", "--bool", "commit.gpgsign"])) === "true") {
-    const format = (await git.runOrUndefined(["config", "gpg.format"])) ?? "openpgp";
-    const usual =
-      { ssh: "ssh-keygen", x509: "gpgsm" }[format] ?? (await git.runOrUndefined(["config", "gpg.program"])) ?? "gpg";
-    const signer = (await git.runOrUndefined(["config", `gpg.${format}.program`])) ?? usual;
-    if (findProgram(signer)) checks.push(passCheck("signing", `Commits are signed with ${signer}.`));
-    else
-      add(
-        "problem",
-        "signing",
-        `commit.gpgsign is on, but there is no ${signer}.`,
-        "Install it, or turn commit.gpgsign off.",
-      );
+  if (await isSigningOn(git)) {
+    const failure = await explainSigningFailure(git);
+    if (failure) add("problem", "signing", failure.message, failure.cure);
+    else checks.push(passCheck("signing", "A trial commit was signed."));
   }
   if (/\bfilter=lfs\b/.test(readIfThere(path.join(root, ".gitattributes")) ?? "")) {
     const works =
