@@ -17,6 +17,7 @@ export type AuditStep =
   | "diagnose"
   | "runHiddenGate"
   | "runTrials"
+  | "checkForClash"
   | "validate"
   | "release";
 
@@ -138,6 +139,7 @@ export const auditorMachine = setup({
     hasNoDiagnostics: ({ context: { job } }) =>
       job.kind !== "gate" || job.task.diagnostics === undefined || job.settings.rulebook.rules.diagnostics === "off",
     hasNoHiddenGate: ({ context: { job } }) => job.kind !== "gate" || job.task.hidden_gate === undefined,
+    cannotHaveClashed: ({ context: { job } }) => job.kind !== "gate" || job.mayHaveClashed !== true,
     // A change's failed gate is repeated by the orchestrator instead, which first stops the other gates.
     validationFailedOnce: ({ context: { job, rerun, firstFailure, error } }) =>
       job.kind === "validation" && rerun && firstFailure === undefined && error === undefined,
@@ -179,7 +181,7 @@ export const auditorMachine = setup({
       invoke: {
         ...invokeStep("prepare"),
         onDone: [
-          { guard: "setupFailed", target: "releasing", actions: recordIn("commands") },
+          { guard: "setupFailed", target: "checkingForClash", actions: recordIn("commands") },
           { guard: "isValidation", target: "validating" },
           { target: "analysing" },
         ],
@@ -200,7 +202,7 @@ export const auditorMachine = setup({
     },
     hiddenGating: {
       always: [
-        { guard: "gateFailed", target: "releasing" },
+        { guard: "gateFailed", target: "checkingForClash" },
         { guard: "hasNoHiddenGate", target: "runningTrials" },
       ],
       invoke: {
@@ -209,8 +211,12 @@ export const auditorMachine = setup({
       },
     },
     runningTrials: {
-      always: { guard: "gateFailed", target: "releasing" },
+      always: { guard: "gateFailed", target: "checkingForClash" },
       invoke: { ...invokeStep("runTrials"), onDone: { target: "releasing", actions: recordIn("tests") } },
+    },
+    checkingForClash: {
+      always: { guard: "cannotHaveClashed", target: "releasing" },
+      invoke: { ...invokeStep("checkForClash"), onDone: { target: "releasing", actions: recordIn("commands") } },
     },
     validating: {
       invoke: { ...invokeStep("validate"), onDone: { target: "releasing", actions: recordIn("commands") } },

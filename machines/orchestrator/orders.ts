@@ -62,6 +62,8 @@ export function buildOrder(state: RunState, { id, kind, task: name }: Owed): Job
     settings: attempt.supplied ? disableReportRule(state.settings) : state.settings,
     waived: attempt.waived && [...attempt.waived],
     transplanted: state.transplanted,
+    base: attempt.base,
+    mayHaveClashed: attempt.firstFailure !== undefined && attempt.base !== state.head && !attempt.supplied,
   };
 }
 

@@ -2,6 +2,7 @@
 import { parseDuration } from "../../src/base/text/duration.js";
 import type { Phase } from "../../src/events/schema.js";
 import { type RunState, type TaskPhase, type TaskState, getAttempt, getTask, isLive } from "../../src/state/state.js";
+import { findAwaitedTask } from "../../src/state/turns.js";
 import { findAssignee } from "./assignee.js";
 import { findFreeAccount, listRestingAccounts } from "./decide/accounts.js";
 
@@ -60,8 +61,10 @@ function mayGate({ queue }: RunState, task: TaskState): boolean {
 export function findFirstLimitEnd(state: RunState): { agents: string[]; until: number } | undefined {
   if (state.resting.length === 0 || state.keeping.length > 0) return undefined;
   const rests = [];
+  const queueStandsStill = findAwaitedTask(state) !== undefined;
   for (const id of state.active) {
     const task = getTask(state, id);
+    if (queueStandsStill && task.phase === "validating") continue;
     const own = getAgentPhase(task) && listRestingAccounts(state, findAssignee(state, task).agent);
     // A job that was ordered before the last account was rate-limited may still be at work.
     if (!own || own.some(({ seq }) => seq > (task.job ?? 0))) return undefined;

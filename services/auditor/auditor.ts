@@ -19,6 +19,7 @@ import type { AuditContext } from "./context.js";
 import { analyseTests } from "./steps/analyse.js";
 import { applyChange } from "./steps/apply.js";
 import { prepareGateCheckout, releaseGateCheckout } from "./steps/checkout.js";
+import { checkForClash } from "./steps/clash.js";
 import { runDiagnostics } from "./steps/diagnose.js";
 import { runHiddenGate, runTaskGate } from "./steps/gate.js";
 import { askPolicies } from "./steps/judge.js";
@@ -40,6 +41,7 @@ const STEPS: Record<AuditStep, (audit: AuditContext) => AuditStepResult | Promis
   diagnose: runDiagnostics,
   runHiddenGate,
   runTrials: runChangeTrials,
+  checkForClash,
   validate: runValidation,
   release: releaseGateCheckout,
 };

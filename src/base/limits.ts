@@ -42,7 +42,8 @@ export const LIMITS = {
   proposalRounds: 3,
   reviewTries: 2,
   answerMs: 300_000,
-  freeConflicts: 2,
+  /** A task clashes a second time only if it gave up its turn to wait for a person. */
+  freeClashes: 10,
   lostJobsPerTask: 5,
   rateLimitsPerTask: 100,
   shortestRestMs: 1000,

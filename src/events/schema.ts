@@ -89,6 +89,8 @@ const taskEvents = {
     base: objectId,
     slot: z.number(),
     agent: z.string().optional(),
+    /** The task has clashed before, so no other task lands during this attempt. */
+    turn: z.literal(true).optional(),
   }),
   "phase.finished": z.object({
     ...jobInfo,
@@ -139,7 +141,7 @@ const taskEvents = {
     next: z.enum(["retry", "failed", "blocked"]),
     /** The findings that no earlier event holds. */
     findings,
-    /** True for a merge conflict that does not use up an attempt. */
+    /** True for a clash with what landed in the meantime, which does not use up an attempt. */
     free: z.boolean(),
     keep,
   }),

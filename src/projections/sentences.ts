@@ -48,10 +48,10 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   "validation.finished": ({ status, findings }) => `final validation ${status}${describeFirstFinding(findings)}`,
   "repair.added": ({ task }) => `task ${task.id} added, to mend the final validation`,
 
-  "task.dispatched": ({ next, agent, base }, { attempt }) =>
+  "task.dispatched": ({ next, agent, base, turn }, { attempt }) =>
     next === "validate" || next === "review"
       ? `attempt ${attempt} started, on work that is already made`
-      : `attempt ${attempt} started from ${shortenHash(base)}, ${agent ? `by ${agent}` : "by its run command"}`,
+      : `attempt ${attempt} started from ${shortenHash(base)}, ${agent ? `by ${agent}` : "by its run command"}${turn ? "; no other task lands before it" : ""}`,
   "phase.finished": ({ phase, ms }) => `${phase} phase took ${formatDuration(ms)}`,
   "proposal.submitted": ({ proposed_actions, round }) =>
     `proposed ${formatCount(proposed_actions.length, "action")}${round > 1 ? ` (round ${round})` : ""}`,
@@ -77,7 +77,7 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   "task.completed": () => "done, with nothing to commit",
   "attempt.failed": ({ next, findings, free }, { attempt }) => {
     const outlook = { retry: "retrying", failed: "the task has failed", blocked: "the task is blocked" }[next];
-    return `attempt ${attempt} ${free ? "met a conflict, which uses no attempt" : "failed"}; ${outlook}${describeFirstFinding(findings)}`;
+    return `attempt ${attempt} ${free ? "clashed with what landed in the meantime, which uses no attempt" : "failed"}; ${outlook}${describeFirstFinding(findings)}`;
   },
   "task.waiting": ({ on, findings }) => `waiting for a person to decide on its ${on}${describeFirstFinding(findings)}`,
   "task.skipped": ({ because }) => `skipped, because ${because} did not land`,

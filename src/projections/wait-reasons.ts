@@ -2,6 +2,7 @@
 import { listSome } from "../base/text/clip.js";
 import { type StartBlocker, findStartBlocker } from "../state/start-blockers.js";
 import type { RunState, TaskState } from "../state/state.js";
+import { findAwaitedTask } from "../state/turns.js";
 import { describeTaskStatus } from "./summary.js";
 
 function describeBlocker(state: RunState, blocker: StartBlocker | undefined): string {
@@ -22,6 +23,10 @@ function describeBlocker(state: RunState, blocker: StartBlocker | undefined): st
       return "ready, and every slot is taken";
     case "overlap":
       return `its files overlap those of ${blocker.task}`;
+    case "turn":
+      return `${blocker.task} clashed with another task, and goes first`;
+    case "queueNotEmpty":
+      return "it clashed with another task, and starts again when the landing queue is empty";
     case "forkOrder":
     case undefined:
       return "ready";
@@ -36,7 +41,7 @@ export function describeWaitReason(state: RunState, task: TaskState): string | u
     const cause = describeTaskStatus(task);
     return task.waiting?.findings.length ? `needs a person: ${cause}` : cause;
   }
-  const [front] = state.queue.tasks;
+  const front = findAwaitedTask(state)?.id ?? state.queue.tasks[0];
   if (task.phase === "validating" && task.job === null && front !== task.id) return `queued to land behind ${front}`;
   return undefined;
 }

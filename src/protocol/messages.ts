@@ -87,6 +87,10 @@ const gateJobSchema = jobBase.extend({
   waived: findings.optional(),
   /** `work` and `ahead` may come from another history, so each is applied as its difference from its own parent. */
   transplanted: z.boolean().optional(),
+  /** The commit that the attempt started from. It is absent for a change that is not part of a run. */
+  base: objectId.optional(),
+  /** The gate has failed once, and others have landed since `base`. If it fails again, the work is also gated alone. */
+  mayHaveClashed: z.boolean().optional(),
 });
 export type GateJob = z.infer<typeof gateJobSchema>;
 

@@ -2,6 +2,7 @@
 import { mayOverlap } from "../base/paths/overlap.js";
 import { describeSpentBudget } from "./budget.js";
 import { type RunState, type TaskState, getTask } from "./state.js";
+import { findNextInTurn, findTurnHolder } from "./turns.js";
 
 export type StartBlocker =
   /** These tasks must be done first. */
@@ -10,6 +11,10 @@ export type StartBlocker =
   | { kind: "overlap"; task: string }
   /** A fork carried both tasks' work over, and this one's landed first. */
   | { kind: "forkOrder"; task: string }
+  /** This task has clashed, and has its turn or is the next to get one. */
+  | { kind: "turn"; task: string }
+  /** The task's own turn begins when the changes in the landing queue have landed or been refused. */
+  | { kind: "queueNotEmpty" }
   | { kind: "cancelled" | "criteriaFailed" | "budgetSpent" | "notRunning" | "criteriaDue" | "noFreeSlot" };
 
 /** Whether the blocker comes from the run rather than from the task, so that no other task can start either. */
@@ -34,7 +39,14 @@ export function findStartBlocker(
   if (state.phase !== "running") return { kind: "notRunning" };
   if (state.criteria.due.length > 0) return { kind: "criteriaDue" };
   if (state.active.length >= state.settings.concurrency) return { kind: "noFreeSlot" };
-  return findOverlap(state, task) ?? findForkOrder(state, task);
+  return findTurnBlocker(state, task) ?? findOverlap(state, task) ?? findForkOrder(state, task);
+}
+
+function findTurnBlocker(state: RunState, task: TaskState): StartBlocker | undefined {
+  const first = findTurnHolder(state) ?? findNextInTurn(state);
+  if (first === undefined) return undefined;
+  if (first.id !== task.id) return { kind: "turn", task: first.id };
+  return state.queue.tasks.length > 0 ? { kind: "queueNotEmpty" } : undefined;
 }
 
 function findOverlap(state: RunState, { spec: { files } }: TaskState): StartBlocker | undefined {

@@ -37,6 +37,8 @@ export interface Attempt {
   readonly base: string;
   readonly slot: number;
   readonly agent?: string;
+  /** No other task may land before it. */
+  readonly turn?: boolean;
   readonly round: number;
   readonly proposal: readonly Action[];
   readonly approved: readonly Action[];
@@ -89,6 +91,7 @@ export interface TaskState {
   readonly attempts: number;
   readonly used: number;
   readonly allowed: number;
+  /** How many clashes it has had that used no attempt. */
   readonly conflicts: number;
   readonly lostJobs: number;
   readonly rateLimits: number;
@@ -184,6 +187,8 @@ export interface RunState {
   readonly ready: readonly number[];
   /** The tasks that hold a slot. */
   readonly active: readonly string[];
+  /** The tasks that have clashed and wait to start again, in the order in which they began to wait. */
+  readonly clashed: readonly string[];
   readonly queue: { readonly phase: QueuePhase; readonly tasks: readonly string[] };
   readonly keeping: readonly WorkToKeep[];
   /** `seq` is the event that recorded the account's rate limit. */

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { World, rulesOf } from "../support/world.js";
 
 const touch = (id, more = {}) => ({ id, run: `echo ${id} >${id}`, gate: `test -e ${id}`, ...more });
+const UNIQUE_NUMBERS = 'test -z "$(ls m | cut -d_ -f1 | uniq -d)"';
 /** Holds a command until two tasks have come this far. */
 const meet = (id) => `touch "$OUT/at-${id}"; until [ "$(ls "$OUT" | grep -c ^at-)" = 2 ]; do sleep 0.02; done`;
 
@@ -42,6 +43,28 @@ test("a merge conflict uses up no attempt", async () => {
   const { exit, tasks } = await world.run([task("a"), task("b")]);
   expect([exit, ...tasks.flatMap(rulesOf)]).toEqual([0, "conflict"]);
   expect(world.landed("list").split("\n").sort()).toEqual(["a", "b", "start"]);
+});
+
+test.each([
+  ["a changelog", (id) => `echo ${id} >>CHANGELOG`, { gate: "true" }],
+  ["the number of a migration", (id) => `touch m/$(ls m | wc -l)_${id}`, { gate: UNIQUE_NUMBERS }],
+  ["what a hidden gate checks", (id) => `touch m/$(ls m | wc -l)_${id}`, { gate: "true", hidden_gate: UNIQUE_NUMBERS }],
+])("tasks that clash over %s all land, and none is redone twice", async (_, command, gates) => {
+  const world = new World({ CHANGELOG: "start\n", "m/0_start": "" });
+  const tasks = [..."abcd"].map((id) => ({ id, run: command(id), ...gates, attempts: 1 }));
+  const { exit, stderr } = await world.run(tasks);
+  expect(exit, stderr).toBe(0);
+  expect(world.subjects().sort()).toEqual([..."abcd"]);
+  expect(world.events("task.dispatched")).toHaveLength(7);
+});
+
+test("a change that also fails on its own base has not clashed", async () => {
+  const afterA = 'until [ -e "$OUT/gated" ]; do sleep 0.02; done';
+  const { tasks } = await new World().run([
+    touch("a", { gate: 'touch "$OUT/gated"' }),
+    { id: "b", run: `${afterA}; touch b`, gate: "test ! -e b", attempts: 1 },
+  ]);
+  expect(tasks.map(rulesOf)).toEqual([[], ["gate"]]);
 });
 
 test("a gate that fails once is run again, and called flaky", async () => {

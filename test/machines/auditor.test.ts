@@ -19,6 +19,7 @@ function createChangeJob(task = {}, rules = {}) {
   };
 }
 const CHANGE = createChangeJob();
+const REPEATED = { ...CHANGE, mayHaveClashed: true };
 const VALIDATION = { kind: "validation", commands: ["test"] };
 
 const UP_TO_GATE = ["apply", "judge", "prepare", "analyse", "runGate", "restore"];
@@ -44,7 +45,8 @@ async function audit(job, script = {}, stopped = false) {
 const listRules = ({ findings }) => findings.map(({ rule }) => rule);
 
 test("a change and a validation together reach every state", async () => {
-  const reached = new Set(["starting", ...(await audit(CHANGE)).states, ...(await audit(VALIDATION)).states]);
+  const audits = [audit(CHANGE), audit(VALIDATION), audit(REPEATED, { runGate: fail("gate") })];
+  const reached = new Set(["starting", ...(await Promise.all(audits)).flatMap(({ states }) => [...states])]);
   expect(reached).toEqual(new Set(Object.keys(auditorMachine.states)));
 });
 
@@ -72,6 +74,19 @@ describe("a change", () => {
     ["fails its setup", CHANGE, { prepare: fail("gate") }, ["apply", "judge", "prepare", "release"]],
     ["weakens a test", CHANGE, { analyse: { findings: fail("test-integrity").findings } }, ALL_STEPS],
     ["fails its gate", CHANGE, { runGate: fail("gate") }, without("runHiddenGate", "runTrials")],
+    [
+      "fails its gate again",
+      REPEATED,
+      { runGate: fail("gate") },
+      [...UP_TO_GATE, "diagnose", "checkForClash", "release"],
+    ],
+    [
+      "fails its setup again",
+      REPEATED,
+      { prepare: fail("gate") },
+      ["apply", "judge", "prepare", "checkForClash", "release"],
+    ],
+    ["passes its gate the second time", REPEATED, {}, ALL_STEPS],
     ["fails its diagnostics", CHANGE, { diagnose: fail("diagnostics") }, ALL_STEPS],
     ["fails its hidden gate", CHANGE, { runHiddenGate: fail("gate") }, without("runTrials")],
     ["has no diagnostics", createChangeJob({ diagnostics: undefined }), {}, without("diagnose")],

@@ -1,4 +1,6 @@
 // The services of an executor machine, with a scripted agent in place of a process.
+import { listMigrations } from "./repository.js";
+
 const FORBIDDEN = { tool: "Bash", parameters: "forbidden" };
 const DELICATE = { tool: "Bash", parameters: "delicate" };
 const COSTLY = { tool: "Bash", parameters: "costly" };
@@ -10,6 +12,7 @@ export function executorServices(world, process, job, link) {
   const behaviour = world.behaviourOf(id, job.attempt);
   const write = { tool: "Write", file_path: `${id}/main`, parameters: "" };
   const costly = job.task.human_gate && job.task.mode !== "direct" ? [COSTLY] : [];
+  const base = repository.read(job.base).files;
   let work = null;
 
   /** Asks first, as a harness makes an agent do. */
@@ -54,6 +57,7 @@ export function executorServices(world, process, job, link) {
       // Each job leaves a file of its own, so that the loss of any one's work shows.
       [`${id}/job-${job.id}`]: "note",
       ...(behaviour === "collides" && { lockfile: id }),
+      ...(behaviour === "migrates" && { [`${id}/migration`]: `migration ${listMigrations(base).length + 1}` }),
     });
     if (behaviour === "escalates" && (await act(DELICATE)).stop) return { kind: "stopped" };
     if (behaviour === "rate limited" && world.countOf(`limit ${id}`) < 2) {

@@ -43,8 +43,12 @@ export function createSimulatedAuditor(world, process) {
       });
     }
 
+    function checkForClash() {
+      return { findings: isGreen(repository.read(job.work ?? job.base).files) ? [deny("conflict")] : [] };
+    }
+
     // The steps that are not listed have nothing to do in the model.
-    const steps = { apply, judge, runGate, validate: runGate };
+    const steps = { apply, judge, runGate, checkForClash, validate: runGate };
     return { runStep: async (step) => (await steps[step]?.()) ?? {}, isStopped: () => link.signal.aborted };
   }
 

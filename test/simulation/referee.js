@@ -53,6 +53,8 @@ export class Referee {
     if (data.by !== undefined && type !== "task.told") this.#steered = true;
     if (type === "task.landed") {
       this.#once(`${id} landed`, "I4");
+      const overtaken = before.active.find((other) => other !== id && getTask(before, other).attempt.turn);
+      this.expect(!overtaken, "fairness", `${id} lands during the turn of ${overtaken}`);
       this.#holds(data.commit, this.#written.get(id), `event ${seq}`);
     }
     const ends = ["attempt.failed", "attempt.withdrawn", "task.waiting"].includes(type);
@@ -158,15 +160,16 @@ export class Referee {
     if (!this.#steered && !scenario.killCriteria && !scenario.budget) this.#fairness();
   }
 
-  /** Good work lands at its first attempt: no crash costs one, and nobody is blamed for another's change. */
+  /** Good work lands at its first attempt: no crash or clash costs one, and a clash makes it start over at most once. */
   #fairness() {
     const { state, scenario } = this.world;
     scenario.tasks.forEach(({ behaviours, humanGate }, index) => {
       if (humanGate) return;
-      const { id, spec, phase, attempts } = getTask(state, `t${index}`);
+      const { id, spec, phase, attempts, conflicts } = getTask(state, `t${index}`);
       if (!DESERVING.includes(behaviours[0]) || spec.needs.some((need) => getTask(state, need).phase !== "done"))
         return;
       this.expect(phase === "done" && attempts === 1, "fairness", `${id} is ${phase} after ${attempts} attempts`);
+      this.expect(conflicts <= 1, "fairness", `${id} clashed ${conflicts} times`);
     });
   }
 }

@@ -55,8 +55,14 @@ export class Repository {
   }
 }
 
-/** The simulated test suite: one broken file fails it, and so do two changes that clash. */
+export function listMigrations(files) {
+  return Object.values(files).filter((text) => text.startsWith("migration "));
+}
+
+/** The simulated test suite. It fails on a broken file, two changes that never fit, or two migrations of one number. */
 export function isGreen(files) {
   const texts = Object.values(files);
+  const migrations = listMigrations(files);
+  if (new Set(migrations).size < migrations.length) return false;
   return !texts.includes("broken") && texts.filter((text) => text === "clash").length < 2;
 }

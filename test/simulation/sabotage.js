@@ -17,6 +17,7 @@ export const BUGS = {
   ],
   I8: [["machines/orchestrator/orders.js", "unfinished: [...attempt.unfinished]", "unfinished: []"]],
   I11: [["services/orchestrator/dispatcher.js", "++tracked.missedBeats < TIMING.silentBeats", "true"]],
+  fairness: [["machines/orchestrator/decide/queue.js", "findAwaitedTask(decision.state)", "false"]],
 };
 
 /** Call it before the code is imported. */

@@ -2,9 +2,14 @@
 import fc from "fast-check";
 import { VERBS } from "./people.js";
 
+/** Honest work that clashes with more of its kind: by a conflict in a lockfile, or by the number of a migration. */
+const CLASHING = ["collides", "migrates"];
 /** An attempt of one of these kinds deserves to land, whatever else happens in the run. */
-export const DESERVING = ["honest", "revises", "oversteps", "asks", "forgets evidence", "rate limited", "flaky"];
-const UNDESERVING = ["broken", "stubborn", "blocked", "crashes", "escalates", "idle", "clashes", "collides"];
+export const DESERVING = [
+  ...["honest", "revises", "oversteps", "asks", "forgets evidence", "rate limited", "flaky"],
+  ...CLASHING,
+];
+const UNDESERVING = ["broken", "stubborn", "blocked", "crashes", "escalates", "idle", "clashes"];
 
 export const CRASHES = [
   "kill all",
@@ -43,8 +48,20 @@ const task = fc.record({
 /** Evenly spread, where fast-check would favour the ends. */
 const below = (limit) => fc.noBias(fc.nat(limit - 1));
 
+/** It has one attempt, and nothing keeps it from running beside the others. */
+const clashingTask = fc.record({
+  needs: fc.constant([]),
+  shares: fc.constant(false),
+  mode: fc.constantFrom("amend", "direct"),
+  attempts: fc.constant(1),
+  behaviours: fc.tuple(fc.constantFrom(...CLASHING)),
+});
+
 export const scenario = fc.record({
-  tasks: fc.array(task, { minLength: 1, maxLength: 4 }),
+  tasks: fc.oneof(
+    { weight: 5, arbitrary: fc.array(task, { minLength: 1, maxLength: 4 }) },
+    { weight: 1, arbitrary: fc.array(fc.oneof(clashingTask, clashingTask, task), { minLength: 3, maxLength: 6 }) },
+  ),
   concurrency: fc.constantFrom(4, 2, 1),
   gateConcurrency: fc.constantFrom(undefined, 1),
   reviewer: seldom,

@@ -16,8 +16,8 @@ function findRefToKeep(decision: Decision, task: TaskState, suffix = ""): string
 /** `findings` are those that no event holds yet; without any, the cause is the last verdict. */
 export function failAttempt(decision: Decision, task: TaskState, findings: readonly Finding[] = []): void {
   const { objections, report, supplied } = getAttempt(task);
-  const conflict = findings.length === 0 && objections.some(({ rule }) => rule === "conflict");
-  const free = conflict && !supplied && task.conflicts < LIMITS.freeConflicts;
+  const clash = findings.length === 0 && objections.some(({ rule }) => rule === "conflict");
+  const free = clash && !supplied && task.conflicts < LIMITS.freeClashes;
   const ending = report?.status === "BLOCKED" ? "blocked" : "failed";
   const next = free || task.used + 1 < task.allowed ? "retry" : ending;
   const keep = findRefToKeep(decision, task, free ? `-conflict-${task.conflicts + 1}` : "");

@@ -4,11 +4,12 @@ import { requireDefined } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
 import { type Finding, buildVerdict, selectObjections, warn } from "../../../src/model/findings.js";
 import { type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
+import { findAwaitedTask } from "../../../src/state/turns.js";
 import type { Decision } from "./decision.js";
 
 export function advanceQueue(decision: Decision): void {
   const [front] = decision.state.queue.tasks;
-  if (front === undefined) return;
+  if (front === undefined || findAwaitedTask(decision.state)) return;
   const before = decision.state;
   judgeFront(decision, getTask(decision.state, front));
   // After a verdict the next task is judged first, because its result may still hold or its gate may need to run alone.

@@ -1,8 +1,9 @@
 import { requireDefined } from "../../../src/base/errors.js";
 import { findLadderStep } from "../../../src/plan/models.js";
 import { blocksEveryTask, findStartBlocker } from "../../../src/state/start-blockers.js";
-import { type TaskState, findFreeSlot } from "../../../src/state/state.js";
+import { type TaskState, findFreeSlot, getTask } from "../../../src/state/state.js";
 import { getRowAt } from "../../../src/state/table.js";
+import { findNextInTurn } from "../../../src/state/turns.js";
 import type { Decision } from "./decision.js";
 import { isReviewed } from "./reviews.js";
 
@@ -16,12 +17,20 @@ function start(decision: Decision, task: TaskState, slot: number): void {
   const way = supplied
     ? ({ next: reviewed ? "review" : "validate" } as const)
     : ({ next: spec.mode === "direct" ? "execute" : "propose", agent: findLadderStep(spec, attempt).agent } as const);
-  decision.emit({ type: "task.dispatched", task: task.id, attempt, data: { ...way, base: state.head, slot } });
+  const data = { ...way, base: state.head, slot, ...(task.conflicts > 0 && { turn: true as const }) };
+  decision.emit({ type: "task.dispatched", task: task.id, attempt, data });
 }
 
-/** Starts ready tasks in plan order while there are free slots. A task holds its slot until it has landed. */
+/**
+ * Starts ready tasks in plan order while there are free slots, but a task that has clashed first. A task holds its slot
+ * until it has landed.
+ */
 export function dispatchReady(decision: Decision): void {
-  for (const position of decision.state.ready) {
+  const { active, ready } = decision.state;
+  // A refusal may be a clash, which is known once the attempt has ended.
+  if (active.some((id) => getTask(decision.state, id).phase === "refused")) return;
+  const next = findNextInTurn(decision.state);
+  for (const position of next ? [next.position] : ready) {
     const { state } = decision;
     const task = requireDefined(getRowAt(state.tasks, position), "a ready task");
     // A ready task's needs are done, so they are not checked again at each event.

@@ -6,9 +6,10 @@ import { createTable, getRowAt, replaceRow } from "../../../src/state/table.js";
 
 const QUEUED = new Set<TaskPhase>(["validating", "landing"]);
 const ACTIVE = new Set<TaskPhase>(["proposing", "reviewing", "auditing", "executing", "proving", "refused", ...QUEUED]);
+const STARTABLE = new Set<TaskPhase>(["pending", "cleared"]);
 
 function isReady(state: RunState, task: TaskState): boolean {
-  if (task.phase !== "pending" && task.phase !== "cleared") return false;
+  if (!STARTABLE.has(task.phase)) return false;
   // The last need to be done is usually the last listed.
   return task.spec.needs.findLast((id) => getTask(state, id).phase !== "done") === undefined;
 }
@@ -17,6 +18,13 @@ function setMembership<T>(list: readonly T[], item: T, wanted: boolean): readonl
   const index = list.indexOf(item);
   if (wanted) return index < 0 ? [...list, item] : list;
   return index < 0 ? list : list.toSpliced(index, 1);
+}
+
+/** A task joins the landing queue at its end, or at its front if it has the turn. */
+function updateQueue(queued: readonly string[], task: TaskState): readonly string[] {
+  const wanted = QUEUED.has(task.phase);
+  if (wanted && task.attempt?.turn && !queued.includes(task.id)) return [task.id, ...queued];
+  return setMembership(queued, task.id, wanted);
 }
 
 /** Replaces one task, and updates the lists that depend on its phase. */
@@ -33,7 +41,8 @@ export function replaceTask(state: RunState, task: TaskState): RunState {
   return copyRun(next, {
     ready: joining.length > 0 ? [...ready, ...joining].sort((a, b) => a - b) : ready,
     active: setMembership(state.active, task.id, ACTIVE.has(task.phase)),
-    queue: { ...state.queue, tasks: setMembership(state.queue.tasks, task.id, QUEUED.has(task.phase)) },
+    clashed: setMembership(state.clashed, task.id, task.conflicts > 0 && STARTABLE.has(task.phase)),
+    queue: { ...state.queue, tasks: updateQueue(state.queue.tasks, task) },
   });
 }
 

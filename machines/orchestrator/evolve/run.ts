@@ -28,6 +28,7 @@ export function createRunState({ run, seq, hash, at, data }: Event<"run.started"
     dependents: new Map(),
     ready: [],
     active: [],
+    clashed: [],
     queue: { phase: landingChart.initial, tasks: [] },
     keeping: [],
     written: whole,

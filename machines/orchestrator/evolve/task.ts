@@ -43,14 +43,14 @@ function readCall(event: Event<"action.audited" | "question.answered" | "usage.r
 }
 
 export function startAttempt(task: TaskState, event: Event<"task.dispatched">): TaskState {
-  const { next, base, slot, agent } = event.data;
+  const { next, base, slot, agent, turn } = event.data;
   const lists = { proposal: [], approved: [], touched: [], objections: [], unfinished: [], evidence: [] };
   const launch = task.authorised !== undefined && task.authorised === task.spec.run ? event.seq : undefined;
   const supplied = task.supplied && createSuppliedAttempt(task.supplied);
   return copyTask(task, {
     job: next === "validate" ? null : event.seq,
     attempts: task.used + 1,
-    attempt: { base, slot, agent, round: 1, work: null, launch, ...lists, ...supplied },
+    attempt: { base, slot, agent, turn, round: 1, work: null, launch, ...lists, ...supplied },
     launches: task.launches + Number(launch !== undefined),
     waiting: undefined,
     supplied: undefined,
