@@ -17,6 +17,7 @@ export type AuditStep =
   | "diagnose"
   | "runHiddenGate"
   | "runTrials"
+  | "checkEnvironment"
   | "checkForClash"
   | "validate"
   | "release";
@@ -139,6 +140,7 @@ export const auditorMachine = setup({
     hasNoDiagnostics: ({ context: { job } }) =>
       job.kind !== "gate" || job.task.diagnostics === undefined || job.settings.rulebook.rules.diagnostics === "off",
     hasNoHiddenGate: ({ context: { job } }) => job.kind !== "gate" || job.task.hidden_gate === undefined,
+    isOutsideRun: ({ context: { job } }) => job.kind !== "gate" || job.base === undefined,
     cannotHaveClashed: ({ context: { job } }) => job.kind !== "gate" || job.mayHaveClashed !== true,
     // A change's failed gate is repeated by the orchestrator instead, which first stops the other gates.
     validationFailedOnce: ({ context: { job, rerun, firstFailure, error } }) =>
@@ -202,7 +204,7 @@ export const auditorMachine = setup({
     },
     hiddenGating: {
       always: [
-        { guard: "gateFailed", target: "checkingForClash" },
+        { guard: "gateFailed", target: "checkingEnvironment" },
         { guard: "hasNoHiddenGate", target: "runningTrials" },
       ],
       invoke: {
@@ -211,8 +213,12 @@ export const auditorMachine = setup({
       },
     },
     runningTrials: {
-      always: { guard: "gateFailed", target: "checkingForClash" },
+      always: { guard: "gateFailed", target: "checkingEnvironment" },
       invoke: { ...invokeStep("runTrials"), onDone: { target: "releasing", actions: recordIn("tests") } },
+    },
+    checkingEnvironment: {
+      always: { guard: "isOutsideRun", target: "checkingForClash" },
+      invoke: { ...invokeStep("checkEnvironment"), onDone: "checkingForClash" },
     },
     checkingForClash: {
       always: { guard: "cannotHaveClashed", target: "releasing" },

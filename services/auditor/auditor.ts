@@ -21,6 +21,7 @@ import { applyChange } from "./steps/apply.js";
 import { prepareGateCheckout, releaseGateCheckout } from "./steps/checkout.js";
 import { checkForClash } from "./steps/clash.js";
 import { runDiagnostics } from "./steps/diagnose.js";
+import { checkEnvironment } from "./steps/environment.js";
 import { runHiddenGate, runTaskGate } from "./steps/gate.js";
 import { askPolicies } from "./steps/judge.js";
 import { restoreTrackedFiles } from "./steps/restore.js";
@@ -41,6 +42,7 @@ const STEPS: Record<AuditStep, (audit: AuditContext) => AuditStepResult | Promis
   diagnose: runDiagnostics,
   runHiddenGate,
   runTrials: runChangeTrials,
+  checkEnvironment,
   checkForClash,
   validate: runValidation,
   release: releaseGateCheckout,

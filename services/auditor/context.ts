@@ -17,6 +17,8 @@ interface StepProducts {
   analysis: ChangeAnalysis;
   /** `runGate` leaves the gate's result. */
   gate: CommandResult;
+  /** `runHiddenGate` leaves the hidden gate's result. */
+  hiddenGate: CommandResult;
 }
 
 export interface AuditContext extends GateSetting, Partial<StepProducts> {

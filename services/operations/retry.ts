@@ -1,4 +1,5 @@
 import { requireNamedTask } from "../../src/state/state.js";
+import { warnOfChangedConfig } from "../inputs/changed-config.js";
 import { commitChangeAt } from "./decisions/manual-work.js";
 import {
   type RecordedDecision,
@@ -19,5 +20,9 @@ export async function retryTask(options: RetryOptions): Promise<RecordedDecision
   const change =
     options.from === undefined ? undefined : await commitChangeAt(repository.git, state, task, options.from);
   const from = change && { change, artifacts: task.attempt?.artifacts };
-  return submitDecision(files, { kind: "retry", by, task: options.task, seen: options.seen, note: options.note, from });
+  const { seen, note } = options;
+  const recorded = await submitDecision(files, { kind: "retry", by, task: task.id, seen, note, from });
+  const warning = options.onNotice && (await warnOfChangedConfig(state, { root: repository.root, files }));
+  if (warning) options.onNotice?.(warning);
+  return recorded;
 }

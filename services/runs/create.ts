@@ -29,6 +29,7 @@ import { describeExit } from "../process/launch.js";
 import { syncFolder, writeDurably } from "../system/durable.js";
 import { tryLock } from "../system/lock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
+import { listDoubtedPrograms, requirePrograms } from "./check-programs.js";
 
 export interface NewRun {
   repository: Repository;
@@ -130,10 +131,10 @@ async function checkBase(
 ): Promise<void> {
   const { plan, settings } = inputs;
   const gate = allowRed ? undefined : inputs.sharedGate;
-  if (plan.setup === undefined && gate === undefined) return;
-  say(
-    `checking ${[plan.setup && "setup", gate && "the shared gate"].filter(Boolean).join(" and ")} on the base ${shortenHash(base.id)}`,
-  );
+  const doubts = allowRed ? [] : await listDoubtedPrograms(repository.git, base.tree, plan);
+  const checks = [plan.setup && "setup", gate && "the shared gate"].filter(Boolean);
+  if (checks.length + doubts.length === 0) return;
+  say(`checking ${checks.join(" and ") || "the gates' programs"} on the base ${shortenHash(base.id)}`);
   const timeout = plan.tasks.find((task) => task.gate === gate)?.timeout ?? DEFAULT_TIMEOUT;
   const workspace = openLocalWorkspace(repository, new MemoryBlobs());
   const createRefusal = ({ ending, evidence }: CommandResult, cure: string): BadInput =>
@@ -150,6 +151,7 @@ async function checkBase(
           gateCheckout.failedSetup,
           "It runs in a clean checkout of the last commit. Mend it, then run again.",
         );
+      await requirePrograms(gateCheckout, doubts, plan.setup);
       const ran = gate === undefined ? undefined : await gateCheckout.run("gate", gate);
       if (!ran || hasPassed(ran)) return;
       const missing =

@@ -19,7 +19,7 @@ function createChangeJob(task = {}, rules = {}) {
   };
 }
 const CHANGE = createChangeJob();
-const REPEATED = { ...CHANGE, mayHaveClashed: true };
+const REPEATED = { ...CHANGE, base: "base", mayHaveClashed: true };
 const VALIDATION = { kind: "validation", commands: ["test"] };
 
 const UP_TO_GATE = ["apply", "judge", "prepare", "analyse", "runGate", "restore"];
@@ -78,7 +78,7 @@ describe("a change", () => {
       "fails its gate again",
       REPEATED,
       { runGate: fail("gate") },
-      [...UP_TO_GATE, "diagnose", "checkForClash", "release"],
+      [...UP_TO_GATE, "diagnose", "checkEnvironment", "checkForClash", "release"],
     ],
     [
       "fails its setup again",

@@ -11,5 +11,6 @@ export async function runTaskGate(audit: AuditContext): Promise<AuditStepResult>
 
 export async function runHiddenGate(audit: AuditContext): Promise<AuditStepResult> {
   const command = requireDefined(getAuditJob(audit, "gate").task.hidden_gate, "the hidden gate");
-  return judgeCommands([await getProduct(audit, "gateCheckout").run("hidden_gate", command)], audit.timeout);
+  audit.hiddenGate = await getProduct(audit, "gateCheckout").run("hidden_gate", command);
+  return judgeCommands([audit.hiddenGate], audit.timeout);
 }

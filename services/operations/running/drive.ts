@@ -4,6 +4,7 @@ import { BadInput, describeError } from "../../../src/base/errors.js";
 import type { Event } from "../../../src/events/schema.js";
 import { type RunView, buildRunView } from "../../../src/projections/status.js";
 import type { RunState } from "../../../src/state/state.js";
+import { warnOfChangedConfig } from "../../inputs/changed-config.js";
 import { readCurrentLimits } from "../../inputs/limits.js";
 import { type Cursor, loadLog, readEvents } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
@@ -51,7 +52,12 @@ export async function driveUntilStopped(
   const { maxWait, signal = new AbortController().signal, onNotice: say = ignoreNotice } = options;
   const before: Drive["before"] = async (state) => {
     const inputs = (await run.before?.(state)) ?? [];
-    return [...inputs, await readCurrentLimits(state, inputs, { root: run.repository.root, maxWait, say })];
+    const { root } = run.repository;
+    const limits = await readCurrentLimits(state, inputs, { root, maxWait, say });
+    const justRead = state.seq === 1 || inputs.some(({ type }) => type === "reload");
+    const warning = justRead ? undefined : await warnOfChangedConfig(state, { root, files: run.files });
+    if (warning) say(warning);
+    return [...inputs, limits];
   };
   let progressed = false;
   const onEvents: Drive["onEvents"] = (events, state) => {
@@ -61,8 +67,19 @@ export async function driveUntilStopped(
   };
   const state = await driveHereOrInCluster({ ...run, before, signal, onEvents, say }, options.cluster);
   feedEvents();
+  if (!progressed && state.phase === "gaps") await warnAfterGaps(state, run, say);
   if (progressed && !signal.aborted) await traceIfConfigured(run.files.log, say);
   return { view: buildRunView(state, run.files.log), state };
+}
+
+/** A run that has ended reads no config, which a person who has just mended it would not expect. */
+async function warnAfterGaps(
+  state: RunState,
+  { repository, files }: Pick<Drive, "repository" | "files">,
+  say: Drive["say"],
+): Promise<void> {
+  const warning = await warnOfChangedConfig(state, { root: repository.root, files });
+  if (warning) say(`${warning}, after a \`retry\` of each task that failed`);
 }
 
 /** Sends the run to the collector, if one is named. A failure to send does not change how the run ended. */
