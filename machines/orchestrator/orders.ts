@@ -23,6 +23,7 @@ export function buildOrder(state: RunState, { id, kind, task: name }: Owed): Job
     slot: 0,
     settings: { ...state.settings, hidden },
     setup: state.plan.setup,
+    known_failures: state.plan.known_failures,
     artifacts,
   };
   if (name === undefined) {

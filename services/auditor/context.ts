@@ -4,8 +4,9 @@ import type { ChangeAnalysis } from "../../src/integrity/change-analysis.js";
 import type { Finding } from "../../src/model/findings.js";
 import { applyLevels } from "../../src/policies/judge.js";
 import type { AuditJob } from "../../src/protocol/messages.js";
-import type { CommandResult, GateCheckout, GateSetting } from "./gates.js";
-import type { Candidate } from "./trial-runner.js";
+import type { CommandResult, GateSetting } from "./command-result.js";
+import type { GateCheckout } from "./gates.js";
+import type { Candidate } from "./run-on-tree.js";
 
 /** What one step leaves for the later ones. */
 interface StepProducts {

@@ -3,75 +3,75 @@ import type { AuditStepResult } from "../../machines/auditor.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { toOneLine } from "../../src/base/text/escape.js";
 import { shortenOutput } from "../../src/base/text/excerpt.js";
-import { type Evidence, type Finding, deny } from "../../src/model/findings.js";
-import type { TestRun } from "../../src/model/named-tests.js";
-import type { JobBase } from "../../src/protocol/messages.js";
+import { type Finding, deny } from "../../src/model/findings.js";
 import { placeArtifacts } from "../checkouts/artifacts.js";
 import type { Checkout } from "../checkouts/checkout.js";
+import { listModified } from "../checkouts/modified.js";
 import { prepareCheckout } from "../checkouts/prepare.js";
 import { buildLaunchOptions } from "../checkouts/setup.js";
 import type { Commit } from "../git/objects.js";
-import { type ProcessResult, describeExit } from "../process/launch.js";
+import { describeExit } from "../process/launch.js";
 import { runAndCollectTests } from "../test-reports/collect.js";
-import type { Workspace } from "../worker/workspace.js";
+import { type CommandResult, type GateSetting, hasPassed, recordResult } from "./command-result.js";
+import { KeptResults } from "./kept-results.js";
 
-export interface GateSetting {
-  workspace: Workspace;
-  job: JobBase;
-  timeout: string;
-  signal: AbortSignal;
-}
-
-export interface CommandResult {
-  ending: ProcessResult;
-  evidence: Evidence;
-  /** The named results of the test runners that it started. */
-  runs: TestRun[];
+export interface RunOptions {
+  /** A shorter time limit than the job's. */
+  timeoutMs?: number;
+  /** Variables to add to the environment. */
+  env?: Record<string, string>;
 }
 
 /** A prepared checkout in which commands can be run. */
 export interface GateCheckout {
   checkout: Checkout;
+  tree: string;
   /** Set when `setup` failed, in which case no command can be expected to pass. */
   failedSetup?: CommandResult;
-  run: (kind: string, command: string) => Promise<CommandResult>;
+  /** Really runs the command, and keeps its result. */
+  run: (kind: string, command: string, options?: RunOptions) => Promise<CommandResult>;
   release: () => void;
 }
 
 /** Leases a checkout of the commit and runs `setup` in it. The caller releases it, unless this rejects. */
 export async function openGateCheckout(
-  { workspace, job, timeout, signal }: GateSetting,
+  setting: GateSetting,
   commit: Pick<Commit, "id" | "tree">,
 ): Promise<GateCheckout> {
+  const { workspace, job, timeout, signal } = setting;
+  const { tree } = commit;
   const lease = await workspace.checkouts.lease("auditor");
   try {
     const { checkout } = lease;
     const options = buildLaunchOptions(checkout, job, timeout, signal);
-    const record = async (
-      kind: string,
-      command: string,
-      ending: ProcessResult,
-      runs: TestRun[] = [],
-    ): Promise<CommandResult> => {
-      signal.throwIfAborted();
-      const exit = ending.timedOut ? null : ending.exit;
-      const output = await workspace.blobs.put(ending.output);
-      const tests = runs.length > 0 ? await workspace.blobs.put(JSON.stringify(runs)) : undefined;
-      return { ending, runs, evidence: { kind, command, exit, output, tree: commit.tree, ms: ending.ms, tests } };
-    };
     const setup = await prepareCheckout(checkout, job, commit.id, options);
     // What `setup` did to tracked files is undone, because it would not land.
     if (setup) await checkout.load(commit.id);
     await placeArtifacts(checkout.git, job.artifacts, workspace.blobs);
-    return {
-      checkout,
-      failedSetup: setup && setup.exit !== 0 ? await record("setup", job.setup ?? "", setup) : undefined,
-      run: async (kind, command) => {
-        const { ending, runs } = await runAndCollectTests(command, checkout, options);
-        return record(kind, command, ending, runs);
-      },
-      release: () => lease.release(),
+
+    const earlier: string[] = [];
+    const run: GateCheckout["run"] = async (kind, command, { env, timeoutMs = options.timeoutMs } = {}) => {
+      const inputs = { tree, command, env, after: [...earlier] };
+      // The gate's files are there for the hidden gate whether diagnostics ran in between or not.
+      if (kind !== "diagnostics") earlier.push(command);
+      const result = await new KeptResults(workspace.repository, job).keep(inputs, async () => {
+        const gateOptions = options;
+        const own = {
+          ...gateOptions,
+          env: { ...gateOptions.env, ...env },
+          timeoutMs: Math.min(timeoutMs, options.timeoutMs),
+        };
+        const tested = await runAndCollectTests(command, checkout, own);
+        signal.throwIfAborted();
+        return { ...tested, rewrote: (await listModified(checkout)).length > 0 };
+      });
+      return recordResult(setting, { kind, command, tree }, result);
     };
+    const failedSetup =
+      setup && setup.exit !== 0
+        ? await recordResult(setting, { kind: "setup", command: job.setup ?? "", tree }, { ending: setup, runs: [] })
+        : undefined;
+    return { checkout, tree, failedSetup, run, release: () => lease.release() };
   } catch (error) {
     lease.release();
     throw error;
@@ -92,11 +92,7 @@ export async function withCleanCheckout<T>(
   }
 }
 
-export function hasPassed({ evidence }: CommandResult): boolean {
-  return evidence.exit === 0;
-}
-
-function describeFailure({ ending, evidence: { kind, command } }: CommandResult, timeout: string): Finding {
+function describeFailure({ ending, uncovered, evidence: { kind, command } }: CommandResult, timeout: string): Finding {
   // Findings go to agents, so they say only that a hidden gate failed. The evidence has the rest.
   const hidden = kind === "hidden_gate";
   const output = `${describeExit(ending)}\n${shortenOutput(ending.output, LIMITS.excerptChars)}`.trimEnd();
@@ -109,7 +105,7 @@ function describeFailure({ ending, evidence: { kind, command } }: CommandResult,
     const message = `${subject} failed in a clean checkout. Make the change right for every input that the task covers, not only for the tests that you can see.`;
     return deny("gate", message, { expected: "exit 0", actual: "a failure; its command and output are not shown" });
   }
-  const message = `${subject} ${describeExit(ending)} in a clean checkout.`;
+  const message = [`${subject} ${describeExit(ending)} in a clean checkout.`, uncovered].filter(Boolean).join(" ");
   return deny(kind === "diagnostics" ? kind : "gate", message, {
     expected: "exit 0",
     actual: output,

@@ -1,23 +1,17 @@
 // Runs the trials of src/integrity, each in a clean checkout of its own.
 import type { Edits } from "../../src/integrity/tree.js";
 import type { TrialResult, TrialRunner } from "../../src/integrity/trials/runner.js";
-import type { Change } from "../../src/model/change.js";
 import type { Evidence } from "../../src/model/findings.js";
 import type { Task } from "../../src/model/task.js";
 import { readTestResults } from "../../src/runners/results.js";
-import { editTree } from "../git/edit-tree.js";
-import { type Commit, commitTree } from "../git/objects.js";
-import { type CommandResult, type GateSetting, hasPassed, withCleanCheckout } from "./gates.js";
+import { type CommandResult, type GateSetting, hasPassed } from "./command-result.js";
+import { type Candidate, runOnEditedTree } from "./run-on-tree.js";
 
-/** A change that has been applied to the head. */
-export interface Candidate {
-  commit: Commit;
-  parentTree: string;
-  changes: Change[];
-}
-
-function toTrialResult(ran: CommandResult): TrialResult {
-  return { ...readTestResults(ran.ending.output, ran.runs), green: hasPassed(ran), output: ran.ending.output };
+/** A trial is green in spite of the known failures that are red in the gate's own run, but of no other. */
+function toTrialResult({ ending, runs, evidence }: CommandResult, gate: CommandResult): TrialResult {
+  const results = { ...readTestResults(ending.output, runs), output: ending.output };
+  const isExcused = evidence.known_failures?.every((name) => gate.evidence.known_failures?.includes(name));
+  return isExcused ? { ...results, failed: 0, green: true } : { ...results, green: evidence.exit === 0 };
 }
 
 /** `gate` is the gate's own run. Each trial's evidence is added to `evidence`. */
@@ -28,33 +22,31 @@ export function createTrialRunner(
   gate: CommandResult,
   evidence: Evidence[],
 ): TrialRunner {
-  const { git } = setting.workspace.repository;
-  const own = toTrialResult(gate);
-  const command = own.verbosePrefix + task.gate;
-  const tried = new Map<string, CommandResult>([[`${candidate.commit.tree} 1 ${task.gate}`, gate]]);
+  const own = toTrialResult(gate, gate);
+  const identify = ({ tree, command }: Evidence): string => `${tree} ${command}`;
+  const tried = new Set([identify(gate.evidence)]);
+  /** A failure from another job could refuse this attempt, unless it is that of the base with its known failures. */
+  const mayReuse = (earlier: CommandResult): boolean =>
+    earlier.evidence.exit === 0 ||
+    tried.has(identify(earlier.evidence)) ||
+    (earlier.evidence.tree === candidate.parentTree && hasPassed(earlier));
 
-  async function runTrial(kind: string, text: string, edits: Edits, turn: number): Promise<CommandResult> {
-    const tree = await editTree(git, candidate.parentTree, candidate.commit.tree, edits);
-    const key = `${tree} ${turn} ${text}`;
-    let ran = tried.get(key);
-    if (ran && (kind !== "test_first" || ran.evidence.kind === kind)) return ran;
-    if (!ran) {
-      const id = await commitTree(git, { tree, parent: candidate.commit.id, message: "A trial, not countersigned\n" });
-      ran = await withCleanCheckout(
-        setting,
-        { id, tree },
-        async (gateCheckout) => gateCheckout.failedSetup ?? gateCheckout.run(kind, text),
-      );
-      tried.set(key, ran);
-    }
-    evidence.push({ ...ran.evidence, kind });
-    return ran;
+  async function runTrial(kind: string, command: string, edits: Edits, again = false): Promise<TrialResult> {
+    const ran = await runOnEditedTree(setting, candidate, edits, {
+      kind,
+      command,
+      mayReuse: again ? () => false : mayReuse,
+    });
+    const isRepeat = ran.evidence.reused && tried.has(identify(ran.evidence));
+    if (!isRepeat || kind === "test_first") evidence.push({ ...ran.evidence, kind });
+    tried.add(identify(ran.evidence));
+    return toTrialResult(ran, gate);
   }
 
   return {
     gate: own,
-    run: async (kind, edits, again) => toTrialResult(await runTrial(kind, command, edits, again ? 2 : 1)),
+    run: (kind, edits, again) => runTrial(kind, own.verbosePrefix + task.gate, edits, again),
     hiddenPasses: async (edits) =>
-      task.hidden_gate === undefined || hasPassed(await runTrial("old_tests", task.hidden_gate, edits, 1)),
+      task.hidden_gate === undefined || (await runTrial("old_tests", task.hidden_gate, edits)).green,
   };
 }

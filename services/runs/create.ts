@@ -6,7 +6,10 @@ import { NO_EVENTS, seal } from "../../src/events/chain.js";
 import type { DataOf } from "../../src/events/schema.js";
 import type { Flags } from "../../src/model/flags.js";
 import { DEFAULT_TIMEOUT } from "../../src/model/task.js";
-import { type CommandResult, hasPassed, withCleanCheckout } from "../auditor/gates.js";
+import { suggestKnownFailures } from "../../src/runners/known-failures.js";
+import { type CommandResult, hasPassed } from "../auditor/command-result.js";
+import { withCleanCheckout } from "../auditor/gates.js";
+import { forgetResults } from "../auditor/kept-results.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
 import { explainUnfetched } from "../git/partial.js";
@@ -58,6 +61,8 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
   if (request.base === undefined) await warnOfUncommitted(request);
   for (const warning of await warnOfExposedGates(git, base.id, inputs)) request.say(warning);
   const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
+  // An earlier run may have had this id.
+  forgetResults(repository, id);
   await checkBase(request, id, base);
 
   const files = store.files(id);
@@ -143,7 +148,12 @@ async function checkBase(
     );
 
   await withCleanCheckout(
-    { workspace, job: { run, id: 0, slot: 0, settings, setup: plan.setup }, timeout, signal },
+    {
+      workspace,
+      job: { run, id: 0, slot: 0, settings, setup: plan.setup, known_failures: plan.known_failures },
+      timeout,
+      signal,
+    },
     base,
     async (gateCheckout) => {
       if (gateCheckout.failedSetup)
@@ -158,7 +168,8 @@ async function checkBase(
         plan.setup === undefined
           ? "It runs in a clean checkout: if it needs dependencies, give the plan a `setup`. "
           : "";
-      throw createRefusal(ran, `${missing}Mend it, or pass --allow-red if the plan is meant to turn it green.`);
+      const cure = `${missing}Mend it, or pass --allow-red if the plan is meant to turn it green.`;
+      throw createRefusal(ran, [cure, ...suggestKnownFailures(ran)].join("\n"));
     },
   );
 }

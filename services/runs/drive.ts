@@ -3,6 +3,7 @@ import type { Input } from "../../machines/orchestrator/input.js";
 import type { Event } from "../../src/events/schema.js";
 import { type RunState, isFinished } from "../../src/state/state.js";
 import { createAuditorTools, startAuditor } from "../auditor/auditor.js";
+import { forgetResults } from "../auditor/kept-results.js";
 import { LocalBus } from "../bus/local.js";
 import { createExecutorServices, startExecutor } from "../executor/executor.js";
 import type { Repository } from "../git/repository.js";
@@ -48,7 +49,9 @@ export async function driveRun({ repository, files, before, signal, onEvents, sa
           orchestrator.interrupt();
         });
         try {
-          return signal.aborted ? state : await orchestrator.run({ first, survivors: false });
+          const last = signal.aborted ? state : await orchestrator.run({ first, survivors: false });
+          if (isFinished(last)) forgetResults(repository, last.run);
+          return last;
         } finally {
           stopServing();
           await Promise.all(workers.map((worker) => worker.close(true)));

@@ -2,26 +2,19 @@
 import fs from "node:fs";
 import path from "node:path";
 import { quoteForShell } from "../../src/base/text/escape.js";
-import { readIfThere } from "../system/durable.js";
 import { findProgram } from "../system/environment.js";
 import { locateInPackage } from "../system/installed.js";
 
-/** The files in which a gate's commands usually continue. */
-const SCRIPT_FILES = ["package.json", "Makefile", "makefile", "GNUmakefile"];
-
-/** Copies the hooks into `folder`, and returns `env` with what makes the runners load them. */
-export function installHooks(
-  folder: string,
-  command: string,
-  tree: string,
-  env: Record<string, string>,
-): Record<string, string> {
+/**
+ * Copies the hooks into `folder`, and returns `env` with what makes the runners load them. `scripts` is the text of the
+ * gate and of the scripts that it leads to.
+ */
+export function installHooks(folder: string, scripts: string, env: Record<string, string>): Record<string, string> {
   const [hooks, wrappers] = [path.join(folder, "hooks"), path.join(folder, "bin")];
   fs.cpSync(locateInPackage("dist/services/test-reports/hooks"), hooks, { recursive: true });
-  const scripts = [command, ...SCRIPT_FILES.map((name) => readIfThere(path.join(tree, name)))].join("\n");
 
   const wrapped = [
-    ...["go", "cargo"],
+    ...["go", "cargo", "php", "phpunit"],
     // A gate that sets one of these variables would drop the hook, so a wrapper adds it again.
     ...(scripts.includes("NODE_OPTIONS") ? ["node"] : []),
     ...(scripts.includes("PYTHONPATH") ? ["python", "python3", "pytest", "pytest-3"] : []),

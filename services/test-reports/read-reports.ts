@@ -1,13 +1,11 @@
 // Reads what the hooks wrote. The code under test could write there too, so nothing in it is taken on trust.
 import fs from "node:fs";
-import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
-import { type NamedTest, type TestRun, testRunSchema } from "../../src/model/named-tests.js";
+import { JUNIT, type NamedTest, type TestRun, testRunSchema } from "../../src/model/named-tests.js";
 import { readTestRuns } from "../../src/runners/results.js";
 import { maskDeep } from "../secrets/known.js";
-import { listIfThere } from "../system/durable.js";
 import { resolveLinks } from "../system/paths.js";
 
 /** Reads the plain files among `files`, oldest first, as far as the limit allows. */
@@ -42,14 +40,37 @@ function tidyRun(run: TestRun, roots: readonly string[]): TestRun {
   return { ...run, tests: run.tests.map(tidyTest), ...(run.problem ? { problem: shorten(run.problem) } : {}) };
 }
 
+/** Maven and Gradle write a file for each class, so all JUnit XML counts as one run. */
+async function addJunit(runs: TestRun[], xml: string): Promise<void> {
+  if (!xml.includes("<testsuite")) return;
+  const { readJunit } = await import("../../src/runners/junit.js");
+  const run = runs.find(({ runner }) => runner === JUNIT) ?? { runner: JUNIT, tests: [] };
+  if (!runs.includes(run)) runs.push(run);
+  const tests = readJunit(xml);
+  if (tests === undefined) run.problem = "a report is not well-formed";
+  for (const test of tests ?? []) run.tests.push(test);
+}
+
+/** An output that was cut has lost the names in its middle. */
+function readGateOutput(output: string): TestRun[] {
+  const runs = readTestRuns(output);
+  if (!/^\[… \d+ bytes cut …\]$/m.test(output)) return runs;
+  return runs.map((run) => ({ ...run, failuresOnly: true, problem: "its output was too long to read whole" }));
+}
+
 /** Returns the runs in the order in which they ended. `roots` are the paths at which a runner may see the tree. */
-export function readReports(folder: string, output: string, roots: readonly string[]): TestRun[] {
-  const reports = readOldestFirst(listIfThere(folder).map((name) => path.join(folder, name)));
-  const reported = reports.flatMap(({ file, text }) =>
-    file.endsWith(".json") ? parseReport(text) : readTestRuns(text),
-  );
+export async function readReports(
+  files: readonly string[],
+  output: string,
+  roots: readonly string[],
+): Promise<TestRun[]> {
+  const reported: TestRun[] = [];
+  for (const { file, text } of readOldestFirst(files)) {
+    if (file.endsWith(".xml")) await addJunit(reported, text);
+    else reported.push(...(file.endsWith(".json") ? parseReport(text) : readTestRuns(text)));
+  }
   // Tests may print anything, so the gate's output is read only if no runner has reported.
-  const runs = reported.length > 0 ? reported : readTestRuns(output);
+  const runs = reported.length > 0 ? reported : readGateOutput(output);
   const places = roots.flatMap((root) => [root, resolveLinks(root) ?? root]).sort((a, b) => b.length - a.length);
   // Secrets are masked before a message is cut, because half a secret is not recognised (I12).
   return runs.map((run) => tidyRun(maskDeep(run), places));

@@ -79,6 +79,7 @@ export const planSchema = field.mapping({
   defaults: defaultsSchema.optional(),
   tasks: list(taskSchema),
   kill_criteria: list(word).optional(),
+  known_failures: list(word).optional(),
   $schema: text.optional(),
 });
 export type WrittenPlan = z.infer<typeof planSchema>;

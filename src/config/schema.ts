@@ -29,6 +29,7 @@ export const configSchema = mapping({
   agents: dictionary(agent),
   setup: word,
   validation: list(word),
+  known_failures: list(word),
   defaults: defaultsSchema,
   concurrency: field.positiveInteger,
   gate_concurrency: field.positiveInteger,

@@ -45,8 +45,16 @@ export const evidenceSchema = z.object({
   ms: z.number(),
   /** A blob that holds the named results of its tests, as a JSON list of `TestRun`. */
   tests: z.string().optional(),
+  /** The command failed, but counts as passed, because only these known failures were red. */
+  known_failures: z.array(z.string()).optional(),
+  /** The result is that of an earlier run on the same inputs. */
+  reused: z.boolean().optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
+
+export function countsAsPassed({ exit, known_failures }: Evidence): boolean {
+  return exit === 0 || known_failures !== undefined;
+}
 
 export function deny(rule: string, message: string, details: Partial<Finding> = {}): Finding {
   return { rule, severity: "deny", message, ...details };

@@ -27,6 +27,9 @@ export const testRunSchema = z.object({
 });
 export type TestRun = z.infer<typeof testRunSchema>;
 
+/** The `runner` of results that were read from JUnit XML. */
+export const JUNIT = "JUnit XML";
+
 /** The name with its groups, such as `dates > parses leap years`. */
 export function formatTestName({ groups, name }: NamedTest): string {
   return [...groups, name].join(" > ");

@@ -67,6 +67,8 @@ export const storedPlanSchema = z.object({
   setup: z.string().optional(),
   validation: texts.optional(),
   kill_criteria: texts.optional(),
+  /** The tests that may stay red: those of the config, and the plan's own. */
+  known_failures: texts.optional(),
   /** The fields of the `repair` task; absent when the run has no default agent. */
   repair: taskSchema.pick({ agent: true, model: true, mode: true, attempts: true, timeout: true }).optional(),
   /** Every skill that some task names. */

@@ -55,6 +55,7 @@ export function resolvePlan(read: ReadPlan, around: PlanContext): Resolved {
     return { ...task, items, ...(omitted && { omitted }) };
   });
   const { agent, model, mode, attempts, timeout } = complete({ id: "repair" }, { ...defaults, run: undefined }, config);
+  const knownFailures = [...new Set([...(config.known_failures ?? []), ...(written.known_failures ?? [])])];
   const plan: Plan = {
     name: written.name,
     decisions: written.decisions ?? [],
@@ -66,6 +67,7 @@ export function resolvePlan(read: ReadPlan, around: PlanContext): Resolved {
     setup: flags.setup ?? written.setup ?? config.setup,
     validation: written.validation ?? config.validation,
     kill_criteria: written.kill_criteria,
+    known_failures: knownFailures.length > 0 ? knownFailures : undefined,
     repair: agent === undefined ? undefined : { agent, model, mode, attempts, timeout },
     tasks,
   };

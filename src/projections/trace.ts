@@ -3,7 +3,7 @@ import { requireDefined } from "../base/errors.js";
 import { addTo } from "../base/groups.js";
 import { toOneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
-import { type Evidence, selectObjections } from "../model/findings.js";
+import { type Evidence, countsAsPassed, selectObjections } from "../model/findings.js";
 import { nameRunBranch } from "../model/refs.js";
 import { type RunState, type TaskState, getTask, listTasks } from "../state/state.js";
 import type { Transition } from "../state/transition.js";
@@ -57,7 +57,7 @@ function buildCommandSpans(evidence: readonly Evidence[], from: number, until: n
       "countersign.tree": tree,
       "process.exit.code": exit ?? undefined,
     };
-    const error = exit === 0 || describeTrial(ran) ? undefined : exit === null ? "stopped" : `exit ${exit}`;
+    const error = countsAsPassed(ran) || describeTrial(ran) ? undefined : exit === null ? "stopped" : `exit ${exit}`;
     const name = kind === "gate" ? "gate" : `gate ${kind}`;
     return { name, start, end: Math.min(until, start + ms), attributes, error, children: [] };
   });

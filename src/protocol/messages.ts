@@ -31,6 +31,8 @@ const jobBase = z.object({
   slot: z.number(),
   settings: settingsSchema,
   setup: z.string().optional(),
+  /** The tests that may stay red. */
+  known_failures: texts.optional(),
   /** The blobs that list the artifacts for the job's checkout. If two list the same file, the later one wins. */
   artifacts: texts.optional(),
 });

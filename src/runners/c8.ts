@@ -4,5 +4,6 @@ import type { TestRunner } from "./runner.js";
 export const c8: TestRunner = {
   name: "c8",
   configFiles: /(^|\/)(c8|nyc)\.(config|workspace|projects|setup|conf)\b[^/]*$|(^|\/)\.(nycrc|c8rc)[^/]*$/,
+  otherCause: /^ERROR: Coverage for .* threshold/,
   packageJsonKeys: ["c8", "nyc"],
 };

@@ -7,6 +7,8 @@ export const goTest: TestRunner = {
   configFiles: /(^|\/)go\.work$/,
   readOutput,
   readRun,
+  invocation: /^go test( |$)/,
+  stopsEarly: { pattern: /[ .=]--?failfast/ },
   command: /go( run)? (test|nextest|check)/,
   nameFilter: /\s-run[\s=](?!['"]?\^\$)/,
   runsNothing: /-run[ =]['"]?\^\$|-bench/,

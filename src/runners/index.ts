@@ -1,15 +1,22 @@
 import { ava } from "./ava.js";
+import { bun } from "./bun.js";
 import { c8 } from "./c8.js";
 import { cargo } from "./cargo.js";
+import { deno } from "./deno.js";
 import { goTest } from "./go-test.js";
+import { jasmine } from "./jasmine.js";
 import { jest } from "./jest.js";
 import { karma } from "./karma.js";
 import { make } from "./make.js";
+import { maven } from "./maven.js";
 import { mocha } from "./mocha.js";
+import { nextest } from "./nextest.js";
 import { nodeTest } from "./node-test.js";
 import { npm } from "./npm.js";
+import { phpunit } from "./phpunit.js";
 import { playwright } from "./playwright.js";
 import { pytest } from "./pytest.js";
+import { rspec } from "./rspec.js";
 import type { TestRunner } from "./runner.js";
 import { tap } from "./tap.js";
 import { tox } from "./tox.js";
@@ -22,6 +29,9 @@ export const RUNNERS: readonly TestRunner[] = [
   jest,
   vitest,
   mocha,
+  jasmine,
+  bun,
+  deno,
   ava,
   tap,
   playwright,
@@ -33,6 +43,10 @@ export const RUNNERS: readonly TestRunner[] = [
   tox,
   goTest,
   cargo,
+  nextest,
+  rspec,
+  phpunit,
+  maven,
   make,
 ];
 

@@ -11,6 +11,7 @@ export const mocha: TestRunner = {
       [/^ +\d+ failing$/, (line) => ({ failed: readFirstNumber(line) })],
       [/^ +\d+ pending$/, (line) => ({ skipped: readFirstNumber(line) })],
     ),
+  invocation: /^_?mocha( |$)/,
   command: /mocha/,
   nameFilter: /\s(-g|--grep)[\s=](?!['"]?\^\$)/,
   programs: ["mocha"],

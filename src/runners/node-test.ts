@@ -16,6 +16,8 @@ export const nodeTest: TestRunner = {
     ),
     wholeFiles: lines.flatMap((line) => WHOLE_FILE.exec(line)?.[1] ?? []),
   }),
+  invocation: /^(node|tsx) ((.* )?--test( |$)|(-\S+ )*\S+\.(test|spec)\.[cm]?[jt]s$)/,
+  otherCause: /^[#ℹ] Error: .* coverage does not meet threshold/,
   command: /node\b.* --test/,
   nameFilter: /\s--test-name-pattern[\s=](?!['"]?\^\$)/,
   declaresTests: /node:test[^]*^\s*(test|it|describe)\(/m,

@@ -8,6 +8,8 @@ export const pytest: TestRunner = {
   readOutput: (lines) =>
     readSummaries(lines, [/^(=+ )?(no tests ran|\d+ [a-z]+(, \d+ [a-z ]+)*) in [\d.]+ ?s/, readCountsInWords]),
   restoreConfig: (path, before, after) => restorePythonConfig(path, before, after, /pytest|coverage/),
+  invocation: /^(coverage run .*-m )?(pytest(-3)?|py\.test)( |$)/,
+  otherCause: /^(FAIL Required test coverage|ERROR: Coverage failure)/,
   command: /pytest|py\.test/,
   nameFilter: /\s-k[\s=](?!['"]?\^\$)|::\w/,
   runsNothing: /--collect-only/,

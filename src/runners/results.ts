@@ -37,14 +37,22 @@ export function readTestResults(output: string, runs: readonly TestRun[] = []): 
   if (outputs.every(({ counts }) => counts.length === 0)) outputs.push(...read(true));
 
   const counts = outputs.flatMap((one) => one.counts);
-  const sum = (key: keyof RunnerCounts): number => counts.reduce((total, one) => total + (one[key] ?? 0), 0);
   const wholeFiles = outputs.flatMap((one) => one.wholeFiles ?? []);
   const verbosePrefix = outputs.map((one) => one.verbosePrefix ?? "").join("");
   const known = counts.length > 0 && verbosePrefix === "";
   const named = runs.filter(({ failuresOnly }) => !failuresOnly);
+  const tests = named.length > 0 ? named.flatMap((run) => run.tests) : undefined;
+  // A reporter may print no summary, and a long output may have lost some.
+  const countNamed = (status: NamedTest["status"]): number =>
+    tests?.filter((test) => test.status === status && !test.inherited).length ?? 0;
+  const sum = (key: keyof RunnerCounts): number =>
+    Math.max(
+      countNamed(key),
+      counts.reduce((total, one) => total + (one[key] ?? 0), 0),
+    );
   return {
-    tests: named.length > 0 ? named.flatMap(({ tests }) => tests) : undefined,
-    ran: known ? Math.max(0, sum("passed") + sum("failed") - wholeFiles.length) : undefined,
+    tests,
+    ran: known || tests ? Math.max(0, sum("passed") + sum("failed") - wholeFiles.length) : undefined,
     failed: sum("failed"),
     skipped: sum("skipped"),
     idleTarget: outputs.find((one) => one.idleTarget !== undefined)?.idleTarget,

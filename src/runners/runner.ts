@@ -22,6 +22,14 @@ export interface TestRunner {
   isFallback?: boolean;
   /** Matches the words that start it in a command. It is tried at the start of each word. */
   command?: RegExp;
+  /** Matches a step that is this runner itself, written without the program's folder and without wrappers. */
+  invocation?: RegExp;
+  /** Its named results come as JUnit XML. */
+  writesJunit?: boolean;
+  /** Matches the step, or one of `files` in its folder, if a failure may leave something out that its report cannot show. */
+  stopsEarly?: { pattern: RegExp; files?: string[] };
+  /** Matches a line of output that gives another reason to fail than a test, such as too little coverage. */
+  otherCause?: RegExp;
   /** Matches a command that picks tests by their names, so that some tests in the files that it loads do not run. */
   nameFilter?: RegExp;
   /** Matches a command that runs no test on purpose, such as one that only lists them. */

@@ -23,3 +23,10 @@ export function readSummaries(
 ): { counts: RunnerCounts[] } {
   return { counts: lines.flatMap((line) => summaries.find(([pattern]) => pattern.test(line))?.[1](line) ?? []) };
 }
+
+/** Reads a line such as "5 examples, 1 failure, 2 pending", which starts with the number of all tests. */
+export function readExamples(line: string): RunnerCounts {
+  const count = (word: string): number => Number(new RegExp(`(\\d+) ${word}`).exec(line)?.[1] ?? 0);
+  const [failed, skipped] = [count("failure"), count("pending")];
+  return { passed: readFirstNumber(line) - failed - skipped, failed, skipped };
+}

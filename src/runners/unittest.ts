@@ -9,6 +9,7 @@ export const unittest: TestRunner = {
       [/^Ran \d+ tests? in /, (line) => ({ passed: readFirstNumber(line) })],
       [/^(OK|FAILED) \(\w[\w ]*=/, readOutcome],
     ),
+  invocation: /^(coverage run .*-m )?(unittest|manage\.py test)( |$)/,
   command: /unittest/,
   nameFilter: /\s-k[\s=](?!['"]?\^\$)/,
   noSuchTest: /has no attribute 'test/,

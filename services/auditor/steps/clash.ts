@@ -3,8 +3,9 @@ import { requireDefined } from "../../../src/base/errors.js";
 import { shortenHash } from "../../../src/base/text/clip.js";
 import { deny } from "../../../src/model/findings.js";
 import { readCommit } from "../../git/objects.js";
+import { hasPassed } from "../command-result.js";
 import { type AuditContext, getAuditJob } from "../context.js";
-import { type CommandResult, hasPassed, withCleanCheckout } from "../gates.js";
+import { runOnCommit } from "../run-on-tree.js";
 
 /** Gates the work on the base that it was written on. If it passes there, it fails only because of what landed since. */
 export async function checkForClash(audit: AuditContext): Promise<AuditStepResult> {
@@ -13,11 +14,8 @@ export async function checkForClash(audit: AuditContext): Promise<AuditStepResul
   const base = requireDefined(job.base, "the attempt's base");
   const work = await readCommit(audit.workspace.repository.git, job.work ?? base);
 
-  const results = await withCleanCheckout(audit, work, async ({ failedSetup, run }): Promise<CommandResult[]> => {
-    if (failedSetup) return [failedSetup];
-    const first = await run("gate", gate);
-    return hasPassed(first) && hidden_gate !== undefined ? [first, await run("hidden_gate", hidden_gate)] : [first];
-  });
+  const hidden = hidden_gate === undefined ? [] : [{ kind: "hidden_gate", command: hidden_gate }];
+  const results = await runOnCommit(audit, work, [{ kind: "gate", command: gate }, ...hidden]);
   const evidence = results.map((result) => ({ ...result.evidence, kind: "own_base" }));
   if (!results.every(hasPassed)) return { evidence };
 

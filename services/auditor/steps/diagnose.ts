@@ -2,8 +2,9 @@ import type { AuditStepResult } from "../../../machines/auditor.js";
 import { requireDefined } from "../../../src/base/errors.js";
 import { quoteForShell } from "../../../src/base/text/escape.js";
 import type { Change } from "../../../src/model/change.js";
+import type { CommandResult } from "../command-result.js";
 import { type AuditContext, applyRuleLevels, getAuditJob, getProduct } from "../context.js";
-import { type CommandResult, judgeCommands } from "../gates.js";
+import { judgeCommands } from "../gates.js";
 
 /** This is far below any system's limit on the length of one argument. */
 const MAX_COMMAND_CHARS = 30_000;

@@ -1,12 +1,33 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
 import { requireDefined } from "../../../src/base/errors.js";
+import { listSome } from "../../../src/base/text/clip.js";
+import type { Task } from "../../../src/model/task.js";
+import { type CommandResult, hasPassed } from "../command-result.js";
 import { type AuditContext, getAuditJob, getProduct } from "../context.js";
 import { judgeCommands } from "../gates.js";
+import { findKeptResults } from "../run-on-tree.js";
+
+/** An earlier pass will do, unless a later step needs to see the files that the gate makes or rewrites. */
+async function findEarlierPass(audit: AuditContext, task: Task): Promise<CommandResult | undefined> {
+  if (task.hidden_gate !== undefined || task.diagnostics !== undefined) return undefined;
+  const mayReuse = (earlier: CommandResult): boolean => hasPassed(earlier) && !earlier.rewrote;
+  const { tree } = getProduct(audit, "gateCheckout");
+  return (await findKeptResults(audit, tree, [{ kind: "gate", command: task.gate, mayReuse }]))[0];
+}
+
+function listNotes(gate: CommandResult): string[] {
+  const stillRed = gate.evidence.known_failures;
+  const isNamed = gate.runs.some(({ failuresOnly }) => !failuresOnly);
+  return [
+    ...(stillRed ? [`The gate counts as passed, with these known failures still red: ${listSome(stillRed, 20)}.`] : []),
+    ...(hasPassed(gate) && !isNamed ? ["The gate did not name its tests, so it was judged by its exit code."] : []),
+  ];
+}
 
 export async function runTaskGate(audit: AuditContext): Promise<AuditStepResult> {
   const { task } = getAuditJob(audit, "gate");
-  audit.gate = await getProduct(audit, "gateCheckout").run("gate", task.gate);
-  return judgeCommands([audit.gate], audit.timeout);
+  audit.gate = (await findEarlierPass(audit, task)) ?? (await getProduct(audit, "gateCheckout").run("gate", task.gate));
+  return { ...judgeCommands([audit.gate], audit.timeout), notes: listNotes(audit.gate) };
 }
 
 export async function runHiddenGate(audit: AuditContext): Promise<AuditStepResult> {

@@ -18,5 +18,6 @@ export function declareAuditing(program: Command): void {
     .option("--setup <command>", "the command that prepares each checkout", parseNonEmpty)
     .option("--files <glob>", "a path or glob that may change; give it once for each (default: any)", collect)
     .option("--changes-tests", "it may change what existing tests expect, or remove them")
+    .option("--known-failure <name>", "a test that may stay red; give it once for each", collect)
     .option("--sarif [file]", "write the findings as SARIF 2.1.0 to this file, or else print them so");
 }

@@ -10,6 +10,7 @@ import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
 import type { Audit } from "../../../src/projections/audit.js";
 import type { GateJob } from "../../../src/protocol/messages.js";
 import { createAuditorServices, runAuditJob } from "../../auditor/auditor.js";
+import { forgetResults } from "../../auditor/kept-results.js";
 import { listChangedPaths } from "../../git/changes.js";
 import type { Git } from "../../git/git.js";
 import { commitTree, readCommit } from "../../git/objects.js";
@@ -26,6 +27,8 @@ export interface AuditRequest {
   setup?: string;
   files?: string[];
   changesTests?: boolean;
+  /** Tests that may stay red, besides those of the config. */
+  knownFailure?: string[];
 }
 
 async function requireCommit(git: Git, flag: string, ref: string): Promise<string> {
@@ -74,6 +77,7 @@ export async function auditBranch(
       rulebook: { ...settings.rulebook, rules: { "diff-size": "off", ...settings.rulebook.rules } },
     },
     setup: request.setup ?? config.setup,
+    known_failures: [...(config.known_failures ?? []), ...(request.knownFailure ?? [])],
     work: await commitTree(git, { tree, parent: from, message: `${title}\n` }),
     report: { ...report, files_modified: await listChangedPaths(git, from, tree) },
     task: {
@@ -85,12 +89,11 @@ export async function auditBranch(
     },
   };
   say(`auditing ${shortenHash(head)} from the merge base ${shortenHash(from)}`);
-  const first = await inspect(job);
-  const last = first.rerun ? await inspect(job) : first;
+  const [first, last] = await inspectUntilSure(job).finally(() => forgetResults(repository, job.run));
   const findings = [...last.findings, ...warnIfFlaky(last === first ? undefined : first, last)];
   const runs = last === first ? first.evidence : [...first.evidence, ...last.evidence];
   const evidence = await Promise.all(
-    runs.map(async (one) => ({ ...one, output: String(await blobs.get(one.output)) })),
+    runs.map(async (one) => ({ ...one, output: String(await blobs.get(one.output)), tests: undefined })),
   );
   return {
     ...buildVerdict("post_execution", findings, last.notes),
@@ -100,6 +103,11 @@ export async function auditBranch(
     paths: last.paths,
     evidence,
   };
+
+  async function inspectUntilSure(order: GateJob): Promise<[first: Inspection, last: Inspection]> {
+    const inspection = await inspect(order);
+    return [inspection, inspection.rerun ? await inspect(order) : inspection];
+  }
 
   async function inspect(order: GateJob): Promise<Inspection> {
     const result = await runAuditJob(order, createAuditorServices(workspace, order, signal));

@@ -1,6 +1,9 @@
 // Loaded into each Node process of a gate, through NODE_OPTIONS. It listens to a test runner that starts in the process,
 // and adds no reporter or argument, so the runner prints and does what it would without it.
 "use strict";
+// Deno reads NODE_OPTIONS too, and would need permissions for what follows.
+if (process.versions.deno || process.versions.bun) return;
+
 const EventEmitter = require("events");
 const fs = require("fs");
 const Module = require("module");
@@ -135,6 +138,9 @@ function readVitestState(vitest) {
   for (const file of vitest.state.getFiles()) visit(file, [], file.filepath);
   const failed = report.tests.filter(({ status }) => status === "failed").length;
   if (vitest.config.bail > 0 && failed >= vitest.config.bail) report.problem = STOPPED_EARLY;
+  const { enabled, thresholds, reportOnFailure } = vitest.config.coverage || {};
+  if (failed > 0 && enabled && thresholds && !reportOnFailure)
+    report.problem = "after a failure it checks its coverage thresholds only with coverage.reportOnFailure";
   if (vitest.state.getUnhandledErrors().length > 0) report.problem = "it caught an error outside the tests";
   return report;
 }

@@ -33,6 +33,16 @@ is_unread() { [[ -S /dev/fd/1 && -S /dev/fd/2 ]]; }
 case $name in
   go) [[ $1 == test && $2 != -C* ]] && is_unread && record test -v "${@:2}" ;;
   cargo) [[ " $1 $2 " =~ \ (test|t|nextest)\  ]] && is_unread && record "$@" ;;
+  php | phpunit)
+    # PHPUnit writes one report at most, so a project that asks for its own keeps it.
+    if [[ $name == phpunit || $1 == *phpunit || $1 == *phpunit.phar ]] && [[ $* != *--log-junit* ]] &&
+      ! grep -qs junit phpunit*.xml* $(printf '%s\n' "${@#*=}" | grep '\.xml') </dev/null; then
+      report=$COUNTERSIGN_REPORTS/$$-$RANDOM.xml
+      unset COUNTERSIGN_REPORTS
+      [[ $name == php ]] && exec "$real" "$1" --log-junit "$report" "${@:2}"
+      exec "$real" --log-junit "$report" "$@"
+    fi
+    ;;
   # The gate has set these variables itself, so the hooks are added again.
   node) [[ $NODE_OPTIONS == *"$hooks"* ]] || export NODE_OPTIONS="$NODE_OPTIONS --require \"$hooks/node.cjs\"" ;;
   *) [[ $PYTHONPATH == "$hooks"* ]] || export PYTHONPATH=$hooks${PYTHONPATH:+:$PYTHONPATH} ;;

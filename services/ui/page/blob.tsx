@@ -60,7 +60,7 @@ export function Commands({ run, evidence }: { run: string; evidence: readonly Ev
     <Some items={evidence} limit={20}>
       {(ran) => (
         <Fold run={run} name={ran.output}>
-          <Sign status={describeTrial(ran) ? "pending" : ran.exit === 0 ? "done" : "failed"} />
+          <Sign status={describeTrial(ran) ? "pending" : ran.exit === 0 || ran.known_failures ? "done" : "failed"} />
           <span>{describeTrial(ran) ?? ran.kind.replaceAll("_", " ")}</span>
           <code class="grow" title={ran.command}>
             {ran.command}

@@ -2,7 +2,7 @@
 import { formatCount, listSome } from "../../base/text/clip.js";
 import { findFailingLine, findPassingLine } from "../../base/text/summary-line.js";
 import type { Supplied } from "../../events/parts.js";
-import type { Evidence } from "../../model/findings.js";
+import { type Evidence, countsAsPassed } from "../../model/findings.js";
 import { nameRunBranch } from "../../model/refs.js";
 import { findAgent } from "../../model/settings.js";
 import { type RunState, type TaskState, isFinished, listTasks } from "../../state/state.js";
@@ -79,10 +79,12 @@ export interface ReportFacts {
 
 type ReadBlob = (name: string) => Promise<string>;
 
-async function buildProof({ kind, command, exit, output }: Evidence, read: ReadBlob): Promise<Proof> {
-  const passed = exit === 0;
+async function buildProof(evidence: Evidence, read: ReadBlob): Promise<Proof> {
+  const { kind, command, output, known_failures } = evidence;
+  const passed = countsAsPassed(evidence);
   // The hidden gate is not shown, because a report may be pasted where agents can read it.
   if (kind === "hidden_gate") return { command: "(the hidden gate)", passed, line: "" };
+  if (known_failures) return { command, passed, line: `known failures still red: ${listSome(known_failures, 100)}` };
   return { command, passed, line: (passed ? findPassingLine : findFailingLine)(await read(output)) };
 }
 
