@@ -15,7 +15,7 @@ import { runAndCollectTests } from "../test-reports/collect.js";
 import { type CommandResult, type GateSetting, hasPassed, recordResult } from "./command-result.js";
 import { KeptResults } from "./kept-results.js";
 
-export interface RunOptions {
+export interface GateRunOptions {
   /** A shorter time limit than the job's. */
   timeoutMs?: number;
   /** Variables to add to the environment. */
@@ -29,7 +29,7 @@ export interface GateCheckout {
   /** Set when `setup` failed, in which case no command can be expected to pass. */
   failedSetup?: CommandResult;
   /** Really runs the command, and keeps its result. */
-  run: (kind: string, command: string, options?: RunOptions) => Promise<CommandResult>;
+  run: (kind: string, command: string, options?: GateRunOptions) => Promise<CommandResult>;
   release: () => void;
 }
 

@@ -6,7 +6,7 @@ import { getTimeoutMs } from "../../src/model/task.js";
 import { editTree } from "../git/edit-tree.js";
 import { type Commit, commitTree } from "../git/objects.js";
 import { type CommandResult, type GateSetting, hasPassed, recordResult } from "./command-result.js";
-import { type RunOptions, withCleanCheckout } from "./gates.js";
+import { type GateRunOptions, withCleanCheckout } from "./gates.js";
 import { KeptResults } from "./kept-results.js";
 
 /** A change that has been applied to the head. */
@@ -16,7 +16,7 @@ export interface Candidate {
   changes: Change[];
 }
 
-export interface CommandRequest extends RunOptions {
+export interface CommandRequest extends GateRunOptions {
   /** The `kind` of its evidence. */
   kind: string;
   command: string;
