@@ -88,14 +88,22 @@ export class KeptResults {
     const file = this.#locate(inputs);
     const kept = run()
       .then((result) => {
-        if (result.ending.timedOut || result.ending.exit === null) return result;
-        if (fs.mkdirSync(this.#folder, { recursive: true })) removeOldResults(path.dirname(this.#folder));
-        writeDurably(file, JSON.stringify(result));
+        if (!result.ending.timedOut && result.ending.exit !== null) writeResult(file, result);
         return result;
       })
       .finally(() => running.delete(file));
     running.set(file, kept);
     return kept;
+  }
+}
+
+function writeResult(file: string, result: KeptResult): void {
+  try {
+    const folder = path.dirname(file);
+    if (fs.mkdirSync(folder, { recursive: true })) removeOldResults(path.dirname(folder));
+    writeDurably(file, JSON.stringify(result));
+  } catch {
+    // A result that cannot be written, as on a full disk, costs only time.
   }
 }
 

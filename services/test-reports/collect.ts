@@ -61,6 +61,8 @@ export async function runAndCollectTests(
   if (files.length === 0 || steps.some(({ runner }) => runner?.writesJunit))
     files.push(...findFreshXml(checkout.tree, started));
   const runs = await readReports(files, ending.output, [checkout.tree, checkout.repository.root]);
+  // The reports are not masked, so they are not left on disk (I12).
+  fs.rmSync(folder, { recursive: true, force: true });
   const exit = ending.timedOut ? null : ending.exit;
   return { ending, runs, doubt: exit === 0 ? undefined : findDoubt({ exit, output: ending.output, runs, steps }) };
 }

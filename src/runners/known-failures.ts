@@ -79,7 +79,10 @@ const tidyName = (name: string): string => name.normalize().replace(/\s+/g, " ")
 function listSpellings({ file, groups, name }: NamedTest): string[] {
   const parts = [...(file === undefined ? [] : [file]), ...groups, name];
   const endings = parts.map((_, index) => parts.slice(index));
-  return endings.flatMap((ending) => SEPARATORS.map((separator) => tidyName(ending.join(separator))));
+  const spellings = endings.flatMap((ending) => SEPARATORS.map((separator) => ending.join(separator)));
+  // unittest names a file as a module.
+  if (file?.endsWith(".py")) spellings.push(parts.join(".").replace(".py.", ".").replaceAll("/", "."));
+  return spellings.map(tidyName);
 }
 
 /** The failed tests' names as `known_failures` takes them. A name gets its file if another test has it too. */

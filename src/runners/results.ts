@@ -7,6 +7,8 @@ import type { RunnerCounts, RunnerOutput } from "./runner.js";
 export interface TestResults {
   /** Every test that a runner named. Undefined where no runner named all of its tests. Names may repeat. */
   tests?: NamedTest[];
+  /** A runner stopped early or failed outside its tests, so `tests` may lack some. */
+  incomplete?: boolean;
   /** Cases that passed or failed. Undefined when the output does not say. */
   ran?: number;
   failed: number;
@@ -52,6 +54,7 @@ export function readTestResults(output: string, runs: readonly TestRun[] = []): 
     );
   return {
     tests,
+    incomplete: runs.some(({ problem }) => problem !== undefined),
     ran: known || tests ? Math.max(0, sum("passed") + sum("failed") - wholeFiles.length) : undefined,
     failed: sum("failed"),
     skipped: sum("skipped"),

@@ -175,5 +175,5 @@ if (process.env.COUNTERSIGN_REPORTS && require("worker_threads").isMainThread) {
   const program = fs.existsSync(started) ? fs.realpathSync(started) : started;
   if (path.basename(program) === "vitest.mjs") watchVitest(program).catch(() => {});
   else if (/\/(jest(-cli)?\/bin\/jest|scripts\/test)\.js$/.test(program)) watchJest();
-  else watchEmitters();
+  watchEmitters();
 }
