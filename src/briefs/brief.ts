@@ -25,6 +25,7 @@ export function buildBrief(job: PhaseJob, { closing, ...extras }: BriefExtras): 
     task,
     decisions,
     assumptions,
+    known_failures: job.known_failures,
     upstream,
     approved,
     feedback,

@@ -23,6 +23,8 @@ export interface Brief {
   task: Task;
   decisions: string[];
   assumptions: string[];
+  /** The tests that were red before, and may stay red. */
+  known_failures?: string[];
   upstream: PhaseJob["upstream"];
   approved: Action[];
   feedback: Finding[];

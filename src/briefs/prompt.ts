@@ -66,6 +66,11 @@ export function buildPrompt(facts: Facts & { phase: keyof typeof STEPS }, closin
     formatSection("Scope", describeScope(facts)),
     formatSection("Gate", "This command must exit 0 from the checkout's root:", toCodeBlock(task.gate, "sh")),
     formatSection(
+      "Known failures",
+      "These tests were red before. The gate counts as passed if no other test fails, so leave them unless the task is about them:",
+      formatBullets(facts.known_failures ?? []),
+    ),
+    formatSection(
       "Diagnostics",
       "This must exit 0 too, with the changed files as its last arguments:",
       task.diagnostics && toCodeBlock(task.diagnostics, "sh"),

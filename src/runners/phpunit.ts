@@ -3,6 +3,8 @@ import { readFirstNumber, readSummaries } from "./summaries.js";
 
 export const phpunit: TestRunner = {
   name: "PHPUnit",
+  configFiles: /(^|\/)phpunit(\.dist)?\.xml(\.dist)?$/,
+  command: /phpunit/,
   readOutput: (lines) =>
     readSummaries(
       lines,

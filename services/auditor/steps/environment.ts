@@ -5,8 +5,9 @@ import { listNeededPrograms } from "../../../src/shell/needed-programs.js";
 import { findMissingProgram } from "../../../src/shell/not-found.js";
 import { readCommit } from "../../git/objects.js";
 import { readProjectFiles } from "../../git/project-files.js";
+import { hasPassed } from "../command-result.js";
 import { type AuditContext, getAuditJob, getProduct } from "../context.js";
-import { hasPassed, withCleanCheckout } from "../gates.js";
+import { withCleanCheckout } from "../gates.js";
 
 /**
  * Stops the run if the gate failed for want of a program that is missing without the change too, and that the task
