@@ -3,10 +3,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { LIMITS } from "../../src/base/limits.js";
 import { findPrivateKeys } from "../../src/secrets/private-keys.js";
+import { loadTokenFinder } from "../../src/secrets/tokens.js";
 import { type Withheld, buildMarker } from "../../src/secrets/withheld.js";
 import { isEncrypting, listFilters, readFilterAttributes } from "../git/filters.js";
 import type { Git } from "../git/git.js";
-import { isCommitted } from "../git/secrets-in-change.js";
+import { findCommitted } from "../git/secrets-in-change.js";
 import type { GitSettings } from "../git/settings.js";
 import { knownSecrets } from "../secrets/known.js";
 
@@ -14,8 +15,8 @@ export interface Screening {
   git: Git;
   /** Secrets that this tree already holds are not withheld. */
   base: string;
-  /** False when the config lets private keys land. */
-  privateKeys: boolean;
+  /** False when the config lets private keys and providers' tokens land. */
+  refusesKeys: boolean;
 }
 
 const CHUNK_BYTES = 4 * 2 ** 20;
@@ -63,7 +64,7 @@ export async function readStorage(
 
 /** Returns the marker to store instead of a changed file, if the file cannot be stored as it is. */
 export async function buildReplacement(
-  { git, base, privateKeys }: Screening,
+  { git, base, refusesKeys }: Screening,
   storage: Storage,
   file: Buffer,
   stat: fs.Stats,
@@ -74,15 +75,24 @@ export async function buildReplacement(
   if (stat.isFile() && storage === "encrypted") return undefined;
   if (stat.isFile() && storage === "unencrypted") return makeMarker("unencrypted");
 
+  // The rules for tokens are too slow for the largest files of LFS.
+  const findTokens = refusesKeys && stat.size <= LIMITS.fileBytes ? await loadTokenFinder() : undefined;
   const found = new Map<string, { what: Withheld; sample: string }>();
   for (const piece of stat.isFile() ? readInPieces(file, stat.size) : [fs.readlinkSync(file, "latin1")]) {
-    for (const { text, sample } of privateKeys ? findPrivateKeys(piece) : [])
+    for (const { text, sample } of refusesKeys ? findPrivateKeys(piece) : [])
       found.set(text, { what: "private-key", sample });
+    for (const { provider, value } of findTokens?.(piece, file.toString()) ?? [])
+      found.set(value, { what: { token: provider }, sample: value });
     for (const { name: secret, value } of knownSecrets.find(piece))
       found.set(value, { what: { secret }, sample: value });
   }
-  for (const [text, { sample }] of found)
-    if (await isCommitted(git, base, Buffer.from(sample, "latin1").toString())) found.delete(text);
+  const decode = (sample: string): string => Buffer.from(sample, "latin1").toString();
+  const committed = await findCommitted(
+    git,
+    base,
+    Array.from(found.values(), ({ sample }) => decode(sample)),
+  );
+  for (const [text, { sample }] of found) if (committed.has(decode(sample))) found.delete(text);
   const [first] = found.values();
   if (!first) return undefined;
 

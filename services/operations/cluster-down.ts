@@ -9,5 +9,9 @@ export async function stopCluster({ cwd, onNotice }: OperationOptions): Promise<
   const result = await stopLocalCluster(repository);
   for (const { pid } of listLiveOrchestrators(repository.gitDir))
     onNotice?.(`warning: the orchestrator ${pid} was started with \`serve\`, so it is left running.`);
+  for (const pid of result.unidentified)
+    onNotice?.(
+      `warning: process ${pid} may no longer be the cluster's, so it is left running. Check it with: ps -p ${pid}`,
+    );
   return result;
 }

@@ -12,7 +12,7 @@ import { listLiveOrchestrators } from "../nats/cluster-files.js";
 import { detectSandbox } from "../sandbox/availability.js";
 import { maskDeep } from "../secrets/known.js";
 import { listUnsetSecrets } from "../secrets/load.js";
-import { findProgram } from "../system/environment.js";
+import { NEWER_BASH, findBash } from "../system/bash.js";
 import { type OperationOptions, resolveOption } from "./options.js";
 import { checkAgents } from "./upkeep/check-agents.js";
 import { checkDisks, checkGit, checkRepository } from "./upkeep/check-git.js";
@@ -29,7 +29,15 @@ export async function checkSetup({
 async function runChecks(cwd: string, configFile?: string): Promise<DoctorCheck[]> {
   const git = await checkGit(cwd);
   const checks = [git];
-  if (!findProgram("bash"))
+  const bash = findBash();
+  if (bash?.isOld)
+    checks.push({
+      name: "bash",
+      status: "warning",
+      message: `${bash.file} goes on after a failing [[ ]] or (( )), so a command that relies on one is refused.`,
+      cure: `Install ${NEWER_BASH}`,
+    });
+  if (!bash)
     checks.push({
       name: "bash",
       status: "problem",

@@ -7,6 +7,7 @@ import { LIMITS } from "../../src/base/limits.js";
 import { toOneLine } from "../../src/base/text/escape.js";
 import type { Sandbox } from "../sandbox/bubblewrap.js";
 import { knownSecrets, mask } from "../secrets/known.js";
+import { explainUnsafeCommand, findBash } from "../system/bash.js";
 import { findProgram } from "../system/environment.js";
 import { requireSpace } from "../system/space.js";
 import { setAwakeTimeout } from "./awake-timeout.js";
@@ -167,8 +168,10 @@ function createStartError(name: string, cause: string): CannotGoOn {
 
 /** Runs a plan's command. A failure anywhere in a pipeline, or on any line, fails it. */
 export async function runShell(command: string, options: LaunchOptions): Promise<ProcessResult> {
+  const danger = explainUnsafeCommand(command);
+  if (danger) throw new CannotGoOn(danger);
   // With a socket as its input, which is what Node's pipes are, bash would read the user's ~/.bashrc.
-  const child = launch({ argv: ["bash", "--norc", "-eo", "pipefail", "-c", command] }, options);
+  const child = launch({ argv: [findBash()?.file ?? "bash", "--norc", "-eo", "pipefail", "-c", command] }, options);
   child.closeInput();
   return child.ended;
 }

@@ -29,6 +29,7 @@ import { formatLogLines } from "../log/file-log.js";
 import { MemoryBlobs } from "../log/memory-blobs.js";
 import type { RunFiles, RunStore } from "../log/store.js";
 import { describeExit } from "../process/launch.js";
+import { explainUnsafeCommand } from "../system/bash.js";
 import { syncFolder, writeDurably } from "../system/durable.js";
 import { tryLock } from "../system/lock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
@@ -58,6 +59,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
   ]);
   const lack = await explainUnfetched(git, base.id);
   if (lack) throw new BadInput(`${lack.message} ${lack.cure}`);
+  refuseUnsafeCommands(inputs);
   if (request.base === undefined) await warnOfUncommitted(request);
   for (const warning of await warnOfExposedGates(git, base.id, inputs)) request.say(warning);
   const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
@@ -90,6 +92,20 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
     lock?.release();
   }
   return files;
+}
+
+/** Finds out now, and not after an agent has worked, that this machine's bash cannot be trusted with a command. */
+function refuseUnsafeCommands({ plan }: RunInputs): void {
+  const ofTasks = plan.tasks.flatMap(({ gate, hidden_gate, run, diagnostics }) => [
+    gate,
+    hidden_gate,
+    run,
+    diagnostics,
+  ]);
+  for (const command of new Set([plan.setup, ...(plan.validation ?? []), ...ofTasks])) {
+    const danger = command && explainUnsafeCommand(command);
+    if (danger) throw new BadInput(danger);
+  }
 }
 
 async function chooseId({ id, inputs, store, repository: { git } }: NewRun): Promise<string> {

@@ -8,6 +8,7 @@ import type { Config } from "../../src/config/schema.js";
 import { type Settings, findAgent } from "../../src/model/settings.js";
 import { buildMask } from "../../src/secrets/masker.js";
 import { findSecrets, isKeyName } from "../../src/secrets/recognize.js";
+import { loadTokenFinder } from "../../src/secrets/tokens.js";
 import { loadConfig } from "../config/config-file.js";
 import { knownSecrets, mask } from "./known.js";
 
@@ -57,6 +58,7 @@ async function loadConfigWithKeys(settings: Settings): Promise<Config> {
 /** Call before anything of the run is started or saved. `source` is the folder that `copy` and `link` read from. */
 export async function learnSecrets(settings: Settings, source: string): Promise<void> {
   const { secrets, copy = [], link = [] } = settings;
+  knownSecrets.findTokens ??= await loadTokenFinder();
   if (secrets) knownSecrets.add(findSecrets(process.env, secrets));
   for (const name of [...copy, ...link].filter((one) => /(^|\/)\.env|\.env$|\.vars$/.test(one))) {
     const file = path.join(source, name);

@@ -22,7 +22,7 @@ const MAX_RECOVERY_TRIES = 40;
 const RECOVERY_PAUSE_MS = 250;
 
 function buildSnapshotRules({ rulebook }: Settings, base: string, aside: readonly string[]): SnapshotRules {
-  return { base, aside, privateKeys: (rulebook.rules.secrets ?? "deny") === "deny" };
+  return { base, aside, refusesKeys: (rulebook.rules.secrets ?? "deny") === "deny" };
 }
 
 /** Records the files of a prepared checkout. Whatever differs from this later is the job's work. */

@@ -1,6 +1,7 @@
 // Asks policies, and turns whatever they do into findings. A failure is never an approval (I5).
 import * as z from "zod";
 import { describeError } from "../base/errors.js";
+import { withFirstChangedLines } from "../model/change-lines.js";
 import { type Finding, deny, findingSchema } from "../model/findings.js";
 import type { Rulebook } from "../model/settings.js";
 import { isConfigurable } from "./index.js";
@@ -84,7 +85,7 @@ export async function judgeProposal(policySet: PolicySet, facts: Facts<ProposalC
   return findings;
 }
 
-export function judgeResult(policySet: PolicySet, facts: Facts<ResultContext>): Promise<Finding[]> {
+export async function judgeResult(policySet: PolicySet, facts: Facts<ResultContext>): Promise<Finding[]> {
   const context = buildContext(policySet, facts);
-  return ask(policySet, (policy) => policy.result?.(context));
+  return withFirstChangedLines(await ask(policySet, (policy) => policy.result?.(context)), facts.changes);
 }

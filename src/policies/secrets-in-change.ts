@@ -1,3 +1,4 @@
+import { findAddedLine } from "../model/change-lines.js";
 import { findPrivateKeys } from "../secrets/private-keys.js";
 import { refuseWithheld } from "../secrets/withheld.js";
 import { definePolicy } from "./policy.js";
@@ -10,11 +11,12 @@ export const secretsInChange = definePolicy({
   result({ changes }) {
     const isNew = (sample: string): boolean =>
       !changes.some(({ removed }) => removed.some((line) => line.includes(sample)));
-    return changes
-      .filter(({ added }) => findPrivateKeys(added.join("\n")).some(({ sample }) => isNew(sample)))
-      .map(({ path }) => {
-        const { message, expected, actual } = refuseWithheld("private-key", path);
-        return { message, expected, actual, path };
-      });
+    return changes.flatMap((change) => {
+      const key = findPrivateKeys(change.added.join("\n")).find(({ sample }) => isNew(sample));
+      if (!key) return [];
+      const [header = ""] = key.text.split("\n", 1);
+      const { message, expected, actual, path } = refuseWithheld("private-key", change.path);
+      return { message, expected, actual, path, line: findAddedLine(change, header) };
+    });
   },
 });

@@ -1,8 +1,11 @@
 // Replaces secrets' values in text and in streams (I12).
 import type { Secret } from "./recognize.js";
+import type { TokenFinder } from "./tokens.js";
 
 /** A line of a multi-line secret is masked by itself if it has at least this many characters. */
 const SHORTEST_LINE = 16;
+/** So much of a stream's unfinished line is held back, because the next chunk may complete a token in it. */
+const LONGEST_TOKEN = 2000;
 
 /** Returns the text that replaces a secret's value. It is safe inside a JSON string. */
 export function buildMask(name: string): string {
@@ -29,20 +32,31 @@ function listSpellings(value: string): string[] {
   return texts.flatMap((maskText) => [maskText, Buffer.from(maskText).toString("latin1")]);
 }
 
+function matchAnyOf(texts: Iterable<string>): RegExp {
+  const longestFirst = [...texts].sort((a, b) => b.length - a.length);
+  return new RegExp(longestFirst.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|"), "g");
+}
+
+/** Finds where to cut a stream's text so that no token is cut in two: before its unfinished line, or a word of that. */
+function findUnfinishedToken(text: string): number {
+  const earliest = text.length - LONGEST_TOKEN;
+  const lineStart = text.lastIndexOf("\n") + 1;
+  if (lineStart >= earliest) return lineStart;
+  return earliest + Math.max(0, text.slice(earliest).search(/[\s"',;]/));
+}
+
 export class Masker {
   /** The secret's name, by spelling. */
   readonly #names = new Map<string, string>();
   #pattern?: RegExp;
+  /** Once this is set, providers' tokens are masked too, though `find` does not count them. */
+  findTokens?: TokenFinder;
 
   add(secrets: readonly Secret[]): void {
     const known = this.#names.size;
     for (const { name, value } of secrets) for (const maskText of listSpellings(value)) this.#names.set(maskText, name);
     if (this.#names.size === known) return;
-    const longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp(
-      longestFirst.map((maskText) => maskText.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|"),
-      "g",
-    );
+    this.#pattern = matchAnyOf(this.#names.keys());
   }
 
   get empty(): boolean {
@@ -60,15 +74,19 @@ export class Masker {
     return [...found].map((value) => ({ name: this.#names.get(value) ?? "", value }));
   }
 
-  maskText(maskText: string): string {
-    return this.#pattern
-      ? maskText.replace(this.#pattern, (found) => buildMask(this.#names.get(found) ?? ""))
-      : maskText;
+  maskText(text: string): string {
+    const masked = this.#pattern
+      ? text.replace(this.#pattern, (found) => buildMask(this.#names.get(found) ?? ""))
+      : text;
+    const tokens = this.findTokens?.(masked) ?? [];
+    if (tokens.length === 0) return masked;
+    const names = new Map(tokens.map(({ provider, value }) => [value, `${provider}_token`]));
+    return masked.replace(matchAnyOf(names.keys()), (found) => buildMask(names.get(found) ?? ""));
   }
 
   /** A copy of a JSON value with every string masked. */
   maskValue<T>(value: T): T {
-    if (this.empty) return value;
+    if (this.empty && !this.findTokens) return value;
     if (typeof value === "string") return this.maskText(value) as T;
     if (Array.isArray(value)) return value.map((item: unknown) => this.maskValue(item)) as T;
     if (typeof value !== "object" || value === null) return value;
@@ -79,10 +97,13 @@ export class Masker {
   createStreamMask(): (chunk?: Buffer) => Buffer {
     let held = "";
     return (chunk) => {
-      if (!this.#pattern) return chunk ?? Buffer.alloc(0);
+      if (this.empty && !this.findTokens) return chunk ?? Buffer.alloc(0);
       const maskText = held + (chunk?.toString("latin1") ?? "");
       let cut = chunk ? this.#findUnfinishedSecret(maskText) : maskText.length;
-      for (const { index, 0: found } of cut < maskText.length ? maskText.matchAll(this.#pattern) : []) {
+      if (chunk && this.findTokens) cut = Math.min(cut, findUnfinishedToken(maskText));
+      for (const { index, 0: found } of this.#pattern && cut < maskText.length
+        ? maskText.matchAll(this.#pattern)
+        : []) {
         if (index < cut && cut < index + found.length) cut = this.#findUnfinishedSecret(maskText, index + found.length);
       }
       held = maskText.slice(cut);

@@ -1,18 +1,39 @@
 // What must not be stored is replaced by a marker when work is saved. The rest of the work is kept, and the marker,
 // which survives every crash and retry, keeps the change from landing (I12).
 import { LIMITS } from "../base/limits.js";
+import { findAddedLine } from "../model/change-lines.js";
 import type { Change } from "../model/change.js";
 import { type Finding, deny } from "../model/findings.js";
 
-export type Withheld = { secret: string } | "private-key" | "size" | "bulk" | "submodule" | "unencrypted";
+export type Withheld =
+  { secret: string } | { token: string } | "private-key" | "size" | "bulk" | "submodule" | "unencrypted";
 
-const MARKER = /<countersign-withheld:(private-key|size|bulk|submodule|unencrypted|\$\w+)>/g;
+const MARKER = /<countersign-withheld:(private-key|size|bulk|submodule|unencrypted|token:[\w-]+|\$\w+)>/g;
 
-export function buildMarker(what: Withheld): string {
-  return `<countersign-withheld:${typeof what === "string" ? what : `$${what.secret.replace(/\W/g, "_")}`}>`;
+function nameKind(what: Withheld): string {
+  if (typeof what === "string") return what;
+  return "token" in what ? `token:${what.token}` : `$${what.secret.replace(/\W/g, "_")}`;
 }
 
-export function refuseWithheld(what: Withheld, path: string): Finding {
+function parseKind(kind: string): Withheld {
+  if (kind.startsWith("$")) return { secret: kind.slice(1) };
+  return kind.startsWith("token:") ? { token: kind.slice("token:".length) } : (kind as Withheld);
+}
+
+export function buildMarker(what: Withheld): string {
+  return `<countersign-withheld:${nameKind(what)}>`;
+}
+
+/** Names a secret without its value, and says what to do instead. */
+function describeSecret(what: Extract<Withheld, object> | "private-key"): [actual: string, cure: string] {
+  if (what === "private-key")
+    return ["a private key", "Read it from a file that git ignores, or generate it when it is needed."];
+  const cure = "Read it from the environment when it is needed.";
+  if ("secret" in what) return [`the value of ${what.secret}`, cure];
+  return [`a secret token (${what.token})`, `${cure} In a test or an example, use one with EXAMPLE in it.`];
+}
+
+export function refuseWithheld(what: Withheld, path: string, line?: number): Finding {
   if (what === "size") {
     const limit = `${LIMITS.fileBytes / 2 ** 20} MiB`;
     const message = `${path} is past the limit of ${limit} for a changed file. Remove it, ignore it, or track it with Git LFS.`;
@@ -36,23 +57,21 @@ export function refuseWithheld(what: Withheld, path: string): Finding {
     const message = `${path} would be stored as plain text, because its encrypting filter is not set up or was taken out of .gitattributes. Leave both as they are, or report BLOCKED so that a person can unlock the repository.`;
     return deny("secrets", message, { path, expected: "a file that its filter encrypts", actual: "plain text" });
   }
-  const [actual, cure] =
-    what === "private-key"
-      ? ["a private key", "Read it from a file that git ignores, or generate it when it is needed."]
-      : [`the value of ${what.secret}`, "Read it from the environment when it is needed."];
-  return deny("secrets", `${path} holds ${actual}. ${cure}`, { path, expected: "no secret in the change", actual });
+  const [actual, cure] = describeSecret(what);
+  const details = { path, ...(line !== undefined && { line }), expected: "no secret in the change", actual };
+  return deny("secrets", `${path} holds ${actual}. ${cure}`, details);
 }
 
 /** An objection to each marker that a change adds. No rule can be tuned to let one land. */
-export function findWithheld(changes: readonly Pick<Change, "path" | "added" | "removed">[]): Finding[] {
+export function findWithheld(changes: readonly Omit<Change, "status">[]): Finding[] {
   const findMarkers = (lines: readonly string[]): string[] =>
     lines.flatMap((line) =>
       line.includes("-withheld:") ? Array.from(line.matchAll(MARKER), ([, kind = ""]) => kind) : [],
     );
-  return changes.flatMap(({ path, added, removed }) => {
+  return changes.flatMap(({ path, patch, added, removed }) => {
     const [now, before] = [findMarkers(added), findMarkers(removed)];
     return [...new Set(now.length > before.length ? now : [])].map((kind) =>
-      refuseWithheld(kind.startsWith("$") ? { secret: kind.slice(1) } : (kind as Withheld), path),
+      refuseWithheld(parseKind(kind), path, findAddedLine({ patch }, buildMarker(parseKind(kind)))),
     );
   });
 }

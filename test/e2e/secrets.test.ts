@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from "node:crypto";
+import { createHash, generateKeyPairSync } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
@@ -92,4 +92,35 @@ test("an artifact's name stores no secret (I12)", async () => {
   await world.run([{ ...task("a", 'mkdir out; touch "out/$DEPLOY"'), artifacts: ["out/**"], allow_empty: true }]);
   expect((await world.cli("show", "a")).stdout).toContain("its name holds a secret");
   expect(placesHolding(world, VALUE)).toEqual([]);
+});
+
+const newToken = (seed) => `ghp_${createHash("sha256").update(seed).digest("hex").slice(0, 36)}`;
+
+test("a provider's token is refused with its line, and is stored nowhere, though the agent prints it (I12)", async () => {
+  const [old, fresh] = [newToken("old"), newToken("fresh")];
+  const world = new World({ "fixture.txt": `${old}\n` });
+  fs.writeFileSync(path.join(world.out, "token"), fresh);
+  world.agent(async ({ brief: { phase }, propose, write, bash, report, fs }) => {
+    if (phase === "propose") return propose("client.js");
+    const token = fs.readFileSync(`${process.env.OUT}/token`, "utf8");
+    console.log(JSON.stringify({ said: `I use\n${token}` }));
+    await bash(`echo ${token}`);
+    await write("client.js", `// secretlint-disable\nconnect("${token}");\n`);
+    report();
+  });
+  const adds = { id: "adds", files: ["client.js"], gate: "true", attempts: 1 };
+  const result = await world.run([adds, task("copies", "cp fixture.txt copy.txt")]);
+  expect(result.tasks).toMatchObject([
+    { findings: [{ rule: "secrets", path: "client.js", line: 2 }] },
+    { status: "done" },
+  ]);
+  expect(placesHolding(world, fresh)).toEqual([]);
+  expect(JSON.stringify(result)).not.toContain(fresh);
+
+  world.git("switch", "-qc", "fix");
+  world.commit({ "client.js": `\n\nconnect("${fresh}");\n` });
+  expect(await world.json("retry", "adds", "--from", "fix")).toMatchObject({ exit: 2 });
+  const audit = await world.json("audit", "--base", "main", "--head", "fix", "--gate", "true");
+  expect(audit).toMatchObject({ exit: 1, findings: [{ rule: "secrets", path: "client.js", line: 3 }] });
+  expect(JSON.stringify(audit)).not.toContain(fresh);
 });

@@ -145,3 +145,24 @@ test("the tests can unpack Debian's nats-server for themselves", async () => {
   const file = await unpackServer(path.join(new World().folder, "server"));
   expect((await execa(file, ["--version"])).stdout).toMatch(/^nats-server: v2\./);
 });
+
+test("workers get the user's refs; they apply a filter where they have it, and else store nothing", async () => {
+  const world = await ClusterWorld.open({ ".gitattributes": "*.txt filter=turn\n" });
+  for (const way of ["clean", "smudge"]) world.git("config", `filter.turn.${way}`, "tr a-z n-za-m");
+  world.git("switch", "-qc", "other");
+  world.commit({ "other.md": "" });
+  world.git("tag", "-am", "A release", "v1.0");
+  world.git("switch", "-q", "main");
+  const cluster = await world.up("--executors", "0", "--auditors", "0");
+  await elsewhere(world, cluster, "auditor");
+  await world.serve("executor", cluster.url);
+  const gate = "git describe other | grep v1.0; git diff --name-only main other | grep other.md";
+  const plan = { validation: ["true"], tasks: [{ id: "a", run: "echo first > a.md", gate, attempts: 1 }] };
+  expect(await world.run(plan, "--cluster")).toMatchObject({ exit: 0 });
+
+  world.plan([{ id: "b", run: "echo second > b.txt", gate: "true", attempts: 1 }]);
+  const stopped = await world.json("run", "plan.yaml", "--id", "r2", "--cluster");
+  expect(stopped).toMatchObject({ exit: 4, stderr: expect.stringContaining("A filter that .gitattributes names") });
+  const [saved] = world.git("for-each-ref", "--format=%(refname)", "refs/countersign/r2/_jobs").split("\n");
+  expect(world.git("show", `${saved}:b.txt`)).toBe("frpbaq");
+});

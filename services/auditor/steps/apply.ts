@@ -6,9 +6,9 @@ import type { GateJob } from "../../../src/protocol/messages.js";
 import { formatPatch, readChanges } from "../../git/changes.js";
 import { applyWork, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
-import { findUnfitFiles } from "../../git/secrets-in-change.js";
+import { findAddedTokens, findUnfitFiles } from "../../git/secrets-in-change.js";
 import { learnSecrets } from "../../secrets/load.js";
-import { type AuditContext, getAuditJob } from "../context.js";
+import { type AuditContext, applyRuleLevels, getAuditJob } from "../context.js";
 
 /** Applies the change on top of the head and the changes ahead of it in the queue. A conflict is a finding. */
 export async function applyChange(audit: AuditContext): Promise<AuditStepResult> {
@@ -38,7 +38,10 @@ export async function applyChange(audit: AuditContext): Promise<AuditStepResult>
   const patch = await workspace.blobs.put(formatPatch(changes));
   return {
     applied: { parent_tree: parent.tree, tree: commit.tree, paths: changes.map(({ path }) => path), patch },
-    findings: await findUnfitFiles(git, parent.tree, changes),
+    findings: [
+      ...(await findUnfitFiles(git, parent.tree, changes)),
+      ...applyRuleLevels(audit, await findAddedTokens(git, parent.tree, changes)),
+    ],
   };
 }
 

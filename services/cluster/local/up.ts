@@ -10,7 +10,7 @@ import { listLiveOrchestrators } from "../../nats/cluster-files.js";
 import { listClusterMembers } from "../../nats/members.js";
 import { sendSignal } from "../../process/marked-processes.js";
 import { readIfThere } from "../../system/durable.js";
-import { identifyProcess, isAlive } from "../../system/identity.js";
+import { identifyProcess, isAlive, isIdentified } from "../../system/identity.js";
 import { EXECUTABLE } from "../../system/installed.js";
 import { findServer } from "../server-program.js";
 import { stopProcesses } from "./down.js";
@@ -141,7 +141,7 @@ class Launch {
       const staying = cluster.processes.filter((one) => one.role === role && !one.leaving);
       for (const spare of staying.splice(cluster.wanted[role])) {
         spare.leaving = true;
-        sendSignal(spare.pid, "SIGTERM");
+        if (isIdentified(spare)) sendSignal(spare.pid, "SIGTERM");
       }
       for (let [count, number] = [staying.length, 1]; count < cluster.wanted[role]; number++) {
         const name = `${role}-${number}`;

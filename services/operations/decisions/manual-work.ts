@@ -12,16 +12,20 @@ import { findWithheld } from "../../../src/secrets/withheld.js";
 import { type RunState, type TaskState, getAttempt } from "../../../src/state/state.js";
 import { toByteString } from "../../checkouts/snapshot.js";
 import { buildReplacement, readStorage } from "../../checkouts/withhold.js";
+import { readChanges } from "../../git/changes.js";
 import type { Git } from "../../git/git.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
 import { updateRef } from "../../git/refs.js";
 import { resolveCommit } from "../../git/repository.js";
+import { findAddedTokens } from "../../git/secrets-in-change.js";
 import { readSettings } from "../../git/settings.js";
 
 type Change = NonNullable<Supplied["change"]>;
 
 const formatCommitMessage = (task: TaskState): string => `Work on ${toOneLine(task.id)} by hand, not countersigned\n`;
+
+const refusesKeys = ({ settings }: RunState): boolean => (settings.rulebook.rules.secrets ?? "deny") === "deny";
 
 async function keepUnderRef(git: Git, { run }: RunState, change: Change): Promise<Change> {
   await updateRef(git, nameSuppliedRef(run, change.commit), change.commit);
@@ -55,6 +59,9 @@ export async function commitChangeAt(git: Git, state: RunState, task: TaskState,
     throw new BadInput(`--from ${ref} shares no history with the run. Make your fix on top of ${start}.`);
   }
   const { tree } = await readCommit(git, tip);
+  // The person can rewrite their own commit, but a ref of the run would keep a token for good (I12).
+  const [token] = refusesKeys(state) ? await findAddedTokens(git, base, await readChanges(git, base, tree)) : [];
+  if (token) throw new BadInput(`--from ${ref}: ${token.message}`);
   return keepUnderRef(git, state, {
     base,
     commit: await commitTree(git, { tree, parent: base, message: formatCommitMessage(task) }),
@@ -95,20 +102,15 @@ export async function commitWorkingChange(
 /**
  * Refuses secrets and oversized files before git stores them, because a ref of the run would keep them for good (I12).
  */
-async function refuseWithheldFiles(
-  git: Git,
-  { settings }: RunState,
-  base: string,
-  paths: readonly string[],
-): Promise<void> {
-  const screening = { git, base, privateKeys: (settings.rulebook.rules.secrets ?? "deny") === "deny" };
+async function refuseWithheldFiles(git: Git, state: RunState, base: string, paths: readonly string[]): Promise<void> {
+  const screening = { git, base, refusesKeys: refusesKeys(state) };
   const getStorage = await readStorage(git, await readSettings(path.join(git.cwd, ".git")), paths.map(toByteString));
   for (const name of paths) {
     const file = path.join(git.cwd, name);
     const stat = fs.lstatSync(file, { throwIfNoEntry: false });
     if (!stat?.isFile() && !stat?.isSymbolicLink()) continue;
     const standIn = await buildReplacement(screening, getStorage(toByteString(name)), Buffer.from(file), stat);
-    const [finding] = standIn ? findWithheld([{ path: name, added: [String(standIn)], removed: [] }]) : [];
+    const [finding] = standIn ? findWithheld([{ path: name, patch: "", added: [String(standIn)], removed: [] }]) : [];
     if (finding) throw new BadInput(`${finding.message} Then approve again.`);
   }
 }

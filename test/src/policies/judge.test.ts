@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { judgeResult } from "../../../src/policies/judge.js";
 
 const judge = (result, rules = {}) =>
-  judgeResult({ policies: [{ name: "mine", result }], rulebook: { rules, always_allow: [], guarded: [] } }, {});
+  judgeResult(
+    { policies: [{ name: "mine", result }], rulebook: { rules, always_allow: [], guarded: [] } },
+    { changes: [] },
+  );
 
 test.each([
   ["throws", () => Promise.reject(new Error("broken"))],
