@@ -3,7 +3,15 @@
 import { assign, fromPromise, setup } from "xstate";
 import { describeError, requireDefined } from "../src/base/errors.js";
 import type { Inspection } from "../src/events/schema.js";
-import { type Evidence, type Finding, denies, limitNotes, warn } from "../src/model/findings.js";
+import {
+  type Evidence,
+  type Finding,
+  PORT_CURES,
+  denies,
+  limitNotes,
+  selectObjections,
+  warn,
+} from "../src/model/findings.js";
 import { waive } from "../src/policies/waivers.js";
 import type { AuditJob, AuditResult } from "../src/protocol/messages.js";
 
@@ -84,9 +92,9 @@ function buildResult(context: Context): AuditResult {
     const applied = requireDefined(context.applied, "the applied change");
     return { kind: "gate", inspection: { ...applied, findings, evidence, rerun, ...limitNotes(context.notes) } };
   }
-  if (firstFailure && findings.length === 0) {
-    const message = "The final validation failed, then passed on the same tree.";
-    findings.push(warn("flaky", message, { actual: firstFailure[0]?.actual }));
+  if (firstFailure && selectObjections(findings).length === 0) {
+    const message = `The final validation failed, then passed on the same tree. ${PORT_CURES}`;
+    findings.push(warn("flaky", message, { actual: selectObjections(firstFailure)[0]?.actual }));
   }
   return { kind: "validation", findings, evidence };
 }

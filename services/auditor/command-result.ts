@@ -14,6 +14,8 @@ export interface GateSetting {
 
 export interface CommandResult extends KeptResult {
   evidence: Evidence;
+  /** What to try, if it failed and may have missed a file of the user's. */
+  advice?: string;
   /** Why the job's known failures do not cover its failure. */
   uncovered?: string;
 }

@@ -3,14 +3,16 @@ import type { AuditStepResult } from "../../machines/auditor.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { toOneLine } from "../../src/base/text/escape.js";
 import { shortenOutput } from "../../src/base/text/excerpt.js";
-import { type Finding, deny } from "../../src/model/findings.js";
+import { type Finding, PORT_CURES, deny, warn } from "../../src/model/findings.js";
+import { findAddressInUse } from "../../src/runners/address-in-use.js";
 import { placeArtifacts } from "../checkouts/artifacts.js";
 import type { Checkout } from "../checkouts/checkout.js";
 import { listModified } from "../checkouts/modified.js";
 import { prepareCheckout } from "../checkouts/prepare.js";
-import { buildLaunchOptions } from "../checkouts/setup.js";
+import { buildGateOptions, buildLaunchOptions } from "../checkouts/setup.js";
 import type { Commit } from "../git/objects.js";
 import { describeExit } from "../process/launch.js";
+import { explainUnseenFiles } from "../sandbox/untracked-files.js";
 import { runAndCollectTests } from "../test-reports/collect.js";
 import { type CommandResult, type GateSetting, hasPassed, recordResult } from "./command-result.js";
 import { KeptResults } from "./kept-results.js";
@@ -49,13 +51,18 @@ export async function openGateCheckout(
     if (setup) await checkout.load(commit.id);
     await placeArtifacts(checkout.git, job.artifacts, workspace.blobs);
 
+    const addAdvice = (result: CommandResult): CommandResult => {
+      const { ending, evidence } = result;
+      if (hasPassed(result)) return result;
+      return { ...result, advice: explainUnseenFiles(options.sandbox, evidence.command, ending.output) };
+    };
     const earlier: string[] = [];
     const run: GateCheckout["run"] = async (kind, command, { env, timeoutMs = options.timeoutMs } = {}) => {
       const inputs = { tree, command, env, after: [...earlier] };
       // The gate's files are there for the hidden gate whether diagnostics ran in between or not.
       if (kind !== "diagnostics") earlier.push(command);
       const result = await new KeptResults(workspace.repository, job).keep(inputs, async () => {
-        const gateOptions = options;
+        const gateOptions = buildGateOptions(options, job.settings);
         const own = {
           ...gateOptions,
           env: { ...gateOptions.env, ...env },
@@ -65,13 +72,13 @@ export async function openGateCheckout(
         signal.throwIfAborted();
         return { ...tested, rewrote: (await listModified(checkout)).length > 0 };
       });
-      return recordResult(setting, { kind, command, tree }, result);
+      return addAdvice(await recordResult(setting, { kind, command, tree }, result));
     };
     const failedSetup =
       setup && setup.exit !== 0
         ? await recordResult(setting, { kind: "setup", command: job.setup ?? "", tree }, { ending: setup, runs: [] })
         : undefined;
-    return { checkout, tree, failedSetup, run, release: () => lease.release() };
+    return { checkout, tree, failedSetup: failedSetup && addAdvice(failedSetup), run, release: () => lease.release() };
   } catch (error) {
     lease.release();
     throw error;
@@ -92,7 +99,10 @@ export async function withCleanCheckout<T>(
   }
 }
 
-function describeFailure({ ending, uncovered, evidence: { kind, command } }: CommandResult, timeout: string): Finding {
+function describeFailure(
+  { ending, uncovered, advice, evidence: { kind, command } }: CommandResult,
+  timeout: string,
+): Finding {
   // Findings go to agents, so they say only that a hidden gate failed. The evidence has the rest.
   const hidden = kind === "hidden_gate";
   const output = `${describeExit(ending)}\n${shortenOutput(ending.output, LIMITS.excerptChars)}`.trimEnd();
@@ -105,12 +115,23 @@ function describeFailure({ ending, uncovered, evidence: { kind, command } }: Com
     const message = `${subject} failed in a clean checkout. Make the change right for every input that the task covers, not only for the tests that you can see.`;
     return deny("gate", message, { expected: "exit 0", actual: "a failure; its command and output are not shown" });
   }
-  const message = [`${subject} ${describeExit(ending)} in a clean checkout.`, uncovered].filter(Boolean).join(" ");
+  const message = [`${subject} ${describeExit(ending)} in a clean checkout.`, uncovered, advice]
+    .filter(Boolean)
+    .join(" ");
   return deny(kind === "diagnostics" ? kind : "gate", message, {
     expected: "exit 0",
     actual: output,
     exit: ending.exit ?? undefined,
   });
+}
+
+/** A gate that passes although its server could not start may have tested another server (I14). */
+function warnOfAddressInUse({ ending, evidence: { kind } }: CommandResult): Finding[] {
+  const line = findAddressInUse(ending.output);
+  if (line === undefined) return [];
+  const hidden = kind === "hidden_gate";
+  const message = `${hidden ? "A hidden gate" : `The ${kind}`} passed, but said that an address was in use, so it may have tested another server than its own. ${PORT_CURES}`;
+  return [warn("address-in-use", message, { actual: hidden ? undefined : toOneLine(line, 300) })];
 }
 
 /** Turns commands' results into a step's result, with one finding for each command that failed. */
@@ -120,7 +141,9 @@ export function judgeCommands(
 ): Required<Omit<AuditStepResult, "applied" | "notes">> {
   const failures = results.filter((result) => !hasPassed(result));
   return {
-    findings: failures.map((result) => describeFailure(result, timeout)),
+    findings: results.flatMap((result) =>
+      hasPassed(result) ? warnOfAddressInUse(result) : describeFailure(result, timeout),
+    ),
     evidence: results.map(({ evidence }) => evidence),
     failed: failures.length > 0,
     rerun: failures.some(({ ending }) => !ending.timedOut),

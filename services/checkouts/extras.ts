@@ -6,8 +6,9 @@ import { CannotGoOn } from "../../src/base/errors.js";
 import { escapePattern } from "../../src/base/paths/globs.js";
 import type { Settings } from "../../src/model/settings.js";
 import { resolveLinks } from "../system/paths.js";
-import { copyInto, isReachable, lstatIfThere } from "../system/trees.js";
+import { copyInto, isMissing } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
+import { coversUserCheckout } from "./sandbox-layout.js";
 
 export function listExtras({ copy = [], link = [] }: Settings): string[] {
   return [...copy, ...link];
@@ -23,9 +24,13 @@ export async function placeExtras({ tree, repository }: Checkout, settings: Sett
         `The config's copy or link names ${name}, which ${repository.root} does not have. Put it there, then resume.`,
       );
     }
-    if (!isReachable(tree, name) || lstatIfThere(target)) continue;
+    const isLinked = settings.link?.includes(name);
+    // A link to its own path would be a loop. The sandbox mounts the entry there instead.
+    const isMounted =
+      isLinked && source === path.join(repository.root, name) && coversUserCheckout(repository.root, settings);
+    if (isMounted || !isMissing(tree, name)) continue;
     fs.mkdirSync(path.dirname(target), { recursive: true });
-    if (settings.link?.includes(name)) fs.symlinkSync(source, target);
+    if (isLinked) fs.symlinkSync(source, target);
     else if (fs.statSync(source).isDirectory()) await copyInto(target, [`${source}/.`]);
     else fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
   }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { computeSha256 } from "../../src/base/hash.js";
 import type { JobBase } from "../../src/protocol/messages.js";
 import type { LaunchOptions, ProcessResult } from "../process/launch.js";
+import { isSandboxed } from "../sandbox/availability.js";
 import { learnSecrets } from "../secrets/load.js";
 import { resolveLinks } from "../system/paths.js";
 import { computeFingerprint, lstatIfThere } from "../system/trees.js";
@@ -65,7 +66,7 @@ export async function prepareCheckout(
     if (unshared.get(kind) === "uncached") return runSetup(job, launchOptions);
     const { result, record } = await runObservedSetup(checkout, job, launchOptions, entries);
     // A cache that cannot be written, as on a full disk, costs only time.
-    const added = record && (await cache.add({ ...record, recipe }).catch(() => undefined));
+    const added = record && (await cache.add({ ...record, recipe }, launchOptions.cwd).catch(() => undefined));
     if (added) await outputs.note(added);
     if (result?.exit === 0 && (!added || added.only !== undefined)) unshared.set(kind, added ? "bound" : "uncached");
     return result;
@@ -90,7 +91,9 @@ async function waitUntilSettled(other: Promise<unknown> | undefined, signal: Abo
  */
 function computeCacheKey({ repository }: Checkout, { run, setup, settings }: JobBase): string {
   const copied = settings.copy?.map((name) => computeFingerprint(resolveLinks(path.join(repository.root, name)) ?? ""));
-  return computeSha256(JSON.stringify([run, setup, settings.sandbox, settings.link, copied, process.env.PATH]));
+  return computeSha256(
+    JSON.stringify([run, setup, isSandboxed(settings) && repository.root, settings.link, copied, process.env.PATH]),
+  );
 }
 
 async function listMadeOrChanged(checkout: Checkout): Promise<string[]> {

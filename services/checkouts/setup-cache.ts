@@ -18,7 +18,7 @@ const recordSchema = z.object({
   digest: z.string(),
   /** The files and folders that the setup made or changed. */
   outputs: z.array(z.string()),
-  /** The only checkout that can use this copy, if its files contain their own path, as a virtual environment's do. */
+  /** The only checkout that can use this copy, if it was made without a sandbox and contains its own path. */
   only: z.string().optional(),
 });
 export type Cached = z.infer<typeof recordSchema> & { folder: string };
@@ -65,7 +65,8 @@ export class SetupCache {
     return found;
   }
 
-  async add(record: Omit<Cached, "folder" | "only">): Promise<Cached> {
+  /** `cwd` is the path at which `setup` saw the checkout. In a sandbox, that is the same for every checkout. */
+  async add(record: Omit<Cached, "folder" | "only">, cwd: string): Promise<Cached> {
     const { tree } = this.checkout;
     const folder = path.join(this.#folder, randomUUID());
     try {
@@ -74,8 +75,8 @@ export class SetupCache {
           locateStored({ folder }, parent),
           names.map((name) => path.join(tree, name)),
         );
-      const bound =
-        BINDS_TO_PATH.some((name) => fs.existsSync(path.join(tree, name))) || (await mentions(folder, tree));
+      const isPython = BINDS_TO_PATH.some((name) => fs.existsSync(path.join(tree, name)));
+      const bound = cwd === tree && (isPython || (await mentions(folder, tree)));
       const whole = { ...record, only: bound ? tree : undefined };
       // The record is written last, so that an incomplete copy is never found.
       fs.writeFileSync(path.join(folder, "record.json"), JSON.stringify(whole));

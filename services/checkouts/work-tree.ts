@@ -41,6 +41,11 @@ export class WorkTree {
     this.git = new Git(tree, { ...places, [nameMarkVariable(mark)]: "1" });
   }
 
+  /** The path through which `.git` reaches the origin's objects. Their own path is covered in a sandbox. */
+  get borrowedObjects(): string {
+    return path.join(this.own, "borrowed");
+  }
+
   /** Makes the files exactly those of a commit, with a fresh git directory that has the user's refs and no remote. */
   async reset(commit: string): Promise<void> {
     try {
@@ -65,6 +70,9 @@ export class WorkTree {
     await this.git.run(["clean", "-ffdxq"]);
     writeGitDirectory(seen, this.origin, commit, configs.seen);
     writeCopiedRefs(seen, refs);
+    fs.rmSync(this.borrowedObjects, { force: true });
+    fs.symlinkSync(path.join(this.origin.gitDir, "objects"), this.borrowedObjects);
+    fs.writeFileSync(path.join(seen, "objects/info/alternates"), `${this.borrowedObjects}\n`);
     fs.cpSync(path.join(this.own, "index"), path.join(seen, "index"), { preserveTimestamps: true });
   }
 

@@ -58,7 +58,7 @@ export async function serveWorker(service: WorkerService): Promise<void> {
     takes: (job) => !needsSlot(job) || [...jobs.keys()].filter(needsSlot).length < slots,
     async prepare({ run, settings }) {
       const workspace = getWorkspace(run);
-      await makeReady(settings, workspace.repository.root, say);
+      await makeReady(settings, workspace.repository.root, say, run);
       if (role === "auditor" || recovered.has(workspace)) return;
       recovered.add(workspace);
       // A worker that died on this machine may have left processes, and work that nobody else can save (I8, I10).

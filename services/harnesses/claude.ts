@@ -32,6 +32,8 @@ const ALL_TOOLS = [...READING, "Write", "Edit", "Bash"];
 const ENVIRONMENT = {
   // Otherwise `@/some/path` in a task's text sends that file to the model with no call to audit.
   CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+  // It keeps notes by the project's path, which in a sandbox is the user's own.
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
 };
 

@@ -51,14 +51,14 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-function toActions(root: string, tool: string, input: ToolInput, cwd: string): Action[] {
+function toActions(session: Session, tool: string, input: ToolInput, cwd: string): Action[] {
   const command = getInputField(input, "command") ?? "";
   if (tool === "apply_patch") return toPatchActions(command, cwd);
   if (tool === "view_image") return toReadActions(getInputField(input, "path"));
   if (tool !== "Bash") return toUnknownToolActions(tool, input);
   // A command such as `cat .env` is not turned into a read, so that the rule against it still refuses it.
-  const files = listRefusingRules(command).length === 0 ? listPlainReads(command, cwd) : undefined;
-  return files?.flatMap((file) => toReadActions(file, command)) ?? toBashActions(command, root, cwd);
+  const files = listRefusingRules(command).length === 0 ? listPlainReads(command, session, cwd) : undefined;
+  return files?.flatMap((file) => toReadActions(file, command)) ?? toBashActions(command, session.cwd, cwd);
 }
 
 /** On Linux, Codex's sandbox needs bubblewrap, as ours does. Where that does not work, every command fails silently. */
@@ -94,7 +94,7 @@ export const codex: Harness = {
   closing: formatJsonClosing,
 
   run: (session) =>
-    Hook.runWith(session, { actionsOf: (...call) => toActions(session.cwd, ...call) }, async (hook) => {
+    Hook.runWith(session, { actionsOf: (...call) => toActions(session, ...call) }, async (hook) => {
       const kind = getAnswerKind(session.brief.phase);
       const gate = hook.buildCommand();
       // The second hook ends the turn before the model is asked.

@@ -7,15 +7,14 @@ import { reviewSchema } from "../../src/model/review.js";
 import type { Agent } from "../../src/model/settings.js";
 import type { Answer, Outcome } from "../../src/protocol/messages.js";
 import type { Child, ProcessResult, Program } from "../process/launch.js";
+import type { Place } from "../sandbox/layout.js";
 
 /** One phase of one agent. */
-export interface Session {
+export interface Session extends Place {
   agent: Agent;
   /** The account's name. It is absent for an agent that lists no accounts. */
   account?: string;
   brief: Brief;
-  /** The checkout's root. */
-  cwd: string;
   /** The environment that the program will have. */
   env: Readonly<Record<string, string | undefined>>;
   /** Where a built-in agent keeps this account's login. */

@@ -8,6 +8,7 @@ import { deny } from "../../src/model/findings.js";
 import { findAgent } from "../../src/model/settings.js";
 import type { Outcome, PhaseJob } from "../../src/protocol/messages.js";
 import { type LaunchOptions, type ProcessResult, describeExit, runShell } from "../process/launch.js";
+import { explainUnseenFiles } from "../sandbox/untracked-files.js";
 import { buildAgentEnvironment } from "../secrets/load.js";
 import { PhaseOver, getAnswerKind } from "./harness.js";
 import { locateOutcome } from "./paths.js";
@@ -52,7 +53,7 @@ export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, port
   }
   if (!outcome && result && !launchOptions.signal.aborted) outcome = refuseMissingAnswer(job, "The agent", result);
   return {
-    outcome: locateOutcome(launchOptions.cwd, outcome ?? { kind: "stopped" }),
+    outcome: locateOutcome(launchOptions, outcome ?? { kind: "stopped" }),
     output: result?.output ?? "",
     model: session.model,
   };
@@ -62,8 +63,11 @@ export async function runCommand(job: PhaseJob, command: string, launchOptions: 
   const result = await runShell(command, launchOptions);
   const { output } = result;
   if (launchOptions.signal.aborted) return { outcome: { kind: "stopped" }, output };
-  if (result.exit !== 0 || result.timedOut)
-    return { outcome: refuseMissingAnswer(job, "The run command", result), output };
+  if (result.exit !== 0 || result.timedOut) {
+    const advice = explainUnseenFiles(launchOptions.sandbox, command, output);
+    const told = { ...result, output: advice === undefined ? output : `${output}\n${advice}` };
+    return { outcome: refuseMissingAnswer(job, "The run command", told), output };
+  }
   const validation = { command, output: `${clip(output, LIMITS.excerptChars)}\nexit 0`.trim() };
   const report = {
     status: "PASS" as const,

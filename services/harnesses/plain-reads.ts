@@ -2,6 +2,8 @@
 // It knows a small grammar and a few programs, and whatever falls outside them stays a Bash call.
 import fs from "node:fs";
 import path from "node:path";
+import { type Place, toMachinePath } from "../sandbox/layout.js";
+import { resolveDestination } from "./paths.js";
 
 const WORD = /(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\!]*")+/;
 const TOKEN = new RegExp(`[ \\t]*(?:2>/dev/null(?![^\\s;&|])|(&&|\\|\\|?|;|\\n)|(${WORD.source})(?![^\\s;&|]))`, "gy");
@@ -43,13 +45,15 @@ function splitCommands(line: string): string[][] | undefined {
 }
 
 /** The paths that a command reads, if it can do nothing else. A word that names no file is a pattern or a number. */
-export function listPlainReads(line: string, cwd: string): string[] | undefined {
+export function listPlainReads(line: string, place: Place, cwd = place.cwd): string[] | undefined {
   const commands = splitCommands(line.trim());
   const reads = ([name = "", ...args]: string[]): boolean => Object.hasOwn(READERS, name) && !!READERS[name]?.(args);
   if (!commands?.length || !commands.every(reads)) return undefined;
   const words = commands.flatMap(([name, ...args]) => (name === "echo" ? [] : args));
   // The path is not normalised, because `link/..` is not the folder that holds the link.
   const named = words.map((word) => (path.isAbsolute(word) ? word : `${cwd}/${word}`));
-  const paths = named.filter((file) => fs.existsSync(file)).map((file) => fs.realpathSync.native(file));
+  const paths = named
+    .map((file) => resolveDestination(place, file))
+    .filter((file) => fs.existsSync(toMachinePath(place, file)));
   return paths.length > 0 ? [...new Set(paths)] : [cwd];
 }

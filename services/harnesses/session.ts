@@ -33,6 +33,7 @@ export class AgentSession implements Session {
   readonly account?: string;
   readonly brief: Brief;
   readonly cwd: string;
+  readonly tree: string;
   readonly env: Session["env"];
   readonly loginFolder: string;
   /** The model that answered, if the program named it. */
@@ -56,6 +57,7 @@ export class AgentSession implements Session {
     this.account = agent.accounts.length > 0 ? account : undefined;
     this.brief = brief;
     this.cwd = launchOptions.cwd;
+    this.tree = launchOptions.tree;
     this.env = { ...process.env, ...variables };
     this.#variables = variables;
     this.#logins = listLoginPaths(agent.harness, variables);
@@ -94,7 +96,7 @@ export class AgentSession implements Session {
   }
 
   async audit(action: Action): Promise<Answer> {
-    const located = locateAction(this.cwd, action);
+    const located = locateAction(this, action);
     const call = JSON.stringify([located.tool, located.file_path, located.parameters]);
     if (this.#heldBack.delete(call)) return { allow: true, text: "approved", stop: false };
     const answer = await this.ports.call({ kind: "action", action: located, checkout: this.cwd }, this.gone);

@@ -9,13 +9,13 @@ import type { Session } from "./harness.js";
  * back. Call it before the first tool runs, so that the agent and the diff see the whole repository.
  */
 export function setAside(session: Session, names: readonly string[]): () => void {
-  const { cwd } = session;
-  const moved = names.filter((name) => fs.lstatSync(path.join(cwd, name), { throwIfNoEntry: false }));
-  if (moved.length > 0) fs.mkdirSync(findSetAsideFolder(cwd), { recursive: true });
-  for (const name of moved) fs.renameSync(path.join(cwd, name), path.join(findSetAsideFolder(cwd), name));
+  const { tree } = session;
+  const moved = names.filter((name) => fs.lstatSync(path.join(tree, name), { throwIfNoEntry: false }));
+  if (moved.length > 0) fs.mkdirSync(findSetAsideFolder(tree), { recursive: true });
+  for (const name of moved) fs.renameSync(path.join(tree, name), path.join(findSetAsideFolder(tree), name));
 
   function putBack(): void {
-    if (moved.splice(0).length > 0) restoreSetAside(cwd);
+    if (moved.splice(0).length > 0) restoreSetAside(tree);
   }
   session.defer(putBack);
   return putBack;

@@ -1,27 +1,25 @@
 // Reads the plan, the config and the policies from the user's files, and gathers all their problems.
-import path from "node:path";
 import { BUILT_IN_AGENTS } from "../../src/agents/index.js";
 import { listKnownAgents } from "../../src/config/agents.js";
 import { warnOfNoBreakSpaces } from "../../src/config/command-spaces.js";
 import { type Problem, Problems, selectErrors } from "../../src/documents/problems.js";
 import type { Flags } from "../../src/model/flags.js";
 import type { Settings } from "../../src/model/settings.js";
-import { type Detected, detectCommands } from "../../src/plan/detect-commands.js";
 import { type ReadPlan, readPlan } from "../../src/plan/read.js";
 import { checkReadiness } from "../../src/plan/readiness.js";
 import { type Resolved, resolvePlan } from "../../src/plan/resolve.js";
 import { loadConfig } from "../config/config-file.js";
 import { toDisplayName } from "../config/user-files.js";
-import { readIfThere } from "../system/durable.js";
 import { findProgram } from "../system/environment.js";
 import { gatherExtras } from "./extras.js";
 import { warnOfUncountedBudget } from "./limits.js";
 import { type PlanSource, locatePlan } from "./plan-files.js";
+import { detectProjectCommands } from "./project-commands.js";
 import { refuseSecretsIn } from "./readiness.js";
 import { loadRulebook } from "./rulebook.js";
 import { deriveSettings } from "./settings.js";
 import { gatherSkills } from "./skills.js";
-import { findMissingInputs } from "./task-inputs.js";
+import { findMissingInputs, listInputNames } from "./task-inputs.js";
 
 export { type PlanSource, readPlanSource } from "./plan-files.js";
 
@@ -39,10 +37,6 @@ export interface RunInputs extends Resolved {
   settings: Settings;
   /** The policies that `settings` names as blobs. Store them before the event that holds it (I1). */
   bundles: string[];
-}
-
-export function detectProjectCommands(root: string): Detected {
-  return detectCommands((file) => readIfThere(path.join(root, file)));
 }
 
 export function listInstalledAgents(): string[] {
@@ -65,17 +59,20 @@ export async function gatherInputs(
   } catch (error) {
     throw error instanceof Problems ? new Problems([...problems, ...error.problems]) : error;
   }
+  const isGateGiven =
+    (flags.gate ?? read.plan.defaults?.gate) !== undefined || read.plan.tasks.every(({ gate }) => gate);
   const around = {
     flags,
     config: loaded.config,
     installed: listInstalledAgents(),
-    likelyGate: detectProjectCommands(root).test,
+    likelyGate: isGateGiven ? undefined : (await detectProjectCommands(root)).test,
     agentOptional,
   };
   const resolved = resolvePlan(read, around);
   const settings = { ...deriveSettings(loaded, flags, rulebook), ...extras };
   settings.hidden?.push(source.file, ...(flags.ledger === undefined ? [] : [flags.ledger]));
   const { tasks } = resolved.plan;
+  settings.inputs = listInputNames(tasks, root);
   const ready = checkReadiness(tasks, read, flags.allowTbd);
   resolved.plan.assumed.push(...ready.assumed);
   const found = gatherSkills(tasks, read, { root, planFile: source.file, lenient: agentOptional });

@@ -53,6 +53,7 @@ export function deriveSettings({ config, file, folder }: LoadedConfig, flags: Fl
     notify: config.notify,
 
     sandbox: config.sandbox ?? "auto",
+    gate_network: config.gate_network,
     writable: (config.writable ?? []).map((written) => resolveConfigPath(folder, written)),
     hidden: file === undefined ? [] : [file],
     secrets: config.secrets,

@@ -1,14 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_NAMES } from "../../src/config/schema.js";
+import type { Detected } from "../../src/plan/detect/project.js";
 import { formatStarterConfig, formatStarterPlan } from "../../src/plan/starter.js";
 import { toDisplayName } from "../config/user-files.js";
 import { openRepository } from "../git/repository.js";
-import { detectProjectCommands, listInstalledAgents } from "../inputs/inputs.js";
+import { listInstalledAgents } from "../inputs/inputs.js";
+import { detectProjectCommands } from "../inputs/project-commands.js";
 import type { OperationOptions } from "./options.js";
 
 export interface InitResult {
-  view: { written: string[]; kept: string[]; found: ReturnType<typeof detectProjectCommands> };
+  view: { written: string[]; kept: string[]; found: Detected };
   /** The plan's file, as the user would type it. */
   plan: string;
 }
@@ -16,7 +18,7 @@ export interface InitResult {
 /** Writes a starter plan and config, but overwrites no file. */
 export async function initProject({ cwd }: OperationOptions): Promise<InitResult> {
   const { root } = await openRepository(cwd);
-  const found = detectProjectCommands(root);
+  const found = await detectProjectCommands(root);
   const config = CONFIG_NAMES.find((name) => fs.existsSync(path.join(root, name))) ?? "countersign.config.yaml";
   const starters = {
     "plan.yaml": formatStarterPlan(found),

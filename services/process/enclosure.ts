@@ -8,9 +8,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Subprocess } from "execa";
 import { requireDefined } from "../../src/base/errors.js";
 import { detectSandbox } from "../sandbox/availability.js";
-import { type Sandbox, buildBubblewrapArguments } from "../sandbox/bubblewrap.js";
+import { buildBubblewrapArguments } from "../sandbox/bubblewrap.js";
+import { type Sandbox, planMounts } from "../sandbox/layout.js";
+import { noteMountPoints } from "../sandbox/mount-points.js";
+import { listNamedFiles } from "../sandbox/untracked-files.js";
+import { redirectProgram } from "../sandbox/user-programs.js";
 import { findProgram } from "../system/environment.js";
 import { type Identity, identifyProcess, isAlive } from "../system/identity.js";
+import { listDataPaths } from "./inheritance.js";
 import { computeMarkLimit, killMarkedProcesses, sendSignal } from "./marked-processes.js";
 import { OWN_MARK, watchGroup } from "./watchdog.js";
 
@@ -64,18 +69,20 @@ const MOST_WAITS = 2000;
 const { SIGKILL, SIGTERM } = os.constants.signals;
 
 /** Contains the program in a sandbox. When the sandbox's first process ends, all others end too. */
-export function encloseInSandbox(argv: string[], sandbox: Sandbox, cwd: string, searchPath = ""): Enclosure {
-  const needed = [...argv, ...searchPath.split(path.delimiter)].filter((word) => /^\/[^\n]{1,1000}$/.test(word));
-  const program = requireDefined(detectSandbox().program, "bubblewrap");
+export function encloseInSandbox(command: string[], sandbox: Sandbox, env: Record<string, string>): Enclosure {
+  const { argv, mounts: forProgram } = redirectProgram(sandbox, command);
+  const named = listNamedFiles(sandbox, [...argv, ...sandbox.mentions, ...listDataPaths(env)]);
+  const words = [...command, ...(env.PATH ?? "").split(path.delimiter)];
+  const mounts = planMounts(
+    { ...sandbox, readable: [...sandbox.readable, ...named], moved: [...sandbox.moved, ...forProgram] },
+    words.filter((word) => /^\/[^\n]{1,1000}$/.test(word)),
+  );
+  const removeMountPoints = noteMountPoints(sandbox, mounts);
   return {
     argv: [
-      program,
-      ...buildBubblewrapArguments(sandbox, needed),
-      "--chdir",
-      cwd,
-      "--json-status-fd",
-      "3",
-      "--",
+      requireDefined(detectSandbox().program, "bubblewrap"),
+      ...buildBubblewrapArguments(mounts, sandbox.privateNetwork),
+      ...["--chdir", sandbox.cwd, "--json-status-fd", "3", "--"],
       ...argv,
     ],
     morePipes: ["pipe"],
@@ -104,6 +111,7 @@ export function encloseInSandbox(argv: string[], sandbox: Sandbox, cwd: string, 
             sendSignal(first.pid, "SIGKILL");
             await sleep(1);
           }
+          removeMountPoints();
           if (exit !== null && !status.includes('"exit-code"')) return undefined;
           // bubblewrap reports a death by signal as a shell does.
           return exit === 128 + SIGKILL || exit === 128 + SIGTERM ? null : exit;

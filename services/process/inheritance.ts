@@ -3,6 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { isKeyName } from "../../src/secrets/recognize.js";
+import { type Place, toMachinePath } from "../sandbox/layout.js";
 import { listIfThere, readIfThere } from "../system/durable.js";
 import { getInheritedEnvironment } from "../system/environment.js";
 import { isWithin, resolveLinks } from "../system/paths.js";
@@ -12,12 +13,37 @@ const CODE_PLACES =
   /^(PATH|(PYTHON|NODE_|GO|GEM_|CLASS|MYPY|LD_LIBRARY_|DYLD_LIBRARY_|PKG_CONFIG_)PATH|PYTHONHOME|VIRTUAL_ENV|CONDA_PREFIX|UV_PROJECT(_ENVIRONMENT)?|PERL5LIB|RUBYLIB|GEM_HOME|BUNDLE_GEMFILE|GOWORK|GOBIN|CARGO_TARGET_DIR|INIT_CWD|OLDPWD|PROJECT_CWD|npm_config_local_prefix|npm_package_json)$/;
 const CLUSTER_SETTINGS = /^(COUNTERSIGN_NATS|NATS_(?!SERVER$))/;
 
+/** The shell and npm put the paths of the programs that started countersign into these variables. */
+const STARTER_PATHS = /^(_$|npm_|NODE$)/;
+const IN_PACKAGES = /\/(node_modules|\.?venv)(\/|$)/;
+
 /**
- * Builds the environment for a process in `checkout`. Each path inside the user's checkout, `root`, is rewritten to
- * point into `checkout`.
+ * Builds the environment for a process in a checkout. `root` is the user's checkout, and `link` lists what is linked
+ * from there.
  */
-export function buildCheckoutEnvironment(checkout: string, root: string): Record<string, string> {
+export function buildCheckoutEnvironment(
+  place: Place,
+  root: string,
+  link: readonly string[] = [],
+): Record<string, string> {
   const env = getInheritedEnvironment();
+  for (const name of Object.keys(env)) if (CLUSTER_SETTINGS.test(name)) delete env[name];
+  if (place.cwd !== root) relocateCodePaths(env, place.cwd, root);
+  const isThere = (folder: string): boolean =>
+    fs.existsSync(toMachinePath(place, resolveLinks(folder) ?? folder)) ||
+    link.some((name) => isWithin(path.join(root, name), folder));
+  for (const name of ["VIRTUAL_ENV", "CONDA_PREFIX"]) if (!isThere(env[name] ?? "/")) delete env[name];
+  return env;
+}
+
+/** Lists the values that are paths of data, and not of code or packages, which `setup` provides. */
+export function listDataPaths(env: Record<string, string>): string[] {
+  const entries = Object.entries(env).filter(([name]) => !CODE_PLACES.test(name) && !STARTER_PATHS.test(name));
+  return entries.map(([, value]) => value).filter((value) => path.isAbsolute(value) && !IN_PACKAGES.test(value));
+}
+
+/** Rewrites each path of code inside the user's checkout, for a checkout that is seen at another path. */
+function relocateCodePaths(env: Record<string, string>, checkout: string, root: string): void {
   // Where home itself is the repository, or lies inside it, the user's tools are not the repository's code.
   const holdsHome = isWithin(root, os.homedir());
   const relocate = (original: string): string => {
@@ -26,14 +52,9 @@ export function buildCheckoutEnvironment(checkout: string, root: string): Record
     return isWithin(root, real) && !isWithin(checkout, real) ? checkout + real.slice(root.length) : original;
   };
   const editable = findEditableFolders(env, root).map(relocate);
-  for (const [name, value] of Object.entries(env)) {
-    if (CLUSTER_SETTINGS.test(name)) delete env[name];
-    else if (CODE_PLACES.test(name) && !holdsHome)
-      env[name] = value.split(path.delimiter).map(relocate).join(path.delimiter);
-  }
+  for (const [name, value] of holdsHome ? [] : Object.entries(env))
+    if (CODE_PLACES.test(name)) env[name] = value.split(path.delimiter).map(relocate).join(path.delimiter);
   if (editable.length > 0) env.PYTHONPATH = [env.PYTHONPATH || [], editable].flat().join(path.delimiter);
-  for (const name of ["VIRTUAL_ENV", "CONDA_PREFIX"]) if (!fs.existsSync(env[name] ?? "/")) delete env[name];
-  return env;
 }
 
 const editables = new Map<string, string[]>();

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { toOneLine } from "../../src/base/text/escape.js";
-import type { Sandbox } from "../sandbox/bubblewrap.js";
+import type { Place, Sandbox } from "../sandbox/layout.js";
 import { knownSecrets, mask } from "../secrets/known.js";
 import { explainUnsafeCommand, findBash } from "../system/bash.js";
 import { findProgram } from "../system/environment.js";
@@ -18,8 +18,7 @@ import { KeptOutput } from "./output.js";
 import { OWN_MARK } from "./watchdog.js";
 
 /** Where a job's processes run, and what ends them. */
-export interface LaunchOptions {
-  cwd: string;
+export interface LaunchOptions extends Place {
   /** Identifies every process that is started with these options; see `reap`. */
   mark: string;
   slot: number;
@@ -68,21 +67,21 @@ export function launch(program: Program, options: LaunchOptions): Child {
   const [name = "", ...args] = program.argv;
   const { sandbox } = options;
   const marks = { [nameMarkVariable(options.mark)]: "1", [nameMarkVariable(OWN_MARK)]: "1" };
-  const own = { PWD: options.cwd, COUNTERSIGN_SLOT: `${options.slot}`, ...marks };
+  const own = { PWD: options.cwd, COUNTERSIGN_CHECKOUT: options.tree, COUNTERSIGN_SLOT: `${options.slot}`, ...marks };
   const env: Record<string, string> = { ...options.env, ...program.env, ...own };
   // The program is looked up in the user's PATH, because the PATH of the launch options may lead into a checkout that
   // an agent has written.
-  const file = findProgram(name.includes("/") ? path.resolve(options.cwd, name) : name, program.env?.PATH);
+  const file = findProgram(name.includes("/") ? path.resolve(options.tree, name) : name, program.env?.PATH);
   if (file === undefined) throw createStartError(name, "there is no such program");
   const argv = [path.resolve(file), ...args];
   const enclosure = sandbox
-    ? encloseInSandbox(argv, widenSandbox(sandbox, program), options.cwd, env.PATH)
+    ? encloseInSandbox(argv, widenSandbox(sandbox, program), env)
     : encloseInGroup(argv, options.mark);
 
   const started = performance.now();
   const [first = "", ...rest] = enclosure.argv;
   const child = execa(first, rest, {
-    cwd: options.cwd,
+    cwd: options.tree,
     env,
     extendEnv: false,
     detached: true,
@@ -127,7 +126,7 @@ export function launch(program: Program, options: LaunchOptions): Child {
     hangUp();
     for (const masked of maskers) output.add(masked());
     const text = output.toText();
-    requireSpace(options.cwd, exit === 0 ? "" : text);
+    requireSpace(options.tree, exit === 0 ? "" : text);
     if (exit === undefined)
       throw createStartError(name, held ? toOneLine(text) : (originalMessage ?? "the system refused"));
     return { exit, timedOut, output: text, ms };

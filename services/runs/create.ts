@@ -10,6 +10,7 @@ import { suggestKnownFailures } from "../../src/runners/known-failures.js";
 import { type CommandResult, hasPassed } from "../auditor/command-result.js";
 import { withCleanCheckout } from "../auditor/gates.js";
 import { forgetResults } from "../auditor/kept-results.js";
+import { explainDotFolder } from "../checkouts/dot-folder.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
 import { explainUnfetched } from "../git/partial.js";
@@ -20,6 +21,7 @@ import {
   requireRecentGit,
   resolveCommit,
 } from "../git/repository.js";
+import { warnOfContainers } from "../inputs/containers.js";
 import { warnOfExposedGates } from "../inputs/exposed-gates.js";
 import type { PlanSource, RunInputs } from "../inputs/inputs.js";
 import { describePinnedSource } from "../inputs/plan-place.js";
@@ -63,6 +65,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
   if (request.base === undefined) await warnOfUncommitted(request);
   for (const warning of await warnOfExposedGates(git, base.id, inputs)) request.say(warning);
   const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
+  for (const warning of warnOfContainers(inputs, repository.root)) request.say(warning);
   // An earlier run may have had this id.
   forgetResults(repository, id);
   await checkBase(request, id, base);
@@ -158,9 +161,9 @@ async function checkBase(
   say(`checking ${checks.join(" and ") || "the gates' programs"} on the base ${shortenHash(base.id)}`);
   const timeout = plan.tasks.find((task) => task.gate === gate)?.timeout ?? DEFAULT_TIMEOUT;
   const workspace = openLocalWorkspace(repository, new MemoryBlobs());
-  const createRefusal = ({ ending, evidence }: CommandResult, cure: string): BadInput =>
+  const createRefusal = ({ ending, evidence, advice }: CommandResult, cure: string): BadInput =>
     new BadInput(
-      `The ${evidence.kind} \`${evidence.command}\` ${describeExit(ending)} on the base, before any change:\n${clip(ending.output, 8000).trimEnd()}\n${cure}`,
+      `The ${evidence.kind} \`${evidence.command}\` ${describeExit(ending)} on the base, before any change:\n${clip(ending.output, 8000).trimEnd()}\n${[advice, explainDotFolder(repository, settings), cure].filter(Boolean).join("\n")}`,
     );
 
   await withCleanCheckout(

@@ -1,16 +1,7 @@
 // Turns a sandbox's layout into arguments for bubblewrap.
 import fs from "node:fs";
 import os from "node:os";
-import { isWithin, resolveLinks } from "../system/paths.js";
-
-/** A sandbox's layout. Paths that do not exist are left out. Where paths nest, the innermost decides. */
-export interface Sandbox {
-  /** The folder that is seen as /tmp. */
-  temporary: string;
-  writable: readonly string[];
-  readable: readonly string[];
-  hidden: readonly string[];
-}
+import type { Mount } from "./layout.js";
 
 /**
  * The capabilities that root needs to unpack, own and serve files. With any right to mount, it could undo the sandbox.
@@ -47,37 +38,18 @@ export function buildCommonArguments(): string[] {
   return (common = [...apart, "--ro-bind", "/", "/", "--proc", "/proc", ...rights]);
 }
 
-type Access = "hidden" | "readable" | "writable";
+function buildMountArguments({ at, from, access }: Mount): string[] {
+  if (access !== "hidden") return [access === "writable" ? "--bind" : "--ro-bind", from, at];
+  return fs.statSync(from).isDirectory() ? ["--tmpfs", at] : ["--ro-bind", os.devNull, at];
+}
 
-/** `needed` lists files that must stay visible although /tmp is replaced, such as the program itself. */
-export function buildBubblewrapArguments(sandbox: Sandbox, needed: readonly string[]): string[] {
-  const access = new Map<string, Access>();
-  const grant = (kind: Access, files: readonly string[]): void => {
-    for (const file of files.flatMap((one) => resolveLinks(one) ?? [])) access.set(file, kind);
-  };
-  const inSight = [os.homedir(), ...sandbox.readable, ...needed].flatMap((file) => [file, resolveLinks(file) ?? file]);
-  grant("readable", [...new Set(inSight.flatMap((file) => /^\/tmp\/[^/]+/.exec(file) ?? []))]);
-  grant("hidden", sandbox.hidden);
-  grant("readable", sandbox.readable);
-  grant("writable", sandbox.writable);
-
-  const args = [...buildCommonArguments()];
-  const made: [string, Access][] = [["/", "readable"]];
-  if (access.get("/tmp") !== "writable") {
-    args.push("--bind", sandbox.temporary, "/tmp");
-    made.push(["/tmp", "hidden"]);
-  }
-  const emptied: string[] = [];
-  for (const [file, kind] of [...access].sort(([a], [b]) => a.length - b.length)) {
-    if (made.findLast(([folder]) => isWithin(folder, file))?.[1] === kind) continue;
-    made.push([file, kind]);
-    if (kind !== "hidden") args.push(kind === "writable" ? "--bind" : "--ro-bind", file, file);
-    else if (!fs.statSync(file).isDirectory()) args.push("--ro-bind", os.devNull, file);
-    else {
-      args.push("--tmpfs", file);
-      emptied.push(file);
-    }
-  }
-  // These folders become read-only last, because mount points must first be created inside them.
-  return [...args, ...emptied.flatMap((folder) => ["--remount-ro", folder])];
+export function buildBubblewrapArguments(mounts: readonly Mount[], privateNetwork = false): string[] {
+  const emptied = mounts.filter(({ from, access }) => access === "hidden" && fs.statSync(from).isDirectory());
+  return [
+    ...buildCommonArguments(),
+    ...(privateNetwork ? ["--unshare-net"] : []),
+    ...mounts.flatMap(buildMountArguments),
+    // These folders become read-only last, because mount points must first be created inside them.
+    ...emptied.flatMap(({ at }) => ["--remount-ro", at]),
+  ];
 }

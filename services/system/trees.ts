@@ -29,6 +29,11 @@ export function isReachable(root: string, name: string, encoding: BufferEncoding
   return true;
 }
 
+/** Whether nothing in `root` has this name, and no link or file is in the way of it. */
+export function isMissing(root: string, name: string): boolean {
+  return isReachable(root, name) && lstatIfThere(path.join(root, name)) === undefined;
+}
+
 /** Removing up to this many entries directly is quicker than starting a process. */
 const FEW_ENTRIES = 50;
 

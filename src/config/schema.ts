@@ -39,6 +39,7 @@ export const configSchema = mapping({
   always_allow: list(pathPattern),
 
   sandbox: field.choice(["auto", "required", "off"]),
+  gate_network: field.choice(["host", "private"]),
   writable: list(word),
   copy: list(word),
   link: list(word),

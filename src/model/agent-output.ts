@@ -24,6 +24,8 @@ export const proposalSchema = z.object({
   step_id: z.coerce.string().optional(),
   proposed_actions: z.array(actionSchema).max(2000),
   amendment: suggestionSchema.optional(),
+  /** The path at which the agent saw its checkout, if a command names it. The executor sets this, and not the agent. */
+  checkout: z.string().optional().catch(undefined),
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 

@@ -64,6 +64,10 @@ export function warn(rule: string, message: string, details: Partial<Finding> = 
   return { rule, severity: "warn", message, ...details };
 }
 
+/** The ways to keep gates from meeting each other, or the user's own server, on one port. */
+export const PORT_CURES =
+  "If it uses a fixed port, set `gate_network: private` or `gate_concurrency: 1`, or derive the port from COUNTERSIGN_SLOT.";
+
 /** Returns the findings that block approval. */
 export function selectObjections(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => finding.severity !== "warn");

@@ -49,6 +49,7 @@ export const settingsSchema = z.object({
   notify: z.string().optional(),
 
   sandbox: z.enum(["auto", "required", "off"]),
+  gate_network: z.enum(["host", "private"]).optional(),
   writable: z.array(z.string()),
   /** The plan and the config, which nothing in a sandbox may read. */
   hidden: z.array(z.string()).optional(),
@@ -57,6 +58,8 @@ export const settingsSchema = z.object({
   /** Relative to the repository's root. */
   copy: z.array(z.string()).optional(),
   link: z.array(z.string()).optional(),
+  /** The tasks' `inputs` that lie in the repository, which a sandbox shows even if git does not have them. */
+  inputs: z.array(z.string()).optional(),
   /** The secrets' names. Their values, and the keys in an agent's `env`, are never stored. */
   secrets: z.array(z.string()).optional(),
 });

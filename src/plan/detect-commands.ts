@@ -1,40 +1,33 @@
 // Detects the commands that a repository seems to use. They are only suggested, because a gate is never guessed.
-import { isRecord } from "../documents/document.js";
-import { parseAgentJson } from "../model/agent-output.js";
+import { detectNode } from "./detect/node.js";
+import type { Detected, Detector, Project } from "./detect/project.js";
+import { detectPython } from "./detect/python.js";
 
-export interface Detected {
-  test?: string;
-  setup?: string;
+function matchFile(file: string, detected: Detected): Detector {
+  return ({ files }) => (files.includes(file) ? detected : undefined);
 }
 
-const NODE_MANAGERS = [
-  ["pnpm-lock.yaml", "pnpm test", "pnpm install --frozen-lockfile"],
-  ["yarn.lock", "yarn test", "yarn install --frozen-lockfile"],
-  ["bun.lock", "bun run test", "bun install --frozen-lockfile"],
-  ["package-lock.json", "npm test", "npm ci"],
-] as const;
-
-const OTHERS: [file: string, Detected][] = [
-  ["uv.lock", { test: "uv run pytest", setup: "uv sync" }],
-  ["poetry.lock", { test: "poetry run pytest", setup: "poetry install" }],
-  ["Cargo.toml", { test: "cargo test" }],
-  ["go.mod", { test: "go test ./..." }],
-  ["pytest.ini", { test: "python3 -m pytest" }],
-  ["pyproject.toml", { test: "python3 -m pytest" }],
-  ["setup.py", { test: "python3 -m pytest" }],
-  ["pom.xml", { test: "mvn -q test" }],
-  ["gradlew", { test: "./gradlew test" }],
+/** The first that finds anything decides. Each setup downloads, so that the gate needs no network. */
+const DETECTORS: Detector[] = [
+  detectNode,
+  // A Python project may hold Rust or Go code, and then its lockfile shows that Python leads.
+  (project) =>
+    ["uv.lock", "poetry.lock"].some((file) => project.files.includes(file)) ? detectPython(project) : undefined,
+  matchFile("Cargo.toml", { test: "cargo test --workspace", setup: "cargo fetch" }),
+  // In a Go workspace, `./...` stops at the edge of each module.
+  matchFile("go.work", { test: "go list -m -f '{{.Path}}/...' | xargs go test", setup: "go mod download" }),
+  matchFile("vendor/modules.txt", { test: "go test ./..." }),
+  matchFile("go.mod", { test: "go test ./...", setup: "go mod download" }),
+  detectPython,
+  matchFile("pom.xml", { test: "mvn -q test" }),
+  matchFile("gradlew", { test: "./gradlew test" }),
+  (project) => (/^test\s*:/m.test(project.read("Makefile") ?? "") ? { test: "make test" } : undefined),
 ];
 
-/** `read` gives a file at the repository's root. */
-export function detectCommands(read: (file: string) => string | undefined): Detected {
-  const manifest = parseAgentJson(read("package.json") ?? "");
-  const script = isRecord(manifest?.scripts) ? manifest.scripts.test : undefined;
-  if (typeof script === "string" && !script.includes("no test specified")) {
-    const install = (manifest?.dependencies ?? manifest?.devDependencies) ? "npm install --no-package-lock" : undefined;
-    const [, test = "npm test", setup = install] = NODE_MANAGERS.find(([file]) => read(file) !== undefined) ?? [];
-    return { test, setup };
+export function detectCommands(project: Project): Detected {
+  for (const detect of DETECTORS) {
+    const detected = detect(project);
+    if (detected) return detected;
   }
-  const [, other] = OTHERS.find(([file]) => read(file) !== undefined) ?? [];
-  return other ?? (/^test\s*:/m.test(read("Makefile") ?? "") ? { test: "make test" } : {});
+  return {};
 }

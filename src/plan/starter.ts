@@ -1,5 +1,5 @@
 // The files that `init` writes.
-import type { Detected } from "./detect-commands.js";
+import type { Detected } from "./detect/project.js";
 
 export function formatStarterPlan({ test, setup }: Detected): string {
   return `# Check this plan with \`countersign plan plan.yaml\`, then run it with \`countersign run plan.yaml\`.
@@ -42,6 +42,9 @@ agent: ${agent}
 # How many tasks run at once, and how many gates, if yours cannot share the machine.
 # concurrency: 4
 # gate_concurrency: 1
+
+# Gives each gate a loopback of its own, for tests that start a server on a fixed port.
+# gate_network: private
 
 # Paths that every task may change.
 # always_allow: ["**/*.snap"]

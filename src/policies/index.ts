@@ -52,6 +52,7 @@ export const RULES: readonly Rule[] = [
   { name: "untested", configurable: true, waivable: true, policies: [] },
   { name: "shortcut", configurable: true, waivable: true, policies: [] },
   { name: "gate-rewrites", configurable: true, waivable: true, policies: [] },
+  { name: "address-in-use", configurable: true, waivable: true, policies: [] },
   { name: "gate", configurable: false, waivable: false, policies: [] },
   { name: "policy-error", configurable: false, waivable: false, policies: [] },
   { name: "protocol", configurable: false, waivable: true, policies: [] },

@@ -76,8 +76,9 @@ export function judgeAction(policySet: PolicySet, facts: Facts<ActionContext>): 
 /** Judges the proposal as a whole, and each of its actions. */
 export async function judgeProposal(policySet: PolicySet, facts: Facts<ProposalContext>): Promise<Finding[]> {
   const findings = await ask(policySet, (policy) => policy.proposal?.(buildContext(policySet, facts)));
-  for (const action of facts.proposal.proposed_actions) {
-    const found = await judgeAction(policySet, { task: facts.task, action, stage: "proposal", approved: [] });
+  const { proposed_actions, checkout } = facts.proposal;
+  for (const action of proposed_actions) {
+    const found = await judgeAction(policySet, { task: facts.task, action, stage: "proposal", approved: [], checkout });
     findings.push(...found.map((finding) => ({ ...finding, action: action.sequence })));
     // A policy that hangs would otherwise cost its whole time limit for every action.
     if (found.some(({ rule }) => rule === "policy-error")) break;

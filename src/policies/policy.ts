@@ -36,7 +36,7 @@ export interface ActionContext extends Context {
   stage: "proposal" | "propose" | "execute" | "evidence";
   /** The approved proposal's actions. */
   approved: readonly Action[];
-  /** The absolute path of the agent's checkout, for a call that is being made. */
+  /** The absolute path of the agent's checkout, for a call that is being made or a proposal that names it. */
   checkout?: string;
 }
 

@@ -130,14 +130,14 @@ test("copy and link refuse what is missing, committed or outside the repository"
   expect(stderr).toMatch(/nothing, which does not exist.*README.md, which is committed.*out, which is no path inside/s);
 });
 
-test("inherited variables point a gate at its own checkout, not the user's", async () => {
-  const world = new World({ "src/lib.py": "old\n", "bin/tool": "#!/bin/sh\necho old\n" });
+test("without a sandbox, inherited variables point a gate at its own checkout, not the user's (I14)", async () => {
+  const world = new World({ "src/lib.py": "old\n", "bin/tool": "#!/bin/sh\necho old\n" }).config({ sandbox: "off" });
   writeFiles(world.repo, { ".venv/bin/python": "" });
   world.plan([
     {
       ...ADD,
       run: "echo new > src/lib.py; sed -i s/old/new/ bin/tool; chmod +x bin/tool",
-      gate: 'grep new "$PYTHONPATH/lib.py" && tool | grep new && git show HEAD:src/lib.py | grep new && env > "$OUT/env"',
+      gate: 'grep new "${PYTHONPATH##*:}/lib.py" && tool | grep new && git show HEAD:src/lib.py | grep new && env > "$OUT/env"',
     },
   ]);
   const [gitDir, venv] = [path.join(world.repo, ".git"), path.join(world.repo, ".venv")];

@@ -58,11 +58,10 @@ test.each(["root", "another user"])(
         device: "/dev/null",
         login: `${home}/.claude/probed`,
         home: `${home}/.gitconfig`,
-        "the user's checkout": `${repo}/README.md`,
-        objects: `${repo}/.git/objects/probed`,
+        objects: "$(cat .git/objects/info/alternates)/probed",
         log: world.logFile(),
         link: "data/rows",
-        "the private index": "../git/probed",
+        "the private index": "$COUNTERSIGN_CHECKOUT/../git/probed",
       },
       {
         link: "data/rows",
@@ -72,7 +71,8 @@ test.each(["root", "another user"])(
         ".env": `${repo}/.env`,
         "an export": `${repo}/r0.countersign.tgz`,
         cluster: `${repo}/.git/countersign/cluster/executor.json`,
-        "the auditor's checkout": "../../auditor-0/git/HEAD",
+        "the private git directory": "$COUNTERSIGN_CHECKOUT/../git/HEAD",
+        "an auditor's checkout": "$COUNTERSIGN_CHECKOUT/../../auditor-0/git/HEAD",
         ...Object.fromEntries(secrets.map((name) => [name, `${home}/${name}`])),
       },
     );

@@ -2,7 +2,7 @@
 // All candidates are gated at once, each on top of those ahead of it. Only the first is judged.
 import { requireDefined } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
-import { type Finding, buildVerdict, selectObjections, warn } from "../../../src/model/findings.js";
+import { type Finding, PORT_CURES, buildVerdict, selectObjections, warn } from "../../../src/model/findings.js";
 import { type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
 import { findAwaitedTask } from "../../../src/state/turns.js";
 import type { Decision } from "./decision.js";
@@ -54,7 +54,7 @@ function judgeFront(decision: Decision, task: TaskState): void {
 
 export function warnIfFlaky(first: Inspection | undefined, second: Inspection): Finding[] {
   if (!first || second.rerun || second.findings.some(({ rule }) => rule === "timeout")) return [];
-  const message = "The gate failed, then passed on the same tree when it ran alone.";
+  const message = `The gate failed, then passed on the same tree when it ran alone. ${PORT_CURES}`;
   return [
     warn("flaky", message, { expected: "the same result twice", actual: selectObjections(first.findings)[0]?.actual }),
   ];

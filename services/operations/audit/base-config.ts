@@ -7,6 +7,7 @@ import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
 import { withCleanCheckout } from "../../auditor/gates.js";
 import { type LoadedConfig, createEmptyConfig, loadConfig } from "../../config/config-file.js";
 import type { Commit } from "../../git/objects.js";
+import { gatherExtras } from "../../inputs/extras.js";
 import { requireNoErrors } from "../../inputs/inputs.js";
 import { makeReady } from "../../inputs/readiness.js";
 import { loadRulebook } from "../../inputs/rulebook.js";
@@ -51,7 +52,9 @@ export async function loadBaseConfig(
   const present = (await git.run(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
   const loaded = present ? await onBase(buildSettings(none, NO_RULES), undefined, loadValidConfig) : none;
   const { config } = loaded;
-  const plain = buildSettings(loaded, NO_RULES);
+  // An entry that is missing is left out, because a clone in CI has none of the user's untracked files.
+  const { extras } = await gatherExtras({ ...loaded, folder: root }, root);
+  const plain = { ...buildSettings(loaded, NO_RULES), ...extras };
   const unsandboxed = await makeReady(plain, root, say);
   if (!present) return { config, settings: { ...plain, unsandboxed } };
 

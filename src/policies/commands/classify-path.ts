@@ -12,7 +12,7 @@ export type PathKind =
 
 const DEVICES = /^\/dev\/(null|zero|tty|stdout|stderr|stdin|fd\/.*|(tcp|udp)\/.*)$|^\/proc\/self\/fd\//;
 const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|dev\/shm|var\/folders\/[^/]+\/[^/]+\/T)\/(?!\.?\*+(\/|$))/;
-/** A proposal is judged without a checkout, but its commands may name the checkout in which it was written. */
+/** Without a sandbox, an agent may name another checkout than its own, such as the one in which it proposed. */
 const ANY_CHECKOUT = /^.*\/countersign\/.*\/executor-\d+\/tree(?=\/|$)/;
 
 const isInside = (folder: string, file: string): boolean => file === folder || file.startsWith(`${folder}/`);

@@ -12,7 +12,7 @@ export interface CommandLine extends ShellLine {
   invocations: Invocation[];
 }
 
-/** What the rules know of the task. `checkout` is absent for a command that is only proposed. */
+/** What the rules know of the task. `checkout` may be absent for a command that is only proposed. */
 export interface CommandContext {
   files: readonly string[];
   alwaysAllow: readonly string[];

@@ -20,7 +20,7 @@ test.each([
   ["cat ../outside/x", ["../outside/x"]],
   ["cat link/../x", ["../outside/x"]],
 ])("%s only reads", (command, paths) => {
-  expect(listPlainReads(command, root)?.map((file) => path.relative(root, file))).toEqual(paths);
+  expect(listPlainReads(command, { cwd: root, tree: root })?.map((file) => path.relative(root, file))).toEqual(paths);
 });
 
 test.each([
@@ -50,5 +50,5 @@ test.each([
   "tail -f a.js",
   "constructor",
 ])("%j may do more", (command) => {
-  expect(listPlainReads(command, root)).toBeUndefined();
+  expect(listPlainReads(command, { cwd: root, tree: root })).toBeUndefined();
 });
