@@ -12,7 +12,7 @@ export interface Place {
   tree: string;
 }
 
-export type Access = "hidden" | "readable" | "writable";
+type Access = "hidden" | "readable" | "writable";
 
 /** Shows the file or folder `from` at the path `at`. A hidden one is shown empty. */
 export interface Mount {
