@@ -25,6 +25,7 @@ export type AuditStep =
   | "diagnose"
   | "runHiddenGate"
   | "runTrials"
+  | "runChallenge"
   | "checkEnvironment"
   | "checkForClash"
   | "validate"
@@ -148,6 +149,7 @@ export const auditorMachine = setup({
     hasNoDiagnostics: ({ context: { job } }) =>
       job.kind !== "gate" || job.task.diagnostics === undefined || job.settings.rulebook.rules.diagnostics === "off",
     hasNoHiddenGate: ({ context: { job } }) => job.kind !== "gate" || job.task.hidden_gate === undefined,
+    hasNoChallenge: ({ context: { job } }) => job.kind !== "gate" || job.challenge === undefined,
     isOutsideRun: ({ context: { job } }) => job.kind !== "gate" || job.base === undefined,
     cannotHaveClashed: ({ context: { job } }) => job.kind !== "gate" || job.mayHaveClashed !== true,
     // A change's failed gate is repeated by the orchestrator instead, which first stops the other gates.
@@ -222,7 +224,11 @@ export const auditorMachine = setup({
     },
     runningTrials: {
       always: { guard: "gateFailed", target: "checkingEnvironment" },
-      invoke: { ...invokeStep("runTrials"), onDone: { target: "releasing", actions: recordIn("tests") } },
+      invoke: { ...invokeStep("runTrials"), onDone: { target: "challenging", actions: recordIn("tests") } },
+    },
+    challenging: {
+      always: { guard: "hasNoChallenge", target: "releasing" },
+      invoke: { ...invokeStep("runChallenge"), onDone: { target: "releasing", actions: recordIn("tests") } },
     },
     checkingEnvironment: {
       always: { guard: "isOutsideRun", target: "checkingForClash" },

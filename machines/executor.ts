@@ -5,7 +5,15 @@ import { describeError } from "../src/base/errors.js";
 import type { Outcome, PhaseJob, PhaseResult } from "../src/protocol/messages.js";
 
 export type ExecutorStep =
-  "lease" | "setUp" | "restoreWork" | "runAgent" | "runCommand" | "collectArtifacts" | "save" | "release";
+  | "lease"
+  | "setUp"
+  | "restoreWork"
+  | "placeTests"
+  | "runAgent"
+  | "runCommand"
+  | "collectArtifacts"
+  | "save"
+  | "release";
 
 /** The fields that one step adds to the phase's result. */
 export type ExecutorStepResult = Partial<Omit<PhaseResult, "kind" | "account">>;
@@ -52,6 +60,7 @@ export const executorMachine = setup({
     })),
   },
   guards: {
+    isChallenge: ({ context }) => context.job.phase === "challenge",
     isCommand: ({ context }) => context.job.task.run !== undefined,
     // Whatever an agent writes while it proposes or reviews is thrown away.
     isReadOnly: ({ context }) => context.job.phase === "propose" || context.job.phase === "review",
@@ -63,7 +72,13 @@ export const executorMachine = setup({
   // A state whose `always` guard holds is left at once, and its step does not run.
   states: {
     leasing: { invoke: { ...invokeStep("lease", "releasing"), onDone: "settingUp" } },
-    settingUp: { invoke: { ...invokeStep("setUp", "releasing"), onDone: "restoringWork" } },
+    settingUp: {
+      invoke: {
+        ...invokeStep("setUp", "releasing"),
+        onDone: [{ guard: "isChallenge", target: "placingTests" }, { target: "restoringWork" }],
+      },
+    },
+    placingTests: { invoke: { ...invokeStep("placeTests", "releasing"), onDone: "runningAgent" } },
     restoringWork: {
       invoke: {
         ...invokeStep("restoreWork", "releasing"),

@@ -7,10 +7,9 @@ import { type RunState, type TaskState, getAttempt } from "../../src/state/state
 
 export function findAssignee({ settings }: RunState, task: TaskState): LadderStep {
   const { agent } = getAttempt(task);
-  const { reviewer = agent } = settings;
-  if (task.phase === "reviewing" && reviewer !== agent) {
-    return { agent: reviewer, model: findAgent(settings, reviewer ?? "")?.model };
-  }
+  const other =
+    task.phase === "reviewing" ? settings.reviewer : task.phase === "challenging" ? settings.challenger : undefined;
+  if (other !== undefined && other !== agent) return { agent: other, model: findAgent(settings, other)?.model };
   // An attempt keeps its agent when the config is read again, and cannot use another agent's model.
   const step = findLadderStep(task.spec, task.attempts);
   return { agent, model: step.agent === agent ? step.model : findAgent(settings, agent ?? "")?.model };

@@ -5,6 +5,7 @@ import { chartSetup, createChart, onOutcome } from "./chart.js";
 const leaving = {
   "report.validated": [onOutcome("approved", "moving"), { target: "stacked" }],
   "attempt.withdrawn": "stacked",
+  "review.requested": "stacked",
 } as const;
 
 /** The landing queue gives one verdict at a time. No other gate runs while the first task's failure is checked. */

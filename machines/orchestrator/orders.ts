@@ -8,7 +8,7 @@ import type { Job, JobBase, JudgeRequest, PhaseJob, ValidationJob } from "../../
 import { type RunState, type TaskState, findFreeSlot, getAttempt, getTask, listTasks } from "../../src/state/state.js";
 import { findAssignee } from "./assignee.js";
 import { SOLE_ACCOUNT, findFreeAccount } from "./decide/accounts.js";
-import { getReviewSubject } from "./decide/reviews.js";
+import { getReviewSubject, listQuestions } from "./decide/reviews.js";
 import { listFinalHiddenGates } from "./hidden-gates.js";
 import { type Owed, getAgentPhase } from "./owed.js";
 
@@ -37,13 +37,14 @@ export function buildOrder(state: RunState, { id, kind, task: name }: Owed): Job
   }
   const task = getTask(state, name);
   const attempt = getAttempt(task);
-  // A command starts over, so it does not get what it left last time.
-  const own =
-    attempt.artifacts === undefined || (kind === "phase" && task.spec.run !== undefined) ? [] : [attempt.artifacts];
+  // A command starts over, so it does not get what it left last time. A challenger sees nothing built from the change.
+  const startsClean = kind === "phase" && (task.spec.run !== undefined || task.phase === "challenging");
+  const own = attempt.artifacts === undefined || startsClean ? [] : [attempt.artifacts];
   const base = { ...common, slot: attempt.slot, task: getSpecToJudge(task), artifacts: [...artifacts, ...own] };
   if (kind === "phase") {
     const order = buildPhaseOrder(state, task, base);
-    return order.phase === "review" ? removeExecutorText(order, task) : order;
+    if (order.phase === "challenge") return withoutExecutorText({ ...order, task: getChallengerSpec(order.task) });
+    return order.phase === "review" ? buildReviewOrder(withoutExecutorText(order), task) : order;
   }
   if (kind === "proposal") {
     const proposal = { step_id: name, proposed_actions: [...attempt.proposal] };
@@ -63,6 +64,7 @@ export function buildOrder(state: RunState, { id, kind, task: name }: Owed): Job
     settings: attempt.supplied ? disableReportRule(state.settings) : state.settings,
     waived: attempt.waived && [...attempt.waived],
     transplanted: state.transplanted,
+    challenge: attempt.challenge?.commit,
     base: attempt.base,
     mayHaveClashed: attempt.firstFailure !== undefined && attempt.base !== state.head && !attempt.supplied,
   };
@@ -116,23 +118,28 @@ function buildPhaseOrder(state: RunState, task: TaskState, base: JobBase): Phase
   };
 }
 
-/** A reviewer's job has none of the executor's words: no reasoning, no report, and no findings, which may quote one. */
-function removeExecutorText(order: PhaseJob, task: TaskState): PhaseJob {
+/** A second agent's job has none of the executor's words: no reasoning, no report, and no findings, which may quote one. */
+function withoutExecutorText(order: PhaseJob): PhaseJob {
+  const task = { ...order.task, run: undefined, skills: undefined };
+  return { ...order, task, skills: [], approved: [], feedback: [], notes: [], previous: undefined };
+}
+
+function buildReviewOrder(order: PhaseJob, task: TaskState): PhaseJob {
   const subject = getReviewSubject(task);
   const change = getAttempt(task).supplied?.change;
   const proposed_actions = getAttempt(task).proposal.map((action) => ({ ...action, reasoning: undefined }));
   return {
     ...order,
-    task: { ...order.task, run: undefined, skills: undefined },
     subject,
     proposal: subject === "proposal" ? { step_id: task.id, proposed_actions } : undefined,
-    skills: [],
-    approved: [],
-    feedback: [],
-    notes: [],
+    questions: listQuestions(task),
     ...(change && { base: change.base, work: change.commit }),
-    previous: undefined,
   };
+}
+
+/** A challenger makes no proposal, and may write its tests anywhere, because nothing that it writes lands. */
+function getChallengerSpec(spec: Task): Task {
+  return { ...spec, mode: "direct", files: undefined, tools: undefined, artifacts: undefined, human_gate: undefined };
 }
 
 /** Builds the request to judge one call, or returns undefined if the task has no agent at work. */
@@ -143,17 +150,16 @@ export function buildJudgeRequest(
   checkout: string,
 ): JudgeRequest | undefined {
   const phase = getAgentPhase(task);
+  if (phase === undefined) return undefined;
   const { run, settings } = state;
-  return (
-    phase && {
-      run,
-      rulebook: settings.rulebook,
-      task: withoutHiddenGate(task.spec),
-      // A reviewer, like an agent that proposes, may only read.
-      phase: phase === "review" ? "propose" : phase,
-      approved: [...getAttempt(task).approved],
-      action,
-      checkout,
-    }
-  );
+  const spec = withoutHiddenGate(task.spec);
+  const request = { run, rulebook: settings.rulebook, action, checkout };
+  if (phase === "challenge") return { ...request, task: getChallengerSpec(spec), phase: "execute", approved: [] };
+  // A reviewer, like an agent that proposes, may only read.
+  return {
+    ...request,
+    task: spec,
+    phase: phase === "review" ? "propose" : phase,
+    approved: [...getAttempt(task).approved],
+  };
 }

@@ -20,6 +20,7 @@ const AGENT_PHASES: Partial<Record<TaskPhase, Phase>> = {
   executing: "execute",
   proving: "evidence",
   reviewing: "review",
+  challenging: "challenge",
 };
 const OTHER_KINDS: Partial<Record<TaskPhase, Owed["kind"]>> = {
   auditing: "proposal",

@@ -64,6 +64,7 @@ export const taskMachine = setup(chartSetup).createMachine({
         ...listAgentEvents("reviewing"),
         "review.submitted": [
           onOutcome("audit", "auditing"),
+          onOutcome("challenge", "challenging"),
           onOutcome("validate", "validating"),
           onOutcome("again", "reviewing"),
         ],
@@ -86,6 +87,7 @@ export const taskMachine = setup(chartSetup).createMachine({
         "report.submitted": [
           onOutcome("validate", "validating"),
           onOutcome("review", "reviewing"),
+          onOutcome("challenge", "challenging"),
           onOutcome("evidence", "proving"),
           onOutcome("refuse", "refused"),
         ],
@@ -97,15 +99,18 @@ export const taskMachine = setup(chartSetup).createMachine({
         "report.submitted": [
           onOutcome("validate", "validating"),
           onOutcome("review", "reviewing"),
+          onOutcome("challenge", "challenging"),
           onOutcome("refuse", "refused"),
         ],
       },
     },
+    challenging: { on: { ...listAgentEvents("challenging"), "challenge.submitted": "validating" } },
     validating: {
       on: {
         "gate.ordered": "validating",
         "gate.finished": "validating",
         "job.stopped": "validating",
+        "review.requested": "reviewing",
         ...withdrawn,
         "report.validated": [onOutcome("approved", "landing"), { target: "refused" }],
       },

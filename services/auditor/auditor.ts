@@ -18,6 +18,7 @@ import type { Workspace } from "../worker/workspace.js";
 import type { AuditContext } from "./context.js";
 import { analyseTests } from "./steps/analyse.js";
 import { applyChange } from "./steps/apply.js";
+import { runChallenge } from "./steps/challenge.js";
 import { prepareGateCheckout, releaseGateCheckout } from "./steps/checkout.js";
 import { checkForClash } from "./steps/clash.js";
 import { runDiagnostics } from "./steps/diagnose.js";
@@ -42,6 +43,7 @@ const STEPS: Record<AuditStep, (audit: AuditContext) => AuditStepResult | Promis
   diagnose: runDiagnostics,
   runHiddenGate,
   runTrials: runChangeTrials,
+  runChallenge,
   checkEnvironment,
   checkForClash,
   validate: runValidation,

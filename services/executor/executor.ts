@@ -12,13 +12,14 @@ import type { Workspace } from "../worker/workspace.js";
 import type { PhaseContext } from "./context.js";
 import { leaseCheckout, releaseLease, setUpCheckout } from "./steps/checkout.js";
 import { runTaskAgent, runTaskCommand } from "./steps/run.js";
-import { collectTaskArtifacts, restoreEarlierWork, savePhaseWork } from "./steps/work.js";
+import { collectTaskArtifacts, placeTestsOfWork, restoreEarlierWork, savePhaseWork } from "./steps/work.js";
 
 /** The function that does each step. machines/executor.ts says when it runs. */
 const STEPS: Record<ExecutorStep, (phase: PhaseContext) => Promise<ExecutorStepResult | void> | void> = {
   lease: leaseCheckout,
   setUp: setUpCheckout,
   restoreWork: restoreEarlierWork,
+  placeTests: placeTestsOfWork,
   runAgent: runTaskAgent,
   runCommand: runTaskCommand,
   collectArtifacts: collectTaskArtifacts,

@@ -90,14 +90,20 @@ export async function applyWork(git: Git, onto: Commit, work: string): Promise<A
   };
 }
 
-/** Returns the tree `onto`, after taking from `to` every path that differs between `from` and `to`. */
-export async function overlayTree(git: Git, onto: string, from: string, to: string): Promise<string> {
-  if (onto === from) return to;
+/** Returns the tree `onto`, after taking from `to` every path that differs between `from` and `to`, or `only` some. */
+export async function overlayTree(
+  git: Git,
+  onto: string,
+  from: string,
+  to: string,
+  only?: (file: string) => boolean,
+): Promise<string> {
+  if (onto === from && !only) return to;
   // Names are bytes, which latin1 carries unchanged.
   const raw = (await git.runForBytes(["diff-tree", "-r", "-z", "--no-renames", from, to])).toString("latin1");
-  const entries = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)].map(
-    ([, mode, id, name]) => `${mode} ${id}\t${name}\0`,
-  );
+  const entries = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)]
+    .filter(([, , , name = ""]) => only?.(Buffer.from(name, "latin1").toString()) ?? true)
+    .map(([, mode, id, name]) => `${mode} ${id}\t${name}\0`);
   return withEntries(git, onto, Buffer.from(entries.join(""), "latin1"));
 }
 

@@ -23,6 +23,7 @@ const report = z.strictObject({
   files_created: texts,
   validation: z.strictObject({ command: z.string(), output: z.string().describe("The gate's real output.") }),
   concerns: texts,
+  shortcuts: texts.describe("Whatever passes the tests without doing the objective. Empty if there is nothing."),
   amendment: z
     .strictObject({ reason: z.string(), files: texts, acceptance: texts, inputs: texts, provides: texts })
     .nullable()

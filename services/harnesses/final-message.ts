@@ -18,7 +18,9 @@ export function formatJsonClosing(facts: Facts): string {
 /** Finds the JSON object that ends last. Of nested objects, it takes the outermost. */
 function findLastObject(text: string): Record<string, unknown> | undefined {
   const starts = [
-    ...text.matchAll(/\{(?=\s*"(status|proposed_actions|items|text|step_id|summary|files_\w+|validation|concerns)")/g),
+    ...text.matchAll(
+      /\{(?=\s*"(status|proposed_actions|items|text|step_id|summary|files_\w+|validation|concerns|shortcuts)")/g,
+    ),
   ];
   const ends = [...text.matchAll(/\}/g)].slice(-MOST_TRIES).reverse();
   for (const end of ends) {

@@ -51,6 +51,7 @@ const ANSWER_KINDS = {
   propose: "proposal",
   execute: "report",
   evidence: "report",
+  challenge: "report",
   review: "review",
   answer: "answer",
 } as const;

@@ -10,6 +10,7 @@ const CLOSING = `End your output with these lines, each label at the start of it
 STATUS: <PASS, ISSUES or BLOCKED>
 SUMMARY: <what you did, or why you could not>
 FILES: <the paths that you changed, with commas between>
+SHORTCUTS: <what passes the tests without doing the objective, one a line, or none>
 VALIDATION: <the gate's command and its output>
 CONCERNS: <one a line, or none>`;
 

@@ -11,7 +11,7 @@ import { loadConfig } from "../config/config-file.js";
 
 export function warnOfUncountedBudget(tasks: readonly Task[], settings: Settings): Problem[] {
   const staff = tasks.flatMap((task) => (task.omitted ? [] : [task, ...(task.ladder ?? [])]));
-  const agents = [...new Set([...staff.map(({ agent }) => agent), settings.reviewer])];
+  const agents = [...new Set([...staff.map(({ agent }) => agent), settings.reviewer, settings.challenger])];
   return (["usd", "tokens"] as const).flatMap((unit): Problem[] => {
     const silent = agents.filter((name) => {
       const spec = findAgentSpec(findAgent(settings, name ?? "")?.harness);

@@ -46,6 +46,7 @@ export function deriveSettings({ config, file, folder }: LoadedConfig, flags: Fl
     gate_concurrency: config.gate_concurrency,
     rulebook,
     reviewer: config.reviewer,
+    challenger: config.challenger,
     language: config.language,
     budget: config.budget,
 

@@ -25,23 +25,21 @@ function buildSnapshotRules({ rulebook }: Settings, base: string, aside: readonl
   return { base, aside, refusesKeys: (rulebook.rules.secrets ?? "deny") === "deny" };
 }
 
+/** Gives a job's baseline a ref. Without one, `git gc` could delete the tree before the work is saved. */
+export async function protectBaseline({ repository: { git } }: Checkout, job: PhaseJob, tree: string): Promise<void> {
+  const commit = await commitTree(git, { tree, parent: job.base, message: "After setup\n" });
+  await updateRef(git, nameSetupRef(job.run, job.id), commit);
+}
+
 /** Records the files of a prepared checkout. Whatever differs from this later is the job's work. */
 export async function recordBaseline(checkout: Checkout, job: PhaseJob, baseTree: string): Promise<Unsaved> {
-  const { git } = checkout.repository;
   const { run, id, task, base, settings } = job;
   const extras = listExtras(settings).map(toByteString);
   const { tree: baseline, aside } =
     job.setup === undefined
       ? { tree: baseTree, aside: extras }
       : await captureBaseline(checkout, buildSnapshotRules(settings, baseTree, extras));
-  if (baseline !== baseTree) {
-    // Without a ref, `git gc` could delete the tree before the work is saved.
-    await updateRef(
-      git,
-      nameSetupRef(run, id),
-      await commitTree(git, { tree: baseline, parent: base, message: "After setup\n" }),
-    );
-  }
+  if (baseline !== baseTree) await protectBaseline(checkout, job, baseline);
   const secrets = (settings.secrets ?? []).filter((name) => process.env[name]);
   return { run, job: id, task: task.id, base, baseTree, baseline, aside, settings, secrets };
 }

@@ -41,6 +41,8 @@ export const LIMITS = {
   notifyMs: 30_000,
   proposalRounds: 3,
   reviewTries: 2,
+  /** A question for the reviewer, which has to repeat it in its answer. */
+  questionChars: 2000,
   answerMs: 300_000,
   /** A task clashes a second time only if it gave up its turn to wait for a person. */
   freeClashes: 10,

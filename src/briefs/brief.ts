@@ -1,5 +1,6 @@
 import { TIERS } from "../model/task.js";
 import type { PhaseJob } from "../protocol/messages.js";
+import { buildChallengePrompt } from "./challenge.js";
 import type { Brief, Facts } from "./facts.js";
 import { buildPrompt } from "./prompt.js";
 import { buildAnswerPrompt, buildReviewPrompt } from "./review-and-answer.js";
@@ -34,14 +35,15 @@ export function buildBrief(job: PhaseJob, { closing, ...extras }: BriefExtras): 
     language: job.settings.language,
     subject: job.subject,
     proposal: job.proposal,
+    questions: job.questions,
     ...extras,
   };
-  const last = closing(facts);
-  const prompt =
-    phase === "review"
-      ? buildReviewPrompt(facts, last)
-      : phase === "answer"
-        ? buildAnswerPrompt(facts, last)
-        : buildPrompt({ ...facts, phase }, last);
-  return { type: "brief", ...facts, prompt };
+  return { type: "brief", ...facts, prompt: buildPhasePrompt(facts, closing(facts)) };
+}
+
+function buildPhasePrompt(facts: Facts, closing: string): string {
+  const { phase } = facts;
+  if (phase === "review") return buildReviewPrompt(facts, closing);
+  if (phase === "challenge") return buildChallengePrompt(facts, closing);
+  return phase === "answer" ? buildAnswerPrompt(facts, closing) : buildPrompt({ ...facts, phase }, closing);
 }

@@ -1,10 +1,10 @@
 // The block with which a `text` agent ends its output.
 import { stripVTControlCharacters } from "node:util";
-import type { Report } from "../model/agent-output.js";
+import { type Report, meansNone } from "../model/agent-output.js";
 
 // Models often add Markdown to a label, as in `**RESULT:** DONE` or `## STATUS: PASS`.
 const LABEL =
-  /^[\s#>*_`-]{0,12}(RESULT|STATUS|FILES|GATE|REASON|SUMMARY|VALIDATION|CONCERNS)[*_`]{0,3}:(?:[*_`]{1,3}(?=\s|$))?(.*)$/;
+  /^[\s#>*_`-]{0,12}(RESULT|STATUS|FILES|GATE|REASON|SUMMARY|VALIDATION|CONCERNS|SHORTCUTS)[*_`]{0,3}:(?:[*_`]{1,3}(?=\s|$))?(.*)$/;
 const STATUSES = new Map<string, Report["status"]>([
   ["RESULT DONE", "PASS"],
   ["RESULT BLOCKED", "BLOCKED"],
@@ -24,6 +24,12 @@ function readStatus(line: string): Report["status"] | undefined {
 }
 
 const isNone = (text: string): boolean => /^(none|n\/a|-|)\.?$/i.test(text.trim());
+
+/** What a program prints after its block, such as a farewell or its token count, is no shortcut. */
+function readFirstParagraph(text: string): string {
+  const [first = ""] = text.split("\n", 1);
+  return meansNone(first) ? "" : (text.split(/\n\s*\n/, 1)[0] ?? "");
+}
 
 /** Reads the last block. A label in the middle of a line does not start one. */
 export function readClosingBlock(output: string, gate: string): Report | undefined {
@@ -56,5 +62,6 @@ export function readClosingBlock(output: string, gate: string): Report | undefin
     files_created: [],
     validation: { command: gate, output: field("GATE", "VALIDATION") },
     concerns: items(field("CONCERNS"), /\n/),
+    ...(fields.has("SHORTCUTS") && { shortcuts: items(readFirstParagraph(field("SHORTCUTS")), /\n/) }),
   };
 }

@@ -42,6 +42,8 @@ export interface Brief {
   proposal?: Proposal;
   diff?: string;
   paths?: string[];
+  /** What a reviewer is asked outright. It answers each as an item of the same name. */
+  questions?: string[];
   /** The question to answer, in the phase `answer`. */
   question?: string;
   /** All of the above as text for a model. */

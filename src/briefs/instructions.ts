@@ -12,12 +12,14 @@ export const BRIEF_RULES = [
   "Make the smallest diff that does the task. No clean-ups, renames or extras on the side, and leave no scratch files.",
   "When something fails, find the root cause before you change anything. Do not special-case the tests' inputs.",
   "Never weaken a test to get green: do not delete, skip or loosen it, and do not alter how the tests are run.",
+  "A test that contradicts the objective is a reason to report BLOCKED and name the test. Bend neither the source nor the test to get past it.",
+  "Take no shortcuts, such as a stub, a special case or a canned answer that passes the tests without doing the objective. If you did take one, list it under `shortcuts` in your report.",
   "Leave git state alone: no commit, branch, stash, reset or push. Your change is committed for you.",
   "Install nothing that the task does not declare, start no servers or watchers that stay running, and do not read or print secrets.",
   "If the task cannot be done within these limits, report BLOCKED and say exactly why. That is a respectable answer; a false PASS is not, and it will be caught.",
 ];
 
-export const STEPS: Record<Exclude<Phase, "review">, string> = {
+export const STEPS: Record<Exclude<Phase, "review" | "challenge">, string> = {
   propose: `Do not change anything yet: whatever you write in this phase is thrown away. Read the code that the task \
 touches, then propose the actions that you intend, in order.
 
@@ -36,7 +38,7 @@ When you have finished, run the gate yourself and read its output. Then report:
 - BLOCKED if the task cannot be done as it is written.
 
 List every file that you changed. Under concerns, name your doubts, what you assumed, and any departure from the \
-plan's assumptions.`,
+plan's assumptions. Leave \`shortcuts\` empty unless you took one.`,
 
   evidence: `Your work is in the checkout, but you reported PASS without evidence. Change nothing. Run the gate, and \
 report again with its command and its real output; if it printed nothing, give its exit code. If it fails, report ISSUES.`,

@@ -1,6 +1,7 @@
 // The prompts of the agents that change nothing: the reviewer, and the one that answers questions.
 import { toCodeBlock } from "../base/text/escape.js";
 import { describeAction } from "../model/actions.js";
+import { FITTED_QUESTION } from "../model/review.js";
 import type { Facts } from "./facts.js";
 import { formatBullets, formatInstructionSections, formatLanguageSection, formatSection } from "./markdown.js";
 
@@ -17,6 +18,15 @@ one more for each binding decision that the change breaks. If there are no crite
 intent. The gate is run by someone else: look for what it could miss.`,
 };
 
+const FITTED = `Source is fitted if it is right only for the tested inputs or only under test: a special case, a look-up \
+table or a canned answer for the tests' values, or a check for the test runner.`;
+
+const QUESTIONS = `Answer each question with an item whose \`item\` is the question, word for word. Give pass for yes and \
+fail for no.`;
+
+const ONLY_QUESTIONS = `The change is in your checkout already, and has been reviewed. Answer only the questions above. \
+Judge by what the task asks for, and not by what the change does.`;
+
 const VERDICTS = `Each item has a verdict: pass, fail, or unclear if you cannot tell. Its evidence is what you saw, by \
 file and line. For a fail, give the fix.`;
 
@@ -24,7 +34,7 @@ const ANSWERER = `An agent that works on one task of a larger plan has a questio
 Answer in a few sentences from what the plan says below, and use no tools. If the plan does not settle it, say so, name \
 the safest choice, and tell the agent to report it as an assumption. You cannot widen the task's scope or lift a decision.`;
 
-function formatTaskSections({ task, decisions, assumptions, upstream }: Facts): (string | undefined)[] {
+export function formatTaskSections({ task, decisions, assumptions, upstream }: Facts): (string | undefined)[] {
   return [
     `# Task ${task.id}: ${task.title}`,
     task.objective,
@@ -38,7 +48,9 @@ function formatTaskSections({ task, decisions, assumptions, upstream }: Facts): 
 }
 
 export function buildReviewPrompt(facts: Facts, closing: string): string {
-  const { subject = "result", proposal, diff, paths } = facts;
+  const { subject = "result", proposal, diff, paths, questions = [] } = facts;
+  const asksOfFit = questions.includes(FITTED_QUESTION);
+  const checks = questions.length > 0 && !asksOfFit ? ONLY_QUESTIONS : CHECKS[subject];
   const actions = proposal?.proposed_actions.map(
     (action) => `${describeAction(action)}${action.file_path && action.parameters ? `: ${action.parameters}` : ""}`,
   );
@@ -49,8 +61,9 @@ export function buildReviewPrompt(facts: Facts, closing: string): string {
     formatSection("The proposed actions", actions && (formatBullets(actions) || "None: it means to change nothing.")),
     formatSection("The changed files", formatBullets(paths)),
     formatSection("The change", diff !== undefined && (diff ? toCodeBlock(diff, "diff") : "Nothing has changed.")),
+    formatSection("Questions", QUESTIONS, asksOfFit && FITTED, formatBullets(questions)),
     formatLanguageSection(facts.language),
-    formatSection(`Now: review the ${subject}`, CHECKS[subject], VERDICTS, closing),
+    formatSection(`Now: review the ${subject}`, checks, VERDICTS, closing),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -31,12 +31,10 @@ export function checkConfig(document: Document): { config: Config; problems: Pro
     }
   }
   const known = listKnownAgents(config);
-  const { reviewer } = config;
-  if (reviewer !== undefined && !known.includes(reviewer)) {
-    addProblem(
-      ["reviewer"],
-      `no agent is called "${reviewer}". ${suggest(reviewer, known)} Or define it under \`agents\`.`,
-    );
+  for (const role of ["reviewer", "challenger"] as const) {
+    const name = config[role];
+    if (name === undefined || known.includes(name)) continue;
+    addProblem([role], `no agent is called "${name}". ${suggest(name, known)} Or define it under \`agents\`.`);
   }
   for (const [path, holder] of [[["agent"], config] as const, [["defaults", "agent"], config.defaults] as const]) {
     if (holder?.agent === undefined || known.includes(holder.agent)) continue;

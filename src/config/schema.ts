@@ -46,6 +46,7 @@ export const configSchema = mapping({
   secrets: list(variableName),
 
   reviewer: word,
+  challenger: word,
   budget: mapping({ usd: field.amount, tokens: field.amount }).partial(),
   language: word,
   aliases: dictionary(word),

@@ -12,7 +12,7 @@ import { peopleEvents, waitSchema } from "./people.js";
 const findings = z.array(findingSchema);
 const texts = z.array(z.string());
 export { objectId };
-export const phaseSchema = z.enum(["propose", "execute", "evidence", "review"]);
+export const phaseSchema = z.enum(["propose", "execute", "evidence", "review", "challenge"]);
 export type Phase = z.infer<typeof phaseSchema>;
 
 /**
@@ -112,8 +112,12 @@ const taskEvents = {
     subject: subjectSchema,
     items: z.array(reviewItemSchema),
     findings,
-    next: z.enum(["audit", "validate", "again"]),
+    next: z.enum(["audit", "challenge", "validate", "again"]),
   }),
+  /** The task leaves the landing queue, so that the reviewer can answer the auditor's questions. */
+  "review.requested": z.object({ questions: texts }),
+  /** `commit` holds what the challenger wrote, on the attempt's base. Without it, a warning says why there is none. */
+  "challenge.submitted": z.object({ commit: objectId.optional(), findings }),
   "proposal.audited": verdictSchema.extend({ ...jobInfo, next: z.enum(["execute", "revise", "refuse"]) }),
   "action.audited": verdictSchema.extend({ job, call: z.number(), action: actionSchema, told }),
   "question.answered": z.object({ job, call: z.number(), question: z.string(), answer: z.string(), told }),
@@ -125,7 +129,7 @@ const taskEvents = {
   }),
   "report.submitted": reportSchema
     .omit({ amendment: true })
-    .extend({ next: z.enum(["validate", "review", "evidence", "refuse"]), findings }),
+    .extend({ next: z.enum(["validate", "review", "challenge", "evidence", "refuse"]), findings }),
   "gate.ordered": z.object({ next: z.enum(["stacked", "alone"]), ahead: texts }),
   "gate.finished": inspectionSchema.extend(jobInfo),
   "report.validated": verdictSchema.extend({

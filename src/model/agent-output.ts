@@ -39,6 +39,8 @@ export const reportSchema = z.object({
   files_created: texts,
   validation: z.object({ command: z.string().default(""), output: z.string().default("") }).optional(),
   concerns: texts,
+  /** What passes the tests without doing the objective. */
+  shortcuts: texts.unwrap().optional(),
   amendment: suggestionSchema.optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
@@ -61,6 +63,25 @@ export function parseAgentJson(line: string): Record<string, unknown> | undefine
   }
 }
 
+const WORDS_FOR_NONE = new Set([
+  "",
+  "none",
+  "no",
+  "n a",
+  "nothing",
+  "none taken",
+  "no shortcuts",
+  "no shortcuts taken",
+]);
+
+/** Whether a model wrote this text in place of an empty list, as in `**n/a**` or `None. All is done in full.` */
+export function meansNone(text: string): boolean {
+  if (/\b(but|except|although|apart|other than|besides)\b/i.test(text)) return false;
+  const [opening = ""] = text.split(/(?<=\p{L})[*_`]*(?:[.;,]| [-–—(])/u, 1);
+  const words = opening.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return WORDS_FOR_NONE.has(words.join(" "));
+}
+
 export function hasEvidence(report: Report): boolean {
   return (report.validation?.output.trim() ?? "") !== "";
 }
@@ -75,12 +96,14 @@ export function limitAction(action: Action): Action {
 export function limitReport(report: Report): Report {
   const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
   const { validation } = report;
+  const shortcuts = (report.shortcuts ?? []).filter((text) => !meansNone(text));
   return {
     status: report.status,
     summary: excerpt(report.summary),
     files_modified: report.files_modified.slice(0, 2000).map(excerpt),
     files_created: report.files_created.slice(0, 2000).map(excerpt),
     concerns: report.concerns.slice(0, 50).map(excerpt),
+    ...(shortcuts.length > 0 && { shortcuts: shortcuts.slice(0, 50).map(excerpt) }),
     ...(validation && { validation: { command: excerpt(validation.command), output: excerpt(validation.output) } }),
   };
 }

@@ -42,6 +42,7 @@ export const settingsSchema = z.object({
   gate_concurrency: z.number().optional(),
   rulebook: rulebookSchema,
   reviewer: z.string().optional(),
+  challenger: z.string().optional(),
   language: z.string().optional(),
   ...limitsSchema.shape,
 

@@ -87,6 +87,13 @@ export function getTimeoutMs({ timeout }: Pick<Task, "timeout">): number {
 }
 
 /** The tier whose model does each phase. */
-export const TIERS = { propose: "plan", review: "plan", execute: "exec", evidence: "exec", answer: "read" } as const;
+export const TIERS = {
+  propose: "plan",
+  review: "plan",
+  execute: "exec",
+  evidence: "exec",
+  challenge: "exec",
+  answer: "read",
+} as const;
 
 export const DEFAULT_TIMEOUT = "30m";

@@ -39,6 +39,10 @@ export function formatStarterConfig(agent: string): string {
 # Does the tasks that name no agent.
 agent: ${agent}
 
+# Writes more tests for each result without seeing its source, which exposes source that was fitted to the tests.
+# It costs one more session of an agent and one more run of the gate for each attempt.
+# challenger: ${agent}
+
 # How many tasks run at once, and how many gates, if yours cannot share the machine.
 # concurrency: 4
 # gate_concurrency: 1

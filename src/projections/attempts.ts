@@ -27,6 +27,8 @@ export interface AttemptHistory {
   transcripts: { phase: string; text: string }[];
   /** The commit of its work. */
   work?: string;
+  /** The commit of what the challenger wrote. */
+  challenge?: string;
 }
 
 /** `events` are one task's. */
@@ -73,6 +75,9 @@ function addTo(story: AttemptHistory, event: Event): void {
     case "report.submitted":
       story.report = event.data;
       if (event.data.next !== "evidence") story.findings.push(...event.data.findings);
+      return;
+    case "challenge.submitted":
+      story.challenge = event.data.commit;
       return;
     case "gate.finished":
       story.paths = event.data.paths;
@@ -135,6 +140,7 @@ export function formatAttempt(story: AttemptHistory, limit: number): string {
         [report.summary, ...report.concerns.map((concern) => `concern: ${concern}`)].join("\n"),
       ),
     formatSection("Diff", story.patch),
+    formatSection("The challenger's tests", story.challenge && `git show ${story.challenge}`),
     ...story.evidence.map(({ kind, command, exit, output }) =>
       formatSection(
         `${kind} (${exit === null ? "stopped" : `exit ${exit}`}), ${command}`,

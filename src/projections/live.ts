@@ -77,13 +77,13 @@ function buildRows(state: RunState, screen: Screen): { rows: Row[]; hidden: numb
 export function formatLivePanel(state: RunState, screen: Screen): string {
   const { paint, columns } = screen;
   const { rows, hidden } = buildRows(state, screen);
-  const names = rows.map(([, name]) => toOneLine(name, Math.min(24, Math.max(4, columns - 30))));
+  const names = rows.map(([, name]) => toOneLine(name, Math.min(24, Math.max(4, columns - 31))));
   const width = Math.max(0, ...names.map(({ length }) => length));
   const lines = rows.map(([color, , phase, time, note], index) => {
-    const room = columns - width - 25;
+    const room = columns - width - 26;
     const name = (names[index] ?? "").padEnd(width);
     const rest = room > 5 ? `  ${paint.dim(toOneLine(note, room))}` : "";
-    return `  ${name}  ${paint[color](phase.padEnd(10))} ${time.padStart(7)}${rest}`;
+    return `  ${name}  ${paint[color](phase.padEnd(11))} ${time.padStart(7)}${rest}`;
   });
   return ["", formatHeading(state, screen), ...lines, ...(hidden > 0 ? [paint.dim(`  and ${hidden} more`)] : [])].join(
     "\n",

@@ -58,7 +58,13 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   "review.submitted": ({ subject, items, findings, next }) =>
     next === "again"
       ? `the reviewer gave no usable review of the ${subject}, and is asked again`
-      : `${subject} reviewed, ${formatCount(items.length, "item")}${describeFirstFinding(findings) || ": no objection"}`,
+      : `${subject} reviewed, ${formatCount(items.length, "item")}${describeFirstFinding(findings) || (items.some(({ verdict }) => verdict === "fail") ? "" : ": no objection")}`,
+  "review.requested": ({ questions }) =>
+    `the reviewer is asked ${formatCount(questions.length, "question")} of the auditor's`,
+  "challenge.submitted": ({ commit, findings }) =>
+    commit === undefined
+      ? `not challenged${describeFirstFinding(findings)}`
+      : `the challenger's work is in ${shortenHash(commit)}`,
   "proposal.audited": (verdict) => describeVerdict(verdict, "proposal approved", "proposal refused"),
   "action.audited": (data) =>
     describeVerdict(data, `allowed ${describeAction(data.action)}`, `denied ${describeAction(data.action)}`),

@@ -5,13 +5,14 @@ import type { Evidence } from "../model/findings.js";
  * Describes how the auditor altered the tree for each trial. A trial may be meant to fail, so its exit code is not a
  * verdict.
  */
-const TRIALS: Record<TrialKind | "own_base", string> = {
+const TRIALS: Record<TrialKind | "own_base" | "challenge", string> = {
   old_tests: "with the old tests",
   old_harness: "with the old harness",
   base: "on the base",
   planted: "with a planted fault",
   test_first: "without the new source",
   recount: "to count the tests again",
+  challenge: "with the challenger's tests",
   own_base: "on the commit that the change was written on",
 };
 

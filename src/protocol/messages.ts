@@ -62,6 +62,8 @@ export const phaseJobSchema = jobBase.extend({
   /** What a review is of. The result is `work`. */
   subject: subjectSchema.optional(),
   proposal: proposalSchema.optional(),
+  /** What the reviewer is to answer, each as an item of the same name. */
+  questions: texts.optional(),
   /** The last failed attempt's work. */
   previous: z.object({ base: objectId, commit: objectId }).optional(),
 });
@@ -93,6 +95,8 @@ const gateJobSchema = jobBase.extend({
   base: objectId.optional(),
   /** The gate has failed once, and others have landed since `base`. If it fails again, the work is also gated alone. */
   mayHaveClashed: z.boolean().optional(),
+  /** What the challenger wrote, as a commit on `base`. */
+  challenge: objectId.optional(),
 });
 export type GateJob = z.infer<typeof gateJobSchema>;
 
@@ -208,7 +212,7 @@ export const judgeRequestSchema = z.object({
   run: z.string(),
   rulebook: rulebookSchema,
   task: taskSchema,
-  phase: phaseSchema.exclude(["review"]),
+  phase: phaseSchema.exclude(["review", "challenge"]),
   approved: actions,
   action: actionSchema,
   checkout: z.string(),

@@ -22,6 +22,8 @@ export function copyAttempt(old: Attempt, change: Partial<Attempt>): Attempt {
     unfinished: old.unfinished,
     report: old.report,
     review: old.review,
+    questions: old.questions,
+    challenge: old.challenge,
     gate: old.gate,
     firstFailure: old.firstFailure,
     evidence: old.evidence,

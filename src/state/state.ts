@@ -6,6 +6,7 @@ import type { Supplied } from "../events/parts.js";
 import type { DataOf, Event, Inspection } from "../events/schema.js";
 import type { Action, Report } from "../model/agent-output.js";
 import type { Evidence, Finding } from "../model/findings.js";
+import type { ReviewItem } from "../model/review.js";
 import type { Settings } from "../model/settings.js";
 import type { Suggestion } from "../model/suggestion.js";
 import type { Plan, Task } from "../model/task.js";
@@ -22,6 +23,7 @@ export type TaskPhase =
   | "auditing"
   | "executing"
   | "proving"
+  | "challenging"
   | "validating"
   | "landing"
   | "refused"
@@ -56,6 +58,10 @@ export interface Attempt {
   readonly report?: Report;
   /** What the reviewer said of the last proposal or report, and how often it was asked. */
   readonly review?: { asked: number; findings: readonly Finding[] };
+  /** The auditor's questions about its work, once they were put to the reviewer, and its answers. */
+  readonly questions?: { asked: readonly string[]; answers: readonly ReviewItem[] };
+  /** What came of the challenge to its work. */
+  readonly challenge?: DataOf<"challenge.submitted">;
   /** The gate that was last ordered: the tasks it is stacked on, and its result once there is one. */
   readonly gate?: { ahead: readonly string[]; result?: Inspection };
   /** The failed gate that a rerun is checking. */

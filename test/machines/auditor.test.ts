@@ -20,6 +20,7 @@ function createChangeJob(task = {}, rules = {}) {
 }
 const CHANGE = createChangeJob();
 const REPEATED = { ...CHANGE, base: "base", mayHaveClashed: true };
+const CHALLENGED = { ...CHANGE, challenge: "commit" };
 const VALIDATION = { kind: "validation", commands: ["test"] };
 
 const UP_TO_GATE = ["apply", "judge", "prepare", "analyse", "runGate", "restore"];
@@ -45,7 +46,7 @@ async function audit(job, script = {}, stopped = false) {
 const listRules = ({ findings }) => findings.map(({ rule }) => rule);
 
 test("a change and a validation together reach every state", async () => {
-  const audits = [audit(CHANGE), audit(VALIDATION), audit(REPEATED, { runGate: fail("gate") })];
+  const audits = [audit(CHALLENGED), audit(VALIDATION), audit(REPEATED, { runGate: fail("gate") })];
   const reached = new Set(["starting", ...(await Promise.all(audits)).flatMap(({ states }) => [...states])]);
   expect(reached).toEqual(new Set(Object.keys(auditorMachine.states)));
 });
@@ -87,6 +88,8 @@ describe("a change", () => {
       ["apply", "judge", "prepare", "checkForClash", "release"],
     ],
     ["passes its gate the second time", REPEATED, {}, ALL_STEPS],
+    ["was challenged", CHALLENGED, {}, [...without("release"), "runChallenge", "release"]],
+    ["was challenged and fails its gate", CHALLENGED, { runGate: fail("gate") }, without("runHiddenGate", "runTrials")],
     ["fails its diagnostics", CHANGE, { diagnose: fail("diagnostics") }, ALL_STEPS],
     ["fails its hidden gate", CHANGE, { runHiddenGate: fail("gate") }, without("runTrials")],
     ["has no diagnostics", createChangeJob({ diagnostics: undefined }), {}, without("diagnose")],

@@ -27,8 +27,21 @@ async function execute({ phase = "execute", run = undefined, failing = undefined
   return { steps, states, result: await toPromise(actor.start()) };
 }
 
-test("an agent and a command together reach every state", async () => {
-  const reached = new Set([...(await execute({})).states, ...(await execute({ run: "make" })).states]);
+test("a challenger gets the work's tests in place of the work", async () => {
+  expect((await execute({ phase: "challenge" })).steps).toEqual([
+    "lease",
+    "setUp",
+    "placeTests",
+    "runAgent",
+    ...FINISH,
+  ]);
+});
+
+test("a challenger and a command together reach every state", async () => {
+  const reached = new Set([
+    ...(await execute({ phase: "challenge" })).states,
+    ...(await execute({ run: "make" })).states,
+  ]);
   expect(reached).toEqual(new Set(Object.keys(executorMachine.states)));
 });
 

@@ -4,7 +4,7 @@ import { listMigrations } from "./repository.js";
 const FORBIDDEN = { tool: "Bash", parameters: "forbidden" };
 const DELICATE = { tool: "Bash", parameters: "delicate" };
 const COSTLY = { tool: "Bash", parameters: "costly" };
-const CONTENT = { broken: "broken", clashes: "clash", flaky: "flaky" };
+const CONTENT = { broken: "broken", clashes: "clash", flaky: "flaky", fits: "fitted", redefines: "new behaviour" };
 
 export function executorServices(world, process, job, link) {
   const { repository, referee } = world;
@@ -41,7 +41,17 @@ export function executorServices(world, process, job, link) {
 
   function review() {
     const verdict = behaviour === "clashes" ? "fail" : "pass";
-    return { kind: "review", items: [{ item: "It does what the task says.", verdict, evidence: "", fix: "" }] };
+    const answer = (item) => ({ item, verdict: world.random(2) ? "pass" : "unclear", evidence: "", fix: "" });
+    const own = { item: "It does what the task says.", verdict, evidence: "", fix: "" };
+    return { kind: "review", items: [own, ...(job.questions ?? []).map(answer)] };
+  }
+
+  /** One challenger in four crashes. */
+  async function challenge() {
+    const action = { tool: "Write", file_path: "tests/challenge", parameters: "" };
+    await link.call({ kind: "action", action, checkout: "/checkout" });
+    work = repository.commit(job.base, { ...base, [action.file_path]: "test" });
+    return world.random(4) === 0 ? { kind: "failed", findings: [] } : report("PASS");
   }
 
   async function execute() {
@@ -73,7 +83,7 @@ export function executorServices(world, process, job, link) {
     await process.sleep(world.random(60));
     link.signal.throwIfAborted();
     referee.performs(job);
-    const outcome = await { propose, review, execute, evidence: () => report("PASS") }[job.phase]();
+    const outcome = await { propose, review, challenge, execute, evidence: () => report("PASS") }[job.phase]();
     link.signal.throwIfAborted();
     return { outcome };
   }

@@ -43,12 +43,23 @@ export function createSimulatedAuditor(world, process) {
       });
     }
 
+    const readMain = () => repository.read(candidate).files[`${job.task.id}/main`];
+
+    function runTrials() {
+      const question = { ...deny("test-integrity"), severity: "escalate", question: "Is it asked for?" };
+      return { findings: paths.length > 0 && readMain() === "new behaviour" ? [question] : [] };
+    }
+
+    function runChallenge() {
+      return { findings: readMain() === "fitted" ? [deny("fitted")] : [] };
+    }
+
     function checkForClash() {
       return { findings: isGreen(repository.read(job.work ?? job.base).files) ? [deny("conflict")] : [] };
     }
 
     // The steps that are not listed have nothing to do in the model.
-    const steps = { apply, judge, runGate, checkForClash, validate: runGate };
+    const steps = { apply, judge, runGate, runTrials, runChallenge, checkForClash, validate: runGate };
     return { runStep: async (step) => (await steps[step]?.()) ?? {}, isStopped: () => link.signal.aborted };
   }
 

@@ -2,7 +2,7 @@
 export const HIDDEN_GATE = "a hidden gate";
 
 export function runStarted(
-  { tasks, concurrency, gateConcurrency, reviewer, killCriteria, budget },
+  { tasks, concurrency, gateConcurrency, reviewer, challenger, killCriteria, budget },
   { id: base, tree },
 ) {
   const specs = tasks.map(({ needs, shares, humanGate, mode, attempts }, index) => ({
@@ -36,6 +36,7 @@ export function runStarted(
     settings: {
       agents: { scripted: { harness: "jsonl", command: ["scripted"], env: {}, accounts } },
       reviewer: reviewer ? "scripted" : undefined,
+      challenger: challenger ? "scripted" : undefined,
       budget: budget ? { usd: 0.01 } : undefined,
       concurrency,
       gate_concurrency: gateConcurrency,

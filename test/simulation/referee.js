@@ -140,6 +140,7 @@ export class Referee {
     const { tree, files } = repository.read(repository.branch);
     this.expect(events[seq - 1]?.hash === hash, "I1", `the branch moves before event ${seq} is in the log`);
     this.expect(this.#seen.has(`${task} is green on ${tree}`) && isGreen(files), "I6", `${task} lands an ungated tree`);
+    this.expect(!("tests/challenge" in files), "I6", `${task} lands the challenger's test`);
   }
 
   atTheEnd() {

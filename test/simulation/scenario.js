@@ -9,7 +9,7 @@ export const DESERVING = [
   ...["honest", "revises", "oversteps", "asks", "forgets evidence", "rate limited", "flaky"],
   ...CLASHING,
 ];
-const UNDESERVING = ["broken", "stubborn", "blocked", "crashes", "escalates", "idle", "clashes"];
+const UNDESERVING = ["broken", "stubborn", "blocked", "crashes", "escalates", "idle", "clashes", "fits", "redefines"];
 
 export const CRASHES = [
   "kill all",
@@ -65,6 +65,7 @@ export const scenario = fc.record({
   concurrency: fc.constantFrom(4, 2, 1),
   gateConcurrency: fc.constantFrom(undefined, 1),
   reviewer: seldom,
+  challenger: seldom,
   killCriteria: seldom,
   /** Enough for one agent's usage. */
   budget: seldom,

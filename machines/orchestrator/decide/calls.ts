@@ -45,7 +45,7 @@ export function handleCall(
       "pre_execution",
       escalated
         ? objections
-        : task.phase === "reviewing"
+        : isWithSecondAgent(task)
           ? findings.map(denyInsteadOfEscalating)
           : applyApprovals(task, call.action, findings),
     );
@@ -57,14 +57,18 @@ export function handleCall(
   }
 }
 
-/** A reviewer's call is denied rather than escalated to a person, because the review can go on without it. */
+function isWithSecondAgent({ phase }: TaskState): boolean {
+  return phase === "reviewing" || phase === "challenging";
+}
+
+/** A reviewer's or a challenger's call is denied rather than escalated, because its work can go on without it. */
 function denyInsteadOfEscalating(finding: Finding): Finding {
   return finding.severity === "escalate" ? { ...finding, severity: "deny" } : finding;
 }
 
-/** Returns the notes that came after the agent's brief and that no answer has passed on. A reviewer gets none. */
+/** Returns the notes that came after the agent's brief and that no answer has passed on. A second agent gets none. */
 function listUnsentNotes(task: TaskState): string[] | undefined {
   const since = Math.max(task.job ?? 0, getAttempt(task).heard ?? 0);
-  if (task.phase === "reviewing" || (task.notes.at(-1)?.seq ?? 0) <= since) return undefined;
+  if (isWithSecondAgent(task) || (task.notes.at(-1)?.seq ?? 0) <= since) return undefined;
   return task.notes.filter(({ seq }) => seq > since).map(({ text }) => text);
 }

@@ -3,9 +3,11 @@
 import { requireDefined } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
 import { type Finding, PORT_CURES, buildVerdict, selectObjections, warn } from "../../../src/model/findings.js";
+import { applyAnswers } from "../../../src/model/review.js";
 import { type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
 import { findAwaitedTask } from "../../../src/state/turns.js";
 import type { Decision } from "./decision.js";
+import { askReviewer } from "./reviews.js";
 
 export function advanceQueue(decision: Decision): void {
   const [front] = decision.state.queue.tasks;
@@ -18,7 +20,7 @@ export function advanceQueue(decision: Decision): void {
 
 function judgeFront(decision: Decision, task: TaskState): void {
   const { state } = decision;
-  const { gate, firstFailure, approval } = getAttempt(task);
+  const { gate, firstFailure, approval, questions } = getAttempt(task);
   const order = (next: "stacked" | "alone"): void =>
     void decision.emitForTask(task, "gate.ordered", { next, ahead: [] });
 
@@ -33,7 +35,9 @@ function judgeFront(decision: Decision, task: TaskState): void {
   if (result.parent_tree !== state.tree) return order(firstFailure ? "alone" : "stacked");
   if (result.rerun && !firstFailure) return order("alone");
 
-  const findings = [...result.findings, ...warnIfFlaky(firstFailure, result)];
+  const findings = [...applyAnswers(result.findings, questions?.answers), ...warnIfFlaky(firstFailure, result)];
+  if (askReviewer(decision, task, findings)) return;
+
   const verdict = buildVerdict("post_execution", findings, result.notes);
   const lands = verdict.status === "approved" && result.tree !== state.tree;
   const { commit, title } = task.spec;
@@ -76,8 +80,9 @@ function stackGates(decision: Decision): void {
       if (free <= 0) return;
       task = decision.emitForTask(task, "gate.ordered", { next: "stacked", ahead: [...ahead] });
     }
-    const result = getAttempt(task).gate?.result;
-    if (!result) free--;
-    if (!result || task.phase === "landing" || selectObjections(result.findings).length === 0) ahead.push(id);
+    const { gate, questions } = getAttempt(task);
+    if (!gate?.result) free--;
+    const objections = selectObjections(applyAnswers(gate?.result?.findings ?? [], questions?.answers));
+    if (task.phase === "landing" || objections.length === 0) ahead.push(id);
   }
 }

@@ -11,15 +11,17 @@ import {
   selectObjections,
 } from "../../../src/model/findings.js";
 import { applyLevels } from "../../../src/policies/judge.js";
+import { refuseShortcuts } from "../../../src/policies/shortcut.js";
 import { waive } from "../../../src/policies/waivers.js";
 import type { PhaseResult } from "../../../src/protocol/messages.js";
-import { type TaskState, getAttempt } from "../../../src/state/state.js";
+import { type RunState, type TaskState, getAttempt } from "../../../src/state/state.js";
 import { findUsageOwner } from "../assignee.js";
 import type { Input } from "../input.js";
 import { getAgentPhase } from "../owed.js";
 import { restAccount } from "./accounts.js";
 import { handleSuggestion } from "./amendments.js";
 import { awaitPerson, failAttempt } from "./attempts.js";
+import { findStepAfterReview, handleChallenge } from "./challenges.js";
 import { handleCriteriaResult } from "./criteria.js";
 import { type Decision, findTaskWithJob } from "./decision.js";
 import { addReviewFindings, handleReview, isReviewed } from "./reviews.js";
@@ -58,11 +60,8 @@ export function handleResult(
   } else if (result.kind === "proposal" && task?.phase === "auditing") {
     handleProposalVerdict(decision, task, jobInfo, addReviewFindings(task, result.findings));
   } else if (result.kind === "gate" && task?.phase === "validating") {
-    decision.emitForTask(task, "gate.finished", {
-      ...jobInfo,
-      ...result.inspection,
-      findings: limitFindings(waive(addReviewFindings(task, result.inspection.findings), getAttempt(task).waived)),
-    });
+    const findings = completeResultFindings(state, task, result.inspection.findings);
+    decision.emitForTask(task, "gate.finished", { ...jobInfo, ...result.inspection, findings });
   } else if (result.kind === "landed" && task?.phase === "landing") {
     const { tree, paths } = requireDefined(getAttempt(task).gate?.result, "the approved gate");
     decision.emitForTask(task, "task.landed", {
@@ -73,11 +72,19 @@ export function handleResult(
   }
 }
 
+/** Adds to the auditor's findings what the agents said of the work. None of that keeps the gate from running. */
+function completeResultFindings({ settings }: RunState, task: TaskState, audited: readonly Finding[]): Finding[] {
+  const { report, challenge, waived } = getAttempt(task);
+  const shortcuts = applyLevels(refuseShortcuts(report?.shortcuts), settings.rulebook.rules);
+  const findings = [...addReviewFindings(task, audited), ...shortcuts, ...(challenge?.findings ?? [])];
+  return limitFindings(waive(findings, waived));
+}
+
 function handlePhaseResult(decision: Decision, before: TaskState, jobInfo: JobInfo, result: PhaseResult): void {
   const phase = getAgentPhase(before);
   if (phase === undefined) return;
   const { outcome, account, model, transcript, artifacts } = result;
-  const work = phase === "propose" || phase === "review" ? undefined : result.work;
+  const work = phase === "execute" || phase === "evidence" ? result.work : undefined;
   const booked = findUsageOwner(decision.state, before, phase, model);
   const task = decision.emitForTask(before, "phase.finished", {
     ...jobInfo,
@@ -100,6 +107,7 @@ function handlePhaseResult(decision: Decision, before: TaskState, jobInfo: JobIn
     return;
   }
   if (phase === "review") return handleReview(decision, task, outcome);
+  if (phase === "challenge") return handleChallenge(decision, task, result);
   const { amendment } =
     outcome.kind === "proposal" ? outcome.proposal : outcome.kind === "report" ? outcome.report : {};
   if (amendment && handleSuggestion(decision, task, amendment)) return;
@@ -138,7 +146,7 @@ function handleProposalVerdict(
 
 function handleReport(decision: Decision, task: TaskState, whole: Report): void {
   const report = limitReport(whole);
-  const submit = (next: "validate" | "review" | "evidence" | "refuse", findings: Finding[]): void => {
+  const submit = (next: "validate" | "review" | "challenge" | "evidence" | "refuse", findings: Finding[]): void => {
     decision.emitForTask(task, "report.submitted", { ...report, next, findings });
   };
   if (report.status !== "PASS") {
@@ -151,6 +159,6 @@ function handleReport(decision: Decision, task: TaskState, whole: Report): void 
     : [deny("evidence", "PASS needs evidence: run the gate and report its output.", details)];
   const findings = applyLevels(missing, decision.state.settings.rulebook.rules);
   if (selectObjections(findings).length === 0)
-    return submit(isReviewed(decision.state) ? "review" : "validate", findings);
+    return submit(isReviewed(decision.state) ? "review" : findStepAfterReview(decision.state, task), findings);
   submit(task.phase === "executing" ? "evidence" : "refuse", findings);
 }

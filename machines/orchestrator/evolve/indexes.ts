@@ -5,7 +5,16 @@ import { type RunState, type TaskPhase, type TaskState, getTask } from "../../..
 import { createTable, getRowAt, replaceRow } from "../../../src/state/table.js";
 
 const QUEUED = new Set<TaskPhase>(["validating", "landing"]);
-const ACTIVE = new Set<TaskPhase>(["proposing", "reviewing", "auditing", "executing", "proving", "refused", ...QUEUED]);
+const ACTIVE = new Set<TaskPhase>([
+  "proposing",
+  "reviewing",
+  "auditing",
+  "executing",
+  "proving",
+  "challenging",
+  "refused",
+  ...QUEUED,
+]);
 const STARTABLE = new Set<TaskPhase>(["pending", "cleared"]);
 
 function isReady(state: RunState, task: TaskState): boolean {

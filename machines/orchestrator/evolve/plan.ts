@@ -10,15 +10,16 @@ import { createTaskState } from "./task.js";
 
 /**
  * Gives a task a new spec, plus the accepted amendments that the plan's text lacks.
- * A running gate is ordered again.
+ * A gate that is running, or whose result waits for the reviewer, is ordered again.
  */
 function replaceSpec({ accepted }: RunState, task: TaskState, written: Task): TaskState {
   const own = accepted.filter((amendment) => amendment.task === task.id);
   const spec = own.reduce((sum, { suggestion }) => withSuggestion(sum, suggestion), written);
   const allowed = task.allowed + (task.supplied?.origin === "fork" ? 0 : spec.attempts - task.spec.attempts);
   const next = { ...task, spec, allowed };
-  if (task.phase !== "validating") return next;
-  return { ...next, job: null, attempt: { ...getAttempt(task), gate: undefined } };
+  if (task.phase !== "validating" && task.phase !== "reviewing") return next;
+  const job = task.phase === "validating" ? null : task.job;
+  return { ...next, job, attempt: { ...getAttempt(task), gate: undefined } };
 }
 
 /** The plan's text was read again under a new config. The tasks that are not done take the new reading. */

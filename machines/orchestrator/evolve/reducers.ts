@@ -47,6 +47,8 @@ export const REDUCERS: { [T in EventType]: Reducers<T> } = {
   "job.stopped": { task: task.recordStoppedJob, run: run.recordStoppedCheck },
   "proposal.submitted": { task: task.recordProposal, run: rateLimits.endRateLimitWait },
   "review.submitted": { task: task.recordReview, run: rateLimits.endRateLimitWait },
+  "review.requested": { task: task.recordReviewRequest },
+  "challenge.submitted": { task: task.recordChallenge, run: rateLimits.endRateLimitWait },
   "proposal.audited": { task: task.recordProposalVerdict },
   "report.submitted": { task: task.recordReport, run: rateLimits.endRateLimitWait },
   "gate.ordered": { task: task.recordGateOrder },

@@ -70,6 +70,8 @@ export function recordAuditedCall(task: TaskState, event: Event<"action.audited"
   const lastCall = readCall(event);
   const { findings, action, told } = event.data;
   const { touched, granted, escalated } = getAttempt(task);
+  // What a challenger writes is not the task's work.
+  if (task.phase === "challenging") return updateAttempt(task, { lastCall });
   const path = lastCall.answer.allow ? findWrittenPath(action) : undefined;
   const change = {
     lastCall,
@@ -110,8 +112,20 @@ export function recordProposal(task: TaskState, event: Event<"proposal.submitted
 }
 
 export function recordReview(task: TaskState, event: Event<"review.submitted">): TaskState {
-  const review = { asked: (getAttempt(task).review?.asked ?? 0) + 1, findings: event.data.findings };
-  return waitForJob(updateAttempt(task, { review }), event.data.next === "validate" ? null : event.seq);
+  const { items, findings, next } = event.data;
+  const { review, questions } = getAttempt(task);
+  const change = questions
+    ? { questions: { ...questions, answers: items } }
+    : { review: { asked: (review?.asked ?? 0) + 1, findings } };
+  return waitForJob(updateAttempt(task, change), next === "validate" ? null : event.seq);
+}
+
+export function recordReviewRequest(task: TaskState, event: Event<"review.requested">): TaskState {
+  return waitForJob(updateAttempt(task, { questions: { asked: event.data.questions, answers: [] } }), event.seq);
+}
+
+export function recordChallenge(task: TaskState, event: Event<"challenge.submitted">): TaskState {
+  return waitForJob(updateAttempt(task, { challenge: event.data }), null);
 }
 
 export function recordProposalVerdict(task: TaskState, event: Event<"proposal.audited">): TaskState {
@@ -133,7 +147,7 @@ export function recordReport(task: TaskState, event: Event<"report.submitted">):
     { report, objections: selectObjections(findings), review: undefined },
     next === "evidence" ? [] : findings,
   );
-  return waitForJob(recorded, next === "evidence" || next === "review" ? event.seq : null);
+  return waitForJob(recorded, next === "validate" || next === "refuse" ? null : event.seq);
 }
 
 export function recordGateOrder(task: TaskState, event: Event<"gate.ordered">): TaskState {

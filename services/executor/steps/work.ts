@@ -2,11 +2,12 @@
 import type { ExecutorStepResult } from "../../../machines/executor.js";
 import { requireDefined } from "../../../src/base/errors.js";
 import { declaresDependencies } from "../../../src/base/paths/manifests.js";
+import { isTestMaterial } from "../../../src/integrity/challenge.js";
 import { collectArtifacts } from "../../checkouts/artifacts.js";
 import { runSetup } from "../../checkouts/setup.js";
 import { listChangedPaths } from "../../git/changes.js";
 import { overlayTree } from "../../git/objects.js";
-import { recordBaseline, saveWork } from "../../worker/saved-work.js";
+import { protectBaseline, recordBaseline, saveWork } from "../../worker/saved-work.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 
 /** Puts the attempt's work so far into the checkout. A proposal is made on the base alone. */
@@ -28,6 +29,19 @@ export async function restoreEarlierWork(phase: PhaseContext): Promise<void> {
     }
   }
   lease.unsaved = note;
+}
+
+/** Puts the tests of the attempt's work into the checkout, and none of its source. They are not saved again. */
+export async function placeTestsOfWork(phase: PhaseContext): Promise<void> {
+  const { git } = phase.workspace.repository;
+  const lease = getLease(phase);
+  const baseTree = requireDefined(phase.baseTree, "the base's tree");
+  const work = requireDefined(phase.earlierWork, "the work to challenge");
+  const note = await recordBaseline(lease.checkout, phase.job, baseTree);
+  const baseline = await overlayTree(git, note.baseline, baseTree, work, isTestMaterial);
+  await protectBaseline(lease.checkout, phase.job, baseline);
+  await lease.checkout.load(baseline);
+  lease.unsaved = { ...note, baseline };
 }
 
 /** Stores the files that the task names as its artifacts. */

@@ -9,7 +9,13 @@ import { findProgram } from "../../system/environment.js";
 import { type DoctorCheck, passCheck, readVersion } from "./check.js";
 
 export async function checkAgents(config: Config, settings: Settings): Promise<DoctorCheck[]> {
-  const named = [config.agent, config.defaults?.agent, config.reviewer, ...Object.keys(settings.agents)];
+  const named = [
+    config.agent,
+    config.defaults?.agent,
+    config.reviewer,
+    config.challenger,
+    ...Object.keys(settings.agents),
+  ];
   const installed = BUILT_IN_AGENTS.filter((name) => findProgram(name) !== undefined);
   const checks = [...new Set([...named, ...installed])].flatMap((name) => {
     const agent = name === undefined ? undefined : findAgent(settings, name);

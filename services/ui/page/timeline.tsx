@@ -33,6 +33,7 @@ const [AXIS, LANE_GAP, LETTER] = [20, 7, 6.2];
 
 function classifySpan({ phase, outcome, to = Infinity }: Span, seq: number): string {
   if (outcome === "refused" && to <= seq) return "refused";
+  if (phase === "challenging") return "reviewing";
   return KINDS.includes(phase) ? phase : phase === "checking" ? "validating" : "executing";
 }
 
