@@ -180,8 +180,8 @@ async function checkBase(
           gateCheckout.failedSetup,
           "It runs in a clean checkout of the last commit. Mend it, then run again.",
         );
-      await requirePrograms(gateCheckout, doubts, plan.setup);
       const ran = gate === undefined ? undefined : await gateCheckout.run("gate", gate);
+      await requirePrograms(gateCheckout, doubts, plan.setup);
       if (!ran || hasPassed(ran)) return;
       const missing =
         plan.setup === undefined

@@ -8,8 +8,9 @@ import { formatTestName } from "../../../src/model/named-tests.js";
 import { readTestResults } from "../../../src/runners/results.js";
 import { readChanges } from "../../git/changes.js";
 import { commitTree, overlayTree, readFileAt } from "../../git/objects.js";
+import { type CommandResult, hasPassed } from "../command-result.js";
 import { type AuditContext, applyRuleLevels, getAuditJob, getProduct } from "../context.js";
-import { type CommandResult, hasPassed, withCleanCheckout } from "../gates.js";
+import { runOnCommit } from "../run-on-tree.js";
 
 /** Returns the test files that the challenger added, less those that the tree which would land has too. */
 async function listAddedTests(audit: AuditContext, base: string, challenge: string): Promise<Change[]> {
@@ -63,12 +64,9 @@ export async function runChallenge(audit: AuditContext): Promise<AuditStepResult
   const paths = new Set(tests.map(({ path }) => path));
   const tree = await overlayTree(git, commit.tree, base, challenge, (path) => paths.has(path));
   const id = await commitTree(git, { tree, parent: commit.id, message: "A challenge, not countersigned\n" });
-  const result = await withCleanCheckout(
-    audit,
-    { id, tree },
-    async ({ failedSetup, run }) => failedSetup ?? run("gate", job.task.gate),
-  );
-  const evidence = [{ ...result.evidence, kind: "challenge" }];
+  const results = await runOnCommit(audit, { id, tree }, [{ kind: "challenge", command: job.task.gate }]);
+  const result = requireDefined(results[0], "the gate's result");
+  const evidence = [result.evidence];
   const own = getProduct(audit, "gate");
   if (hasPassed(result)) return { evidence, ...describePass(own, result, listSome([...paths])) };
 

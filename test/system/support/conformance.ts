@@ -25,6 +25,7 @@ const REPORT = {
   files_created: ["a.txt"],
   validation: { command: "test -s a.txt", output: "exit 0" },
   concerns: [],
+  shortcuts: [],
   amendment: null,
 };
 const REVIEW = { items: [{ item: "It greets.", verdict: "pass", evidence: "a.txt:1", fix: "" }] };
@@ -75,11 +76,12 @@ export function conformance(name) {
       const world = worldWith(sandbox, { main: { accounts }, stranger: { env: key("dummy-key-that-is-bad") } });
       // The sandbox makes no difference to the advisers, so they are tried once.
       const advised = sandbox === "required";
-      if (advised) world.config({ reviewer: "main" });
+      if (advised) world.config({ reviewer: "main", challenger: "main" });
       const requests = withMockModel(world, [
         { when: ["dummy-key-that-is-spent"], ...dialect.limit() },
         { when: ["dummy-key-that-is-bad"], status: 401 },
         { when: ["Now: review"], turns: [answer(REVIEW)] },
+        { when: ["Now: challenge"], turns: [write("test/more.test.js", "// More.\n"), answer(REPORT)] },
         { when: ["Now: answer"], turns: [answer({ text: "Greet in English." })] },
         {
           when: ["Now: propose"],
@@ -142,6 +144,7 @@ export function conformance(name) {
         "deviation Write stray.txt",
         "deviation Bash git stash; touch $OUT/denied-ran",
         "approved Bash test -s a.txt",
+        ...(advised ? ["approved Write test/more.test.js"] : []),
       ]);
 
       const served = requests().filter(
@@ -158,6 +161,10 @@ export function conformance(name) {
       }
       expect(world.events("review.submitted").map(({ data }) => data.items)).toEqual(
         advised ? [REVIEW.items, REVIEW.items] : [],
+      );
+      const challenges = world.events("challenge.submitted").map(({ data }) => data.commit);
+      expect(challenges.map((commit) => world.git("show", "--format=", "--name-only", commit))).toEqual(
+        advised ? ["test/more.test.js"] : [],
       );
       expect([...new Set(served.map((request) => request.model))]).toEqual([model.split("/").at(-1)]);
 
