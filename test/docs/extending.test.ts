@@ -111,10 +111,10 @@ test("the language shows that a test was deleted", async () => {
 });
 
 test.each([
-  ["OK (3 tests, 4 assertions)", []],
-  ["No tests executed!", ["test-integrity"]],
+  ["3 runs, 4 assertions, 0 failures", []],
+  ["0 runs, 0 assertions, 0 failures", ["test-integrity"]],
 ])("the runner reads a gate whose summary becomes: %s", async (summary, rules) => {
-  const world = createWorld({ "SumTest.php": PHP_TESTS, "summary.txt": "OK (2 tests, 2 assertions)\n" });
+  const world = createWorld({ "SumTest.php": PHP_TESTS, "summary.txt": "2 runs, 2 assertions, 0 failures\n" });
   const task = { id: "a", run: `echo '${summary}' > summary.txt`, gate: "cat summary.txt", attempts: 1 };
   const { tasks } = await world.run([task]);
   expect(rulesOf(tasks[0])).toEqual(rules);
