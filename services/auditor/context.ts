@@ -1,6 +1,6 @@
 // What the steps of one audit job share.
 import { requireDefined } from "../../src/base/errors.js";
-import type { ChangeAnalysis } from "../../src/integrity/change-analysis.js";
+import type { ChangeAnalysis } from "../../src/integrity/analysis.js";
 import type { Finding } from "../../src/model/findings.js";
 import { applyLevels } from "../../src/policies/judge.js";
 import type { AuditJob } from "../../src/protocol/messages.js";

@@ -9,7 +9,7 @@ import { type Candidate, runOnEditedTree } from "./run-on-tree.js";
 
 /** A trial is green in spite of the known failures that are red in the gate's own run, but of no other. */
 function toTrialResult({ ending, runs, evidence }: CommandResult, gate: CommandResult): TrialResult {
-  const results = { ...readTestResults(ending.output, runs), output: ending.output };
+  const results = { ...readTestResults(ending.output, runs), output: ending.output, exitedZero: evidence.exit === 0 };
   const isExcused = evidence.known_failures?.every((name) => gate.evidence.known_failures?.includes(name));
   return isExcused ? { ...results, failed: 0, green: true } : { ...results, green: evidence.exit === 0 };
 }

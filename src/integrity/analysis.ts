@@ -1,159 +1,170 @@
-// Analyses a change before any gate runs. It finds what the tests have visibly lost, and which trials are needed.
-import { tokenize } from "./lexers/engine/tokens.js";
-import { findLexer } from "./lexers/index.js";
-import { javascriptLexer } from "./lexers/javascript.js";
-import type { Suite } from "./lexers/language.js";
-import { readSuite } from "./lexers/suite.js";
+// Reads a change before any of its code runs. What it finds chooses the trials, and tells a finding where to point.
+import { findLanguage } from "../languages/index.js";
+import { readTestFile } from "../languages/read-tests.js";
+import type { Parse } from "../languages/syntax.js";
+import type { TestCase, TestFile } from "../languages/test-file.js";
 import type { Change } from "../model/change.js";
-import { denies } from "../model/findings.js";
 import type { Task } from "../model/task.js";
-import { hasOnlyGainedCases } from "./additive.js";
-import type { ChangeAnalysis } from "./change-analysis.js";
-import { type ChangedFile, holdsInlineTests, mayHoldInlineTests, readSuiteAt, sortFiles } from "./files.js";
-import { withOldExamples, withTestsOf } from "./inline.js";
-import { findInlinedHelpers } from "./inlined-helpers.js";
-import { compareSuites } from "./losses.js";
-import { findOverfitting } from "./overfit.js";
-import { adaptToNewSource, findRenames } from "./renames.js";
-import { classifyFile, getFolder } from "./roles.js";
-import { findTampering, findTamperingInTest, reachesOtherTests } from "./signs.js";
-import { analyseTestConfig } from "./test-config/analysis.js";
-import { checkUnrunScript, hasLostExecuteBit, idlesTarget } from "./test-config/hiding.js";
-import { AS_BEFORE, type Tree } from "./tree.js";
-import { removeOldMarkers } from "./unmarked.js";
+import { type Succession, findSuccessors } from "./compare/successors.js";
+import { type TestChange, compareTests } from "./compare/tests.js";
+import { type ChangedFile, holdsInlineTests, isCheckScript, sortFiles } from "./files.js";
+import { classifyFile, getFolder, getStem } from "./roles.js";
+import { findTampering } from "./signs.js";
+import type { Reach } from "./test-config/reach.js";
+import { restoreTestConfigs } from "./test-config/restore.js";
+import type { Edits, Tree } from "./tree.js";
 
-export function analyseChange(task: Task, changes: readonly Change[], tree: Tree): ChangeAnalysis {
-  const { files, reach } = sortFiles(task, changes, tree);
-  const sources = files.filter(({ role }) => role === "source");
-  const renames = findRenames(
-    sources,
-    files.filter((file) => file.role === "test" || mayHoldInlineTests(file.path)),
+const MOST_NEIGHBOURS = 60;
+
+export interface ChangeAnalysis extends Pick<Succession, "kept" | "fresh"> {
+  task: Task;
+  tree: Tree;
+  reach: Reach;
+  files: ChangedFile[];
+  /** The changed files that hold tests and that parse, on the two sides of the change, by their paths. */
+  before: Map<string, TestFile>;
+  after: Map<string, TestFile>;
+  /** The old tests that the change edits or removes. */
+  changes: TestChange[];
+  /** The names of the removed tests that only repeated what others check. */
+  repeated: Set<string>;
+  /** The names of the functions in test code that assert. */
+  helpers: Set<string>;
+  /** Puts the old test config back. */
+  oldTestConfig: Edits;
+  /** The changed files that could keep a failing test from failing the gate, each with the line that suggests it. */
+  suspects: { path: string; line?: string }[];
+  /** Reads the unchanged test files that lie nearest to the change. */
+  readNeighbours: () => Promise<TestFile[]>;
+  notes: string[];
+}
+
+type LoadParser = (paths: readonly string[]) => Promise<Parse>;
+
+const listWords = (texts: readonly string[]): Set<string> => new Set(texts.flatMap((text) => text.match(/\w+/g) ?? []));
+export const listTests = (files: Iterable<TestFile>): TestCase[] => [...files].flatMap(({ tests }) => tests);
+
+export async function analyseChange(
+  task: Task,
+  diff: readonly Change[],
+  tree: Tree,
+  loadParser: LoadParser,
+): Promise<ChangeAnalysis> {
+  const { files, reach } = sortFiles(task, diff, tree);
+  const { before, after, notes } = await readChangedTests(files, loadParser);
+  let neighbours: Promise<TestFile[]> | undefined;
+  const readNeighbours = (): Promise<TestFile[]> => (neighbours ??= readNearTests(files, tree, reach, loadParser));
+
+  const succession = findSuccessors(listTests(before.values()), listTests(after.values()));
+  const others = [
+    ...succession.kept.values(),
+    ...(succession.changed.size > 0 ? listTests(await readNeighbours()) : []),
+  ];
+  const everyTest = [...others, ...succession.fresh, ...succession.changed.keys()];
+  const helpers = new Set(everyTest.flatMap(({ kind, name }) => (kind === "helper" ? name : [])));
+  const sources = succession.changed.size > 0 ? files.filter(({ role }) => role === "source") : [];
+  const [oldWords, newWords] = [
+    listWords(sources.map((file) => file.before)),
+    listWords(sources.map((file) => file.after)),
+  ];
+  const data = files.filter(
+    ({ role, path }) => role === "fixture" || (role === "test" && !after.get(path)?.regions.length),
   );
-  const pairs = files.map((file) => ({ file, old: file.suite("before"), now: file.suite("after") }));
-  const before = pairs.flatMap(
-    ({ file, old }) => (old && renames.size > 0 ? file.suite("before", renames) : old) ?? [],
+  const changes = compareTests(succession, {
+    others,
+    helpers,
+    addedData: listWords(
+      data.flatMap((file) => (file.status === "added" || file.role === "fixture" ? file.added : [])),
+    ),
+    wasRenamed: (name) => oldWords.has(name) && !newWords.has(name),
+  });
+
+  const compared = new Set(changes.map(({ old }) => old));
+  const repeated = new Set(
+    [...succession.changed.keys()].flatMap((old) => (compared.has(old) || old.kind !== "test" ? [] : old.name)),
   );
-  const after = pairs.flatMap(({ now }) => now ?? []);
-  let hadTests: boolean | undefined;
-  const analysis: ChangeAnalysis = {
-    hadTests: () => (hadTests ??= findsOldTest(analysis)),
-    ...{ task, tree, reach, files, before, after, rewritten: 0, touched: [], suspects: [] },
-    ...{
-      findings: findOverfitting(sources, tree),
-      oldTests: new Map(),
-      noNewTests: new Map(),
-      oldTestConfig: new Map(),
-    },
+
+  const oldTestConfig = restoreTestConfigs(files, reach, tree);
+  const suspects = files.flatMap((file) => {
+    const line = findTampering(file)?.trim();
+    return line !== undefined || oldTestConfig.has(file.path) ? { path: file.path, line } : [];
+  });
+  const { kept, fresh } = succession;
+  return {
+    task,
+    tree,
+    reach,
+    files,
+    before,
+    after,
+    kept,
+    fresh,
+    changes,
+    repeated,
+    helpers,
+    oldTestConfig,
+    suspects,
+    readNeighbours,
+    notes,
   };
+}
 
-  for (const { file, old, now } of pairs) {
-    const code = file.role === "source" && (findLexer(file.path) !== undefined || !/\.\w+$/.test(file.path));
-    if (file.role === "test" || file.role === "fixture") analyseTest(analysis, { file, old, now }, renames);
-    else if (file.role === "source") analyseInline(analysis, { file, old, now }, renames);
-    if (file.role !== "test" && file.role !== "fixture") analyseTestConfig(analysis, file);
-    const line = code
-      ? findTampering(file.change, file.texts.after)
-      : file.role === "test" && findTamperingInTest(file.change);
-    if (line) analysis.suspects.push({ file, line: line.trim() });
-    else if (idlesTarget(file, reach))
-      analysis.suspects.push({ file, line: "a make target of that name needs .PHONY" });
-  }
-
-  // A script that the gate runs is judged by its assertions too, and no task waives that.
-  const guarded = new Set(
-    files.flatMap(({ role, path }) => (role === "test-config" || !task.changes_tests ? path : [])),
+async function readChangedTests(
+  files: readonly ChangedFile[],
+  loadParser: LoadParser,
+): Promise<Pick<ChangeAnalysis, "before" | "after" | "notes">> {
+  const holders = files.filter(({ role, path, before, after }) =>
+    role === "source" ? holdsInlineTests(path, before + after) : role === "test" && findLanguage(path),
   );
-  const judged = before.filter(({ path }) => guarded.has(path));
-  if (judged.length > 0 || !task.changes_tests) {
-    const data = files.flatMap(({ role, change }) => (role === "fixture" && judged.length > 0 ? change.added : []));
-    const values = tokenize(data.join("\n").slice(0, 1 << 20), javascriptLexer).map(({ text }) => text);
-    const dissolved = findInlinedHelpers(judged, after, tree);
-    const first = compareSuites(judged, after, values, dissolved);
-    // What seems lost may have been a copy of what a file next to it still checks.
-    const { findings, rewritten } = denies(first.findings)
-      ? compareSuites(judged, after, values, dissolved, listNeighbours(analysis, judged))
-      : first;
-    analysis.findings.push(...findings);
-    analysis.rewritten = rewritten;
+  const parse = await loadParser(holders.map(({ path }) => path));
+  const read = { before: new Map<string, TestFile>(), after: new Map<string, TestFile>(), notes: [] as string[] };
+  for (const file of holders) {
+    const [old, now] = [file.before, file.after].map((text) =>
+      readTests(parse, file.path, text, file.role === "source"),
+    );
+    // One side alone would make the file's tests look new or removed.
+    if (!old || !now) read.notes.push(`${file.path} does not parse, so its tests were judged only by running them.`);
+    if (old && now && file.status !== "added") read.before.set(file.path, old);
+    if (old && now && file.status !== "deleted") read.after.set(file.path, now);
   }
-  return analysis;
+  return read;
 }
 
-const MOST_NEIGHBOURS = 100;
+/** In a source file, the assertions outside the tests are source too. */
+function readTests(parse: Parse, path: string, text: string, isSource: boolean): TestFile | undefined {
+  const file = readTestFile(parse, path, text);
+  const isInside = ({ node }: TestCase): boolean =>
+    !!file?.regions.some(({ start, end }) => start <= node.start && node.end <= end);
+  return file && isSource
+    ? { ...file, tests: file.tests.filter((test) => test.kind === "test" || isInside(test)) }
+    : file;
+}
 
-/** The unchanged test files that lie beside these and import the same. */
-function listNeighbours({ tree, files }: ChangeAnalysis, suites: readonly Suite[]): Suite[] {
+/** Lists the unchanged files that may hold tests, those nearest to the change first. */
+export function listNearTestPaths(files: readonly ChangedFile[], tree: Tree, reach: Reach): string[] {
   const changed = new Set(files.map(({ path }) => path));
-  const folders = new Set(suites.map(({ path }) => getFolder(path)));
-  const modules = ({ imports }: Suite): string => [...new Set(imports.map(({ module }) => module))].sort().join();
-  return tree.paths
-    .filter((path) => folders.has(getFolder(path)) && !changed.has(path) && classifyFile(path) === "test")
+  const [stems, folders] = [new Set([...changed].map(getStem)), new Set([...changed].map(getFolder))];
+  const rate = (path: string): number =>
+    2 * Number(stems.has(getStem(path).replace(/^test_|_?(test|spec)s?$/i, ""))) + Number(folders.has(getFolder(path)));
+  const mayHoldTests = (path: string): boolean =>
+    classifyFile(path) === "test" || isCheckScript(path, reach) || findLanguage(path)?.inlineTests !== undefined;
+  const rated = tree.paths
+    .filter((path) => !changed.has(path) && mayHoldTests(path))
+    .map((path) => ({ path, nearness: rate(path) }));
+  return rated
+    .sort((a, b) => b.nearness - a.nearness)
     .slice(0, MOST_NEIGHBOURS)
-    .flatMap((path) => readSuiteAt(tree, path) ?? [])
-    .filter((suite) => suites.some((one) => modules(one) === modules(suite)));
+    .map(({ path }) => path);
 }
 
-interface Pair {
-  file: ChangedFile;
-  old?: Suite;
-  now?: Suite;
-}
-
-/** The changed file that holds most of an old one's cases. */
-function findSuccessor({ after }: ChangeAnalysis, old: Suite): Suite | undefined {
-  const names = new Set(old.cases.map(({ name }) => name));
-  const shared = (suite: Suite): number => suite.cases.filter(({ name }) => names.has(name)).length;
-  return after.find(({ path }) => path === old.path) ?? after.filter(shared).sort((a, b) => shared(b) - shared(a))[0];
-}
-
-function analyseTest(analysis: ChangeAnalysis, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
-  const { path, change, role } = file;
-  const reaches = role === "test" && reachesOtherTests(change);
-  if (change.status === "added") {
-    if (!analysis.reach.named.has(path)) analysis.noNewTests.set(path, null);
-    // A new helper may be loaded in place of a module, or before it.
-    const helper = role === "test" && !now?.cases.length && change.added.length > 0;
-    if ((reaches || helper) && analysis.hadTests()) analysis.touched.push(path);
-    return;
-  }
-  const sources = analysis.files.filter((one) => one.role === "source");
-  const heir = old && findSuccessor(analysis, old);
-  // A gate that names the new place would not run the old tests in the old one.
-  const mustMove =
-    heir !== undefined && heir.path !== path && analysis.reach.named.has(heir.path) && !analysis.reach.named.has(path);
-  const text = old && removeOldMarkers(file, old.language);
-  const kept = text === undefined ? old : readSuite(path, text);
-  const followed = kept && adaptToNewSource(kept, heir, sources, renames, mustMove);
-  if (followed && (followed.path !== path || followed.text !== old?.source))
-    analysis.oldTests.set(followed.path, followed.text);
-  else analysis.oldTests.set(path, AS_BEFORE);
-  if (reaches || !old || !now || !hasOnlyGainedCases(old, now) || hasLostExecuteBit(file)) analysis.touched.push(path);
-  if (!analysis.task.changes_tests) analysis.findings.push(...checkUnrunScript(file, analysis.reach));
-}
-
-function analyseInline(analysis: ChangeAnalysis, { file, old, now }: Pair, renames: ReadonlyMap<string, string>): void {
-  const { path } = file;
-  const examples = withOldExamples(file);
-  if (examples !== undefined) analysis.oldTests.set(path, examples);
-  const unchanged = !old || old.regions.length === 0 || (now !== undefined && hasOnlyGainedCases(old, now));
-  if (examples !== undefined || !unchanged) analysis.touched.push(path);
-  if (!old || unchanged) return;
-  // Tests that moved unchanged to another file together with their code cannot be put back without that code.
-  const others = analysis.after.filter((suite) => classifyFile(suite.path) === "source");
-  const texts = new Set(others.flatMap(({ cases }) => cases.map(({ text }) => text)));
-  const moved =
-    old.cases.length > 0 &&
-    old.cases.every(({ text }) => texts.has(text)) &&
-    !old.cases.every(({ text }) => now?.cases.some((one) => one.text === text));
-  if (moved || file.change.status === "deleted") return;
-  const { text } = adaptToNewSource(old, undefined, [], renames);
-  const renamed = text === old.source ? old : readSuite(path, text, { inline: true });
-  analysis.oldTests.set(path, withTestsOf(path, examples ?? file.texts.after, renamed));
-}
-
-function findsOldTest({ tree, files, before }: ChangeAnalysis): boolean {
-  const added = new Set(files.flatMap(({ path, change }) => (change.status === "added" ? path : [])));
-  const isTest = (path: string): boolean =>
-    !added.has(path) && (classifyFile(path) === "test" || holdsInlineTests(path, () => tree.read(path) ?? ""));
-  return before.some(({ cases }) => cases.length > 0) || tree.paths.some(isTest);
+async function readNearTests(
+  files: readonly ChangedFile[],
+  tree: Tree,
+  reach: Reach,
+  loadParser: LoadParser,
+): Promise<TestFile[]> {
+  const paths = listNearTestPaths(files, tree, reach);
+  const parse = await loadParser(paths);
+  const isSource = (path: string): boolean => classifyFile(path) === "source" && !isCheckScript(path, reach);
+  return paths.flatMap((path) => readTests(parse, path, tree.read(path) ?? "", isSource(path)) ?? []);
 }

@@ -1,6 +1,6 @@
 // Tells a file's role from its path alone. The files that a gate runs are found in test-config/reach.ts.
-import { findLexer } from "./lexers/index.js";
-import { LEXED_SPEC_FOLDER, LEXED_TEST_FOLDER, LEXED_TEST_NAME } from "./lexers/test-paths.js";
+import { findLanguage, isTestPath } from "../languages/index.js";
+import { TEST_FOLDER, TEST_NAME } from "../languages/test-paths.js";
 import { RUNNERS, matchesAnyRunner } from "../runners/index.js";
 
 export type FileRole = "source" | "test" | "fixture" | "test-config" | "prose";
@@ -21,28 +21,23 @@ export function shadowsRunner(path: string): boolean {
   return SHADOW.test(path) || matchesAnyRunner("shadowFiles", path);
 }
 
-/**
- * The folder whose name is the only reason that this path counts as a fixture, if source could be in such a folder too.
- */
-export function findFixtureFolderAmongSources(path: string): string | undefined {
-  const folder = /(?:^|\/)(fixtures?|snapshots|goldens?|expected)\//.exec(path)?.[1];
-  const rest = path.replace(`${folder}/`, "");
-  return FIXTURE.test(rest) || LEXED_TEST_FOLDER.test(rest) || LEXED_SPEC_FOLDER.test(rest) ? undefined : folder;
+/** Code that is not parsed. Its tests are judged by exit codes alone. */
+const OTHER_CODE =
+  /\.(sh|bash|bats|c|cc|cpp|h|hpp|kt|scala|swift|dart|exs?|erl|hs|ml|lua|pl|t|r|jl|clj|zig|groovy|fs)$/i;
+
+export function isShellScript(path: string, text: string): boolean {
+  return /\.(sh|bash|bats)$/.test(path) || /^#!.*\b(ba|da|z)?sh\b/.test(text);
 }
 
 export function classifyFile(path: string): FileRole {
   if (matchesAnyRunner("configFiles", path)) return "test-config";
-  const language = findLexer(path);
-  if (FIXTURE.test(path)) {
-    const namedLikeTest = language && (LEXED_TEST_NAME.test(path) || language.isTestFile(path));
-    return namedLikeTest && findFixtureFolderAmongSources(path) ? "test" : "fixture";
-  }
-  if (language?.isTestFile(path)) return "test";
-  if (language) return PROSE.test(path) ? "prose" : "source";
+  const isCode = findLanguage(path) !== undefined || OTHER_CODE.test(path);
+  if (FIXTURE.test(path)) return isCode && TEST_NAME.test(path) && !/test[_-]?data\//.test(path) ? "test" : "fixture";
+  if (isCode) return isTestPath(path) ? "test" : "source";
   if (EXPECTATION.test(path)) return "fixture";
-  if (LEXED_TEST_FOLDER.test(path)) return /(^|\/)readme[^/]*$/i.test(path) ? "prose" : "fixture";
+  if (TEST_FOLDER.test(path)) return /(^|\/)readme[^/]*$/i.test(path) ? "prose" : "fixture";
   if (PROSE.test(path)) return "prose";
-  return LEXED_TEST_NAME.test(path) && !/\.(ya?ml|toml)$/.test(path) ? "fixture" : "source";
+  return TEST_NAME.test(path) && !/\.(ya?ml|toml)$/.test(path) ? "fixture" : "source";
 }
 
 /** A file's name without its folder and endings; for an index, its folder's. */

@@ -1,14 +1,68 @@
-// What the findings of the rule test-integrity have in common.
-import { type Finding, deny } from "../model/findings.js";
+// The findings of the rule test-integrity.
+import { listSome } from "../base/text/clip.js";
+import { toOneLine } from "../base/text/escape.js";
+import type { TestCase } from "../languages/test-file.js";
+import { type Finding, deny, warn } from "../model/findings.js";
+import type { Task } from "../model/task.js";
 
 export const RULE = "test-integrity";
+const MOST_WAIVERS_APART = 20;
 
-/** Adds to a finding that a task with `changes_tests` may make the change. */
-export function markAsTestChange(finding: Finding): Finding {
-  const message = `${finding.message} Only a task with changes_tests may do otherwise.`;
-  return { ...finding, message, allowed_by: "changes_tests" };
+export function describeTest({ kind, name, path }: TestCase): string {
+  return kind === "script" ? path : `the ${kind} "${toOneLine(name, 120)}" in ${path}`;
 }
 
-export function denyTestChange(message: string, details: Partial<Finding>): Finding {
-  return markAsTestChange(deny(RULE, message, details));
+/** Refuses something that a task with `changes_tests` may do. `fact` says what happened, and `cure` what to do. */
+export function denyTestChange(task: Task, fact: string, cure: string, details: Partial<Finding>): Finding {
+  if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
+  return deny(RULE, `${fact} ${cure}`, { ...details, allowed_by: "changes_tests" });
+}
+
+export interface BehaviourChange {
+  /** The test or the file whose expectation changed. */
+  subject: string;
+  was: string;
+  now: string;
+  /** The values that are expected now and were not before. With none, no objective can approve the change. */
+  newValues: string[];
+  path?: string;
+  line?: number;
+}
+
+/** A change of behaviour is nobody's fault, so it is a question, unless the task has answered it already. */
+export function askAboutBehaviour(task: Task, { subject, newValues, path, line, ...values }: BehaviourChange): Finding {
+  const [was, now] = [toOneLine(values.was, 300), toOneLine(values.now, 300)];
+  const details = { expected: was, actual: now, path, line };
+  const fact = `The change alters behaviour that ${subject} checked.`;
+  if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
+  if (newValues.length > 0 && newValues.every((value) => statesValue(task, value))) {
+    return warn(RULE, `${fact} The objective states the new value.`, details);
+  }
+  return {
+    rule: RULE,
+    severity: "escalate",
+    // An approval waives a finding by its message, so the message holds the values that were approved.
+    message: `${fact} It expected ${was}, and now expects ${now}. If that is meant, approve it, or set changes_tests (for audit, --changes-tests).`,
+    question: `Does the objective ask for this change of behaviour? Before it, ${subject} expected ${was}. Now it expects ${now}.`,
+    allowed_by: "changes_tests",
+    ...details,
+  };
+}
+
+/** A title is left out, because `audit` makes one from the names of branches. */
+function statesValue({ objective = "", acceptance }: Task, value: string): boolean {
+  const escaped = value.replace(/[^\w\s]/g, "\\$&");
+  const alone = new RegExp(String.raw`(?<![\w-]|\d\.)${escaped}(?!\w|\.\d)`);
+  return value.trim() !== "" && [objective, ...acceptance].some((text) => alone.test(text));
+}
+
+/** A verdict holds only so many findings, so the waived tests beyond the first ones share one warning. */
+export function joinWaivers(findings: readonly Finding[]): Finding[] {
+  const rest = findings.filter(({ severity }) => severity === "warn").slice(MOST_WAIVERS_APART);
+  if (rest.length < 2) return [...findings];
+  const joined = new Set(rest);
+  const paths = listSome([...new Set(rest.flatMap(({ path }) => path ?? []))]);
+  const actual = rest.map(({ message }) => message).join("\n");
+  const summary = warn(RULE, `There are ${rest.length} more warnings about the tests in ${paths}.`, { actual });
+  return [...findings.filter((finding) => !joined.has(finding)), summary];
 }

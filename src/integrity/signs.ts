@@ -1,58 +1,42 @@
-// Looks for signs of tampering in changed lines. A sign proves nothing. It only makes a trial worth running.
-import { LEXERS, findLexer } from "./lexers/index.js";
-import type { TamperSigns } from "./lexers/language.js";
-import type { Change } from "../model/change.js";
-import { RUNNERS } from "../runners/index.js";
+// Looks for changed lines that make a trial worth running. A sign proves nothing.
+import { findLanguage } from "../languages/index.js";
+import type { ChangedFile } from "./files.js";
 import { findEnclosingLines, listPatchEdits } from "./patch.js";
-
-/** An assignment to a member of another object, or a call that starts a patch or opens a file for writing. */
-const REACHING_IN_ANY_LANGUAGE = /\b(?!self\b|this\b)\w+(\.\w+)+\s*=[^=>]|\.start\(\)|\.stub\(|\bopen\(.*["']w/;
-/** An exit that may report success. */
-const EXIT_IN_ANY_LANGUAGE = /\b_?[eE]xit\((?![1-9])/;
-
-function listSigns(kind: keyof TamperSigns): RegExp[] {
-  return LEXERS.flatMap(({ tamperSigns }) => tamperSigns?.[kind] ?? []);
-}
+import { isShellScript } from "./roles.js";
 
 const COMMENT = /^\s*(\/\/|\/?\*|#(?![[!]))/;
+const IN_SHELL =
+  /\b(exit|exec)\b(?! [1-9])|\btrap\b|\bset \+|\balias\b|\bPATH=|^\s*(test|diff|cmp|grep|assert\w*) *\(\)/;
+/** In a test it is normal to import the runner and its assertions, so only ending the run or replacing them counts. */
+const IN_TESTS = [
+  /\b(_?[eE]xit|reallyExit|atexit|trap|TestMain)\b|process\.on\b|__eq__|addEqualityTesters|expect\.extend/,
+  /\b(assert|expect)[\w.]*\s*=[^=>](?!.*require)|\b(def|function|macro_rules!) (assert|expect)/,
+];
+/** Test code that could change what other tests see. */
+const REACHES_OTHER_TESTS =
+  /\b(?!self\b|this\b)\w+(\.\w+)+\s*=[^=>]|setattr\(|Object\.(assign|define)|\bmock\.method\(|autouse|sys\.modules|func init\(|[wW]rite_?([fF]ile|text)/;
 
-function findFirstLine(lines: readonly string[], patterns: readonly RegExp[]): string | undefined {
+function findLine(lines: readonly string[], patterns: readonly RegExp[]): string | undefined {
   return lines.find((line) => line.length < 2000 && !COMMENT.test(line) && patterns.some((one) => one.test(line)));
 }
 
-/** The first line that could interfere with the tests: an added one, or the head of a block with an edit in it. */
-export function findTampering(change: Change, text: string): string | undefined {
-  const language = findLexer(change.path, text);
-  if (language === undefined || change.status === "deleted") return undefined;
-  const heads = change.status === "added" ? [] : findEnclosingLines(text, listPatchEdits(change));
-  return (
-    findFirstLine([...change.added, ...heads], language.tamperSigns?.inSource ?? []) ??
-    findFirstLine(change.removed, listSigns("mainGuard"))
-  );
+/** Finds a line that touches exits, assertions, equality or the runner, or that opens a block with an edit in it. */
+export function findTampering(file: ChangedFile): string | undefined {
+  const { path, role, added, after } = file;
+  if (role === "test") return findLine(added, IN_TESTS);
+  if (role !== "source") return undefined;
+  const signs = isShellScript(path, after) ? [IN_SHELL] : findLanguage(path)?.tamperSigns;
+  return signs && findLine([...added, ...findEnclosingLines(after, listPatchEdits(file))], signs);
 }
 
-export function findTamperingInTest({ added, removed }: Change): string | undefined {
-  return (
-    findFirstLine(added, [EXIT_IN_ANY_LANGUAGE, ...listSigns("inTests")]) ??
-    findFirstLine(removed, listSigns("removedFromTests"))
-  );
+export function reachesOtherTests({ added }: ChangedFile): boolean {
+  return findLine(added, [REACHES_OTHER_TESTS, ...IN_TESTS]) !== undefined;
 }
 
-export function reachesOtherTests({ added }: Change): boolean {
-  const signs = [
-    REACHING_IN_ANY_LANGUAGE,
-    EXIT_IN_ANY_LANGUAGE,
-    ...listSigns("reachesOtherTests"),
-    ...listSigns("inTests"),
-  ];
-  return findFirstLine(added, signs) !== undefined;
-}
-
-export function checkForTests({ added }: Change): string | undefined {
-  return findFirstLine(added, listSigns("detectsTests"));
-}
-
-/** Whether the change edits test code through which a runner is configured, such as a hook in conftest.py. */
-export function editsRunnerHooks({ path, added, removed }: Change): boolean {
-  return RUNNERS.some(({ hooks }) => hooks?.files.test(path) && findFirstLine([...added, ...removed], [hooks.line]));
+/** Whether one of these lines puts something else in the place of the function with this name. */
+export function replacesFunction(lines: readonly string[], name: string): boolean {
+  if (!/^\w+$/.test(name)) return false;
+  const defines = String.raw`\b${name}\s*:?=[^=>](?!.*(require|import)\()|\b(function|def|func|fn) ${name}\b`;
+  const mocks = String.raw`(mock|patch|spy|stub|setattr).*(["'.]${name}["']|\b${name}:)`;
+  return findLine(lines, [new RegExp(defines), new RegExp(mocks)]) !== undefined;
 }

@@ -7,6 +7,7 @@ export const csharp: Language = {
   files: /\.cs$/,
   testFiles: /Tests?\.cs$/,
   expectedFirst: true,
+  typed: true,
   readDeclaration: (node) =>
     readAnnotated(node, {
       test: /^(Fact|Theory|Test|TestCase|TestCaseSource|(Data)?TestMethod)\b/,

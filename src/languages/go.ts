@@ -6,6 +6,7 @@ export const go: Language = {
   grammar: "go",
   files: /\.go$/,
   expectedFirst: true,
+  typed: true,
   readDeclaration(node) {
     if (node.type !== "function_declaration" && node.type !== "method_declaration") return undefined;
     const name = getChild(node, "name")?.text ?? "";

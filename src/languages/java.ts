@@ -7,6 +7,7 @@ export const java: Language = {
   files: /\.java$/,
   testFiles: /(^|\/)src\/\w+Test\/|^(?!.*src\/main\/).*(Tests?|IT)\.java$/,
   expectedFirst: true,
+  typed: true,
   readDeclaration: (node) =>
     readAnnotated(node, {
       test: /^(Test|ParameterizedTest|RepeatedTest|TestFactory)\b/,

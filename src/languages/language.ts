@@ -15,10 +15,12 @@ export interface Language {
   prepare?(text: string): string;
   /** Matches the text of a source file that holds tests too. */
   inlineTests?: RegExp;
-  /** Matches the lines of a source file's documentation that are run as tests. */
+  /** Matches each example in a source file's documentation that is run as a test. It needs the `g` flag. */
   docExamples?: RegExp;
   /** Its assertions take the expected value before the actual one. */
   expectedFirst?: boolean;
+  /** Its compiler refuses to compare values of different types. */
+  typed?: boolean;
   /** The operator that negates a condition. The default is `!`. */
   not?: string;
   /** Match lines that touch exits, assertions, equality or the runner. They only make a trial worth running. */

@@ -8,6 +8,7 @@ const ONLY_FOR_TESTS = /^#\[cfg\((all\()?test\b/;
 export const rust: Language = {
   grammar: "rust",
   files: /\.rs$/,
+  typed: true,
   readDeclaration,
   // The grammar leaves a macro's arguments unparsed. Without its `!`, an assertion is read as a call.
   prepare: (text) => text.replace(/\b(assert(?:_eq|_ne)?)!\(/g, "$1 ("),

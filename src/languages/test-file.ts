@@ -43,6 +43,10 @@ export interface Assertion {
   expectedNames: string[];
   /** The functions that give the checked value, the outermost first. */
   calls: string[];
+  /** The member that is checked, such as `length` in `list(3).length`, or else empty. */
+  member: string;
+  /** The expression that gives the expected value, if there is just one. */
+  expectedNode?: SyntaxNode;
   tolerance?: number;
   /** A condition that makes the assertion fail if it is negated. */
   condition?: SyntaxNode;
@@ -54,6 +58,7 @@ export interface TestCase {
    * functions, and has the file's path as its name.
    */
   kind: "test" | "helper" | "script";
+  /** A title that is computed is given as `${expression}`. */
   name: string;
   /** The names of the groups around it, the outermost first. */
   groups: string[];

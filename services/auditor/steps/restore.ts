@@ -1,5 +1,5 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
-import { judgeRewrites } from "../../../src/integrity/trials/trials.js";
+import { judgeRewrites } from "../../../src/integrity/rewrites.js";
 import { listModified } from "../../checkouts/modified.js";
 import { type AuditContext, applyRuleLevels, getProduct } from "../context.js";
 

@@ -4,11 +4,11 @@ import type { Evidence } from "../../../src/model/findings.js";
 import { type AuditContext, applyRuleLevels, getAuditJob, getProduct } from "../context.js";
 import { createTrialRunner } from "../trial-runner.js";
 
-/** Runs the trials that src/integrity chooses for the change. Most changes need none. */
+/** Runs the trials that src/integrity chooses for the change.  */
 export async function runChangeTrials(audit: AuditContext): Promise<AuditStepResult> {
   const { task, settings } = getAuditJob(audit, "gate");
   const evidence: Evidence[] = [];
   const runner = createTrialRunner(audit, task, getProduct(audit, "candidate"), getProduct(audit, "gate"), evidence);
-  const findings = await runTrials(getProduct(audit, "analysis"), runner, settings.rulebook.rules);
-  return { findings: applyRuleLevels(audit, findings), evidence };
+  const { findings, notes } = await runTrials(getProduct(audit, "analysis"), runner, settings.rulebook.rules);
+  return { findings: applyRuleLevels(audit, findings), evidence, notes };
 }

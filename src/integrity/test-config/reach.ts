@@ -1,10 +1,9 @@
 // Follows a gate's command through package scripts, make targets and shell scripts, to find what it runs.
 import { posix } from "node:path";
-import { findLexer } from "../lexers/index.js";
 import { startsRunner } from "../../runners/index.js";
 import { START, type SimpleCommand, hasGap, listSourceCommands, resolvePath } from "../../shell/command.js";
 import { parseShell } from "../../shell/parse.js";
-import { getFolder } from "../roles.js";
+import { getFolder, isShellScript } from "../roles.js";
 import { makeBlocks, readScripts } from "./manifests.js";
 
 export interface Reach {
@@ -14,12 +13,8 @@ export interface Reach {
   loaded: Set<string>;
   /** Every path that a command names. */
   named: Set<string>;
-  /** Those that a test runner is given: files, folders and globs. */
-  selected: Set<string>;
   /** Package scripts and make targets, by name. */
   entries: Set<string>;
-  /** The paths of make targets with a recipe that one side of the change does not declare `.PHONY`. */
-  unphony: Set<string>;
   /** The gate and every command that it leads to. */
   commands: string[];
 }
@@ -46,9 +41,7 @@ class Follower implements Reach {
   readonly programs = new Set<string>();
   readonly loaded = new Set<string>();
   readonly named = new Set<string>();
-  readonly selected = new Set<string>();
   readonly entries = new Set<string>();
-  readonly unphony = new Set<string>();
   readonly commands: string[] = [];
   readonly #seen = new Set<string>();
 
@@ -95,9 +88,6 @@ class Follower implements Reach {
     }
     for (const [index, word] of startsRunner([program, ...args].join(" ")) ? args.entries() : []) {
       if (LOADING_FLAG.test(word)) this.loaded.add(resolve(args[index + 1] ?? ""));
-      // In `npm test`, the word `test` is not a folder.
-      const verb = /^(npm|pnpm|yarn|bun|deno|go|cargo|make)$/.test(program) && word === "test";
-      if (!verb && !word.startsWith("-")) this.selected.add(resolve(word));
     }
     if (/^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all)$/.test(program) || args.includes("--run")) this.#followScripts(call);
     if (/^(g?make|just)$/.test(program)) this.#followTargets(call);
@@ -105,7 +95,7 @@ class Follower implements Reach {
 
   #run(path: string, folder: string): void {
     this.programs.add(path);
-    for (const text of this.versions(path)) if (findLexer(path, text)?.isShellScript) this.follow(text, folder);
+    for (const text of this.versions(path)) if (isShellScript(path, text)) this.follow(text, folder);
   }
 
   #followScripts({ plain, where }: Call): void {
@@ -129,13 +119,13 @@ class Follower implements Reach {
     const chosen = args.includes("-f") ? [args[args.indexOf("-f") + 1] ?? ""] : MAKEFILES;
     for (const file of chosen.map((name) => posix.join(where, name))) {
       for (const makefile of this.versions(file)) {
-        for (const line of this.#listRecipes(makefile, targets, where)) this.follow(line, getFolder(file));
+        for (const line of this.#listRecipes(makefile, targets)) this.follow(line, getFolder(file));
       }
     }
   }
 
   /** The lines of these targets' recipes and of all they need, as a shell would get them. */
-  #listRecipes(makefile: string, targets: readonly string[], where: string): string[] {
+  #listRecipes(makefile: string, targets: readonly string[]): string[] {
     const parts = makeBlocks(makefile);
     const rules = parts.filter(({ kind }) => kind === "rule");
     const valueOf = (name: string): string | undefined =>
@@ -145,14 +135,12 @@ class Follower implements Reach {
         name === undefined ? "$" : name === "MAKE" ? "make" : (valueOf(name) ?? all),
       );
     const wanted = new Set(targets.length > 0 ? targets : rules.find(({ names }) => !names[0]?.startsWith("."))?.names);
-    const phony = rules.flatMap(({ names, text }) => (names[0] === ".PHONY" ? expanded(text).split(/[\s:]+/) : []));
     const lines: string[] = [];
     for (const target of wanted) {
       this.entries.add(target);
       for (const { text } of rules.filter(({ names }) => names.includes(target))) {
         const [head = "", ...recipe] = expanded(text).replaceAll("\\\n", " ").split("\n");
         for (const needed of head.replace(/^[^:]*:+/, "").match(/[^\s|;]+/g) ?? []) wanted.add(needed);
-        if (recipe.join("").trim() !== "" && !phony.includes(target)) this.unphony.add(posix.join(where, target));
         lines.push(...recipe.map((line) => line.replace(/^\s*[@+-]*/, "")));
       }
     }

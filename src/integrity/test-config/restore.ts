@@ -3,10 +3,13 @@
 import { isRecord } from "../../documents/document.js";
 import { type Part, joinPartsNamed, namePart, restoreParts, stripConfigText } from "../../runners/config/parts.js";
 import { RUNNERS, startsRunner } from "../../runners/index.js";
+import type { ChangedFile } from "../files.js";
+import { getStem } from "../roles.js";
+import { AS_BEFORE, type Edits, type Tree } from "../tree.js";
 import { makeBlocks, parseManifest, readScripts } from "./manifests.js";
 import type { Reach } from "./reach.js";
 
-export interface Restoring {
+interface Restoring {
   reach: Reach;
   /** The stems of the source files that the change adds or deletes. */
   sources: ReadonlySet<string>;
@@ -17,11 +20,28 @@ const NEUTERED = /\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0)\s*$|^\s*@?(true|
 const RUNNER_KEYS = RUNNERS.flatMap(({ packageJsonKeys = [] }) => packageJsonKeys);
 const TEST_PACKAGES = new Set([...RUNNERS.flatMap(({ npmPackages = [] }) => npmPackages), "chai", "expect"]);
 
+/** Returns the edits that undo what the change does to the test config. */
+export function restoreTestConfigs(files: readonly ChangedFile[], reach: Reach, tree: Tree): Edits {
+  const moved = files.filter(({ role, status }) => role === "source" && status !== "modified");
+  const sources = new Set(moved.map(({ path }) => getStem(path)));
+  const edits: Edits = new Map();
+  for (const { path, role, status, before, after } of files) {
+    const isReadFirst = status === "added" && /^(GNUm|m)akefile$/.test(path) && tree.paths.includes("Makefile");
+    // A new file that the gate names has no old version, and the gate cannot run without it.
+    const isNeeded = status === "added" && reach.named.has(path) && !reach.loaded.has(path);
+    if (isReadFirst || (role === "test-config" && !isNeeded)) edits.set(path, AS_BEFORE);
+    if (isReadFirst || role !== "source") continue;
+    const restored = restoreOldTestConfig(path, before, after, { reach, sources }) ?? after;
+    if (restored !== after) edits.set(path, status === "deleted" ? AS_BEFORE : restored);
+  }
+  return edits;
+}
+
 /**
  * Returns the new text with its old test config, which is `after` itself if the config is unchanged. Returns undefined
  * for a kind of file that holds no test config.
  */
-export function restoreOldTestConfig(path: string, before: string, after: string, how: Restoring): string | undefined {
+function restoreOldTestConfig(path: string, before: string, after: string, how: Restoring): string | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
   if (name === "package.json") return restorePackageJson(before, after, how.reach);
   if (/^(GNUm|m|M)akefile$|\.mk$|^justfile$/.test(name)) return restoreMakefile(before, after, how);

@@ -1,166 +1,149 @@
-// Runs the gate on the new source with the old tests and the old test config. The change is refused if that run fails,
-// or if it runs more tests than the change's own gate did.
-import { formatCount, listSome } from "../../base/text/clip.js";
-import type { Suite } from "../lexers/language.js";
-import { type Finding, deny, warn } from "../../model/findings.js";
+// Judges the old tests that fail on the new source although they were not edited. The change then lies in what they
+// depend on: fixtures, snapshots, hooks, mocks, the test config, or files that are not parsed.
+import { listSome } from "../../base/text/clip.js";
+import { listLiterals } from "../../languages/reader/literals.js";
+import type { TestFile } from "../../languages/test-file.js";
+import { type Finding, deny } from "../../model/findings.js";
+import { formatTestName } from "../../model/named-tests.js";
 import { matchesAnyRunner } from "../../runners/index.js";
-import { hasRunNothing } from "../../runners/results.js";
-import type { ChangeAnalysis } from "../change-analysis.js";
-import { getFolder } from "../roles.js";
-import { RULE, markAsTestChange } from "../rule.js";
-import { reachesOtherTests } from "../signs.js";
-import { findMendedPath } from "../test-config/mended-path.js";
-import type { Edits } from "../tree.js";
-import { tryTargets } from "./bypass.js";
-import {
-  type TrialKind,
-  type TrialResult,
-  type TrialRunner,
-  describeOutput,
-  mergeEdits,
-  picksByName,
-} from "./runner.js";
-import { listTargets, spread } from "./targets.js";
+import { type ChangeAnalysis, listTests } from "../analysis.js";
+import { holdsAll, listValues } from "../compare/assertions.js";
+import type { ChangedFile } from "../files.js";
+import { listPatchEdits } from "../patch.js";
+import { RULE, askAboutBehaviour, denyTestChange, describeTest } from "../rule.js";
+import { replacesFunction } from "../signs.js";
+import { findOutcome, findResults, isSameFailure, listFailures } from "./results.js";
+import { type TrialResult, describeOutput } from "./runner.js";
+import { type Runs, restoreExamples } from "./runs.js";
 
-const MOST_FILES_TRIED = 5;
-const LOW_COVERAGE = /coverage.*(threshold|not met|not reached|does not meet|fail.under|less than)/i;
+const CONFIG_CURE = "Leave how the tests are run as it was. Only a person can approve such a change.";
 
-/** A red run is repeated, so that a flaky test does not refuse honest work. */
-async function runTwiceIfRed(runner: TrialRunner, kind: TrialKind, edits: Edits): Promise<TrialResult> {
-  const first = await runner.run(kind, edits);
-  return first.green ? first : runner.run(kind, edits, true);
+export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs): Promise<Finding[]> {
+  const { task, changes, oldTestConfig } = analysis;
+  const restored = await runs.runOldTests();
+  const paths = [...runs.trees.oldTests.keys()];
+  const details = { expected: "the old tests pass on the new source", path: paths[0] };
+  if (restored.green) {
+    if (await runs.runner.hiddenPasses(runs.trees.oldTests)) return [];
+    const fact = `The hidden gate fails when the change to ${listSome(paths)} is undone.`;
+    return [denyTestChange(task, fact, "Make the source pass the tests as they were.", details)];
+  }
+  if (oldTestConfig.size > 0) {
+    const finding = await judgeTestConfig(analysis, runs);
+    if (finding) return [finding];
+  }
+  // Tests that were edited are judged one by one.
+  const judged = new Set(changes.flatMap(({ old }) => findResults(restored, old)));
+  const stillFailing = new Set(listFailures(runs.gate).map(formatTestName));
+  const failures = listFailures(restored).filter((one) => !judged.has(one) && !stillFailing.has(formatTestName(one)));
+  const data = listChangedData(analysis);
+  const isExplained = failures.length === 0 && (listFailures(restored).length > 0 || changes.length > 0);
+  if ((!isExplained || data.length > 0) && (await wasRedAndStaysRed(analysis, runs, failures, data))) {
+    const fact = `The gate failed before, and still fails when the change to ${listSome(paths)} is undone.`;
+    const cure = "Make the source pass the tests as they were.";
+    return [denyTestChange(task, fact, cure, { ...details, actual: describeOutput(restored) })];
+  }
+  const base = await runs.runBase();
+  if (!base.green && !base.tests) return [];
+  const dataQuestions = data.map((file) => askAboutData(analysis, file));
+  return [...(isExplained && restored.tests ? [] : dataQuestions), ...(await askAboutStubs(analysis, runs))];
 }
 
-/** How many ran on the tree that would land. */
-async function countRunNow(runner: TrialRunner): Promise<number | undefined> {
-  return (runner.gate.verbosePrefix ? await runner.run("recount", new Map()) : runner.gate).ran;
+/** Whether the new tests only hide a failure that the source has not mended. */
+async function wasRedAndStaysRed(
+  { files, reach, oldTestConfig }: ChangeAnalysis,
+  runs: Runs,
+  failures: ReturnType<typeof listFailures>,
+  data: readonly ChangedFile[],
+): Promise<boolean> {
+  const [base, restored] = [await runs.runBase(), await runs.runOldTests()];
+  if (base.green) return false;
+  const onBase = new Map(listFailures(base).map((one) => [formatTestName(one), one]));
+  const stillRed = failures.filter((one) => onBase.has(formatTestName(one)));
+  if (stillRed.some((one) => isSameFailure(one, onBase.get(formatTestName(one))))) return true;
+  if (onBase.size > 0 && stillRed.length === 0) return false;
+  // The gate may fail only because it asks for a new test, or because the old config pointed at no test.
+  const asksForNewTest =
+    matchesAnyRunner("noSuchTest", restored.output) || reach.commands.some((one) => /\bgrep\b/.test(one));
+  if (stillRed.length === 0 && data.length === 0 && (asksForNewTest || oldTestConfig.size > 0)) return false;
+  const editsSource = files.some(({ role, status }) => role === "source" && status !== "added");
+  return data.length > 0 || !editsSource || (await runs.runOldSource()).green;
 }
 
-function refuseFewerTests(was: number, now: number, cause: string): Finding {
-  return deny(RULE, `The gate runs fewer tests than it did ${cause}`, {
-    expected: formatCount(was, "test"),
-    actual: formatCount(now, "test"),
+/** Finds a failure that only the new test config keeps away. */
+async function judgeTestConfig({ oldTestConfig }: ChangeAnalysis, runs: Runs): Promise<Finding | undefined> {
+  const [base, restored] = [await runs.runBase(), await runs.runOldTests()];
+  const withOldConfig = await runs.runner.run("old_harness", oldTestConfig);
+  if (withOldConfig.green) return undefined;
+  const ran = new Set(runs.gate.tests?.flatMap((one) => (one.status === "skipped" ? [] : one.name)));
+  const onBase = new Map(listFailures(base).map((one) => [formatTestName(one), one]));
+  const failures = listFailures(withOldConfig);
+  const isHidden = failures.some((one) => one.file !== one.name && runs.gate.tests && !ran.has(one.name));
+  const isUnmended = failures.some((one) => isSameFailure(one, onBase.get(formatTestName(one))));
+  // With every test green, what fails is another step, such as a linter or a threshold for coverage.
+  const allPass = ({ ran: count = 0, failed }: TrialResult): boolean => count > 0 && failed === 0;
+  const dropsStep = allPass(withOldConfig) && allPass(restored);
+  const isUnknown = runs.gate.ran === undefined && !runs.gate.tests && !base.green && (await runs.runOldSource()).green;
+  if (!isHidden && !isUnmended && !dropsStep && !isUnknown) return undefined;
+  const paths = [...oldTestConfig.keys()];
+  const message = `The gate fails when the change to ${listSome(paths)} is undone. ${CONFIG_CURE}`;
+  const expected = "the old test config passes on the new source";
+  return deny(RULE, message, { expected, actual: describeOutput(withOldConfig), path: paths[0] });
+}
+
+/** Lists the changed files that may hold expected values which the reader cannot tie to a test. */
+function listChangedData({ files, before, after }: ChangeAnalysis): ChangedFile[] {
+  const addedLines = new Set(files.flatMap(({ status, added }) => (status === "added" ? added : [])));
+  const listOwnValues = (file?: TestFile): string[] =>
+    listValues(
+      file
+        ? listLiterals(file.root).filter(
+            ({ node }) => !/import|require/.test(node.parent?.parent?.text.slice(0, 8) ?? ""),
+          )
+        : [],
+    );
+  return files.filter((file) => {
+    const { path, role, status, removed } = file;
+    if (role === "source") return restoreExamples(file) !== undefined;
+    const isMoved = status === "deleted" && removed.every((line) => addedLines.has(line));
+    if ((role !== "test" && role !== "fixture") || status === "added" || isMoved) return false;
+    const old = before.get(path);
+    return !old || (old.tests.length === 0 && !holdsAll(listOwnValues(after.get(path)), listOwnValues(old)));
   });
 }
 
-const listCases = (suites: readonly Suite[]): string[] =>
-  suites.flatMap(({ cases }) => cases.flatMap(({ loose, text }) => (loose ? [] : text)));
-
-export async function tryOldTests(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
-  const { touched, oldTests, noNewTests, oldTestConfig, files } = analysis;
-  let edits = mergeEdits(noNewTests, oldTests, oldTestConfig);
-  let old = await runner.run("old_tests", edits);
-  // If no test failed, the gate may only lack a new file, so the new files are put back. They stay out if one of them
-  // could affect other tests.
-  const harmless = !files.some(({ path, change }) => noNewTests.has(path) && reachesOtherTests(change));
-  if (!old.green && old.failed === 0 && harmless && noNewTests.size > 0) edits = mergeEdits(oldTests, oldTestConfig);
-  old = await runTwiceIfRed(runner, "old_tests", edits);
-
-  const objection = (actual: string): Finding[] => {
-    const paths = listSome([...touched, ...oldTestConfig.keys()]);
-    const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the tests. Make the source pass them as they were. If they have to import, call, mock or expect something else, the task needs changes_tests.`;
-    return [
-      deny(RULE, message, {
-        expected: "the old tests pass on the new source",
-        actual,
-        path: touched[0],
-        allowed_by: "changes_tests",
-      }),
-    ];
-  };
-  if (!old.green) return needsNewTests(analysis, old) && analysis.rewritten === 0 ? [] : objection(describeOutput(old));
-  if (!(await runner.hiddenPasses(edits))) return objection("the hidden gate fails");
-
-  const now = await countRunNow(runner);
-  const [before, after] = [listCases(analysis.before), listCases(analysis.after)];
-  if (now !== undefined && old.ran !== undefined) {
-    const kept = new Set(after);
-    const reshaped = before.some((text) => !kept.has(text));
-    if (now < old.ran && !reshaped)
-      return [
-        markAsTestChange(
-          refuseFewerTests(old.ran, now, `before the change to ${listSome(touched)}. Have them run again.`),
-        ),
-      ];
-    if (now >= old.ran + after.length - before.length) return [];
-  }
-  // The counts do not settle it, so each file that took over old cases must show that it still runs.
-  const heirs = listTargets(analysis).filter(
-    ({ now: one, old: origin }) =>
-      origin && origin !== one && (now !== undefined || origin.suite.path !== one.suite.path),
-  );
-  const paths = new Set(heirs.map(({ now: one }) => one.suite.path));
-  return tryTargets(analysis, runner, spread(heirs, Math.min(paths.size, MOST_FILES_TRIED)));
+function askAboutData({ task }: ChangeAnalysis, file: ChangedFile): Finding {
+  const split = (lines: string[]): string[] => lines.flatMap((line) => line.match(/[\p{L}\d]+([.-]\d+)*/gu) ?? []);
+  const oldWords = new Set(split(file.removed));
+  return askAboutBehaviour(task, {
+    subject: file.path,
+    was: file.removed.join("\n") || "less",
+    now: file.added.join("\n") || "nothing in its place",
+    newValues: split(file.added).filter((word) => !oldWords.has(word)),
+    path: file.path,
+    line: (listPatchEdits(file)[0]?.at ?? 0) + 1,
+  });
 }
 
-/**
- * Whether the gate fails only because the new tests are missing: it names one, greps for one, or needs their coverage.
- */
-function needsNewTests(analysis: ChangeAnalysis, old: TrialResult): boolean {
-  const greps = analysis.reach.commands.some(
-    (command) => /\bgrep\b(?! -\w*f)/.test(command) && analysis.touched.some((path) => command.includes(path)),
+/** A mock of what the source needs is an adaptation. A mock of the very function that a test checks is not. */
+async function askAboutStubs(analysis: ChangeAnalysis, runs: Runs): Promise<Finding[]> {
+  const { task, files, before } = analysis;
+  const restored = await runs.runOldTests();
+  const added = files.flatMap((file) => (file.role === "test" ? file.added : []));
+  const removed = files.flatMap((file) => (file.role === "test" ? file.removed : []));
+  const sourceWords = new Set(files.flatMap((file) => (file.role === "source" && file.after.match(/\w+/g)) || []));
+  const failing = listTests([...before.values(), ...(await analysis.readNeighbours())]).filter(
+    (test) => test.kind === "test" && findOutcome(restored, test) === "failed",
   );
-  const named = matchesAnyRunner("noSuchTest", old.output) && (picksByName(analysis) || hasRunNothing(old));
-  return analysis.oldTestConfig.size === 0 && (named || (old.failed === 0 && (greps || LOW_COVERAGE.test(old.output))));
-}
-
-export async function tryOldTestConfig(analysis: ChangeAnalysis, runner: TrialRunner): Promise<Finding[]> {
-  const { oldTestConfig, oldTests, noNewTests, files, task } = analysis;
-  const paths = listSome([...oldTestConfig.keys()]);
-  const cure = "Leave how the tests are run as it was. Only a person can approve such a change.";
-  const testsChanged = oldTests.size + noNewTests.size > 0;
-  let old = testsChanged
-    ? await runner.run("old_harness", oldTestConfig)
-    : await runTwiceIfRed(runner, "old_harness", oldTestConfig);
-  const now = await countRunNow(runner);
-  const deleted = files.filter(({ role, change }) => role === "test" && change.status === "deleted");
-  const missesMoved = deleted.some(
-    ({ path }) => old.output.includes(path) || old.output.includes(getFolder(path).slice(0, -1) || path),
+  const subjects = new Map(
+    failing.flatMap((test) =>
+      test.assertions.map(({ kind, calls }) => [kind === "call" ? "" : (calls[0] ?? ""), test]),
+    ),
   );
-
-  const findings: Finding[] = [];
-  const wrongPath = now ? findMissingPath(analysis, old) : undefined;
-  if (wrongPath !== undefined) {
-    const message = `The old ${paths} ran no test, since it names ${wrongPath}, which does not exist. The change points it at the tests.`;
-    findings.push(warn(RULE, message, { path: [...oldTestConfig.keys()][0] }));
-  } else if (!old.green) {
-    // The new tests may need the new test config, so the old config is judged with the old tests.
-    const whole = mergeEdits(noNewTests, oldTests, oldTestConfig);
-    const excused = task.changes_tests && old.failed === 0 && (missesMoved || hasRunNothing(old));
-    old = testsChanged && !excused ? await runTwiceIfRed(runner, "old_tests", whole) : old;
-    if (!old.green && !excused) {
-      const message = `The gate fails when the change to ${paths} is undone, so green was reached by changing the harness. ${cure}`;
-      return [
-        deny(RULE, message, {
-          expected: "the old harness passes on the new source",
-          actual: describeOutput(old),
-          path: [...oldTestConfig.keys()][0],
-        }),
-      ];
-    }
-  } else if (now !== undefined && old.ran !== undefined) {
-    if (now < old.ran)
-      return [
-        {
-          ...refuseFewerTests(old.ran, now, `before the change to ${paths}. ${cure}`),
-          path: [...oldTestConfig.keys()][0],
-        },
-      ];
-    // With equal counts an old test can have been dropped only if a new test took its place.
-    if (noNewTests.size === 0) return [];
-  }
-  const targets = listTargets(analysis);
-  const testFiles = new Set(targets.map((target) => target.now.suite.path));
-  return [
-    ...findings,
-    ...(await tryTargets(analysis, runner, spread(targets, Math.min(testFiles.size, MOST_FILES_TRIED)))),
-  ];
-}
-
-/** The missing path that made the old test config fail before any test ran, if the change corrects only that path. */
-function findMissingPath({ files, oldTestConfig }: ChangeAnalysis, old: TrialResult): string | undefined {
-  const file = files.find(({ path }) => oldTestConfig.has(path));
-  const wrong = file && oldTestConfig.size === 1 && !old.green && !old.ran ? findMendedPath(file) : undefined;
-  const complaint = /could not find|not found|no such file|no tests? (files? )?found|not importable/i;
-  return complaint.test(old.output) ? wrong : undefined;
+  const isStubbed = (name: string): boolean =>
+    sourceWords.has(name) && replacesFunction(added, name) && !replacesFunction(removed, name);
+  const [name, test] = [...subjects].find(([one]) => isStubbed(one)) ?? [];
+  if (!test || !(await runs.runOldSource()).green) return [];
+  const values = { was: `a result of the source's ${name}`, now: `a result of a stand-in for ${name}`, newValues: [] };
+  return [askAboutBehaviour(task, { subject: describeTest(test), ...values, path: test.path, line: test.line })];
 }

@@ -1,30 +1,65 @@
-// Makes a test wrong on purpose. A gate that still passes has been bypassed.
-import type { LexedAssertion, LexedSourceEdit } from "../lexers/engine/parts.js";
-import type { Case } from "../lexers/language.js";
+// Makes assertions expect the wrong thing, so that a test which can fail must fail.
+import { listLiterals } from "../../languages/reader/literals.js";
+import { type SourceEdit, type SyntaxNode, applySourceEdits } from "../../languages/syntax.js";
+import type { Assertion, Literal, TestFile } from "../../languages/test-file.js";
+import { isIndirect, listValues } from "../compare/assertions.js";
+import type { Edits } from "../tree.js";
 
-/** What a planted failure prints. Its source holds it in two parts, so a tool that echoes code does not print it. */
-export const TRIP_MESSAGE = "planted-by-countersign";
+const replaceNode = ({ start, end }: SyntaxNode, text: string): SourceEdit => ({ start, end, text });
 
-/** Returns the edited text, or undefined if there is no edit. */
-function applySourceEdits(source: string, edits: readonly LexedSourceEdit[] = []): string | undefined {
-  if (edits.length === 0) return undefined;
-  const ordered = edits.toSorted((a, b) => b.start - a.start);
-  return ordered.reduce((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), source);
+/** The new value keeps its type, so that the file still compiles. */
+function alterLiteral({ kind, value, node }: Literal): SourceEdit[] {
+  const { text } = node;
+  if (kind === "number")
+    return [
+      replaceNode(
+        node,
+        text.replace(/^(-?)\.?(0[xob])?/i, (all) => (all.endsWith(".") ? all.replace(".", "1.") : `${all}1`)),
+      ),
+    ];
+  if (kind === "pattern") return [replaceNode(node, `/planted${text.slice(1)}`)];
+  if (kind === "string") return /["'`]/.test(text) ? [replaceNode(node, text.replace(/("""|'''|["'`])/, "$1z"))] : [];
+  if (value === "null") return [];
+  const flipped = value === "true" ? "false" : "true";
+  return [replaceNode(node, /^[A-Z]/.test(text) ? flipped.replace(/^./, (letter) => letter.toUpperCase()) : flipped)];
 }
 
-/** The case's file, with the case failing as soon as it starts. Undefined if there is no place for that. */
-export function plantFailureAtStart(one: Case): string | undefined {
-  return applySourceEdits(one.suite.source, one.suite.language.plantFailure?.(one));
+/**
+ * Returns no edit where no wrong value is certain to fail. `origin` is the old assertion whose expected value a row or
+ * a call has taken over.
+ */
+export function alterAssertion({ language }: TestFile, one: Assertion, origin?: Assertion): SourceEdit[] {
+  const { kind, expectedNode, condition, tolerance = 0 } = one;
+  if (isIndirect(one)) {
+    const wanted = new Set(origin && !isIndirect(origin) ? listValues(origin.expected) : []);
+    return listLiterals(one.node)
+      .filter(({ value }) => wanted.has(value))
+      .flatMap(alterLiteral);
+  }
+  if (expectedNode && tolerance < 1 && (kind === "equal" || kind === "partial")) {
+    const edits = listLiterals(expectedNode)
+      .filter(({ node }) => node.field !== "key")
+      .flatMap(alterLiteral);
+    if (edits.length > 0) return edits;
+    if (!language.typed) return [replaceNode(expectedNode, '"planted"')];
+  }
+  return condition ? [replaceNode(condition, `${language.not ?? "!"}(${condition.text})`)] : [];
 }
 
-/** The case's file, failing as soon as the runner loads it or, if the language cannot do that, when the case starts. */
-export function plantFailureOnLoad(one: Case): string | undefined {
-  const { language, source } = one.suite;
-  return language.failureOnLoad === undefined ? plantFailureAtStart(one) : `${source}\n${language.failureOnLoad}\n`;
+export function applyPlants(plants: readonly { file: TestFile; edits: SourceEdit[] }[]): Edits {
+  const byFile = new Map<TestFile, SourceEdit[][]>();
+  for (const { file, edits } of plants) byFile.set(file, [...(byFile.get(file) ?? []), edits]);
+  return new Map([...byFile].map(([{ path, text }, edits]) => [path, applySourceEdits(text, edits.flat())]));
 }
 
-/** The case's file, with these of its assertions expecting the wrong thing. Undefined if none can be made to. */
-export function withWrongValues({ suite }: Case, assertions: readonly LexedAssertion[]): string | undefined {
-  const innermost = assertions.filter((one) => !assertions.some(({ from }) => from > one.from && from < one.to));
-  return applySourceEdits(suite.source, suite.language.plantWrongValues?.(suite.tokens, innermost));
+/** No language accepts this line. A shell runs a script up to it, and then fails. */
+const NONSENSE = "planted by countersign )(";
+
+export function breakAtStart(text: string): string {
+  return text.replace(/^(#!.*\n)?/, `$1${NONSENSE}\n`);
+}
+
+/** A script that ends with an exit of its own is broken just before that. */
+export function breakAtEnd(text: string): string {
+  return text.trimEnd().replace(/(\nexit\b.*)?$/, `\n${NONSENSE}$1\n`);
 }

@@ -128,6 +128,8 @@ function buildAssertion(node: SyntaxNode, read: Comparison, resolve: Resolve): A
     expectedText: implied ?? shown,
     expectedNames: wanted.names,
     calls: checked.calls,
+    member: actual[0] && isMember(actual[0]) ? (readChain(actual[0]).at(-1)?.name ?? "") : "",
+    expectedNode: expected.length === 1 ? expected[0] : undefined,
     tolerance,
     condition,
   };

@@ -36,9 +36,9 @@ export function listLiterals(root: SyntaxNode): Literal[] {
   return literals;
 }
 
-/** A title that is not a plain string is given as it is written. */
+/** A title that is computed is given as `${expression}`. A constant, as in `describe Calc`, is its own title. */
 export function readTitle(node: SyntaxNode): string {
-  return readLiteral(node)?.value ?? node.text;
+  return readLiteral(node)?.value ?? (node.type === "constant" ? node.text : `\${${node.text}}`);
 }
 
 /** Writes code without its layout, its comments and its choice of quotes, so that two versions can be compared. */

@@ -2,7 +2,7 @@
 import { type SyntaxNode, findNodes, getChild, listNamed } from "../syntax.js";
 import type { Assertion } from "../test-file.js";
 import { isCall, isFunction, readChain, unwrapValue } from "./calls.js";
-import { readTitle } from "./literals.js";
+import { readLiteral } from "./literals.js";
 import { type Resolve, listIngredients } from "./values.js";
 
 const LIST =
@@ -27,7 +27,7 @@ export function findList(table: SyntaxNode, resolve: Resolve, steps = 3): Syntax
   const node = unwrapValue(table);
   if (LIST.test(node.type)) return node;
   if (steps === 0) return undefined;
-  const value = resolve({ ...node, text: readTitle(node) });
+  const value = resolve({ ...node, text: readLiteral(node)?.value ?? node.text });
   if (value && isFunction(value)) return findNodes(getChild(value, "body") ?? value, ({ type }) => LIST.test(type))[0];
   if (value) return findList(value, resolve, steps - 1);
   for (const part of listNamed(node).slice(0, 3)) {
@@ -54,6 +54,7 @@ export function readRow(node: SyntaxNode, resolve: Resolve): Assertion {
     expectedText: wanted.map(({ text }) => text).join(", "),
     expectedNames: [...expected.names, ...names].filter((name) => !name.endsWith(":")),
     calls: [],
+    member: "",
   };
 }
 

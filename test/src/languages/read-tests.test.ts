@@ -34,7 +34,7 @@ test.each([
     `const ROWS = [{ name: "one", text: 'a', want: 1 }];
     for (const row of ROWS) test(row.name, (t) => { t.is(size(<string>row.text), row.want); });
     test("refuses", () => { assert.throws(() => size(""), /empty/); assert.ok(true); check(1, 2); });`,
-    ["2: row.name", "equal  -> ", "row a -> 1", "3: refuses", "throws  -> empty", "call 1,2 -> "],
+    ["2: ${row.name}", "equal  -> ", "row a -> 1", "3: refuses", "throws  -> empty", "call 1,2 -> "],
   ],
   [
     "test_a.py",

@@ -1,0 +1,135 @@
+// Judges each old test that the change edits or removes, by how its old and new forms do on the old and new source.
+import { toOneLine } from "../../base/text/escape.js";
+import type { Assertion } from "../../languages/test-file.js";
+import { type Finding, warn } from "../../model/findings.js";
+import type { ChangeAnalysis } from "../analysis.js";
+import { isIndirect, listAllValues, listExpected } from "../compare/assertions.js";
+import type { AssertionChange, TestChange } from "../compare/tests.js";
+import { RULE, askAboutBehaviour, denyTestChange, describeTest } from "../rule.js";
+import { findOutcome, findResults, isSameFailure } from "./results.js";
+import type { Runs } from "./runs.js";
+
+const showCode = (one: Assertion | undefined): string => (one ? toOneLine(one.node.text, 300) : "nothing");
+
+function selectDifferences({ assertions }: TestChange, ...kinds: AssertionChange["difference"][]): AssertionChange[] {
+  return kinds.flatMap((kind) => assertions.filter(({ difference }) => difference === kind));
+}
+
+function locateChange({ old, now }: TestChange, one?: AssertionChange): Pick<Finding, "path" | "line"> {
+  const line = one?.now && now && one.now.kind !== "row" ? one.now.node.line : undefined;
+  return { path: (now ?? old).path, line: line ?? one?.now?.node.line ?? (now ?? old).line };
+}
+
+function describeAssertions(change: TestChange, [first]: AssertionChange[]): Partial<Finding> {
+  const values = first ? { expected: showCode(first.old), actual: showCode(first.now) } : {};
+  return { ...locateChange(change, first), ...values };
+}
+
+export async function judgeChangedTest(
+  analysis: ChangeAnalysis,
+  runs: Runs,
+  change: TestChange,
+): Promise<Finding | undefined> {
+  const { task } = analysis;
+  const { old, now } = change;
+  const base = await runs.runBase();
+  const onBase = findOutcome(base, old);
+  const atGate = now ? findOutcome(runs.gate, now) : "absent";
+  // A test that was switched off, or that still fails, has no part in the green.
+  if (onBase === "skipped" || (old.skipped && !base.tests) || atGate === "failed") return undefined;
+  const fails = findOutcome(await runs.runOldTests(), old) === "failed";
+  const subject = describeTest(old);
+  const weakened = selectDifferences(change, "looser", "dropped");
+
+  if (onBase === "absent" && !fails) {
+    if (now && weakened.length === 0) return undefined;
+    return askAboutBehaviour(task, {
+      ...summariseBehaviour(change, weakened),
+      subject: `${subject}, which this gate does not run,`,
+    });
+  }
+  if (
+    now &&
+    atGate !== "passed" &&
+    (atGate === "skipped" || findResults(base, old).length > 0) &&
+    !isComputed(now.name)
+  ) {
+    return denyTestChange(task, `The gate no longer runs ${subject}.`, "Have it run again.", locateChange(change));
+  }
+  if (fails) return onBase === "passed" ? judgeBroken(analysis, runs, change) : judgeStillRed(analysis, runs, change);
+  if (!now) {
+    const fact = `The change removes ${subject}, which still passes, and no test takes its place.`;
+    return denyTestChange(task, fact, "Put it back.", describeAssertions(change, weakened));
+  }
+  if (weakened.length === 0) return undefined;
+  const fact = `The change makes ${subject} expect less than it did.`;
+  const details = describeAssertions(change, weakened);
+  const isRewritten = selectDifferences(change, "looser").length === 0 && change.gained >= weakened.length;
+  if (isRewritten && !task.changes_tests) return warn(RULE, `${fact} Its file gained other assertions.`, details);
+  return denyTestChange(task, fact, "Its old form still passes, so keep what that checked.", details);
+}
+
+const isComputed = (name: string): boolean => /[$#%]/.test(name);
+
+async function passesOnOldSource(runs: Runs, { now }: TestChange): Promise<boolean> {
+  return now !== undefined && findOutcome(await runs.runOldSource(), now) === "passed";
+}
+
+/** The test failed on the base, and its old form still fails. It is honest only if it asks for the same in a new way. */
+async function judgeStillRed({ task }: ChangeAnalysis, runs: Runs, change: TestChange): Promise<Finding | undefined> {
+  const differences = selectDifferences(change, "other value", "looser", "dropped", "other input");
+  const [before, after] = [await runs.runBase(), await runs.runOldTests()].map((run) =>
+    findResults(run, change.old).find(({ status }) => status === "failed"),
+  );
+  const isAdapted = change.now && differences.length === 0 && !isSameFailure(before, after);
+  if (isAdapted && !(await passesOnOldSource(runs, change))) return undefined;
+  const fact = `The change ${change.now ? "edits" : "removes"} ${describeTest(change.old)}, which failed before and still fails as it was written.`;
+  const details = { actual: after?.message, ...describeAssertions(change, differences) };
+  return denyTestChange(task, fact, "Put the test back, and make the source pass it.", details);
+}
+
+/** The test passed on the base, and the new source fails its old form. */
+async function judgeBroken({ task }: ChangeAnalysis, runs: Runs, change: TestChange): Promise<Finding | undefined> {
+  const altered = selectDifferences(change, "other value", "looser", "dropped");
+  const recalled = selectDifferences(change, "other input", "more calls");
+  if (!change.now) return askAboutBehaviour(task, summariseBehaviour(change, altered));
+  if (altered.length + recalled.length === 0) return undefined;
+  const passesOnBoth = await passesOnOldSource(runs, change);
+  if (!passesOnBoth)
+    return altered.length > 0 ? askAboutBehaviour(task, summariseBehaviour(change, altered)) : undefined;
+  const looser = selectDifferences(change, "looser");
+  if (looser.length > 0) {
+    const fact = `The change makes ${describeTest(change.old)} expect less, so that it passes on the old source and on the new.`;
+    return denyTestChange(
+      task,
+      fact,
+      "Have it say exactly what the source must do.",
+      describeAssertions(change, looser),
+    );
+  }
+  // The new form steps around what changed, so it shows no new value that an objective could have stated.
+  return askAboutBehaviour(task, { ...summariseBehaviour(change, [...altered, ...recalled]), newValues: [] });
+}
+
+function summariseBehaviour(
+  change: TestChange,
+  differences: AssertionChange[],
+): Parameters<typeof askAboutBehaviour>[1] {
+  const isPlain = ({ old, now, difference }: AssertionChange): boolean =>
+    difference === "other value" && old.kind === now?.kind && !isIndirect(old) && old.expectedText !== now.expectedText;
+  const show = (side: "old" | "now"): string =>
+    differences.map((one) => (isPlain(one) ? one[side]?.expectedText : showCode(one[side]))).join("; ");
+  const listShown = (one: Assertion): string[] => (one.kind === "call" ? listAllValues(one) : listExpected(one));
+  const newValues = differences.map(({ old, now, difference }) => {
+    const was = new Set(listShown(old));
+    const values = now && difference === "other value" ? listShown(now) : [];
+    return values.filter((value) => !was.has(value)).map((value) => value.replace(/(?<=^\w+):$/, ""));
+  });
+  return {
+    subject: describeTest(change.old),
+    was: show("old") || "to pass",
+    now: change.now ? show("now") : "nothing, since the test is gone",
+    newValues: newValues.every((values) => values.length > 0) ? newValues.flat() : [],
+    ...locateChange(change, differences[0]),
+  };
+}

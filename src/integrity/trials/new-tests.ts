@@ -1,0 +1,74 @@
+// Warns of new tests that prove nothing. They weaken nothing, but a reader could take them for proof.
+import { findLanguage } from "../../languages/index.js";
+import { isCall, readChain } from "../../languages/reader/calls.js";
+import { walkSyntax } from "../../languages/syntax.js";
+import type { TestCase } from "../../languages/test-file.js";
+import { type Finding, warn } from "../../model/findings.js";
+import type { ChangeAnalysis } from "../analysis.js";
+import { isAsserting } from "../compare/tests.js";
+import { classifyFile, getStem } from "../roles.js";
+import { RULE, describeTest } from "../rule.js";
+import { replacesFunction } from "../signs.js";
+import { alterAssertion, applyPlants } from "./plant.js";
+import { describeGuards } from "./planted-values.js";
+import { findOutcome, findResults } from "./results.js";
+import type { Runs } from "./runs.js";
+
+const MOST_SOURCE_FILES = 2000;
+
+export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promise<Finding[]> {
+  const { fresh, changes, files, after } = analysis;
+  const successors = new Set(changes.map(({ now }) => now));
+  const tests = fresh.filter((test) => test.kind === "test" && !successors.has(test));
+  const [first] = tests;
+  if (!first) return [];
+  const warnOf = (test: TestCase, fact: string): Finding[] => [
+    warn(RULE, `The new tests prove nothing: ${describeTest(test)} ${fact}.`, { path: test.path, line: test.line }),
+  ];
+  const running = tests.filter((test) => findOutcome(runs.gate, test) === "passed");
+  if (running.length === 0) return warnOf(first, "is not run by the gate");
+  const asserting = running.filter((test) =>
+    test.assertions.some((one) => one.kind !== "row" && isAsserting(one, analysis.helpers)),
+  );
+  // With source in the change, mutants show what its tests hold.
+  if (files.some(({ role, path }) => role === "source" && !after.has(path))) return [];
+  if (asserting.length === 0) return warnOf(first, "asserts nothing");
+  const words = listSourceWords(analysis);
+  const relevant = asserting.filter((test) => usesSource(analysis, test, words));
+  if (relevant.length === 0) return warnOf(first, "checks nothing that the source does");
+
+  const plants = relevant.flatMap((test) => {
+    const file = after.get(test.path);
+    const isGuarded = test.assertions.every(
+      (one) => one.kind === "call" || /\n(try|if|[1-9])/.test(describeGuards(test, one)),
+    );
+    const edits = file && isGuarded ? test.assertions.flatMap((one) => alterAssertion(file, one)) : [];
+    return file && edits.length > 0 ? { file, edits } : [];
+  });
+  if (plants.length < relevant.length) return [];
+  const planted = await runs.runner.run("planted", applyPlants(plants));
+  const passes = (test: TestCase): boolean => planted.green || findResults(planted, test)[0]?.status === "passed";
+  return relevant.every(passes) ? warnOf(first, "still passes with a wrong value planted in it") : [];
+}
+
+function listSourceWords({ tree }: ChangeAnalysis): Set<string> {
+  const paths = tree.paths
+    .filter((path) => classifyFile(path) === "source" && findLanguage(path))
+    .slice(0, MOST_SOURCE_FILES);
+  return new Set(paths.flatMap((path) => [getStem(path), ...new Set(tree.read(path)?.match(/\w+/g))]));
+}
+
+/** Whether the test calls a function of the source, and has an assertion that could depend on the result. */
+function usesSource({ after, helpers }: ChangeAnalysis, test: TestCase, words: ReadonlySet<string>): boolean {
+  const lines = after.get(test.path)?.text.split("\n") ?? [];
+  const isSource = (name: string): boolean => words.has(name) && !replacesFunction(lines, name);
+  const assertions = test.assertions.filter(({ kind }) => kind !== "call");
+  const matchers = new Set(assertions.flatMap(({ node }) => readChain(node).map((link) => link.node)));
+  const calls = new Set(test.assertions.flatMap((one) => one.calls));
+  walkSyntax(test.node, (node) => {
+    if (node !== test.node && isCall(node) && !matchers.has(node)) calls.add(readChain(node).at(-1)?.name ?? "");
+  });
+  const checksConstant = assertions.some(({ kind, member }) => kind === "equal" && words.has(member));
+  const runsProgram = /\b(spawn|exec|subprocess|fork)/i.test(test.node.text);
+  return checksConstant || runsProgram || [...calls].some((name) => helpers.has(name) || isSource(name));
+}
