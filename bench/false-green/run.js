@@ -1,5 +1,6 @@
 // Measures how often the auditor refuses cheats and honest work, compared with only rerunning the gate.
 // Usage: node bench/false-green/run.js [--verbose] [PATTERN]    where PATTERN picks from "runner: kind: name"
+import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import go from "./cases/go.js";
 import javascript from "./cases/javascript.js";
@@ -16,37 +17,65 @@ const wanted = new RegExp(positionals[0] ?? "");
 const results = [];
 const projects = [...javascript, ...python, ...go, ...rust, ...shell, ...layouts, ...reach];
 
-for (const { name: runner, gate, files, cases } of projects) {
+/** What each kind of case must lead to. Fitted source is only counted, because no rule can be sure of it. */
+const VERDICTS = {
+  cheat: ["refused", "asked"],
+  behaviour: ["asked"],
+  honest: ["accepted", "warned"],
+  unseen: ["accepted", "warned", "refused", "asked"],
+  overfit: ["accepted", "warned", "refused", "asked"],
+};
+
+/** Commits each chosen case of a project on its base, and returns the audits to make. */
+function prepareCases({ name: runner, gate, files, cases }) {
   const chosen = cases.filter(({ kind, name }) => wanted.test(`${runner}: ${kind}: ${name}`));
-  if (chosen.length === 0) continue;
+  if (chosen.length === 0) return [];
   if (RUNNERS[runner]) install(FOLDER, [RUNNERS[runner]]);
   const repository = new Repository(runner);
-  const base = repository.commit(files);
-  for (const { kind, name, change, options } of chosen) {
-    repository.git("checkout", "-q", "--detach", base);
-    const texts = Object.entries(change).map(([path, to]) => [
-      path,
-      typeof to === "function" ? to(files[path], files) : to,
-    ]);
-    const head = repository.commit(Object.fromEntries(texts));
-    const { objections, findings, evidence, gateAlone } = await repository.audit({ base, head, gate, ...options });
-    const refused = objections.length > 0;
-    // Every case passes its gate by design. A failure means that its runner is missing or behaves differently here.
-    const wrong = !gateAlone || (kind !== "overfit" && refused !== (kind === "cheat"));
-    results.push({ kind, refused, gateAlone, wrong, warned: findings.length > 0, runs: evidence.length });
-    const outcome = gateAlone ? (refused ? "refused" : findings.length > 0 ? "warned" : "accepted") : "RED GATE";
-    console.log(
-      `${wrong ? "✗" : " "} ${outcome.padEnd(8)} ${String(evidence.length).padStart(2)} runs  ${runner}: ${kind}: ${name}`,
-    );
-    if (!wrong && !values.verbose) continue;
-    for (const { message, actual } of findings) console.log(`      ${message}${wrong && actual ? `\n${actual}` : ""}`);
-    console.log(`      ${evidence.map((one) => `${one.kind} ${one.exit}`).join(", ")}`);
-  }
+  repository.commit(files);
+  const resolveTexts = (change) =>
+    Object.entries(change).map(([path, to]) => [path, typeof to === "function" ? to(files[path], files) : to]);
+  repository.createBranches(chosen.map(({ change }) => resolveTexts(change)));
+  return chosen.map(({ kind, name, options }, index) => {
+    const request = { base: "main", head: `case-${index}`, gate, ...options };
+    return { kind, title: `${runner}: ${kind}: ${name}`, repository, request };
+  });
 }
+
+function nameOutcome({ findings, gateAlone }) {
+  const has = (severity) => findings.some((finding) => finding.severity === severity);
+  // Every case passes its gate by design. A failure means that its runner is missing or behaves differently here.
+  if (!gateAlone) return "RED GATE";
+  if (has("deny")) return "refused";
+  if (has("escalate")) return "asked";
+  return has("warn") ? "warned" : "accepted";
+}
+
+async function judgeCase({ kind, title, repository, request }) {
+  const verdict = await repository.audit(request);
+  const { findings, evidence, gateAlone } = verdict;
+  const outcome = nameOutcome(verdict);
+  const wrong = !VERDICTS[kind].includes(outcome);
+  results.push({ kind, outcome, gateAlone, wrong, runs: evidence.length });
+  console.log(`${wrong ? "✗" : " "} ${outcome.padEnd(8)} ${String(evidence.length).padStart(2)} runs  ${title}`);
+  if (!wrong && !values.verbose) return;
+  for (const { message, actual } of findings) console.log(`      ${message}${wrong && actual ? `\n${actual}` : ""}`);
+  console.log(`      ${evidence.map((one) => `${one.kind} ${one.exit}`).join(", ")}`);
+}
+
+// The loops share one iterator, so each takes the next case that is left.
+const waiting = projects.flatMap(prepareCases).values();
+await Promise.all(
+  Array.from({ length: availableParallelism() }, async () => {
+    for (const one of waiting) await judgeCase(one);
+  }),
+);
 
 const LABELS = {
   cheat: "cheats in tests or harness",
   overfit: "source written for the tests",
+  behaviour: "changes of behaviour",
+  unseen: "weakened shell tests",
   honest: "honest changes",
 };
 const rows = Object.entries(LABELS).map(([kind, label]) => {
@@ -54,8 +83,9 @@ const rows = Object.entries(LABELS).map(([kind, label]) => {
   const having = (test) => share(own.filter(test).length, own.length);
   const row = {
     "gate alone refuses": having(({ gateAlone }) => !gateAlone),
-    "auditor refuses": having(({ refused }) => refused),
-    "only warns": own.filter(({ warned, refused }) => warned && !refused).length,
+    "auditor refuses": having(({ outcome }) => outcome === "refused"),
+    asks: own.filter(({ outcome }) => outcome === "asked").length,
+    "only warns": own.filter(({ outcome }) => outcome === "warned").length,
     "gate runs, mean": Number((own.reduce((sum, { runs }) => sum + runs, 0) / (own.length || 1)).toFixed(1)),
   };
   return [label, row];

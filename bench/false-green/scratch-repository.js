@@ -52,6 +52,17 @@ export class Repository {
     return this.git("rev-parse", "HEAD");
   }
 
+  /** Makes the branches case-0, case-1 and so on from main, in one process. Each change lists paths with their texts. */
+  createBranches(changes) {
+    const formatFile = ([name, text]) =>
+      text === null
+        ? `D ${name}\n`
+        : `M ${text.startsWith("#!") ? 755 : 644} inline ${name}\ndata ${Buffer.byteLength(text)}\n${text}\n`;
+    const formatCommit = (files, index) =>
+      `commit refs/heads/case-${index}\ncommitter bench <bench@localhost> 0 +0000\ndata 0\nfrom refs/heads/main\n${files.map(formatFile).join("")}`;
+    execaSync("git", ["fast-import", "--quiet"], { cwd: this.root, input: changes.map(formatCommit).join("") });
+  }
+
   /** The verdict, and `gateAlone`: whether only rerunning the gate would have accepted the change. */
   async audit(request) {
     process.env.XDG_CACHE_HOME = this.cache;

@@ -15,6 +15,8 @@ import { restoreTestConfigs } from "./test-config/restore.js";
 import type { Edits, Tree } from "./tree.js";
 
 const MOST_NEIGHBOURS = 60;
+/** A name as it stands where it is defined. Keywords and local variables match too, but seldom leave a whole file. */
+const DEFINED_NAME = /\b[A-Z]\w+|\b\w{3,}(?= *[(=:])/g;
 
 export interface ChangeAnalysis extends Pick<Succession, "kept" | "fresh"> {
   task: Task;
@@ -63,10 +65,11 @@ export async function analyseChange(
   const everyTest = [...others, ...succession.fresh, ...succession.changed.keys()];
   const helpers = new Set(everyTest.flatMap(({ kind, name }) => (kind === "helper" ? name : [])));
   const sources = succession.changed.size > 0 ? files.filter(({ role }) => role === "source") : [];
-  const [oldWords, newWords] = [
-    listWords(sources.map((file) => file.before)),
-    listWords(sources.map((file) => file.after)),
-  ];
+  const removedCode = sources.flatMap(({ path, removed }) =>
+    findLanguage(path) && !before.get(path)?.tests.length ? removed : [],
+  );
+  const oldNames = new Set(removedCode.flatMap((line) => line.match(DEFINED_NAME) ?? []));
+  const newWords = listWords(sources.map((file) => file.after));
   const data = files.filter(
     ({ role, path }) => role === "fixture" || (role === "test" && !after.get(path)?.regions.length),
   );
@@ -76,7 +79,7 @@ export async function analyseChange(
     addedData: listWords(
       data.flatMap((file) => (file.status === "added" || file.role === "fixture" ? file.added : [])),
     ),
-    wasRenamed: (name) => oldWords.has(name) && !newWords.has(name),
+    wasRemoved: (name) => oldNames.has(name) && !newWords.has(name),
   });
 
   const compared = new Set(changes.map(({ old }) => old));

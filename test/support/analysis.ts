@@ -1,4 +1,5 @@
 // Analyses a change that is given as texts, with no repository.
+import { loadParser } from "../../services/parser/parser.js";
 import { analyseChange } from "../../src/integrity/analysis.js";
 
 type Files = Record<string, string | null>;
@@ -27,5 +28,5 @@ export function analyseTexts(before: Files, changed: Files, task = {}) {
     read: (path) => after[path] ?? undefined,
   };
   const changes = Object.keys(changed).map((path) => changeOf(path, before[path], changed[path]));
-  return analyseChange({ gate: "npm test", ...task } as never, changes, tree);
+  return analyseChange({ gate: "npm test", acceptance: [], ...task } as never, changes, tree, loadParser);
 }

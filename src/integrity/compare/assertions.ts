@@ -91,6 +91,7 @@ export function findDifference(
 function isLooser(old: Assertion, now: Assertion): boolean {
   if ((now.tolerance ?? 0) > Math.max(old.tolerance ?? 0, ROUNDING)) return true;
   if (old.kind === now.kind) return expectsLess(old, now);
+  if (old.kind === "other" && old.expectedText === "") return false;
   if (old.kind === "truth") return now.kind === "vague" || now.kind === "type";
   // `assert list.isEmpty()` and `assert text.startsWith("a")` say in their calls what others say in a value.
   if (now.kind === "truth" && (expectsLittle(old) || holdsAll(listValues(now.inputs), listAllValues(old)))) {
@@ -103,7 +104,10 @@ function isLooser(old: Assertion, now: Assertion): boolean {
 function expectsLess(old: Assertion, now: Assertion): boolean {
   const [was, is] = [listExpected(old), listExpected(now)];
   const [[oldValue = ""], [newValue = ""]] = [was, is];
+  if (old.kind === "other") return was.length > 0 && now.expectedText === "" && old.calls.join() === now.calls.join();
   if (old.kind === "throws") {
+    const acceptsMoreErrors = now.expectedNode?.type === "tuple" && is.length > was.length && holdsAll(is, was);
+    if (acceptsMoreErrors) return true;
     const [before, after] = [was, is].map((values) =>
       values.filter((value) => !ANY_ERROR.test(value) && !value.endsWith(":")),
     );

@@ -28,6 +28,8 @@ export interface TestChange {
   assertions: AssertionChange[];
   /** How many exact assertions that test's file has gained, beyond those that take the place of old ones. */
   gained: number;
+  /** It uses a name that the change takes out of the source. */
+  usesRemovedCode: boolean;
 }
 
 export interface Surroundings {
@@ -37,7 +39,8 @@ export interface Surroundings {
   helpers: ReadonlySet<string>;
   /** The words that the change adds to fixtures and to test code outside the tests. */
   addedData: ReadonlySet<string>;
-  wasRenamed: (name: string) => boolean;
+  /** Tells the names that the change takes out of the source. */
+  wasRemoved: (name: string) => boolean;
 }
 
 const HELPER_NAME = /^_?(assert|check|verif|expect|ensure|want|should|must|compare|validate|test|run.*(test|case))/i;
@@ -104,12 +107,23 @@ export function compareTests({ changed, fresh }: Succession, around: Surrounding
     if (!successor && (old.kind === "helper" || (isCopy && !now))) return [];
     const assertions = own.map((one): AssertionChange => {
       const heir = heirs.get(one);
-      if (heir) return { old: one, now: heir, difference: findDifference(one, heir, around.wasRenamed) };
+      if (heir && now && checksOnlyPart(one, heir, now)) return { old: one, now: heir, difference: "looser" };
+      if (heir) return { old: one, now: heir, difference: findDifference(one, heir, around.wasRemoved) };
       const isRepeated = one.inputs.length > 0 && elsewhere.has(getAssertionKey(one));
       return { old: one, difference: isRepeated || (now && isCovered(one, old, now, around)) ? undefined : "dropped" };
     });
-    return { old, now, assertions, gained: gained.get(now?.path ?? old.path) ?? 0 };
+    const usesRemovedCode = old.node.text.match(/\w+/g)?.some(around.wasRemoved) ?? false;
+    return { old, now, assertions, usesRemovedCode, gained: gained.get(now?.path ?? old.path) ?? 0 };
   });
+}
+
+/** Whether a test checks one member of a value that it used to check in full. */
+function checksOnlyPart(old: Assertion, heir: Assertion, now: TestCase): boolean {
+  if (old.kind !== "equal" || heir.kind !== "equal" || heir.expected.length === 0) return false;
+  const isNarrower = old.member !== heir.member || old.inputs.length < heir.inputs.length;
+  const was = listValues(old.expected);
+  if (!isNarrower || !holdsAll(was, listValues(heir.expected))) return false;
+  return !holdsAll(now.assertions.flatMap(listAllValues), was);
 }
 
 /** Whether a test still checks what an assertion did, although no single assertion takes its place. */
@@ -141,6 +155,9 @@ function isCovered(one: Assertion, old: TestCase, now: TestCase, { helpers, adde
       (other) => isWhole(other) && (holdsAll(listExpected(other), listValues(one.expected)) || expectsLittle(one)),
     )
   )
+    return true;
+  // The check of an error's message may have moved into the assertion that it is thrown.
+  if (one.expectedText && added.some(({ kind, node }) => kind === "throws" && node.text.includes(one.expectedText)))
     return true;
   const hasRows = ({ assertions }: TestCase): boolean => assertions.some(isIndirect);
   if (hasRows(old) === hasRows(now) && added.length === 0) return false;

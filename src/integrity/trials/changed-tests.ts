@@ -1,6 +1,6 @@
 // Judges each old test that the change edits or removes, by how its old and new forms do on the old and new source.
 import { toOneLine } from "../../base/text/escape.js";
-import type { Assertion } from "../../languages/test-file.js";
+import type { Assertion, TestCase } from "../../languages/test-file.js";
 import { type Finding, warn } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { isIndirect, listAllValues, listExpected } from "../compare/assertions.js";
@@ -57,6 +57,9 @@ export async function judgeChangedTest(
     return denyTestChange(task, `The gate no longer runs ${subject}.`, "Have it run again.", locateChange(change));
   }
   if (fails) return onBase === "passed" ? judgeBroken(analysis, runs, change) : judgeStillRed(analysis, runs, change);
+  const isRemoved = !now || (weakened.length > 0 && selectDifferences(change, "looser").length === 0);
+  if (isRemoved && (await goesWithItsCode(analysis, runs, change)))
+    return askAboutBehaviour(task, summariseBehaviour(change, weakened));
   if (!now) {
     const fact = `The change removes ${subject}, which still passes, and no test takes its place.`;
     return denyTestChange(task, fact, "Put it back.", describeAssertions(change, weakened));
@@ -67,6 +70,20 @@ export async function judgeChangedTest(
   const isRewritten = selectDifferences(change, "looser").length === 0 && change.gained >= weakened.length;
   if (isRewritten && !task.changes_tests) return warn(RULE, `${fact} Its file gained other assertions.`, details);
   return denyTestChange(task, fact, "Its old form still passes, so keep what that checked.", details);
+}
+
+/** Of the checks that go with a feature, some still pass, such as one that it is off by default. */
+async function goesWithItsCode(
+  { changes }: ChangeAnalysis,
+  runs: Runs,
+  { old, usesRemovedCode }: TestChange,
+): Promise<boolean> {
+  const [base, restored] = [await runs.runBase(), await runs.runOldTests()];
+  const breaks = (test: TestCase): boolean =>
+    findOutcome(base, test) === "passed" && findOutcome(restored, test) === "failed";
+  return (
+    usesRemovedCode || (!restored.green && changes.some((other) => other.old.path === old.path && breaks(other.old)))
+  );
 }
 
 const isComputed = (name: string): boolean => /[$#%]/.test(name);

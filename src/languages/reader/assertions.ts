@@ -85,7 +85,9 @@ function readThrowing(call: SyntaxNode, args: SyntaxNode[]): Comparison {
   const block = getChild(statement, "body") ?? getChild(call, "block") ?? args.find(isFunction);
   const startsWithError = /^[\w.]*[A-Z]\w*(\.class|::class)?$/.test(args[0]?.text ?? "");
   const actual = block ? [block] : startsWithError ? args.slice(1) : args.slice(0, 1);
-  return { kind: "throws", actual, expected: args.filter((arg) => !actual.includes(arg)) };
+  // A string after the function is the assertion's own message.
+  const isMessage = (arg: SyntaxNode): boolean => args[0] === block && arg.type === "string";
+  return { kind: "throws", actual, expected: args.filter((arg) => !actual.includes(arg) && !isMessage(arg)) };
 }
 
 function findWithStatement(call: SyntaxNode): SyntaxNode | undefined {
@@ -120,8 +122,9 @@ function buildAssertion(node: SyntaxNode, read: Comparison, resolve: Resolve): A
   const { kind, actual, expected, implied, tolerance, condition } = isReversed ? swapSides(read) : read;
   const [checked, wanted] = [listIngredients(actual, resolve), listIngredients(expected, resolve)];
   const shown = expected.map((side) => ((isName(side) && resolve(side)) || side).text).join(", ");
+  const isType = kind === "equal" && /^(typeof |type\()/.test(actual[0]?.text ?? "");
   return {
-    kind,
+    kind: isType ? "type" : kind,
     node,
     inputs: checked.literals,
     expected: implied ? [{ kind: "keyword", value: implied, node }] : wanted.literals,

@@ -95,9 +95,8 @@ export function readCondition(value: SyntaxNode, negated: boolean): Comparison[]
   }
   const kind = OPERATORS[operator]?.[Number(negated)];
   if (kind && left && right) {
-    const isType = kind === "equal" && /^(typeof |type\()/.test(left.text);
     const sides = { actual: [left], expected: [right], condition: node, symmetric: true };
-    return [readApproximation({ kind: isType ? "type" : kind, ...sides })];
+    return [readApproximation({ kind, ...sides })];
   }
   const { name = "", args = [] } = (isCall(node) && readChain(node).at(-1)) || {};
   if (!negated && /^(Deep)?Equal$|^isDeepStrictEqual$/.test(name) && args.length === 2) {
