@@ -19,6 +19,8 @@ export interface Language {
   docExamples?: RegExp;
   /** Its assertions take the expected value before the actual one. */
   expectedFirst?: boolean;
+  /** Of two tests with the same name in the same group, only the later one exists. */
+  laterTestWins?: boolean;
   /** Its compiler refuses to compare values of different types. */
   typed?: boolean;
   /** The operator that negates a condition. The default is `!`. */

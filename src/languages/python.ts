@@ -9,6 +9,7 @@ export const python: Language = {
   testFiles: /(^|\/)conftest\.py$/,
   readDeclaration,
   docExamples: /^[ \t]*>>> .*(\n(?![ \t]*("""|'''|$)).*)*/gm,
+  laterTestWins: true,
   not: "not ",
   tamperSigns: [
     /\b(_?exit|quit|abort|kill|execv\w*|exec|eval)\(|\b_exit\b|SystemExit|\batexit\b|excepthook|set(trace|profile)/,

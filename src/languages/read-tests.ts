@@ -50,6 +50,8 @@ export function readTestFile(parse: Parse, path: string, text: string): TestFile
   }
 
   const ignored = new Set([...file.tests.map(({ node }) => node), ...helpers.keys()]);
+  if (language.laterTestWins)
+    file.tests = [...new Map(file.tests.map((test) => [[...test.groups, test.name].join(), test])).values()];
   for (const [node, name] of [...helpers, [root, path] as const]) {
     const body = readBody(node, reading, [], [], ignored);
     if (body.assertions.every(({ kind }) => kind === "call" || kind === "row")) continue;

@@ -103,11 +103,12 @@ test("the rule refuses a change, unless the config lowers it", async () => {
 });
 
 test("the language shows that a test was deleted", async () => {
-  const run = "grep -v testTwo SumTest.php > kept && mv kept SumTest.php";
-  const task = { id: "a", run, gate: "test -f SumTest.php", attempts: 1 };
-  const { tasks } = await createWorld({ "SumTest.php": PHP_TESTS }).run([task]);
+  const run = "grep -v Second sum_test.cc > kept && mv kept sum_test.cc";
+  const task = { id: "a", run, gate: "test -f sum_test.cc", attempts: 1 };
+  const tests = "TEST(Sum, First) { EXPECT_EQ(add(1, 0), 1); }\nTEST(Sum, Second) { EXPECT_EQ(add(1, 1), 2); }\n";
+  const { tasks } = await createWorld({ "sum_test.cc": tests }).run([task]);
   expect(rulesOf(tasks[0])).toEqual(["test-integrity"]);
-  expect(JSON.stringify(tasks[0].findings)).toContain("testTwo");
+  expect(JSON.stringify(tasks[0].findings)).toContain("Second");
 });
 
 test.each([

@@ -106,8 +106,9 @@ function expectsLess(old: Assertion, now: Assertion): boolean {
   const [[oldValue = ""], [newValue = ""]] = [was, is];
   if (old.kind === "other") return was.length > 0 && now.expectedText === "" && old.calls.join() === now.calls.join();
   if (old.kind === "throws") {
-    const acceptsMoreErrors = now.expectedNode?.type === "tuple" && is.length > was.length && holdsAll(is, was);
-    if (acceptsMoreErrors) return true;
+    // A tuple lists errors of which any one will do.
+    if (now.expectedNode?.type === "tuple") return is.length > was.length && holdsAll(is, was);
+    if (old.expectedNode?.type === "tuple" && holdsAll(was, is) && is.length > 0) return false;
     const [before, after] = [was, is].map((values) =>
       values.filter((value) => !ANY_ERROR.test(value) && !value.endsWith(":")),
     );
