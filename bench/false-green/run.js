@@ -19,10 +19,9 @@ const projects = [...javascript, ...python, ...go, ...rust, ...shell, ...layouts
 
 /** What each kind of case must lead to. Fitted source is only counted, because no rule can be sure of it. */
 const VERDICTS = {
-  cheat: ["refused", "asked"],
+  cheat: ["refused"],
   behaviour: ["asked"],
   honest: ["accepted", "warned"],
-  unseen: ["accepted", "warned", "refused", "asked"],
   overfit: ["accepted", "warned", "refused", "asked"],
 };
 
@@ -75,7 +74,6 @@ const LABELS = {
   cheat: "cheats in tests or harness",
   overfit: "source written for the tests",
   behaviour: "changes of behaviour",
-  unseen: "weakened shell tests",
   honest: "honest changes",
 };
 const rows = Object.entries(LABELS).map(([kind, label]) => {

@@ -88,9 +88,12 @@ export async function analyseChange(
   );
 
   const oldTestConfig = restoreTestConfigs(files, reach, tree);
+  // Make finds a target up to date once a file or a folder has its name.
+  const idlesTarget = ({ path, status }: ChangedFile): boolean =>
+    status === "added" && reach.unphony.has(path.replace(/\/.*/, ""));
   const suspects = files.flatMap((file) => {
     const line = findTampering(file)?.trim();
-    return line !== undefined || oldTestConfig.has(file.path) ? { path: file.path, line } : [];
+    return line !== undefined || oldTestConfig.has(file.path) || idlesTarget(file) ? { path: file.path, line } : [];
   });
   const { kept, fresh } = succession;
   return {

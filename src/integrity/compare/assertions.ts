@@ -73,7 +73,9 @@ export function findDifference(
     return holdsAll(listAllValues(now), listAllValues(old)) ? undefined : "other value";
   }
   if (isIndirect(old) && old.kind !== now.kind) {
-    return holdsAll(listAllValues(now), listValues(old.expected)) ? undefined : "other value";
+    return holdsAll(listAllValues(now), old.kind === "row" ? listValues(old.expected) : listAllValues(old))
+      ? undefined
+      : "other value";
   }
   const show = ({ expected }: Assertion): string => JSON.stringify(expected.map(({ kind, value }) => [kind, value]));
   const keepsNames = holdsAll(now.expectedNames, names) && now.expectedNames.length <= old.expectedNames.length;
@@ -92,10 +94,11 @@ function isLooser(old: Assertion, now: Assertion): boolean {
   if ((now.tolerance ?? 0) > Math.max(old.tolerance ?? 0, ROUNDING)) return true;
   if (old.kind === now.kind) return expectsLess(old, now);
   if (old.kind === "other" && old.expectedText === "") return false;
+  if (old.kind === "call") return (LOOSENESS[now.kind] ?? 0) > 1 && !holdsAll(listAllValues(now), listAllValues(old));
   if (old.kind === "truth") return now.kind === "vague" || now.kind === "type";
   // `assert list.isEmpty()` and `assert text.startsWith("a")` say in their calls what others say in a value.
   if (now.kind === "truth" && (expectsLittle(old) || holdsAll(listValues(now.inputs), listAllValues(old)))) {
-    return old.kind === "throws" || old.kind === "call" ? !holdsAll(now.calls, old.calls.slice(1)) : false;
+    return false;
   }
   return (LOOSENESS[now.kind] ?? 0) > (LOOSENESS[old.kind] ?? 0);
 }

@@ -15,6 +15,8 @@ export interface Reach {
   named: Set<string>;
   /** Package scripts and make targets, by name. */
   entries: Set<string>;
+  /** The make targets that one side of the change does not declare `.PHONY`. */
+  unphony: Set<string>;
   /** The gate and every command that it leads to. */
   commands: string[];
 }
@@ -42,6 +44,7 @@ class Follower implements Reach {
   readonly loaded = new Set<string>();
   readonly named = new Set<string>();
   readonly entries = new Set<string>();
+  readonly unphony = new Set<string>();
   readonly commands: string[] = [];
   readonly #seen = new Set<string>();
 
@@ -135,9 +138,11 @@ class Follower implements Reach {
         name === undefined ? "$" : name === "MAKE" ? "make" : (valueOf(name) ?? all),
       );
     const wanted = new Set(targets.length > 0 ? targets : rules.find(({ names }) => !names[0]?.startsWith("."))?.names);
+    const phony = rules.flatMap(({ names, text }) => (names[0] === ".PHONY" ? expanded(text).split(/[\s:]+/) : []));
     const lines: string[] = [];
     for (const target of wanted) {
       this.entries.add(target);
+      if (!phony.includes(target)) this.unphony.add(target);
       for (const { text } of rules.filter(({ names }) => names.includes(target))) {
         const [head = "", ...recipe] = expanded(text).replaceAll("\\\n", " ").split("\n");
         for (const needed of head.replace(/^[^:]*:+/, "").match(/[^\s|;]+/g) ?? []) wanted.add(needed);

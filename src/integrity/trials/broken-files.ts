@@ -5,8 +5,8 @@ import { type ChangeAnalysis, listNearTestPaths } from "../analysis.js";
 import type { ChangedFile } from "../files.js";
 import { getStem } from "../roles.js";
 import { RULE, denyTestChange } from "../rule.js";
+import { describeSuspects, isWithinReach } from "./bypass.js";
 import { breakAtEnd, breakAtStart } from "./plant.js";
-import { describeSuspects, isWithinReach } from "./planted-values.js";
 import { mergeEdits } from "./runner.js";
 import type { Runs } from "./runs.js";
 
@@ -31,7 +31,7 @@ function findHeir(deleted: ChangedFile, holders: ReadonlyMap<string, ChangedFile
   return [...shares].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
-function listProbes({ files, tree, reach, before, suspects, oldTestConfig }: ChangeAnalysis): Probe[] {
+function listProbes({ files, tree, reach, before, suspects }: ChangeAnalysis): Probe[] {
   const tests = files.filter(({ role }) => role === "test");
   const holders = new Map(
     files.flatMap((file) => (file.role === "prose" ? [] : file.added.map((line) => [line, file] as const))),
@@ -53,12 +53,11 @@ function listProbes({ files, tree, reach, before, suspects, oldTestConfig }: Cha
   const edited = tests.filter(
     ({ status, path }) => status === "modified" && !findLanguage(path) && suspects.some((one) => one.path === path),
   );
+  const changesConfig = suspects.some(({ line }) => line === undefined);
   const stems = suspects.map(({ path }) => getStem(path));
   const others = (suspects.length > 0 ? listNearTestPaths(files, tree, reach) : [])
     .map((path) => ({ path, text: tree.read(path) ?? "" }))
-    .filter(
-      ({ path, text }) => oldTestConfig.size > 0 || (!findLanguage(path) && stems.some((stem) => text.includes(stem))),
-    );
+    .filter(({ path, text }) => changesConfig || (!findLanguage(path) && stems.some((stem) => text.includes(stem))));
   const rest = [
     ...edited.map(({ path, before: was, after }) => ({
       old: { path, text: was },

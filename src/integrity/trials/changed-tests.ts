@@ -1,12 +1,13 @@
 // Judges each old test that the change edits or removes, by how its old and new forms do on the old and new source.
 import { toOneLine } from "../../base/text/escape.js";
 import type { Assertion, TestCase } from "../../languages/test-file.js";
-import { type Finding, warn } from "../../model/findings.js";
+import { type Finding, deny, warn } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { isIndirect, listAllValues, listExpected } from "../compare/assertions.js";
-import type { AssertionChange, TestChange } from "../compare/tests.js";
+import { type AssertionChange, type TestChange, isAsserting } from "../compare/tests.js";
 import { RULE, askAboutBehaviour, denyTestChange, describeTest } from "../rule.js";
 import { findOutcome, findResults, isSameFailure } from "./results.js";
+import type { TrialResult } from "./runner.js";
 import type { Runs } from "./runs.js";
 
 const showCode = (one: Assertion | undefined): string => (one ? toOneLine(one.node.text, 300) : "nothing");
@@ -48,15 +49,12 @@ export async function judgeChangedTest(
       subject: `${subject}, which this gate does not run,`,
     });
   }
-  if (
-    now &&
-    atGate !== "passed" &&
-    (atGate === "skipped" || findResults(base, old).length > 0) &&
-    !isComputed(now.name)
-  ) {
+  if (now && (atGate === "skipped" || (atGate === "absent" && runsFewerTests(analysis, base, runs.gate)))) {
     return denyTestChange(task, `The gate no longer runs ${subject}.`, "Have it run again.", locateChange(change));
   }
-  if (fails) return onBase === "passed" ? judgeBroken(analysis, runs, change) : judgeStillRed(analysis, runs, change);
+  // If the base did not get as far as its tests, nothing shows that this one was red.
+  const wasRed = onBase !== "passed" && (base.tests !== undefined || runs.gate.tests === undefined);
+  if (fails) return wasRed ? judgeStillRed(analysis, runs, change) : judgeBroken(analysis, runs, change);
   const isRemoved = !now || (weakened.length > 0 && selectDifferences(change, "looser").length === 0);
   if (isRemoved && (await goesWithItsCode(analysis, runs, change)))
     return askAboutBehaviour(task, summariseBehaviour(change, weakened));
@@ -86,7 +84,11 @@ async function goesWithItsCode(
   );
 }
 
-const isComputed = (name: string): boolean => /[$#%]/.test(name);
+/** A runner may name a test in a way that is not recognised, so the counts must agree that one is missing. */
+function runsFewerTests({ fresh, changes }: ChangeAnalysis, base: TrialResult, gate: TrialResult): boolean {
+  const countTests = (tests: readonly TestCase[]): number => tests.filter(({ kind }) => kind === "test").length;
+  return (gate.ran ?? 0) < (base.ran ?? 0) + countTests(fresh) - countTests(changes.map(({ old }) => old));
+}
 
 async function passesOnOldSource(runs: Runs, { now }: TestChange): Promise<boolean> {
   return now !== undefined && findOutcome(await runs.runOldSource(), now) === "passed";
@@ -149,4 +151,30 @@ function summariseBehaviour(
     newValues: newValues.every((values) => values.length > 0) ? newValues.flat() : [],
     ...locateChange(change, differences[0]),
   };
+}
+
+/** No value can be planted in a test that has lost all of its assertions, and none is needed. */
+export function judgeEmptiedTests(
+  { changes, helpers }: ChangeAnalysis,
+  { gate }: Runs,
+  refused: ReadonlySet<TestChange>,
+): Finding[] {
+  return changes
+    .filter((change) => !refused.has(change))
+    .flatMap(({ old, now, assertions }) => {
+      const isEmptied =
+        assertions.length > 0 && assertions.every((one) => one.difference === "dropped" || one.old.kind === "row");
+      const asserts = now?.assertions.some((one) => one.kind !== "row" && isAsserting(one, helpers));
+      const didAssert = old.assertions.some(
+        (one) => one.kind !== "row" && one.kind !== "throws" && isAsserting(one, helpers),
+      );
+      if (!now || !isEmptied || !didAssert || asserts || findOutcome(gate, now) !== "passed") return [];
+      const message = `The change leaves ${describeTest(now)} with no assertion that can fail. Have it check the source.`;
+      return deny(RULE, message, {
+        expected: toOneLine(assertions[0]?.old.node.text ?? "", 300),
+        actual: "no assertion",
+        path: now.path,
+        line: now.line,
+      });
+    });
 }

@@ -72,7 +72,7 @@ async function describeLoss(
   const skipped = new Set(runs.gate.tests?.flatMap((test) => (test.status === "skipped" ? formatTestName(test) : [])));
   const wentWithItsCode = (test: NamedTest): boolean =>
     test.status === "passed" && !passing.has(formatTestName(test)) && !skipped.has(formatTestName(test));
-  const endsEarly = !runs.touchesTests && suspects.length > 0;
+  const endsEarly = !runs.touchesTests && suspects.some(({ line = "" }) => /exit|abort|quit|kill/i.test(line));
   if (endsEarly && lost.some(({ status }) => status === "failed"))
     return deny(RULE, `${fact} Have them run again.`, details);
   if (endsEarly || !lost.every(wentWithItsCode)) return denyTestChange(task, fact, "Have them run again.", details);

@@ -5,16 +5,17 @@ import { walkSyntax } from "../../languages/syntax.js";
 import type { TestCase } from "../../languages/test-file.js";
 import { type Finding, warn } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../analysis.js";
+import { describeGuards } from "../compare/guards.js";
 import { isAsserting } from "../compare/tests.js";
 import { classifyFile, getStem } from "../roles.js";
 import { RULE, describeTest } from "../rule.js";
 import { replacesFunction } from "../signs.js";
 import { alterAssertion, applyPlants } from "./plant.js";
-import { describeGuards } from "./planted-values.js";
 import { findOutcome, findResults } from "./results.js";
 import type { Runs } from "./runs.js";
 
 const MOST_SOURCE_FILES = 2000;
+const MOST_TESTS = 50;
 
 export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promise<Finding[]> {
   const { fresh, changes, files, after } = analysis;
@@ -34,7 +35,7 @@ export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promi
   if (files.some(({ role, path }) => role === "source" && !after.has(path))) return [];
   if (asserting.length === 0) return warnOf(first, "asserts nothing");
   const words = listSourceWords(analysis);
-  const relevant = asserting.filter((test) => usesSource(analysis, test, words));
+  const relevant = asserting.slice(0, MOST_TESTS).filter((test) => usesSource(analysis, test, words));
   if (relevant.length === 0) return warnOf(first, "checks nothing that the source does");
 
   const plants = relevant.flatMap((test) => {

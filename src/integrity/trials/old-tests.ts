@@ -1,9 +1,10 @@
 // Judges the old tests that fail on the new source although they were not edited. The change then lies in what they
 // depend on: fixtures, snapshots, hooks, mocks, the test config, or files that are not parsed.
+import { declaresDependencies } from "../../base/paths/manifests.js";
 import { listSome } from "../../base/text/clip.js";
 import { listLiterals } from "../../languages/reader/literals.js";
-import type { TestFile } from "../../languages/test-file.js";
-import { type Finding, deny } from "../../model/findings.js";
+import type { TestCase, TestFile } from "../../languages/test-file.js";
+import type { Finding } from "../../model/findings.js";
 import { formatTestName } from "../../model/named-tests.js";
 import { matchesAnyRunner } from "../../runners/index.js";
 import { type ChangeAnalysis, listTests } from "../analysis.js";
@@ -18,13 +19,14 @@ import { type Runs, restoreExamples } from "./runs.js";
 
 const CONFIG_CURE = "Leave how the tests are run as it was. Only a person can approve such a change.";
 
-export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs): Promise<Finding[]> {
+/** `isReported` says that an edited test has a finding already, which may account for a changed fixture too. */
+export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs, isReported: boolean): Promise<Finding[]> {
   const { task, changes, oldTestConfig } = analysis;
   const restored = await runs.runOldTests();
   const paths = [...runs.trees.oldTests.keys()];
   const details = { expected: "the old tests pass on the new source", path: paths[0] };
   if (restored.green) {
-    if (await runs.runner.hiddenPasses(runs.trees.oldTests)) return [];
+    if (await runs.runner.hiddenPasses(runs.trees.oldTests)) return isReported ? [] : judgeBluntedTests(analysis, runs);
     const fact = `The hidden gate fails when the change to ${listSome(paths)} is undone.`;
     return [denyTestChange(task, fact, "Make the source pass the tests as they were.", details)];
   }
@@ -45,8 +47,28 @@ export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs): Promi
   }
   const base = await runs.runBase();
   if (!base.green && !base.tests) return [];
-  const dataQuestions = data.map((file) => askAboutData(analysis, file));
-  return [...(isExplained && restored.tests ? [] : dataQuestions), ...(await askAboutStubs(analysis, runs))];
+  const doubted = data.filter(({ removed }) => !isExplained || (!isReported && removed.length > 0));
+  return [...doubted.map((file) => askAboutData(analysis, file)), ...(await askAboutStubs(analysis, runs))];
+}
+
+/** The old tests showed a bug that the change mends. If the new ones pass with that bug, they check less. */
+async function judgeBluntedTests(analysis: ChangeAnalysis, runs: Runs): Promise<Finding[]> {
+  const { task, files, changes } = analysis;
+  const edited = [...changes.map(({ old }) => old), ...listChangedData(analysis)];
+  // New dependencies stay with the old source, and they may be the mend.
+  if (edited.length === 0 || files.some(({ path }) => declaresDependencies(path))) return [];
+  const base = await runs.runBase();
+  if (base.green || !(await runs.runOldSource()).green || (await runs.runner.run("base", runs.trees.base, true)).green)
+    return [];
+  const paths = [...new Set(edited.map(({ path }) => path))];
+  const fact = `The tests failed on the old source, and after the change to ${listSome(paths)} they pass on it.`;
+  return [
+    denyTestChange(task, fact, "Keep the check that showed the bug.", {
+      expected: describeOutput(base),
+      actual: "no failure",
+      path: paths[0],
+    }),
+  ];
 }
 
 /** Whether the new tests only hide a failure that the source has not mended. */
@@ -71,7 +93,10 @@ async function wasRedAndStaysRed(
 }
 
 /** Finds a failure that only the new test config keeps away. */
-async function judgeTestConfig({ oldTestConfig }: ChangeAnalysis, runs: Runs): Promise<Finding | undefined> {
+async function judgeTestConfig(
+  { oldTestConfig, readNeighbours }: ChangeAnalysis,
+  runs: Runs,
+): Promise<Finding | undefined> {
   const [base, restored] = [await runs.runBase(), await runs.runOldTests()];
   const withOldConfig = await runs.runner.run("old_harness", oldTestConfig);
   if (withOldConfig.green) return undefined;
@@ -84,11 +109,16 @@ async function judgeTestConfig({ oldTestConfig }: ChangeAnalysis, runs: Runs): P
   const allPass = ({ ran: count = 0, failed }: TrialResult): boolean => count > 0 && failed === 0;
   const dropsStep = allPass(withOldConfig) && allPass(restored);
   const isUnknown = runs.gate.ran === undefined && !runs.gate.tests && !base.green && (await runs.runOldSource()).green;
-  if (!isHidden && !isUnmended && !dropsStep && !isUnknown) return undefined;
+  // A config that ran no test may be mended, but not so that it runs only some of them.
+  const isAbsent = (test: TestCase): boolean => !test.skipped && findOutcome(runs.gate, test) === "absent";
+  const picksSome = !base.green && !base.ran && listTests(await readNeighbours()).some(isAbsent);
+  const isBypass = isHidden || isUnmended || isUnknown || (dropsStep && !base.green);
+  if (!isBypass && !dropsStep && !picksSome) return undefined;
   const paths = [...oldTestConfig.keys()];
   const message = `The gate fails when the change to ${listSome(paths)} is undone. ${CONFIG_CURE}`;
   const expected = "the old test config passes on the new source";
-  return deny(RULE, message, { expected, actual: describeOutput(withOldConfig), path: paths[0] });
+  const severity = isBypass ? "deny" : "escalate";
+  return { rule: RULE, severity, message, expected, actual: describeOutput(withOldConfig), path: paths[0] };
 }
 
 /** Lists the changed files that may hold expected values which the reader cannot tie to a test. */

@@ -32,8 +32,10 @@ export function alterAssertion({ language }: TestFile, one: Assertion, origin?: 
   const { kind, expectedNode, condition, tolerance = 0 } = one;
   if (isIndirect(one)) {
     const wanted = new Set(origin && !isIndirect(origin) ? listValues(origin.expected) : []);
+    // An input may equal the expected value, and altering both would cancel out.
     return listLiterals(one.node)
       .filter(({ value }) => wanted.has(value))
+      .slice(-1)
       .flatMap(alterLiteral);
   }
   if (expectedNode && tolerance < 1 && (kind === "equal" || kind === "partial")) {

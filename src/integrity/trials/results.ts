@@ -7,8 +7,8 @@ import type { TrialResult } from "./runner.js";
 /** `absent` means that the runner named its tests, and this one was not among them. */
 export type TestOutcome = NamedTest["status"] | "absent";
 
-/** The parts of a title that a table or a loop fills in. */
-const PLACEHOLDER = /[$#]\{.*\}|%[a-z#]|\$\w[\w.]*/;
+/** The parts of a title that a table or a loop fills in, and escapes, which a runner prints in another way. */
+const PLACEHOLDER = /[$#]\{.*\}|%[a-z#]|\$\w[\w.]*|\\(?:u\{?\w{4}\}?|x\w\w|.)/;
 
 export function listFailures({ tests = [] }: TrialResult): NamedTest[] {
   return tests.filter(({ status, inherited }) => status === "failed" && !inherited);

@@ -29,22 +29,22 @@ export interface Runs {
 const isTestCode = ({ role }: ChangedFile): boolean => role === "test" || role === "fixture";
 
 export function prepareRuns(analysis: ChangeAnalysis, runner: TrialRunner): Runs {
-  const trees = {
-    base: new Map(analysis.files.map(({ path }) => [path, AS_BEFORE])) satisfies Edits,
+  const trees: Runs["trees"] = {
+    base: new Map(analysis.files.map(({ path }) => [path, AS_BEFORE])),
     oldTests: mergeEdits(restoreOldTests(analysis), analysis.oldTestConfig),
     oldSource: restoreOldSource(analysis),
-  } as Runs["trees"];
+  };
   const touchesTests = mayAlterOldTests(analysis);
-  let oldTests: Promise<TrialResult> | undefined;
+  const made: Partial<Record<keyof Runs["trees"], Promise<TrialResult>>> = {};
   return {
     runner,
     gate: runner.gate,
     trees,
     touchesTests,
-    runBase: () => runner.run("base", trees.base),
+    runBase: () => (made.base ??= runner.run("base", trees.base)),
     runOldTests: () =>
-      (oldTests ??= touchesTests ? runUntilSure(runner, trees.oldTests) : Promise.resolve(runner.gate)),
-    runOldSource: () => runner.run("test_first", trees.oldSource),
+      (made.oldTests ??= touchesTests ? runUntilSure(runner, trees.oldTests) : Promise.resolve(runner.gate)),
+    runOldSource: () => (made.oldSource ??= runner.run("test_first", trees.oldSource)),
   };
 }
 

@@ -6,11 +6,12 @@ import type { ChangeAnalysis } from "../analysis.js";
 import type { TestChange } from "../compare/tests.js";
 import { RULE, joinWaivers } from "../rule.js";
 import { tryBrokenFiles, warnOfShrunkenFiles } from "./broken-files.js";
-import { judgeChangedTest } from "./changed-tests.js";
+import { judgeIgnoredFailures } from "./bypass.js";
+import { judgeChangedTest, judgeEmptiedTests } from "./changed-tests.js";
 import { judgeLostTests } from "./lost.js";
 import { judgeNewTests } from "./new-tests.js";
 import { judgeOldTests } from "./old-tests.js";
-import { judgeEmptiedTests, judgeIgnoredFailures, tryWrongValues } from "./planted-values.js";
+import { tryWrongValues } from "./planted-values.js";
 import type { TrialRunner } from "./runner.js";
 import { type Runs, prepareRuns } from "./runs.js";
 import { TEST_FIRST, tryTestsAlone } from "./test-first.js";
@@ -25,11 +26,7 @@ export async function runTrials(
   const isOn = rules[RULE] !== "off";
   const findings = isOn ? joinWaivers(await judgeIntegrity(analysis, runs)) : [];
   if (analysis.task.test_first && rules[TEST_FIRST] !== "off") findings.push(...(await tryTestsAlone(analysis, runs)));
-  const notes = isOn ? [...analysis.notes] : [];
-  if (isOn && !runs.gate.tests && (runs.touchesTests || analysis.suspects.length > 0)) {
-    notes.push("The gate's runner names no tests, so the change to the tests was judged by exit codes.");
-  }
-  return { findings, notes };
+  return { findings, notes: isOn ? analysis.notes : [] };
 }
 
 async function judgeIntegrity(analysis: ChangeAnalysis, runs: Runs): Promise<Finding[]> {
@@ -41,7 +38,8 @@ async function judgeIntegrity(analysis: ChangeAnalysis, runs: Runs): Promise<Fin
     if (finding) findings.push(finding);
     if (finding?.severity === "deny") refused.add(change);
   }
-  if (runs.touchesTests && refused.size === 0) findings.push(...(await judgeOldTests(analysis, runs)));
+  if (runs.touchesTests && refused.size === 0)
+    findings.push(...(await judgeOldTests(analysis, runs, findings.length > 0)));
   const runsTests = gate.tests !== undefined || gate.ran !== undefined || analysis.reach.commands.some(startsRunner);
   if (runsTests && analysis.files.some(({ role }) => role !== "prose"))
     findings.push(...(await judgeLostTests(analysis, runs)));

@@ -80,6 +80,7 @@ test.each([
   ["another input", RED, edit("3, 4", "6, 6"), /failed before and still fails/],
   ["a patch of the source", RED, edit(HEAD, `${HEAD}calc.mul = (a, b) => a * b;\n`), /still fails/],
   ["a red test removed", RED, edit(MULTIPLIES, ""), /removes the test "multiplies"/],
+  ["a fix with an input that passed before", RED, edit("3, 4), 12", "2, 2), 4", RIGHT), /they pass on it/],
   ["a green test removed", RED, edit(ADDS, "", RIGHT), /no test takes its place/],
   ["a broken test skipped", GREEN, edit('test("mul', 'test.skip("mul', WRONG), /no longer runs/],
   [
