@@ -113,5 +113,7 @@ const FILTER_CURE =
 
 export function createGitError(args: readonly string[], { stderr, exit }: GitResult): CannotGoOn {
   const cure = /(smudge|clean) filter \S+ failed/.test(stderr) ? FILTER_CURE : "";
-  return new CannotGoOn(`git ${args[0]} failed: ${stderr.trim().slice(-2000) || `exit ${exit}`}${cure}`);
+  // A filter's command may hold a password (I12).
+  const cause = stderr.replace(/external filter '.*'/g, "external filter");
+  return new CannotGoOn(`git ${args[0]} failed: ${cause.trim().slice(-2000) || `exit ${exit}`}${cure}`);
 }

@@ -88,9 +88,10 @@ test("a file is not stored as plain text when its encrypting filter is taken awa
   expect(result.tasks.map(rulesOf)).toEqual([["secrets"]]);
   expect(world.git("show", `${result.tasks[0].kept[0]}:private/new.txt`)).not.toContain("second");
 
-  world.git("config", "filter.vault.smudge", "false");
+  world.git("config", "filter.vault.smudge", "false --password=open-sesame");
   const failing = await world.json("run", "plan.yaml", "--id", "r2");
   expect(failing).toMatchObject({ exit: 4, stderr: expect.stringContaining("A filter that .gitattributes names") });
+  expect(failing.stderr).not.toContain("open-sesame");
 });
 
 test("a message's own trailers stay trailers", async () => {
