@@ -60,8 +60,8 @@ test("setup runs again when a manifest changes, or a source file that it builds 
   expect(result).toMatchObject({ exit: 0, tasks: [{ findings: [] }, { findings: [] }, { findings: [] }] });
 });
 
-test("what spells out its checkout's path, as a virtual environment does, is not moved to another", async () => {
-  const world = new World(FILES);
+test("without a sandbox, what spells out its checkout's path is not moved to another", async () => {
+  const world = new World(FILES).config({ sandbox: "off" });
   const here = 'test "$(cat node_modules/where)" = "$PWD"';
   const together = (id) => `touch "$OUT/${id}"; until test -f "$OUT/a" -a -f "$OUT/b"; do sleep 0.05; done`;
   const tasks = ["a", "b"].map((id) => ({
