@@ -82,6 +82,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
     const data: DataOf<"run.started"> = {
       source: describePinnedSource(source, format, repository.root),
       keeps_spaces: true,
+      root: repository.root,
       plan,
       settings: { ...settings, unsandboxed },
       flags,

@@ -54,6 +54,8 @@ const runEvents = {
     flags: flagsSchema,
     /** The plan was read with its no-break spaces. Release 0.1.0 replaced them all. */
     keeps_spaces: z.boolean().optional(),
+    /** The user's checkout. In a sandbox, agents and gates print this path for their own. */
+    root: z.string().optional(),
     base: objectId,
     tree: objectId,
     author: authorSchema,

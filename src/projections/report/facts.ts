@@ -1,5 +1,6 @@
 // What the final report says, before it is laid out. The text is not escaped.
 import { formatCount, listSome } from "../../base/text/clip.js";
+import { stripRootPath } from "../../base/text/local-paths.js";
 import { findFailingLine, findPassingLine } from "../../base/text/summary-line.js";
 import type { Supplied } from "../../events/parts.js";
 import { type Evidence, countsAsPassed } from "../../model/findings.js";
@@ -106,7 +107,9 @@ async function buildTaskResult(state: RunState, task: TaskState, ms: number, rea
     skills: spec.skills ?? [],
     proof: gate && (await buildProof(gate, read)),
     commit,
-    concerns: [...new Set([...(attempt?.report?.concerns ?? []), ...warnings])],
+    concerns: [...new Set([...(attempt?.report?.concerns ?? []), ...warnings])].map((text) =>
+      stripRootPath(text, state.started.root),
+    ),
     notes: attempt?.approval?.data.notes,
     usage,
     ms,
@@ -162,14 +165,16 @@ export async function collectReportFacts(
   state: RunState,
   spans: readonly Span[],
   until: number,
-  read: ReadBlob,
+  readBlob: ReadBlob,
 ): Promise<ReportFacts> {
+  const shorten = (text: string): string => stripRootPath(text, state.started.root);
+  const read: ReadBlob = async (name) => shorten(await readBlob(name));
   const { plan, validation } = state;
   const worked = sumWorkedMs(spans);
   const [result, proofs] = [[] as TaskResult[], [] as Proof[]];
   for (const task of listTasks(state)) result.push(await buildTaskResult(state, task, worked.get(task.id) ?? 0, read));
   for (const evidence of validation.evidence) proofs.push(await buildProof(evidence, read));
-  const gaps = listGaps(state);
+  const gaps = listGaps(state).map((gap) => ({ ...gap, why: gap.why.map(shorten) }));
   const said = new Set([
     formatCommand(state, "report"),
     ...gaps.flatMap(({ next }) => next.map(({ command }) => command)),
