@@ -35,6 +35,7 @@ test("the report leads with the outcome, proves each task, and is a pull request
   expect(markdown.match(/^(- )?#.*/gm)).toEqual([
     "## Result",
     "### Concerns",
+    "### Notes",
     "## Validation",
     "## Assumptions",
     "## Gaps",
