@@ -25,7 +25,8 @@ export async function auditChange(options: AuditOptions): Promise<Audit> {
   if (file !== undefined && !fs.existsSync(path.dirname(file))) {
     throw new BadInput(`--sarif ${sarif}: its folder does not exist. Make it, or name another file.`);
   }
-  const result = await auditBranch(await openRepository(cwd), { ...options, head }, signal, onNotice);
+  const config = resolveOption(cwd, options.config);
+  const result = await auditBranch(await openRepository(cwd), { ...options, head, config }, signal, onNotice);
   options.onResult?.(result);
   try {
     if (file !== undefined) fs.writeFileSync(file, `${formatJson(buildSarifReport(result), 2)}\n`);

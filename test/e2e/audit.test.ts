@@ -53,6 +53,33 @@ test("the base's policies judge, and their findings become SARIF", async () => {
   });
 });
 
+test("--config judges in place of the base's config, with its policies, copy and link", async () => {
+  const base = { "countersign.config.yaml": "rulez: {}\n", ".gitignore": "copied\nlinked\n" };
+  const world = branched(base, { answer: "42\n", "notes.txt": "\nTODO\n" });
+  for (const name of ["copied", "linked"]) fs.writeFileSync(path.join(world.repo, name), "here\n");
+  const config = {
+    policies: ["./policy.mjs"],
+    copy: [path.join(world.repo, "copied")],
+    link: [path.join(world.repo, "linked"), path.join(world.repo, "absent")],
+    defaults: { gate: "cat copied linked && sh test.sh" },
+  };
+  fs.writeFileSync(path.join(world.out, "policy.mjs"), POLICY);
+  fs.writeFileSync(path.join(world.out, "other.json"), JSON.stringify(config));
+
+  const flags = ["audit", "--base", "main", "--config", "../out/other.json"];
+  expect(rulesOf(await world.json(...flags))).toEqual(["no-todo"]);
+  world.commit({ "notes.txt": "Done.\n" });
+  const { stdout, stderr } = await world.cli(...flags, "--json");
+  const verdict = JSON.parse(stdout);
+  expect(verdict.status).toBe("approved");
+  expect(verdict.evidence[0]).toMatchObject({ exit: 0, output: expect.stringContaining("here\nhere") });
+  expect(stderr).toContain("absent, which does not exist");
+  expect(await audit(world, "--config", "nope.yaml")).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("nope.yaml"),
+  });
+});
+
 test("bad input exits 2 and names its cause", async () => {
   const world = branched({ "countersign.config.yaml": "rulez: {}\n" }, { answer: "42\n" });
   expect(await audit(world, "--head", "nope")).toMatchObject({

@@ -14,6 +14,7 @@ export function declareAuditing(program: Command): void {
   })
     .requiredOption("--base <ref>", "what the change is to be merged into; its config judges", parseNonEmpty)
     .option("--head <ref>", "the change", parseNonEmpty, "HEAD")
+    .option("--config <file>", "the config that judges (default: the one that --base has)", parseNonEmpty)
     .option("--gate <command>", "the command that must pass (default: the config's defaults.gate)", parseNonEmpty)
     .option("--setup <command>", "the command that prepares each checkout", parseNonEmpty)
     .option("--files <glob>", "a path or glob that may change; give it once for each (default: any)", collect)

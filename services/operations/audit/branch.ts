@@ -18,11 +18,13 @@ import { type Repository, requireRecentGit, resolveCommit } from "../../git/repo
 import { MemoryBlobs } from "../../log/memory-blobs.js";
 import { maskDeep } from "../../secrets/known.js";
 import { openLocalWorkspace } from "../../worker/workspace.js";
-import { loadBaseConfig } from "./base-config.js";
+import { loadBaseConfig, loadChosenConfig } from "./config.js";
 
 export interface AuditRequest {
   base: string;
   head: string;
+  /** The config that judges, in place of the one that `base` has. */
+  config?: string;
   gate?: string;
   setup?: string;
   files?: string[];
@@ -61,7 +63,10 @@ export async function auditBranch(
 
   const blobs = new MemoryBlobs();
   const workspace = { ...openLocalWorkspace(repository, blobs), publish: () => Promise.resolve() };
-  const { config, settings } = await loadBaseConfig(workspace, await readCommit(git, base), request, signal, say);
+  const { config, settings } =
+    request.config === undefined
+      ? await loadBaseConfig(workspace, await readCommit(git, base), request, signal, say)
+      : await loadChosenConfig(workspace, request.config, say);
   const gate = request.gate ?? config.defaults?.gate;
   if (gate === undefined) throw new BadInput("There is no gate, and a gate is never guessed. Pass --gate COMMAND.");
 

@@ -1,4 +1,4 @@
-// Reads the config and the policies as a commit has them, so that a change cannot alter the rules that judge it.
+// Reads the config and the policies that judge an audit.
 import path from "node:path";
 import { CONFIG_NAMES, type Config } from "../../../src/config/schema.js";
 import { Problems } from "../../../src/documents/problems.js";
@@ -16,13 +16,57 @@ import type { Workspace } from "../../worker/workspace.js";
 
 const NO_RULES: Rulebook = { policies: [], rules: {}, always_allow: [], guarded: CONFIG_NAMES };
 
+export interface AuditConfig {
+  config: Config;
+  settings: Settings;
+}
+
+async function loadValidConfig(folder: string, chosen?: string): Promise<LoadedConfig> {
+  const loaded = await loadConfig(folder, chosen);
+  requireNoErrors(loaded.problems);
+  return loaded;
+}
+
+/** Loads the config's policies, and stores them where the auditor reads them. */
+async function storeRulebook({ blobs }: Workspace, loaded: LoadedConfig, root: string): Promise<Rulebook> {
+  const { rulebook, bundles, problems } = await loadRulebook(loaded, root, "");
+  requireNoErrors(problems);
+  for (const bundle of bundles) await blobs.put(bundle);
+  return rulebook;
+}
+
+/** An entry that cannot be used is left out, because a clone in CI has none of the user's untracked files. */
+async function gatherUsableExtras(
+  loaded: LoadedConfig,
+  root: string,
+  say: (line: string) => void,
+): Promise<Pick<Settings, "copy" | "link">> {
+  const { extras, problems } = await gatherExtras(loaded, root);
+  for (const { message } of problems) say(`note: the audit goes on without one entry of the config: ${message}`);
+  return extras;
+}
+
+/** Reads the config that the user named, and its policies, as they are on disk. */
+export async function loadChosenConfig(
+  workspace: Workspace,
+  file: string,
+  say: (line: string) => void,
+): Promise<AuditConfig> {
+  const { root } = workspace.repository;
+  const loaded = await loadValidConfig(root, file);
+  const rulebook = await storeRulebook(workspace, loaded, root);
+  const settings = { ...deriveSettings(loaded, {}, rulebook), ...(await gatherUsableExtras(loaded, root, say)) };
+  return { config: loaded.config, settings: { ...settings, unsandboxed: await makeReady(settings, root, say) } };
+}
+
+/** Reads the config and the policies as a commit has them, so that a change cannot alter the rules that judge it. */
 export async function loadBaseConfig(
   workspace: Workspace,
   commit: Commit,
   request: { base: string; setup?: string },
   signal: AbortSignal,
   say: (line: string) => void,
-): Promise<{ config: Config; settings: Settings }> {
+): Promise<AuditConfig> {
   const { root, git } = workspace.repository;
   /** Paths in the config to files outside git are relative to the user's checkout. */
   const buildSettings = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
@@ -42,29 +86,20 @@ export async function loadBaseConfig(
       }),
     );
   };
-  const loadValidConfig = async (folder: string): Promise<LoadedConfig> => {
-    const loaded = await loadConfig(folder);
-    requireNoErrors(loaded.problems);
-    return loaded;
-  };
 
   const none = createEmptyConfig(root);
   const present = (await git.run(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
   const loaded = present ? await onBase(buildSettings(none, NO_RULES), undefined, loadValidConfig) : none;
   const { config } = loaded;
-  // An entry that is missing is left out, because a clone in CI has none of the user's untracked files.
-  const { extras } = await gatherExtras({ ...loaded, folder: root }, root);
+  const extras = await gatherUsableExtras({ ...loaded, folder: root }, root, say);
   const plain = { ...buildSettings(loaded, NO_RULES), ...extras };
   const unsandboxed = await makeReady(plain, root, say);
   if (!present) return { config, settings: { ...plain, unsandboxed } };
 
   // A policy may be a package, or import one, so the base is set up for it.
   const setup = config.policies?.length ? (request.setup ?? config.setup) : undefined;
-  const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) => {
-    const { rulebook, bundles, problems } = await loadRulebook(await loadValidConfig(folder), folder, "");
-    requireNoErrors(problems);
-    for (const bundle of bundles) await workspace.blobs.put(bundle);
-    return rulebook;
-  });
+  const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) =>
+    storeRulebook(workspace, await loadValidConfig(folder), folder),
+  );
   return { config, settings: { ...plain, rulebook, unsandboxed } };
 }
