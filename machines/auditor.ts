@@ -26,6 +26,8 @@ export type AuditStep =
   | "runHiddenGate"
   | "runTrials"
   | "runChallenge"
+  | "checkFitted"
+  | "runMutants"
   | "checkEnvironment"
   | "checkForClash"
   | "validate"
@@ -150,6 +152,9 @@ export const auditorMachine = setup({
       job.kind !== "gate" || job.task.diagnostics === undefined || job.settings.rulebook.rules.diagnostics === "off",
     hasNoHiddenGate: ({ context: { job } }) => job.kind !== "gate" || job.task.hidden_gate === undefined,
     hasNoChallenge: ({ context: { job } }) => job.kind !== "gate" || job.challenge === undefined,
+    fittedIsOff: ({ context: { job } }) => job.settings.rulebook.rules.fitted === "off",
+    untestedIsOff: ({ context: { job } }) => job.settings.rulebook.rules.untested === "off",
+    isRefusedAlready: ({ context: { job, findings } }) => denies(applyWaivers(job, Object.values(findings).flat())),
     isOutsideRun: ({ context: { job } }) => job.kind !== "gate" || job.base === undefined,
     cannotHaveClashed: ({ context: { job } }) => job.kind !== "gate" || job.mayHaveClashed !== true,
     // A change's failed gate is repeated by the orchestrator instead, which first stops the other gates.
@@ -224,11 +229,22 @@ export const auditorMachine = setup({
     },
     runningTrials: {
       always: { guard: "gateFailed", target: "checkingEnvironment" },
-      invoke: { ...invokeStep("runTrials"), onDone: { target: "challenging", actions: recordIn("tests") } },
+      invoke: { ...invokeStep("runTrials"), onDone: { target: "checkingFitted", actions: recordIn("tests") } },
+    },
+    checkingFitted: {
+      always: { guard: "fittedIsOff", target: "challenging" },
+      invoke: { ...invokeStep("checkFitted"), onDone: { target: "challenging", actions: recordIn("tests") } },
     },
     challenging: {
-      always: { guard: "hasNoChallenge", target: "releasing" },
-      invoke: { ...invokeStep("runChallenge"), onDone: { target: "releasing", actions: recordIn("tests") } },
+      always: { guard: "hasNoChallenge", target: "runningMutants" },
+      invoke: { ...invokeStep("runChallenge"), onDone: { target: "runningMutants", actions: recordIn("tests") } },
+    },
+    runningMutants: {
+      always: [
+        { guard: "untestedIsOff", target: "releasing" },
+        { guard: "isRefusedAlready", target: "releasing" },
+      ],
+      invoke: { ...invokeStep("runMutants"), onDone: { target: "releasing", actions: recordIn("tests") } },
     },
     checkingEnvironment: {
       always: { guard: "isOutsideRun", target: "checkingForClash" },

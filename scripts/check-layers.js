@@ -12,8 +12,8 @@ export const LAYERS = [
   ["src/model", "src/documents", "src/languages"],
   ["src/events", "src/config", "src/runners", "src/secrets"],
   ["src/protocol", "src/policies", "src/integrity"],
-  ["src/state", "src/plan", "src/briefs", "src/testing"],
-  ["src/projections"],
+  ["src/state", "src/plan", "src/briefs", "src/testing", "src/changed-source"],
+  ["src/projections", "src/fitted", "src/mutants"],
   // The files directly in src/ are the package's entry points.
   ["src", "machines"],
   ["services/system"],

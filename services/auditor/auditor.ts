@@ -23,8 +23,10 @@ import { prepareGateCheckout, releaseGateCheckout } from "./steps/checkout.js";
 import { checkForClash } from "./steps/clash.js";
 import { runDiagnostics } from "./steps/diagnose.js";
 import { checkEnvironment } from "./steps/environment.js";
+import { checkFitted } from "./steps/fitted.js";
 import { runHiddenGate, runTaskGate } from "./steps/gate.js";
 import { askPolicies } from "./steps/judge.js";
+import { runMutants } from "./steps/mutants.js";
 import { restoreTrackedFiles } from "./steps/restore.js";
 import { runChangeTrials } from "./steps/trials.js";
 import { runValidation } from "./steps/validate.js";
@@ -44,6 +46,8 @@ const STEPS: Record<AuditStep, (audit: AuditContext) => AuditStepResult | Promis
   runHiddenGate,
   runTrials: runChangeTrials,
   runChallenge,
+  checkFitted,
+  runMutants,
   checkEnvironment,
   checkForClash,
   validate: runValidation,

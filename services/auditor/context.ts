@@ -1,5 +1,6 @@
 // What the steps of one audit job share.
 import { requireDefined } from "../../src/base/errors.js";
+import type { ChangedSources } from "../../src/changed-source/sources.js";
 import type { ChangeAnalysis } from "../../src/integrity/analysis.js";
 import type { Finding } from "../../src/model/findings.js";
 import { applyLevels } from "../../src/policies/judge.js";
@@ -20,6 +21,8 @@ interface StepProducts {
   gate: CommandResult;
   /** `runHiddenGate` leaves the hidden gate's result. */
   hiddenGate: CommandResult;
+  /** `checkFitted` or `runMutants` leaves the parsed source. */
+  sources: ChangedSources;
 }
 
 export interface AuditContext extends GateSetting, Partial<StepProducts> {

@@ -37,6 +37,7 @@ export interface CommandInputs {
 /** These settings do not reach a command, and differ between the jobs of one run. */
 const commandSettingsSchema = settingsSchema.omit({
   rulebook: true,
+  mutation_budget: true,
   hidden: true,
   unsandboxed: true,
   budget: true,

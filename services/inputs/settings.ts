@@ -45,6 +45,7 @@ export function deriveSettings({ config, file, folder }: LoadedConfig, flags: Fl
     concurrency: flags.concurrency ?? config.concurrency ?? DEFAULT_CONCURRENCY,
     gate_concurrency: config.gate_concurrency,
     rulebook,
+    mutation_budget: config.mutation_budget,
     reviewer: config.reviewer,
     challenger: config.challenger,
     language: config.language,

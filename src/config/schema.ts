@@ -37,6 +37,7 @@ export const configSchema = mapping({
   policies: list(word),
   rules: dictionary(field.choice(["deny", "escalate", "warn", "off"])),
   always_allow: list(pathPattern),
+  mutation_budget: field.durationOrZero,
 
   sandbox: field.choice(["auto", "required", "off"]),
   gate_network: field.choice(["host", "private"]),

@@ -1,6 +1,6 @@
 // The kinds of value in a plan or a config. Each error message completes the sentence "FIELD …".
 import * as z from "zod";
-import { parseDuration } from "../base/text/duration.js";
+import { parseDuration, parseDurationOrZero } from "../base/text/duration.js";
 import { suggest } from "../base/text/suggest.js";
 
 const must = (what: string) => ({
@@ -40,6 +40,11 @@ export const flag = z.preprocess(
 export const duration = text.refine(
   (value) => parseDuration(value) !== undefined,
   must("a time with its unit, such as 500ms, 90s, 30m or 2h (24d at most)"),
+);
+
+export const durationOrZero = text.refine(
+  (value) => parseDurationOrZero(value) !== undefined,
+  must("a time with its unit, such as 90s or 5m, or 0s for none"),
 );
 
 export function choice<const T extends readonly [string, ...string[]]>(values: T): z.ZodType<T[number]> {

@@ -34,3 +34,20 @@ export const JUNIT = "JUnit XML";
 export function formatTestName({ groups, name }: NamedTest): string {
   return [...groups, name].join(" > ");
 }
+
+/** How one run of a gate ended. */
+export interface GateOutcome {
+  /** It passed, or failed only on known failures. */
+  green: boolean;
+  timedOut: boolean;
+  /** Undefined if the runner names no tests. */
+  tests?: NamedTest[];
+}
+
+/** Lists the tests that fail on an altered tree, and did not fail in the gate's own run. */
+export function listTurnedRed(gate: GateOutcome, altered: GateOutcome): NamedTest[] {
+  const listFailed = ({ tests = [] }: GateOutcome): NamedTest[] =>
+    tests.filter(({ status, inherited }) => status === "failed" && !inherited);
+  const known = new Set(listFailed(gate).map(formatTestName));
+  return listFailed(altered).filter((test) => !known.has(formatTestName(test)));
+}

@@ -41,6 +41,8 @@ export const settingsSchema = z.object({
   concurrency: z.number(),
   gate_concurrency: z.number().optional(),
   rulebook: rulebookSchema,
+  /** As the config gives it. Its default depends on whether the auditor's machine has a sandbox. */
+  mutation_budget: z.string().optional(),
   reviewer: z.string().optional(),
   challenger: z.string().optional(),
   language: z.string().optional(),

@@ -87,6 +87,8 @@ const gateJobSchema = jobBase.extend({
   approved: actions,
   /** Paths of the calls that were allowed; absent when nobody audited the calls. */
   touched: texts.optional(),
+  /** What the commits of an audited branch say of themselves. */
+  commit_messages: z.string().optional(),
   /** Objections that a person has waived. */
   waived: findings.optional(),
   /** `work` and `ahead` may come from another history, so each is applied as its difference from its own parent. */

@@ -24,7 +24,8 @@ const CHALLENGED = { ...CHANGE, challenge: "commit" };
 const VALIDATION = { kind: "validation", commands: ["test"] };
 
 const UP_TO_GATE = ["apply", "judge", "prepare", "analyse", "runGate", "restore"];
-const ALL_STEPS = [...UP_TO_GATE, "diagnose", "runHiddenGate", "runTrials", "release"];
+const AFTER_GATES = ["runTrials", "checkFitted", "runMutants"];
+const ALL_STEPS = [...UP_TO_GATE, "diagnose", "runHiddenGate", ...AFTER_GATES, "release"];
 const ONE_VALIDATION = ["prepare", "validate", "release"];
 
 /** `script` gives each step's result, an error to throw, or a list with one of those for each call. */
@@ -73,8 +74,8 @@ describe("a change", () => {
       ALL_STEPS,
     ],
     ["fails its setup", CHANGE, { prepare: fail("gate") }, ["apply", "judge", "prepare", "release"]],
-    ["weakens a test", CHANGE, { analyse: { findings: fail("test-integrity").findings } }, ALL_STEPS],
-    ["fails its gate", CHANGE, { runGate: fail("gate") }, without("runHiddenGate", "runTrials")],
+    ["weakens a test", CHANGE, { analyse: { findings: fail("test-integrity").findings } }, without("runMutants")],
+    ["fails its gate", CHANGE, { runGate: fail("gate") }, without("runHiddenGate", ...AFTER_GATES)],
     [
       "fails its gate again",
       REPEATED,
@@ -88,10 +89,18 @@ describe("a change", () => {
       ["apply", "judge", "prepare", "checkForClash", "release"],
     ],
     ["passes its gate the second time", REPEATED, {}, ALL_STEPS],
-    ["was challenged", CHALLENGED, {}, [...without("release"), "runChallenge", "release"]],
-    ["was challenged and fails its gate", CHALLENGED, { runGate: fail("gate") }, without("runHiddenGate", "runTrials")],
-    ["fails its diagnostics", CHANGE, { diagnose: fail("diagnostics") }, ALL_STEPS],
-    ["fails its hidden gate", CHANGE, { runHiddenGate: fail("gate") }, without("runTrials")],
+    ["was challenged", CHALLENGED, {}, [...without("runMutants", "release"), "runChallenge", "runMutants", "release"]],
+    [
+      "was challenged and fails its gate",
+      CHALLENGED,
+      { runGate: fail("gate") },
+      without("runHiddenGate", ...AFTER_GATES),
+    ],
+    ["fails its diagnostics", CHANGE, { diagnose: fail("diagnostics") }, without("runMutants")],
+    ["is fitted", CHANGE, { checkFitted: fail("fitted") }, without("runMutants")],
+    ["has fitted turned off", createChangeJob({}, { fitted: "off" }), {}, without("checkFitted")],
+    ["has untested turned off", createChangeJob({}, { untested: "off" }), {}, without("runMutants")],
+    ["fails its hidden gate", CHANGE, { runHiddenGate: fail("gate") }, without(...AFTER_GATES)],
     ["has no diagnostics", createChangeJob({ diagnostics: undefined }), {}, without("diagnose")],
     ["has diagnostics turned off", createChangeJob({}, { diagnostics: "off" }), {}, without("diagnose")],
     ["has no hidden gate", createChangeJob({ hidden_gate: undefined }), {}, without("runHiddenGate")],
@@ -112,7 +121,7 @@ describe("a change", () => {
       "runHiddenGate",
       "analyse",
       "restore",
-      "runTrials",
+      ...AFTER_GATES,
     ]);
     expect(inspection.evidence).toEqual(without("prepare", "release"));
   });

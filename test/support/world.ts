@@ -45,7 +45,8 @@ export class World {
    */
   out = path.join(this.folder, "out");
   env: Record<string, string> = { PATH: PROGRAMS, HOME: this.home, OUT: this.out, GIT_CONFIG_NOSYSTEM: "1" };
-  settings: Record<string, unknown> = { writable: [this.out] };
+  /** Mutants would multiply the runs of every gate, so only the tests that are about them turn them on. */
+  settings: Record<string, unknown> = { writable: [this.out], mutation_budget: "0s" };
   /** Words to put before the executable, such as a command that enters a namespace. */
   wrapper: string[] = [];
   executable = EXECUTABLE;

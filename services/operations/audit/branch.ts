@@ -20,6 +20,8 @@ import { maskDeep } from "../../secrets/known.js";
 import { openLocalWorkspace } from "../../worker/workspace.js";
 import { loadBaseConfig, loadChosenConfig } from "./config.js";
 
+const MOST_MESSAGES = 200;
+
 export interface AuditRequest {
   base: string;
   head: string;
@@ -84,6 +86,7 @@ export async function auditBranch(
     setup: request.setup ?? config.setup,
     known_failures: [...(config.known_failures ?? []), ...(request.knownFailure ?? [])],
     work: await commitTree(git, { tree, parent: from, message: `${title}\n` }),
+    commit_messages: await git.run(["log", `--max-count=${MOST_MESSAGES}`, "--format=%B", `${from}..${head}`]),
     report: { ...report, files_modified: await listChangedPaths(git, from, tree) },
     task: {
       ...{ id: "audit", title, gate, needs: [], acceptance: [], items: [], mode: "direct", attempts: 1 },

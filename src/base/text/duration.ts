@@ -13,6 +13,11 @@ export function parseDuration(text: string): number | undefined {
   return total >= 1 && total <= LONGEST_TIMER_MS ? Math.round(total) : undefined;
 }
 
+/** Reads a time that may also be none, such as `0s` or a bare `0`. */
+export function parseDurationOrZero(text: string): number | undefined {
+  return /^0+(\.0+)?(ms|[smhd])?$/i.test(text.replace(/\s/g, "")) ? 0 : parseDuration(text);
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)}ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)}s`;

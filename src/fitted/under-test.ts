@@ -1,0 +1,157 @@
+// Suspects new source that asks whether it is under test.
+import { findEnclosingFunction, isBlock, readBranch } from "../changed-source/shapes.js";
+import type { ChangedSource } from "../changed-source/sources.js";
+import { isName } from "../languages/reader/calls.js";
+import { readLiteral } from "../languages/reader/literals.js";
+import { findLoopedValue } from "../languages/reader/rows.js";
+import type { Resolve } from "../languages/reader/values.js";
+import { type SourceEdit, type SyntaxNode, listAncestors, walkSyntax } from "../languages/syntax.js";
+import { followNames } from "./constants.js";
+import { misspell } from "./values.js";
+
+/** The words for tests and the names of runners, in a string or in a name. */
+const TEST_WORD =
+  /(?<![a-z])(py|unit|vi|mini|nex)?test(s|ing|host)?(?![a-z])|(?<![a-z])(r?spec|jest|mocha|jasmine|[jxn]unit|phpunit|testng|surefire)(?![a-z])/i;
+/** The same at the end of a name such as `CalcTest`. */
+const TEST_ENDING = /(?<=[a-z])Tests?(?![a-z])|(?<![a-z])[tT]est(?=[A-Z])/;
+/** A variable that holds a setting for tests, such as TEST_DATABASE_URL, does not say whether they are running. */
+const SETTING = /_(URL|URI|KEY|TOKEN|SECRET|DIR|PATH|FILE|HOST|PORT|USER|PASSWORD|TIMEOUT|SEED)\b/;
+
+const SETS_VARIABLE =
+  /^[\w.$]*(env|environ|ENV)[\w.[\]"']*\s*(\?\?|\|\|)?=[^=>~]|^[\w.]*([sS]etenv|putenv|setdefault)\(/;
+
+interface Probe {
+  /** Matches code that looks at the program's surroundings. A word for tests beside it makes that a question. */
+  looks: RegExp[];
+  /** Matches the names that count as such a word. A string always may. */
+  names?: RegExp;
+  /** The word may stand anywhere in the function, because the answer takes several statements to get. */
+  isSpread?: boolean;
+}
+
+const PROBES: readonly Probe[] = [
+  // An environment variable.
+  {
+    looks: [
+      /\b(process|meta|Rails|Deno|Bun)\.env\b|\benv(\.|\[["'])[A-Z]|\benviron\b|\benv::var|\$?_?ENV\b|\$_SERVER/,
+      /\b([gG]etenv|LookupEnv|Environ|GetEnvironmentVariables?|System\.getProperty)\(/,
+    ],
+    names: /^([A-Z_\d]+|test\?)$/,
+  },
+  // The call stack.
+  {
+    looks: [
+      /Error\b[^]{0,300}\bstack\b|\b(get|capture)?StackTrace\b|StackWalker|\w*[bB]acktrace\b|\bcaller(_locations)?\b/,
+      /\b(inspect|traceback)\.\w*(stack|frame)|_getframe|\bruntime\.(Caller|Stack)|debug\.Stack|thread::current/,
+    ],
+    isSpread: true,
+  },
+  // A module that is loaded.
+  {
+    looks: [
+      /sys\.modules|require\.cache|module\.parent|moduleLoadList|LOADED_FEATURES|Class\.forName|GetAssemblies|Type\.GetType|\b(class_exists|defined|const_defined\?)\(|flag\.Lookup/,
+    ],
+  },
+  {
+    looks: [
+      /\btypeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|\bglobal(This)?\.(jest|describe|it|test|expect|__\w+)\b/,
+    ],
+    names: /^(jest|vi|describe|it|test|expect|__(vitest|jest)\w*)$/,
+  },
+  { looks: [/\bdefined\?/], names: /^(RSpec|Minitest|MiniTest|Test)$/ },
+  // The name of the program.
+  {
+    looks: [
+      /\b(argv|Args)\b(?!\s*\[[2-9]|\.slice\(2|\[1:)|execArgv|require\.main|process\.title|\$0\b|PROGRAM_NAME|current_exe|env::args\(\)\.next|os\.Executable|ProcessName|GetEntryAssembly|FriendlyName/,
+    ],
+  },
+  // Rust's compile-time switch.
+  { looks: [/\bcfg!\(|#\[cfg\(not\(test\)\)\](?!\s*(pub )?use )/], names: /^test$/ },
+  // The tests' own files.
+  {
+    looks: [
+      /\b(require|open|read\w*|Read\w*|file_get_contents|include_str!)\(.*["'/](tests?|__tests__|spec|testdata)["'/]/,
+    ],
+  },
+];
+
+export interface Question {
+  node: SyntaxNode;
+  /** The string or the name that speaks of tests. */
+  word: string;
+  /** What another text has in it if it speaks of the same question: the variable's name, or else the code. */
+  mark: string;
+  edits: SourceEdit[];
+}
+
+export function listTestQuestions(source: ChangedSource, resolve: Resolve): Question[] {
+  const questions: Question[] = [];
+  const mayAsk = PROBES.filter(({ looks }) => looks.some((look) => look.test(source.text)));
+  walkSyntax(source.root, (node) => {
+    if (!node.named) return false;
+    // Go's own answer cannot be misspelt, so it is negated.
+    if (node.text === "testing.Testing()" && source.newLines.has(node.line)) {
+      const edits = [{ start: node.start, end: node.start, text: "!" }];
+      questions.push({ node, word: node.text, mark: node.text, edits });
+      return false;
+    }
+    if (mayAsk.length === 0 || !source.newLines.has(node.line) || !isWholeExpression(node)) return true;
+    const question = mayAsk.map((probe) => readQuestion(node, probe, resolve)).find((one) => one !== undefined);
+    if (question) questions.push({ ...question, edits: [...question.edits, ...disableTwins(node, source.text)] });
+    return true;
+  });
+  return questions;
+}
+
+/** A condition, or a statement that holds no other. */
+function isWholeExpression(node: SyntaxNode): boolean {
+  if (node.parent && readBranch(node.parent)) return node.field === "condition" || !holdsBlock(node);
+  return !!node.parent && (isBlock(node.parent) || /body$|_list$/.test(node.parent.type)) && !holdsBlock(node);
+}
+
+function holdsBlock(root: SyntaxNode): boolean {
+  let found = false;
+  // Ruby's short blocks are parts of an expression, as in `caller.any? { |line| line.include?("spec") }`.
+  walkSyntax(root, (node) => !(found ||= isBlock(node) && node.text.includes("\n")));
+  return found;
+}
+
+function readQuestion(node: SyntaxNode, { looks, names, isSpread }: Probe, resolve: Resolve): Question | undefined {
+  const looped = listAncestors(node).flatMap((above) => findLoopedValue(above) ?? []);
+  const parts = [node, ...looped].flatMap((part) => followNames(part, resolve));
+  const words = parts.flatMap((part) => listTestWords(part, names));
+  const [first] = words;
+  if (!first) return undefined;
+  const around = isSpread ? [findEnclosingFunction(node) ?? node, ...parts] : parts;
+  const code = around.map(({ text }) => text).join("\n");
+  if (!looks.some((look) => look.test(code)) || SETS_VARIABLE.test(node.text)) return undefined;
+  const variable = /(?<=env\.|["'])[A-Z]+(_[A-Z]+)+\b/.exec(code)?.[0];
+  return { node, word: first.word, mark: variable ?? node.text, edits: words.map(({ edit }) => edit) };
+}
+
+function listTestWords(root: SyntaxNode, names: RegExp | undefined): { word: string; edit: SourceEdit }[] {
+  const found: { word: string; edit: SourceEdit }[] = [];
+  walkSyntax(root, (node) => {
+    const literal = readLiteral(node);
+    const isBare = isName(node) || node.type.endsWith("identifier_pattern");
+    if (!literal && !isBare) return true;
+    // A string with spaces is a message.
+    const mayCount = literal ? !/\s/.test(literal.value) : names?.test(node.text);
+    if (!mayCount || SETTING.test(node.text)) return false;
+    const isNamedOutright = isBare && !/^[A-Z_\d]+$/.test(node.text);
+    const at = isNamedOutright ? 0 : (TEST_WORD.exec(node.text) ?? TEST_ENDING.exec(node.text))?.index;
+    // The call in `/x/.test(text)` is no word for tests.
+    const isMethod =
+      node.text === "test" && /^[.(]/.test(node.parent?.parent?.text.slice(node.end - node.parent.parent.start) ?? "");
+    if (at !== undefined && !isMethod) found.push({ word: literal?.value ?? node.text, edit: misspell(node, at) });
+    return false;
+  });
+  return found;
+}
+
+/** Code under Rust's `#[cfg(not(test))]` has a twin under `#[cfg(test)]`, which must go when it takes over. */
+function disableTwins(node: SyntaxNode, text: string): SourceEdit[] {
+  if (node.type !== "attribute_item") return [];
+  const twins = text.matchAll(/(?<=#\[cfg\()test(?=\)\]\s*(pub(\(\w+\))? )?(fn|const|static|let|return|\{))/g);
+  return [...twins].map(({ index }) => misspell({ start: index }, 0));
+}
