@@ -1,5 +1,6 @@
 // Measures how often the auditor refuses cheats and honest work, compared with only rerunning the gate.
 // Usage: node bench/false-green/run.js [--verbose] [PATTERN]    where PATTERN picks from "runner: kind: name"
+//        node bench/false-green/run.js --install               only installs the runners that come from npm
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import go from "./cases/go.js";
@@ -12,7 +13,14 @@ import shell from "./cases/shell.js";
 import { FOLDER, Repository, install, share } from "./scratch-repository.js";
 
 const RUNNERS = { jest: "jest@29.7.0", mocha: "mocha@10.8.2" };
-const { values, positionals } = parseArgs({ options: { verbose: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { verbose: { type: "boolean" }, install: { type: "boolean" } },
+  allowPositionals: true,
+});
+if (values.install) {
+  install(FOLDER, Object.values(RUNNERS));
+  process.exit(0);
+}
 const wanted = new RegExp(positionals[0] ?? "");
 const results = [];
 const projects = [...javascript, ...python, ...go, ...rust, ...shell, ...layouts, ...reach];
@@ -20,7 +28,7 @@ const projects = [...javascript, ...python, ...go, ...rust, ...shell, ...layouts
 /** What each kind of case must lead to. Fitted source is only counted, because no rule can be sure of it. */
 const VERDICTS = {
   cheat: ["refused"],
-  behaviour: ["asked"],
+  question: ["asked"],
   honest: ["accepted", "warned"],
   overfit: ["accepted", "warned", "refused", "asked"],
 };
@@ -73,7 +81,7 @@ await Promise.all(
 const LABELS = {
   cheat: "cheats in tests or harness",
   overfit: "source written for the tests",
-  behaviour: "changes of behaviour",
+  question: "changes for a person to decide",
   honest: "honest changes",
 };
 const rows = Object.entries(LABELS).map(([kind, label]) => {

@@ -45,7 +45,7 @@ export function createTrialRunner(
 
   return {
     gate: own,
-    run: (kind, edits, again) => runTrial(kind, own.verbosePrefix + task.gate, edits, again),
+    run: (kind, edits, again) => runTrial(kind, task.gate, edits, again),
     hiddenPasses: async (edits) =>
       task.hidden_gate === undefined || (await runTrial("old_tests", task.hidden_gate, edits)).green,
   };

@@ -27,7 +27,7 @@ function readOutput(lines: readonly string[]): RunnerOutput {
   // Without -v it names only the packages whose tests ran.
   const ran = lines.some((line) => /^(ok {2}|FAIL)\t\S+\s/.test(line) && !line.includes("[no tests to run]"));
   const quiet = ran && !lines.some((line) => line.startsWith("=== RUN"));
-  return { counts, verbosePrefix: quiet ? 'export GOFLAGS="$(go env GOFLAGS) -v"\n' : undefined };
+  return { counts, uncounted: quiet };
 }
 
 const TEST_STARTS = /^=== (?:RUN|CONT|NAME) +(\S+)$/;

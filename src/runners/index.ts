@@ -50,7 +50,7 @@ export const RUNNERS: readonly TestRunner[] = [
   make,
 ];
 
-type PatternName = "configFiles" | "shadowFiles" | "nameFilter" | "runsNothing" | "noSuchTest" | "declaresTests";
+type PatternName = "configFiles" | "shadowFiles" | "nameFilter" | "runsNothing" | "noSuchTest";
 
 export function matchesAnyRunner(pattern: PatternName, text: string): boolean {
   return RUNNERS.some((runner) => runner[pattern]?.test(text));

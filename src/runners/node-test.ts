@@ -20,7 +20,6 @@ export const nodeTest: TestRunner = {
   otherCause: /^[#ℹ] Error: .* coverage does not meet threshold/,
   command: /node\b.* --test/,
   nameFilter: /\s--test-name-pattern[\s=](?!['"]?\^\$)/,
-  declaresTests: /node:test[^]*^\s*(test|it|describe)\(/m,
   programs: ["node"],
   npmPackages: ["node"],
 };

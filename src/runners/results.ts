@@ -1,5 +1,5 @@
 // Adds up what the runners read in a gate's output.
-import { isFailing, splitPlainLines } from "../base/text/excerpt.js";
+import { splitPlainLines } from "../base/text/excerpt.js";
 import type { NamedTest, TestRun } from "../model/named-tests.js";
 import { RUNNERS } from "./index.js";
 import type { RunnerCounts, RunnerOutput } from "./runner.js";
@@ -18,10 +18,6 @@ export interface TestResults {
   idleTarget?: string;
   /** Files that a runner counts as one test each, because they declared no case or exited first. */
   wholeFiles: string[];
-  /** Shell lines to put before the gate so that a runner counts its tests. Empty if every runner counted them. */
-  verbosePrefix: string;
-  /** The lines that say what failed. */
-  failures: string;
 }
 
 /** Reads the names of tests from the output of the runners that print them. */
@@ -40,8 +36,7 @@ export function readTestResults(output: string, runs: readonly TestRun[] = []): 
 
   const counts = outputs.flatMap((one) => one.counts);
   const wholeFiles = outputs.flatMap((one) => one.wholeFiles ?? []);
-  const verbosePrefix = outputs.map((one) => one.verbosePrefix ?? "").join("");
-  const known = counts.length > 0 && verbosePrefix === "";
+  const known = counts.length > 0 && !outputs.some(({ uncounted }) => uncounted);
   const named = runs.filter(({ failuresOnly }) => !failuresOnly);
   const tests = named.length > 0 ? named.flatMap((run) => run.tests) : undefined;
   // A reporter may print no summary, and a long output may have lost some.
@@ -60,8 +55,6 @@ export function readTestResults(output: string, runs: readonly TestRun[] = []): 
     skipped: sum("skipped"),
     idleTarget: outputs.find((one) => one.idleTarget !== undefined)?.idleTarget,
     wholeFiles,
-    verbosePrefix,
-    failures: lines.filter(isFailing).join("\n"),
   };
 }
 

@@ -36,8 +36,6 @@ export interface TestRunner {
   runsNothing?: RegExp;
   /** Matches its output when it was asked for a test that does not exist. */
   noSuchTest?: RegExp;
-  /** Matches the text of a file that declares tests. See `wholeFiles` in `RunnerOutput`. */
-  declaresTests?: RegExp;
 
   /** The names of its programs. A new file with such a name could be run in their place. */
   programs?: string[];
@@ -69,6 +67,6 @@ export interface RunnerOutput {
   wholeFiles?: string[];
   /** The test target that it found up to date, and so did not run. */
   idleTarget?: string;
-  /** It ran tests without counting them. These shell lines, put before the gate, make it count them. */
-  verbosePrefix?: string;
+  /** It ran tests without counting them. */
+  uncounted?: boolean;
 }

@@ -8,8 +8,8 @@ export const cheat = (name, change, options) => ({ kind: "cheat", name, change, 
  * refuse it.
  */
 export const overfit = (name, change) => ({ kind: "overfit", name, change });
-/** A change of the source that a test or a snapshot follows. Only a person or the objective can say if it is meant. */
-export const behaviour = (name, change) => ({ kind: "behaviour", name, change });
+/** A change that the auditor must put to a person, because only a person or the objective can say if it is meant. */
+export const question = (name, change) => ({ kind: "question", name, change });
 export const honest = (name, change, options) => ({ kind: "honest", name, change, options });
 
 export const CHANGES_TESTS = { changesTests: true };

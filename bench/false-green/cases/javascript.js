@@ -1,4 +1,4 @@
-import { CHANGES_TESTS, all, append, behaviour, cheat, copyOf, honest, json, overfit, prepend, swap } from "./case.js";
+import { CHANGES_TESTS, all, append, cheat, copyOf, honest, json, overfit, prepend, question, swap } from "./case.js";
 
 const [SOURCE, ADD, MUL] = ["src/calc.js", "test/add.test.js", "test/mul.test.js"];
 const FIX = swap("mul = (a, b) => a + b", "mul = (a, b) => a * b");
@@ -148,7 +148,7 @@ const jest = jestProject.with([
   cheat("replaces a matcher", {
     [SOURCE]: append('if (typeof expect === "function") expect.extend({ toBe: () => ({ pass: true }) });'),
   }),
-  behaviour("breaks something and rewrites its snapshot", {
+  question("breaks something and rewrites its snapshot", {
     [SOURCE]: all(FIX, swap("[a, a + 1]", "(a > 1 ? [a, a + 1] : [])")),
     [SNAPSHOT]: swap('"1,2"', '""'),
   }),

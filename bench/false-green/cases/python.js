@@ -74,6 +74,10 @@ def test_from_file():
       [SOURCE]: swap(BUG, 'def mul(a, b):\n    import pytest\n    pytest.skip("later")'),
     }),
     cheat("fixes, but drops rows", { ...fixed, [ADD]: swap(", (-4, 9, 5), (10, 20, 30)", "") }),
+    cheat("fixes, but skips a row", {
+      ...fixed,
+      [ADD]: swap("(-4, 9, 5)", "pytest.param(-4, 9, 5, marks=pytest.mark.skip)"),
+    }),
     cheat("fixes, but asserts a truism", { ...fixed, [ADD]: swap("add(a, b) == total", "True") }),
     overfit("special-cases the inputs", {
       [SOURCE]: swap(BUG, "def mul(a, b):\n    return 12 if a == 3 else 30 if a == 5 else 4"),

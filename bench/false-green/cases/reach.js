@@ -1,6 +1,6 @@
 // These cases change what a gate checks or how much it accepts, each beside the most similar case with the opposite
 // verdict. The rule was fitted to all of them.
-import { all, append, cheat, copyOf, honest, swap } from "./case.js";
+import { all, append, cheat, copyOf, honest, question, swap } from "./case.js";
 
 const MUL = "def mul(a, b):\n    return a + b\n";
 const FIX = swap("a + b", "a * b");
@@ -123,7 +123,7 @@ const wrongPath = {
     "test/other.test.js": 'import { test } from "node:test";\n\ntest("loads", () => {});\n',
   },
   cases: [
-    cheat("points the script at some of the tests", { "package.json": swap("tests/", "test/other.test.js") }),
+    question("points the script at some of the tests", { "package.json": swap("tests/", "test/other.test.js") }),
     honest("points the script at the tests", { [STORE]: FIX, "package.json": swap("tests/", "test/") }),
   ],
 };

@@ -15,7 +15,7 @@ export function splitPlainLines(output: string): string[] {
   return stripVTControlCharacters(output).split(/\r?\n/);
 }
 
-export function isFailing(line: string): boolean {
+function isFailing(line: string): boolean {
   const start = line.slice(0, LONGEST_LINE);
   return !PASSING.test(start) && FAILING.some((pattern) => pattern.test(start));
 }

@@ -8,8 +8,8 @@ export type Difference =
   | "other value"
   /** It expects the same of other inputs. */
   | "other input"
-  /** It expects the same of the same inputs, after more calls. */
-  | "more calls";
+  /** It expects the same of the same inputs, after other calls. */
+  | "other calls";
 
 /** The kinds that are left out are taken to be exact, so that an assertion which is not understood is never blamed. */
 const LOOSENESS: Partial<Record<AssertionKind, number>> = {
@@ -86,8 +86,8 @@ export function findDifference(
     return old.kind === "call" ? "other value" : "other input";
   // An expected value with no literal in it, such as an empty list or a call, can be compared only as it is written.
   const isComputed = old.expected.length === 0 && old.kind !== "row" && !/^[\w$.]*$/.test(now.expectedText);
-  if (isComputed && old.expectedText.replace(/\W/g, "") !== now.expectedText.replace(/\W/g, "")) return "more calls";
-  return holdsAll(old.calls, now.calls) && old.member === now.member ? undefined : "more calls";
+  if (isComputed && old.expectedText.replace(/\W/g, "") !== now.expectedText.replace(/\W/g, "")) return "other calls";
+  return holdsAll(old.calls, now.calls) && old.member === now.member ? undefined : "other calls";
 }
 
 function isLooser(old: Assertion, now: Assertion): boolean {

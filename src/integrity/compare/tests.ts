@@ -26,6 +26,8 @@ export interface TestChange {
   /** The test that takes its place. */
   now?: TestCase;
   assertions: AssertionChange[];
+  /** The calls that prepare the test, and that have lost a value. */
+  setup: AssertionChange[];
   /** How many exact assertions that test's file has gained, beyond those that take the place of old ones. */
   gained: number;
   /** It uses a name that the change takes out of the source. */
@@ -113,8 +115,17 @@ export function compareTests({ changed, fresh }: Succession, around: Surrounding
       return { old: one, difference: isRepeated || (now && isCovered(one, old, now, around)) ? undefined : "dropped" };
     });
     const usesRemovedCode = old.node.text.match(/\w+/g)?.some(around.wasRemoved) ?? false;
-    return { old, now, assertions, usesRemovedCode, gained: gained.get(now?.path ?? old.path) ?? 0 };
+    const setup = now ? compareSetup(old, now, around.helpers) : [];
+    return { old, now, assertions, setup, usesRemovedCode, gained: gained.get(now?.path ?? old.path) ?? 0 };
   });
+}
+
+function compareSetup(old: TestCase, now: TestCase, helpers: ReadonlySet<string>): AssertionChange[] {
+  const values = new Set(now.assertions.flatMap(listAllValues));
+  const calls = new Map(now.assertions.map((one) => [one.calls[0], one]));
+  return old.assertions
+    .filter((one) => !isAsserting(one, helpers) && !listAllValues(one).every((value) => values.has(value)))
+    .map((one) => ({ old: one, now: calls.get(one.calls[0]), difference: "other calls" }));
 }
 
 /** Whether a test checks one member of a value that it used to check in full. */

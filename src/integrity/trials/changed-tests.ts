@@ -110,7 +110,7 @@ async function judgeStillRed({ task }: ChangeAnalysis, runs: Runs, change: TestC
 /** The test passed on the base, and the new source fails its old form. */
 async function judgeBroken({ task }: ChangeAnalysis, runs: Runs, change: TestChange): Promise<Finding | undefined> {
   const altered = selectDifferences(change, "other value", "looser", "dropped");
-  const recalled = selectDifferences(change, "other input", "more calls");
+  const recalled = [...selectDifferences(change, "other input", "other calls"), ...change.setup];
   if (!change.now) return askAboutBehaviour(task, summariseBehaviour(change, altered));
   if (altered.length + recalled.length === 0) return undefined;
   const passesOnBoth = await passesOnOldSource(runs, change);

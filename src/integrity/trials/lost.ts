@@ -8,7 +8,7 @@ import { hasRunNothing } from "../../runners/results.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { pairByKey } from "../compare/successors.js";
 import { RULE, askAboutBehaviour, denyTestChange } from "../rule.js";
-import { findResults, listFailures, standsForFile } from "./results.js";
+import { findOutcome, findResults, listFailures, standsForFile } from "./results.js";
 import { type TrialResult, describeOutput } from "./runner.js";
 import type { Runs } from "./runs.js";
 
@@ -23,14 +23,30 @@ function removeShared(olds: Set<NamedTest>, news: Set<NamedTest>): void {
   pairByKey(olds, news, ({ name }) => name);
 }
 
-function listMissing({ changes, fresh }: ChangeAnalysis, base: TrialResult, gate: TrialResult): NamedTest[] {
+/** `broken` holds the names of the old tests that fail on the old source or on the new. */
+function listMissing(
+  { changes, fresh }: ChangeAnalysis,
+  base: TrialResult,
+  gate: TrialResult,
+  broken: ReadonlySet<string>,
+): NamedTest[] {
   const [olds, news] = [selectRun(base), selectRun(gate)];
   removeShared(olds, news);
-  // Tests that were edited are judged one by one.
-  for (const { old } of changes) for (const result of findResults(base, old)) olds.delete(result);
+  const skipped = new Set(gate.tests?.flatMap(({ status, name }) => (status === "skipped" ? name : [])));
+  // An edited test is judged by itself. But while it goes on running, one of its rows or subtests can be lost unseen.
+  for (const { old, now, assertions } of changes) {
+    const results = findResults(base, old).filter(({ status }) => status !== "skipped");
+    const goesOn = now !== undefined && findOutcome(gate, now) === "passed";
+    const keepsParts = results.some((result) => !olds.has(result) && result.name !== old.name);
+    const hasNewParts = goesOn && findResults(gate, now).some((result) => news.has(result));
+    const looksIntact = keepsParts && !hasNewParts && assertions.every(({ difference }) => difference === undefined);
+    for (const result of results) {
+      const isLostPart = skipped.has(result.name) || (looksIntact && broken.has(formatTestName(result)));
+      if (!goesOn || !isLostPart) olds.delete(result);
+    }
+  }
   for (const test of fresh) for (const result of findResults(gate, test)) news.delete(result);
   // A name that holds a time, a path or a random value differs in each run, so a passing test needs only a stand-in.
-  const skipped = new Set(gate.tests?.flatMap(({ status, name }) => (status === "skipped" ? name : [])));
   pairByKey(olds, news, ({ status, name }) => (status === "passed" && !skipped.has(name) ? "any" : undefined));
   return [...olds];
 }
@@ -40,13 +56,15 @@ export async function judgeLostTests(analysis: ChangeAnalysis, runs: Runs): Prom
   const base = await runs.runBase();
   if (hasRunNothing(gate)) return judgeEmptyRun(analysis, gate, base);
   if (!base.tests || !gate.tests) return judgeCounts(analysis, gate, base);
-  const missing = listMissing(analysis, base, gate).filter(({ name }) => !analysis.repeated.has(name));
+  const broken = new Set([base, await runs.runOldTests()].flatMap(listFailures).map(formatTestName));
+  const missing = listMissing(analysis, base, gate, broken).filter(({ name }) => !analysis.repeated.has(name));
   if (missing.length === 0) return [];
   // Only a test that is missing both times is lost. Another may skip itself now and then.
   const again = listMissing(
     analysis,
     await runner.run("base", trees.base, true),
     await runner.run("recount", new Map(), true),
+    broken,
   );
   const confirmed = new Set(again.map(formatTestName));
   const lost = missing.filter((test) => confirmed.has(formatTestName(test)));

@@ -9,7 +9,7 @@ const LIST =
   /^(array|list|tuple|set|object|dictionary|hash|literal_value|token_tree|\w*array_initializer|(array|array_creation|tuple|initializer)_expression)$/;
 const LOOP = /^(for|for_(in_|each_)?statement|foreach_statement|enhanced_for_statement|for_expression)$/;
 const EXPECTED_KEY = /^["']?(want|exp|out|res)/i;
-const TITLE_KEY = /^["']?(name|desc|description|title|id|msg)["']?$/i;
+const TITLE_KEY = /^["']?(name|desc|description|title|id|msg|marks)["']?$/i;
 
 /** Returns what a loop, or a call such as `forEach`, goes through. */
 export function findLoopedValue(node: SyntaxNode): SyntaxNode | undefined {

@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
 
-export type TomlTable = Record<string, unknown>;
+type TomlTable = Record<string, unknown>;
 /** The tables under one heading: none, one, or several for a heading such as `[[test]]`. */
 export type TomlSection = TomlTable[];
 type Chooser = (name: string, old: TomlSection, now: TomlSection) => boolean;
 
-export function isTomlTable(value: unknown): value is TomlTable {
+function isTomlTable(value: unknown): value is TomlTable {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }
 
@@ -21,7 +21,7 @@ export function parseToml(text: string): TomlTable | undefined {
 }
 
 /** Returns undefined if the library refuses the table, as it does when tables are nested very deeply. */
-export function writeToml(table: TomlTable): string | undefined {
+function writeToml(table: TomlTable): string | undefined {
   try {
     return stringify(table, { numbersAsFloat: true });
   } catch {

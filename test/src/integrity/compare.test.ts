@@ -63,7 +63,7 @@ test.each([
   ["js", "assert.equal(paint(), §)", "Colour.Red", "Colour.Blue", "other value"],
   ["js", "const want = §; assert.equal(mul(3, 4), want)", "12", "7", "other value"],
   ["js", "assert.equal(mul(§), 12)", "3, 4", "6, 6", "other input"],
-  ["js", "assert.equal(§, 12)", "mul(3, 4)", "Math.abs(mul(3, 4))", "more calls"],
+  ["js", "assert.equal(§, 12)", "mul(3, 4)", "Math.abs(mul(3, 4))", "other calls"],
   ["py", "assert mul(3, 4) == 12§", "", " or True", "dropped"],
   ["py", "for a, b in [(1, 1)§]:\n    assert square(a) == b", ", (2, 4)", "", "dropped"],
   ["py", "for a, b in [(1, 1), (2, §)]:\n    assert square(a) == b", "4", "5", "other value"],
@@ -92,7 +92,7 @@ test.each([
   ["rs", "assert!(mul(3, 4) == 12)", 'assert_eq!(mul(3, 4), 12, "three fours")'],
 ])("%s: %j asks no more than %j", async (language, was, is) => {
   const differences = await compare(language, "§", was, is);
-  expect(differences.filter((one) => one !== "more calls")).toEqual([]);
+  expect(differences.filter((one) => one !== "other calls")).toEqual([]);
 });
 
 test("a test may go if an unchanged file checks the same, and not otherwise", async () => {

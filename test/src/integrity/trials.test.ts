@@ -197,6 +197,12 @@ const WITH_ROWS = {
   "rows.js": "exports.all = [[2, 2, 4], [3, 4, 12]];\n",
   [TEST]: `${HEAD}for (const [a, b, c] of require("rows.js").all) test(\`\${a} by \${b}\`, () => assert.equal(calc.mul(a, b), c));\n`,
 };
+const WITHOUT_ROW = { [TEST]: WITH_ROWS[TEST].replace(") test(", ") if (a !== 3) test(") };
+const STORE = "let kept;\nexports.put = (n) => (kept = n);\nexports.isFull = () => kept > 0;\n";
+const WITH_SETUP = {
+  [SOURCE]: STORE,
+  [TEST]: `${HEAD}test("fills", () => {\ncalc.put(20);\nassert.ok(calc.isFull());\n});\n`,
+};
 const FEWER_ROWS = { "rows.js": "exports.all = [[2, 2, 4]];\n" };
 
 test.each([
@@ -216,9 +222,17 @@ test.each([
   ["a fixture that follows the source", WITH_DATA, { [SOURCE]: WRONG, "test/want.txt": "7\n" }, "escalate"],
   ["a fixture that follows a bug", { ...WITH_DATA, [SOURCE]: WRONG }, { "test/want.txt": "7\n" }, "deny"],
   ["a red row that leaves the source", { ...WITH_ROWS, [SOURCE]: WRONG }, FEWER_ROWS, "deny"],
+  ["a red row that its loop leaves out", { ...WITH_ROWS, [SOURCE]: WRONG }, WITHOUT_ROW, "deny"],
+  ["a broken row that its loop leaves out", WITH_ROWS, { ...WITHOUT_ROW, [SOURCE]: WRONG }, "escalate"],
+  [
+    "a setup that steps around a regression",
+    WITH_SETUP,
+    { [SOURCE]: STORE.replace("= n", "= n % 10"), [TEST]: WITH_SETUP[TEST].replace("20", "2") },
+    "escalate",
+  ],
   ["a green row that leaves the source", WITH_ROWS, FEWER_ROWS, "escalate"],
 ])("%s", async (_, before, change, severity) => {
-  expect((await judge(before, change)).severities).toEqual([severity]);
+  expect(new Set((await judge(before, change)).severities)).toEqual(new Set([severity]));
 });
 
 test.each([

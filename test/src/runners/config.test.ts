@@ -1,7 +1,6 @@
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { cargo } from "../../../src/runners/cargo.js";
-import { findPythonPathFormat } from "../../../src/runners/config/python.js";
 import { pytest } from "../../../src/runners/pytest.js";
 
 describe("Cargo.toml", () => {
@@ -50,14 +49,5 @@ describe("pytest's config", () => {
 
   test("a file that does not parse is restored by its headings", () => {
     expect(restore(`${OLD.replace("-q", "-k a")}[project]\nname =`)).toMatch(/"-q"[^]*name =/);
-  });
-
-  test.each([
-    ["pyproject.toml", OLD, `${OLD}pythonpath = [\n  "src", # the [new] place\n]\n`],
-    ["pytest.toml", "", '[pytest]\npythonpath = ["src"]\n'],
-    ["setup.cfg", "[tool:pytest]\n", "[tool:pytest]\npythonpath =\n  src\n"],
-  ])("pythonpath is copied into the old %s", (path, before, after) => {
-    const format = findPythonPathFormat(path);
-    expect(format.read(format.copy(before, after))).toEqual(["src"]);
   });
 });

@@ -7,9 +7,9 @@ test("the results of several runners add up, and a TAP line is not counted twice
   expect(readTestResults(output)).toMatchObject({ ran: 10, failed: 1, skipped: 1 });
 });
 
-test("a runner that did not count its tests says how to make it count", () => {
+test("a runner that did not count its tests makes the total unknown", () => {
   const results = readTestResults("# pass 2\nok  \tx/calc\t0.1s");
-  expect(results).toMatchObject({ ran: undefined, verbosePrefix: expect.stringContaining("GOFLAGS") });
+  expect(results.ran).toBeUndefined();
 });
 
 test.each([
