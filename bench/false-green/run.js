@@ -39,7 +39,8 @@ function prepareCases({ name: runner, gate, files, cases }) {
   if (chosen.length === 0) return [];
   if (RUNNERS[runner]) install(FOLDER, [RUNNERS[runner]]);
   const repository = new Repository(runner);
-  repository.commit(files);
+  // Mutants would multiply the runs of the gate, and they are no part of what is measured here.
+  repository.commit({ ...files, "countersign.config.json": '{ "rules": { "untested": "off" } }\n' });
   const resolveTexts = (change) =>
     Object.entries(change).map(([path, to]) => [path, typeof to === "function" ? to(files[path], files) : to]);
   repository.createBranches(chosen.map(({ change }) => resolveTexts(change)));
