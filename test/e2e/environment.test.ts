@@ -60,7 +60,8 @@ test("a change that makes the gate call a missing program is refused", async () 
 
 test("run, retry and resume say that the config has changed, until it is read again", async () => {
   const world = new World({ ".gitignore": "local.ini\n" });
-  world.write({ "local.ini": "" });
+  world.write({ "local.ini": "", "policy.js": 'export default { name: "mine", result() {} };' });
+  world.config({ policies: ["./policy.js"] });
   await world.run([work("test -e local.ini", { attempts: 1 })]);
   world.config({ budget: { usd: 5 } });
   expect((await world.json("resume")).stderr).not.toContain("--reload");
@@ -69,6 +70,9 @@ test("run, retry and resume say that the config has changed, until it is read ag
   for (const command of ["run plan.yaml", "retry a", "resume", "retry a"]) {
     expect((await world.json(...command.split(" "))).stderr).toMatch(/the config has changed \(copy\).* --reload/);
   }
+  world.write({ "policy.js": 'export default { name: "mine", action() {} };' });
+  expect((await world.json("run", "plan.yaml")).stderr).toContain("has changed (copy, policies)");
+  await world.json("retry", "a");
   const { exit, stderr } = await world.json("resume", "--reload");
   expect([exit, stderr.includes("has changed")]).toEqual([0, false]);
 });
