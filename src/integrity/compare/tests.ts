@@ -104,7 +104,9 @@ export function compareTests({ changed, fresh }: Succession, around: Surrounding
     const own = old.assertions.filter(counts);
     const takers = own.flatMap((one) => owners.get(heirs.get(one) ?? one) ?? []);
     const now = successor ?? takers.find(({ kind }) => kind !== "helper") ?? takers[0];
-    const isCopy = old.assertions.length > 0 && old.assertions.every((one) => elsewhere.has(getAssertionKey(one)));
+    // Assertions without values look alike even when they check different things.
+    const hasValues = old.assertions.some((one) => one.inputs.length > 0 || !expectsLittle(one));
+    const isCopy = hasValues && old.assertions.every((one) => elsewhere.has(getAssertionKey(one)));
     // A helper that is gone is judged by what became of the calls to it.
     if (!successor && (old.kind === "helper" || (isCopy && !now))) return [];
     const assertions = own.map((one): AssertionChange => {

@@ -3,7 +3,7 @@ import { type SyntaxNode, listNamed, walkSyntax } from "../syntax.js";
 import type { Literal } from "../test-file.js";
 
 const STRING = /(^|_)(string|string_literal)$|^(char|character|rune)_literal$|^(simple_symbol|heredoc_body|jsx_text)$/;
-const NUMBER = /^(number|integer|float)$|(int|integer|float|floating_point|real)_literal$/;
+const NUMBER = /^(number|integer|float)$|(int|integer|float|floating_point|real|number)_literal$/;
 const KEYWORD = /^(true|false|null|nil|none|undefined|boolean|(boolean|null)_literal)$/;
 
 export function readLiteral(node: SyntaxNode): Literal | undefined {
