@@ -66,10 +66,10 @@ export function findOutcome(run: TrialResult, test: TestCase): TestOutcome {
   return !run.green && didNotLoad ? "failed" : "absent";
 }
 
-/** Whether two results are the same failure. Numbers of lines and durations do not count. */
+/** Whether two results are the same failure. Numbers of lines, addresses and durations do not count. */
 export function isSameFailure(one: NamedTest | undefined, other: NamedTest | undefined): boolean {
   const [first, second] = [one, other].map(
-    (test) => test?.status === "failed" && test.message?.replace(/:\d+|[\d.]+ ?m?s\b/g, ""),
+    (test) => test?.status === "failed" && test.message?.replace(/:\d+|0x[\da-f]+|[\d.]+ ?m?s\b/g, ""),
   );
   return Boolean(first) && first === second;
 }
