@@ -71,7 +71,7 @@ test("run, retry and resume say that the config has changed, until it is read ag
     expect((await world.json(...command.split(" "))).stderr).toMatch(/the config has changed \(copy\).* --reload/);
   }
   world.write({ "policy.js": 'export default { name: "mine", action() {} };' });
-  expect((await world.json("run", "plan.yaml")).stderr).toContain("has changed (copy, policies)");
+  expect((await world.json("run", "plan.yaml")).stderr).toContain("has changed (policies, copy)");
   await world.json("retry", "a");
   const { exit, stderr } = await world.json("resume", "--reload");
   expect([exit, stderr.includes("has changed")]).toEqual([0, false]);
