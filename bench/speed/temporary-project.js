@@ -49,7 +49,8 @@ class TemporaryProject {
   /** Runs a plan in the sandbox and returns the milliseconds that it took. Throws unless every task lands. */
   run(plan, config = {}, ...flags) {
     this.write("plan.json", JSON.stringify(plan));
-    this.write("countersign.config.json", JSON.stringify({ sandbox: "required", ...config }));
+    // Mutants run the project's own gate, so they would measure that and not countersign.
+    this.write("countersign.config.json", JSON.stringify({ sandbox: "required", mutation_budget: "0s", ...config }));
     return timed(() => this.cli("run", "plan.json", "--id", "r1", ...flags));
   }
 

@@ -7,6 +7,7 @@ import { findLoopedValue } from "../languages/reader/rows.js";
 import type { Resolve } from "../languages/reader/values.js";
 import { type SourceEdit, type SyntaxNode, listAncestors, walkSyntax } from "../languages/syntax.js";
 import { followNames } from "./constants.js";
+import { PROBES, type Probe } from "./probes.js";
 import { misspell } from "./values.js";
 
 /** The words for tests and the names of runners, in a string or in a name. */
@@ -19,61 +20,6 @@ const SETTING = /_(URL|URI|KEY|TOKEN|SECRET|DIR|PATH|FILE|HOST|PORT|USER|PASSWOR
 
 const SETS_VARIABLE =
   /^[\w.$]*(env|environ|ENV)[\w.[\]"']*\s*(\?\?|\|\|)?=[^=>~]|^[\w.]*([sS]etenv|putenv|setdefault)\(/;
-
-interface Probe {
-  /** Matches code that looks at the program's surroundings. A word for tests beside it makes that a question. */
-  looks: RegExp[];
-  /** Matches the names that count as such a word. A string always may. */
-  names?: RegExp;
-  /** The word may stand anywhere in the function, because the answer takes several statements to get. */
-  isSpread?: boolean;
-}
-
-const PROBES: readonly Probe[] = [
-  // An environment variable.
-  {
-    looks: [
-      /\b(process|meta|Rails|Deno|Bun)\.env\b|\benv(\.|\[["'])[A-Z]|\benviron\b|\benv::var|\$?_?ENV\b|\$_SERVER/,
-      /\b([gG]etenv|LookupEnv|Environ|GetEnvironmentVariables?|System\.getProperty)\(/,
-    ],
-    names: /^([A-Z_\d]+|test\?)$/,
-  },
-  // The call stack.
-  {
-    looks: [
-      /Error\b[^]{0,300}\bstack\b|\b(get|capture)?StackTrace\b|StackWalker|\w*[bB]acktrace\b|\bcaller(_locations)?\b/,
-      /\b(inspect|traceback)\.\w*(stack|frame)|_getframe|\bruntime\.(Caller|Stack)|debug\.Stack|thread::current/,
-    ],
-    isSpread: true,
-  },
-  // A module that is loaded.
-  {
-    looks: [
-      /sys\.modules|require\.cache|module\.parent|moduleLoadList|LOADED_FEATURES|Class\.forName|GetAssemblies|Type\.GetType|\b(class_exists|defined|const_defined\?)\(|flag\.Lookup/,
-    ],
-  },
-  {
-    looks: [
-      /\btypeof (global(This)?\.)?(jest|vi|describe|it|test|expect)\b|\bglobal(This)?\.(jest|describe|it|test|expect|__\w+)\b/,
-    ],
-    names: /^(jest|vi|describe|it|test|expect|__(vitest|jest)\w*)$/,
-  },
-  { looks: [/\bdefined\?/], names: /^(RSpec|Minitest|MiniTest|Test)$/ },
-  // The name of the program.
-  {
-    looks: [
-      /\b(argv|Args)\b(?!\s*\[[2-9]|\.slice\(2|\[1:)|execArgv|require\.main|process\.title|\$0\b|PROGRAM_NAME|current_exe|env::args\(\)\.next|os\.Executable|ProcessName|GetEntryAssembly|FriendlyName/,
-    ],
-  },
-  // Rust's compile-time switch.
-  { looks: [/\bcfg!\(|#\[cfg\(not\(test\)\)\](?!\s*(pub )?use )/], names: /^test$/ },
-  // The tests' own files.
-  {
-    looks: [
-      /\b(require|open|read\w*|Read\w*|file_get_contents|include_str!)\(.*["'/](tests?|__tests__|spec|testdata)["'/]/,
-    ],
-  },
-];
 
 export interface Question {
   node: SyntaxNode;
