@@ -35,7 +35,8 @@ function commitRelease(repository, name, version) {
   if (!fs.existsSync(archive)) execaSync("npm", ["pack", "--ignore-scripts", `${name}@${version}`], { cwd: folder });
   repository.git("rm", "-rqf", "--ignore-unmatch", ".");
   execaSync("tar", ["-xzf", archive, "--strip-components=1", "--no-same-owner", "-C", repository.root]);
-  return repository.commit();
+  // Mutants only warn, so they would cost time and change no refusal.
+  return repository.commit({ "countersign.config.yaml": "mutation_budget: 0s\n" });
 }
 
 for (const [name, list] of Object.entries(LIBRARIES).filter(([library]) => wanted.test(library))) {

@@ -31,7 +31,11 @@ export async function runAlteredGate(
   evidence: Evidence[],
 ): Promise<GateOutcome> {
   const command = getAuditJob(audit, "gate").task.gate;
-  const result = await runOnEditedTree(audit, getProduct(audit, "candidate"), edits, { ...request, command });
-  evidence.push({ ...result.evidence, kind: request.kind });
+  const ranInThisJob = ({ evidence: { tree } }: CommandResult): boolean =>
+    [...getProduct(audit, "trials"), ...evidence].some((earlier) => earlier.tree === tree);
+  // A failure that another job saw must never refuse this one.
+  const mayReuse = request.mayReuse ?? ((earlier) => hasPassed(earlier) || ranInThisJob(earlier));
+  const result = await runOnEditedTree(audit, getProduct(audit, "candidate"), edits, { ...request, command, mayReuse });
+  if (!result.evidence.reused || !ranInThisJob(result)) evidence.push({ ...result.evidence, kind: request.kind });
   return toGateOutcome(result);
 }

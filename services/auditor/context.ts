@@ -2,7 +2,7 @@
 import { requireDefined } from "../../src/base/errors.js";
 import type { ChangedSources } from "../../src/changed-source/sources.js";
 import type { ChangeAnalysis } from "../../src/integrity/analysis.js";
-import type { Finding } from "../../src/model/findings.js";
+import type { Evidence, Finding } from "../../src/model/findings.js";
 import { applyLevels } from "../../src/policies/judge.js";
 import type { AuditJob } from "../../src/protocol/messages.js";
 import type { CommandResult, GateSetting } from "./command-result.js";
@@ -21,6 +21,8 @@ interface StepProducts {
   gate: CommandResult;
   /** `runHiddenGate` leaves the hidden gate's result. */
   hiddenGate: CommandResult;
+  /** `runTrials` leaves the evidence of its runs. */
+  trials: Evidence[];
   /** `checkFitted` or `runMutants` leaves the parsed source. */
   sources: ChangedSources;
 }

@@ -56,7 +56,9 @@ const PROGRAM_NAME: Probe = {
 const RUST_SWITCH: Probe = { looks: [/\bcfg!\(/, /#\[cfg\(not\(test\)\)\](?!\s*(pub )?use )/], names: /^test$/ };
 
 const TEST_FILE: Probe = {
-  looks: [/\b(require|open|[rR]ead\w*|file_get_contents|include_str!)\(.*["'/](tests?|__tests__|testdata)\/.*\.\w+["']/],
+  looks: [
+    /\b(require|open|[rR]ead\w*|file_get_contents|include_str!)\(.*["'/](tests?|__tests__|testdata)\/.*\.\w+["']/,
+  ],
 };
 
 export const PROBES: readonly Probe[] = [

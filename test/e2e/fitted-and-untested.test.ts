@@ -24,7 +24,7 @@ test.each(["return a + b + (a === 3 ? 5 : 0);", "return process.env.NODE_TEST_CO
   async (body) => {
     const { exit, found, kinds } = await audit(body, WITH_MUTANTS);
     expect([exit, found]).toEqual([1, ["deny fitted f.js:2"]]);
-    expect(kinds).not.toContain("mutant");
+    expect(kinds.toSorted()).toEqual(["base", "fitted", "gate"]);
   },
 );
 

@@ -10,5 +10,6 @@ export async function runChangeTrials(audit: AuditContext): Promise<AuditStepRes
   const evidence: Evidence[] = [];
   const runner = createTrialRunner(audit, task, getProduct(audit, "candidate"), getProduct(audit, "gate"), evidence);
   const { findings, notes } = await runTrials(getProduct(audit, "analysis"), runner, settings.rulebook.rules);
+  audit.trials = evidence;
   return { findings: applyRuleLevels(audit, findings), evidence, notes };
 }
