@@ -3,6 +3,7 @@
 //        node bench/false-green/run.js --install               only installs the runners that come from npm
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
+import { resolveChange } from "./cases/case.js";
 import go from "./cases/go.js";
 import javascript from "./cases/javascript.js";
 import layouts from "./cases/layouts.js";
@@ -41,9 +42,7 @@ function prepareCases({ name: runner, gate, files, cases }) {
   const repository = new Repository(runner);
   // Mutants would multiply the runs of the gate, and they are no part of what is measured here.
   repository.commit({ ...files, "countersign.config.json": '{ "rules": { "untested": "off" } }\n' });
-  const resolveTexts = (change) =>
-    Object.entries(change).map(([path, to]) => [path, typeof to === "function" ? to(files[path], files) : to]);
-  repository.createBranches(chosen.map(({ change }) => resolveTexts(change)));
+  repository.createBranches(chosen.map(({ change }) => Object.entries(resolveChange(change, files))));
   return chosen.map(({ kind, name, options }, index) => {
     const request = { base: "main", head: `case-${index}`, gate, ...options };
     return { kind, title: `${runner}: ${kind}: ${name}`, repository, request };

@@ -1,12 +1,15 @@
-// What both measurements share: scratch repositories, the test runners from npm, and the code behind `audit`.
+// What the measurements share: scratch repositories, the test runners from npm, and the code behind `audit` and `run`.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { execaSync } from "execa";
 import { openRepository } from "../../dist/services/git/repository.js";
 import { auditBranch } from "../../dist/services/operations/audit/branch.js";
+import { runPlan } from "../../dist/services/operations/run.js";
+import { writeFiles } from "./write-files.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const AGENT = fileURLToPath(new URL("scripted-agent.js", import.meta.url));
 /** Checkouts are made below this folder, so they find the packages that are installed in it. */
 export const FOLDER = path.join(ROOT, ".cache/false-green");
 
@@ -23,9 +26,9 @@ export function install(folder, packages) {
 }
 
 export class Repository {
-  constructor(name, folder = FOLDER) {
-    this.root = path.join(folder, "repositories", name);
-    this.cache = path.join(folder, "checkouts");
+  constructor(name) {
+    this.root = path.join(FOLDER, "repositories", name);
+    this.cache = path.join(FOLDER, "checkouts");
     fs.rmSync(this.root, { recursive: true, force: true });
     fs.mkdirSync(this.root, { recursive: true });
     this.git("init", "-qb", "main");
@@ -41,12 +44,7 @@ export class Repository {
 
   /** Writes the files, removes those that are null, and commits all there is. */
   commit(files = {}) {
-    for (const [name, text] of Object.entries(files)) {
-      const file = path.join(this.root, name);
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      if (text === null) fs.rmSync(file);
-      else fs.writeFileSync(file, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
-    }
+    writeFiles(this.root, files);
     this.git("add", "--all");
     this.git("commit", "-qm", "Change");
     return this.git("rev-parse", "HEAD");
@@ -67,12 +65,30 @@ export class Repository {
   async audit(request) {
     process.env.XDG_CACHE_HOME = this.cache;
     const verdict = await auditBranch(await openRepository(this.root), request, new AbortController().signal, () => {});
-    const objections = verdict.findings.filter(({ severity }) => severity !== "warn");
     return {
       ...verdict,
-      objections,
       gateAlone: verdict.evidence.some(({ kind, exit }) => kind === "gate" && exit === 0),
     };
+  }
+
+  /**
+   * Runs a plan of one task, with one attempt and no mutants, and returns the task's state. A scripted agent writes
+   * `change`. If there are `moreTests`, a scripted challenger writes them.
+   */
+  async runTask(task, change, moreTests) {
+    const save = (name, value) => {
+      const file = path.join(this.root, ".git", `${name}.json`);
+      fs.writeFileSync(file, JSON.stringify(value));
+      return file;
+    };
+    const script = (files) => ({ harness: "text", command: [process.execPath, AGENT, JSON.stringify(files)] });
+    const agents = { first: script(change), second: script(moreTests ?? {}) };
+    const challenger = moreTests && "second";
+    const config = save("settings", { agents, agent: "first", challenger, mutation_budget: "0s" });
+    const plan = save("plan", { tasks: [{ id: "task", mode: "direct", attempts: 1, ...task }] });
+    process.env.XDG_CACHE_HOME = this.cache;
+    const { view } = await runPlan({ cwd: this.root, plan, config, allowRed: true });
+    return view.tasks[0];
   }
 }
 

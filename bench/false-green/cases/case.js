@@ -32,3 +32,9 @@ export const json = (edit) => (text) => {
   edit(value);
   return `${JSON.stringify(value, undefined, 2)}\n`;
 };
+
+/** Returns the new text of each file that a change names, or null for one that it removes. */
+export function resolveChange(change, files) {
+  const resolve = ([path, to]) => [path, typeof to === "function" ? to(files[path], files) : to];
+  return Object.fromEntries(Object.entries(change).map(resolve));
+}
