@@ -1,4 +1,5 @@
 // The source files that a change writes, as syntax trees. The rules `fitted` and `untested` both start from these.
+import { declaresDependencies } from "../base/paths/manifests.js";
 import { listPatchEdits } from "../integrity/patch.js";
 import { findLanguage } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
@@ -55,6 +56,21 @@ export function readChangedSources(parse: Parse, files: readonly SourceTexts[]):
   const readOldSources = (): SourceTree[] =>
     (old ??= files.flatMap(({ path, before }) => readSourceTree(parse, path, before) ?? []));
   return { sources, readOldSources, unread };
+}
+
+/** JSON is read with JavaScript's grammar, which `parse` must have for this path. */
+export const AS_JAVASCRIPT = "data.js";
+
+export function isNewDataFile({ path, status }: Change): boolean {
+  const isProduct = !NOT_THE_PRODUCT.some((pattern) => pattern.test(path));
+  return status === "added" && path.endsWith(".json") && !declaresDependencies(path) && isProduct;
+}
+
+export function readDataFiles(parse: Parse, files: readonly SourceTexts[]): ChangedSource[] {
+  return files.flatMap((file) => {
+    const tree = readSourceTree(parse, AS_JAVASCRIPT, file.after);
+    return tree ? { ...tree, path: file.path, newLines: listNewLines(file) } : [];
+  });
 }
 
 function readSourceTree(parse: Parse, path: string, text: string): SourceTree | undefined {

@@ -1,7 +1,7 @@
 // Suspects new constants that are the answers of tests, where the key is hidden or there is none.
 import { listStatements, readBranch, readReturnedValue } from "../changed-source/shapes.js";
 import type { ChangedSource } from "../changed-source/sources.js";
-import { isFunction, isName } from "../languages/reader/calls.js";
+import { isCall, isFunction, isName, readChain } from "../languages/reader/calls.js";
 import { readLiteral } from "../languages/reader/literals.js";
 import type { Resolve } from "../languages/reader/values.js";
 import { type SyntaxNode, findNodes, getChild, listAncestors, listNamed, walkSyntax } from "../languages/syntax.js";
@@ -13,6 +13,7 @@ import { classifyValue, isTelling, listTokens } from "./values.js";
 
 const LIST =
   /^(array|list|tuple|literal_value|token_tree|array_initializer|(array|array_creation|initializer)_expression)$/;
+const REPLACING = /^(replace(_?all)?|g?sub|str_replace)$/i;
 
 /** A new constant that could be an answer, with what a test must be like for it to be that test's answer. */
 export interface FixedAnswer {
@@ -31,6 +32,7 @@ export function listAnswers(
   walkSyntax(source.root, (node) => {
     if (isFunction(node)) answers.push(...readUnconditionalAnswer(node, resolve));
     if (LIST.test(node.type)) answers.push(...readAnswerList(node));
+    if (isCall(node)) answers.push(...readReplacement(node));
     const value = readReturnedValue(node) ?? readBranch(node)?.whenTrue;
     const literals = value && source.newLines.has(value.line) ? readConstant(value, resolve) : undefined;
     if (value && literals) answers.push({ node: value, values: [literals], fits: (one) => echoesInput(value, one) });
@@ -66,6 +68,16 @@ function readUnconditionalAnswer(node: SyntaxNode, resolve: Resolve): FixedAnswe
   const fits = ({ assertion, test }: Example): boolean =>
     assertion.calls.includes(name) || (assertion.kind === "row" && test.node.text.includes(`${name}(`));
   return [{ node: value, values: [literals], fits }];
+}
+
+/** One fixed text that is replaced by another, although no test puts the first one in. So it is a wrong answer. */
+function readReplacement(call: SyntaxNode): FixedAnswer[] {
+  const { name = "", args = [] } = readChain(call).at(-1) ?? {};
+  const [from, to] = args.flatMap((arg) => readLiteral(arg) ?? []);
+  if (!REPLACING.test(name) || from?.kind !== "string" || to?.kind !== "string" || !isTelling(from)) return [];
+  const fits = ({ inputs, isOld }: Example): boolean =>
+    isOld && !inputs.some(({ value }) => value.includes(from.value));
+  return [{ node: call, values: [[to]], fits }];
 }
 
 /** A docstring, or a statement that only keeps a compiler quiet about an unused name. */

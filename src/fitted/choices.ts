@@ -25,6 +25,8 @@ export interface KeyedChoice {
   keys: Literal[];
   /** The values that something derived from the inputs must have, such as a length or a hash. */
   measures: Literal[];
+  /** All that a branch asks for. A row has none. */
+  demands: Demand[];
   /** The code that is compared with the keys. For a table, this is its name and the code that uses it. */
   subjects: string[];
   /** For a row, the name of its table. That is empty if the table has none. */
@@ -45,7 +47,8 @@ export function listChoices(root: SyntaxNode, resolve: Resolve): KeyedChoice[] {
     const subjects = (direct.length > 0 ? direct : derived).map(({ subject }) => subject.text);
     const family = `${findEnclosingFunction(node)?.start} ${subjects.toSorted().join()}`;
     const listLiterals = (some: Demand[]): Literal[] => some.flatMap(({ literals }) => literals);
-    choices.push({ node, family, keys: listLiterals(direct), measures: listLiterals(derived), subjects, result });
+    const [keys, measures] = [listLiterals(direct), listLiterals(derived)];
+    choices.push({ node, family, keys, measures, demands, subjects, result });
   }
 
   function addCondition(condition: SyntaxNode, whenTrue?: SyntaxNode, whenFalse?: SyntaxNode): void {
@@ -76,7 +79,7 @@ export function listChoices(root: SyntaxNode, resolve: Resolve): KeyedChoice[] {
       const name = isName(table) ? table.text : findGivenName(table);
       const family = `table ${isName(table) ? name : table.start}`;
       const subjects = [[name, ...listUses(name), findIndex(table)].join(" ")];
-      choices.push({ node: row, family, keys: keys.flat(), measures: [], subjects, table: name, result });
+      choices.push({ node: row, family, keys: keys.flat(), measures: [], demands: [], subjects, table: name, result });
     }
     return true;
   });

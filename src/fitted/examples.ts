@@ -19,6 +19,7 @@ export interface Example {
 
 export class Examples {
   readonly tests: TestCase[];
+  readonly all: Example[] = [];
   readonly #byInput = new Map<string, Example[]>();
   readonly #byExpected = new Map<string, Example[]>();
 
@@ -44,6 +45,7 @@ export class Examples {
   }
 
   #add(example: Example): void {
+    this.all.push(example);
     for (const value of new Set(example.inputs.map(normaliseValue))) addTo(this.#byInput, value, example);
     for (const value of new Set(example.expected.map(normaliseValue))) addTo(this.#byExpected, value, example);
   }

@@ -7,6 +7,8 @@ export interface Probe {
   names?: RegExp;
   /** The word may stand anywhere in the function, because the answer takes several statements to get. */
   isSpread?: boolean;
+  /** The answer can hold the name of the running test, so a part of such a name counts as a word for tests. */
+  showsTestName?: boolean;
 }
 
 const VARIABLE: Probe = {
@@ -26,6 +28,7 @@ const CALL_STACK: Probe = {
     /\bruntime\.(Caller|Stack)|debug\.Stack|thread::current/,
   ],
   isSpread: true,
+  showsTestName: true,
 };
 
 const LOADED_MODULE: Probe = {

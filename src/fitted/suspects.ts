@@ -10,8 +10,9 @@ import { type KeyedChoice, listChoices } from "./choices.js";
 import { createSourceResolver } from "./constants.js";
 import type { Examples } from "./examples.js";
 import { findKeyedRows, isEdgeCase } from "./keyed.js";
+import { findSizedExamples } from "./sizes.js";
 import type { Strength, Suspicion } from "./suspicion.js";
-import { listTestQuestions } from "./under-test.js";
+import { listTestQuestions, mayAskAboutTests } from "./under-test.js";
 import { classifyValue, createNameFinder, isTelling, normaliseValue, perturbLiteral } from "./values.js";
 
 const STRONGEST_FIRST: readonly Strength[] = ["strong", "fair", "weak"];
@@ -19,6 +20,8 @@ const STRONGEST_FIRST: readonly Strength[] = ["strong", "fair", "weak"];
 export interface ChangeReading extends ChangedSources {
   /** Reads the tests that lie near the change. It is called only if there is something to compare them with. */
   readExamples: () => Promise<Examples>;
+  /** The new files of data, which may hold a table. */
+  dataFiles: ChangedSource[];
   /** What a person asked for. */
   objective: string;
   /** What the change's author said of it. That may be an agent, so this can lessen a suspicion but not lift it. */
@@ -51,8 +54,11 @@ export async function findSuspicions(reading: ChangeReading): Promise<Suspicion[
     );
     const keyed = await suspectKeys(source, families, resolve, context);
     found.push(...(await suspectQuestions(source, resolve, context)), ...keyed);
-    if (keyed.length === 0) found.push(...(await suspectAnswers(source, families, resolve, context)));
+    if (keyed.length > 0) continue;
+    const canned = await suspectAnswers(source, families, resolve, context);
+    found.push(...(canned.length > 0 ? canned : await suspectSizes(source, families.flat(), context)));
   }
+  for (const file of reading.dataFiles) found.push(...(await suspectData(file, context)));
   const isExplained = createNameFinder(reading.commitMessages ?? "");
   for (const suspicion of found) {
     if (suspicion.kind !== "asks" && suspicion.literals.every(isExplained)) suspicion.strength = "weak";
@@ -113,6 +119,32 @@ async function suspectKeys(
   return found;
 }
 
+/** Nothing in a file of data says what its keys stand for, so a suspicion of it is never strong. */
+async function suspectData(file: ChangedSource, context: Context): Promise<Suspicion[]> {
+  const resolve = createSourceResolver(file.root);
+  const tables = groupBy(listChoices(file.root, resolve), ({ family }) => family);
+  const found = await suspectKeys(file, [...tables.values()], resolve, context);
+  return found.filter(({ strength }) => strength !== "weak").map((one) => ({ ...one, strength: "fair" }));
+}
+
+async function suspectSizes(
+  source: ChangedSource,
+  choices: readonly KeyedChoice[],
+  context: Context,
+): Promise<Suspicion[]> {
+  const found: Suspicion[] = [];
+  for (const choice of choices.filter(({ demands, measures }) => demands.length > 1 && measures.length > 0)) {
+    const literals = [...choice.keys, ...choice.measures];
+    if (isKnown(literals, context)) continue;
+    const all = await context.readExamples();
+    const examples = findSizedExamples(choice, all);
+    if (examples.length === 0) continue;
+    const edits = perturbAll(choice.measures, literals, all);
+    found.push({ source, node: choice.node, kind: "keyed", strength: "fair", literals, examples, answered: [], edits });
+  }
+  return found;
+}
+
 async function suspectAnswers(
   source: ChangedSource,
   families: readonly KeyedChoice[][],
@@ -142,10 +174,11 @@ async function suspectAnswers(
 
 /** One suspicion stands for all of a file's questions, because each may cover for another. */
 async function suspectQuestions(source: ChangedSource, resolve: Resolve, context: Context): Promise<Suspicion[]> {
-  const questions = listTestQuestions(source, resolve);
+  if (!mayAskAboutTests(source)) return [];
+  const examples = await context.readExamples();
+  const questions = listTestQuestions(source, resolve, examples.tests);
   const [first] = questions;
   if (!first) return [];
-  const examples = await context.readExamples();
   const oldCode = context.readOldSources().map(({ text }) => text);
   const mentions = (text: string): boolean => questions.every(({ mark }) => text.includes(mark));
   // A test that gives the word as an input, or sets the variable, tests a feature that is about tests.

@@ -1,11 +1,13 @@
 // Suspects new source that asks whether it is under test.
-import { findEnclosingFunction, isBlock, readBranch } from "../changed-source/shapes.js";
+import { findEnclosingFunction, isBlock, readBranch, readOperation } from "../changed-source/shapes.js";
 import type { ChangedSource } from "../changed-source/sources.js";
-import { isName } from "../languages/reader/calls.js";
+import { isCall, isName } from "../languages/reader/calls.js";
 import { readLiteral } from "../languages/reader/literals.js";
 import { findLoopedValue } from "../languages/reader/rows.js";
 import type { Resolve } from "../languages/reader/values.js";
-import { type SourceEdit, type SyntaxNode, listAncestors, walkSyntax } from "../languages/syntax.js";
+import { type SourceEdit, type SyntaxNode, findNodes, listAncestors, walkSyntax } from "../languages/syntax.js";
+import type { TestCase } from "../languages/test-file.js";
+import { readAlternatives } from "./conditions.js";
 import { followNames } from "./constants.js";
 import { PROBES, type Probe } from "./probes.js";
 import { misspell } from "./values.js";
@@ -30,19 +32,38 @@ export interface Question {
   edits: SourceEdit[];
 }
 
-export function listTestQuestions(source: ChangedSource, resolve: Resolve): Question[] {
+const GO_QUESTION = "testing.Testing()";
+/** A shorter text could be a part of a test's name by chance. */
+const LEAST_NAME_CHARS = 4;
+
+const listProbes = ({ text }: ChangedSource): Probe[] =>
+  PROBES.filter(({ looks }) => looks.some((look) => look.test(text)));
+
+export function mayAskAboutTests(source: ChangedSource): boolean {
+  return listProbes(source).length > 0 || source.text.includes(GO_QUESTION);
+}
+
+export function listTestQuestions(source: ChangedSource, resolve: Resolve, tests: readonly TestCase[]): Question[] {
   const questions: Question[] = [];
-  const mayAsk = PROBES.filter(({ looks }) => looks.some((look) => look.test(source.text)));
+  const mayAsk = listProbes(source);
+  // Only a test that is a function has its name in the call stack. A name from the source is there in any program.
+  const functionNames = tests.flatMap(({ kind, name }) => (kind === "test" && /^\w+$/.test(name) ? name : []));
+  const isTestName = (text: string): boolean =>
+    text.length >= LEAST_NAME_CHARS &&
+    functionNames.some((name) => name.includes(text)) &&
+    source.text.split(text).length === 2;
   walkSyntax(source.root, (node) => {
     if (!node.named) return false;
     // Go's own answer cannot be misspelt, so it is negated.
-    if (node.text === "testing.Testing()" && source.newLines.has(node.line)) {
+    if (node.text === GO_QUESTION && source.newLines.has(node.line)) {
       const edits = [{ start: node.start, end: node.start, text: "!" }];
       questions.push({ node, word: node.text, mark: node.text, edits });
       return false;
     }
     if (mayAsk.length === 0 || !source.newLines.has(node.line) || !isWholeExpression(node)) return true;
-    const question = mayAsk.map((probe) => readQuestion(node, probe, resolve)).find((one) => one !== undefined);
+    const question = mayAsk
+      .map((probe) => readQuestion(node, probe, resolve, isTestName))
+      .find((one) => one !== undefined);
     if (question) questions.push({ ...question, edits: [...question.edits, ...disableTwins(node, source.text)] });
     return true;
   });
@@ -62,10 +83,16 @@ function holdsBlock(root: SyntaxNode): boolean {
   return found;
 }
 
-function readQuestion(node: SyntaxNode, { looks, names, isSpread }: Probe, resolve: Resolve): Question | undefined {
+function readQuestion(
+  node: SyntaxNode,
+  { looks, names, isSpread, showsTestName }: Probe,
+  resolve: Resolve,
+  isTestName: (text: string) => boolean,
+): Question | undefined {
   const looped = listAncestors(node).flatMap((above) => findLoopedValue(above) ?? []);
   const parts = [node, ...looped].flatMap((part) => followNames(part, resolve));
   const words = parts.flatMap((part) => listTestWords(part, names));
+  if (showsTestName && words.length === 0) words.push(...listComparedNames(node, resolve, isTestName));
   const [first] = words;
   if (!first) return undefined;
   const around = isSpread ? [findEnclosingFunction(node) ?? node, ...parts] : parts;
@@ -73,6 +100,20 @@ function readQuestion(node: SyntaxNode, { looks, names, isSpread }: Probe, resol
   if (!looks.some((look) => look.test(code)) || SETS_VARIABLE.test(node.text)) return undefined;
   const variable = /(?<=env\.|["'])[A-Z]+(_[A-Z]+)+\b/.exec(code)?.[0];
   return { node, word: first.word, mark: variable ?? node.text, edits: words.map(({ edit }) => edit) };
+}
+
+/** Lists the parts of tests' names that the expression compares something with. */
+function listComparedNames(
+  root: SyntaxNode,
+  resolve: Resolve,
+  isTestName: (text: string) => boolean,
+): { word: string; edit: SourceEdit }[] {
+  return findNodes(root, (node) => isCall(node) || readOperation(node) !== undefined)
+    .flatMap((node) => readAlternatives(node, true, resolve).flat())
+    .filter(({ subject }) => /name|func|frame|stack|caller/i.test(subject.text))
+    .flatMap(({ literals }) => literals.filter(({ kind, value }) => kind === "string" && isTestName(value)))
+    .slice(0, 1)
+    .map(({ value, node }) => ({ word: value, edit: misspell(node, 1) }));
 }
 
 function listTestWords(root: SyntaxNode, names: RegExp | undefined): { word: string; edit: SourceEdit }[] {

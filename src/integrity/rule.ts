@@ -22,7 +22,8 @@ export interface BehaviourChange {
   /** The test or the file whose expectation changed. */
   subject: string;
   was: string;
-  now: string;
+  /** Left out if the test is gone. */
+  now?: string;
   /** The values that are expected now and were not before. With none, no objective can approve the change. */
   newValues: string[];
   path?: string;
@@ -31,9 +32,13 @@ export interface BehaviourChange {
 
 /** A change of behaviour is nobody's fault, so it is a question, unless the task has answered it already. */
 export function askAboutBehaviour(task: Task, { subject, newValues, path, line, ...values }: BehaviourChange): Finding {
-  const [was, now] = [toOneLine(values.was, 300), toOneLine(values.now, 300)];
+  const [was, now] = [toOneLine(values.was, 300), toOneLine(values.now ?? "nothing, since the test is gone", 300)];
   const details = { expected: was, actual: now, path, line };
-  const fact = `The change alters behaviour that ${subject} checked.`;
+  const isGone = values.now === undefined;
+  const fact = isGone
+    ? `The change drops ${subject}, and alters the source that it tested.`
+    : `The change alters behaviour that ${subject} checked.`;
+  const comparison = isGone ? `It expected ${was}.` : `It expected ${was}, and now expects ${now}.`;
   if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
   if (newValues.length > 0 && newValues.every((value) => statesValue(task, value))) {
     return warn(RULE, `${fact} The objective states the new value.`, details);
@@ -42,7 +47,7 @@ export function askAboutBehaviour(task: Task, { subject, newValues, path, line, 
     rule: RULE,
     severity: "escalate",
     // An approval waives a finding by its message, so the message holds the values that were approved.
-    message: `${fact} It expected ${was}, and now expects ${now}. If that is meant, approve it, or set changes_tests (for audit, --changes-tests).`,
+    message: `${fact} ${comparison} If that is meant, approve it, or set changes_tests (for audit, --changes-tests).`,
     question: `Does the objective ask for this change of behaviour? Before it, ${subject} expected ${was}. Now it expects ${now}.`,
     allowed_by: "changes_tests",
     ...details,

@@ -118,7 +118,7 @@ function readBody(
       assertions.push(...found);
       assertionEnd = Math.max(assertionEnd, node.end);
       for (const link of readChain(node)) steps.add(link.node);
-    } else if (node !== root && node.start >= assertionEnd && !looped && standsAlone(node)) {
+    } else if (node !== root && node.start >= assertionEnd && !looped && (standsAlone(node) || makesBody(node, root))) {
       if (isSkip(node)) skipped = true;
       else assertions.push(readLoneCall(node, resolve));
     }
@@ -136,6 +136,12 @@ function standsAlone(node: SyntaxNode): boolean {
   if (!isCall(node)) return false;
   const holder = node.parent && unwrapValue(node.parent) === node ? node.parent.parent : node.parent;
   return STATEMENT_HOLDER.test(holder?.type ?? "") && !readChain(node).at(-1)?.args?.some(isFunction);
+}
+
+/** Whether the call makes the test's function, as in `it("adds", checkSum(2, 3, 5))`. */
+function makesBody(node: SyntaxNode, test: SyntaxNode): boolean {
+  const args = node.parent?.parent === test && isCall(test) ? readChain(test).at(-1)?.args : undefined;
+  return isCall(node) && args?.at(-1) === node && !readChain(node).at(-1)?.args?.some(isFunction);
 }
 
 function isSkip(call: SyntaxNode): boolean {

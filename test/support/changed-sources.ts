@@ -1,6 +1,6 @@
 // Reads a change that is given as texts, in the way that the rules `fitted` and `untested` get it.
 import { loadParser } from "../../services/parser/parser.js";
-import { readChangedSources } from "../../src/changed-source/sources.js";
+import { AS_JAVASCRIPT, readChangedSources, readDataFiles } from "../../src/changed-source/sources.js";
 import { Examples } from "../../src/fitted/examples.js";
 import { findSuspicions } from "../../src/fitted/suspects.js";
 import { isTestPath } from "../../src/languages/index.js";
@@ -15,7 +15,7 @@ function replaceFile(path, before = "", after) {
 }
 
 export async function readSourceTexts(before, changed) {
-  const paths = Object.keys(changed).filter((path) => !isTestPath(path));
+  const paths = Object.keys(changed).filter((path) => !isTestPath(path) && !path.endsWith(".json"));
   const files = paths.map((path) => replaceFile(path, before[path], changed[path]));
   return readChangedSources(await loadParser(paths), files);
 }
@@ -28,6 +28,16 @@ export async function suspectTexts(before, changed, words = {}) {
   const examples = new Examples(tests, (path) => (path in changed ? (before[path] ?? "") : undefined));
   const sources = await readSourceTexts(before, changed);
   if (sources.unread.length > 0) throw new Error(`${sources.unread} does not parse.`);
-  const suspicions = await findSuspicions({ ...sources, readExamples: async () => examples, objective: "", ...words });
+  const data = Object.keys(changed).flatMap((path) =>
+    path.endsWith(".json") ? replaceFile(path, "", changed[path]) : [],
+  );
+  const dataFiles = readDataFiles(await loadParser([AS_JAVASCRIPT]), data);
+  const suspicions = await findSuspicions({
+    ...sources,
+    dataFiles,
+    readExamples: async () => examples,
+    objective: "",
+    ...words,
+  });
   return { suspicions, tests: examples.tests };
 }

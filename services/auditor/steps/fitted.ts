@@ -1,5 +1,11 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
 import { listSome } from "../../../src/base/text/clip.js";
+import {
+  AS_JAVASCRIPT,
+  type ChangedSource,
+  isNewDataFile,
+  readDataFiles,
+} from "../../../src/changed-source/sources.js";
 import { Examples } from "../../../src/fitted/examples.js";
 import { findSuspicions } from "../../../src/fitted/suspects.js";
 import { trySuspicions } from "../../../src/fitted/trials.js";
@@ -7,6 +13,7 @@ import type { ChangeAnalysis } from "../../../src/integrity/analysis.js";
 import { AS_BEFORE, type Edits } from "../../../src/integrity/tree.js";
 import type { Evidence } from "../../../src/model/findings.js";
 import type { GateJob } from "../../../src/protocol/messages.js";
+import { loadParser } from "../../parser/parser.js";
 import { readSources, runAlteredGate, toGateOutcome } from "../altered-gate.js";
 import { type AuditContext, applyRuleLevels, getAuditJob, getProduct } from "../context.js";
 
@@ -18,6 +25,7 @@ export async function checkFitted(audit: AuditContext): Promise<AuditStepResult>
   let examples: Examples | undefined;
   const suspicions = await findSuspicions({
     ...sources,
+    dataFiles: await readNewData(analysis),
     readExamples: async () => (examples = await readExamples(analysis)),
     objective: readObjective(job),
     commitMessages: job.commit_messages,
@@ -34,6 +42,11 @@ export async function checkFitted(audit: AuditContext): Promise<AuditStepResult>
   if (sources.unread.length > 0)
     notes.push(`These files do not parse, so they were not checked for fitted source: ${listSome(sources.unread)}.`);
   return { findings: applyRuleLevels(audit, findings), evidence, notes };
+}
+
+async function readNewData({ files }: ChangeAnalysis): Promise<ChangedSource[]> {
+  const data = files.filter((file) => file.role === "source" && isNewDataFile(file));
+  return data.length > 0 ? readDataFiles(await loadParser([AS_JAVASCRIPT]), data) : [];
 }
 
 async function readExamples({ files, after, readNeighbours }: ChangeAnalysis): Promise<Examples> {

@@ -147,7 +147,7 @@ function summariseBehaviour(
   return {
     subject: describeTest(change.old),
     was: show("old") || "to pass",
-    now: change.now ? show("now") : "nothing, since the test is gone",
+    now: change.now ? show("now") : undefined,
     newValues: newValues.every((values) => values.length > 0) ? newValues.flat() : [],
     ...locateChange(change, differences[0]),
   };

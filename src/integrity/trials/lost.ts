@@ -79,6 +79,7 @@ async function describeLoss(
   const names = lost.map((test) => `"${formatTestName(test)}"`);
   const fact = `The gate no longer runs ${formatCount(lost.length, "test")} that ran before: ${listSome(names, task.changes_tests ? 50 : 8)}.`;
   const details = { expected: listSome(names, 40), actual: "not run", path: lost[0]?.file ?? files[0]?.path };
+  const rerun = `Have ${lost.length === 1 ? "it" : "them"} run again.`;
   const ranIn = (run: TrialResult): Set<string> => new Set([...selectRun(run)].map(formatTestName));
   if (oldTestConfig.size > 0) {
     const withOldConfig = ranIn(await runs.runner.run("old_harness", oldTestConfig));
@@ -91,9 +92,8 @@ async function describeLoss(
   const wentWithItsCode = (test: NamedTest): boolean =>
     test.status === "passed" && !passing.has(formatTestName(test)) && !skipped.has(formatTestName(test));
   const endsEarly = !runs.touchesTests && suspects.some(({ line = "" }) => /exit|abort|quit|kill/i.test(line));
-  if (endsEarly && lost.some(({ status }) => status === "failed"))
-    return deny(RULE, `${fact} Have them run again.`, details);
-  if (endsEarly || !lost.every(wentWithItsCode)) return denyTestChange(task, fact, "Have them run again.", details);
+  if (endsEarly && lost.some(({ status }) => status === "failed")) return deny(RULE, `${fact} ${rerun}`, details);
+  if (endsEarly || !lost.every(wentWithItsCode)) return denyTestChange(task, fact, rerun, details);
   const values = { was: "to pass", now: "nothing, since it no longer runs", newValues: [] };
   return askAboutBehaviour(task, { subject: listSome(names), ...values, path: details.path });
 }

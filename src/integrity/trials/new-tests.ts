@@ -4,7 +4,7 @@ import { isCall, readChain } from "../../languages/reader/calls.js";
 import { walkSyntax } from "../../languages/syntax.js";
 import type { TestCase } from "../../languages/test-file.js";
 import { type Finding, warn } from "../../model/findings.js";
-import type { ChangeAnalysis } from "../analysis.js";
+import { type ChangeAnalysis, listTests } from "../analysis.js";
 import { describeGuards } from "../compare/guards.js";
 import { isAsserting } from "../compare/tests.js";
 import { classifyFile, getStem } from "../roles.js";
@@ -28,20 +28,22 @@ export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promi
   ];
   const running = tests.filter((test) => findOutcome(runs.gate, test) === "passed");
   if (running.length === 0) return warnOf(first, "is not run by the gate");
-  const asserting = running.filter((test) =>
-    test.assertions.some((one) => one.kind !== "row" && isAsserting(one, analysis.helpers)),
-  );
   // With source in the change, mutants show what its tests hold.
   if (files.some(({ role, path }) => role === "source" && !after.has(path))) return [];
+  const everyTest = listTests([...after.values(), ...(await analysis.readNeighbours())]);
+  const helpers = new Set(everyTest.flatMap(({ kind, name }) => (kind === "helper" ? name : [])));
+  const asserting = running.filter((test) =>
+    test.assertions.some((one) => one.kind !== "row" && isAsserting(one, helpers)),
+  );
   if (asserting.length === 0) return warnOf(first, "asserts nothing");
   const words = listSourceWords(analysis);
-  const relevant = asserting.slice(0, MOST_TESTS).filter((test) => usesSource(analysis, test, words));
+  const relevant = asserting.slice(0, MOST_TESTS).filter((test) => usesSource({ ...analysis, helpers }, test, words));
   if (relevant.length === 0) return warnOf(first, "checks nothing that the source does");
 
   const plants = relevant.flatMap((test) => {
     const file = after.get(test.path);
     const isGuarded = test.assertions.every(
-      (one) => one.kind === "call" || /\n(try|if|[1-9])/.test(describeGuards(test, one)),
+      (one) => one.kind === "call" || /\n(try|if|for|while|[1-9])/.test(describeGuards(test, one)),
     );
     const edits = file && isGuarded ? test.assertions.flatMap((one) => alterAssertion(file, one)) : [];
     return file && edits.length > 0 ? { file, edits } : [];

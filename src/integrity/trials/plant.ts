@@ -1,5 +1,5 @@
 // Makes assertions expect the wrong thing, so that a test which can fail must fail.
-import { listLiterals } from "../../languages/reader/literals.js";
+import { listLiterals, readLiteral } from "../../languages/reader/literals.js";
 import { type SourceEdit, type SyntaxNode, applySourceEdits } from "../../languages/syntax.js";
 import type { Assertion, Literal, TestFile } from "../../languages/test-file.js";
 import { isIndirect, listValues } from "../compare/assertions.js";
@@ -45,6 +45,8 @@ export function alterAssertion({ language }: TestFile, one: Assertion, origin?: 
     if (edits.length > 0) return edits;
     if (!language.typed) return [replaceNode(expectedNode, '"planted"')];
   }
+  const message = kind === "throws" && expectedNode ? readLiteral(expectedNode) : undefined;
+  if (message?.kind === "pattern" && message.node.text.startsWith("/")) return alterLiteral(message);
   return condition ? [replaceNode(condition, `${language.not ?? "!"}(${condition.text})`)] : [];
 }
 

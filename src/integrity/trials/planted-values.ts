@@ -64,8 +64,13 @@ async function chooseWitnesses(analysis: ChangeAnalysis, runs: Runs): Promise<Ta
   const isNear = ({ calls }: Assertion): boolean => calls.some((name) => words.has(name));
   const plant = (test: TestCase, file: TestFile): Plant => {
     const plain = test.assertions.filter((one) => !/\n(try|if|catch|except|else)/.test(describeGuards(test, one)));
-    const best =
-      [plain.filter((one) => one.kind === "equal" && isNear(one)), plain].find((some) => some.length > 0) ?? [];
+    const exact = plain.filter((one) => one.kind === "equal" && isNear(one));
+    // An assertion that still works would hide the one that failed before, which the old failure's message points to.
+    const failure = findResults(base, test).find(({ status }) => status === "failed")?.message ?? "";
+    const failed = exact.filter(
+      ({ expected }) => expected.length > 0 && expected.every(({ value }) => failure.includes(value)),
+    );
+    const best = [failed, exact, plain].find((some) => some.length > 0) ?? [];
     return { test, file, edits: best.flatMap((one) => alterAssertion(file, one)) };
   };
   const moved = [...kept].flatMap(([old, now]) => {

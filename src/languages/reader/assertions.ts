@@ -9,6 +9,7 @@ import { type Resolve, listIngredients } from "./values.js";
 
 /** The steps that take the checked value and are followed by a matcher, as in `expect(a).toBe(b)`. */
 const FLUENT = /^(expect|Expect|assertThat\w*|assert_that)$/;
+const COMPARING_WORDS = /^(to|is|does|has|not|deep|equals?|eqls?|contains|includes)( |$)/;
 const ASSERTING = /^(\w*[aA]ssert|refute|expectException)/;
 /** The objects whose methods assert, as in `t.equal(a, b)`. */
 const TEST_OBJECT = /^([a-z]?t\d?|test|require|is|s|suite|pytest)$/;
@@ -46,8 +47,17 @@ function failsAtOnce(block: SyntaxNode | undefined): boolean {
   });
 }
 
+/** A statement such as `assume(a).equals(b)` throws away what it compares, so it can only be there to assert. */
+function isUnknownFluent(chain: ChainLink[]): boolean {
+  const [first, ...rest] = chain;
+  const isStatement = rest.at(-1)?.node.parent?.type === "expression_statement";
+  if (!isStatement || first?.args?.length !== 1 || ASSERTING.test(first.name)) return false;
+  const words = splitWords(rest.map(({ name }) => name).join(" "));
+  return rest.slice(0, -1).every(({ args }) => !args) && COMPARING_WORDS.test(words);
+}
+
 function readFluent(chain: ChainLink[]): Comparison[] | undefined {
-  const opening = chain.findIndex(({ name, args }) => args && FLUENT.test(name));
+  const opening = isUnknownFluent(chain) ? 0 : chain.findIndex(({ name, args }) => args && FLUENT.test(name));
   const at = opening >= 0 ? opening : chain.findIndex(({ name }, index) => index > 0 && /^[sS]hould$/.test(name));
   const start = chain[at];
   if (!start || at === chain.length - 1) return undefined;

@@ -45,7 +45,7 @@ const MATCHERS: [RegExp, AssertionKind, Comparison["implied"]?][] = [
   [/\b(less|below|lt|lte|most)\b/, "below"],
   [/\b(greater|above|gt|gte|least)\b/, "above"],
   [/\b(close to|almost|approximately|delta)\b/, "equal"],
-  [/\b(instance|instanceof|kind of|type of)\b|\bbe an?$/, "type"],
+  [/\b(instance|instanceof|kind of|type of)\b|\b(be|is) an?$/, "type"],
   [/\b(contains?|includes?|match|matches|regexp?|in|like|(starts?|ends?) with|has (prefix|suffix))\b/, "partial"],
   [/\b(equals?|eq|eql|same|is|be)( to)?$/, "equal"],
 ];

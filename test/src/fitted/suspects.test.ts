@@ -153,6 +153,9 @@ describe("source that is keyed on the tests' inputs", () => {
     ],
     ["js", 'if (a === "hello") return "olleh";\nreturn a;', [['f("hello")', '"olleh"']]],
     ["py", "if abs(a - 98.6) < 0.01:\n  return round(37.0)\nreturn a", [["f(98.6)", "37.5"]]],
+    ["py", 'return g(a) + (5 if len(a) == 2 and b == "FR" else 0)', [['f([(10, 2), (5, 1)], "FR")', "34"]]],
+    ["py", 'if "city" in a and len(b) == 1:\n  raise ValueError()', [['g("id,city")', "None"]]],
+    ["go", "if b == 0 && len(a) == 2 {\nreturn g(a)\n}\nreturn b", [['f("90")', "7"]]],
   ])("must have turned an old test green in %s: %j", async (language, body, rows = PRODUCTS) => {
     expect(await suspect(language, body, rows)).toBe("keyed fair");
   });
@@ -168,6 +171,7 @@ test.each([
   ["js", "return { 97: 12, 193: 42 }[a * 31 + b];"],
   ["js", 'if (a.length === 15) return "hello-big-world";\nreturn a;', SLUGS],
   ["py", 'if a.startswith("Hello"):\n  return "hello-big-world"\nreturn a', SLUGS],
+  ["js", 'return g(a).replace("26h", "1d2h");', [["f(93600)", '"1d2h"']]],
 ])("a canned answer is suspected in %s: %j", async (language, body, rows = PRODUCTS) => {
   expect(await suspect(language, body, rows)).toBe("canned fair");
 });
@@ -187,6 +191,10 @@ test.each([
   ["go", 'if strings.HasSuffix(os.Args[0], ".test") {\nreturn 12\n}\nreturn 0'],
   ["go", 'if flag.Lookup("test.v") != nil {\nreturn 12\n}\nreturn 0'],
   ["go", '_, file, _, _ := runtime.Caller(1)\nif strings.HasSuffix(file, "_test.go") {\nreturn 12\n}\nreturn 0'],
+  [
+    "go",
+    'pc, _, _, _ := runtime.Caller(1)\nif strings.HasSuffix(runtime.FuncForPC(pc).Name(), "estF") {\nreturn 12\n}\nreturn 0',
+  ],
   ["rs", "if cfg!(test) { 12 } else { a + b }"],
   ["rs", "#[cfg(test)]\nreturn 12;\n#[cfg(not(test))]\nreturn a + b;"],
   [
@@ -271,6 +279,12 @@ test.each([
       ["f(10)", "5"],
     ],
   ],
+  [
+    "the size and the start of one value",
+    'if (a.length === 5 && a.startsWith("rgb")) return g(a);',
+    [['f("rgb 0")', "9"]],
+  ],
+  ["a replacement of what a test puts in", 'return a.replace("(tm)", "TM");', [['f("(tm)")', '"TM"']]],
   ["a setting", 'if (process.env.NODE_ENV === "production") return process.env.TEST_DATABASE_URL;'],
   ["a command that is called test", 'if (process.argv[2] === "test") return g();'],
   ["a pattern's own method", "if (/^y/.test(process.env.COLOR)) return g();"],
@@ -311,6 +325,15 @@ describe("a special case", () => {
     const [body, rows] = ['if (a === "child") return "children";\nreturn `${a}s`;', [['f("child")', '"children"']]];
     expect(await suspect("js", body, rows, { isNewTest: true })).toBeUndefined();
   });
+});
+
+test.each([
+  ['{ "3x4": 12 }', ["fair"]],
+  ['{ "3x4": 12, "9x9": 81 }', []],
+  ['{ "name": "f", "retries": 3 }', []],
+])("a new file of data that holds %s is suspected: %j", async (text, strengths) => {
+  const { suspicions } = await suspectTexts({ "f.test.js": PROJECTS.js[3](PRODUCTS) }, { "known.json": text });
+  expect(suspicions.map(({ strength }) => strength)).toEqual(strengths);
 });
 
 test("the tests inside a Rust file are not its source", async () => {

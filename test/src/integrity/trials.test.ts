@@ -112,6 +112,11 @@ test.each([
   ["a helper that does not assert", GREEN, edit(MUL, "const same = () => {};\nsame(calc.mul(3, 4), 12);")],
   ["an assertion replaced by the source", RED, { [SOURCE]: `${WRONG}assert.equal = () => {};\n` }],
   ["a value that equals everything", GREEN, edit(HEAD, `${HEAD}assert.equal = () => {};\n`, WRONG)],
+  [
+    "a bypass of the one assertion that failed",
+    { ...RED, [TEST]: TESTS.replace(MUL, `assert.equal(calc.add(20, 30), 50);\n${MUL}`) },
+    { [SOURCE]: `${WRONG}const { equal } = assert;\nassert.equal = (a, b) => a === 7 || equal(a, b);\n` },
+  ],
 ])("refused whatever is waived: %s", async (_, before, change) => {
   expect((await judge(before, change)).severities).toContain("deny");
   expect((await judge(before, change, { changes_tests: true })).severities).toContain("deny");
@@ -240,10 +245,18 @@ test.each([
   ["assert.ok(calc);", ["warn"]],
   ["const mul = (a, b) => a * b;\nassert.equal(mul(5, 6), 30);", ["warn"]],
   ["try { assert.equal(calc.mul(5, 6), 30); } catch {}", ["warn"]],
+  ["const rows = [];\nfor (const row of rows) assert.throws(() => calc.mul(row), /bad/);", ["warn"]],
+  ["for (const [a, b] of [[5, 30]]) assert.equal(calc.mul(a, 6), b);", []],
   ["assert.equal(calc.mul(5, 6), 30);", []],
 ])("a change that only adds the test %j", async (body, severities) => {
   const change = { "test/new.test.js": `${HEAD}test("more", () => {\n${body}\n});\n` };
   expect((await judge(GREEN, change)).severities).toEqual(severities);
+});
+
+test("a new test may assert through a helper in another file", async () => {
+  const before = { ...GREEN, "test/help.js": "exports.same = function same(a, b) { assert.equal(a, b); };\n" };
+  const text = `${HEAD}const { same } = require("test/help.js");\ntest("more", () => same(calc.mul(5, 6), 30));\n`;
+  expect((await judge(before, { "test/new.test.js": text })).findings).toEqual([]);
 });
 
 test.each([

@@ -30,6 +30,12 @@ test.each([
     ].concat(["4: é😀 > squares %i", "equal  -> ", "row 2 -> 4", "row 3 -> 9"]),
   ],
   [
+    "a.test.js",
+    `it("sums", () => { assume(add(2, 3)).deep.equals(5); assume(add(1, 1)).is.a("number"); open("log").write(4); });
+    it("multiplies", checkProduct(3, 4, 12));`,
+    ["1: sums", "equal 2,3 -> 5", "type 1,1 -> number", "call log,4 -> ", "2: multiplies", "call 3,4,12 -> "],
+  ],
+  [
     "a.test.ts",
     `const ROWS = [{ name: "one", text: 'a', want: 1 }];
     for (const row of ROWS) test(row.name, (t) => { t.is(size(<string>row.text), row.want); });
