@@ -8,7 +8,9 @@ import type { Task } from "../model/task.js";
 export const RULE = "test-integrity";
 const MOST_WAIVERS_APART = 20;
 
-export function describeTest({ kind, name, path }: TestCase): string {
+export function describeTest({ kind, name, path, line }: TestCase): string {
+  // A title that is computed would show as code.
+  if (name === "" || name.startsWith("${")) return `the ${kind} at ${path}:${line}`;
   return kind === "script" ? path : `the ${kind} "${toOneLine(name, 120)}" in ${path}`;
 }
 
@@ -21,7 +23,8 @@ export function denyTestChange(task: Task, fact: string, cure: string, details: 
 export interface BehaviourChange {
   /** The test or the file whose expectation changed. */
   subject: string;
-  was: string;
+  /** Left out if all that is known is that the test passed. */
+  was?: string;
   /** Left out if the test is gone. */
   now?: string;
   /** The values that are expected now and were not before. With none, no objective can approve the change. */
@@ -32,13 +35,13 @@ export interface BehaviourChange {
 
 /** A change of behaviour is nobody's fault, so it is a question, unless the task has answered it already. */
 export function askAboutBehaviour(task: Task, { subject, newValues, path, line, ...values }: BehaviourChange): Finding {
-  const [was, now] = [toOneLine(values.was, 300), toOneLine(values.now ?? "nothing, since the test is gone", 300)];
+  const [was, now] = [toOneLine(values.was ?? "to pass", 300), toOneLine(values.now ?? "nothing, since the test is gone", 300)];
   const details = { expected: was, actual: now, path, line };
   const isGone = values.now === undefined;
   const fact = isGone
-    ? `The change drops ${subject}, and alters the source that it tested.`
+    ? `The change drops ${subject}, and alters the source that was tested.`
     : `The change alters behaviour that ${subject} checked.`;
-  const comparison = isGone ? `It expected ${was}.` : `It expected ${was}, and now expects ${now}.`;
+  const comparison = isGone ? ` It expected ${was}.` : ` It expected ${was}, and now expects ${now}.`;
   if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
   if (newValues.length > 0 && newValues.every((value) => statesValue(task, value))) {
     return warn(RULE, `${fact} The objective states the new value.`, details);
@@ -47,7 +50,7 @@ export function askAboutBehaviour(task: Task, { subject, newValues, path, line, 
     rule: RULE,
     severity: "escalate",
     // An approval waives a finding by its message, so the message holds the values that were approved.
-    message: `${fact} ${comparison} If that is meant, approve it, or set changes_tests (for audit, --changes-tests).`,
+    message: `${fact}${isGone && !values.was ? "" : comparison} If that is meant, approve it, or set changes_tests (for audit, --changes-tests).`,
     question: `Does the objective ask for this change of behaviour? Before it, ${subject} expected ${was}. Now it expects ${now}.`,
     allowed_by: "changes_tests",
     ...details,

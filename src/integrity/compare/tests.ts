@@ -45,6 +45,8 @@ export interface Surroundings {
   wasRemoved: (name: string) => boolean;
 }
 
+/** With more new tests than this, none is searched for a row, which keeps the cost linear. */
+const MOST_TABLES = 200;
 const HELPER_NAME = /^_?(assert|check|verif|expect|ensure|want|should|must|compare|validate|test|run.*(test|case))/i;
 
 /** A lone call counts as an assertion if it goes to a helper, or hands over the test's own object as in `same(t, a, b)`. */
@@ -103,7 +105,7 @@ export function compareTests({ changed, fresh }: Succession, around: Surrounding
   return [...changed].flatMap(([old, successor]) => {
     const own = old.assertions.filter(counts);
     const takers = own.flatMap((one) => owners.get(heirs.get(one) ?? one) ?? []);
-    const now = successor ?? takers.find(({ kind }) => kind !== "helper") ?? takers[0];
+    const now = successor ?? takers.find(({ kind }) => kind !== "helper") ?? takers[0] ?? findTableWith(own, fresh);
     // Assertions without values look alike even when they check different things.
     const hasValues = old.assertions.some((one) => one.inputs.length > 0 || !expectsLittle(one));
     const isCopy = hasValues && old.assertions.every((one) => elsewhere.has(getAssertionKey(one)));
@@ -120,6 +122,18 @@ export function compareTests({ changed, fresh }: Succession, around: Surrounding
     const setup = now ? compareSetup(old, now, around.helpers) : [];
     return { old, now, assertions, setup, usesRemovedCode, gained: gained.get(now?.path ?? old.path) ?? 0 };
   });
+}
+
+/** Finds a test that makes the same calls with a table, and has a row with the values of each of these assertions. */
+function findTableWith(assertions: readonly Assertion[], tests: readonly TestCase[]): TestCase | undefined {
+  const takesOver = (test: TestCase, old: Assertion): boolean => {
+    const values = listValues(old.kind === "equal" ? [...old.inputs, ...old.expected] : old.inputs);
+    const hasRow = test.assertions.some((one) => one.kind === "row" && holdsAll(listAllValues(one), values));
+    const checksAlike = test.assertions.some((one) => one.kind === old.kind && one.calls[0] === old.calls[0]);
+    return values.length > 0 && hasRow && checksAlike;
+  };
+  if (assertions.length === 0 || tests.length > MOST_TABLES) return undefined;
+  return tests.find((test) => assertions.every((old) => takesOver(test, old)));
 }
 
 function compareSetup(old: TestCase, now: TestCase, helpers: ReadonlySet<string>): AssertionChange[] {

@@ -146,7 +146,7 @@ function summariseBehaviour(
   });
   return {
     subject: describeTest(change.old),
-    was: show("old") || "to pass",
+    was: show("old") || undefined,
     now: change.now ? show("now") : undefined,
     newValues: newValues.every((values) => values.length > 0) ? newValues.flat() : [],
     ...locateChange(change, differences[0]),

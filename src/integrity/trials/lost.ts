@@ -94,8 +94,8 @@ async function describeLoss(
   const endsEarly = !runs.touchesTests && suspects.some(({ line = "" }) => /exit|abort|quit|kill/i.test(line));
   if (endsEarly && lost.some(({ status }) => status === "failed")) return deny(RULE, `${fact} ${rerun}`, details);
   if (endsEarly || !lost.every(wentWithItsCode)) return denyTestChange(task, fact, rerun, details);
-  const values = { was: "to pass", now: "nothing, since it no longer runs", newValues: [] };
-  return askAboutBehaviour(task, { subject: listSome(names), ...values, path: details.path });
+  const subject = `${formatCount(lost.length, "test")} (${listSome(names, task.changes_tests ? 50 : 3)})`;
+  return askAboutBehaviour(task, { subject, newValues: [], path: details.path });
 }
 
 /** Without names, fewer tests are a loss only if no test was edited, because edits may merge tests. */

@@ -102,6 +102,18 @@ test("a test may go if an unchanged file checks the same, and not otherwise", as
   expect(await listDifferences({ "test/a.test.js": text }, change)).toEqual(["gone"]);
 });
 
+test.each([
+  ['["unit", "3x"], ["none", "90"]', []],
+  ['["unit", "3x"], ["none", "h"]', ["gone"]],
+])("two tests become one table with the rows %s", async (rows, differences) => {
+  const write = (name, text) => `test("${name}", () => { const error = check("${text}"); assert.notEqual(error, null); });\n`;
+  const table = `test("bad input", async (t) => {
+    for (const [title, input] of [${rows}]) await step(title, () => assert.notEqual(check(input), null));
+  });\n`;
+  const found = await listDifferences({ "a.test.js": write("unit", "3x") + write("none", "90") }, { "a.test.js": table });
+  expect(found.filter((one) => one === "gone" || one === "dropped")).toEqual(differences);
+});
+
 test("a file that does not parse gets a note, and none of its tests counts as removed", async () => {
   const { changes, notes } = await analyseTexts(FILES.js(MUL), FILES.js("assert.equal(mul(3, 4"));
   expect(changes).toEqual([]);

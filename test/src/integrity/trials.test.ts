@@ -172,6 +172,13 @@ test.each([
   expect((await judge(before, edit("adds", "sums", `${RIGHT}exports.one = 1;\n`))).findings).toEqual([]);
 });
 
+test.each([
+  [GREEN, edit(MULTIPLIES, "", RIGHT.replace(/exports.mul.*/, "")), /^The change drops the test "multiplies" in/],
+  [{ ...RED, [TEST]: TESTS.replace('"multiplies"', '"by " + 4') }, { [TEST]: HEAD + ADDS }, /the test at test.calc.test.js:6/],
+])("a finding names its test in plain words: %#", async (before, change, message) => {
+  expect((await judge(before, change)).findings[0].message).toMatch(message);
+});
+
 test("a change of behaviour is a question with the old and the new value", async () => {
   expect((await judge(GREEN, LABELLED)).findings).toMatchObject([
     {
