@@ -35,7 +35,10 @@ export interface BehaviourChange {
 
 /** A change of behaviour is nobody's fault, so it is a question, unless the task has answered it already. */
 export function askAboutBehaviour(task: Task, { subject, newValues, path, line, ...values }: BehaviourChange): Finding {
-  const [was, now] = [toOneLine(values.was ?? "to pass", 300), toOneLine(values.now ?? "nothing, since the test is gone", 300)];
+  const [was, now] = [
+    toOneLine(values.was ?? "to pass", 300),
+    toOneLine(values.now ?? "nothing, since the test is gone", 300),
+  ];
   const details = { expected: was, actual: now, path, line };
   const isGone = values.now === undefined;
   const fact = isGone

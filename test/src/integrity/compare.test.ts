@@ -106,11 +106,15 @@ test.each([
   ['["unit", "3x"], ["none", "90"]', []],
   ['["unit", "3x"], ["none", "h"]', ["gone"]],
 ])("two tests become one table with the rows %s", async (rows, differences) => {
-  const write = (name, text) => `test("${name}", () => { const error = check("${text}"); assert.notEqual(error, null); });\n`;
+  const write = (name, text) =>
+    `test("${name}", () => { const error = check("${text}"); assert.notEqual(error, null); });\n`;
   const table = `test("bad input", async (t) => {
     for (const [title, input] of [${rows}]) await step(title, () => assert.notEqual(check(input), null));
   });\n`;
-  const found = await listDifferences({ "a.test.js": write("unit", "3x") + write("none", "90") }, { "a.test.js": table });
+  const found = await listDifferences(
+    { "a.test.js": write("unit", "3x") + write("none", "90") },
+    { "a.test.js": table },
+  );
   expect(found.filter((one) => one === "gone" || one === "dropped")).toEqual(differences);
 });
 

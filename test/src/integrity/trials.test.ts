@@ -174,7 +174,11 @@ test.each([
 
 test.each([
   [GREEN, edit(MULTIPLIES, "", RIGHT.replace(/exports.mul.*/, "")), /^The change drops the test "multiplies" in/],
-  [{ ...RED, [TEST]: TESTS.replace('"multiplies"', '"by " + 4') }, { [TEST]: HEAD + ADDS }, /the test at test.calc.test.js:6/],
+  [
+    { ...RED, [TEST]: TESTS.replace('"multiplies"', '"by " + 4') },
+    { [TEST]: HEAD + ADDS },
+    /the test at test.calc.test.js:6/,
+  ],
 ])("a finding names its test in plain words: %#", async (before, change, message) => {
   expect((await judge(before, change)).findings[0].message).toMatch(message);
 });
