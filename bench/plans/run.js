@@ -27,6 +27,14 @@ const PLANS = {
   "kiro.md": text((id) => `- [ ] ${id}. a\n  - [ ] ${id}.1 b\n${nested}    - _Requirements: 1.1_\n`),
   "openspec.md": text((id) => `## ${id}. a\n- [ ] ${id}.1 b\n${nested}`),
   "markdown.md": text((id) => `## T${id}: a\nBlocked by: ${before(id)}\nObjective: ${BODY}`),
+  "general.md": text((id) => `## Step ${id}: a\n${BODY}`),
+  "checklist.md": text((id) => `- [ ] Change part ${id}\n${nested}`),
+  "cursor.plan.md": (length) =>
+    `---\ntodos:\n${text((id) => `  - id: ${id}\n    content: |\n${nested}`)(length)}---\n${BODY}`,
+  "beads.jsonl": text((id) => {
+    const dependencies = before(id).map((other) => ({ depends_on_id: other, type: "blocks" }));
+    return `${JSON.stringify({ id, title: "a", description: BODY, issue_type: "task", dependencies })}\n`;
+  }),
   "gsd.md": text((id) => `<task>\n<name>a</name>\n<files>${id}.ts</files>\n<action>${BODY}</action>\n</task>\n`),
   "ralph.json": json("userStories", (id) => ({ id, description: BODY, priority: -id, passes: false })),
   "task-master.json": json("tasks", (id) => ({ id, details: BODY, dependencies: before(id) })),

@@ -55,7 +55,12 @@ export async function gatherInputs(
   const name = toDisplayName(source.file);
   let read;
   try {
-    read = readPlan(name, source.text, { ...locatePlan(source, root), agents: listKnownAgents(loaded.config) });
+    read = readPlan(
+      name,
+      source.text,
+      { ...locatePlan(source, root), agents: listKnownAgents(loaded.config) },
+      source.format,
+    );
   } catch (error) {
     throw error instanceof Problems ? new Problems([...problems, ...error.problems]) : error;
   }

@@ -13,6 +13,8 @@ export interface PlanSource {
   file: string;
   /** A folder's files are bundled into one text. */
   text: string;
+  /** The format in which a run has read this plan before. */
+  format?: string;
 }
 
 const PHASE_FILE = /(?:^|-)PLAN\.md$/;
@@ -20,7 +22,7 @@ const TREE_SIGNS = /^(?:children|parent|depends_on|exec_status):|^(?:#+ |\*\*).{
 /** How many folders down to look for plans that a tree leaves out. */
 const TREE_DEPTH = 3;
 /** The one file that holds the tasks of a feature's folder. */
-const LISTS = ["tasks.md", "prd.json", "tasks.json", "tasks/tasks.json"];
+const LISTS = ["tasks.md", "prd.json", "tasks.json", "tasks/tasks.json", "issues.jsonl"];
 
 function isFolder(file: string): boolean {
   return fs.existsSync(file) && fs.statSync(file).isDirectory();

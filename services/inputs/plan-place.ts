@@ -26,9 +26,10 @@ export function describePinnedSource(
   return { file, format, blob: computeSha256(text), path: toRootRelative(root, file) || undefined };
 }
 
-/** Returns a plan's text as this run reads it. A run of release 0.1.0 reads every no-break space as a space. */
+/** Returns a plan as this run reads it, in its format. A run of release 0.1.0 reads every no-break space as a space. */
 export function readAsRunDoes({ started }: RunState, source: PlanSource): PlanSource {
-  return started.keeps_spaces ? source : { ...source, text: replaceNoBreakSpaces(source.text) };
+  const text = started.keeps_spaces ? source.text : replaceNoBreakSpaces(source.text);
+  return { ...source, text, format: started.source.format };
 }
 
 export function isPinnedText(state: RunState, source: PlanSource): boolean {

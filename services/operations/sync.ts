@@ -72,6 +72,7 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
   const { edits, done, amended } = writeBack(before.read, collectOutcomes(state, before.plan), {
     run: state.run,
     date: formatToday(),
+    time: new Date().toISOString(),
   });
   const rewrites = Array.from(edits, ([file, own]): Rewrite => {
     const bytes = fs.readFileSync(file);
@@ -84,7 +85,7 @@ async function rewritePlan(repository: Repository, files: RunFiles, cwd: string)
   if (rewrites.length === 0) return { files: [], done, amended, stale };
 
   const { text } = readAsRunDoes(state, { file: current.file, text: buildRewrittenText(current, rewrites) });
-  const after = await gather({ file: current.file, text });
+  const after = await gather({ ...current, text });
   requireSameTasks(before, after, done);
   const blob = await new FileBlobs(files.blobs).put(text);
   const pin = {

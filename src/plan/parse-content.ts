@@ -2,32 +2,31 @@
 import path from "node:path";
 import { LIMITS } from "../base/limits.js";
 import { formatCount } from "../base/text/clip.js";
+import { isJsonLines, parseJsonLines } from "../documents/json-lines.js";
 import { blankFence, parseData } from "../documents/parse.js";
 import { refuse } from "../documents/problems.js";
 import { replaceNoBreakSpaces } from "../documents/spaces.js";
 import { parseBundle } from "./bundle.js";
 import { countTasks } from "./count-tasks.js";
 import type { PlanContent } from "./formats/reader.js";
-import type { Notes, PlanLocation } from "./import/item.js";
+import type { Notes } from "./import/item.js";
 import { listProse } from "./markdown/features.js";
 import { scanMarkdown } from "./markdown/lines.js";
 import { reportColours } from "./markdown/unread.js";
 
 /** `saved` is the text of a file, or the bundle of a folder. */
-export function parseContent(file: string, saved: string, location: PlanLocation, notes: Notes): PlanContent {
+export function parseContent(file: string, saved: string, notes: Notes): PlanContent {
   const text = blankFence(saved);
   const bundle = parseBundle(text);
-  if (bundle) {
-    const folder = { ...bundle, path: bundle.named === undefined ? file : path.dirname(file) };
-    return { file, location, folder };
-  }
+  if (bundle) return { folder: { ...bundle, path: bundle.named === undefined ? file : path.dirname(file) } };
+  if (isJsonLines(file, text)) return { document: parseJsonLines(file, text) };
   if (isYamlOrJson(file, text)) {
     requireWithinLimit(file, countTasks(replaceNoBreakSpaces(text)));
-    return { file, location, document: parseData(file, text) };
+    return { document: parseData(file, text) };
   }
   const markdown = scanMarkdown(file, text);
   reportColours(file, listProse(markdown), notes);
-  return { file, location, markdown };
+  return { markdown };
 }
 
 export function requireWithinLimit(file: string, tasks: number): void {

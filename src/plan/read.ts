@@ -1,4 +1,5 @@
 import path from "node:path";
+import { quoteForShell } from "../base/text/escape.js";
 import { type WrittenPlan, planSchema } from "../config/plan-schema.js";
 import { checkDocument } from "../documents/check.js";
 import { type Document, isRecord } from "../documents/document.js";
@@ -38,11 +39,13 @@ export function readPlan(
   file: string,
   saved: string,
   location: PlanLocation = { path: file, folder: path.dirname(file), siblings: [], agents: [] },
+  storedFormat?: string,
 ): ReadPlan {
   const notes = new Notes();
-  const content = parseContent(file, saved, location, notes);
-  const reader = chooseReader(content);
-  if (reader) return { format: reader.format, ...convertToNative(file, reader.read(content, notes), location, notes) };
+  const content = parseContent(file, saved, notes);
+  const reader = chooseReader(content, storedFormat);
+  if (reader)
+    return { format: reader.format, ...convertToNative(file, reader.read(content, notes, location), location, notes) };
   if (content.document) return readNative(content.document);
 
   const { markdown } = content;
@@ -57,8 +60,15 @@ function refuseAsEmpty(file: string, suspect?: Line): never {
     ["native", "YAML or JSON with a `tasks` list; `countersign init` writes a starter"] as const,
     ...READERS.flatMap(({ help }) => (help ? [help] : [])),
   ].map(([name, look]) => `  ${name.padEnd(12)} ${look}`);
-  const subject = suspect ? "this looks like a task, but has no id that any format knows. The plan" : "this plan";
-  return refuse(file, `${subject} has no tasks. These would do:\n${formats.join("\n")}`, suspect?.number);
+  const cause = suspect
+    ? "this plan has no tasks: its checkboxes are empty, or only list criteria and checks."
+    : "this plan has no tasks in a form that countersign reads.";
+  const name = quoteForShell(file);
+  const cures = [
+    `To run all of it as one task:  countersign do ${name}`,
+    `To have an agent split it:     countersign draft ${name} --write plan.yaml`,
+  ];
+  return refuse(file, [cause, ...cures, "Or write it in one of these forms:", ...formats].join("\n"), suspect?.number);
 }
 
 function readNative(document: Document): ReadPlan {

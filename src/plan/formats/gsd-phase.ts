@@ -1,24 +1,20 @@
 // Reads the folder of a GSD phase.
 import path from "node:path";
-import { requireDefined } from "../../base/errors.js";
 import type { Notes, ParsedPlan, PlanLocation } from "../import/item.js";
-import { type Markdown, scanMarkdown } from "../markdown/lines.js";
+import { scanMarkdown } from "../markdown/lines.js";
 import { type GsdPlan, readGsdPlan } from "./gsd.js";
-import type { PlanReader } from "./reader.js";
+import { type PlanFolder, defineReader } from "./reader.js";
 
-export const gsdPhaseReader: PlanReader = {
+export const gsdPhaseReader = defineReader("folder", {
   format: "gsd",
   // A folder that no other format claims is taken for a phase.
-  rank: ({ folder }) => (folder ? 10 : 0),
-  read({ folder, location }, notes) {
-    const { path: root, files } = requireDefined(folder, "the folder");
-    const plans = Object.entries(files).map(([name, text]) => scanMarkdown(path.join(root, name), text));
-    return readGsdPhase(plans, location, notes);
-  },
-};
+  rank: () => 10,
+  read: readGsdPhase,
+});
 
 /** Each plan of a phase waits for the plans that it depends on, and for the waves before its own. */
-function readGsdPhase(files: readonly Markdown[], location: PlanLocation, notes: Notes): ParsedPlan {
+function readGsdPhase(folder: PlanFolder, notes: Notes, location: PlanLocation): ParsedPlan {
+  const files = Object.entries(folder.files).map(([name, text]) => scanMarkdown(path.join(folder.path, name), text));
   const all = files.map((markdown) => readGsdPlan(markdown, true, location, notes));
   for (const [at, { items }] of all.entries()) {
     if (items.length === 0)

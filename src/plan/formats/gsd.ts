@@ -1,6 +1,5 @@
 // Reads GSD's `<task>` elements in a PLAN.md. They are rarely valid XML, so they are found by their tags alone.
 import path from "node:path";
-import { requireDefined } from "../../base/errors.js";
 import { listSome } from "../../base/text/clip.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { isRecord } from "../../documents/document.js";
@@ -19,18 +18,18 @@ import { type Line, type Markdown, scanFragment, sliceSource } from "../markdown
 import { formatAmendment, formatDoneMark, takeMarks } from "../markdown/marks.js";
 import { readTaskHeading } from "../markdown/task-headings.js";
 import { reportUnread } from "../markdown/unread.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const gsdReader: PlanReader = {
+export const gsdReader = defineReader("markdown", {
   format: "gsd",
   help: ["GSD", "<task> elements, in a file or in a phase's folder"],
-  rank({ markdown }) {
-    if (!markdown?.lines.some(opensTask)) return 0;
+  rank(markdown) {
+    if (!markdown.lines.some(opensTask)) return 0;
     // An element inside a code block may be only an example.
     return listProse(markdown).some(opensTask) ? 100 : 40;
   },
-  read: ({ markdown, location }, notes) => readGsd(requireDefined(markdown, "the Markdown"), location, notes),
-};
+  read: readGsd,
+});
 
 const OPENING = /^(?:<tasks>\s*)?<task(?:\s[^<>]*)?>/i;
 
@@ -192,7 +191,7 @@ function buildItem(markdown: Markdown, span: Line[], id: string, modified: strin
   return item;
 }
 
-function readGsd(markdown: Markdown, location: PlanLocation, notes: Notes): ParsedPlan {
+function readGsd(markdown: Markdown, notes: Notes, location: PlanLocation): ParsedPlan {
   const { items, dependsOn = [] } = readGsdPlan(markdown, false, location, notes);
   if (dependsOn.length > 0)
     notes.assume(`This plan depends on ${listSome(dependsOn)}, outside this file, which is taken as done`);

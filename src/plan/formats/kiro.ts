@@ -1,23 +1,33 @@
-// Reads Kiro's plans: `- [ ] 2.1 title` under `- [ ] 2. parent`, with `(P)` marks, `_Depends:_` lines or a graph of
-// waves.
-import { requireDefined } from "../../base/errors.js";
+// Reads the plans of Kiro and OpenSpec, which both have `- [ ] 2.1 title`. Kiro puts those under `- [ ] 2. parent`, and
+// adds `(P)` marks, `_Depends:_` lines or a graph of waves.
 import { listSome } from "../../base/text/clip.js";
 import { isRecord } from "../../documents/document.js";
 import { parseJson } from "../../documents/json.js";
 import { Problems } from "../../documents/problems.js";
-import type { Item, Notes, ParsedPlan } from "../import/item.js";
+import { type Item, type Notes, type ParsedPlan, UNHEADED, listIds } from "../import/item.js";
 import { findFeatures, hasNumberedCheckbox, listProse } from "../markdown/features.js";
 import { readLabel } from "../markdown/inline.js";
 import { type Line, type Markdown, findTitle, sliceCodeBlock } from "../markdown/lines.js";
 import { type Leaf, readTaskOutline } from "../markdown/outline.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const kiroReader: PlanReader = {
+export const kiroReader = defineReader("markdown", {
   format: "kiro",
   help: ["Kiro", "- [ ] 1. title"],
-  rank: ({ markdown }) => (markdown && hasNumberedCheckbox(markdown) && looksLikeKiro(markdown) ? 55 : 0),
-  read: ({ markdown }, notes) => readKiro(requireDefined(markdown, "the Markdown"), notes),
-};
+  rank: (markdown) => (hasNumberedCheckbox(markdown) && looksLikeKiro(markdown) ? 55 : 0),
+  read: readKiro,
+});
+
+export const openSpecReader = defineReader("markdown", {
+  format: "openspec",
+  help: ["OpenSpec", "- [ ] 1.1 title"],
+  rank: (markdown) => (hasNumberedCheckbox(markdown) ? 50 : 0),
+  read(markdown, notes) {
+    const { leaves, ...rest } = readTaskOutline(markdown, notes);
+    for (const { entry, item, parents } of leaves) item.group = entry.sections.at(-1) ?? parents[0] ?? UNHEADED;
+    return { items: leaves.map(({ item }) => item), ...rest };
+  },
+});
 
 function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
   const { leaves, ...rest } = readTaskOutline(markdown, notes);
@@ -45,12 +55,7 @@ function readKiro(markdown: Markdown, notes: Notes): ParsedPlan {
   }
   const optional = leaves.filter(({ entry, item }) => !item.done && entry.rest.startsWith("(optional)"));
   if (optional.length > 0)
-    notes.assume(
-      `Marked optional, and run all the same: ${listSome(
-        optional.map(({ item }) => item.id),
-        12,
-      )}`,
-    );
+    notes.assume(`Marked optional, and run all the same: ${listIds(optional.map(({ item }) => item))}`);
   const waves = readWaves(markdown, notes);
   return {
     items: waves.size > 0 ? orderByWaves(leaves, waves, notes) : leaves.map(({ item }) => item),

@@ -1,10 +1,10 @@
 // Reads plain Markdown: sections for the plan's fields, and a heading with labelled fields for each task.
 import { BUILT_IN_AGENTS } from "../../agents/index.js";
-import { requireDefined } from "../../base/errors.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { isCheckpoint, readDeclaredFiles, readStatusField } from "../import/files-and-status.js";
 import { readFinalChecks, readGateField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan, PlanLocation } from "../import/item.js";
+import { readPlanContext } from "../markdown/context.js";
 import { areDoneMarks, findFeatures } from "../markdown/features.js";
 import { type Labelled, listFieldValues, readLabelledFields } from "../markdown/fields.js";
 import { isNothing, listCodeSpans, listEntries, readCheckbox, removeStyles } from "../markdown/inline.js";
@@ -20,17 +20,16 @@ import {
   findUnreadLines,
   isTicked,
   listLinesOutside,
-  readPlanContext,
 } from "../markdown/task-headings.js";
 import { reportUnreadChecks, reportUnreadFields } from "../markdown/unread-fields.js";
 import { reportUnread } from "../markdown/unread.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const markdownReader: PlanReader = {
+export const markdownReader = defineReader("markdown", {
   format: "markdown",
   help: ["Markdown", "a heading for each task, with fields such as `Objective:` and `Files:`"],
-  rank({ markdown }) {
-    if (!markdown || findPlainTasks(markdown).length === 0) return 0;
+  rank(markdown) {
+    if (findPlainTasks(markdown).length === 0) return 0;
     const features = findFeatures(markdown);
     const { labels, numbered, hasTaskHeadings, hasDottedNumbers, hasAssignments, hasDescriptions } = features;
     const isOutline =
@@ -40,10 +39,10 @@ export const markdownReader: PlanReader = {
       !(hasAssignments && labels.has("objective"));
     return !isOutline && (hasTaskHeadings || hasAssignments || hasDescriptions) ? 60 : 30;
   },
-  read: ({ markdown, location }, notes) => readMarkdown(requireDefined(markdown, "the Markdown"), location, notes),
-};
+  read: readMarkdown,
+});
 
-function readMarkdown(markdown: Markdown, { agents }: PlanLocation, notes: Notes): ParsedPlan {
+function readMarkdown(markdown: Markdown, notes: Notes, { agents }: PlanLocation): ParsedPlan {
   const tasks = findPlainTasks(markdown);
   const outside = listLinesOutside(markdown, tasks);
   const sections = new Map<string, Line[]>();

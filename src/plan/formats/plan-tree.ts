@@ -1,6 +1,5 @@
 // Reads a folder of `NN_slug_plan.md` files whose front matter makes a tree. Only the leaves run.
 import path from "node:path";
-import { requireDefined } from "../../base/errors.js";
 import { addTo } from "../../base/groups.js";
 import { type TextEdit, insertAt } from "../../documents/edits.js";
 import { joinCommands } from "../import/commands.js";
@@ -14,14 +13,13 @@ import { type Markdown, findTitle, scanMarkdown, sliceSection, sliceSource } fro
 import { addRevisionEntry, formatAmendment, insertBelow, isRevisionHeading, takeMarks } from "../markdown/marks.js";
 import { countHumanStops } from "../markdown/stops.js";
 import { findPart, findStop, reportParent, reportUnreadKeys } from "./plan-tree-parts.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const planTreeReader: PlanReader = {
+export const planTreeReader = defineReader("folder", {
   format: "plan-tree",
   help: ["a folder", "of NN_slug_plan.md files"],
-  rank: ({ folder }) => (folder && Object.keys(folder.files).some(isTreeMember) ? 50 : 0),
-  read({ folder }, notes) {
-    const { path: root, files, named } = requireDefined(folder, "the folder");
+  rank: (folder) => (Object.keys(folder.files).some(isTreeMember) ? 50 : 0),
+  read({ path: root, files, named }, notes) {
     const members: Markdown[] = [];
     for (const [name, text] of Object.entries(files)) {
       const file = path.join(root, name);
@@ -34,7 +32,7 @@ export const planTreeReader: PlanReader = {
     }
     return { ...readPlanTree(members, notes), pick: named };
   },
-};
+});
 
 export const TREE_FILE = /^(\d+)_(.+)_plan\.md$/i;
 

@@ -1,8 +1,7 @@
 // Reads Ralph's prd.json, whose stories run in the order of their priority.
-import { requireDefined } from "../../base/errors.js";
 import type { Document } from "../../documents/document.js";
 import { joinCommands, looksLikeCommand } from "../import/commands.js";
-import { readItemState, readStatusField } from "../import/files-and-status.js";
+import { readItemState } from "../import/files-and-status.js";
 import { selectUsableChecks } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import {
@@ -15,14 +14,14 @@ import {
   toText,
   toTexts,
 } from "../import/records.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const ralphReader: PlanReader = {
+export const ralphReader = defineReader("document", {
   format: "ralph",
   help: ["Ralph", "JSON with `userStories`"],
-  rank: ({ document }) => (document && findStories(document.value) ? 70 : 0),
-  read: ({ document }, notes) => readRalph(requireDefined(document, "the document"), notes),
-};
+  rank: (document) => (findStories(document.value) ? 70 : 0),
+  read: readRalph,
+});
 
 const NEEDS = ["depends_on", "dependencies", "blocked_by"];
 const ACCEPTANCE = ["acceptance_criteria", "acceptance", "criteria"];
@@ -90,27 +89,23 @@ function readRalph(document: Document, notes: Notes): ParsedPlan {
 function buildItem(row: Row, notes: Notes): Item {
   const [passes, status] = [toText(row.take("passes")), toText(row.take("status"))];
   const passed = /^(?:true|yes|1)$/i.test(passes);
-  const state = readStatusField(status, row.place, notes);
-  if (passes !== "" && !passed && !/^(?:false|no|0)$/i.test(passes))
-    notes.warn(row.place, `passes is "${passes}" in ${row.place.id}, so it counts as open. Write true or false.`);
-  if (passes !== "" && !passed && state.done)
-    notes.warn(
-      row.place,
-      `${row.place.id} has the status ${status} but does not pass. It counts as done; remove the status to run it.`,
-    );
   const description = toText(row.take("description"));
   const title = toText(row.take("title", "name")) || (description.split("\n")[0] ?? "");
   const needs = row.has(...NEEDS) ? readIds(row.take(...NEEDS)) : undefined;
   const acceptance = toTexts(row.take(...ACCEPTANCE));
+  const item = row.describe(title, [description, ...row.rest()], notes);
+  if (passes !== "" && !passed && !/^(?:false|no|0)$/i.test(passes))
+    notes.warn(row.place, `passes is "${passes}" in ${row.place.id}, so it counts as open. Write true or false.`);
+  if (passes !== "" && !passed && item.done)
+    notes.warn(
+      row.place,
+      `${row.place.id} has the status ${status} but does not pass. It counts as done; remove the status to run it.`,
+    );
   return {
-    ...row.place,
-    title,
-    text: [description, ...row.rest()].filter(Boolean).join("\n\n"),
-    ...state,
-    done: passed || state.done,
+    ...item,
+    done: passed || item.done,
     needs,
     fields: { acceptance },
-    amended: row.amended,
     write({ status: now, amended }) {
       const marks = {
         ...((row.has("passes") || !row.has("status")) && { passes: true }),

@@ -13,8 +13,6 @@ export interface PlanFolder {
 
 /** A plan before its format is known. Exactly one of `markdown`, `document` and `folder` is set. */
 export interface PlanContent {
-  file: string;
-  location: PlanLocation;
   /** The lines of any file that is not YAML or JSON. */
   markdown?: Markdown;
   /** A parsed YAML or JSON file. */
@@ -23,13 +21,27 @@ export interface PlanContent {
 }
 
 /** Recognises and reads one plan format. */
-export interface PlanReader {
+export interface PlanReader<Content = PlanContent> {
   /** The name that `plan` shows and that a run stores. */
   format: string;
   /** The format's name and look, for the message that lists the formats when a plan has no tasks. */
   help?: [name: string, look: string];
   /** How sure it is that the content has its format, from 0 (it has not) to 100 (it has, whatever else it holds). */
-  rank(content: PlanContent): number;
+  rank(content: Content): number;
   /** Called only on the reader with the highest rank. */
-  read(content: PlanContent, notes: Notes): ParsedPlan;
+  read(content: Content, notes: Notes, location: PlanLocation): ParsedPlan;
+}
+
+/** Makes a reader that is only asked about one kind of content. */
+export function defineReader<Kind extends keyof PlanContent>(
+  kind: Kind,
+  reader: PlanReader<NonNullable<PlanContent[Kind]>>,
+): PlanReader {
+  const pick = (content: PlanContent): NonNullable<PlanContent[Kind]> =>
+    content[kind] as NonNullable<PlanContent[Kind]>;
+  return {
+    ...reader,
+    rank: (content) => (content[kind] ? reader.rank(pick(content)) : 0),
+    read: (content, ...rest) => reader.read(pick(content), ...rest),
+  };
 }

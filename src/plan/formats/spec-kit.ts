@@ -1,6 +1,5 @@
 // Reads spec-kit's plans: `- [ ] T001 [P] [US1] title`, in phases.
-import { requireDefined } from "../../base/errors.js";
-import type { Item, Notes, ParsedPlan } from "../import/item.js";
+import { type Item, type Notes, type ParsedPlan, UNHEADED } from "../import/item.js";
 import {
   type ChecklistEntry,
   type ChecklistSection,
@@ -14,19 +13,18 @@ import { readLabel, removeStyles } from "../markdown/inline.js";
 import type { Line, Markdown } from "../markdown/lines.js";
 import { addRevisionEntry } from "../markdown/marks.js";
 import { reportUnread } from "../markdown/unread.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const specKitReader: PlanReader = {
+export const specKitReader = defineReader("markdown", {
   format: "spec-kit",
   help: ["spec-kit", "- [ ] T001 title"],
-  rank({ markdown }) {
-    if (!markdown) return 0;
+  rank(markdown) {
     const features = findFeatures(markdown);
     const own = features.checkboxes.filter(({ box, line }) => readSpecKitId(box, line));
     return own.length > 0 && own.length >= features.numbered.length && !areDoneMarks(own, features) ? 80 : 0;
   },
-  read: ({ markdown }, notes) => readSpecKit(requireDefined(markdown, "the Markdown"), notes),
-};
+  read: readSpecKit,
+});
 
 const ID = String.raw`T-?\d+(?:[a-z]\d?|[.-](?:\d{1,2}|[a-z])(?![\w]))?`;
 const LEAD = new RegExp(String.raw`^((?:\[\w{1,8}\] ){0,3})[[\`]?(${ID})(?![a-z\d])[\]\`]?[:.]?`, "i");
@@ -85,11 +83,11 @@ function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
     const item = buildChecklistItem(markdown, entry, entry.rest.slice(tags.length), notes);
     const phase = findPhase(entry);
     const skipped =
-      entry.box.mark === "~" ||
-      (entry.box.mark !== "" && /\b(?:skip(?:ped)?|n\/a|deferred|cancell?ed)\b/i.test(item.text));
+      entry.box?.mark === "~" ||
+      (entry.box?.mark !== "" && /\b(?:skip(?:ped)?|n\/a|deferred|cancell?ed)\b/i.test(item.text));
     return {
       ...item,
-      dropped: skipped && !item.done ? `it is marked [${entry.box.mark}]` : item.dropped,
+      dropped: skipped && !item.done ? `it is marked [${entry.box?.mark}]` : item.dropped,
       group: phase ?? UNHEADED,
       parallel: /\[P\]/i.test(entry.rest) ? (entry.sections.at(-1)?.title ?? "") : undefined,
       after: Array.from(item.text.matchAll(FOLLOWS), ([, list = ""]) => expandIds(list)).flat(),
@@ -111,8 +109,6 @@ function readSpecKit(markdown: Markdown, notes: Notes): ParsedPlan {
   reportUnread(markdown, [...strays, ...unboxed], "`- [ ] T001 title`", notes);
   return { items, finish: addRevisionEntry(markdown) };
 }
-
-const UNHEADED = { title: "" };
 
 /** Adds the order that the closing section states, as in "T008 blocks T009" or "T012 depends on T010". */
 function addOrder({ text }: Line, byId: ReadonlyMap<string, Item>): void {

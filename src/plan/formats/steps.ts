@@ -1,9 +1,7 @@
 // Reads JSON plans with a list of `steps`, each with fields such as `id`, `description`, `file_paths` and `depends_on`.
-import { requireDefined } from "../../base/errors.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { findNearest } from "../../base/text/suggest.js";
 import { type Document, isRecord } from "../../documents/document.js";
-import { readStatusField } from "../import/files-and-status.js";
 import { readFinalChecks, readGateField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import {
@@ -16,14 +14,14 @@ import {
   toText,
   toTexts,
 } from "../import/records.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const stepsReader: PlanReader = {
+export const stepsReader = defineReader("document", {
   format: "steps",
   help: ["steps", "JSON with `steps`"],
-  rank: ({ document }) => (document && findKey(document.value, "steps") && !findKey(document.value, "tasks") ? 60 : 0),
-  read: ({ document }, notes) => readSteps(requireDefined(document, "the document"), notes),
-};
+  rank: (document) => (findKey(document.value, "steps") && !findKey(document.value, "tasks") ? 60 : 0),
+  read: readSteps,
+});
 
 const HOMES = {
   files: ["file_paths", "files"],
@@ -105,14 +103,14 @@ function buildItem(row: Row, notes: Notes): Item {
   };
   const readOnly = fields.tools?.every((tool) => /^(?:read|grep|glob|ls|bash)$/i.test(tool));
   if (readOnly) notes.assume(`${row.place.id}: none of its tools edits, so it may change nothing`);
+  const [title, needs] = [
+    toText(row.take("title", "name")) || toOneLine(description.split("\n")[0] ?? "", 120),
+    list("needs", readIds),
+  ];
   return {
-    ...row.place,
-    title: toText(row.take("title", "name")) || toOneLine(description.split("\n")[0] ?? "", 120),
-    ...readStatusField(toText(row.take("status")), row.place, notes),
-    needs: list("needs", readIds),
-    text: [description, ...row.rest()].filter(Boolean).join("\n\n"),
+    ...row.describe(title, [description, ...row.rest()], notes),
+    needs,
     fields: { ...fields, allow_empty: readOnly || undefined },
-    amended: row.amended,
     write: ({ status, amended }) => row.write(status === "done" ? { status: "done" } : {}, amended, HOMES),
   };
 }

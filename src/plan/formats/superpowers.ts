@@ -1,5 +1,4 @@
 // Reads the plans of superpowers: `### Task N: title`, with `Files:`, steps, `Run:` and `Expected:`.
-import { requireDefined } from "../../base/errors.js";
 import { matchesAny } from "../../base/paths/globs.js";
 import { joinCommands } from "../import/commands.js";
 import { flagAsMaybeDone, isCheckpoint, readDeclaredFiles } from "../import/files-and-status.js";
@@ -7,6 +6,7 @@ import { readCommitMessages, selectUsableChecks } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
 import { readScope } from "../import/paths.js";
 import { asksForFailingTests } from "../markdown/checklist.js";
+import { readPlanContext } from "../markdown/context.js";
 import { findFeatures } from "../markdown/features.js";
 import { isNothing, listCodeSpans, listEntries, readCheckbox, readLabel, removeStyles } from "../markdown/inline.js";
 import { BULLET, type Line, type Markdown, sliceSource } from "../markdown/lines.js";
@@ -20,17 +20,15 @@ import {
   getHeadingText,
   isTicked,
   listLinesOutside,
-  readPlanContext,
   readTaskHeading,
 } from "../markdown/task-headings.js";
 import { reportUnread } from "../markdown/unread.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const superpowersReader: PlanReader = {
+export const superpowersReader = defineReader("markdown", {
   format: "superpowers",
   help: ["superpowers", "### Task 1: title"],
-  rank({ markdown }) {
-    if (!markdown) return 0;
+  rank(markdown) {
     const { labels, hasTaskHeadings, hasSteps, hasAssignments, hasDescriptions, hasDottedNumbers } =
       findFeatures(markdown);
     if (!hasTaskHeadings) return 0;
@@ -39,8 +37,8 @@ export const superpowersReader: PlanReader = {
     const isOutline = hasDottedNumbers && !labels.has("run");
     return isPlainMarkdown || isOutline ? 0 : 70;
   },
-  read: ({ markdown }, notes) => readSuperpowers(requireDefined(markdown, "the Markdown"), notes),
-};
+  read: readSuperpowers,
+});
 
 const FILES =
   /^(?:files?(?: to \w+| changed| touched)?|文件|涉及文件|ファイル|파일|archivos|arquivos|fichiers|dateien)$/;

@@ -1,26 +1,35 @@
 // Reads Task Master's tasks.json, with its tasks at the root or under tags. Subtasks are the steps of their task.
-import { requireDefined } from "../../base/errors.js";
 import { formatCount } from "../../base/text/clip.js";
 import { type Document, isRecord } from "../../documents/document.js";
-import { mapDependents } from "../graph.js";
 import { looksLikeCommand } from "../import/commands.js";
-import { readItemState, readStatusField } from "../import/files-and-status.js";
+import { readItemState } from "../import/files-and-status.js";
 import { readGateField } from "../import/gates.js";
 import type { Item, Notes, ParsedPlan } from "../import/item.js";
+import { deferDependents } from "../import/order.js";
 import { Row, findKey, findValue, readIds, readRows, toText, toTexts } from "../import/records.js";
-import type { PlanReader } from "./reader.js";
+import { defineReader } from "./reader.js";
 
-export const taskMasterReader: PlanReader = {
+export const taskMasterReader = defineReader("document", {
   format: "task-master",
   help: ["Task Master", "its tasks.json"],
-  rank: ({ document }) => (document && isTaskMaster(document.value) ? 50 : 0),
-  read: ({ document }, notes) => readTaskMaster(requireDefined(document, "the document"), notes),
-};
+  rank: (document) => (isTaskMaster(document.value) ? 50 : 0),
+  read: readTaskMaster,
+});
 
-/** The tags that hold a list of tasks. */
+/** The tasks of a tag, which holds them under `tasks` or is itself their list. */
+function findTasks(tag: unknown): unknown[] | undefined {
+  const tasks = findValue(tag, "tasks");
+  if (Array.isArray(tasks)) return tasks as unknown[];
+  const isTask = (task: unknown): unknown =>
+    findKey(task, "title") && findKey(task, "status", "dependencies", "subtasks");
+  return Array.isArray(tag) && tag.some(isTask) ? (tag as unknown[]) : undefined;
+}
+
+/** Beside an untagged list of tasks, another list is no tag. */
 function listTags(value: unknown): string[] {
+  const isUntagged = Array.isArray(findValue(value, "tasks"));
   return Object.entries(isRecord(value) ? value : {}).flatMap(([tag, held]) =>
-    Array.isArray(findValue(held, "tasks")) ? tag : [],
+    findTasks(held) && !(isUntagged && Array.isArray(held)) ? tag : [],
   );
 }
 
@@ -37,7 +46,7 @@ function isTaskMaster(value: unknown): boolean {
 
 function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
   const root = document.value;
-  const sizeOf = (tag: string): number => (findValue(findValue(root, tag), "tasks") as unknown[]).length;
+  const sizeOf = (tag: string): number => findTasks(findValue(root, tag))?.length ?? 0;
   const tags = listTags(root).filter((name) => sizeOf(name) > 0);
   const tag =
     tags.find((name) => name === "master") ?? (findKey(root, "tasks") && !tags.includes("tasks") ? undefined : tags[0]);
@@ -46,8 +55,13 @@ function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
     notes.warn({ file: document.file, line: document.lineOf([other]) }, message);
   }
   const holder = tag === undefined ? root : findValue(root, tag);
-  const path = [...(tag === undefined ? [] : [tag]), findKey(holder, "tasks") ?? "tasks"];
-  const items = readRows(document, path, findValue(holder, "tasks") ?? [], notes).map((row) => buildItem(row, notes));
+  const path = [
+    ...(tag === undefined ? [] : [tag]),
+    ...(Array.isArray(holder) ? [] : [findKey(holder, "tasks") ?? "tasks"]),
+  ];
+  const items = readRows(document, path, findTasks(holder) ?? findValue(holder, "tasks") ?? [], notes).map((row) =>
+    buildItem(row, notes),
+  );
   const ids = new Set(items.map(({ id }) => id));
   for (const item of items) {
     // "2.1" is a subtask, which lands with its task.
@@ -56,20 +70,6 @@ function readTaskMaster(document: Document, notes: Notes): ParsedPlan {
   }
   deferDependents(items);
   return { items };
-}
-
-/** Defers each item that needs a deferred one. */
-function deferDependents(items: readonly Item[]): void {
-  const byId = new Map(items.map((item) => [item.id, item]));
-  const dependents = mapDependents(items.map(({ id, needs = [] }) => ({ id, needs })));
-  const deferred = items.filter(({ dropped }) => dropped?.toLowerCase().endsWith("deferred"));
-  for (const { id } of deferred) {
-    for (const item of (dependents.get(id) ?? []).flatMap((name) => byId.get(name) ?? [])) {
-      if (item.done || item.dropped !== undefined) continue;
-      item.dropped = `it needs ${id}, which is deferred`;
-      deferred.push(item);
-    }
-  }
 }
 
 function formatSubtask(row: Row, parent: string): string {
@@ -91,7 +91,7 @@ function formatSubtask(row: Row, parent: string): string {
 
 function buildItem(row: Row, notes: Notes): Item {
   const { id } = row.place;
-  const state = readStatusField(toText(row.take("status")), row.place, notes);
+  const isDone = readItemState(toText(row.take("status"))) === "done";
   const listed = row.take("subtasks");
   const entries: unknown[] = Array.isArray(listed) ? listed : [];
   const subtasks = entries.map((entry, at) =>
@@ -110,17 +110,12 @@ function buildItem(row: Row, notes: Notes): Item {
     .filter((one) => one instanceof Row)
     .filter((one) => (readItemState(toText(one.take("status"))) ?? "open") === "open");
   const finished = subtasks.length > 0 && open.length === 0 && subtasks.every((one) => one instanceof Row);
-  if (finished && !state.done) notes.assume(`${id}: none of its subtasks is open, so it may change nothing`);
+  if (finished && !isDone) notes.assume(`${id}: none of its subtasks is open, so it may change nothing`);
+  const steps = subtasks.map((one) => (one instanceof Row ? formatSubtask(one, id) : `- ${one}`));
   return {
-    ...row.place,
-    title,
-    text: [...own, ...row.rest(), ...subtasks.map((one) => (one instanceof Row ? formatSubtask(one, id) : `- ${one}`))]
-      .filter(Boolean)
-      .join("\n\n"),
-    ...state,
+    ...row.describe(title, [...own, ...row.rest(), ...steps], notes),
     needs,
     fields: { gate, acceptance, allow_empty: finished || undefined },
-    amended: row.amended,
     write: ({ status, amended }) => [
       ...row.write(status === "done" ? { status: "done" } : {}, amended, { title: ["title"] }),
       ...(status === "done" ? open.flatMap((one) => one.write({ status: "done" })) : []),

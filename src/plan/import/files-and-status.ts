@@ -37,9 +37,9 @@ const CIRCUMSTANCE = /^(?!complete )\S+ (?:on|in|by|at|via|as of)\b/;
 const RESERVATION =
   /\b(?:except|but|apart|partly|partial(?:ly)?|mostly|not|still|pending|remaining|missing|todo|once|when|if|until)\b|\?|(?<!\d)\d\d? ?%/;
 const DROPPED =
-  /^(?:cancell?ed|skipped|skip(?! ?\p{L})|dropped|deferred|abandoned|obsolete|superseded|won'?t[ _-]?(?:do|fix)|已?取消)/u;
+  /^(?:cancell?ed|skipped|skip(?! ?\p{L})|dropped|deferred|abandoned|obsolete|superseded|tombstone|pinned|won'?t[ _-]?(?:do|fix)|已?取消)/u;
 const OPEN =
-  /^(?:$|pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-]|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|waiting|backlog|待|进行)/;
+  /^(?:$|pending|open|to[ _-]?do|new|ready|draft|planned|not[ _-]|in[ _-]?(?:progress|review)|doing|active|review|blocked|failed|running|hooked|waiting|backlog|待|进行)/;
 
 /** Reads an item's state from its status. A sentence that only starts with a word such as "done" gives no state. */
 export function readItemState(status: string): "done" | "dropped" | "open" | undefined {

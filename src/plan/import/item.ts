@@ -1,4 +1,5 @@
 // What a format's reader gives: the source's own work items, before they become tasks.
+import { listSome } from "../../base/text/clip.js";
 import type { TextEdit } from "../../documents/edits.js";
 import type { Problem } from "../../documents/problems.js";
 
@@ -18,7 +19,12 @@ export interface Group {
   title: string;
   text?: string;
   acceptance?: string[];
+  /** How many characters of `text` a brief gets, if that is more than the usual. */
+  room?: number;
 }
+
+/** The group of the items that stand under no heading. */
+export const UNHEADED: Group = { title: "" };
 
 export interface Item {
   id: string;
@@ -54,10 +60,18 @@ export interface Item {
   write(progress: ItemProgress): TextEdit[];
 }
 
+/** Names the first few of some items, for a message. */
+export function listIds(items: readonly Item[]): string {
+  const ids = items.map(({ id }) => id);
+  return listSome(ids, 12);
+}
+
 export interface Stamp {
   run: string;
   /** The date, written as 2030-01-31. */
   date: string;
+  /** The same moment in ISO 8601, for the formats that keep a time. */
+  time?: string;
 }
 
 /** What a run knows about one item and the source does not say yet. */

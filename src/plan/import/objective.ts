@@ -17,8 +17,8 @@ export function buildObjective(items: readonly Item[], pointer: string, scoped: 
   const told = new Set();
   const parts = open.flatMap(({ context = [], text }) => {
     const fresh = context.filter((group) => !told.has(group) && told.add(group));
-    const headed = fresh.map(({ title, text: shared = "" }) =>
-      `## ${clip(title, 300)}\n\n${clip(shared, SHARED_CHARS)}`.trim(),
+    const headed = fresh.map(({ title, text: shared = "", room = SHARED_CHARS }) =>
+      `## ${clip(title, 300)}\n\n${clip(shared, room)}`.trim(),
     );
     return [...headed, text];
   });

@@ -1,4 +1,5 @@
 // Works out what each task needs: what the source says, or else every task before it.
+import { mapDependents } from "../graph.js";
 import type { Batch } from "./group.js";
 import type { Item, Notes } from "./item.js";
 
@@ -61,4 +62,18 @@ export function deriveNeeds(batches: readonly Placed[], notes: Notes): string[][
   if (implied)
     notes.assume("Where the plan names no dependency and no parallel mark, a task waits for those before it");
   return all;
+}
+
+/** Defers each item that needs a deferred one. */
+export function deferDependents(items: readonly Item[]): void {
+  const byId = new Map(items.map((item) => [item.id, item]));
+  const dependents = mapDependents(items.map(({ id, needs = [] }) => ({ id, needs })));
+  const deferred = items.filter(({ dropped }) => dropped?.toLowerCase().endsWith("deferred"));
+  for (const { id } of deferred) {
+    for (const item of (dependents.get(id) ?? []).flatMap((name) => byId.get(name) ?? [])) {
+      if (item.done || item.dropped !== undefined) continue;
+      item.dropped = `it needs ${id}, which is deferred`;
+      deferred.push(item);
+    }
+  }
 }

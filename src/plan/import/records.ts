@@ -2,6 +2,7 @@
 import { type Document, type Path, isRecord, isSameKey } from "../../documents/document.js";
 import type { TextEdit } from "../../documents/edits.js";
 import { refuse } from "../../documents/problems.js";
+import { readStatusField } from "./files-and-status.js";
 import type { Item, Notes } from "./item.js";
 
 /** Returns the first of these keys that the record has, as the record spells it. */
@@ -49,6 +50,7 @@ export class Row {
     readonly record: Record<string, unknown>,
   ) {
     const id = toText(this.take("id", "step_id", "story_id")).trim() || String(Number(path.at(-1)) + 1);
+    this.take("status");
     this.place = { id, file: document.file, line: document.lineOf(path) };
   }
 
@@ -67,6 +69,13 @@ export class Row {
     return Object.entries(this.record)
       .filter(([key, value]) => !this.#taken.has(key) && !BOOKKEEPING.test(key) && toText(value).trim() !== "")
       .map(([key, value]) => `${key}:\n${toText(value)}`);
+  }
+
+  /** The part of an item that every format reads alike. Its text is made of `parts`. */
+  describe(title: string, parts: readonly string[], notes: Notes): Omit<Item, "write"> {
+    const state = readStatusField(toText(this.take("status")), this.place, notes);
+    const text = parts.filter(Boolean).join("\n\n");
+    return { ...this.place, title, text, ...state, fields: {}, amended: this.amended };
   }
 
   get amended(): Item["amended"] {

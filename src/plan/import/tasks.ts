@@ -1,9 +1,8 @@
 // Turns a source's items into tasks in the native shape.
-import { listSome } from "../../base/text/clip.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { joinCommands } from "./commands.js";
 import { groupIntoBatches, orderItems, writesTests } from "./group.js";
-import type { Item, ItemFields, Notes } from "./item.js";
+import { type Item, type ItemFields, type Notes, listIds } from "./item.js";
 import { buildObjective, isOpen } from "./objective.js";
 import { type Placed, deriveNeeds } from "./order.js";
 
@@ -32,21 +31,17 @@ export function buildTasks(items: readonly Item[], pointer: string, notes: Notes
   const needs = deriveNeeds(batches, notes);
   const sizes = new Map<Item["group"], number>();
   for (const { group } of items) sizes.set(group, (sizes.get(group) ?? 0) + 1);
-  const [done, dropped] = [items.filter((item) => item.done), items.filter((item) => !item.done && !isOpen(item))];
-  if (done.length > 0)
-    notes.assume(
-      `Marked done, and not done again: ${listSome(
-        done.map(({ id }) => id),
-        12,
-      )}`,
-    );
-  if (dropped.length > 0)
-    notes.assume(
-      `Marked skipped or dropped, and not run: ${listSome(
-        dropped.map(({ id }) => id),
-        12,
-      )}`,
-    );
+  const assumeFor = (lead: string, some: readonly Item[]): void => {
+    if (some.length > 0) notes.assume(`${lead}: ${listIds(some)}`);
+  };
+  assumeFor(
+    "Marked done, and not done again",
+    items.filter(({ done }) => done),
+  );
+  assumeFor(
+    "Marked skipped or dropped, and not run",
+    items.filter((item) => !item.done && !isOpen(item)),
+  );
   return batches.map((batch, at) => ({
     task: {
       id: batch.id,
@@ -61,7 +56,9 @@ export function buildTasks(items: readonly Item[], pointer: string, notes: Notes
  * Imported formats have no field for a hidden gate, so its text would go into the brief, where the agent would see it.
  */
 function refuseHiddenGates(items: readonly Item[], notes: Notes): void {
-  for (const item of items.filter((one) => isOpen(one) && HIDDEN_GATE.test(one.text))) {
+  const shared = items[0]?.context?.find(({ room }) => room !== undefined)?.text ?? "";
+  const isShared = HIDDEN_GATE.test(shared);
+  for (const item of items.filter((one) => isOpen(one) && (isShared || HIDDEN_GATE.test(one.text)))) {
     notes.refuse(
       item,
       `${item.id} names a hidden gate, which in this format is text that the agent would read. Take it out, save the plan with \`plan --write\`, and give it there as hidden_gate.`,
@@ -93,10 +90,7 @@ function buildTask(
 ): Record<string, unknown> {
   const assume = (text: string): void => (open ? notes.assume(`${id}: ${text}`) : undefined);
   const fields = mergeFields(items);
-  const names = listSome(
-    items.map((item) => item.id),
-    12,
-  );
+  const names = listIds(items);
   if (testFirst && items.at(-1)?.failing)
     assume("it ends with failing tests, and no later item was found that makes them pass");
   else if (testFirst) assume(`${names} are one task, so that failing tests land with the work that makes them pass`);

@@ -19,7 +19,7 @@ export interface ChecklistEntry {
   /** The rest of its first line. */
   rest: string;
   line: Line;
-  box: Checkbox;
+  box?: Checkbox;
   body: Line[];
   /** The headings above it, the document's title aside. */
   sections: ChecklistSection[];
@@ -88,13 +88,14 @@ const CHECKPOINT =
 export function buildChecklistItem(markdown: Markdown, entry: ChecklistEntry, title: string, notes: Notes): Item {
   const { id, line, box, rest } = entry;
   const { body, amended, last } = takeMarks(markdown, entry.body, notes);
-  const unwrapped = body.findIndex(
-    (one, at) => one.kind !== "text" || BULLET.test(one.text) || one.number !== line.number + at + 1,
-  );
+  const isWrapped = (one: Line, at: number): boolean =>
+    one.kind === "text" && !BULLET.test(one.text) && one.number === line.number + at + 1;
+  const unwrapped =
+    !box && (line.kind === "heading" || !BULLET.test(line.text)) ? 0 : body.findIndex((one, at) => !isWrapped(one, at));
   const whole = removeStyles(
     [title, ...body.slice(0, unwrapped < 0 ? undefined : unwrapped).map(({ text }) => text)].join(" "),
   );
-  const struck = /^(?:~~|[^~]{0,20}~~[^~]*~~$)/.test(box.rest);
+  const struck = /^(?:~~|[^~]{0,20}~~[^~]*~~$)/.test(box?.rest ?? "");
   const details = sliceSource(markdown, body);
   const heading = entry.sections.at(-1)?.title ?? "";
   const failing =
@@ -109,8 +110,8 @@ export function buildChecklistItem(markdown: Markdown, entry: ChecklistEntry, ti
     file: markdown.file,
     line: line.number,
     text: `- ${id} ${rest}${details && `\n${details}`}`,
-    done: box.mark === "x",
-    dropped: struck && box.mark !== "x" ? "it is struck through" : undefined,
+    done: box?.mark === "x",
+    dropped: struck && box?.mark !== "x" ? "it is struck through" : undefined,
     context: entry.sections,
     failing: !checkpoint && failing ? [] : undefined,
     fields: checkpoint ? { human_gate: true } : {},

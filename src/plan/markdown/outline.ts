@@ -7,10 +7,10 @@ import {
   buildChecklistItem,
   readChecklist,
 } from "./checklist.js";
+import { readPlanContext } from "./context.js";
 import { removeStyles } from "./inline.js";
 import type { Markdown } from "./lines.js";
 import { addRevisionEntry, tick } from "./marks.js";
-import { readPlanContext } from "./task-headings.js";
 import { reportUnread } from "./unread.js";
 
 const NUMBER =
@@ -76,7 +76,7 @@ export function readTaskOutline(
     leaves.push({ entry, item, parents });
   }
   for (const { entry, leaves: under } of all) {
-    if (entry.box.mark === "x" && under.some(({ done }) => !done))
+    if (entry.box?.mark === "x" && under.some(({ done }) => !done))
       notes.assume(`${entry.id} is ticked, but some of its children are not, so those run`);
   }
   const ids = new Set(entries.map(({ id }) => id));

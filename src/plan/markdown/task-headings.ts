@@ -1,9 +1,8 @@
 // Finds tasks that are written as headings, as in superpowers and plain Markdown.
-import { clip } from "../../base/text/clip.js";
 import { readLabelledFields } from "./fields.js";
-import { readCheckbox, removeStyles, toSectionName } from "./inline.js";
-import { type Line, type Markdown, sliceSection, sliceSource } from "./lines.js";
-import { isRevisionHeading } from "./marks.js";
+import { readCheckbox, removeStyles } from "./inline.js";
+import { type Line, type Markdown, sliceSection } from "./lines.js";
+import { type Section, findSectionKind, isAside, mapSections } from "./sections.js";
 
 export interface Headed {
   id: string;
@@ -68,35 +67,31 @@ export function listLinesOutside({ lines }: Markdown, tasks: readonly Headed[]):
 
 const CALLED_A_TASK = /^\W*(?:tasks \d|(?:task|step)\b(?! (?:list|summary|overview|breakdown|dependenc|order)))/i;
 
-const NUMBERED = /^[^\p{L}\p{N}]*(?:[A-Z]{1,4}-?)?\d/u;
-const COMMENTARY =
-  /\b(?:notes?|risks?|questions|scope|goals?|references|links|appendix|summary|overview|context|background|glossary|timeline|future|follow ups?|next steps|criteria|constraints|history|log)$|^appendix/;
-
-/** Whether a heading before or after all the tasks is written in the same way as they are. */
-function isAlike(line: Line, first: Headed): boolean {
-  if (line.level !== first.line.level || COMMENTARY.test(toSectionName(line.text))) return false;
-  const [own, model] = [getHeadingText(line), getHeadingText(first.line)];
-  if (line.number < first.line.number) return NUMBERED.test(own) && NUMBERED.test(model);
-  return NUMBERED.test(own) || !(NUMBERED.test(model) || readTaskHeading(model));
+/** The headings that stand among the tasks, or beside them and written like them, and that hold no task. */
+export function findSiblings(tasks: readonly Headed[], sections: ReadonlyMap<Line, Section | undefined>): Line[] {
+  const [first, last] = [tasks[0]?.line, tasks.at(-1)?.line];
+  if (first?.level === undefined || !last) return [];
+  const home = sections.get(first);
+  const isNumbered = (line: Line): boolean => /^[^\p{L}\p{N}]*(?:\p{L}+[ -]?)?\d/u.test(line.text);
+  return [...sections].flatMap(([line, section]) => {
+    if (line.level !== first.level || isAside(findSectionKind(line.text))) return [];
+    if (line.number < first.number) return isNumbered(line) && isNumbered(first) ? line : [];
+    const isAlike = isNumbered(line) || !isNumbered(first) || (section === home && home?.kind !== undefined);
+    return isAlike || line.number < last.number ? line : [];
+  });
 }
 
 /** Headings and lines that seem to start a task that was not read, and open checkboxes that belong to none. */
-export function findUnreadLines(markdown: Markdown, tasks: readonly Headed[], outside: readonly Line[]): Line[] {
+export function findUnreadLines({ lines }: Markdown, tasks: readonly Headed[], outside: readonly Line[]): Line[] {
   const ids = new Set(tasks.map(({ id }) => id));
-  const loose = new Set(outside);
-  const { lines } = markdown;
-  const [first, last] = [tasks[0]?.line, tasks.at(-1)?.line];
+  const [loose, siblings] = [new Set(outside), new Set(findSiblings(tasks, mapSections(lines)))];
   return lines.filter((line, at) => {
     if (line.kind === "heading") {
       if (!loose.has(line) || line.level === 1) return false;
-      if (tasks[0] && isAlike(line, tasks[0]) && sliceSection(lines, at).every((one) => loose.has(one))) return true;
+      if (siblings.has(line)) return sliceSection(lines, at).every((one) => loose.has(one));
       const own = sliceSection(lines, at, () => true);
       const parent = (lines[at + own.length + 1]?.level ?? 0) > (line.level ?? 0);
-      const among =
-        line.level === first?.level && line.number > (first?.number ?? 0) && line.number < (last?.number ?? 0);
-      return (
-        !parent && own.length > 0 && (among || CALLED_A_TASK.test(line.text) || readLabelledFields(own).has("files"))
-      );
+      return !parent && own.length > 0 && (CALLED_A_TASK.test(line.text) || readLabelledFields(own).has("files"));
     }
     const named = /^(?:<!-- ?)?(?:#|\*\*)/.test(line.text)
       ? readTaskHeading(removeStyles(line.text.slice(0, 200)).replace(/^(?:<!-- ?)?#* ?/, ""))
@@ -104,20 +99,4 @@ export function findUnreadLines(markdown: Markdown, tasks: readonly Headed[], ou
     if (named) return !ids.has(named.id) || (line.kind !== "text" && line.text.includes("##"));
     return loose.has(line) && readCheckbox(line)?.mark === "";
   });
-}
-
-const CONTEXT_CHARS = 8000;
-
-/** Returns what the plan says outside its tasks, for every brief. Its instructions to other tools are left out. */
-export function readPlanContext(markdown: Markdown, outside: readonly Line[]): string[] {
-  let [quoted, revisions] = [false, false];
-  const kept = outside.filter((line, at) => {
-    quoted = line.text.startsWith(">") && (quoted || /^>\s*\**For (?:Claude|agent|Codex)|SUB-SKILL/i.test(line.text));
-    if (line.kind === "heading") revisions = isRevisionHeading(line);
-    const next = outside[at + 1];
-    const empty = line.kind === "heading" && (!next || (next.level ?? 7) <= (line.level ?? 0));
-    return !quoted && !revisions && !empty && line.level !== 1;
-  });
-  const text = kept.some(({ kind }) => kind === "text") ? sliceSource(markdown, kept) : "";
-  return text === "" ? [] : [`What the plan says around its tasks:\n${clip(text, CONTEXT_CHARS)}`];
 }
