@@ -19,8 +19,8 @@ export async function rereadInputs(
   { started, settings }: RunState,
   { root, files, source, config }: Rereading,
 ): Promise<RunInputs> {
-  const { file, blob } = started.source;
-  const plan = source ?? { file, text: String(await new FileBlobs(files.blobs).get(blob)) };
+  const { file, blob, format } = started.source;
+  const plan = source ?? { file, format, text: String(await new FileBlobs(files.blobs).get(blob)) };
   const own = settings.file !== undefined && fs.existsSync(settings.file) ? settings.file : undefined;
   const inputs = await gatherInputs(plan, { root, config: config ?? own, flags: started.flags });
   requireNoErrors(source ? inputs.problems.map(withoutFlag) : inputs.problems);

@@ -65,8 +65,9 @@ function rateList({ section }: Numbered): number {
 
 /** Whether a heading such as "1. Overview" or "4. Why not?" starts a chapter of a document. */
 function isChapter({ title }: Numbered): boolean {
-  const kind = findSectionKind(title) ?? "checks";
-  return title.endsWith("?") || (kind !== "checks" && (isAside(kind) || !title.includes(" ")));
+  const [kind, { length }] = [findSectionKind(title), title.split(" ")];
+  if (kind === undefined || kind === "checks") return title.endsWith("?");
+  return length <= (isAside(kind) ? 3 : 1);
 }
 
 function rateRun(run: readonly Numbered[], hasSections: boolean): number {

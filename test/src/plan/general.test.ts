@@ -41,6 +41,10 @@ describe("the general reader", () => {
     expect(listItems(text)).toEqual(["Shelve", "Lend"]);
   });
 
+  test("a numbered step may start with a word that also names a chapter", () => {
+    expect(listItems("# Plan\n## 1. Design the table of loans\n## 2. Fix the shelf")).toHaveLength(2);
+  });
+
   test("a phase without checkboxes is a task among the checkboxes of the others", () => {
     expect(listItems("## Phase 1: A\n- [x] a\n## Phase 2: B\nProse.\n## Phase 3: C\n- [ ] c")).toEqual([
       "✓a",
