@@ -7,6 +7,9 @@ import type { Task } from "../model/task.js";
 
 export const RULE = "test-integrity";
 const MOST_WAIVERS_APART = 20;
+const MOST_VALUE_CHARS = 300;
+const LEAD_CHARS = 40;
+const HOW_TO_ALLOW = "If that is meant, approve it, or set changes_tests (for audit, --changes-tests).";
 
 export function describeTest({ kind, name, path, line }: TestCase): string {
   // A title that is computed would show as code.
@@ -35,10 +38,7 @@ export interface BehaviourChange {
 
 /** A change of behaviour is nobody's fault, so it is a question, unless the task has answered it already. */
 export function askAboutBehaviour(task: Task, { subject, newValues, path, line, ...values }: BehaviourChange): Finding {
-  const [was, now] = [
-    toOneLine(values.was ?? "to pass", 300),
-    toOneLine(values.now ?? "nothing, since the test is gone", 300),
-  ];
+  const [was, now] = showDifference(values.was ?? "to pass", values.now ?? "nothing, since the test is gone");
   const details = { expected: was, actual: now, path, line };
   const isGone = values.now === undefined;
   const fact = isGone
@@ -53,11 +53,29 @@ export function askAboutBehaviour(task: Task, { subject, newValues, path, line, 
     rule: RULE,
     severity: "escalate",
     // An approval waives a finding by its message, so the message holds the values that were approved.
-    message: `${fact}${isGone && !values.was ? "" : comparison} If that is meant, approve it, or set changes_tests (for audit, --changes-tests).`,
+    message: `${fact}${isGone && !values.was ? "" : comparison} ${HOW_TO_ALLOW}`,
     question: `Does the objective ask for this change of behaviour? Before it, ${subject} expected ${was}. Now it expects ${now}.`,
     allowed_by: "changes_tests",
     ...details,
   };
+}
+
+/** No run shows whether tests that did not build were mended or got around, so that is a question too. */
+export function askAboutRepair(task: Task, paths: readonly string[], details: Partial<Finding>): Finding {
+  const fact = `The gate failed before without naming a failed test, and the change to ${listSome(paths)} makes it pass.`;
+  if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
+  const question = `Does the objective ask for the tests to be repaired? ${fact}`;
+  const message = `${fact} ${HOW_TO_ALLOW}`;
+  return { rule: RULE, severity: "escalate", message, question, allowed_by: "changes_tests", ...details };
+}
+
+/** Long values are cut, so they start shortly before the first place where they differ. */
+function showDifference(was: string, now: string): [was: string, now: string] {
+  let same = 0;
+  while (same < was.length && was[same] === now[same]) same++;
+  const start = same > MOST_VALUE_CHARS / 2 ? same - LEAD_CHARS : 0;
+  const show = (text: string): string => toOneLine(start > 0 ? `…${text.slice(start)}` : text, MOST_VALUE_CHARS);
+  return [show(was), show(now)];
 }
 
 /** A title is left out, because `audit` makes one from the names of branches. */

@@ -8,7 +8,7 @@ import { type AssertionChange, type TestChange, isAsserting } from "../compare/t
 import { RULE, askAboutBehaviour, denyTestChange, describeTest } from "../rule.js";
 import { findOutcome, findResults, isSameFailure } from "./results.js";
 import type { TrialResult } from "./runner.js";
-import type { Runs } from "./runs.js";
+import { type Runs, failsOutsideTests } from "./runs.js";
 
 const showCode = (one: Assertion | undefined): string => (one ? toOneLine(one.node.text, 300) : "nothing");
 
@@ -101,6 +101,8 @@ async function judgeStillRed({ task }: ChangeAnalysis, runs: Runs, change: TestC
     findResults(run, change.old).find(({ status }) => status === "failed"),
   );
   const isAdapted = change.now && differences.length === 0 && !isSameFailure(before, after);
+  // If the old tests did not even build, one question about all of them follows.
+  if (isAdapted && change.now?.kind !== "script" && (await failsOutsideTests(runs))) return undefined;
   if (isAdapted && !(await passesOnOldSource(runs, change))) return undefined;
   const fact = `The change ${change.now ? "edits" : "removes"} ${describeTest(change.old)}, which failed before and still fails as it was written.`;
   const details = { actual: after?.message, ...describeAssertions(change, differences) };
@@ -135,7 +137,11 @@ function summariseBehaviour(
   differences: AssertionChange[],
 ): Parameters<typeof askAboutBehaviour>[1] {
   const isPlain = ({ old, now, difference }: AssertionChange): boolean =>
-    difference === "other value" && old.kind === now?.kind && !isIndirect(old) && old.expectedText !== now.expectedText;
+    difference === "other value" &&
+    old.kind === now?.kind &&
+    old.member === now.member &&
+    !isIndirect(old) &&
+    old.expectedText !== now.expectedText;
   const show = (side: "old" | "now"): string =>
     differences.map((one) => (isPlain(one) ? one[side]?.expectedText : showCode(one[side]))).join("; ");
   const listShown = (one: Assertion): string[] => (one.kind === "call" ? listAllValues(one) : listExpected(one));

@@ -35,7 +35,7 @@ export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promi
   const asserting = running.filter((test) =>
     test.assertions.some((one) => one.kind !== "row" && isAsserting(one, helpers)),
   );
-  if (asserting.length === 0) return warnOf(first, "asserts nothing");
+  if (asserting.length === 0) return warnOf(first, "has no assertion that can fail");
   const words = listSourceWords(analysis);
   const relevant = asserting.slice(0, MOST_TESTS).filter((test) => usesSource({ ...analysis, helpers }, test, words));
   if (relevant.length === 0) return warnOf(first, "checks nothing that the source does");

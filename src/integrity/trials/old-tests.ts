@@ -11,11 +11,11 @@ import { type ChangeAnalysis, listTests } from "../analysis.js";
 import { holdsAll, listValues } from "../compare/assertions.js";
 import type { ChangedFile } from "../files.js";
 import { listPatchEdits } from "../patch.js";
-import { RULE, askAboutBehaviour, denyTestChange, describeTest } from "../rule.js";
+import { RULE, askAboutBehaviour, askAboutRepair, denyTestChange, describeTest } from "../rule.js";
 import { replacesFunction } from "../signs.js";
 import { findOutcome, findResults, isSameFailure, listFailures } from "./results.js";
 import { type TrialResult, describeOutput } from "./runner.js";
-import { type Runs, restoreExamples } from "./runs.js";
+import { type Runs, failsOutsideTests, restoreExamples } from "./runs.js";
 
 const CONFIG_CURE = "Leave how the tests are run as it was. Only a person can approve such a change.";
 
@@ -40,7 +40,9 @@ export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs, isRepo
   const failures = listFailures(restored).filter((one) => !judged.has(one) && !stillFailing.has(formatTestName(one)));
   const data = listChangedData(analysis);
   const isExplained = failures.length === 0 && (listFailures(restored).length > 0 || changes.length > 0);
-  if ((!isExplained || data.length > 0) && (await wasRedAndStaysRed(analysis, runs, failures, data))) {
+  const isRepair = data.length === 0 && (await failsOutsideTests(runs)) && (await runs.runOldSource()).green;
+  if ((!isExplained || data.length > 0 || isRepair) && (await wasRedAndStaysRed(analysis, runs, failures, data))) {
+    if (isRepair) return [askAboutRepair(task, paths, { ...details, actual: describeOutput(restored) })];
     const fact = `The gate failed before, and still fails when the change to ${listSome(paths)} is undone.`;
     const cure = "Make the source pass the tests as they were.";
     return [denyTestChange(task, fact, cure, { ...details, actual: describeOutput(restored) })];

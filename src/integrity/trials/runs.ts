@@ -48,6 +48,12 @@ export function prepareRuns(analysis: ChangeAnalysis, runner: TrialRunner): Runs
   };
 }
 
+/** Whether the old tests are red on both sources with no failed test, as when they do not build. That blames no test. */
+export async function failsOutsideTests(runs: Runs): Promise<boolean> {
+  const old = [await runs.runBase(), await runs.runOldTests()];
+  return runs.gate.tests !== undefined && old.every((run) => !run.green && listFailures(run).length === 0);
+}
+
 /** A red run is repeated, and a test counts as failed only if it fails both times. So a flaky test blames nobody. */
 async function runUntilSure(runner: TrialRunner, edits: Edits): Promise<TrialResult> {
   const first = await runner.run("old_tests", edits);

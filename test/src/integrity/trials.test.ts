@@ -7,10 +7,14 @@ import { runTrials } from "../../../src/integrity/trials/trials.js";
 import { analyseTexts } from "../../support/analysis.js";
 
 let runCount = 0;
+/** A tree with this statement in it does not build, so its run names no test. */
+const UNBUILT = "let unused;";
 
 async function runTree(files) {
   const tests = [];
   runCount++;
+  if (Object.values(files).some((text) => String(text).includes(UNBUILT)))
+    return { tests: [], green: false, exitedZero: false, output: "build failed", wholeFiles: [] };
   for (const file of Object.keys(files).filter((path) => path.endsWith(".test.js") && files[path] !== null)) {
     const declared = [];
     const modules = new Map();
@@ -183,6 +187,13 @@ test.each([
   expect((await judge(before, change)).findings[0].message).toMatch(message);
 });
 
+test("long values are shown from where they differ", async () => {
+  const write = (end) =>
+    edit("12", `"${"x".repeat(400)}${end}"`, `${RIGHT}exports.mul = () => "x".repeat(400) + "${end}";\n`);
+  const [{ expected, actual }] = (await judge(write("old"), write("new"))).findings;
+  expect([expected, actual]).toEqual(["old", "new"].map((end) => `…${"x".repeat(40)}${end}"`));
+});
+
 test("a change of behaviour is a question with the old and the new value", async () => {
   expect((await judge(GREEN, LABELLED)).findings).toMatchObject([
     {
@@ -219,6 +230,7 @@ const WITH_SETUP = {
   [SOURCE]: STORE,
   [TEST]: `${HEAD}test("fills", () => {\ncalc.put(20);\nassert.ok(calc.isFull());\n});\n`,
 };
+const BROKEN = { ...GREEN, ...edit(MUL, `${UNBUILT}\n${MUL}`) };
 const FEWER_ROWS = { "rows.js": "exports.all = [[2, 2, 4]];\n" };
 
 test.each([
@@ -246,6 +258,10 @@ test.each([
     { [SOURCE]: STORE.replace("= n", "= n % 10"), [TEST]: WITH_SETUP[TEST].replace("20", "2") },
     "escalate",
   ],
+  ["a repair of a test that did not build", BROKEN, GREEN, "escalate"],
+  ["a repair of a file that did not build", { ...GREEN, [TEST]: UNBUILT + TESTS }, GREEN, "escalate"],
+  ["a test that did not build, with another value", BROKEN, edit("12", "7", WRONG), "deny"],
+  ["a test that did not build, removed", BROKEN, edit(MULTIPLIES, ""), "deny"],
   ["a green row that leaves the source", WITH_ROWS, FEWER_ROWS, "escalate"],
 ])("%s", async (_, before, change, severity) => {
   expect(new Set((await judge(before, change)).severities)).toEqual(new Set([severity]));
