@@ -5,7 +5,7 @@ import { parseYaml } from "./yaml.js";
 /** Blanks the code fence around a file that was copied from a chat. Every line and offset stays where it was. */
 export function blankFence(text: string): string {
   const [opening, mark = ""] =
-    /^\s*(`{3,})(?:json[c5]?|ya?ml|markdown|md)?[^\S\n]*(?=\n)/i.exec(text.slice(0, 200)) ?? [];
+    /^\s*(`{3,})(?:json[c5l]?|ya?ml|markdown|md)?[^\S\n]*(?=\n)/i.exec(text.slice(0, 200)) ?? [];
   const end = text.trimEnd().length - mark.length;
   if (opening === undefined || end <= opening.length || !text.startsWith(`\n${mark}`, end - 1)) return text;
   const blankOut = (part: string): string => part.replace(/[^\n]/g, " ");

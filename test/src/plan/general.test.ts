@@ -194,6 +194,15 @@ describe("beads", () => {
     expect(sync("p.jsonl", text, "lib-e.1")).toBe(before.with(1, JSON.stringify(closed)).join("\n"));
   });
 
+  test("a comment, a code fence or one list in place of the lines makes no difference", () => {
+    const saved = [
+      `// Exported\n${text}`,
+      `\`\`\`jsonl\n${text}\`\`\`\n`,
+      `[\n${text.trim().replaceAll("\n", ",\n")}\n]`,
+    ];
+    for (const one of saved) expect(order(planned("p.jsonl", one))).toEqual(order(planned("beads.jsonl")));
+  });
+
   test("a broken line is refused with its number", () => {
     expect(() => planned("p.jsonl", `${text}\n<<<<<<< HEAD\n`)).toThrow(/p.jsonl:7: not valid JSON/);
   });
