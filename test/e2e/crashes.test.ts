@@ -71,7 +71,7 @@ test("files that were set aside for an agent's start are not taken for deleted a
   await killedMidway(world);
   const cache = path.join(world.home, ".cache/countersign");
   const half = fs.readdirSync(cache, { recursive: true }).find((name) => String(name).endsWith("tree/half.txt"));
-  setAside({ cwd: path.dirname(path.join(cache, String(half))), defer() {} } as never, [".pi"]);
+  setAside({ tree: path.dirname(path.join(cache, String(half))), defer() {} } as never, [".pi"]);
   expect(await world.json("resume")).toMatchObject({ exit: 0 });
   expect([world.landed("half.txt"), world.landed(".pi/settings.json")]).toEqual(["early", "{}"]);
 });
