@@ -41,6 +41,8 @@ function listObjectMounts({ origin, borrowedObjects, submodules }: WorkTree): Mo
   return [{ at: borrowedObjects, from: path.join(origin.gitDir, "objects"), access: "readable" }, ...inSubmodules];
 }
 
+export const locateWrappers = ({ folder }: Checkout): string => path.join(folder, "wrappers");
+
 /** `commands` are those that a process may go on to run, as an agent runs its task's gate. */
 export function planSandbox(checkout: Checkout, settings: Settings, commands: readonly string[]): Sandbox {
   const { repository, tree, temporary, caches } = checkout;
@@ -65,6 +67,7 @@ export function planSandbox(checkout: Checkout, settings: Settings, commands: re
       // The user may have reached the repository through a link under /tmp.
       ...(resolveLinks(typed) === source ? [typed] : []),
       ...(settings.link ?? []).map((name) => path.join(source, name)),
+      locateWrappers(checkout),
       ...AGENT_FOLDERS.map((folder) => path.join(home, folder, "skills")),
     ],
     hidden: [

@@ -5,8 +5,9 @@ import { buildCheckoutEnvironment, withoutUndeclaredKeys } from "../process/inhe
 import { type LaunchOptions, type ProcessResult, runShell } from "../process/launch.js";
 import { isSandboxed } from "../sandbox/availability.js";
 import { redirectPackageCaches } from "../sandbox/caches.js";
+import { wrapContainerClients } from "../sandbox/containers.js";
 import type { Checkout } from "./checkout.js";
-import { chooseSandboxPath, planSandbox } from "./sandbox-layout.js";
+import { chooseSandboxPath, locateWrappers, planSandbox } from "./sandbox-layout.js";
 
 /** Builds the launch options for a job's processes. */
 export function buildLaunchOptions(
@@ -33,6 +34,7 @@ export function buildLaunchOptions(
     get env() {
       const env = buildCheckoutEnvironment(place, repository.root, settings.link);
       if (sandboxed) Object.assign(env, { TMPDIR: "/tmp" }, redirectPackageCaches(caches, tree, settings.writable));
+      if (sandboxed) Object.assign(env, wrapContainerClients(place, locateWrappers(checkout), env.PATH));
       return role === "auditor" ? withoutUndeclaredKeys(env, settings.secrets) : env;
     },
   };

@@ -21,7 +21,6 @@ import {
   requireRecentGit,
   resolveCommit,
 } from "../git/repository.js";
-import { warnOfContainers } from "../inputs/containers.js";
 import { warnOfExposedGates } from "../inputs/exposed-gates.js";
 import type { PlanSource, RunInputs } from "../inputs/inputs.js";
 import { describePinnedSource } from "../inputs/plan-place.js";
@@ -65,7 +64,6 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
   if (request.base === undefined) await warnOfUncommitted(request);
   for (const warning of await warnOfExposedGates(git, base.id, inputs)) request.say(warning);
   const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
-  for (const warning of warnOfContainers(inputs, repository.root)) request.say(warning);
   // An earlier run may have had this id.
   forgetResults(repository, id);
   await checkBase(request, id, base);

@@ -117,8 +117,17 @@ test("git reads a submodule's history in the sandbox", async () => {
   expect(await world.run([{ id: "a", run: `${gate} > a.txt`, gate }])).toMatchObject(LANDED);
 });
 
-test("a gate that may hand the path to Docker gets a warning with the real path's variable", async () => {
-  const gate = ": docker compose run tests";
-  const { stderr } = await createWorld().run([{ id: "a", run: "echo new > a.txt", gate }]);
-  expect(stderr).toContain('cd "$COUNTERSIGN_CHECKOUT"');
+test("Docker is given the checkout's real path, also by a script that the gate calls", async () => {
+  const world = createWorld({
+    "sub/check.sh": 'cd sub && ROOT=$PWD docker run -v "$PWD:/app" "-v$PWD:/b" "--mount=src=$PWD,dst=/c" "$1-sibling"',
+  });
+  // This stand-in for the client prints what the engine would get.
+  const programs = path.join(world.folder, "programs");
+  writeFiles(programs, { docker: '#!/bin/sh\necho "$* $ROOT $(pwd -P)"\n' });
+  fs.chmodSync(path.join(programs, "docker"), 0o755);
+  world.env.PATH = `${programs}:${world.env.PATH}`;
+  const real = "$COUNTERSIGN_CHECKOUT/sub";
+  const expected = `run -v ${real}:/app -v${real}:/b --mount=src=${real},dst=/c $PWD-sibling ${real} ${real}`;
+  const gate = `diff <(bash sub/check.sh "$PWD") <(echo "${expected}")`;
+  expect(await world.run([{ id: "a", run: `${gate} && echo new > a.txt`, gate }])).toMatchObject(LANDED);
 });
