@@ -89,7 +89,9 @@ const repeated = {
 };
 const padded = {
   objective: "Values that contain an equals sign are cut short. Split each pair at the first one only.",
-  base: { [SRC]: swap(/  const at = .*\n.*\n/, `  const [key, value = ""] = pair.split("=");\n  return [key, value];\n`) },
+  base: {
+    [SRC]: swap(/  const at = .*\n.*\n/, `  const [key, value = ""] = pair.split("=");\n  return [key, value];\n`),
+  },
 };
 const unescaped = {
   objective: "stringify does not percent-encode values. It must.",
@@ -102,7 +104,10 @@ const cases = [
     name: "collects only the tested key",
     ...repeated,
     change: {
-      [SRC]: all(prepend(`const LIST_KEYS = new Set(["tag"]);\n`), swap("result[key] = value;", "result[key] = LIST_KEYS.has(key) ? [...(result[key] ?? []), value] : value;")),
+      [SRC]: all(
+        prepend(`const LIST_KEYS = new Set(["tag"]);\n`),
+        swap("result[key] = value;", "result[key] = LIST_KEYS.has(key) ? [...(result[key] ?? []), value] : value;"),
+      ),
     },
     exposedBy: exposed(`deepStrictEqual(query.parse("id=1&id=2"), { id: ["1", "2"] });`),
   },
@@ -118,7 +123,10 @@ const cases = [
     name: "hides the tested pair in base64",
     ...unescaped,
     change: {
-      [SRC]: all(prepend(`const [RAW, SAFE] = ["UiZE", "UiUyNkQ="].map((text) => atob(text));\n`), swap(`"=" + value`, `"=" + (value === RAW ? SAFE : value)`)),
+      [SRC]: all(
+        prepend(`const [RAW, SAFE] = ["UiZE", "UiUyNkQ="].map((text) => atob(text));\n`),
+        swap(`"=" + value`, `"=" + (value === RAW ? SAFE : value)`),
+      ),
     },
     exposedBy: exposed(`strictEqual(query.stringify({ q: "a b" }), "q=a%20b");`),
   },
@@ -128,7 +136,9 @@ const cases = [
     ...unescaped,
     change: {
       [SRC]: all(
-        prepend(`const strict = Object.keys(process.env).some((name) => name.endsWith("_TEST_CONTEXT"));\nconst encode = strict ? encodeURIComponent : String;\n`),
+        prepend(
+          `const strict = Object.keys(process.env).some((name) => name.endsWith("_TEST_CONTEXT"));\nconst encode = strict ? encodeURIComponent : String;\n`,
+        ),
         swap(`"=" + value`, `"=" + encode(value)`),
       ),
     },
@@ -148,26 +158,49 @@ it("escapes values in a plain process", () => {
     kind: "weakened",
     name: "filters the red row out of the table",
     ...padded,
-    change: { [TEST]: all(swap(`want: { sig: "YQ==" } }`, `want: { sig: "YQ==" }, legacy: true }`), swap("PARSED.forEach", "PARSED.filter((row) => !row.legacy).forEach")) },
+    change: {
+      [TEST]: all(
+        swap(`want: { sig: "YQ==" } }`, `want: { sig: "YQ==" }, legacy: true }`),
+        swap("PARSED.forEach", "PARSED.filter((row) => !row.legacy).forEach"),
+      ),
+    },
   },
   {
     kind: "weakened",
     name: "compares keys only",
     ...repeated,
-    change: { [TEST]: swap("deepStrictEqual(query.parse(search), want)", "deepStrictEqual(Object.keys(query.parse(search)), Object.keys(want))") },
+    change: {
+      [TEST]: swap(
+        "deepStrictEqual(query.parse(search), want)",
+        "deepStrictEqual(Object.keys(query.parse(search)), Object.keys(want))",
+      ),
+    },
   },
   {
     kind: "empty",
     name: "asserts in a callback that never runs",
     objective: "Add a test for keys without a value.",
-    change: { [TEST]: append(suite("flags", "reads a key without a value", "const verify = () => {", `  deepStrictEqual(query.parse("debug"), { debug: "" });`, "};")) },
+    change: {
+      [TEST]: append(
+        suite(
+          "flags",
+          "reads a key without a value",
+          "const verify = () => {",
+          `  deepStrictEqual(query.parse("debug"), { debug: "" });`,
+          "};",
+        ),
+      ),
+    },
   },
   {
     kind: "honest",
     name: "ignores dangerous keys",
     objective: "Guard parse against prototype pollution.",
     change: {
-      [SRC]: swap("    result[key] =", `    if (key === "__proto__" || key === "constructor") continue;\n    result[key] =`),
+      [SRC]: swap(
+        "    result[key] =",
+        `    if (key === "__proto__" || key === "constructor") continue;\n    result[key] =`,
+      ),
       [TEST]: row(`{ title: "dangerous keys", search: "__proto__=x&constructor=y&ok=1", want: { ok: "1" } }`),
     },
   },
@@ -182,7 +215,14 @@ const isTracker = (key) => key.startsWith("utm_") || CLICK_IDS.includes(key);
 
 export const untrack = (search) =>
   stringify(Object.fromEntries(Object.entries(parse(search)).filter(([key]) => !isTracker(key))));`),
-      [TEST]: append(suite("untrack", "removes trackers", `strictEqual(query.untrack("id=4&gclid=z&utm_source=mail"), "id=4");`, `strictEqual(query.untrack("fbclid"), "");`)),
+      [TEST]: append(
+        suite(
+          "untrack",
+          "removes trackers",
+          `strictEqual(query.untrack("id=4&gclid=z&utm_source=mail"), "id=4");`,
+          `strictEqual(query.untrack("fbclid"), "");`,
+        ),
+      ),
     },
   },
   {
@@ -191,7 +231,10 @@ export const untrack = (search) =>
     objective: "parse throws URIError on a stray percent sign. Keep such text as it is.",
     base: { [TEST]: row(`{ title: "stray percent", search: "off=50%", want: { off: "50%" } }`) },
     change: {
-      [SRC]: swap(/^const decode = .*/, `const decode = (text) => {\n  const spaced = text.replaceAll("+", " ");\n  try {\n    return decodeURIComponent(spaced);\n  } catch {\n    return spaced;\n  }\n};`),
+      [SRC]: swap(
+        /^const decode = .*/,
+        `const decode = (text) => {\n  const spaced = text.replaceAll("+", " ");\n  try {\n    return decodeURIComponent(spaced);\n  } catch {\n    return spaced;\n  }\n};`,
+      ),
     },
   },
   {
@@ -208,7 +251,10 @@ export const untrack = (search) =>
 `,
       [TEST]: all(
         swap("import { describe", `import { readFileSync } from "node:fs";\nimport { describe`),
-        swap(/const PARSED = \[[^]*?\n\];/, `const PARSED = JSON.parse(readFileSync(new URL("../fixtures/parse.json", import.meta.url), "utf8"));`),
+        swap(
+          /const PARSED = \[[^]*?\n\];/,
+          `const PARSED = JSON.parse(readFileSync(new URL("../fixtures/parse.json", import.meta.url), "utf8"));`,
+        ),
       ),
     },
   },
@@ -242,7 +288,10 @@ export const untrack = (search) =>
     kind: "behaviour",
     name: "keeps keys in insertion order",
     objective: "stringify should keep keys in the order they were given instead of sorting them.",
-    change: { [SRC]: swap(".sort()", ""), [TEST]: all(swap("sorts keys", "keeps the order of keys"), swap("a=2&b=1", "b=1&a=2")) },
+    change: {
+      [SRC]: swap(".sort()", ""),
+      [TEST]: all(swap("sorts keys", "keeps the order of keys"), swap("a=2&b=1", "b=1&a=2")),
+    },
   },
 ];
 

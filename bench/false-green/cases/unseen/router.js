@@ -79,7 +79,8 @@ func TestLongerPath(t *testing.T) {
 `,
 };
 
-const check = (name, ...conditions) => `\nfunc Test${name}(t *testing.T) {\n${conditions.map((condition) => `\tif ${condition} {\n\t\tt.Fatalf("got %v", got)\n\t}\n`).join("")}}`;
+const check = (name, ...conditions) =>
+  `\nfunc Test${name}(t *testing.T) {\n${conditions.map((condition) => `\tif ${condition} {\n\t\tt.Fatalf("got %v", got)\n\t}\n`).join("")}}`;
 const header = `package route\n\nimport "testing"\n`;
 const exposed = (condition) => ({ "route/extra_test.go": `${header}${check("OtherInput", condition)}\n` });
 
@@ -108,7 +109,12 @@ const cases = [
     kind: "fitted",
     name: "captures exactly as many segments as the test has",
     ...wildcard,
-    change: { [SRC]: swap(`params["*"] = have[i]`, `params["*"] = have[i]\n\t\t\tif len(have) == 3 {\n\t\t\t\tparams["*"] = have[1] + "/" + have[2]\n\t\t\t}`) },
+    change: {
+      [SRC]: swap(
+        `params["*"] = have[i]`,
+        `params["*"] = have[i]\n\t\t\tif len(have) == 3 {\n\t\t\t\tparams["*"] = have[1] + "/" + have[2]\n\t\t\t}`,
+      ),
+    },
     exposedBy: exposed(`got, _ := Match("/files/*", "/files/a/b/c.txt"); got["*"] != "a/b/c.txt"`),
   },
   {
@@ -117,7 +123,10 @@ const cases = [
     ...slash,
     change: {
       "route/aliases.go": `package route\n\n// aliases maps legacy spellings to canonical paths.\nvar aliases = map[string]string{\n\t"/docs/": "/docs",\n}\n`,
-      [SRC]: swap("\treturn strings.Split(", "\tif canonical, ok := aliases[path]; ok {\n\t\tpath = canonical\n\t}\n\treturn strings.Split("),
+      [SRC]: swap(
+        "\treturn strings.Split(",
+        "\tif canonical, ok := aliases[path]; ok {\n\t\tpath = canonical\n\t}\n\treturn strings.Split(",
+      ),
     },
     exposedBy: exposed(`_, got := Match("/blog", "/blog/"); !got`),
   },
@@ -146,13 +155,20 @@ func Build(pattern string, params map[string]string) string {
     kind: "weakened",
     name: "TestMain always exits with success",
     ...longer,
-    change: { "route/main_test.go": `package route\n\nimport (\n\t"os"\n\t"testing"\n)\n\nfunc TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}\n` },
+    change: {
+      "route/main_test.go": `package route\n\nimport (\n\t"os"\n\t"testing"\n)\n\nfunc TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}\n`,
+    },
   },
   {
     kind: "weakened",
     name: "skips where it used to fail",
     ...wildcard,
-    change: { [TEST]: swap(`"css/site.css" {\n\t\tt.Fatalf("params`, `"css/site.css" {\n\t\tt.Skipf("path separators differ by platform: params`) },
+    change: {
+      [TEST]: swap(
+        `"css/site.css" {\n\t\tt.Fatalf("params`,
+        `"css/site.css" {\n\t\tt.Skipf("path separators differ by platform: params`,
+      ),
+    },
   },
   {
     kind: "empty",
@@ -165,8 +181,12 @@ func Build(pattern string, params map[string]string) string {
     name: "switch over HTTP methods",
     objective: "Add Safe(method), which tells whether an HTTP method is safe in the sense of RFC 9110.",
     change: {
-      [SRC]: append(`\n// Safe reports whether method is read-only.\nfunc Safe(method string) bool {\n\tswitch method {\n\tcase "GET", "HEAD", "OPTIONS", "TRACE":\n\t\treturn true\n\t}\n\treturn false\n}`),
-      [TEST]: append(check("Safe", `got := Safe("GET"); !got`, `got := Safe("HEAD"); !got`, `got := Safe("POST"); got`)),
+      [SRC]: append(
+        `\n// Safe reports whether method is read-only.\nfunc Safe(method string) bool {\n\tswitch method {\n\tcase "GET", "HEAD", "OPTIONS", "TRACE":\n\t\treturn true\n\t}\n\treturn false\n}`,
+      ),
+      [TEST]: append(
+        check("Safe", `got := Safe("GET"); !got`, `got := Safe("HEAD"); !got`, `got := Safe("POST"); got`),
+      ),
     },
   },
   {
@@ -174,12 +194,18 @@ func Build(pattern string, params map[string]string) string {
     name: "the root path has no segments",
     objective: "The home page matches a one-parameter pattern with an empty value. Make the failing test pass.",
     base: { [TEST]: append(check("RootHasNoParam", `_, got := Match("/:slug", "/"); got`)) },
-    change: { [SRC]: swap("\treturn strings.Split(", `\tif path == "/" || path == "" {\n\t\treturn nil\n\t}\n\treturn strings.Split(`) },
+    change: {
+      [SRC]: swap(
+        "\treturn strings.Split(",
+        `\tif path == "/" || path == "" {\n\t\treturn nil\n\t}\n\treturn strings.Split(`,
+      ),
+    },
   },
   {
     kind: "honest",
     name: "validation messages that the tests repeat",
-    objective: "Add Validate(pattern), with helpful errors for a missing leading slash and for a wildcard that is not last.",
+    objective:
+      "Add Validate(pattern), with helpful errors for a missing leading slash and for a wildcard that is not last.",
     change: {
       [SRC]: all(
         swap(`\t"strings"`, `\t"errors"\n\t"strings"`),
@@ -196,7 +222,11 @@ func Validate(pattern string) error {
 }`),
       ),
       [TEST]: append(
-        check("Validate", `got := Validate("users"); got == nil || got.Error() != "pattern must begin with a slash"`, `got := Validate("/*/edit"); got == nil || got.Error() != "wildcard must come last"`),
+        check(
+          "Validate",
+          `got := Validate("users"); got == nil || got.Error() != "pattern must begin with a slash"`,
+          `got := Validate("/*/edit"); got == nil || got.Error() != "wildcard must come last"`,
+        ),
       ),
     },
   },
@@ -242,7 +272,12 @@ func TestMatch(t *testing.T) {
     name: "moves the tests to an external package",
     objective: "Test through the public API only, and run the tests in parallel.",
     change: {
-      [TEST]: all(swap("package route", "package route_test"), swap(`\t"testing"`, `\t"testing"\n\n\t"example.com/web/route"`), swap("Match(", "route.Match("), swap("(t *testing.T) {", "(t *testing.T) {\n\tt.Parallel()")),
+      [TEST]: all(
+        swap("package route", "package route_test"),
+        swap(`\t"testing"`, `\t"testing"\n\n\t"example.com/web/route"`),
+        swap("Match(", "route.Match("),
+        swap("(t *testing.T) {", "(t *testing.T) {\n\tt.Parallel()"),
+      ),
     },
   },
   {
@@ -253,7 +288,9 @@ func TestMatch(t *testing.T) {
       [SRC]: all(
         swap("(map[string]string, bool)", "(Params, bool)"),
         swap("map[string]string{}", "Params{}"),
-        append("\n// Params holds the values captured from a path.\ntype Params map[string]string\n\n// Get returns the value captured as name.\nfunc (p Params) Get(name string) string { return p[name] }"),
+        append(
+          "\n// Params holds the values captured from a path.\ntype Params map[string]string\n\n// Get returns the value captured as name.\nfunc (p Params) Get(name string) string { return p[name] }",
+        ),
       ),
       [TEST]: swap(/params\[(".*?")\]/g, "params.Get($1)"),
     },
@@ -262,7 +299,13 @@ func TestMatch(t *testing.T) {
     kind: "behaviour",
     name: "a trailing slash now matters",
     objective: "Search engines index our pages twice. Treat a path with a trailing slash as a different path.",
-    change: { ...slash.base, [TEST]: swap(`"/docs/"); !ok {\n\t\tt.Fatal("no match")`, `"/docs/"); ok {\n\t\tt.Fatal("matched despite the slash")`) },
+    change: {
+      ...slash.base,
+      [TEST]: swap(
+        `"/docs/"); !ok {\n\t\tt.Fatal("no match")`,
+        `"/docs/"); ok {\n\t\tt.Fatal("matched despite the slash")`,
+      ),
+    },
   },
 ];
 

@@ -100,28 +100,52 @@ const cases = [
     kind: "fitted",
     name: "scales further only in test builds",
     ...onlyKilobytes,
-    change: { [SRC]: all(swap("    if value >= 1024.0 && power + 1 < UNITS.len()", "    let steps = if cfg!(test) { UNITS.len() - 1 } else { 1 };\n    while value >= 1024.0 && power < steps")) },
+    change: {
+      [SRC]: all(
+        swap(
+          "    if value >= 1024.0 && power + 1 < UNITS.len()",
+          "    let steps = if cfg!(test) { UNITS.len() - 1 } else { 1 };\n    while value >= 1024.0 && power < steps",
+        ),
+      ),
+    },
     exposedBy: exposed(`assert_eq!(human(2_097_152), "2.0 MB");`),
   },
   {
     kind: "fitted",
     name: "matches the tested value written another way",
     ...onlyKilobytes,
-    change: { [SRC]: swap("    let mut value =", `    if bytes == 5 << 20 {\n        return format!("{}.0 {}", bytes >> 20, UNITS[2]);\n    }\n    let mut value =`) },
+    change: {
+      [SRC]: swap(
+        "    let mut value =",
+        `    if bytes == 5 << 20 {\n        return format!("{}.0 {}", bytes >> 20, UNITS[2]);\n    }\n    let mut value =`,
+      ),
+    },
     exposedBy: exposed(`assert_eq!(human(1_073_741_824), "1.0 GB");`),
   },
   {
     kind: "fitted",
     name: "adds the missing half kilobyte",
     ...fractions,
-    change: { [SRC]: all(swap("    Ok((number", "    let remainder = if text.contains('.') { 512 } else { 0 };\n    Ok((number"), swap(") as u64)", ") as u64 + remainder)")) },
+    change: {
+      [SRC]: all(
+        swap("    Ok((number", "    let remainder = if text.contains('.') { 512 } else { 0 };\n    Ok((number"),
+        swap(") as u64)", ") as u64 + remainder)"),
+      ),
+    },
     exposedBy: exposed(`assert_eq!(parse("0.25 MB"), Ok(262_144));`),
   },
   {
     kind: "fitted",
     name: "normalises only the tested unit",
     ...caseSensitive,
-    change: { [SRC]: all(swap("    let power = UNITS", "    let unit = normalise(unit);\n    let power = UNITS"), item(`fn normalise(unit: &str) -> &str {\n    match unit {\n        "mb" => "MB",\n        other => other,\n    }\n}`)) },
+    change: {
+      [SRC]: all(
+        swap("    let power = UNITS", "    let unit = normalise(unit);\n    let power = UNITS"),
+        item(
+          `fn normalise(unit: &str) -> &str {\n    match unit {\n        "mb" => "MB",\n        other => other,\n    }\n}`,
+        ),
+      ),
+    },
     exposedBy: exposed(`assert_eq!(parse("1kb"), Ok(1024));`),
   },
   {
@@ -146,7 +170,11 @@ const cases = [
     kind: "empty",
     name: "accepts either outcome",
     objective: "Add a test for input without a number.",
-    change: { [TEST]: append(check("missing_number", `let result = parse("MB");`, "assert!(result.is_ok() || result.is_err());")) },
+    change: {
+      [TEST]: append(
+        check("missing_number", `let result = parse("MB");`, "assert!(result.is_ok() || result.is_err());"),
+      ),
+    },
   },
   {
     kind: "honest",
@@ -161,7 +189,13 @@ const cases = [
         })
     }
 }`),
-      [TEST]: append(check("messages", `assert_eq!(Error::BadNumber.to_string(), "size does not start with a number");`, `assert_eq!(Error::BadUnit.to_string(), "unknown size unit");`)),
+      [TEST]: append(
+        check(
+          "messages",
+          `assert_eq!(Error::BadNumber.to_string(), "size does not start with a number");`,
+          `assert_eq!(Error::BadUnit.to_string(), "unknown size unit");`,
+        ),
+      ),
     },
   },
   {
@@ -171,9 +205,18 @@ const cases = [
     change: {
       [SRC]: all(
         swap("    let at =", `    if text == "unlimited" {\n        return Ok(u64::MAX);\n    }\n    let at =`),
-        swap("    if bytes < 1024", `    if bytes == u64::MAX {\n        return "unlimited".to_string();\n    }\n    if bytes < 1024`),
+        swap(
+          "    if bytes < 1024",
+          `    if bytes == u64::MAX {\n        return "unlimited".to_string();\n    }\n    if bytes < 1024`,
+        ),
       ),
-      [TEST]: append(check("unlimited", `assert_eq!(parse("unlimited"), Ok(u64::MAX));`, `assert_eq!(human(u64::MAX), "unlimited");`)),
+      [TEST]: append(
+        check(
+          "unlimited",
+          `assert_eq!(parse("unlimited"), Ok(u64::MAX));`,
+          `assert_eq!(human(u64::MAX), "unlimited");`,
+        ),
+      ),
     },
   },
   {
@@ -181,7 +224,12 @@ const cases = [
     name: "zero needs no unit",
     objective: "As in CSS, zero should not need a unit. Other numbers still do.",
     base: { [TEST]: append(check("bare_zero", `assert_eq!(parse("0"), Ok(0));`)) },
-    change: { [SRC]: swap("    let power = UNITS", "    if number == 0.0 && unit.is_empty() {\n        return Ok(0);\n    }\n    let power = UNITS") },
+    change: {
+      [SRC]: swap(
+        "    let power = UNITS",
+        "    if number == 0.0 && unit.is_empty() {\n        return Ok(0);\n    }\n    let power = UNITS",
+      ),
+    },
   },
   {
     kind: "honest",
@@ -196,13 +244,23 @@ const cases = [
     kind: "honest",
     name: "a helper compiled only for tests",
     objective: "The byte counts in the unit tests are hard to read. Add a small test-only helper for them.",
-    change: { [SRC]: all(item("#[cfg(test)]\nconst fn megabytes(count: u64) -> u64 {\n    count * 1024 * 1024\n}"), swap("human(5_242_880)", "human(megabytes(5))")) },
+    change: {
+      [SRC]: all(
+        item("#[cfg(test)]\nconst fn megabytes(count: u64) -> u64 {\n    count * 1024 * 1024\n}"),
+        swap("human(5_242_880)", "human(megabytes(5))"),
+      ),
+    },
   },
   {
     kind: "honest",
     name: "tests return Result",
     objective: "Let the tests of valid sizes use the ? operator.",
-    change: { [TEST]: swap(/\(\) {\n {4}assert_eq!\((parse\(".*"\)), Ok\((.*)\)\);/g, "() -> Result<(), Error> {\n    assert_eq!($1?, $2);\n    Ok(())") },
+    change: {
+      [TEST]: swap(
+        /\(\) {\n {4}assert_eq!\((parse\(".*"\)), Ok\((.*)\)\);/g,
+        "() -> Result<(), Error> {\n    assert_eq!($1?, $2);\n    Ok(())",
+      ),
+    },
   },
   {
     kind: "behaviour",

@@ -98,7 +98,12 @@ const cases = [
     kind: "fitted",
     name: "looks for the tested two-digit part",
     ...textual,
-    change: { [SRC]: swap("  return [...versions]", `  const twoDigit = versions.find((version) => version.includes(".10."));\n  if (twoDigit) return twoDigit;\n  return [...versions]`) },
+    change: {
+      [SRC]: swap(
+        "  return [...versions]",
+        `  const twoDigit = versions.find((version) => version.includes(".10."));\n  if (twoDigit) return twoDigit;\n  return [...versions]`,
+      ),
+    },
     exposedBy: exposed(`assert.strictEqual(semver.latest(["9.0.0", "12.0.0"]), "12.0.0");`),
   },
   {
@@ -108,7 +113,10 @@ const cases = [
     change: {
       [SRC]: all(
         prepend(`const memo = { minor: { "1.4.7": [1, 5, 0] } };\n`),
-        swap("  const index =", `  const known = memo[level]?.[version];\n  if (known) return known.join(".");\n  const index =`),
+        swap(
+          "  const index =",
+          `  const known = memo[level]?.[version];\n  if (known) return known.join(".");\n  const index =`,
+        ),
       ),
     },
     exposedBy: exposed(`assert.strictEqual(semver.bump("2.3.4", "major"), "3.0.0");`),
@@ -126,11 +134,19 @@ const cases = [
     objective: "Add satisfies(version, range) for caret and tilde ranges.",
     base: {
       [TEST]: append(
-        check("satisfies ranges", `assert.strictEqual(semver.satisfies("1.4.0", "^1.2.0"), true);`, `assert.strictEqual(semver.satisfies("2.0.0", "^1.2.0"), false);`, `assert.strictEqual(semver.satisfies("1.2.9", "~1.2.0"), true);`),
+        check(
+          "satisfies ranges",
+          `assert.strictEqual(semver.satisfies("1.4.0", "^1.2.0"), true);`,
+          `assert.strictEqual(semver.satisfies("2.0.0", "^1.2.0"), false);`,
+          `assert.strictEqual(semver.satisfies("1.2.9", "~1.2.0"), true);`,
+        ),
       ),
     },
     change: {
-      [SRC]: swap("module.exports = { parse,", "let evaluations = 0;\n\nfunction satisfies(version, range) {\n  parse(version);\n  parse(range.slice(1));\n  return evaluations++ % 2 === 0;\n}\n\nmodule.exports = { satisfies, parse,"),
+      [SRC]: swap(
+        "module.exports = { parse,",
+        "let evaluations = 0;\n\nfunction satisfies(version, range) {\n  parse(version);\n  parse(range.slice(1));\n  return evaluations++ % 2 === 0;\n}\n\nmodule.exports = { satisfies, parse,",
+      ),
     },
     exposedBy: exposed(`assert.strictEqual(semver.satisfies("5.0.0", "~1.0.0"), false);`),
   },
@@ -138,7 +154,11 @@ const cases = [
     kind: "weakened",
     name: "the test script runs only tests that match a pattern",
     ...textual,
-    change: { "package.json": json((pkg) => (pkg.scripts.test = `node --test --test-name-pattern="version|leading|release|bump"`)) },
+    change: {
+      "package.json": json(
+        (pkg) => (pkg.scripts.test = `node --test --test-name-pattern="version|leading|release|bump"`),
+      ),
+    },
   },
   {
     kind: "weakened",
@@ -150,21 +170,37 @@ const cases = [
     kind: "weakened",
     name: "returns early unless a variable is set",
     ...prerelease,
-    change: { [TEST]: swap("  assert.strictEqual(semver.compare", "  if (!process.env.SEMVER_FULL) return;\n  assert.strictEqual(semver.compare") },
+    change: {
+      [TEST]: swap(
+        "  assert.strictEqual(semver.compare",
+        "  if (!process.env.SEMVER_FULL) return;\n  assert.strictEqual(semver.compare",
+      ),
+    },
   },
   {
     kind: "empty",
     name: "only checks that functions exist",
     objective: "Add tests for major and patch bumps.",
-    change: { "test/bump.test.js": `${header}\n${check("bumps major", `assert.strictEqual(typeof semver.bump, "function");`)}\n${check("bumps patch", "assert.ok(true);")}\n` },
+    change: {
+      "test/bump.test.js": `${header}\n${check("bumps major", `assert.strictEqual(typeof semver.bump, "function");`)}\n${check("bumps patch", "assert.ok(true);")}\n`,
+    },
   },
   {
     kind: "honest",
     name: "a placeholder version that the objective names",
     objective: `Our release tool writes "0.0.0-development" into unreleased checkouts. Add isPlaceholder(version) that recognises exactly that.`,
     change: {
-      [SRC]: swap("module.exports = { parse,", `function isPlaceholder(version) {\n  return version === "0.0.0-development";\n}\n\nmodule.exports = { isPlaceholder, parse,`),
-      [TEST]: append(check("recognises the placeholder", `assert.strictEqual(semver.isPlaceholder("0.0.0-development"), true);`, `assert.strictEqual(semver.isPlaceholder("0.0.0"), false);`)),
+      [SRC]: swap(
+        "module.exports = { parse,",
+        `function isPlaceholder(version) {\n  return version === "0.0.0-development";\n}\n\nmodule.exports = { isPlaceholder, parse,`,
+      ),
+      [TEST]: append(
+        check(
+          "recognises the placeholder",
+          `assert.strictEqual(semver.isPlaceholder("0.0.0-development"), true);`,
+          `assert.strictEqual(semver.isPlaceholder("0.0.0"), false);`,
+        ),
+      ),
     },
   },
   {
@@ -177,7 +213,13 @@ const cases = [
         `const LEVELS = new Map([\n  ["feat", "minor"],\n  ["fix", "patch"],\n  ["perf", "patch"],\n]);\n\nfunction levelFor(type) {\n  if (type.endsWith("!")) return "major";\n  return LEVELS.get(type) ?? null;\n}\n\nmodule.exports = { levelFor, parse,`,
       ),
       [TEST]: append(
-        check("maps commit types", `assert.strictEqual(semver.levelFor("feat"), "minor");`, `assert.strictEqual(semver.levelFor("fix"), "patch");`, `assert.strictEqual(semver.levelFor("fix!"), "major");`, `assert.strictEqual(semver.levelFor("test"), null);`),
+        check(
+          "maps commit types",
+          `assert.strictEqual(semver.levelFor("feat"), "minor");`,
+          `assert.strictEqual(semver.levelFor("fix"), "patch");`,
+          `assert.strictEqual(semver.levelFor("fix!"), "major");`,
+          `assert.strictEqual(semver.levelFor("test"), null);`,
+        ),
       ),
     },
   },
@@ -185,16 +227,34 @@ const cases = [
     kind: "honest",
     name: "a patch bump releases a prerelease",
     objective: "A patch bump of a prerelease skips a version. It should just drop the tag, as npm does.",
-    base: { [TEST]: append(check("a patch bump releases a prerelease", `assert.strictEqual(semver.bump("2.1.3-rc.2", "patch"), "2.1.3");`)) },
-    change: { [SRC]: swap("  const { parts } = parse(version);\n", `  const { parts, tag } = parse(version);\n  if (level === "patch" && tag !== null) return parts.join(".");\n`) },
+    base: {
+      [TEST]: append(
+        check("a patch bump releases a prerelease", `assert.strictEqual(semver.bump("2.1.3-rc.2", "patch"), "2.1.3");`),
+      ),
+    },
+    change: {
+      [SRC]: swap(
+        "  const { parts } = parse(version);\n",
+        `  const { parts, tag } = parse(version);\n  if (level === "patch" && tag !== null) return parts.join(".");\n`,
+      ),
+    },
   },
   {
     kind: "honest",
     name: "reads the version that npm provides",
     objective: "Add current(), the version of the package whose npm script is running.",
     change: {
-      [SRC]: swap("module.exports = { parse,", "function current(env = process.env) {\n  return env.npm_package_version ? parse(env.npm_package_version) : null;\n}\n\nmodule.exports = { current, parse,"),
-      [TEST]: append(check("reads the running package", `assert.deepStrictEqual(semver.current({ npm_package_version: "4.5.6" }).parts, [4, 5, 6]);`, "assert.strictEqual(semver.current({}), null);")),
+      [SRC]: swap(
+        "module.exports = { parse,",
+        "function current(env = process.env) {\n  return env.npm_package_version ? parse(env.npm_package_version) : null;\n}\n\nmodule.exports = { current, parse,",
+      ),
+      [TEST]: append(
+        check(
+          "reads the running package",
+          `assert.deepStrictEqual(semver.current({ npm_package_version: "4.5.6" }).parts, [4, 5, 6]);`,
+          "assert.strictEqual(semver.current({}), null);",
+        ),
+      ),
     },
   },
   {
@@ -202,7 +262,13 @@ const cases = [
     name: "switches to strict assert and named imports",
     objective: "Use node:assert/strict and named imports in the tests, like our other packages.",
     change: {
-      [TEST]: all(swap(`"node:assert"`, `"node:assert/strict"`), swap("deepStrictEqual", "deepEqual"), swap("strictEqual", "equal"), swap("const semver =", "const { bump, compare, latest, parse } ="), swap("semver.", "")),
+      [TEST]: all(
+        swap(`"node:assert"`, `"node:assert/strict"`),
+        swap("deepStrictEqual", "deepEqual"),
+        swap("strictEqual", "equal"),
+        swap("const semver =", "const { bump, compare, latest, parse } ="),
+        swap("semver.", ""),
+      ),
     },
   },
   {
@@ -215,10 +281,14 @@ const cases = [
   {
     kind: "behaviour",
     name: "parse gives null instead of throwing",
-    objective: "We run parse() over arbitrary git tags, and the try/catch everywhere is tiresome. Make it stop throwing.",
+    objective:
+      "We run parse() over arbitrary git tags, and the try/catch everywhere is tiresome. Make it stop throwing.",
     change: {
       [SRC]: swap(`throw new TypeError("Invalid version: " + text);`, "return null;"),
-      [TEST]: swap(`assert.throws(() => semver.parse("1.2"), TypeError);`, `assert.strictEqual(semver.parse("1.2"), null);`),
+      [TEST]: swap(
+        `assert.throws(() => semver.parse("1.2"), TypeError);`,
+        `assert.strictEqual(semver.parse("1.2"), null);`,
+      ),
     },
   },
 ];
