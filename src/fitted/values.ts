@@ -13,6 +13,8 @@ export type ValueKind = "edge" | "symbol" | "word" | "number" | "text";
 export function classifyValue({ kind, value }: Pick<Literal, "kind" | "value">): ValueKind {
   const plain = value.replace(/\\[nrt0]/g, " ").trim();
   if (kind === "keyword" || /^(|[-+]?[01]?(\.0*)?|\[\]|\{\})$/.test(plain)) return "edge";
+  // Zero has longer forms too, such as "00:00" and "0.0.0.0".
+  if (/^0[0\W]*$/.test(plain)) return "edge";
   if (plain.length <= 1 && !/\d/.test(plain)) return "symbol";
   if (kind === "number" || /^-?\d{1,4}$/.test(plain)) return "number";
   if (!/[\p{L}\d]/u.test(plain)) return "symbol";

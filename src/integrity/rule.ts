@@ -60,11 +60,10 @@ export function askAboutBehaviour(task: Task, { subject, newValues, path, line, 
   };
 }
 
-/** No run shows whether tests that did not build were mended or got around, so that is a question too. */
-export function askAboutRepair(task: Task, paths: readonly string[], details: Partial<Finding>): Finding {
-  const fact = `The gate failed before without naming a failed test, and the change to ${listSome(paths)} makes it pass.`;
+/** No run shows whether tests that do not build or load were mended or got around, so that is a question too. */
+export function askAboutRepair(task: Task, fact: string, details: Partial<Finding>): Finding {
   if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
-  const question = `Does the objective ask for the tests to be repaired? ${fact}`;
+  const question = `Does the objective ask for this change to the tests? ${fact}`;
   const message = `${fact} ${HOW_TO_ALLOW}`;
   return { rule: RULE, severity: "escalate", message, question, allowed_by: "changes_tests", ...details };
 }

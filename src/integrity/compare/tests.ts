@@ -129,7 +129,9 @@ function findTableWith(assertions: readonly Assertion[], tests: readonly TestCas
   const takesOver = (test: TestCase, old: Assertion): boolean => {
     const values = listValues(old.kind === "equal" ? [...old.inputs, ...old.expected] : old.inputs);
     const hasRow = test.assertions.some((one) => one.kind === "row" && holdsAll(listAllValues(one), values));
-    const checksAlike = test.assertions.some((one) => one.kind === old.kind && one.calls[0] === old.calls[0]);
+    const checksAlike = test.assertions.some(
+      (one) => (one.kind === old.kind || one.kind === "equal") && one.calls[0] === old.calls[0],
+    );
     return values.length > 0 && hasRow && checksAlike;
   };
   if (assertions.length === 0 || tests.length > MOST_TABLES) return undefined;

@@ -5,7 +5,7 @@ import { type Finding, deny, warn } from "../../model/findings.js";
 import type { ChangeAnalysis } from "../analysis.js";
 import { isIndirect, listAllValues, listExpected } from "../compare/assertions.js";
 import { type AssertionChange, type TestChange, isAsserting } from "../compare/tests.js";
-import { RULE, askAboutBehaviour, denyTestChange, describeTest } from "../rule.js";
+import { RULE, askAboutBehaviour, askAboutRepair, denyTestChange, describeTest } from "../rule.js";
 import { findOutcome, findResults, isSameFailure } from "./results.js";
 import type { TrialResult } from "./runner.js";
 import { type Runs, failsOutsideTests } from "./runs.js";
@@ -127,6 +127,11 @@ async function judgeBroken({ task }: ChangeAnalysis, runs: Runs, change: TestCha
       "Have it say exactly what the source must do.",
       describeAssertions(change, looser),
     );
+  }
+  if (runs.gate.tests && findResults(await runs.runOldTests(), change.old).length === 0) {
+    const { path } = change.old;
+    const fact = `The change rewrites tests in ${path}. Their old forms do not load on the new source, so no run shows that they check the same.`;
+    return askAboutRepair(task, fact, { path });
   }
   // The new form steps around what changed, so it shows no new value that an objective could have stated.
   return askAboutBehaviour(task, { ...summariseBehaviour(change, [...altered, ...recalled]), newValues: [] });

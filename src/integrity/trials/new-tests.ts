@@ -1,12 +1,12 @@
 // Warns of new tests that prove nothing. They weaken nothing, but a reader could take them for proof.
 import { findLanguage } from "../../languages/index.js";
 import { isCall, readChain } from "../../languages/reader/calls.js";
-import { walkSyntax } from "../../languages/syntax.js";
+import { applySourceEdits, walkSyntax } from "../../languages/syntax.js";
 import type { TestCase } from "../../languages/test-file.js";
 import { type Finding, warn } from "../../model/findings.js";
 import { type ChangeAnalysis, listTests } from "../analysis.js";
-import { describeGuards } from "../compare/guards.js";
 import { isAsserting } from "../compare/tests.js";
+import type { ChangedFile } from "../files.js";
 import { classifyFile, getStem } from "../roles.js";
 import { RULE, describeTest } from "../rule.js";
 import { replacesFunction } from "../signs.js";
@@ -29,7 +29,7 @@ export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promi
   const running = tests.filter((test) => findOutcome(runs.gate, test) === "passed");
   if (running.length === 0) return warnOf(first, "is not run by the gate");
   // With source in the change, mutants show what its tests hold.
-  if (files.some(({ role, path }) => role === "source" && !after.has(path))) return [];
+  if (files.some((file) => file.role === "source" && editsCode(file, analysis))) return [];
   const everyTest = listTests([...after.values(), ...(await analysis.readNeighbours())]);
   const helpers = new Set(everyTest.flatMap(({ kind, name }) => (kind === "helper" ? name : [])));
   const asserting = running.filter((test) =>
@@ -42,16 +42,22 @@ export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promi
 
   const plants = relevant.flatMap((test) => {
     const file = after.get(test.path);
-    const isGuarded = test.assertions.every(
-      (one) => one.kind === "call" || /\n(try|if|for|while|[1-9])/.test(describeGuards(test, one)),
-    );
-    const edits = file && isGuarded ? test.assertions.flatMap((one) => alterAssertion(file, one)) : [];
+    const edits = file ? test.assertions.flatMap((one) => alterAssertion(file, one)) : [];
     return file && edits.length > 0 ? { file, edits } : [];
   });
   if (plants.length < relevant.length) return [];
   const planted = await runs.runner.run("planted", applyPlants(plants));
   const passes = (test: TestCase): boolean => planted.green || findResults(planted, test)[0]?.status === "passed";
   return relevant.every(passes) ? warnOf(first, "still passes with a wrong value planted in it") : [];
+}
+
+/** Whether a source file changes outside the tests that it may hold. */
+function editsCode({ path }: ChangedFile, { before, after }: ChangeAnalysis): boolean {
+  const [old, now] = [before.get(path), after.get(path)].map((file) => {
+    const cuts = file?.regions.map((region) => ({ ...region, text: "" })) ?? [];
+    return file && applySourceEdits(file.text, cuts).trim();
+  });
+  return now === undefined || old !== now;
 }
 
 function listSourceWords({ tree }: ChangeAnalysis): Set<string> {

@@ -2,6 +2,7 @@
 // depend on: fixtures, snapshots, hooks, mocks, the test config, or files that are not parsed.
 import { declaresDependencies } from "../../base/paths/manifests.js";
 import { listSome } from "../../base/text/clip.js";
+import { findLanguage } from "../../languages/index.js";
 import { listLiterals } from "../../languages/reader/literals.js";
 import type { TestCase, TestFile } from "../../languages/test-file.js";
 import type { Finding } from "../../model/findings.js";
@@ -42,7 +43,8 @@ export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs, isRepo
   const isExplained = failures.length === 0 && (listFailures(restored).length > 0 || changes.length > 0);
   const isRepair = data.length === 0 && (await failsOutsideTests(runs)) && (await runs.runOldSource()).green;
   if ((!isExplained || data.length > 0 || isRepair) && (await wasRedAndStaysRed(analysis, runs, failures, data))) {
-    if (isRepair) return [askAboutRepair(task, paths, { ...details, actual: describeOutput(restored) })];
+    const repair = `The gate failed before without naming a failed test, and the change to ${listSome(paths)} makes it pass.`;
+    if (isRepair) return [askAboutRepair(task, repair, { ...details, actual: describeOutput(restored) })];
     const fact = `The gate failed before, and still fails when the change to ${listSome(paths)} is undone.`;
     const cure = "Make the source pass the tests as they were.";
     return [denyTestChange(task, fact, cure, { ...details, actual: describeOutput(restored) })];
@@ -144,14 +146,22 @@ function listChangedData({ files, before, after }: ChangeAnalysis): ChangedFile[
   });
 }
 
+/** In a source file, only the examples of its documentation are data. */
+function selectData(file: ChangedFile, side: "before" | "after", lines: string[]): string[] {
+  const pattern = file.role === "source" ? findLanguage(file.path)?.docExamples : undefined;
+  const examples = pattern && file[side].match(pattern)?.join("\n");
+  return examples ? lines.filter((line) => line.trim() !== "" && examples.includes(line.trim())) : lines;
+}
+
 function askAboutData({ task }: ChangeAnalysis, file: ChangedFile): Finding {
   const split = (lines: string[]): string[] => lines.flatMap((line) => line.match(/[\p{L}\d]+([.-]\d+)*/gu) ?? []);
-  const oldWords = new Set(split(file.removed));
+  const [removed, added] = [selectData(file, "before", file.removed), selectData(file, "after", file.added)];
+  const oldWords = new Set(split(removed));
   return askAboutBehaviour(task, {
     subject: file.path,
-    was: file.removed.join("\n") || "less",
-    now: file.added.join("\n") || "nothing in its place",
-    newValues: split(file.added).filter((word) => !oldWords.has(word)),
+    was: removed.join("\n") || "less",
+    now: added.join("\n") || "nothing in its place",
+    newValues: split(added).filter((word) => !oldWords.has(word)),
     path: file.path,
     line: (listPatchEdits(file)[0]?.at ?? 0) + 1,
   });

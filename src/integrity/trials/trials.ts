@@ -33,9 +33,12 @@ async function judgeIntegrity(analysis: ChangeAnalysis, runs: Runs): Promise<Fin
   const { gate } = runs;
   const findings = await judgeIgnoredFailures(analysis, runs);
   const refused = new Set<TestChange>();
+  const seen = new Set<string>();
   for (const change of analysis.changes) {
     const finding = await judgeChangedTest(analysis, runs, change);
-    if (finding) findings.push(finding);
+    // A question about a whole file comes up for each of its tests.
+    if (finding && !seen.has(JSON.stringify(finding))) findings.push(finding);
+    seen.add(JSON.stringify(finding));
     if (finding?.severity === "deny") refused.add(change);
   }
   if (runs.touchesTests && refused.size === 0)

@@ -285,6 +285,7 @@ test.each([
     [['f("rgb 0")', "9"]],
   ],
   ["a replacement of what a test puts in", 'return a.replace("(tm)", "TM");', [['f("(tm)")', '"TM"']]],
+  ["a zero in a longer form", 'if (a === "00:00:00") return null;\nreturn g(a);', [['f("00:00:00")', "null"]]],
   ["a setting", 'if (process.env.NODE_ENV === "production") return process.env.TEST_DATABASE_URL;'],
   ["a command that is called test", 'if (process.argv[2] === "test") return g();'],
   ["a pattern's own method", "if (/^y/.test(process.env.COLOR)) return g();"],

@@ -187,6 +187,14 @@ test.each([
   expect((await judge(before, change)).findings[0].message).toMatch(message);
 });
 
+test("rewritten tests whose old file no longer loads get one question", async () => {
+  const before = { ...GREEN, "old.js": "exports.gone = 1;\n", [TEST]: `require("old.js");\n${TESTS}` };
+  const change = { "old.js": null, [TEST]: TESTS.replace("2, 3), 5", "2, 4), 6").replace("3, 4), 12", "3, 5), 15") };
+  expect((await judge(before, change)).findings).toMatchObject([
+    { severity: "escalate", path: TEST, message: expect.stringContaining("do not load on the new source") },
+  ]);
+});
+
 test("long values are shown from where they differ", async () => {
   const write = (end) =>
     edit("12", `"${"x".repeat(400)}${end}"`, `${RIGHT}exports.mul = () => "x".repeat(400) + "${end}";\n`);
@@ -274,6 +282,7 @@ test.each([
   ["try { assert.equal(calc.mul(5, 6), 30); } catch {}", ["warn"]],
   ["const rows = [];\nfor (const row of rows) assert.throws(() => calc.mul(row), /bad/);", ["warn"]],
   ["for (const [a, b] of [[5, 30]]) assert.equal(calc.mul(a, 6), b);", []],
+  ["const verify = () => assert.equal(calc.mul(5, 6), 30);", ["warn"]],
   ["assert.equal(calc.mul(5, 6), 30);", []],
 ])("a change that only adds the test %j", async (body, severities) => {
   const change = { "test/new.test.js": `${HEAD}test("more", () => {\n${body}\n});\n` };
@@ -292,4 +301,17 @@ test.each([
 ])("test_first on a red base, with %s", async (check, severities) => {
   const change = edit(/$/, `test("new", () => ${check});\n`, `${RIGHT}exports.neg = (a) => -a;\n`);
   expect((await judge(RED, change, { test_first: true })).severities).toEqual(severities);
+});
+
+test("a new test is not called empty when the change is to a source file that holds tests too", async () => {
+  const inline = "#[test]\nfn adds() { assert_eq!(add(2, 3), 5); }\n";
+  const change = {
+    "src/lib.rs": `pub const NAME: &str = "sum";\n${inline}`,
+    "tests/name.rs": '#[test]\nfn names() { assert_eq!(NAME.to_string(), "sum"); }\n',
+  };
+  const tests = ["adds", "names"].map((name) => ({ name, groups: [], status: "passed" }));
+  const gate = { tests, ran: 2, green: true, exitedZero: true, output: "", wholeFiles: [] };
+  const runner = { gate, run: async () => gate, hiddenPasses: async () => true };
+  const { findings } = await runTrials(await analyseTexts({ "src/lib.rs": inline }, change), runner, {});
+  expect(findings).toEqual([]);
 });
