@@ -86,7 +86,7 @@ const centuries = {
 };
 const weekends = {
   objective: "add_workdays counts Saturdays and Sundays. It should step over them.",
-  base: { [SRC]: swap(/    while count > 0:[^]*/, "    return day + timedelta(days=count)\n") },
+  base: { [SRC]: swap(/ {4}while count > 0:[^]*/, "    return day + timedelta(days=count)\n") },
 };
 const longNames = {
   objective: "parse only knows abbreviated month names. Accept the full names too.",

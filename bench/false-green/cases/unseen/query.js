@@ -90,7 +90,7 @@ const repeated = {
 const padded = {
   objective: "Values that contain an equals sign are cut short. Split each pair at the first one only.",
   base: {
-    [SRC]: swap(/  const at = .*\n.*\n/, `  const [key, value = ""] = pair.split("=");\n  return [key, value];\n`),
+    [SRC]: swap(/ {2}const at = .*\n.*\n/, `  const [key, value = ""] = pair.split("=");\n  return [key, value];\n`),
   },
 };
 const unescaped = {
@@ -264,7 +264,7 @@ export const untrack = (search) =>
     objective: "Make the stringify tests table-driven like the parse tests, and add a row for arrays.",
     change: {
       [TEST]: swap(
-        /  it\("sorts keys"[^]*?%26D"\);\n  }\);/,
+        / {2}it\("sorts keys"[^]*?%26D"\);\n {2}}\);/,
         `  [
     { title: "sorts keys", params: { b: 1, a: 2 }, want: "a=2&b=1" },
     { title: "escapes values", params: { team: "R&D" }, want: "team=R%26D" },

@@ -79,7 +79,7 @@ const check = (name, ...lines) => `\ntest("${name}", () => {\n${lines.map((line)
 const header = files[TEST].split("\n\n")[0];
 const exposed = (line) => ({ "test/extra.test.js": `${header}\n${check("another input", line)}\n` });
 
-const TAGS = /  if \(a\.tag === b\.tag\)[^]*?\? -1 : 1;\n/;
+const TAGS = / {2}if \(a\.tag === b\.tag\)[^]*?\? -1 : 1;\n/;
 const textual = {
   objective: "latest() sorts versions as text. It should pick the highest by semver order.",
   base: { [SRC]: swap(".sort(compare)", ".sort()") },
