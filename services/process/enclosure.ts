@@ -11,6 +11,7 @@ import { detectSandbox } from "../sandbox/availability.js";
 import { buildBubblewrapArguments } from "../sandbox/bubblewrap.js";
 import { type Sandbox, planMounts } from "../sandbox/layout.js";
 import { noteMountPoints } from "../sandbox/mount-points.js";
+import { listSiblingsInTemporary } from "../sandbox/siblings.js";
 import { listNamedFiles } from "../sandbox/untracked-files.js";
 import { redirectProgram } from "../sandbox/user-programs.js";
 import { findProgram } from "../system/environment.js";
@@ -73,9 +74,10 @@ export function encloseInSandbox(command: string[], sandbox: Sandbox, env: Recor
   const { argv, mounts: forProgram } = redirectProgram(sandbox, command);
   const named = listNamedFiles(sandbox, [...argv, ...sandbox.mentions, ...listDataPaths(env)]);
   const words = [...command, ...(env.PATH ?? "").split(path.delimiter)];
+  const siblings = listSiblingsInTemporary(sandbox.cwd, [...argv, ...sandbox.mentions]);
   const mounts = planMounts(
     { ...sandbox, readable: [...sandbox.readable, ...named], moved: [...sandbox.moved, ...forProgram] },
-    words.filter((word) => /^\/[^\n]{1,1000}$/.test(word)),
+    [...words.filter((word) => /^\/[^\n]{1,1000}$/.test(word)), ...siblings],
   );
   const removeMountPoints = noteMountPoints(sandbox, mounts);
   return {

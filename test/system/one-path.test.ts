@@ -1,7 +1,7 @@
 // In the sandbox, every checkout is seen at the path of the user's own (I14).
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { requireProgram } from "../support/programs.js";
 import { World, writeFiles } from "../support/world.js";
 
@@ -44,6 +44,19 @@ test.each(Object.keys(LAYOUTS))("setup, a task and its gate see the user's own p
   const result = await world.run({ setup: `${here}; grep -v user a.txt`, tasks: [{ id: "a", run, gate }] });
   expect(result, result.stderr).toMatchObject(LANDED);
   expect(fs.readFileSync(path.join(root, "a.txt"), "utf8")).toBe("the user's\n");
+});
+
+test("a repository that lies directly in /tmp sees the sibling that it names, and no other", async () => {
+  const [repo, sibling, other] = ["repo", "sibling", "other"].map((name) =>
+    fs.mkdtempSync(`/tmp/countersign-${name}-`),
+  );
+  onTestFinished(() => [repo, sibling, other].forEach((folder) => fs.rmSync(folder, { recursive: true })));
+  writeFiles(sibling, { "b.txt": "near\n" });
+  const world = createWorld({ "dependency.txt": `../${path.basename(sibling)}/b.txt\n` });
+  fs.cpSync(world.repo, repo, { recursive: true });
+  world.repo = repo;
+  const gate = `grep near "$(cat dependency.txt)"; test ! -e ${other}`;
+  expect(await world.run([{ id: "a", run: "echo new > a.txt", gate }])).toMatchObject(LANDED);
 });
 
 test("a repository that is the home folder does not cover the user's tools", async () => {
