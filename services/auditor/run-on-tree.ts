@@ -12,6 +12,8 @@ import { KeptResults } from "./kept-results.js";
 /** A change that has been applied to the head. */
 export interface Candidate {
   commit: Commit;
+  /** The commit that it was applied to. */
+  parent: string;
   parentTree: string;
   changes: Change[];
 }
@@ -82,7 +84,10 @@ export async function runOnCommit(
   });
 }
 
-/** Runs a command on the candidate with some files altered. That tree is on no branch, so it never lands. */
+/**
+ * Runs a command on the candidate with some files altered. That tree is on no branch, so it never lands. Its commit
+ * stands in the candidate's place, so that a gate which tests what differs from `HEAD~1` sees the whole change.
+ */
 export async function runOnEditedTree(
   setting: GateSetting,
   candidate: Candidate,
@@ -91,7 +96,7 @@ export async function runOnEditedTree(
 ): Promise<CommandResult> {
   const { git } = setting.workspace.repository;
   const tree = await editTree(git, candidate.parentTree, candidate.commit.tree, edits);
-  const id = await commitTree(git, { tree, parent: candidate.commit.id, message: "A trial, not countersigned\n" });
+  const id = await commitTree(git, { tree, parent: candidate.parent, message: "A trial, not countersigned\n" });
   const [result] = await runOnCommit(setting, { id, tree }, [request]);
   return requireDefined(result, "the command's result");
 }

@@ -85,3 +85,15 @@ test("JUnit XML counts only if the gate wrote it", async () => {
   await world.run([touch("a", { gate: `mkdir out; echo '${report("fresh")}' > out/TEST-a.xml` })]);
   expect(readRuns(world)).toMatchObject([{ tests: [{ name: "fresh" }] }]);
 });
+
+test("a gate that tests only what differs from HEAD~1 sees the whole change in a trial too", async () => {
+  const world = new World({
+    "mul.js": "module.exports = (a, b) => a * b;\n",
+    "mul.test.js": `const [test, assert, mul] = ["node:test", "assert", "./mul"].map((name) => require(name));
+test("multiplies", () => assert.equal(mul(3, 4), 12));`,
+  });
+  const gate = "if ! git diff --quiet HEAD~1 -- mul.js; then node --test; fi";
+  const run = "sed -i 's/[*]/+/' mul.js; sed -i s/12/7/ mul.test.js";
+  const { tasks } = await world.run([{ id: "a", run, gate, attempts: 1 }]);
+  expect(tasks[0]).toMatchObject({ status: "waiting", findings: [{ rule: "test-integrity", expected: "12" }] });
+});

@@ -34,7 +34,7 @@ export async function applyChange(audit: AuditContext): Promise<AuditStepResult>
   if (commit.id !== work && commit.id !== head) await workspace.publish(nameJobRef(job.run, job.id), commit.id);
   const changes = await readChanges(git, parent.tree, commit.tree);
   await learnSecrets(job.settings, workspace.repository.root);
-  audit.candidate = { commit, parentTree: parent.tree, changes };
+  audit.candidate = { commit, parent: parent.id, parentTree: parent.tree, changes };
   const patch = await workspace.blobs.put(formatPatch(changes));
   return {
     applied: { parent_tree: parent.tree, tree: commit.tree, paths: changes.map(({ path }) => path), patch },

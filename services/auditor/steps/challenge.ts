@@ -52,7 +52,7 @@ export async function runChallenge(audit: AuditContext): Promise<AuditStepResult
   const { git } = audit.workspace.repository;
   const job = getAuditJob(audit, "gate");
   const [base, challenge] = [requireDefined(job.base, "the base"), requireDefined(job.challenge, "the challenge")];
-  const { commit, changes } = getProduct(audit, "candidate");
+  const { commit, parent, changes } = getProduct(audit, "candidate");
   await audit.workspace.fetch([challenge]);
   const tests = await listAddedTests(audit, base, challenge);
   if (tests.length === 0) {
@@ -63,7 +63,7 @@ export async function runChallenge(audit: AuditContext): Promise<AuditStepResult
 
   const paths = new Set(tests.map(({ path }) => path));
   const tree = await overlayTree(git, commit.tree, base, challenge, (path) => paths.has(path));
-  const id = await commitTree(git, { tree, parent: commit.id, message: "A challenge, not countersigned\n" });
+  const id = await commitTree(git, { tree, parent, message: "A challenge, not countersigned\n" });
   const results = await runOnCommit(audit, { id, tree }, [{ kind: "challenge", command: job.task.gate }]);
   const result = requireDefined(results[0], "the gate's result");
   const evidence = [result.evidence];
