@@ -3,7 +3,7 @@ import type { Language } from "../language.js";
 import { type SyntaxNode, findNodes, getChild, listNamed } from "../syntax.js";
 import type { Assertion } from "../test-file.js";
 import { type ChainLink, isCall, isFunction, isMember, isName, readChain, unwrapValue } from "./calls.js";
-import { type Comparison, isMatcher, readCondition, readMatcher, splitWords } from "./comparisons.js";
+import { type Comparison, isMatcher, readBound, readCondition, readMatcher, splitWords } from "./comparisons.js";
 import { normaliseCode } from "./literals.js";
 import { type Resolve, listIngredients } from "./values.js";
 
@@ -65,6 +65,8 @@ function readFluent(chain: ChainLink[]): Comparison[] | undefined {
   let links = chain.slice(at + 1);
   // In `expect(a).to eq(b)`, the matcher is an argument.
   const matcher = /^(to|not_to|to_not|To|NotTo)$/.test(links.at(-1)?.name ?? "") && links.at(-1)?.args?.[0];
+  const bound = subject && matcher && readBound(subject, matcher, /not/i.test(links.at(-1)?.name ?? ""));
+  if (bound) return [bound];
   if (matcher) links = [...links, ...readChain(matcher)];
   const words = splitWords([start.name.replace(/^assertThat/, ""), ...links.map(({ name }) => name)].join(" "));
   const args = links.at(-1)?.args ?? [];

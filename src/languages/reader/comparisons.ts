@@ -79,6 +79,17 @@ export function readMatcher(words: string, args: readonly SyntaxNode[]): Compari
   return [readApproximation({ kind, actual, expected: second ? [second] : [], tolerance, symmetric: true })];
 }
 
+/** Reads the matchers of RSpec that are not named by words alone: `be > 0` and `be_within(0.1).of(5)`. */
+export function readBound(subject: SyntaxNode, matcher: SyntaxNode, negated: boolean): Comparison | undefined {
+  const [left, right] = listNamed(matcher);
+  const kind = left?.text === "be" && OPERATORS[getChild(matcher, "operator")?.text ?? ""]?.[Number(negated)];
+  if (kind && right) return { kind, actual: [subject], expected: [right] };
+  const [within, of] = readChain(matcher);
+  if (negated || within?.name !== "be_within" || !of?.args) return undefined;
+  const [limit] = within.args?.flatMap(listLiterals) ?? [];
+  return { kind: "equal", actual: [subject], expected: of.args, tolerance: limit && Number(limit.value) };
+}
+
 /** Reads a condition that must hold, or that must not if `negated`. Conditions that all must hold are read one by one. */
 export function readCondition(value: SyntaxNode, negated: boolean): Comparison[] {
   const node = unwrapValue(value);

@@ -149,3 +149,12 @@ test.each([
 ])("%s is a test: %s", (path, isTest) => {
   expect(isTestPath(path)).toBe(isTest);
 });
+
+test("RSpec's bounds and tolerances are not taken for exact values", async () => {
+  const text = `it "adds" do
+    expect(add(2, 3)).to be > 0
+    expect(add(2, 3)).not_to be >= 9
+    expect(add(2, 3)).to be_within(10).of(5)
+  end`;
+  expect(await outline("a_spec.rb", text)).toEqual(["1: adds", "above 2,3 -> 0", "below 2,3 -> 9", "equal 2,3 -> 5"]);
+});
