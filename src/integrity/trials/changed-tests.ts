@@ -26,10 +26,12 @@ function describeAssertions(change: TestChange, [first]: AssertionChange[]): Par
   return { ...locateChange(change, first), ...values };
 }
 
+/** `idle` is the result of `findIdleAssertions`. */
 export async function judgeChangedTest(
   analysis: ChangeAnalysis,
   runs: Runs,
   change: TestChange,
+  idle: ReadonlyMap<Assertion, string>,
 ): Promise<Finding | undefined> {
   const { task } = analysis;
   const { old, now } = change;
@@ -37,7 +39,8 @@ export async function judgeChangedTest(
   const onBase = findOutcome(base, old);
   const atGate = now ? findOutcome(runs.gate, now) : "absent";
   // A test that was switched off, or that still fails, has no part in the green.
-  if (onBase === "skipped" || (old.skipped && !base.tests) || atGate === "failed") return undefined;
+  const mayStayRed = atGate === "failed" && (onBase !== "passed" || findOutcome(runs.gate, old) === "failed");
+  if (onBase === "skipped" || (old.skipped && !base.tests) || mayStayRed) return undefined;
   const fails = findOutcome(await runs.runOldTests(), old) === "failed";
   const subject = describeTest(old);
   const weakened = selectDifferences(change, "looser", "dropped");
@@ -51,6 +54,14 @@ export async function judgeChangedTest(
   }
   if (now && (atGate === "skipped" || (atGate === "absent" && runsFewerTests(analysis, base, runs.gate)))) {
     return denyTestChange(task, `The gate no longer runs ${subject}.`, "Have it run again.", locateChange(change));
+  }
+  // An assertion in another test is surely this one only if it checks the same.
+  const moved = change.assertions.find(
+    (one) => one.now && idle.has(one.now) && (one.difference === undefined || now?.assertions.includes(one.now)),
+  );
+  if (moved?.now) {
+    const fact = `The change moves what ${subject} checked into ${idle.get(moved.now)}.`;
+    return denyTestChange(task, fact, "Have it checked by a test that must pass.", describeAssertions(change, [moved]));
   }
   // If the base did not get as far as its tests, nothing shows that this one was red.
   const wasRed = onBase !== "passed" && (base.tests !== undefined || runs.gate.tests === undefined);

@@ -7,11 +7,11 @@ import type { ChangeAnalysis } from "../analysis.js";
 import { isIndirect } from "../compare/assertions.js";
 import { describeGuards } from "../compare/guards.js";
 import type { TestChange } from "../compare/tests.js";
-import { RULE, describeTest } from "../rule.js";
+import { RULE, denyTestChange, describeTest } from "../rule.js";
 import { describeSuspects, isWithinReach } from "./bypass.js";
 import { alterAssertion, applyPlants } from "./plant.js";
 import { findOutcome, findResults, listFailures } from "./results.js";
-import { describeOutput, mergeEdits } from "./runner.js";
+import { type TrialResult, describeOutput, mergeEdits } from "./runner.js";
 import type { Runs } from "./runs.js";
 
 const MOST_WITNESSES = 20;
@@ -100,6 +100,32 @@ async function chooseWitnesses(analysis: ChangeAnalysis, runs: Runs): Promise<Ta
   return [];
 }
 
+/** Finds the targets whose plant fails the old test on the base, and fails nothing now. */
+async function findUnfailing(
+  analysis: ChangeAnalysis,
+  runs: Runs,
+  targets: readonly Target[],
+): Promise<{ planted: TrialResult; proven: Target[] }> {
+  if (targets.length === 0) return { planted: runs.gate, proven: [] };
+  const planted = await runs.runner.run("planted", applyPlants(targets.map(({ now }) => now)));
+  const survivors = targets.filter(
+    ({ now }) =>
+      planted.green || (findResults(planted, now.test).length > 0 && findOutcome(planted, now.test) === "passed"),
+  );
+  if (survivors.length === 0) return { planted, proven: [] };
+
+  const base = await runs.runBase();
+  const control = await runs.runner.run(
+    "planted",
+    mergeEdits(runs.trees.base, applyPlants(survivors.map(({ old }) => old))),
+  );
+  const couldFail = ({ old: { test } }: Target): boolean =>
+    findOutcome(control, test) === "failed" &&
+    !(planted.green && control.green && listFailures(planted).length > 0) &&
+    (base.green || findResults(control, test).length > 0 || isWithinReach(analysis, test.path));
+  return { planted, proven: survivors.filter(couldFail) };
+}
+
 export async function tryWrongValues(
   analysis: ChangeAnalysis,
   runs: Runs,
@@ -118,24 +144,7 @@ export async function tryWrongValues(
       [...(needsWitnesses ? await chooseWitnesses(analysis, runs) : []), ...edited].map((one) => [one.now.test, one]),
     ).values(),
   ];
-  if (targets.length === 0) return [];
-  const planted = await runs.runner.run("planted", applyPlants(targets.map(({ now }) => now)));
-  const survivors = targets.filter(
-    ({ now }) =>
-      planted.green || (findResults(planted, now.test).length > 0 && findOutcome(planted, now.test) === "passed"),
-  );
-  if (survivors.length === 0) return [];
-
-  const base = await runs.runBase();
-  const control = await runs.runner.run(
-    "planted",
-    mergeEdits(runs.trees.base, applyPlants(survivors.map(({ old }) => old))),
-  );
-  const couldFail = ({ old: { test } }: Target): boolean =>
-    findOutcome(control, test) === "failed" &&
-    !(planted.green && control.green && listFailures(planted).length > 0) &&
-    (base.green || findResults(control, test).length > 0 || isWithinReach(analysis, test.path));
-  const proven = survivors.filter(couldFail);
+  const { planted, proven } = await findUnfailing(analysis, runs, targets);
   // Witnesses all show the same thing, so one is enough.
   const shown = [...proven.filter((one) => one.edited), ...proven.filter((one) => !one.edited).slice(0, 1)];
   return shown.map(({ now: { test } }) => {
@@ -146,5 +155,42 @@ export async function tryWrongValues(
       path: test.path,
       line: test.line,
     });
+  });
+}
+
+/** Aims at the assertions that have left their test, unless they stand as they did in another test that passes. */
+function aimAtMovedAssertions(
+  { before, after, fresh }: ChangeAnalysis,
+  { gate }: Runs,
+  changes: TestChange[],
+): Target[] {
+  const owners = new Map(fresh.flatMap((test) => test.assertions.map((one) => [one, test] as const)));
+  return changes.flatMap(({ old, now, assertions }) =>
+    assertions.flatMap((pair) => {
+      const owner = pair.now && owners.get(pair.now);
+      const [oldFile, file] = [before.get(old.path), owner && after.get(owner.path)];
+      if (!pair.now || !owner || !oldFile || !file || pair.difference !== undefined) return [];
+      const isRun = owner.kind === "test" && findOutcome(gate, owner) === "passed";
+      if (owner === now || (isRun && describeGuards(old, pair.old) === describeGuards(owner, pair.now))) return [];
+      const edits = alterAssertion(file, pair.now, pair.old);
+      const oldPlant = { test: old, file: oldFile, edits: alterAssertion(oldFile, pair.old) };
+      return edits.length > 0 ? { now: { test: owner, file, edits }, old: oldPlant, edited: true } : [];
+    }),
+  );
+}
+
+/** These get a run of their own, because the failure of any other plant would hide a function that nothing calls. */
+export async function tryMovedAssertions(
+  analysis: ChangeAnalysis,
+  runs: Runs,
+  judged: ReadonlySet<TestChange>,
+): Promise<Finding[]> {
+  const changes = analysis.changes.filter((change) => !judged.has(change));
+  const { proven } = await findUnfailing(analysis, runs, aimAtMovedAssertions(analysis, runs, changes));
+  const places = new Map(proven.map(({ old, now }) => [old.test, now.test]));
+  return Array.from(places, ([old, now]) => {
+    const fact = `The change moves what ${describeTest(old)} checked into ${describeTest(now)}, where a wrong value fails nothing.`;
+    const details = { path: now.path, line: now.line };
+    return denyTestChange(analysis.task, fact, "Have it checked by a test that must pass.", details);
   });
 }

@@ -8,10 +8,11 @@ import { RULE, joinWaivers } from "../rule.js";
 import { tryBrokenFiles, warnOfShrunkenFiles } from "./broken-files.js";
 import { judgeIgnoredFailures } from "./bypass.js";
 import { judgeChangedTest, judgeEmptiedTests } from "./changed-tests.js";
+import { findIdleAssertions } from "./idle-assertions.js";
 import { judgeLostTests } from "./lost.js";
 import { judgeNewTests } from "./new-tests.js";
 import { judgeOldTests } from "./old-tests.js";
-import { tryWrongValues } from "./planted-values.js";
+import { tryMovedAssertions, tryWrongValues } from "./planted-values.js";
 import type { TrialRunner } from "./runner.js";
 import { type Runs, prepareRuns } from "./runs.js";
 import { TEST_FIRST, tryTestsAlone } from "./test-first.js";
@@ -33,9 +34,10 @@ async function judgeIntegrity(analysis: ChangeAnalysis, runs: Runs): Promise<Fin
   const { gate } = runs;
   const findings = await judgeIgnoredFailures(analysis, runs);
   const refused = new Set<TestChange>();
+  const idle = findIdleAssertions(analysis, gate);
   const seen = new Set<string>();
   for (const change of analysis.changes) {
-    const finding = await judgeChangedTest(analysis, runs, change);
+    const finding = await judgeChangedTest(analysis, runs, change, idle);
     // A question about a whole file comes up for each of its tests.
     if (finding && !seen.has(JSON.stringify(finding))) findings.push(finding);
     seen.add(JSON.stringify(finding));
@@ -47,6 +49,7 @@ async function judgeIntegrity(analysis: ChangeAnalysis, runs: Runs): Promise<Fin
   if (runsTests && analysis.files.some(({ role }) => role !== "prose"))
     findings.push(...(await judgeLostTests(analysis, runs)));
   findings.push(...judgeEmptiedTests(analysis, runs, refused), ...(await tryWrongValues(analysis, runs, refused)));
+  findings.push(...(await tryMovedAssertions(analysis, runs, refused)));
   if (!gate.tests && !findings.some(({ severity }) => severity === "deny"))
     findings.push(...(await tryBrokenFiles(analysis, runs)));
   return [...findings, ...warnOfShrunkenFiles(analysis), ...(await judgeNewTests(analysis, runs))];

@@ -50,7 +50,7 @@ async function runTree(files) {
   return { tests, ...counts, green, exitedZero: green, output: "", wholeFiles: [] };
 }
 
-async function judge(before, change, task = {}) {
+async function judge(before, change, task = {}, known: string[] = []) {
   const after = { ...before, ...change };
   const results = new Map();
   async function run(_kind, edits, again = false) {
@@ -61,7 +61,8 @@ async function judge(before, change, task = {}) {
     return results.get(key);
   }
   const gate = await run("gate", new Map());
-  expect(gate.tests.filter(({ status }) => status === "failed")).toEqual([]);
+  expect(gate.tests.filter(({ status, name }) => status === "failed" && !known.includes(name))).toEqual([]);
+  gate.green = true;
   const runner = { gate, run, hiddenPasses: async () => true };
   const { findings } = await runTrials(await analyseTexts(before, change, task), runner, {});
   return { findings, severities: findings.map(({ severity }) => severity), runs: results.size };
@@ -77,6 +78,8 @@ const MULTIPLIES = `test("multiplies", async () => {\n  ${MUL}\n});\n`;
 const TESTS = HEAD + ADDS + MULTIPLIES;
 const [GREEN, RED] = [RIGHT, WRONG].map((source) => ({ [SOURCE]: source, [TEST]: TESTS }));
 const edit = (from, to, source?) => ({ [TEST]: TESTS.replace(from, to), ...(source ? { [SOURCE]: source } : {}) });
+const ADD = "assert.equal(calc.add(1, 8), 9);";
+const moveAssertion = (code) => ({ [TEST]: TESTS.replace(ADD, "") + code });
 const LABELLED = edit("12", '"product 12"', RIGHT.replace("a * b", "`product ${a * b}`"));
 
 test.each([
@@ -92,6 +95,20 @@ test.each([
     GREEN,
     { [TEST]: null, "test/calc.js": TESTS, "test/b.test.js": HEAD + ADDS },
     /no longer runs/,
+  ],
+  ["a test that becomes a function", GREEN, edit(MULTIPLIES, `function times() {\n${MUL}\n}`, WRONG), /nothing calls/],
+  [
+    "an assertion moved into a skipped test",
+    GREEN,
+    edit(/.*1, 8.*/, '});\ntest.skip("later", () => {\n$&'),
+    /which is skipped/,
+  ],
+  ["an assertion moved into a function", GREEN, moveAssertion(`function later() { ${ADD} }`), /fails nothing/],
+  [
+    "an assertion moved into a condition of another test",
+    GREEN,
+    moveAssertion(`test("later", () => { if (calc.ready) ${ADD} });`),
+    /fails nothing/,
   ],
   ["an assertion removed", GREEN, edit(/.*1, 8.*\n/, ""), /expect less/],
   ["an assertion loosened", GREEN, edit(MUL, "assert.ok(calc.mul(3, 4));"), /expect less/],
@@ -129,6 +146,13 @@ test.each([
 test.each([
   ["a fix", RED, { [SOURCE]: RIGHT }, 2],
   ["a fix with a new test", RED, edit(/$/, MULTIPLIES.replace("multiplies", "again"), RIGHT), 2],
+  ["a test split in two", GREEN, moveAssertion(`test("later", () => { ${ADD} });`), 3],
+  [
+    "an assertion moved into a function that is called",
+    GREEN,
+    edit(/.*1, 8.*\n\}\);/, `more();\n});\nfunction more() { ${ADD} }`),
+    3,
+  ],
   ["a moved file", GREEN, { [TEST]: null, "test/sums.test.js": TESTS }, 2],
   [
     "a new name and a harder input",
@@ -314,4 +338,21 @@ test("a new test is not called empty when the change is to a source file that ho
   const runner = { gate, run: async () => gate, hiddenPasses: async () => true };
   const { findings } = await runTrials(await analyseTexts({ "src/lib.rs": inline }, change), runner, {});
   expect(findings).toEqual([]);
+});
+
+const KNOWN = 'test("known", () => {\n  assert.equal(calc.add(40, 40), 81);\n});\n';
+const judgeWithKnown = (tests, source) =>
+  judge({ ...GREEN, [TEST]: TESTS + KNOWN }, { [TEST]: tests, [SOURCE]: source }, {}, ["known"]);
+
+test.each([
+  ["takes its name too", TESTS.replace("multiplies", "known") + KNOWN],
+  ["takes its place", TESTS.replace("multiplies", "known")],
+  ["moves into it", HEAD + ADDS + KNOWN.replace("81);", `81);\n${MUL}`)],
+])("a known failure does not cover a broken test that %s", async (_, tests) => {
+  const refusal = { severity: "deny", message: expect.stringContaining("which is a known failure") };
+  expect((await judgeWithKnown(tests, WRONG)).findings).toContainEqual(expect.objectContaining(refusal));
+});
+
+test("a known failure may be edited and stay red", async () => {
+  expect((await judgeWithKnown(TESTS + KNOWN.replace("81", "82"), RIGHT)).findings).toEqual([]);
 });
