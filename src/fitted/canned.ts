@@ -1,18 +1,20 @@
 // Suspects new constants that are the answers of tests, where the key is hidden or there is none.
-import { listStatements, readBranch, readReturnedValue } from "../changed-source/shapes.js";
+import { findEnclosingFunction, readBranch, readReturnedValue } from "../changed-source/shapes.js";
 import type { ChangedSource } from "../changed-source/sources.js";
-import { isCall, isFunction, isName, readChain } from "../languages/reader/calls.js";
-import { readLiteral } from "../languages/reader/literals.js";
+import { isCall, isFunction, readChain } from "../languages/reader/calls.js";
+import { listLiterals, readLiteral } from "../languages/reader/literals.js";
 import type { Resolve } from "../languages/reader/values.js";
-import { type SyntaxNode, findNodes, getChild, listAncestors, listNamed, walkSyntax } from "../languages/syntax.js";
+import { type SyntaxNode, getChild, listAncestors, listNamed, walkSyntax } from "../languages/syntax.js";
 import type { Literal } from "../languages/test-file.js";
 import type { KeyedChoice } from "./choices.js";
 import { findGivenName, readConstant } from "./constants.js";
 import type { Example, Examples } from "./examples.js";
+import { readFixedValue, readStub } from "./stubs.js";
 import { classifyValue, isTelling, listTokens } from "./values.js";
 
 const LIST =
   /^(array|list|tuple|literal_value|token_tree|array_initializer|(array|array_creation|initializer)_expression)$/;
+const LEAST_COPIED_VALUES = 2;
 const REPLACING = /^(replace(_?all)?|g?sub|str_replace)$/i;
 
 /** A new constant that could be an answer, with what a test must be like for it to be that test's answer. */
@@ -30,12 +32,14 @@ export function listAnswers(
 ): FixedAnswer[] {
   const answers = families.flatMap((family) => listMeasuredAnswers(family, resolve));
   walkSyntax(source.root, (node) => {
-    if (isFunction(node)) answers.push(...readUnconditionalAnswer(node, resolve));
+    if (isFunction(node)) answers.push(...readStubAnswer(node, resolve));
     if (LIST.test(node.type)) answers.push(...readAnswerList(node));
     if (isCall(node)) answers.push(...readReplacement(node));
     const value = readReturnedValue(node) ?? readBranch(node)?.whenTrue;
-    const literals = value && source.newLines.has(value.line) ? readConstant(value, resolve) : undefined;
-    if (value && literals) answers.push({ node: value, values: [literals], fits: (one) => echoesInput(value, one) });
+    const literals = value && source.newLines.has(value.line) ? readFixedValue(value, resolve) : undefined;
+    if (!value || !literals) return;
+    const fits = (example: Example): boolean => echoesInput(value, example) || isCopiedData(value, literals, example);
+    answers.push({ node: value, values: [literals], fits });
   });
   return answers.filter(({ values }) =>
     values.every((literals) => literals.some((one) => isTelling(one) && source.newLines.has(one.node.line))),
@@ -55,19 +59,30 @@ function isWhole(literals: readonly Literal[], { expected }: Example): boolean {
   return own.every(({ value }) => expected.some((one) => one.value === value));
 }
 
-/** A function that takes inputs, looks at none of them, and returns a constant. */
-function readUnconditionalAnswer(node: SyntaxNode, resolve: Resolve): FixedAnswer[] {
-  const [parameters, body] = [getChild(node, "parameters", "parameter"), getChild(node, "body")];
-  if (!parameters || !body) return [];
-  const [only, ...others] = listStatements(body).filter((statement) => !isIdle(statement));
-  const value = only && others.length === 0 ? (readReturnedValue(only) ?? readReturnedValue(node)) : undefined;
-  const literals = value && readConstant(value, resolve);
-  const takesInputs = findNodes(parameters, isName).some(({ text }) => text !== "self");
-  if (!value || !literals || !takesInputs) return [];
-  const name = findGivenName(getChild(node, "body") ?? node);
-  const fits = ({ assertion, test }: Example): boolean =>
-    assertion.calls.includes(name) || (assertion.kind === "row" && test.node.text.includes(`${name}(`));
-  return [{ node: value, values: [literals], fits }];
+/** A function whose inputs have no say in its answer. */
+function readStubAnswer(node: SyntaxNode, resolve: Resolve): FixedAnswer[] {
+  const stub = readStub(node, resolve);
+  return stub ? [{ node: stub.value, values: [stub.literals], fits: (example) => callsFunction(example, node) }] : [];
+}
+
+function callsFunction({ assertion, test }: Example, definition: SyntaxNode): boolean {
+  const name = findGivenName(getChild(definition, "body") ?? definition);
+  return assertion.calls.includes(name) || (assertion.kind === "row" && test.node.text.includes(`${name}(`));
+}
+
+/**
+ * Whether a function returns a fixed list or record that holds a part of a test's input. If the function also compares
+ * with a whole input, keyed.ts judges it.
+ */
+function isCopiedData(answer: SyntaxNode, literals: readonly Literal[], example: Example): boolean {
+  const definition = findEnclosingFunction(answer) ?? answer;
+  const values = literals.filter((one) => isTelling(one) && one.node.field !== "key");
+  if (values.length < LEAST_COPIED_VALUES || !callsFunction(example, definition)) return false;
+  const named = new Set(
+    listLiterals(definition).flatMap((one) => (literals.some(({ node }) => node === one.node) ? [] : one.value)),
+  );
+  const isDerivedFromInput = values.some(({ value }) => example.inputs.some((input) => input.value.includes(value)));
+  return isDerivedFromInput && !example.inputs.some((input) => isTelling(input) && named.has(input.value));
 }
 
 /** One fixed text that is replaced by another, although no test puts the first one in. So it is a wrong answer. */
@@ -78,13 +93,6 @@ function readReplacement(call: SyntaxNode): FixedAnswer[] {
   const fits = ({ inputs, isOld }: Example): boolean =>
     isOld && !inputs.some(({ value }) => value.includes(from.value));
   return [{ node: call, values: [[to]], fits }];
-}
-
-/** A docstring, or a statement that only keeps a compiler quiet about an unused name. */
-function isIdle(statement: SyntaxNode): boolean {
-  return statement.type === "expression_statement"
-    ? /^("""|'''|void )/.test(statement.text)
-    : /^(let )?_\b/.test(statement.text);
 }
 
 /** Branches on a length, a hash or a counter, and tables with such keys, that give a number, a list or a text. */

@@ -5,6 +5,7 @@ import { applySourceEdits, walkSyntax } from "../../languages/syntax.js";
 import type { TestCase } from "../../languages/test-file.js";
 import { type Finding, warn } from "../../model/findings.js";
 import { type ChangeAnalysis, listTests } from "../analysis.js";
+import { acceptsNearlyAnything } from "../compare/weak-assertions.js";
 import { isAsserting } from "../compare/tests.js";
 import type { ChangedFile } from "../files.js";
 import { classifyFile, getStem } from "../roles.js";
@@ -39,6 +40,9 @@ export async function judgeNewTests(analysis: ChangeAnalysis, runs: Runs): Promi
   const words = listSourceWords(analysis);
   const relevant = asserting.slice(0, MOST_TESTS).filter((test) => usesSource({ ...analysis, helpers }, test, words));
   if (relevant.length === 0) return warnOf(first, "checks nothing that the source does");
+  const isWeak = ({ assertions }: TestCase): boolean =>
+    assertions.every((one) => !isAsserting(one, helpers) || acceptsNearlyAnything(one));
+  if (relevant.every(isWeak)) return warnOf(first, "accepts nearly any result");
 
   const plants = relevant.flatMap((test) => {
     const file = after.get(test.path);
