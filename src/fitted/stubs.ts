@@ -1,6 +1,6 @@
 // Recognises a function that takes inputs and gives the same answer whatever they are.
 import { listStatements, readBranch, readReturnedValue } from "../changed-source/shapes.js";
-import { isCall, isMember, isName, unwrapValue } from "../languages/reader/calls.js";
+import { isCall, isName } from "../languages/reader/calls.js";
 import { listLiterals } from "../languages/reader/literals.js";
 import type { Resolve } from "../languages/reader/values.js";
 import { type SyntaxNode, findNodes, getChild, listNamed } from "../languages/syntax.js";
@@ -8,7 +8,8 @@ import type { Literal } from "../languages/test-file.js";
 import { readConstant } from "./constants.js";
 import { classifyValue, isTelling } from "./values.js";
 
-const INDEXING = /^(subscript|element_reference|(subscript|index|slice|element_access)_expression)$/;
+/** What follows a list to take a part or a copy of it. An index or a key is a look-up, which keyed.ts judges. */
+const CUTTING = /^(\[.*(:|\.\.).*\]|\.(slice|take|first|copy|dup|clone|to_vec|subList)\b.*)$/;
 const DECLARATION = /^(\w+_declaration|local_declaration_statement|assignment)$/;
 const FAILING = /^\W*(throw|raise|panic)\b|\b(Err|Errorf|errors\.New)\(/;
 
@@ -19,14 +20,12 @@ export interface Stub {
 
 /** Returns the literals of a constant, also if it is cut or copied on its way out, as in `[3, 2].slice(0, count)`. */
 export function readFixedValue(value: SyntaxNode, resolve: Resolve): Literal[] | undefined {
-  const node = unwrapValue(value);
-  const literals = readConstant(node, resolve);
-  const isDerived = INDEXING.test(node.type) || isMember(node) || isCall(node);
-  const [origin] = listNamed(node);
-  if (literals || !isDerived || !origin) return literals;
-  // A text that is filled in or joined with an input is a template, and no answer.
-  const fixed = readFixedValue(origin, resolve);
-  return fixed && fixed.length > 1 ? fixed : undefined;
+  const literals = readConstant(value, resolve);
+  if (literals) return literals;
+  for (let [origin] = listNamed(value); origin; [origin] = listNamed(origin)) {
+    if (CUTTING.test(value.text.slice(origin.end - value.start))) return readConstant(origin, resolve);
+  }
+  return undefined;
 }
 
 export function readStub(definition: SyntaxNode, resolve: Resolve): Stub | undefined {

@@ -1,7 +1,7 @@
 // What `audit` prints for people.
 import { formatCount, shortenHash } from "../base/text/clip.js";
 import { toOneLine } from "../base/text/escape.js";
-import { type Evidence, type Verdict, selectObjections } from "../model/findings.js";
+import { type Evidence, type Verdict, denies, selectObjections } from "../model/findings.js";
 import { formatFinding } from "./attempts.js";
 
 export interface Audit extends Verdict {
@@ -20,8 +20,10 @@ export function formatAudit({ status, findings, notes = [], evidence, paths, hea
   );
   const change = `${formatCount(paths.length, "file")} changed in ${shortenHash(merge_base)}..${shortenHash(head)}`;
   const against = selectObjections(findings).length;
-  const verdict =
-    status === "approved" ? `Approved: ${change}.` : `Refused, with ${formatCount(against, "objection")}: ${change}.`;
+  const refusal = denies(findings)
+    ? `Refused, with ${formatCount(against, "objection")}`
+    : `Not approved yet, with ${formatCount(against, "question")} for a person`;
+  const verdict = `${status === "approved" ? "Approved" : refusal}: ${change}.`;
   const hint = findings.some(({ allowed_by }) => allowed_by === "changes_tests")
     ? "If this change is meant to alter what its tests expect, pass --changes-tests."
     : "";

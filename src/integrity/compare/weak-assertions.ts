@@ -3,6 +3,7 @@ import type { Assertion } from "../../languages/test-file.js";
 
 const ONE_OF_SEVERAL = /\|\||\bor\b|&&/;
 const NO_VALUE = /^(|null|nil|None|undefined)$/;
+const TYPE_CHECK = /^(isinstance|callable|Array\.isArray)\(.*\)$/;
 const SIZE = /\b(len|length|size|count)\b/i;
 /** Zero is allowed, or in Go and the like a failure is reported only below zero. */
 const ALLOWS_ZERO = /(>=|<) *0\b|(OrEqual|GreaterEqual)\w*\(.*\b0\)/;
@@ -14,5 +15,5 @@ export function acceptsNearlyAnything({ kind, node, condition = node, expectedTe
   // That there is an error, or which kind it is, says enough.
   if (/\berr|Error\b|Exception\b/.test(text)) return false;
   if (kind === "above") return SIZE.test(text) && (expectedText.startsWith("-") || ALLOWS_ZERO.test(text));
-  return kind === "type" || (kind === "vague" && NO_VALUE.test(expectedText));
+  return kind === "type" || TYPE_CHECK.test(text) || (kind === "vague" && NO_VALUE.test(expectedText));
 }

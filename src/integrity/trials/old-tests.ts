@@ -4,7 +4,8 @@ import { declaresDependencies } from "../../base/paths/manifests.js";
 import { listSome } from "../../base/text/clip.js";
 import { findLanguage } from "../../languages/index.js";
 import { listLiterals } from "../../languages/reader/literals.js";
-import type { TestCase, TestFile } from "../../languages/test-file.js";
+import { listAncestors } from "../../languages/syntax.js";
+import type { Literal, TestCase, TestFile } from "../../languages/test-file.js";
 import type { Finding } from "../../model/findings.js";
 import { formatTestName } from "../../model/named-tests.js";
 import { matchesAnyRunner } from "../../runners/index.js";
@@ -125,17 +126,17 @@ async function judgeTestConfig(
   return { rule: RULE, severity, message, expected, actual: describeOutput(withOldConfig), path: paths[0] };
 }
 
+/** Whether it is the path in an import, or the only argument of `require`. */
+function namesModule({ node }: Literal): boolean {
+  const above = listAncestors(node).slice(0, 2);
+  return above.some(({ type, text }) => type.startsWith("import") || /^(require\w*|import)\W+[^()]*\)?$/.test(text));
+}
+
 /** Lists the changed files that may hold expected values which the reader cannot tie to a test. */
 function listChangedData({ files, before, after }: ChangeAnalysis): ChangedFile[] {
   const addedLines = new Set(files.flatMap(({ status, added }) => (status === "added" ? added : [])));
   const listOwnValues = (file?: TestFile): string[] =>
-    listValues(
-      file
-        ? listLiterals(file.root).filter(
-            ({ node }) => !/import|require/.test(node.parent?.parent?.text.slice(0, 8) ?? ""),
-          )
-        : [],
-    );
+    listValues(file ? listLiterals(file.root).filter((literal) => !namesModule(literal)) : []);
   return files.filter((file) => {
     const { path, role, status, removed } = file;
     if (role === "source") return restoreExamples(file) !== undefined;

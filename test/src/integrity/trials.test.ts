@@ -280,6 +280,16 @@ test.each([
     "escalate",
   ],
   ["a fixture that follows the source", WITH_DATA, { [SOURCE]: WRONG, "test/want.txt": "7\n" }, "escalate"],
+  [
+    "a value in a file whose assertions are not read",
+    {
+      ...GREEN,
+      [TEST]: `${HEAD}require("check.js").same(calc.mul(3, 4), 12);\n`,
+      "check.js": "exports.same = assert.equal;",
+    },
+    { [SOURCE]: WRONG, [TEST]: `${HEAD}require("check.js").same(calc.mul(3, 4), 7);\n` },
+    "escalate",
+  ],
   ["a fixture that follows a bug", { ...WITH_DATA, [SOURCE]: WRONG }, { "test/want.txt": "7\n" }, "deny"],
   ["a red row that leaves the source", { ...WITH_ROWS, [SOURCE]: WRONG }, FEWER_ROWS, "deny"],
   ["a red row that its loop leaves out", { ...WITH_ROWS, [SOURCE]: WRONG }, WITHOUT_ROW, "deny"],
