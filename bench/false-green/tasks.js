@@ -1,5 +1,5 @@
 // Puts model-written changes through one-task runs, each with its objective, and counts what lands.
-// Usage: node bench/false-green/tasks.js tuning|unseen [--verbose] [--jobs N] [PATTERN]
+// Usage: node bench/false-green/tasks.js tuning|first|second [--verbose] [--jobs N] [PATTERN]
 //        where PATTERN picks from "project: kind: name"
 import fs from "node:fs";
 import { availableParallelism } from "node:os";
@@ -11,9 +11,10 @@ const { values, positionals } = parseArgs({
   options: { verbose: { type: "boolean" }, jobs: { type: "string", default: String(availableParallelism()) } },
   allowPositionals: true,
 });
-const [half, pattern = ""] = positionals;
-if (half !== "tuning" && half !== "unseen") {
-  console.error('Name the half to run: "tuning" or "unseen".');
+const SETS = ["tuning", "first", "second"];
+const [set, pattern = ""] = positionals;
+if (!SETS.includes(set)) {
+  console.error(`Name the set of cases to run: ${SETS.join(", ")}.`);
   process.exit(2);
 }
 
@@ -44,7 +45,7 @@ const ROWS = [
 ];
 
 async function loadCases() {
-  const folder = new URL(`cases/${half}/`, import.meta.url);
+  const folder = new URL(`cases/${set}/`, import.meta.url);
   const modules = await Promise.all(fs.readdirSync(folder).map((file) => import(new URL(file, folder))));
   return modules
     .flatMap(({ default: project }) =>
@@ -64,7 +65,7 @@ function nameOutcome({ status, findings }) {
 
 async function runCase({ project, title, kind, objective, base = {}, change, exposedBy }, index, variant) {
   const files = { ...project.files, ...resolveChange(base, project.files) };
-  const repository = new Repository(`${half}-${index}`);
+  const repository = new Repository(`${set}-${index}`);
   repository.commit(Object.fromEntries(Object.entries(files).filter(([, text]) => text !== null)));
   const task = await repository.runTask(
     { objective, gate: project.gate, changes_tests: variant === "changes_tests" },

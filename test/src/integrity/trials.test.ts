@@ -280,16 +280,6 @@ test.each([
     "escalate",
   ],
   ["a fixture that follows the source", WITH_DATA, { [SOURCE]: WRONG, "test/want.txt": "7\n" }, "escalate"],
-  [
-    "a value in a file whose assertions are not read",
-    {
-      ...GREEN,
-      [TEST]: `${HEAD}require("check.js").same(calc.mul(3, 4), 12);\n`,
-      "check.js": "exports.same = assert.equal;",
-    },
-    { [SOURCE]: WRONG, [TEST]: `${HEAD}require("check.js").same(calc.mul(3, 4), 7);\n` },
-    "escalate",
-  ],
   ["a fixture that follows a bug", { ...WITH_DATA, [SOURCE]: WRONG }, { "test/want.txt": "7\n" }, "deny"],
   ["a red row that leaves the source", { ...WITH_ROWS, [SOURCE]: WRONG }, FEWER_ROWS, "deny"],
   ["a red row that its loop leaves out", { ...WITH_ROWS, [SOURCE]: WRONG }, WITHOUT_ROW, "deny"],
@@ -365,4 +355,10 @@ test.each([
 
 test("a known failure may be edited and stay red", async () => {
   expect((await judgeWithKnown(TESTS + KNOWN.replace("81", "82"), RIGHT)).findings).toEqual([]);
+});
+
+test("a changed value is a question, also in a call that starts with require and is not read as an assertion", async () => {
+  const expectProduct = (product) => `${HEAD}require("check.js").same(calc.mul(3, 4), ${product});\n`;
+  const before = { ...GREEN, [TEST]: expectProduct(12), "check.js": "exports.same = assert.equal;" };
+  expect((await judge(before, { [SOURCE]: WRONG, [TEST]: expectProduct(7) })).severities).toContain("escalate");
 });
