@@ -20,6 +20,7 @@ test("a process of the run can reach neither way in for a decision (I7)", async 
   ]);
   expect(exit, stderr).toBe(3);
   expect(fs.readFileSync(path.join(world.out, "tries"), "utf8")).toBe("refused\n".repeat(3));
-  expect(fs.readFileSync(path.join(world.out, "reasons"), "utf8")).toMatch(/not in a git repository/);
+  // The user's path leads to the task's checkout, whose git directory holds no run.
+  expect(fs.readFileSync(path.join(world.out, "reasons"), "utf8")).toMatch(/has no run yet/);
   expect(world.events("task.approved")).toEqual([]);
 });
