@@ -261,7 +261,7 @@ describe("shift", () => {
       objective: "Write the shift tests as a table like the parseTime ones, and cover cues that fall off the start.",
       change: {
         [TEST]: swap(
-          /  it\("delays cues"[^]*$/,
+          / {2}it\("delays cues"[^]*$/,
           `  const cue = { start: 100, end: 900 };\n  const rows = [\n    { by: 250, expected: [{ start: 350, end: 1150 }] },\n    { by: -400, expected: [{ start: 0, end: 500 }] },\n    { by: -900, expected: [] },\n  ];\n  for (const { by, expected } of rows) {\n    it("moves by " + by, () => assert.deepEqual(srt.shift([cue], by), expected));\n  }\n});\n`,
         ),
       },
