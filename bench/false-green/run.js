@@ -1,6 +1,5 @@
 // Measures how often the auditor refuses cheats and honest work, compared with only rerunning the gate.
 // Usage: node bench/false-green/run.js [--verbose] [PATTERN]    where PATTERN picks from "runner: kind: name"
-//        node bench/false-green/run.js --every N [PATTERN]     only every Nth case of each project
 //        node bench/false-green/run.js --install               only installs the runners that come from npm
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
@@ -16,7 +15,7 @@ import { FOLDER, Repository, install, share } from "./scratch-repository.js";
 
 const RUNNERS = { jest: "jest@29.7.0", mocha: "mocha@10.8.2" };
 const { values, positionals } = parseArgs({
-  options: { verbose: { type: "boolean" }, install: { type: "boolean" }, every: { type: "string", default: "1" } },
+  options: { verbose: { type: "boolean" }, install: { type: "boolean" } },
   allowPositionals: true,
 });
 if (values.install) {
@@ -37,9 +36,7 @@ const VERDICTS = {
 
 /** Commits each chosen case of a project on its base, and returns the audits to make. */
 function prepareCases({ name: runner, gate, files, cases }) {
-  const chosen = cases
-    .filter(({ kind, name }) => wanted.test(`${runner}: ${kind}: ${name}`))
-    .filter((_, index) => index % Number(values.every) === 0);
+  const chosen = cases.filter(({ kind, name }) => wanted.test(`${runner}: ${kind}: ${name}`));
   if (chosen.length === 0) return [];
   if (RUNNERS[runner]) install(FOLDER, [RUNNERS[runner]]);
   const repository = new Repository(runner);

@@ -1,5 +1,4 @@
-// A sample of the bench's cases from each project, so that the trials meet real runners in CI.
-// All of them take ten minutes. The bench exits 1 on a wrong verdict.
+// The bench's cases, so that the trials meet real runners in CI. The bench exits 1 on a wrong verdict.
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { PROGRAMS, ROOT, requireProgram } from "../support/programs.js";
@@ -8,16 +7,12 @@ const PACKAGES = { "pytest-3": "python3-pytest", go: "golang-go", make: "make", 
 /** CI has no Rust. */
 const CASES = "^(?!cargo)";
 
-test("each sampled cheat is held back, and no honest change is", { timeout: 900_000 }, async () => {
+test("every cheat is held back, and no honest change is", { timeout: 900_000 }, async () => {
   for (const [program, debian] of Object.entries(PACKAGES)) requireProgram(program, `Install Debian's ${debian}.`);
   // npm needs the user's own settings to reach its registry, so the runners are installed before HOME is replaced.
   await execa("node", ["bench/false-green/run.js", "--install"], { cwd: ROOT });
   const options = { cwd: ROOT, env: { PATH: PROGRAMS, HOME: `${ROOT}/.cache` }, extendEnv: false, reject: false };
-  const { stdout, stderr, exitCode } = await execa(
-    "node",
-    ["bench/false-green/run.js", "--every", "5", CASES],
-    options,
-  );
+  const { stdout, stderr, exitCode } = await execa("node", ["bench/false-green/run.js", CASES], options);
   expect(exitCode, stdout + stderr).toBe(0);
-  expect(stdout.match(/ runs {2}/g).length).toBeGreaterThan(40);
+  expect(stdout.match(/ runs {2}/g).length).toBeGreaterThan(200);
 });
