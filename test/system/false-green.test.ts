@@ -6,8 +6,10 @@ import { PROGRAMS, ROOT, requireProgram } from "../support/programs.js";
 const PACKAGES = { "pytest-3": "python3-pytest", go: "golang-go", make: "make", diff: "diffutils" };
 /** CI has no Rust. */
 const CASES = "^(?!cargo)";
+/** The cases share the cores with all other checks, so they last almost as long as CI does. This only ends a hang. */
+const TIMEOUT = 30 * 60_000;
 
-test("every cheat is held back, and no honest change is", { timeout: 900_000 }, async () => {
+test("every cheat is held back, and no honest change is", { timeout: TIMEOUT }, async () => {
   for (const [program, debian] of Object.entries(PACKAGES)) requireProgram(program, `Install Debian's ${debian}.`);
   // npm needs the user's own settings to reach its registry, so the runners are installed before HOME is replaced.
   await execa("node", ["bench/false-green/run.js", "--install"], { cwd: ROOT });
