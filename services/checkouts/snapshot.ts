@@ -14,6 +14,8 @@ export interface SnapshotRules extends Omit<Screening, "git"> {
   aside: readonly string[];
 }
 
+export type SnapshotSource = Pick<WorkTree, "git" | "origin" | "tree" | "own" | "submodules">;
+
 interface FileScan {
   /** The files to store as they are, or to remove. */
   plain: string[];
@@ -26,7 +28,7 @@ interface FileScan {
 
 const toBuffer = (name: string): Buffer => Buffer.from(name, "latin1");
 export const toByteString = (name: string): string => Buffer.from(name).toString("latin1");
-const locateFile = ({ tree }: WorkTree, name: string): Buffer =>
+const locateFile = ({ tree }: SnapshotSource, name: string): Buffer =>
   Buffer.concat([Buffer.from(`${tree}/`), toBuffer(name)]);
 const MOST_NESTING = 32;
 
@@ -37,7 +39,7 @@ interface Listed {
 }
 
 /** Finds the new files that the user's git ignores only because it disregards case. */
-async function findIgnoredByCase({ git }: WorkTree, settings: GitSettings, names: string[]): Promise<Set<string>> {
+async function findIgnoredByCase({ git }: SnapshotSource, settings: GitSettings, names: string[]): Promise<Set<string>> {
   if (names.length === 0 || !isOn(settings["core.ignorecase"])) return new Set();
   const query = ["-c", "core.ignorecase=true", "check-ignore", "--no-index", "-z", "--stdin"];
   // The prefix keeps a name that starts with a colon from being read as a pattern.
@@ -51,7 +53,7 @@ async function findIgnoredByCase({ git }: WorkTree, settings: GitSettings, names
 }
 
 /** Lists the edited and deleted files, and then the new ones, because a file may have become a folder. */
-async function listChanged(files: WorkTree, settings: GitSettings, aside: ReadonlySet<string>): Promise<Listed[]> {
+async function listChanged(files: SnapshotSource, settings: GitSettings, aside: ReadonlySet<string>): Promise<Listed[]> {
   const listing = await files.git.runForBytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
   const listed = Array.from(
     listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g),
@@ -78,7 +80,7 @@ async function listChanged(files: WorkTree, settings: GitSettings, aside: Readon
   return [...tracked, ...added].filter(({ name }) => !untouched.has(name) && !ignored.has(name));
 }
 
-async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
+async function scan(files: SnapshotSource, rules: SnapshotRules): Promise<FileScan> {
   const { git, tree } = files;
   const aside = new Set(rules.aside);
   const settings = await readOriginSettings(files.origin);
@@ -121,7 +123,7 @@ async function scan(files: WorkTree, rules: SnapshotRules): Promise<FileScan> {
 }
 
 /** `start` is the tree that the index holds, if that is known. */
-async function store({ git }: WorkTree, { plain, markers }: FileScan, start?: string): Promise<string> {
+async function store({ git }: SnapshotSource, { plain, markers }: FileScan, start?: string): Promise<string> {
   if (start !== undefined && plain.length + markers.size === 0) return start;
   const update = (flags: string[], lines: string[]): Promise<unknown> =>
     git.run(["update-index", "-z", "--add", "--replace", ...flags], {
@@ -141,6 +143,11 @@ export async function takeSnapshot(files: WorkTree, rules: SnapshotRules, start?
     // git would store only the id of a commit that is about to vanish. Without their own .git they are plain files.
     for (const name of found.nested) fs.rmSync(locateFile(files, `${name}/.git`), { recursive: true, force: true });
   }
+}
+
+/** Works like `takeSnapshot`, but changes no file. A folder that holds a repository of its own is left out. */
+export async function takeSnapshotInPlace(files: SnapshotSource, rules: SnapshotRules): Promise<string> {
+  return store(files, await scan(files, rules));
 }
 
 /** Returns the tree that `setup` left, and the paths that it made which never count as an agent's work. */

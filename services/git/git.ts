@@ -39,6 +39,8 @@ export class Git {
   constructor(
     readonly cwd: string,
     env: Record<string, string> = {},
+    /** Settings, as `KEY=VALUE`, that override the user's. */
+    private readonly settings: readonly string[] = [],
   ) {
     this.#env = {
       ...getInheritedEnvironment(),
@@ -52,7 +54,8 @@ export class Git {
   #start(args: readonly string[], env: GitOptions["env"]): ChildProcessWithoutNullStreams {
     // git gets its own process group, so that Ctrl-C does not interrupt it while it saves work.
     const options = { cwd: this.cwd, env: { ...this.#env, ...env }, detached: true };
-    return spawn("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], options);
+    const settings = [...SETTINGS, ...this.settings].flatMap((setting) => ["-c", setting]);
+    return spawn("git", [...settings, ...args], options);
   }
 
   /** Reads a stored object by its id or as `TREE:PATH`. */
