@@ -11,12 +11,13 @@ export default definePolicy({
     const sources = changes.filter(({ path }) => SOURCE.test(path));
     // One that was there before may be edited, or move to another file.
     const before = sources.flatMap(({ removed }) => removed.flatMap((line) => SILENCER.exec(line)?.[0] ?? []));
-    return sources.flatMap(({ path, added }) =>
-      added.flatMap((line) => {
-        const silencer = SILENCER.exec(line)?.[0];
+    return sources.flatMap(({ path, added, addedAt }) =>
+      added.flatMap((text, index) => {
+        const silencer = SILENCER.exec(text)?.[0];
         if (silencer === undefined) return [];
         const known = before.indexOf(silencer);
-        if (known < 0) return { message: `${path} silences a check. Mend what it reports.`, actual: line.trim(), path };
+        const message = `${path} silences a check. Mend what it reports.`;
+        if (known < 0) return { message, actual: text.trim(), path, line: addedAt[index] };
         before.splice(known, 1);
         return [];
       }),

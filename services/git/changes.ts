@@ -1,4 +1,5 @@
 import { LIMITS } from "../../src/base/limits.js";
+import { listAddedLineNumbers } from "../../src/model/change-lines.js";
 import type { Change } from "../../src/model/change.js";
 import { buildMarker } from "../../src/secrets/withheld.js";
 import { mask } from "../secrets/known.js";
@@ -38,14 +39,15 @@ export async function readChanges(git: Git, from: string, to: string): Promise<C
     const status = STATUSES[letter] ?? "modified";
     if (own.some(({ cut }) => cut)) {
       const added = status === "deleted" ? [] : await findMarkersInUnread(git, id, own, texts.join(""));
-      changes.push({ path, status, patch: "", added, removed: [] });
+      changes.push({ path, status, patch: "", added, removed: [], addedAt: added.map(() => 1) });
       continue;
     }
     const lines = texts.flatMap(listHunkLines);
     const selectLines = (mark: string): string[] =>
       lines.flatMap((line) => (line.startsWith(mark) ? line.slice(1) : []));
     const patch = own.some(({ binary }) => binary) ? "" : texts.join("");
-    changes.push({ path, status, patch, added: selectLines("+"), removed: selectLines("-") });
+    const addedAt = texts.flatMap(listAddedLineNumbers);
+    changes.push({ path, status, patch, added: selectLines("+"), removed: selectLines("-"), addedAt });
   }
   return changes;
 }

@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { CannotGoOn } from "../../src/base/errors.js";
 import type { Author } from "../../src/events/schema.js";
+import type { ResultContext } from "../../src/policies/policy.js";
 import { type Git, createGitError } from "./git.js";
 import { OWN_IDENTITY } from "./repository.js";
 
@@ -70,6 +71,12 @@ export async function readFileAt(git: Git, tree: string, file: string): Promise<
   if (/^\.\.?(\/|$)/.test(name)) return undefined;
   const object = await git.readObject(`${tree}:${name}`);
   return object?.type === "blob" ? object.content : undefined;
+}
+
+/** The functions with which a policy reads the files of a change, as they are after it and as they were before. */
+export function createFileReaders(git: Git, before: string, after: string): Pick<ResultContext, "read" | "readBase"> {
+  const readFrom = (tree: string) => async (file: string) => (await readFileAt(git, tree, file))?.toString();
+  return { read: readFrom(after), readBase: readFrom(before) };
 }
 
 export type Applying = { commit: Commit } | { conflicts: string[] };

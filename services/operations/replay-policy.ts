@@ -11,7 +11,7 @@ import { type RunState, getAttempt, getTask } from "../../src/state/state.js";
 import type { Transition } from "../../src/state/transition.js";
 import { readChanges } from "../git/changes.js";
 import type { Git } from "../git/git.js";
-import { readFileAt } from "../git/objects.js";
+import { createFileReaders } from "../git/objects.js";
 import { loadPolicy } from "../policies/load.js";
 import { openRecord } from "./records/open.js";
 import { type ReplayOptions, replayUntil } from "./records/replay-until.js";
@@ -56,9 +56,9 @@ async function judgeAgain(
   const git = await commits();
   const changes = await readChanges(git, parent_tree, tree).catch(() => undefined);
   if (!changes) return "gone";
-  const read = async (path: string): Promise<string | undefined> => (await readFileAt(git, tree, path))?.toString();
+  const readers = createFileReaders(git, parent_tree, tree);
   const { report, approved, touched } = job;
-  return judgeResult(policySet, { task: job.task, report, approved, touched, changes, read });
+  return judgeResult(policySet, { task: job.task, report, approved, touched, changes, ...readers });
 }
 
 /** A policy of the run's own that has the same name is taken to be replaced by this one. */

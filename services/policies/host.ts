@@ -4,7 +4,7 @@ import path from "node:path";
 import { Worker } from "node:worker_threads";
 import { suggest } from "../../src/base/text/suggest.js";
 import { isRecord } from "../../src/documents/document.js";
-import { type FromHost, HOOKS, type PolicyOutline, type Request, STORED_FILE, type ToHost } from "./protocol.js";
+import { type FromHost, HOOKS, type PolicyOutline, type Readers, type Request, STORED_FILE, type ToHost } from "./protocol.js";
 
 const readings = new Map<number, (text?: string) => void>();
 let lastReading = 0;
@@ -13,13 +13,18 @@ let policy: Record<string, unknown> = {};
 
 const send = (message: FromHost): void => void process.send?.(message);
 
-function read(file: unknown): Promise<string | undefined> {
+function askForFile(reader: keyof Readers, file: unknown): Promise<string | undefined> {
   return new Promise((resolve) => {
-    if (typeof file !== "string") throw new TypeError("read() takes a path");
+    if (typeof file !== "string") throw new TypeError(`${reader}() takes a path`);
     readings.set(++lastReading, resolve);
-    send({ type: "read", id: lastReading, path: file });
+    send({ type: "read", reader, id: lastReading, path: file });
   });
 }
+
+const readers: Readers = {
+  read: (file) => askForFile("read", file),
+  readBase: (file) => askForFile("readBase", file),
+};
 
 async function load(code: string): Promise<PolicyOutline> {
   // Bundled CommonJS expects these.
@@ -65,7 +70,7 @@ function describe(error: unknown): string {
 
 async function serve(request: Request): Promise<unknown> {
   if (request.type === "load") return load(request.code);
-  const context = request.hook === "result" ? { ...request.facts, read } : request.facts;
+  const context = request.hook === "result" ? { ...request.facts, ...readers } : request.facts;
   return (policy[request.hook] as (context: object) => unknown).call(policy, context);
 }
 

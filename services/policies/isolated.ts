@@ -24,13 +24,13 @@ class Pool {
     return outline;
   }
 
-  async call(hook: PolicyHook, { read, ...facts }: Partial<ResultContext>): Promise<unknown> {
+  async call(hook: PolicyHook, { read, readBase, ...facts }: Partial<ResultContext>): Promise<unknown> {
     if (this.#idle.size === 0 && this.#busy > 0) await this.#waitForTurn();
     this.#busy++;
     let host = this.#wake();
     try {
       host ??= (await this.#start()).host;
-      return await host.ask({ type: "call", hook, facts }, read);
+      return await host.ask({ type: "call", hook, facts }, { read, readBase });
     } finally {
       this.#busy--;
       if (host?.alive) this.#markIdle(host);

@@ -5,10 +5,9 @@ import { type Subprocess, execaNode } from "execa";
 import { describeError } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { PolicyTimeout } from "../../src/policies/judge.js";
-import type { ResultContext } from "../../src/policies/policy.js";
 import { setAwakeTimeout } from "../process/awake-timeout.js";
 import { locateInPackage } from "../system/installed.js";
-import type { FromHost, Request, ToHost } from "./protocol.js";
+import type { FromHost, Readers, Request, ToHost } from "./protocol.js";
 
 const HOST = locateInPackage("dist/services/policies/host.js");
 const LAST_WORDS_CHARS = 500;
@@ -17,7 +16,7 @@ const NO_ANSWER = `no answer in ${LIMITS.policyMs / 1000} s`;
 interface Pending {
   resolve: (value: unknown) => void;
   reject: (error: Error) => void;
-  read?: ResultContext["read"];
+  readers: Partial<Readers>;
 }
 
 /**
@@ -50,10 +49,10 @@ export class PolicyProcess {
     for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.unref();
   }
 
-  ask(request: Request, read?: Pending["read"]): Promise<unknown> {
+  ask(request: Request, readers: Pending["readers"] = {}): Promise<unknown> {
     const cancel = setAwakeTimeout(LIMITS.policyMs, () => this.#fail(NO_ANSWER, PolicyTimeout));
     return new Promise((resolve, reject) => {
-      this.#pending = { resolve, reject, read };
+      this.#pending = { resolve, reject, readers };
       this.#send(request);
     }).finally(() => {
       cancel();
@@ -81,7 +80,7 @@ export class PolicyProcess {
     if (message.type === "answer") this.#pending?.resolve(message.value);
     if (message.type === "failure") this.#fail(message.message);
     if (message.type !== "read") return;
-    this.#pending?.read?.(message.path).then(
+    this.#pending?.readers[message.reader]?.(message.path).then(
       (text) => this.#send({ type: "file", id: message.id, text }),
       (error: unknown) => this.#fail(`could not read ${message.path}: ${describeError(error)}`),
     );

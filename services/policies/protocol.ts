@@ -1,6 +1,11 @@
 // Defines the messages between the auditor and a policy's process. The process answers one request at a time.
+import type { ResultContext } from "../../src/policies/policy.js";
+
 export const HOOKS = ["proposal", "action", "result"] as const;
 export type PolicyHook = (typeof HOOKS)[number];
+
+/** The functions of a `result` hook's context. They run in the auditor's process. */
+export type Readers = Pick<ResultContext, "read" | "readBase">;
 
 /**
  * The path that a stored policy sees as its own. Nothing exists there, so a policy that reads a file beside its source
@@ -20,4 +25,4 @@ export type ToHost = Request | { type: "file"; id: number; text?: string };
 export type FromHost =
   | { type: "answer"; value?: unknown }
   | { type: "failure"; message: string }
-  | { type: "read"; id: number; path: string };
+  | { type: "read"; reader: keyof Readers; id: number; path: string };

@@ -16,10 +16,27 @@ function* listChangedLines(patch: string): Generator<{ line: number; text: strin
   }
 }
 
+export function listAddedLineNumbers(patch: string): number[] {
+  const numbers: number[] = [];
+  for (const { line, text } of listChangedLines(patch)) if (text.startsWith("+")) numbers.push(line);
+  return numbers;
+}
+
 /** The number of the first added line that holds a text. A binary file has no lines. */
 export function findAddedLine({ patch }: Pick<Change, "patch">, sought: string): number | undefined {
   for (const { line, text } of listChangedLines(patch)) if (text.startsWith("+") && text.includes(sought)) return line;
   return undefined;
+}
+
+/** The place for a finding about the whole change. An added line is best, because a code host shows any remark there. */
+export function findFirstChange(changes: readonly Change[]): { path: string; line: number } | undefined {
+  const first =
+    changes.find(({ patch, added }) => patch !== "" && added.length > 0) ??
+    changes.find(({ status }) => status !== "deleted") ??
+    changes[0];
+  if (!first) return undefined;
+  const [changed] = listChangedLines(first.patch);
+  return { path: first.path, line: first.addedAt[0] ?? changed?.line ?? 1 };
 }
 
 /** Gives the file's first changed line to each finding that names a changed file and no line. */

@@ -7,4 +7,6 @@ export interface Change {
   /** The lines added and removed, without their marks. */
   added: string[];
   removed: string[];
+  /** The number of each line of `added` in the new file, counted from 1. */
+  addedAt: number[];
 }

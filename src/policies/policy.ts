@@ -48,6 +48,8 @@ export interface ResultContext extends Context {
   touched?: readonly string[];
   /** Reads a file of the tree that would land. It gives undefined if there is no such file. */
   read: (path: string) => Promise<string | undefined>;
+  /** Reads a file as it was before the change. It gives undefined if there was no such file. */
+  readBase: (path: string) => Promise<string | undefined>;
 }
 
 type Findings = PolicyFinding[] | undefined | void;

@@ -41,7 +41,7 @@ export function refuseWithheld(what: Withheld, path: string, line?: number): Fin
   }
   if (what === "bulk") {
     const limit = `${LIMITS.diffBytes / 2 ** 20} MiB`;
-    const message = `With ${path}, the change's diff is past the limit of ${limit} of text. Ignore generated files, or split the task.`;
+    const message = `With ${path}, the change's diff is past the limit of ${limit} of text. Ignore generated files, or make a smaller change.`;
     return deny("size", message, { path, expected: `a diff of at most ${limit}`, actual: "a larger one" });
   }
   if (what === "submodule") {
@@ -63,7 +63,7 @@ export function refuseWithheld(what: Withheld, path: string, line?: number): Fin
 }
 
 /** An objection to each marker that a change adds. No rule can be tuned to let one land. */
-export function findWithheld(changes: readonly Omit<Change, "status">[]): Finding[] {
+export function findWithheld(changes: readonly Omit<Change, "status" | "addedAt">[]): Finding[] {
   const findMarkers = (lines: readonly string[]): string[] =>
     lines.flatMap((line) =>
       line.includes("-withheld:") ? Array.from(line.matchAll(MARKER), ([, kind = ""]) => kind) : [],

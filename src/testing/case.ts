@@ -3,6 +3,7 @@ import { structuredPatch } from "diff";
 import { toOneLine } from "../base/text/escape.js";
 import { describeAction } from "../model/actions.js";
 import type { Action, Report } from "../model/agent-output.js";
+import { listAddedLineNumbers } from "../model/change-lines.js";
 import type { Change } from "../model/change.js";
 import type { Finding } from "../model/findings.js";
 import { DEFAULT_TIMEOUT, type Task } from "../model/task.js";
@@ -74,6 +75,7 @@ function buildChange(path: string, before: string | undefined, after: string | u
     patch: `${[...header, ...body].join("\n")}\n`,
     added: marked("+"),
     removed: marked("-"),
+    addedAt: listAddedLineNumbers(body.join("\n")),
   };
 }
 
@@ -101,6 +103,7 @@ function judgeChanges(policySet: PolicySet, task: Task, row: PolicyCase): Promis
     approved: numberActions(row.approved),
     touched: row.touched,
     read,
+    readBase: (path) => Promise.resolve(before.get(path)),
   });
 }
 

@@ -30,7 +30,8 @@ test("a misspelt column is an error, not an empty table", () => {
 
 test("a result is shown as the auditor shows it", async () => {
   let seen;
-  const result = async ({ changes, read }) => void (seen = [changes, await read("kept"), await read("gone")]);
+  const result = async ({ changes, read, readBase }) =>
+    void (seen = [changes, await read("kept"), await read("gone"), await readBase("gone")]);
   const before = { edited: "a\nb\n", gone: "x\n", kept: "k" };
   await judgeCase({ name: "spy", result }, { before, changes: { edited: "a\nc\n", gone: null } });
   expect(seen).toMatchObject([
@@ -39,6 +40,7 @@ test("a result is shown as the auditor shows it", async () => {
         path: "edited",
         status: "modified",
         added: ["c"],
+        addedAt: [2],
         removed: ["b"],
         patch: expect.stringContaining("@@ -1,2 +1,2 @@\n a\n-b\n+c\n"),
       },
@@ -46,5 +48,6 @@ test("a result is shown as the auditor shows it", async () => {
     ],
     "k",
     undefined,
+    "x\n",
   ]);
 });

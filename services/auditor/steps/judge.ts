@@ -1,7 +1,7 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
 import { withoutHiddenGate } from "../../../src/model/task.js";
 import { judgeProposal, judgeResult } from "../../../src/policies/judge.js";
-import { readFileAt } from "../../git/objects.js";
+import { createFileReaders } from "../../git/objects.js";
 import { loadPolicySet } from "../../policies/policy-set.js";
 import { type AuditContext, getAuditJob, getProduct } from "../context.js";
 
@@ -13,10 +13,9 @@ export async function askPolicies(audit: AuditContext): Promise<AuditStepResult>
     return { findings: await judgeProposal(policies, { task: job.task, proposal: job.proposal }) };
 
   const { task, report, approved, touched } = getAuditJob(audit, "gate");
-  const { commit, changes } = getProduct(audit, "candidate");
-  const read = async (path: string): Promise<string | undefined> =>
-    (await readFileAt(workspace.repository.git, commit.tree, path))?.toString();
+  const { commit, parentTree, changes } = getProduct(audit, "candidate");
+  const readers = createFileReaders(workspace.repository.git, parentTree, commit.tree);
   return {
-    findings: await judgeResult(policies, { task: withoutHiddenGate(task), report, approved, touched, changes, read }),
+    findings: await judgeResult(policies, { task: withoutHiddenGate(task), report, approved, touched, changes, ...readers }),
   };
 }
