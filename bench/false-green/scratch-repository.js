@@ -3,8 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { execaSync } from "execa";
-import { openRepository } from "../../dist/services/git/repository.js";
-import { auditBranch } from "../../dist/services/operations/audit/branch.js";
+import { auditChange } from "../../dist/services/operations/audit.js";
 import { runPlan } from "../../dist/services/operations/run.js";
 import { writeFiles } from "./write-files.js";
 
@@ -64,7 +63,7 @@ export class Repository {
   /** The verdict, and `gateAlone`: whether only rerunning the gate would have accepted the change. */
   async audit(request) {
     process.env.XDG_CACHE_HOME = this.cache;
-    const verdict = await auditBranch(await openRepository(this.root), request, new AbortController().signal, () => {});
+    const verdict = await auditChange({ ...request, cwd: this.root });
     return {
       ...verdict,
       gateAlone: verdict.evidence.some(({ kind, exit }) => kind === "gate" && exit === 0),

@@ -48,6 +48,6 @@ export async function readAuthor(git: Git): Promise<Author> {
 
 /** The paths that differ from HEAD in the user's checkout. */
 export async function listUncommittedPaths(git: Git): Promise<string[]> {
-  const status = await git.run(["status", "--porcelain", "-z", "--no-renames"]);
+  const status = await git.run(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"]);
   return status.split("\0").flatMap((entry) => entry.slice(3) || []);
 }

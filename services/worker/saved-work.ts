@@ -5,7 +5,7 @@ import { CannotGoOn, requireDefined } from "../../src/base/errors.js";
 import { listSome } from "../../src/base/text/clip.js";
 import { toOneLine } from "../../src/base/text/escape.js";
 import { nameJobRef, nameSetupRef } from "../../src/model/refs.js";
-import type { Settings } from "../../src/model/settings.js";
+import { type Settings, deniesKeys } from "../../src/model/settings.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
 import type { Checkout } from "../checkouts/checkout.js";
 import { listExtras } from "../checkouts/extras.js";
@@ -22,7 +22,7 @@ const MAX_RECOVERY_TRIES = 40;
 const RECOVERY_PAUSE_MS = 250;
 
 function buildSnapshotRules({ rulebook }: Settings, base: string, aside: readonly string[]): SnapshotRules {
-  return { base, aside, refusesKeys: (rulebook.rules.secrets ?? "deny") === "deny" };
+  return { base, aside, refusesKeys: deniesKeys(rulebook) };
 }
 
 /** Gives a job's baseline a ref. Without one, `git gc` could delete the tree before the work is saved. */

@@ -9,7 +9,16 @@ export const RULE = "test-integrity";
 const MOST_WAIVERS_APART = 20;
 const MOST_VALUE_CHARS = 300;
 const LEAD_CHARS = 40;
-const HOW_TO_ALLOW = "If that is meant, approve it, or set changes_tests (for audit, --changes-tests).";
+
+function explainHowToAllow({ from_audit }: Task): string {
+  return from_audit
+    ? "If that is meant, pass --changes-tests."
+    : "If that is meant, approve it, or set changes_tests (for audit, --changes-tests).";
+}
+
+function warnOfAllowed({ from_audit }: Task, fact: string, details: Partial<Finding>): Finding {
+  return warn(RULE, `Allowed by ${from_audit ? "--changes-tests" : "changes_tests"}: ${fact}`, details);
+}
 
 export function describeTest({ kind, name, path, line }: TestCase): string {
   // A title that is computed would show as code.
@@ -19,7 +28,7 @@ export function describeTest({ kind, name, path, line }: TestCase): string {
 
 /** Refuses something that a task with `changes_tests` may do. `fact` says what happened, and `cure` what to do. */
 export function denyTestChange(task: Task, fact: string, cure: string, details: Partial<Finding>): Finding {
-  if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
+  if (task.changes_tests) return warnOfAllowed(task, fact, details);
   return deny(RULE, `${fact} ${cure}`, { ...details, allowed_by: "changes_tests" });
 }
 
@@ -45,7 +54,7 @@ export function askAboutBehaviour(task: Task, { subject, newValues, path, line, 
     ? `The change drops ${subject}, and alters the source that was tested.`
     : `The change alters behaviour that ${subject} checked.`;
   const comparison = isGone ? ` It expected ${was}.` : ` It expected ${was}, and now expects ${now}.`;
-  if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
+  if (task.changes_tests) return warnOfAllowed(task, fact, details);
   if (newValues.length > 0 && newValues.every((value) => statesValue(task, value))) {
     return warn(RULE, `${fact} The objective states the new value.`, details);
   }
@@ -53,7 +62,7 @@ export function askAboutBehaviour(task: Task, { subject, newValues, path, line, 
     rule: RULE,
     severity: "escalate",
     // An approval waives a finding by its message, so the message holds the values that were approved.
-    message: `${fact}${isGone && !values.was ? "" : comparison} ${HOW_TO_ALLOW}`,
+    message: `${fact}${isGone && !values.was ? "" : comparison} ${explainHowToAllow(task)}`,
     question: `Does the objective ask for this change of behaviour? Before it, ${subject} expected ${was}. Now it expects ${now}.`,
     allowed_by: "changes_tests",
     ...details,
@@ -62,9 +71,9 @@ export function askAboutBehaviour(task: Task, { subject, newValues, path, line, 
 
 /** No run shows whether tests that do not build or load were mended or got around, so that is a question too. */
 export function askAboutRepair(task: Task, fact: string, details: Partial<Finding>): Finding {
-  if (task.changes_tests) return warn(RULE, `Allowed by changes_tests: ${fact}`, details);
+  if (task.changes_tests) return warnOfAllowed(task, fact, details);
   const question = `Does the objective ask for this change to the tests? ${fact}`;
-  const message = `${fact} ${HOW_TO_ALLOW}`;
+  const message = `${fact} ${explainHowToAllow(task)}`;
   return { rule: RULE, severity: "escalate", message, question, allowed_by: "changes_tests", ...details };
 }
 

@@ -73,3 +73,8 @@ export function findAgent(settings: Settings, name: string): Agent | undefined {
   const harness = BUILT_IN_AGENTS.find((builtIn) => builtIn === name);
   return harness && { harness, command: [harness], env: {}, accounts: [] };
 }
+
+/** Whether a private key or a provider's token keeps a change from landing, and so must not be stored either. */
+export function deniesKeys({ rules }: Pick<Rulebook, "rules">): boolean {
+  return (rules.secrets ?? "deny") === "deny";
+}

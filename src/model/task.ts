@@ -52,6 +52,8 @@ export const taskSchema = z.object({
    * amendment removed it.
    */
   omitted: z.enum(["done", "dropped", "only", "removed"]).optional(),
+  /** It stands for a change that `audit` judges, so findings name that command's flags in place of a task's fields. */
+  from_audit: z.boolean().optional(),
   /** The source's work items that it covers. */
   items: z.array(z.object({ id: z.string(), title: z.string(), done: z.boolean() })),
 });

@@ -4,6 +4,7 @@ import { describeError } from "../base/errors.js";
 import { withFirstChangedLines } from "../model/change-lines.js";
 import { type Finding, deny, findingSchema } from "../model/findings.js";
 import type { Rulebook } from "../model/settings.js";
+import type { Task } from "../model/task.js";
 import { isConfigurable } from "./index.js";
 import type { ActionContext, Policy, ProposalContext, ResultContext } from "./policy.js";
 
@@ -39,12 +40,17 @@ export function applyLevels(findings: readonly Finding[], rules: Rulebook["rules
   });
 }
 
-async function ask({ policies, rulebook }: PolicySet, call: (policy: Policy) => unknown): Promise<Finding[]> {
+async function ask(
+  { policies, rulebook }: PolicySet,
+  task: Task,
+  call: (policy: Policy) => unknown,
+): Promise<Finding[]> {
   const findings: Finding[] = [];
+  const cure = task.from_audit ? "Mend it, then audit again." : "Mend it, then resume --reload.";
   for (const policy of policies) {
     if (rulebook.rules[policy.name] === "off") continue;
     const failure = (what: string, actual: string, timedOut?: true): Finding =>
-      deny("policy-error", `The policy ${policy.name} ${what}. Mend it, then resume --reload.`, {
+      deny("policy-error", `The policy ${policy.name} ${what}. ${cure}`, {
         expected: "a list of { message }, or nothing",
         actual,
         policy: policy.name,
@@ -70,12 +76,12 @@ function buildContext<T>({ rulebook }: PolicySet, facts: T): T & Pick<ActionCont
 
 export function judgeAction(policySet: PolicySet, facts: Facts<ActionContext>): Promise<Finding[]> {
   const context = buildContext(policySet, facts);
-  return ask(policySet, (policy) => policy.action?.(context));
+  return ask(policySet, facts.task, (policy) => policy.action?.(context));
 }
 
 /** Judges the proposal as a whole, and each of its actions. */
 export async function judgeProposal(policySet: PolicySet, facts: Facts<ProposalContext>): Promise<Finding[]> {
-  const findings = await ask(policySet, (policy) => policy.proposal?.(buildContext(policySet, facts)));
+  const findings = await ask(policySet, facts.task, (policy) => policy.proposal?.(buildContext(policySet, facts)));
   const { proposed_actions, checkout } = facts.proposal;
   for (const action of proposed_actions) {
     const found = await judgeAction(policySet, { task: facts.task, action, stage: "proposal", approved: [], checkout });
@@ -88,5 +94,5 @@ export async function judgeProposal(policySet: PolicySet, facts: Facts<ProposalC
 
 export async function judgeResult(policySet: PolicySet, facts: Facts<ResultContext>): Promise<Finding[]> {
   const context = buildContext(policySet, facts);
-  return withFirstChangedLines(await ask(policySet, (policy) => policy.result?.(context)), facts.changes);
+  return withFirstChangedLines(await ask(policySet, facts.task, (policy) => policy.result?.(context)), facts.changes);
 }

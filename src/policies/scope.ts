@@ -16,10 +16,18 @@ function judgePath(context: Context, path: string, scope: readonly string[] | un
   const { task, guarded } = context;
   if (guarded.some((file) => path === file || path.startsWith(`${file}/`))) {
     if (task.files?.some((pattern) => [path, escapePattern(path)].includes(tidyPattern(pattern)))) return [];
+    if (task.from_audit) {
+      const message = `${path} is one of the files that decide how a change is judged. If it is meant to change, pass --changes-rules.`;
+      return [{ message, path }];
+    }
     const message = `Leave ${path} as it is: it is part of the plan, the config or the policies that judge this task.`;
     return [{ message, expected: "no change, unless the task's files name it exactly", actual: path, path }];
   }
   if (scope === undefined || matchesAny(scope, path) || isAlwaysInScope(context, path)) return [];
+  if (task.from_audit) {
+    const message = `${path} is outside --files. Leave it as it is, or add it to that flag.`;
+    return [{ message, expected: listSome(scope, 40), actual: path, path }];
+  }
   const message = task.files
     ? `${path} is outside this task's files. Leave it as it is, or report BLOCKED if the task cannot be done without it.`
     : `${path} is in no approved action. ${task.mode === "direct" ? "Change a file only with a call that names it" : "Propose every file that you will change"}, or leave it as it is.`;

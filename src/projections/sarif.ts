@@ -2,7 +2,7 @@
 import { computeSha256 } from "../base/hash.js";
 import { makePrintable } from "../base/text/escape.js";
 import type { Finding } from "../model/findings.js";
-import type { Audit } from "./audit.js";
+import { type Audit, locateFinding } from "./audit.js";
 
 /** In a SARIF message, square brackets make links and braces make placeholders. */
 function escapeMessage(text: string): string {
@@ -11,27 +11,28 @@ function escapeMessage(text: string): string {
     .replace(/[{}]/g, "$&$&");
 }
 
-export function buildSarif({ findings, paths, status, base, head, merge_base }: Audit, version: string): object {
+export function buildSarif({ findings, first_change, status, base, head, merge_base }: Audit, version: string): object {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
-  const buildResult = ({ rule, severity, message, expected, actual, path, line }: Finding): object => {
+  const buildResult = (finding: Finding): object => {
+    const { rule, severity, message, expected, actual } = finding;
     const text = [message, expected && `Expected: ${expected}`, actual && `Actual: ${actual}`]
       .filter(Boolean)
       .join("\n");
-    // Code hosts drop a result that has no location, so one about the whole change goes on its first file.
+    const { path, line } = locateFinding(finding, first_change);
     // A policy may name any text, and half a surrogate pair has no encoding.
-    const uri = (path ?? paths[0] ?? ".")
+    const uri = path
       .replace(/\p{Surrogate}/gu, "\ufffd")
       .split("/")
       .map(encodeURIComponent)
       .join("/");
-    const region = { startLine: Math.max(1, Math.floor(line ?? 1)) };
+    const region = { startLine: line };
     return {
       ruleId: rule,
       ruleIndex: rules.indexOf(rule),
       level: severity === "warn" ? "warning" : "error",
       message: { text: escapeMessage(text) },
       locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }],
-      partialFingerprints: { "finding/v1": computeSha256(`${rule}\0${path}\0${message}`) },
+      partialFingerprints: { "finding/v1": computeSha256(`${rule}\0${finding.path}\0${message}`) },
     };
   };
   const driver = {

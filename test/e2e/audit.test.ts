@@ -31,6 +31,39 @@ test("it judges from the merge base, and writes no ref and no run (I9)", async (
   expect(rulesOf(await audit(world, "--head", "topic", "--files", "src/**"))).toEqual(["scope"]);
 });
 
+test("with no flags it judges the uncommitted work, else the branch, and says what it chose (I9)", async () => {
+  const world = branched({ Makefile: "test:\n\tsh test.sh\n" }, { answer: "42\n" });
+  fs.writeFileSync(path.join(world.repo, "staged.txt"), "a\n");
+  world.git("add", "staged.txt");
+  fs.writeFileSync(path.join(world.repo, "new.txt"), "b\n");
+  fs.writeFileSync(path.join(world.repo, "answer"), "43\n");
+  const index = fs.readFileSync(path.join(world.repo, ".git/index"));
+  const dirty = await world.json("audit", "--gate", "sh test.sh");
+  expect(dirty).toMatchObject({ exit: 1, uncommitted: true, paths: ["answer", "new.txt", "staged.txt"] });
+  expect(rulesOf(dirty)).toEqual(["gate"]);
+
+  const committed = await world.cli("audit", "--base", "main", "--gate", "sh test.sh");
+  expect(committed.stdout).toContain("Approved: 1 file changed");
+  expect(committed.stderr).toMatch(/left out: .*new\.txt.*--uncommitted/);
+  expect(fs.readFileSync(path.join(world.repo, ".git/index"))).toEqual(index);
+
+  world.git("stash", "-u");
+  const { stderr } = await world.cli("audit");
+  expect(stderr).toMatch(/auditing HEAD against main[^]*gate: make test \(found in the project's files/);
+});
+
+test("--each judges every first-parent commit alone, and counts them by rule", async () => {
+  const world = branched({}, { answer: "42\n" });
+  world.commit({ answer: "43\n" });
+  world.git("commit", "--allow-empty", "-qm", "Change nothing");
+  const { exitCode, stdout, stderr } = await world.cli("audit", "--each", "--gate", "sh test.sh");
+  expect(exitCode).toBe(1);
+  expect(stderr).toMatch(
+    /\[1\/3\] \w+ approved.*\n\[2\/3\] \w+ refused \(gate\).*\n\[3\/3\] \w+ approved: Change nothing/,
+  );
+  expect(stdout).toMatch(/gate +1 +0 +0[^]*3 commits: 2 approved, 1 refused/);
+});
+
 test("a changed expectation needs --changes-tests", async () => {
   const world = branched({}, { "test.sh": TEST.replace("42", "41") });
   const { exitCode, stdout } = await world.cli("audit", "--base", "main", "--gate", "sh test.sh");
@@ -90,4 +123,10 @@ test("bad input exits 2 and names its cause", async () => {
     exit: 2,
     stderr: expect.stringContaining("main:countersign.config.yaml:1"),
   });
+  expect((await audit(world, "--each", "--uncommitted")).stderr).toContain("does not go with --uncommitted");
+  fs.writeFileSync(path.join(world.out, "empty.json"), "{}");
+  const withEmptyConfig = (...flags) => world.json("audit", "--config", "../out/empty.json", ...flags);
+  expect(await withEmptyConfig()).toMatchObject({ exit: 2, stderr: expect.stringContaining("There is no gate") });
+  fs.writeFileSync(path.join(world.repo, ".git/MERGE_HEAD"), world.git("rev-parse", "main"));
+  expect((await withEmptyConfig("--uncommitted")).stderr).toContain("A merge is in progress");
 });

@@ -1,4 +1,5 @@
 // Reads the config and the policies that judge an audit.
+import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_NAMES, type Config } from "../../../src/config/schema.js";
 import { Problems } from "../../../src/documents/problems.js";
@@ -19,6 +20,8 @@ const NO_RULES: Rulebook = { policies: [], rules: {}, always_allow: [], guarded:
 export interface AuditConfig {
   config: Config;
   settings: Settings;
+  /** What the audit goes on without. */
+  notes: string[];
 }
 
 async function loadValidConfig(folder: string, chosen?: string): Promise<LoadedConfig> {
@@ -39,11 +42,20 @@ async function storeRulebook({ blobs }: Workspace, loaded: LoadedConfig, root: s
 async function gatherUsableExtras(
   loaded: LoadedConfig,
   root: string,
-  say: (line: string) => void,
-): Promise<Pick<Settings, "copy" | "link">> {
+): Promise<{ extras: Pick<Settings, "copy" | "link">; notes: string[] }> {
   const { extras, problems } = await gatherExtras(loaded, root);
-  for (const { message } of problems) say(`note: the audit goes on without one entry of the config: ${message}`);
-  return extras;
+  return {
+    extras,
+    notes: problems.map(({ message }) => `The audit goes on without one entry of the config: ${message}`),
+  };
+}
+
+/** Someone who has just written a config would otherwise think that it was used. */
+function explainUnusedConfig(root: string, base: string): string[] {
+  const name = CONFIG_NAMES.find((one) => fs.existsSync(path.join(root, one)));
+  return name === undefined
+    ? []
+    : [`${name} is not used, because ${base} does not have it. To judge by it, pass --config ${name}.`];
 }
 
 /** Reads the config that the user named, and its policies, as they are on disk. */
@@ -55,8 +67,9 @@ export async function loadChosenConfig(
   const { root } = workspace.repository;
   const loaded = await loadValidConfig(root, file);
   const rulebook = await storeRulebook(workspace, loaded, root);
-  const settings = { ...deriveSettings(loaded, {}, rulebook), ...(await gatherUsableExtras(loaded, root, say)) };
-  return { config: loaded.config, settings: { ...settings, unsandboxed: await makeReady(settings, root, say) } };
+  const { extras, notes } = await gatherUsableExtras(loaded, root);
+  const settings = { ...deriveSettings(loaded, {}, rulebook), ...extras };
+  return { config: loaded.config, settings: { ...settings, unsandboxed: await makeReady(settings, root, say) }, notes };
 }
 
 /** Reads the config and the policies as a commit has them, so that a change cannot alter the rules that judge it. */
@@ -91,15 +104,15 @@ export async function loadBaseConfig(
   const present = (await git.run(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
   const loaded = present ? await onBase(buildSettings(none, NO_RULES), undefined, loadValidConfig) : none;
   const { config } = loaded;
-  const extras = await gatherUsableExtras({ ...loaded, folder: root }, root, say);
+  const { extras, notes } = await gatherUsableExtras({ ...loaded, folder: root }, root);
   const plain = { ...buildSettings(loaded, NO_RULES), ...extras };
   const unsandboxed = await makeReady(plain, root, say);
-  if (!present) return { config, settings: { ...plain, unsandboxed } };
+  if (!present) return { config, settings: { ...plain, unsandboxed }, notes: explainUnusedConfig(root, request.base) };
 
   // A policy may be a package, or import one, so the base is set up for it.
   const setup = config.policies?.length ? (request.setup ?? config.setup) : undefined;
   const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) =>
     storeRulebook(workspace, await loadValidConfig(folder), folder),
   );
-  return { config, settings: { ...plain, rulebook, unsandboxed } };
+  return { config, settings: { ...plain, rulebook, unsandboxed }, notes };
 }

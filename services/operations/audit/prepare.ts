@@ -1,0 +1,124 @@
+// Turns the flags of `audit` into the range to judge and what judges it.
+import { randomUUID } from "node:crypto";
+import { BadInput } from "../../../src/base/errors.js";
+import { normaliseInsidePath } from "../../../src/base/paths/globs.js";
+import { listSome, shortenHash } from "../../../src/base/text/clip.js";
+import { type Rulebook, deniesKeys } from "../../../src/model/settings.js";
+import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
+import { forgetResults } from "../../auditor/kept-results.js";
+import { commitWorkingTree } from "../../checkouts/working-tree.js";
+import { toCanonicalPath, toRootRelative } from "../../config/user-files.js";
+import { readCommit, readFileAt } from "../../git/objects.js";
+import { type Repository, openRepository, requireRecentGit } from "../../git/repository.js";
+import { MemoryBlobs } from "../../log/memory-blobs.js";
+import { openLocalWorkspace } from "../../worker/workspace.js";
+import { type OperationOptions, ignoreNotice, resolveOption } from "../options.js";
+import { chooseCommands } from "./commands.js";
+import { loadBaseConfig, loadChosenConfig } from "./config.js";
+import type { Judge } from "./judge.js";
+import { type AuditRange, chooseRange } from "./range.js";
+import type { AuditRequest } from "./request.js";
+
+export interface JudgeOptions extends OperationOptions, AuditRequest {
+  each?: boolean;
+  signal?: AbortSignal;
+  /** More files that decide how a change is judged, such as the workflow that runs the audit. */
+  guarded?: readonly string[];
+}
+
+export interface PreparedAudit {
+  judge: Judge;
+  range: AuditRange;
+  /** The commit to judge. For uncommitted work, no ref names it. */
+  head: string;
+  /** What the audit leaves out. Each has been said already, as a notice. */
+  notes: string[];
+}
+
+function refuseStrayFiles({ files }: AuditRequest): void {
+  const stray = files?.find((pattern) => normaliseInsidePath(pattern.replace(/^!/, "")) === undefined);
+  if (stray !== undefined)
+    throw new BadInput(`--files ${stray} is outside the repository's files. Give a path relative to its root.`);
+}
+
+function describeRange({ base, head, mergeBase, uncommitted }: AuditRange, each = false): string {
+  const subject = uncommitted ? "the uncommitted work" : `${each ? "each commit of " : ""}${head.name}`;
+  return `auditing ${subject} against ${base.name}, from ${shortenHash(mergeBase)}`;
+}
+
+/** Files that the change may add although they judge it: the user named them with `--config`, and the base has none. */
+async function listGuarded(
+  { root, git }: Repository,
+  options: JudgeOptions,
+  { guarded, policies }: Rulebook,
+  { mergeBase, uncommitted }: AuditRange,
+): Promise<string[]> {
+  if (options.changesRules) return [];
+  const config = uncommitted ? resolveOption(options.cwd, options.config) : undefined;
+  const named = config === undefined ? [] : [toCanonicalPath(config), ...policies.map(({ file }) => file)];
+  const mayBeNew = [...named.flatMap((file) => toRootRelative(root, file) ?? []), ...(options.guarded ?? [])];
+  const files = new Set([...guarded, ...mayBeNew]);
+  for (const file of mayBeNew) if (!(await readFileAt(git, mergeBase, file))) files.delete(file);
+  return [...files];
+}
+
+async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
+  const { cwd, each, signal = new AbortController().signal, onNotice = ignoreNotice } = options;
+  refuseStrayFiles(options);
+  const repository = await openRepository(cwd);
+  const { git } = repository;
+  const [range] = await Promise.all([chooseRange(git, options), requireRecentGit(git)]);
+  onNotice(describeRange(range, each));
+
+  const workspace = { ...openLocalWorkspace(repository, new MemoryBlobs()), publish: () => Promise.resolve() };
+  const chosen = resolveOption(cwd, options.config);
+  const { config, settings, notes } =
+    chosen === undefined
+      ? await loadBaseConfig(
+          workspace,
+          await readCommit(git, range.base.id),
+          { ...options, base: range.base.name },
+          signal,
+          onNotice,
+        )
+      : await loadChosenConfig(workspace, chosen, onNotice);
+  if (range.leftOut.length > 0)
+    notes.push(`Uncommitted work is left out: ${listSome(range.leftOut, 5)}. To judge it, pass --uncommitted.`);
+  for (const note of notes) onNotice(`note: ${note}`);
+
+  const { rules } = settings.rulebook;
+  const head = range.uncommitted
+    ? (await commitWorkingTree(repository, deniesKeys(settings.rulebook))).id
+    : range.head.id;
+  const { gate, setup } = await chooseCommands(git, options, { config, base: range.base.id, head }, onNotice);
+  const guarded = await listGuarded(repository, options, settings.rulebook, range);
+  const judge: Judge = {
+    ...{ workspace, signal, setup, run: `audit-${randomUUID()}` },
+    settings: { ...settings, rulebook: { ...settings.rulebook, guarded, rules: { "diff-size": "off", ...rules } } },
+    known_failures: [...(config.known_failures ?? []), ...(options.knownFailure ?? [])],
+    task: {
+      ...{ id: "audit", gate, needs: [], acceptance: [], items: [], mode: "direct", attempts: 1, from_audit: true },
+      title: `${range.uncommitted ? "The uncommitted work" : range.head.name} against ${range.base.name}`,
+      files: options.files && [...options.files],
+      changes_tests: options.changesTests,
+      // No change is a likely mistake only when the user has named the commits.
+      allow_empty: each || range.uncommitted || options.base === undefined,
+      diagnostics: config.defaults?.diagnostics,
+      timeout: config.defaults?.timeout ?? DEFAULT_TIMEOUT,
+    },
+  };
+  return { judge, range, head, notes };
+}
+
+/** Lends a prepared audit to `use`, and then forgets the results of its commands. */
+export async function withPreparedAudit<T>(
+  options: JudgeOptions,
+  use: (audit: PreparedAudit) => Promise<T>,
+): Promise<T> {
+  const audit = await prepareAudit(options);
+  try {
+    return await use(audit);
+  } finally {
+    forgetResults(audit.judge.workspace.repository, audit.judge.run);
+  }
+}
