@@ -33,9 +33,13 @@ class TemporaryProject {
   }
 
   exec(program, ...args) {
+    return this.execWithInput("", program, ...args);
+  }
+
+  execWithInput(input, program, ...args) {
     const { PATH, NATS_SERVER } = process.env;
     const env = { PATH, NATS_SERVER, HOME: this.folder, GIT_CONFIG_NOSYSTEM: "1" };
-    return execa(program, args, { cwd: this.repo, env, extendEnv: false, stdin: "ignore" });
+    return execa(program, args, { cwd: this.repo, env, extendEnv: false, input });
   }
 
   node(...args) {

@@ -28,6 +28,7 @@ export const runMachine = setup(chartSetup).createMachine({
       on: {
         "run.resumed": "running",
         "repair.added": "running",
+        "conversation.stopped": "running",
         "validation.started": "validating",
         "run.waiting": "waiting",
         "run.halted": "halted",
@@ -47,8 +48,8 @@ export const runMachine = setup(chartSetup).createMachine({
     },
     halted: { on: { "run.resumed": "running", ...steered, "run.reopened": "halted" } },
     waiting: { on: { "run.resumed": "running", ...steered } },
-    done: { on: { "run.reopened": "running" } },
-    gaps: { on: { "run.reopened": "running" } },
+    done: { on: { "run.reopened": "running", "conversation.stopped": "running" } },
+    gaps: { on: { "run.reopened": "running", "conversation.stopped": "running" } },
     cancelled: {},
   },
 });

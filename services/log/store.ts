@@ -26,6 +26,16 @@ export function locateRunFiles(folder: string, id: string): RunFiles {
   return { id, folder, log: inside("events.jsonl"), blobs: inside("blobs"), records: inside("tasks.json") };
 }
 
+/** Whether a log is that of a conversation which the hook audited. Its damage is reported to whoever reads all of it. */
+export function isConversation(log: string): boolean {
+  try {
+    const [first] = readUncheckedEvents(log);
+    return first !== undefined && "conversation" in first.data;
+  } catch {
+    return false;
+  }
+}
+
 /** What `runs` shows of a run's state. */
 export interface RunSummary {
   live: boolean;
@@ -114,13 +124,13 @@ export class RunStore {
     return { id, plan: "", at: mtime.toISOString(), identity };
   }
 
-  /** Finds the run with this id, or the latest. */
+  /** Finds the run with this id, or the latest. A conversation is the default only if no run has a plan. */
   find(id: string | undefined): RunFiles {
     if (id !== undefined && this.has(id)) return this.files(id);
     const ids = this.list()
       .map((entry) => entry.id)
       .reverse();
-    const [latest] = ids;
+    const latest = ids.find((one) => !isConversation(this.files(one).log)) ?? ids[0];
     if (latest === undefined)
       throw new BadInput("This repository has no run yet. Start one with: countersign run PLAN");
     if (id !== undefined) throw new BadInput(`This repository has no run "${id}". ${suggest(id, ids)}`);

@@ -12,7 +12,7 @@ import { rereadInputs } from "../inputs/reread.js";
 import { identifyPerson } from "./decisions/send-decision.js";
 import { type Past, createFork, readPast } from "./forks/create-fork.js";
 import { type RunOptions, ignoreNotice, resolveOption } from "./options.js";
-import { openRun } from "./records/open.js";
+import { openPlannedRun } from "./records/open.js";
 
 export interface ForkOptions extends RunOptions {
   id: string;
@@ -28,7 +28,7 @@ export async function forkRun(options: ForkOptions): Promise<{ view: RunView; st
   if ((at === undefined) === (options.onto === undefined)) {
     throw new BadInput("Give --at SEQ to go on from an event, or --onto REF to move to a new base, and not both.");
   }
-  const { repository, store, files } = await openRun(options);
+  const { repository, store, files } = await openPlannedRun(options);
   const { git, root } = repository;
   const past = readPast(files, at);
   const onto = options.onto === undefined ? undefined : await readNewBase(git, options.onto);

@@ -4,7 +4,7 @@ import type { RunState } from "../../src/state/state.js";
 import { rereadInputs } from "../inputs/reread.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { type RunOptions, resolveOption } from "./options.js";
-import { openRun } from "./records/open.js";
+import { openPlannedRun } from "./records/open.js";
 import { type DriveOptions, type DrivenRun, driveUntilStopped } from "./running/drive.js";
 
 export interface ResumeOptions extends RunOptions, DriveOptions {
@@ -16,7 +16,7 @@ export interface ResumeOptions extends RunOptions, DriveOptions {
 export async function resumePlan(options: ResumeOptions): Promise<DrivenRun> {
   if (options.config !== undefined && !options.reload)
     throw new BadInput("resume reads --config only with --reload. Add that.");
-  const { repository, files } = await openRun(options);
+  const { repository, files } = await openPlannedRun(options);
 
   /** Resolves the stored plan against the config as it is today. */
   async function reload(state: RunState): Promise<Input[]> {

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import path from "node:path";
 import { describeError } from "../../src/base/errors.js";
 import { computeSha256 } from "../../src/base/hash.js";
 import type { RunStatus } from "../../src/projections/status.js";
@@ -57,6 +58,6 @@ export async function listRuns({ cwd }: OperationOptions): Promise<RunList> {
   const summaries = entries.map(({ summary }) => summary);
   const runs = await Promise.all(entries.map((entry) => describeRun(entry, store.files(entry.id))));
   if (entries.some(({ summary }, index) => summary !== summaries[index])) store.saveIndex(entries);
-  const planNames = new Map(entries.map(({ id, plan }) => [id, plan && toDisplayName(plan, cwd)]));
+  const planNames = new Map(entries.map(({ id, plan }) => [id, path.isAbsolute(plan) ? toDisplayName(plan, cwd) : plan]));
   return { view: { runs: runs.reverse() }, planNames };
 }

@@ -25,7 +25,7 @@ import type { RunFiles } from "../log/store.js";
 import { writeDurably } from "../system/durable.js";
 import { identifyPerson, sendDecision } from "./decisions/send-decision.js";
 import type { RunOptions } from "./options.js";
-import { openRun } from "./records/open.js";
+import { openPlannedRun } from "./records/open.js";
 
 export interface Synced {
   /** The files that changed, the tasks that got a done mark and those that got an amendment. */
@@ -43,7 +43,7 @@ interface Rewrite {
 }
 
 export async function syncPlan(options: RunOptions): Promise<{ view: Synced; run: string }> {
-  const { repository, files } = await openRun(options);
+  const { repository, files } = await openPlannedRun(options);
   const view = await rewritePlan(repository, files, options.cwd);
   if (view.stale.length > 0) {
     options.onNotice?.(

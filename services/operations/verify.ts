@@ -57,7 +57,8 @@ export async function verifyRun(options: RecordOptions): Promise<Verification> {
     if (state.run !== files.id) problems.push(`This is the log of the run ${state.run}. Put the right one back.`);
     if (reached > state.seq)
       problems.push(`The log ends at event ${state.seq}, but it once had ${reached}. Restore it.`);
-    problems.push(...(await checkCommits(reader, state, folded, tip)));
+    // A conversation lands nothing, and has no branch.
+    if (!state.started.conversation) problems.push(...(await checkCommits(reader, state, folded, tip)));
   }
   const commits = landings.filter(({ commit }) => commit !== undefined).length;
   const counts = { events: state?.seq ?? 0, commits, hash: state?.hash ?? null };

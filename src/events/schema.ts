@@ -59,6 +59,17 @@ const runEvents = {
     base: objectId,
     tree: objectId,
     author: authorSchema,
+    /** The run records the turns of an agent that a person drives. It has no branch, and its tasks come one by one. */
+    conversation: z.object({ agent: z.string(), session: z.string() }).optional(),
+  }),
+  /** The agent of a conversation has stopped. `task` is its turn, and the rest is what the turn is judged against. */
+  "conversation.stopped": z.object({
+    task: taskSchema,
+    base: objectId,
+    tree: objectId,
+    settings: settingsSchema,
+    setup: z.string().optional(),
+    known_failures: texts.optional(),
   }),
   /** `unsandboxed` says why `sandbox: auto` gave none this time. */
   "run.resumed": z.object({ unsandboxed: z.string().optional() }),

@@ -29,7 +29,7 @@ function formatCommandWith(state: RunState, verb: string, task: string, words: s
 
 /** What a person can decide about a task. */
 function listDecisionSteps(state: RunState, { id, phase, waiting, kept, spec }: TaskState): Step[] {
-  if (state.cancelled || state.criteria.findings.length > 0) return [];
+  if (state.cancelled || state.started.conversation || state.criteria.findings.length > 0) return [];
   if (phase !== "waiting") {
     const again =
       spec.run === undefined ? formatCommandWith(state, "retry", id, "--note TEXT") : formatCommand(state, "retry", id);

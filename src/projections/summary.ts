@@ -21,7 +21,7 @@ export function describeTaskStatus(task: TaskState): string {
   const { phase, spec, commit, attempts, heldUpBy } = task;
   if (spec.omitted) return OMISSIONS[spec.omitted];
   if (phase === "done")
-    return `${commit ? shortenHash(commit) : "no change"}${attempts > 1 ? `, on attempt ${attempts}` : ""}`;
+    return `${commit ? shortenHash(commit) : task.attempt?.gate?.result?.paths.length ? "approved" : "no change"}${attempts > 1 ? `, on attempt ${attempts}` : ""}`;
   if (phase === "skipped") return `needs ${heldUpBy}`;
   if (getTaskStatus(task) === "running") return `${phase}, attempt ${attempts}`;
   if (phase === "cleared") return "approved";
@@ -35,6 +35,7 @@ export function describeTaskStatus(task: TaskState): string {
 /** Summarises a run, such as "gaps: 3 of 5 tasks done, validation passed". */
 export function formatOutcome(state: RunState): string {
   const { done, total } = countTasksByStatus(state);
+  if (state.started.conversation) return `${done} of ${formatCount(total, "turn")} approved`;
   const status = state.phase === "halted" ? "stopped" : getRunStatus(state);
   return `${status}: ${done} of ${formatCount(total, "task")} done, validation ${state.validation.status}`;
 }
@@ -53,6 +54,9 @@ export function formatSummary(state: RunState, next = suggestStepsForRun(state))
     .filter(({ task }) => task.phase === "waiting" && task.waiting?.on !== "result")
     .slice(0, 3)
     .map(({ task, id }) => `${id}: ${formatWait(task)}`);
-  const heading = `Run ${toOneLine(state.run)}, ${formatOutcome(state)}\nBranch ${toOneLine(nameRunBranch(state.run))} at ${shortenHash(state.head)}`;
+  const where = state.started.conversation
+    ? state.plan.name
+    : `Branch ${nameRunBranch(state.run)} at ${shortenHash(state.head)}`;
+  const heading = `Run ${toOneLine(state.run)}, ${formatOutcome(state)}\n${toOneLine(where)}`;
   return [heading, rows.join("\n"), notes.join("\n"), ...asks, formatSteps(next)].filter(Boolean).join("\n\n");
 }

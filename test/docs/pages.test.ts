@@ -25,11 +25,11 @@ const DOCS = fs
 const PAGES = ["README.md", "CONTRIBUTING.md", ...DOCS];
 
 const commandsUnder = (parent, prefix = "") =>
-  parent.commands.flatMap((command) =>
-    command.commands.length > 0
-      ? commandsUnder(command, `${command.name()} `)
-      : { name: prefix + command.name(), options: command.options },
-  );
+  parent.commands.flatMap((command) => {
+    const isGroup = command.commands.length > 0 && command.registeredArguments.length === 0;
+    const own = isGroup ? [] : [{ name: prefix + command.name(), options: command.options }];
+    return [...own, ...commandsUnder(command, `${command.name()} `)];
+  });
 const program = buildProgram();
 const commands = commandsUnder(program);
 const flagsOf = ({ options }) => options.flatMap(({ hidden, short, long }) => (hidden ? [] : (long ?? short)));

@@ -2,6 +2,7 @@
 // A reducer only records what the event says. It holds no rule, so an old log reads the same under new rules (I13).
 import type { Event, EventType } from "../../../src/events/schema.js";
 import type { RunState, TaskState } from "../../../src/state/state.js";
+import { recordConversationStop } from "./conversation.js";
 import * as criteria from "./criteria.js";
 import * as plan from "./plan.js";
 import * as rateLimits from "./rate-limits.js";
@@ -28,6 +29,7 @@ export const REDUCERS: { [T in EventType]: Reducers<T> } = {
   "validation.started": { run: run.startValidation },
   "validation.finished": { run: run.finishValidation },
   "repair.added": { run: run.addRepairTask },
+  "conversation.stopped": { run: recordConversationStop },
   "criteria.started": { run: criteria.startCriteriaCheck },
   "criteria.finished": { run: criteria.finishCriteriaCheck },
 

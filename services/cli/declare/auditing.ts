@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { collect, define, parseNonEmpty } from "../define.js";
+import { declareHook } from "./hook.js";
 
 export function declareAuditing(program: Command): void {
   program.commandsGroup("Judge a branch:");
@@ -34,4 +35,5 @@ export function declareAuditing(program: Command): void {
     .option("--changes-rules", "it may change the config and the policies; the old ones still judge it")
     .option("--known-failure <name>", "a test that may stay red; give it once for each", collect)
     .option("--sarif [file]", "write the findings as SARIF 2.1.0 to this file, or else print them so");
+  declareHook(program);
 }

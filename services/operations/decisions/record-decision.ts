@@ -7,7 +7,7 @@ import type { Repository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
 import type { RunOptions } from "../options.js";
-import { openRun } from "../records/open.js";
+import { openPlannedRun } from "../records/open.js";
 import { type Delivered, identifyPerson, sendDecision } from "./send-decision.js";
 
 export interface DecisionTarget {
@@ -37,7 +37,7 @@ export interface RecordedDecision {
 }
 
 export async function openForDecision(options: RunOptions): Promise<DecisionTarget> {
-  const { repository, files } = await openRun(options);
+  const { repository, files } = await openPlannedRun(options);
   const { state } = loadLog(files.log);
   return { repository, files, state, by: await identifyPerson(repository) };
 }

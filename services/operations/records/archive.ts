@@ -5,7 +5,7 @@ import path from "node:path";
 import * as tar from "tar";
 import { BadInput, describeError } from "../../../src/base/errors.js";
 import { nameRunBranch } from "../../../src/model/refs.js";
-import { type RunState, listTasks } from "../../../src/state/state.js";
+import { type RunState, getAttempt, listTasks } from "../../../src/state/state.js";
 import { Git } from "../../git/git.js";
 import type { Repository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
@@ -55,7 +55,9 @@ async function packCommits(repository: Repository, folder: string, state: RunSta
   ];
   const alternates = path.join(folder, "objects/info/alternates");
   fs.writeFileSync(alternates, `${path.join(repository.gitDir, "objects")}\n`);
-  fs.writeFileSync(path.join(folder, "shallow"), `${started.base}\n`);
+  // Each turn of a conversation has a base of its own.
+  const turnBases = started.conversation ? listTasks(state).map((task) => getAttempt(task).base) : [];
+  fs.writeFileSync(path.join(folder, "shallow"), `${[...new Set([started.base, ...turnBases])].join("\n")}\n`);
   fs.writeFileSync(path.join(folder, "packed-refs"), `${refs.join("\n")}\n`);
   await git.run(["pack-objects", "-q", "--all", "objects/pack/pack"], { input: "" });
   fs.rmSync(alternates);

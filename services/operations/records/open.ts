@@ -5,7 +5,7 @@ import { BadInput } from "../../../src/base/errors.js";
 import type { Git } from "../../git/git.js";
 import { type Repository, openRepository } from "../../git/repository.js";
 import { readUncheckedEvents } from "../../log/lines.js";
-import { type RunFiles, RunStore, locateRunFiles } from "../../log/store.js";
+import { type RunFiles, RunStore, isConversation, locateRunFiles } from "../../log/store.js";
 import type { RecordOptions, RunOptions } from "../options.js";
 
 const TAIL_BYTES = 65_536;
@@ -26,6 +26,15 @@ export async function openRun({
   const repository = await openRepository(cwd);
   const store = new RunStore(repository.gitDir);
   return { repository, store, files: store.find(run) };
+}
+
+/** Works like `openRun`, for an operation that changes a run or builds on it. A conversation can only be read. */
+export async function openPlannedRun(options: RunOptions): ReturnType<typeof openRun> {
+  const opened = await openRun(options);
+  if (!isConversation(opened.files.log)) return opened;
+  throw new BadInput(
+    `The run ${opened.files.id} is a conversation that the hook audited, so it can only be read. To go on with it, talk to its agent. For another run, pass --run ID.`,
+  );
 }
 
 function isGzipped(file: string): boolean {

@@ -13,7 +13,7 @@ import { inspectBranch } from "../../git/branch.js";
 import type { Git } from "../../git/git.js";
 import type { Repository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
-import { type RunFiles, RunStore } from "../../log/store.js";
+import { type RunFiles, RunStore, isConversation } from "../../log/store.js";
 import { isInCluster } from "../../nats/cluster-files.js";
 import { listIfThere } from "../../system/durable.js";
 import { type Lock, findLockOwner, tryLock } from "../../system/lock.js";
@@ -123,7 +123,8 @@ async function assessRun(git: Git, files: RunFiles, criteria: CleanCriteria, uns
   const holders =
     tip === undefined ? [] : await listRefs(git, "--contains", tip, "refs/heads", "refs/tags", "refs/remotes");
   const merged = holders.some((ref) => !/^refs\/(heads|remotes\/[^/]+)\/countersign\//.test(ref));
-  const kept = refs.filter((ref) => !ref.startsWith(`${prefix}_`));
+  // The work of a conversation is in the person's own files.
+  const kept = isConversation(log) ? [] : refs.filter((ref) => !ref.startsWith(`${prefix}_`));
   const unmerged = tip !== undefined && !merged;
   const reason =
     findUnfinishedWork(log) ??

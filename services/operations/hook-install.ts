@@ -1,0 +1,40 @@
+import path from "node:path";
+import { HOOK_TIMEOUT_MS, type HookedAgent, STOP_HOOKS } from "../../src/agents/stop-hooks.js";
+import { toDisplayName } from "../config/user-files.js";
+import { loadConfig } from "../config/config-file.js";
+import { openRepository } from "../git/repository.js";
+import { requireNoErrors } from "../inputs/inputs.js";
+import { EXECUTABLE } from "../system/installed.js";
+import { type Commands, chooseCommands } from "./hook/commands.js";
+import { writeOwnHook } from "./hook/settings-file.js";
+import { type OperationOptions, ignoreNotice } from "./options.js";
+
+export interface InstallOptions extends OperationOptions, Partial<Commands> {
+  agent: HookedAgent;
+}
+
+/** An agent may start its hooks with any shell, so only plain quotes are used. */
+const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** The paths are absolute, because an agent's PATH may differ. If they stop working, the person is told. */
+function buildCommand({ agent, gate, setup }: InstallOptions): string {
+  const flags = [...(gate ? ["--gate", gate] : []), ...(setup ? ["--setup", setup] : [])];
+  const systemMessage = `countersign did not run, so this turn is not audited. Install it again: countersign hook install ${agent}`;
+  const words = [process.execPath, EXECUTABLE, "hook", agent, ...flags];
+  return `${words.map(quote).join(" ")} || echo ${quote(JSON.stringify({ systemMessage }))}`;
+}
+
+/** Adds countersign's hook to an agent's settings for this repository, in place of any earlier one. */
+export async function installHook(options: InstallOptions): Promise<Commands & { file: string }> {
+  const { cwd, agent, onNotice: say = ignoreNotice } = options;
+  const { root, git } = await openRepository(cwd);
+  const { config, problems } = await loadConfig(root);
+  requireNoErrors(problems);
+  const commands = await chooseCommands(options, config, root);
+  const { file, timeoutUnitMs } = STOP_HOOKS[agent];
+  const hook = { type: "command", command: buildCommand(options), timeout: HOOK_TIMEOUT_MS / timeoutUnitMs };
+  writeOwnHook(root, agent, hook);
+  if ((await git.runOrUndefined(["check-ignore", file])) === undefined)
+    say(`note: git does not ignore ${file}, and the hook in it names paths of this machine. Do not commit it.`);
+  return { file: toDisplayName(path.join(root, file), cwd), ...commands };
+}
