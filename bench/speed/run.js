@@ -5,7 +5,19 @@ import { changedTurn, quietTurn } from "./rows/hook.js";
 import { plan, replay, status } from "./rows/logs.js";
 import { chain, executors, growth, parallel } from "./rows/tasks.js";
 
-const ROWS = { chain, parallel, call, "cluster-call": clusterCall, replay, status, growth, plan, executors, "quiet-turn": quietTurn, "changed-turn": changedTurn };
+const ROWS = {
+  chain,
+  parallel,
+  call,
+  "cluster-call": clusterCall,
+  replay,
+  status,
+  growth,
+  plan,
+  executors,
+  "quiet-turn": quietTurn,
+  "changed-turn": changedTurn,
+};
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 const unknown = names.find((name) => !Object.hasOwn(ROWS, name));
 if (unknown) {

@@ -26,7 +26,10 @@ async function areEqualFiles(one: Buffer, other: Buffer): Promise<boolean> {
 }
 
 /** Finds those of these tracked files that are just as git would check them out. Names are bytes, carried as latin1. */
-export async function findUntouched({ git, tree, own }: Pick<WorkTree, "git" | "tree" | "own">, names: readonly string[]): Promise<Set<string>> {
+export async function findUntouched(
+  { git, tree, own }: Pick<WorkTree, "git" | "tree" | "own">,
+  names: readonly string[],
+): Promise<Set<string>> {
   const untouched = new Set<string>();
   const files = names.filter((name) => isReachable(tree, name, "latin1") && lstatIfThere(locate(tree, name))?.isFile());
   if (files.length === 0) return untouched;

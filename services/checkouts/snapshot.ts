@@ -39,7 +39,11 @@ interface Listed {
 }
 
 /** Finds the new files that the user's git ignores only because it disregards case. */
-async function findIgnoredByCase({ git }: SnapshotSource, settings: GitSettings, names: string[]): Promise<Set<string>> {
+async function findIgnoredByCase(
+  { git }: SnapshotSource,
+  settings: GitSettings,
+  names: string[],
+): Promise<Set<string>> {
   if (names.length === 0 || !isOn(settings["core.ignorecase"])) return new Set();
   const query = ["-c", "core.ignorecase=true", "check-ignore", "--no-index", "-z", "--stdin"];
   // The prefix keeps a name that starts with a colon from being read as a pattern.
@@ -53,7 +57,11 @@ async function findIgnoredByCase({ git }: SnapshotSource, settings: GitSettings,
 }
 
 /** Lists the edited and deleted files, and then the new ones, because a file may have become a folder. */
-async function listChanged(files: SnapshotSource, settings: GitSettings, aside: ReadonlySet<string>): Promise<Listed[]> {
+async function listChanged(
+  files: SnapshotSource,
+  settings: GitSettings,
+  aside: ReadonlySet<string>,
+): Promise<Listed[]> {
   const listing = await files.git.runForBytes(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]);
   const listed = Array.from(
     listing.toString("latin1").matchAll(/(.) ([^\0]+?)(\/?)\0/g),

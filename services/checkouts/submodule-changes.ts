@@ -16,7 +16,11 @@ const splitNames = (listing: Buffer): string[] => listing.toString().split("\0")
  * Lists the new files of the submodule `name` that neither repository ignores. The paths are relative to the outer
  * repository.
  */
-export async function listNewSubmoduleFiles(outer: Pick<WorkTree, "git">, name: string, inner: WorkTree): Promise<string[]> {
+export async function listNewSubmoduleFiles(
+  outer: Pick<WorkTree, "git">,
+  name: string,
+  inner: WorkTree,
+): Promise<string[]> {
   const others = splitNames(await inner.git.runForBytes(["ls-files", "-z", "--others", "--exclude-standard"]));
   const files = others.filter((file) => !file.endsWith("/")).map((file) => `${name}/${file}`);
   if (files.length === 0) return [];

@@ -5,11 +5,11 @@ import { loadConfig } from "../config/config-file.js";
 import { openRepository } from "../git/repository.js";
 import { requireNoErrors } from "../inputs/inputs.js";
 import { EXECUTABLE } from "../system/installed.js";
-import { type Commands, chooseCommands } from "./hook/commands.js";
+import { type HookCommands, chooseCommands } from "./hook/commands.js";
 import { writeOwnHook } from "./hook/settings-file.js";
 import { type OperationOptions, ignoreNotice } from "./options.js";
 
-export interface InstallOptions extends OperationOptions, Partial<Commands> {
+export interface InstallOptions extends OperationOptions, Partial<HookCommands> {
   agent: HookedAgent;
 }
 
@@ -25,7 +25,7 @@ function buildCommand({ agent, gate, setup }: InstallOptions): string {
 }
 
 /** Adds countersign's hook to an agent's settings for this repository, in place of any earlier one. */
-export async function installHook(options: InstallOptions): Promise<Commands & { file: string }> {
+export async function installHook(options: InstallOptions): Promise<HookCommands & { file: string }> {
   const { cwd, agent, onNotice: say = ignoreNotice } = options;
   const { root, git } = await openRepository(cwd);
   const { config, problems } = await loadConfig(root);

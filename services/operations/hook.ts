@@ -1,14 +1,21 @@
 // Answers one event of an agent that a person drives. It runs twice in every turn, so it loads the auditor only when
 // the files have changed.
 import fs from "node:fs";
-import { type HookAnswer, type HookedAgent, STOP_HOOKS, type StopHookSpec } from "../../src/agents/stop-hooks.js";
+import { text as readText } from "node:stream/consumers";
+import {
+  type HookAnswer,
+  type HookedAgent,
+  REFUSAL_OPENING,
+  STOP_HOOKS,
+  type StopHookSpec,
+} from "../../src/agents/stop-hooks.js";
 import { BadInput, describeError } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
 import { makePrintable } from "../../src/base/text/escape.js";
 import { type Repository, findRepository } from "../git/repository.js";
 import { mask } from "../secrets/known.js";
-import { Conversation, type Snapshot, type Turn } from "./hook/conversation.js";
+import { Conversation, type TreeRecord, type Turn } from "./hook/conversation.js";
 import { type HookEvent, parseHookEvent } from "./hook/event.js";
 import { readTreeStatus } from "./hook/tree-status.js";
 import type { OperationOptions } from "./options.js";
@@ -35,7 +42,7 @@ async function findProject({ agent, cwd }: HookOptions, event: HookEvent): Promi
 
 const createTurn = (): Turn => ({ startedAt: Date.now(), prompts: [], refusals: 0 });
 
-async function takeBase(repository: Repository, last: Snapshot | undefined): Promise<Snapshot> {
+async function takeBase(repository: Repository, last: TreeRecord | undefined): Promise<TreeRecord> {
   const { fingerprint, commit } = await readTreeStatus(repository);
   if (fingerprint === last?.fingerprint) return last;
   return { fingerprint, commit: commit ?? (await (await import("./hook/base.js")).commitBase(repository)) };
@@ -54,7 +61,8 @@ async function handlePrompt(conversation: Conversation, { kind, text }: HookEven
 /** An agent may also stop with no prompt before, as when a background job woke it. That is a turn of its own. */
 async function handleStop(conversation: Conversation, event: HookEvent, options: HookOptions): Promise<HookAnswer> {
   const { base, turn = createTurn() } = conversation.recall();
-  if (!base) throw new BadInput("It has no record of the files at the turn's start. It audits from your next prompt on.");
+  if (!base)
+    throw new BadInput("It has no record of the files at the turn's start. It audits from your next prompt on.");
   const { fingerprint } = await readTreeStatus(conversation.repository);
   if (fingerprint === base.fingerprint) {
     conversation.remember({ base });
@@ -67,12 +75,13 @@ async function handleStop(conversation: Conversation, event: HookEvent, options:
 }
 
 /** It never rejects. What goes wrong is told to the person, and the agent may stop. */
-export async function answerHookEvent(options: HookOptions, input: string): Promise<HookAnswer> {
+export async function answerHookEvent(options: HookOptions, input: NodeJS.ReadableStream): Promise<HookAnswer> {
+  const eventText = await readText(input);
   // A run audits its own agents.
   if (process.env.COUNTERSIGN_SLOT !== undefined) return {};
   try {
-    const event = parseHookEvent(options.agent, input);
-    if (event.kind === "other") return {};
+    const event = parseHookEvent(options.agent, eventText);
+    if (event.kind === "other" || (event.kind === "prompt" && event.text.startsWith(REFUSAL_OPENING))) return {};
     const conversation = new Conversation(await findProject(options, event), options.agent, event.session);
     const handle = event.kind === "stop" ? handleStop : handlePrompt;
     return await handle(conversation, event, options).catch((error: unknown) => {

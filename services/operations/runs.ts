@@ -58,6 +58,8 @@ export async function listRuns({ cwd }: OperationOptions): Promise<RunList> {
   const summaries = entries.map(({ summary }) => summary);
   const runs = await Promise.all(entries.map((entry) => describeRun(entry, store.files(entry.id))));
   if (entries.some(({ summary }, index) => summary !== summaries[index])) store.saveIndex(entries);
-  const planNames = new Map(entries.map(({ id, plan }) => [id, path.isAbsolute(plan) ? toDisplayName(plan, cwd) : plan]));
+  const planNames = new Map(
+    entries.map(({ id, plan }) => [id, path.isAbsolute(plan) ? toDisplayName(plan, cwd) : plan]),
+  );
   return { view: { runs: runs.reverse() }, planNames };
 }

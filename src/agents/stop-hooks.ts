@@ -29,7 +29,8 @@ export const STOP_HOOKS = {
     file: ".codex/hooks.json",
     events: { prompt: "UserPromptSubmit", stop: "Stop" },
     timeoutUnitMs: 1000,
-    activation: "Start Codex, trust this folder, and trust both hooks under /hooks. Until then Codex skips them silently.",
+    activation:
+      "Start Codex, trust this folder, and trust both hooks under /hooks. Until then Codex skips them silently.",
   },
   gemini: {
     title: "Gemini CLI",
@@ -56,3 +57,6 @@ export const HOOK_TIMEOUT_MS = 3_600_000;
 
 /** At a turn's last refusal, the agent may stop and the person is told. */
 export const MOST_REFUSALS = 3;
+
+/** The first line of a refusal. Gemini CLI sends a refusal back as a prompt, which must not count as the person's words. */
+export const REFUSAL_OPENING = "countersign audited this turn's changes in a clean checkout, and refused them:";

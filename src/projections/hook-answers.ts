@@ -1,5 +1,5 @@
 // What the hook says about a turn: to the agent that it sends back, and to the person.
-import { MOST_REFUSALS } from "../agents/stop-hooks.js";
+import { MOST_REFUSALS, REFUSAL_OPENING } from "../agents/stop-hooks.js";
 import { clip, formatCount, listSome } from "../base/text/clip.js";
 import { toOneLine } from "../base/text/escape.js";
 import type { Inspection } from "../events/schema.js";
@@ -25,7 +25,7 @@ const MOST_LINES = 5;
 export function tellAgent({ verdict, otherRun }: JudgedTurn): string {
   const findings = selectObjections(verdict.findings).map(formatFinding).join("\n\n");
   return [
-    "countersign audited this turn's changes in a clean checkout, and refused them:",
+    REFUSAL_OPENING,
     clip(findings, REASON_CHARS),
     otherRun && "Another conversation is changing this folder too. Do not undo changes that you did not make.",
     "Mend the cause, without weakening a test. If the person asked for exactly this, or a finding is wrong, change nothing, say why and stop; the person is then told.",

@@ -26,7 +26,9 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   ...PEOPLE_SENTENCES,
   "conversation.stopped": ({ task }) => `${task.agent} stopped in ${task.id}: ${task.title}`,
   "run.started": ({ plan, base, conversation }, { run }) =>
-    conversation ? `run ${run} started: a conversation with ${conversation.agent}` : `run ${run} started: ${plan.name}, ${formatCount(plan.tasks.length, "task")}, from ${shortenHash(base)}`,
+    conversation
+      ? `run ${run} started: a conversation with ${conversation.agent}`
+      : `run ${run} started: ${plan.name}, ${formatCount(plan.tasks.length, "task")}, from ${shortenHash(base)}`,
   "run.resumed": () => "run resumed",
   "run.halted": ({ reason }) => `run stopped: ${reason}`,
   "run.waiting": ({ reason }) => `run is waiting: ${reason}`,

@@ -87,7 +87,10 @@ test("the agent is blamed neither for the person's edits nor for red tests, and 
 test("the base's policies judge, a secret is never stored, and the third refusal goes to the person", async () => {
   const world = createProject(GOOD, { policies: ["./no.mjs"], secrets: ["DEPLOY"] });
   world.env.DEPLOY = "a-value-that-is-secret";
-  world.write({ "mine.txt": world.env.DEPLOY, "no.mjs": 'export default { name: "no", result: () => [{ message: "Not wanted." }] };' });
+  world.write({
+    "mine.txt": world.env.DEPLOY,
+    "no.mjs": 'export default { name: "no", result: () => [{ message: "Not wanted." }] };',
+  });
   const agent = converse(world);
   await agent.prompt(`The key is ${world.env.DEPLOY}.`);
   await converse(world, "two").prompt();

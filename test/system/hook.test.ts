@@ -16,13 +16,23 @@ test("multiplies", () => assert.equal(require("./calc.js")(2, 3), 6));\n`;
 const STARTS = {
   claude: { args: ["-p", PROMPT, "--allowedTools", "Bash"], home: () => ({}) },
   codex: {
-    args: ["exec", "-s", "danger-full-access", "--dangerously-bypass-hook-trust", "-c", "analytics.enabled=false", PROMPT],
+    args: [
+      "exec",
+      "-s",
+      "danger-full-access",
+      "--dangerously-bypass-hook-trust",
+      "-c",
+      "analytics.enabled=false",
+      PROMPT,
+    ],
     home: (repo) => ({ ".codex/config.toml": `[projects.${JSON.stringify(repo)}]\ntrust_level = "trusted"\n` }),
     env: { CODEX_API_KEY: "dummy" },
   },
   gemini: {
     args: ["--approval-mode", "yolo", "-p", PROMPT],
-    home: () => ({ ".gemini/settings.json": JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }) }),
+    home: () => ({
+      ".gemini/settings.json": JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }),
+    }),
   },
 };
 

@@ -41,7 +41,10 @@ export const changedTurn = {
     withProject(FILES, async (project) => {
       const config = { setup: "mkdir -p deps; echo > deps/a", defaults: { gate: "sleep 1" } };
       project.write(".gitignore", "deps\n");
-      project.write("countersign.config.json", JSON.stringify({ ...config, sandbox: "required", mutation_budget: "0s" }));
+      project.write(
+        "countersign.config.json",
+        JSON.stringify({ ...config, sandbox: "required", mutation_budget: "0s" }),
+      );
       let turn = 0;
       const takeTurn = async () => {
         await send(project, "UserPromptSubmit");

@@ -44,7 +44,12 @@ export function decideStop(state: RunState, audited: AuditedStop): { before: Dra
   const decision = new Decision(state, 0);
   decision.emit({ type: "conversation.stopped", data: stop });
   const attempt = getTask(decision.state, id).used + 1;
-  decision.emit({ type: "task.dispatched", task: id, attempt, data: { next: "execute", base: stop.base, slot: 0, agent } });
+  decision.emit({
+    type: "task.dispatched",
+    task: id,
+    attempt,
+    data: { next: "execute", base: stop.base, slot: 0, agent },
+  });
   const task = getTask(decision.state, id);
   const job = decision.state.seq;
   decision.emitForTask(task, "phase.finished", { job, worker: WORKER, ms: 0, phase: "execute", work });

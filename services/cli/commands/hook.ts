@@ -1,4 +1,3 @@
-import { text } from "node:stream/consumers";
 import type { HookedAgent } from "../../../src/agents/stop-hooks.js";
 import { BadInput, EXIT } from "../../../src/base/errors.js";
 import { answerHookEvent } from "../../operations/hook.js";
@@ -9,9 +8,8 @@ import { printJson } from "../output.js";
 export default async function handleHook(options: CommonOptions, agent: HookedAgent): Promise<number> {
   if (process.stdin.isTTY)
     throw new BadInput(`Only ${agent} itself runs this command. To set that up: countersign hook install ${agent}`);
-  const input = await text(process.stdin);
   return runInterruptibly(async (signal) => {
-    printJson(await answerHookEvent({ ...options, agent, signal }, input));
+    printJson(await answerHookEvent({ ...options, agent, signal }, process.stdin));
     return EXIT.ok;
   });
 }

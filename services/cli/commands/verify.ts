@@ -9,7 +9,9 @@ function formatVerification({ run, ok, events, commits, hash, problems, warnings
     ? [
         `Run ${run} is verified.`,
         `  events:  ${events}, in one unbroken chain that ends in ${hash}`,
-        commits === 0 ? "  commits: none landed" : `  commits: ${commits} on ${nameRunBranch(run)}, each as the log approved it`,
+        commits === 0
+          ? "  commits: none landed"
+          : `  commits: ${commits} on ${nameRunBranch(run)}, each as the log approved it`,
       ]
     : [`Run ${run} is NOT verified.`, ...problems.map((problem) => `  ${problem}`)];
   return [...outcome, ...warnings.map((warning) => `warning: ${warning}`)].join("\n");

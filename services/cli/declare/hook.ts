@@ -12,7 +12,11 @@ export function declareHook(program: Command): void {
     load: () => import("../commands/hook.js"),
   })
     .addArgument(createAgentArgument())
-    .option("--gate <command>", "the command that must pass (default: the config's, or as init finds it)", parseNonEmpty)
+    .option(
+      "--gate <command>",
+      "the command that must pass (default: the config's, or as init finds it)",
+      parseNonEmpty,
+    )
     .option("--setup <command>", "the command that prepares each checkout (default: likewise)", parseNonEmpty);
   define(hook, {
     usage: "install",

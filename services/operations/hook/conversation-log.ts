@@ -56,7 +56,8 @@ export class ConversationLog {
       const events = sealed.map(({ event }) => event);
       return (state = state ? events.reduce(evolve, state) : foldEvents(events));
     };
-    const start = state ?? add([{ type: "run.started", data: await describeStart(conversation, files, audited.stop) }], startedAt);
+    const start =
+      state ?? add([{ type: "run.started", data: await describeStart(conversation, files, audited.stop) }], startedAt);
     await updateRef(conversation.repository.git, nameNextStopRef(start, audited.stop.task.id), audited.work);
     const { before, after } = decideStop(start, audited);
     add(before, startedAt);

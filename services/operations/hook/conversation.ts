@@ -8,7 +8,7 @@ import type { Repository } from "../../git/repository.js";
 import { listIfThere, readIfThere } from "../../system/durable.js";
 
 /** The working tree at one moment. */
-export interface Snapshot {
+export interface TreeRecord {
   fingerprint: string;
   commit: string;
 }
@@ -26,7 +26,7 @@ export interface Turn {
 
 export interface Memory {
   /** The base of the open turn, or else the working tree as the last turn left it. */
-  base?: Snapshot;
+  base?: TreeRecord;
   turn?: Turn;
 }
 

@@ -31,6 +31,7 @@ export function parseHookEvent(agent: HookedAgent, input: string): HookEvent {
     [events.stop, "stop"],
   ]);
   const kind = kinds.get(name) ?? "other";
-  const text = kind === "stop" ? (readText("last_assistant_message") ?? readText("prompt_response")) : readText("prompt");
+  const text =
+    kind === "stop" ? (readText("last_assistant_message") ?? readText("prompt_response")) : readText("prompt");
   return { kind, session, cwd: readText("cwd"), text: text ?? "" };
 }

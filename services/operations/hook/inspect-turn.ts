@@ -22,7 +22,8 @@ const isOfGate = ({ rule }: { rule: string }): boolean => rule === "gate" || rul
 async function inspect(workspace: Workspace, job: GateJob, signal: AbortSignal): Promise<TimedInspection> {
   const start = performance.now();
   const result = await runAuditJob(job, createAuditorServices(workspace, job, signal));
-  if (result.kind === "gate") return { inspection: maskDeep(result.inspection), ms: Math.round(performance.now() - start) };
+  if (result.kind === "gate")
+    return { inspection: maskDeep(result.inspection), ms: Math.round(performance.now() - start) };
   signal.throwIfAborted();
   throw new CannotGoOn(result.kind === "trouble" ? result.message : "The audit was interrupted.");
 }
@@ -60,7 +61,8 @@ export async function inspectTurn(
       const names = [...new Set([...(knownFailures ?? []), ...nameFailedTests(before.runs)])];
       const judged = judgeKnownFailures(before, names);
       if ("reason" in judged) {
-        const subject = before.evidence.kind === "setup" ? before : { ...before, evidence: { ...before.evidence, kind: "gate" } };
+        const subject =
+          before.evidence.kind === "setup" ? before : { ...before, evidence: { ...before.evidence, kind: "gate" } };
         const excuse = explainRedBase(subject, before.doubt ?? judged.reason);
         return { last: { ...first, inspection: excuseGate(first.inspection, excuse) }, knownFailures, excuse };
       }

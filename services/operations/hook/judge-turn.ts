@@ -20,14 +20,14 @@ import { lockRun } from "../../runs/hold.js";
 import { maskDeep } from "../../secrets/known.js";
 import { openLocalWorkspace } from "../../worker/workspace.js";
 import { loadBaseConfig } from "../audit/config.js";
-import { type Commands, chooseCommands } from "./commands.js";
+import { type HookCommands, chooseCommands } from "./commands.js";
 import { ConversationLog } from "./conversation-log.js";
-import type { Conversation, Memory, Snapshot, Turn } from "./conversation.js";
+import type { Conversation, Memory, TreeRecord, Turn } from "./conversation.js";
 import { inspectTurn } from "./inspect-turn.js";
 
-export interface TurnRequest extends Partial<Commands> {
+export interface TurnRequest extends Partial<HookCommands> {
   conversation: Conversation;
-  base: Snapshot;
+  base: TreeRecord;
   turn: Turn;
   /** The fingerprint of the working tree as the agent left it. */
   fingerprint: string;
@@ -80,7 +80,13 @@ async function auditTurn(request: TurnRequest, files: RunFiles): Promise<Outcome
   // Nobody set a size for the turn, and the agent's last message lists no files.
   const rules = { "diff-size": "off", ...read.rulebook.rules, report: "off" } as const;
   const settings = { ...read, rulebook: { ...read.rulebook, rules } };
-  const report = limitReport({ status: "PASS", summary: request.said, files_modified: [], files_created: [], concerns: [] });
+  const report = limitReport({
+    status: "PASS",
+    summary: request.said,
+    files_modified: [],
+    files_created: [],
+    concerns: [],
+  });
   const work = await commitTree(git, { tree: head.tree, parent: base.id, message: `${task.id} of ${files.id}\n` });
   const job: GateJob = {
     ...{ kind: "gate", run: files.id, id: 1, slot: 0, head: base.id, ahead: [], approved: [] },
@@ -112,7 +118,10 @@ export async function judgeTurn(request: TurnRequest): Promise<Outcome> {
   const deadline = AbortSignal.timeout(DEADLINE_MS);
   const lock = lockRun(files);
   try {
-    const { answer, next } = await auditTurn({ ...request, signal: AbortSignal.any([request.signal, deadline]) }, files);
+    const { answer, next } = await auditTurn(
+      { ...request, signal: AbortSignal.any([request.signal, deadline]) },
+      files,
+    );
     return { answer: maskDeep(answer), next };
   } catch (error) {
     if (!deadline.aborted) throw error;

@@ -10,18 +10,25 @@ export interface TreeStatus {
   commit?: string;
 }
 
-const QUERY = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+const QUERY = [
+  "status",
+  "--porcelain=v2",
+  "-z",
+  "--branch",
+  "--no-ahead-behind",
+  "--no-renames",
+  "--untracked-files=all",
+];
 
 /** The number of fields before the path, for a changed, an unmerged and an untracked entry. */
 const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
 function describeFile(root: string, entry: string): string {
-  const name = entry
-    .split(" ")
-    .slice(FIELDS[entry.charAt(0)])
-    .join(" ");
+  const name = entry.split(" ").slice(FIELDS[entry.charAt(0)]).join(" ");
   try {
-    const { size, ino, mtimeMs, ctimeMs } = fs.lstatSync(Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, "latin1")]));
+    const { size, ino, mtimeMs, ctimeMs } = fs.lstatSync(
+      Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, "latin1")]),
+    );
     return `${entry} ${size} ${ino} ${mtimeMs} ${ctimeMs}`;
   } catch {
     return entry;
