@@ -1,10 +1,11 @@
 // Starts and stops jobs so that exactly the owed ones are running. It decides nothing: what it sees becomes an input.
 import type { Input, OwnResult } from "../../machines/orchestrator/input.js";
 import { buildOrder } from "../../machines/orchestrator/orders.js";
-import type { Owed } from "../../machines/orchestrator/owed.js";
+import { type Owed, getAgentPhase } from "../../machines/orchestrator/owed.js";
 import { describeError } from "../../src/base/errors.js";
+import type { TranscriptLabel } from "../../src/model/transcript.js";
 import { type Role, SUBJECTS, type WorkerMessage, offerReplySchema } from "../../src/protocol/messages.js";
-import type { RunState } from "../../src/state/state.js";
+import { type RunState, getTask } from "../../src/state/state.js";
 import { type Bus, NoAnswer } from "../bus/bus.js";
 import { type Clock, TIMING, pause } from "../system/clock.js";
 
@@ -25,6 +26,8 @@ export interface DispatcherPorts {
 
 interface RunningJob {
   role?: Role;
+  /** This names a phase's transcript. It is kept here because a job that is being stopped is no longer in the state. */
+  label?: TranscriptLabel;
   /** Only this worker may do the job. It is the first that sent a message about it. */
   worker?: string;
   /** A worker numbers the jobs that it takes. Only its first take of this job counts, or what a person approved could run twice (I4). */
@@ -53,7 +56,7 @@ export class Dispatcher {
 
   /** Tracks a job that an earlier orchestrator ordered, because its worker may still be running it. */
   inherit(job: Owed): void {
-    this.#running.set(job.id, { role: findWorkerRole(job), missedBeats: 0, inherited: true });
+    this.#running.set(job.id, { ...this.#describe(job), missedBeats: 0, inherited: true });
   }
 
   /** Stops what is not owed, then starts what is. Nothing starts beside a job that is stopping: it may hold its ports. */
@@ -66,7 +69,7 @@ export class Dispatcher {
     }
     for (const job of stopping ? [] : owed) {
       if (job.held || this.#running.has(job.id)) continue;
-      const tracked: RunningJob = { role: findWorkerRole(job) };
+      const tracked: RunningJob = this.#describe(job);
       this.#running.set(job.id, tracked);
       (tracked.role ? this.#offer(job, tracked, tracked.role) : this.#doOwn(job)).catch((error) =>
         this.ports.onError(error),
@@ -83,6 +86,10 @@ export class Dispatcher {
     if ((tracked.take ??= take) !== take) return { own: false, wanted: false };
     tracked.missedBeats = 0;
     return { own: true, wanted: !tracked.stopping };
+  }
+
+  findTranscriptLabel(job: number): TranscriptLabel | undefined {
+    return this.#running.get(job)?.label;
   }
 
   /** Makes no more offers, and leaves the workers as they are. */
@@ -108,6 +115,12 @@ export class Dispatcher {
     };
     tracked.ending ??= Promise.resolve(input && this.ports.submit(input)).then(forget, forget);
     return tracked.ending;
+  }
+
+  #describe(job: Owed): RunningJob {
+    const task = job.kind === "phase" && job.task !== undefined ? getTask(this.ports.state(), job.task) : undefined;
+    const phase = task && getAgentPhase(task);
+    return { role: findWorkerRole(job), label: phase && { task: task.id, attempt: task.attempts, phase, job: job.id } };
   }
 
   #stop(job: number, tracked: RunningJob): void {

@@ -11,6 +11,7 @@ import { type RunState, isLive } from "../../src/state/state.js";
 import type { Bus } from "../bus/bus.js";
 import type { Log } from "../log/log.js";
 import { type Clock, TIMING, repeatEvery } from "../system/clock.js";
+import type { TranscriptStore } from "../transcripts/store.js";
 import { Dispatcher, type OwnWork, findWorkerRole } from "./dispatcher.js";
 import { openWorkerInbox } from "./worker-inbox.js";
 
@@ -19,6 +20,8 @@ export interface OrchestratorPorts {
   bus: Bus;
   clock: Clock;
   ownWork: OwnWork;
+  /** Without this, workers' transcripts are dropped. */
+  transcripts?: Pick<TranscriptStore, "append">;
   /** This is called with events once they are durable, with the state after the last. */
   onEvents?: (events: readonly Event[], state: RunState) => void;
 }
@@ -71,7 +74,7 @@ export class Orchestrator {
 
   /** Resolves when the run has finished, waits, has halted, or was interrupted, and no job is running. */
   async run({ first, survivors, onStarted }: Takeover): Promise<RunState> {
-    const { bus, clock } = this.ports;
+    const { bus, clock, transcripts } = this.ports;
     const known = this.#state.seq;
     for (const input of first) await this.submit(input);
     for (const job of owed(this.#state).filter((one) => one.id <= known && findWorkerRole(one) !== undefined)) {
@@ -80,6 +83,7 @@ export class Orchestrator {
     }
     const closeWorkerInbox = openWorkerInbox({
       bus,
+      transcripts,
       dispatcher: this.#dispatcher,
       state: () => this.#state,
       submit: (input) => this.submit(input),

@@ -1,4 +1,4 @@
-// Receives workers' heartbeats, calls and results for the orchestrator.
+// Receives workers' heartbeats, calls, transcripts and results for the orchestrator.
 import * as z from "zod";
 import { findTaskWithJob } from "../../machines/orchestrator/decide/decision.js";
 import type { Input } from "../../machines/orchestrator/input.js";
@@ -15,6 +15,7 @@ import {
 import type { RunState } from "../../src/state/state.js";
 import type { Bus } from "../bus/bus.js";
 import { TIMING } from "../system/clock.js";
+import type { TranscriptStore } from "../transcripts/store.js";
 import type { Dispatcher } from "./dispatcher.js";
 
 // Every tool call passes these two schemas, so they are compiled.
@@ -24,6 +25,7 @@ const compiledMessages = { ...workerMessageSchemas, executor: z.compile(workerMe
 interface WorkerInboxPorts {
   bus: Bus;
   dispatcher: Dispatcher;
+  transcripts?: Pick<TranscriptStore, "append">;
   state(): RunState;
   submit(input: Input): Promise<unknown>;
 }
@@ -61,6 +63,11 @@ export function openWorkerInbox(ports: WorkerInboxPorts): () => void {
     const message: WorkerMessage = compiledMessages[role].parse(raw);
     const { own, wanted } = dispatcher.recordMessage(role, message);
     if (!own || message.type === "heartbeat") return { wanted };
+    if (message.type === "transcript") {
+      const label = dispatcher.findTranscriptLabel(message.job);
+      if (label) ports.transcripts?.append(label, message.entries);
+      return { wanted };
+    }
     // What a job has spent counts, even as it is being stopped.
     if (message.type === "call") return wanted || message.call.kind === "usage" ? answerCall(message) : { wanted };
     await dispatcher.end(message.job, message);

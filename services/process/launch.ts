@@ -27,6 +27,8 @@ export interface LaunchOptions extends Place {
   sandbox?: Sandbox;
   timeoutMs: number;
   signal: AbortSignal;
+  /** Receives each chunk of output as it comes, masked. */
+  onOutput?: (stream: "stdout" | "stderr", chunk: Buffer) => void;
 }
 
 export interface Program {
@@ -92,10 +94,15 @@ export function launch(program: Program, options: LaunchOptions): Child {
   const held = child.pid === undefined ? undefined : enclosure.hold(child, child.pid);
   const output = new KeptOutput();
   // Output is masked before it is cut, because a cut could leave half a secret that nothing recognises (I12).
-  const maskers = [child.stdout, child.stderr].map((stream) => {
-    const masked = knownSecrets.createStreamMask();
-    stream.on("data", (chunk: Buffer) => output.add(masked(chunk)));
-    return masked;
+  const collectors = (["stdout", "stderr"] as const).map((stream) => {
+    const maskChunk = knownSecrets.createStreamMask();
+    const collect = (chunk?: Buffer): void => {
+      const masked = maskChunk(chunk);
+      output.add(masked);
+      options.onOutput?.(stream, masked);
+    };
+    child[stream].on("data", collect);
+    return collect;
   });
 
   const timers: (() => void)[] = [];
@@ -124,7 +131,7 @@ export function launch(program: Program, options: LaunchOptions): Child {
     );
     const { originalMessage } = await child;
     hangUp();
-    for (const masked of maskers) output.add(masked());
+    for (const collect of collectors) collect();
     const text = output.toText();
     requireSpace(options.tree, exit === 0 ? "" : text);
     if (exit === undefined)

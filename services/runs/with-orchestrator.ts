@@ -8,6 +8,7 @@ import type { RunFiles } from "../log/store.js";
 import { Orchestrator, type OrchestratorPorts } from "../orchestrator/orchestrator.js";
 import { createOwnWork } from "../orchestrator/own-work.js";
 import { findSandboxObstacle } from "../sandbox/availability.js";
+import { TranscriptStore } from "../transcripts/store.js";
 import { recoverWork } from "../worker/saved-work.js";
 import type { Workspace } from "../worker/workspace.js";
 import { DerivedFiles } from "./derived-files.js";
@@ -65,6 +66,7 @@ export async function withOrchestrator(
       bus,
       clock,
       ownWork: createOwnWork(workspace),
+      transcripts: new TranscriptStore(files),
       onEvents(events, after) {
         derived.add(events, after);
         notifier.add(events, after);

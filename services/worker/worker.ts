@@ -1,6 +1,7 @@
 // The part that executors and auditors share. It takes jobs, sends heartbeats, and repeats unanswered messages.
 import * as z from "zod";
 import { describeError } from "../../src/base/errors.js";
+import type { TranscriptEntry } from "../../src/model/transcript.js";
 import {
   type Answer,
   type Call,
@@ -15,6 +16,7 @@ import {
 import { type Bus, NoAnswer } from "../bus/bus.js";
 import { maskDeep } from "../secrets/known.js";
 import { type Clock, TIMING, pause, repeatEvery } from "../system/clock.js";
+import { TranscriptSender } from "./transcript-sender.js";
 
 /** Every tool call passes this schema, so it is compiled. */
 const compiledReceipt = z.compile(receiptSchema);
@@ -25,6 +27,8 @@ export interface Link {
   signal: AbortSignal;
   /** Repeats the call until it is answered. Rejects once `signal` or `until` is aborted: no answer is no approval (I5). */
   call(call: Call, until?: AbortSignal): Promise<Answer>;
+  /** Adds an entry to the job's transcript, and does not wait. The job's result is sent after its last entry. */
+  record(entry: TranscriptEntry): void;
 }
 
 export interface WorkerPorts {
@@ -147,9 +151,14 @@ async function runJob<J extends Job>(
     return answered;
   };
 
+  const transcript = new TranscriptSender(
+    clock,
+    async (entries) => (await sendUntilAnswered({ type: "transcript", entries })) !== undefined,
+  );
+
   async function prepareAndPerform(): Promise<WorkerResult> {
     await ports.prepare?.(job);
-    return perform(job, { signal, call });
+    return perform(job, { signal, call, record: (entry) => transcript.add(entry) });
   }
 
   try {
@@ -162,7 +171,9 @@ async function runJob<J extends Job>(
           kind: "trouble",
           message: describeError(error),
         }));
-    await sendUntilAnswered({ type: "result", result, ms: clock.now() - started });
+    const ms = clock.now() - started;
+    await transcript.flush();
+    await sendUntilAnswered({ type: "result", result, ms });
   } catch {
     // The bus is gone. The orchestrator will notice the silence.
   } finally {

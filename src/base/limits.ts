@@ -13,6 +13,15 @@ export const LIMITS = {
   agentLineBytes: 8 * MIB,
   /** How much is kept from each end of a process's output. */
   outputBytes: 512 * KIB,
+  /** One entry of a transcript, and one call or result in it. */
+  transcriptEntryChars: 8000,
+  transcriptResultChars: 600,
+  /** Once a phase's transcript is this long, only its calls and each second's last words are added to it. */
+  transcriptChars: 8 * MIB,
+  /** The orchestrator stores no more of one phase's transcript, whatever a worker sends. */
+  transcriptFileBytes: 256 * MIB,
+  /** The calls whose results a transcript waits for. */
+  openCalls: 64,
   /** One piece of an agent's or a gate's text inside an event; the whole is in a blob. */
   excerptChars: 4000,
   /** An action's parameters inside an event. Policies judge them whole. */

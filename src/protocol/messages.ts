@@ -6,6 +6,7 @@ import { evidenceSchema, findingSchema } from "../model/findings.js";
 import { reviewSchema, subjectSchema } from "../model/review.js";
 import { rulebookSchema, settingsSchema } from "../model/settings.js";
 import { skillSchema, taskSchema } from "../model/task.js";
+import { transcriptEntrySchema } from "../model/transcript.js";
 
 export type Role = "executor" | "auditor";
 
@@ -183,12 +184,14 @@ const from = z.object({
 });
 const heartbeat = from.extend({ type: z.literal("heartbeat") });
 const call = from.extend({ type: z.literal("call"), number: z.number(), call: callSchema });
+const transcript = from.extend({ type: z.literal("transcript"), entries: z.array(transcriptEntrySchema) });
 const result = from.extend({ type: z.literal("result"), ms: z.number() });
 
 export const workerMessageSchemas = {
   executor: z.discriminatedUnion("type", [
     heartbeat,
     call,
+    transcript,
     result.extend({ result: z.discriminatedUnion("kind", [phaseResultSchema, stoppedSchema, troubleSchema]) }),
   ]),
   auditor: z.discriminatedUnion("type", [heartbeat, result.extend({ result: auditResultSchema })]),

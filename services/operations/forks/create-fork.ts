@@ -27,6 +27,7 @@ import { foldEvents, readEvents } from "../../log/read.js";
 import type { RunFiles, RunStore } from "../../log/store.js";
 import { listIfThere, syncFolder, writeDurably } from "../../system/durable.js";
 import { tryLock } from "../../system/lock.js";
+import { TranscriptStore } from "../../transcripts/store.js";
 
 /** A run up to some event. */
 export interface Past {
@@ -76,6 +77,7 @@ export async function createFork(request: ForkRequest): Promise<RunState> {
     if (!lock || store.has(id))
       throw new CannotGoOn(`Another process has just started the run ${id}. Choose another --id.`);
     shareBlobs(past.files.blobs, files.blobs);
+    if (!onto) new TranscriptStore(past.files).copyTo(new TranscriptStore(files), selectEndedJobs(past.state));
     for (const text of request.texts) await new FileBlobs(files.blobs).put(text);
     await git.run(["update-ref", "--stdin"], {
       input: [...refs].map(([ref, commit]) => `create ${ref} ${commit}\n`).join(""),
@@ -86,6 +88,12 @@ export async function createFork(request: ForkRequest): Promise<RunState> {
     lock?.release();
   }
   return state;
+}
+
+/** Returns a test for the jobs that had ended. What a job that was still running made later belongs only to the first run. */
+function selectEndedJobs(state: RunState): (job: number) => boolean {
+  const inFlight = new Set(owed({ ...state, phase: "running" }).map(({ id }) => id));
+  return (job) => job <= state.seq && !inFlight.has(job);
 }
 
 function applyBatch(state: RunState, batch: readonly Sealed[]): RunState {
@@ -101,8 +109,7 @@ async function beginAt(request: ForkRequest): Promise<Beginning> {
   const end = events.reduce((offset) => whole.indexOf(10, offset) + 1, 0);
 
   const [old, refs] = [nameRunRefs(from.run), new Map<string, string>()];
-  // What a job that was still running made later belongs only to the first run.
-  const inFlight = new Set(owed({ ...from, phase: "running" }).map((job) => job.id));
+  const hasEnded = selectEndedJobs(from);
   const listing = await git.run([
     "for-each-ref",
     "--format=%(objectname) %(refname)",
@@ -110,8 +117,7 @@ async function beginAt(request: ForkRequest): Promise<Beginning> {
     `${old}_supplied`,
   ]);
   for (const [, commit = "", name = "", number] of listing.matchAll(/^(\w+) \S+\/(_jobs\/(\d+)|_supplied\/\w+)$/gm)) {
-    const job = Number(number ?? 0);
-    if (job <= from.seq && !inFlight.has(job)) refs.set(nameRunRefs(id) + name, commit);
+    if (hasEnded(Number(number ?? 0))) refs.set(nameRunRefs(id) + name, commit);
   }
   for (const { type, data } of events) {
     if (type === "work.kept" && data.commit !== null)

@@ -1,4 +1,5 @@
-// Packs and unpacks an export: a gzipped tar of RUN/events.jsonl, RUN/blobs/ and RUN/commits.git, a bare repository.
+// Packs and unpacks an export: a gzipped tar of RUN/events.jsonl, RUN/blobs/, RUN/transcripts/ and RUN/commits.git,
+// a bare repository.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -11,12 +12,13 @@ import type { Repository } from "../../git/repository.js";
 import { loadLog } from "../../log/read.js";
 import { type RunFiles, locateRunFiles } from "../../log/store.js";
 import { listIfThere } from "../../system/durable.js";
+import { TranscriptStore } from "../../transcripts/store.js";
 
 const COMMITS = "commits.git";
 const BLOB = /^[0-9a-f]{64}$/;
 /** Only these files are taken from an export. Its git config and its pack index are not trusted, and are made anew. */
 const TAKEN =
-  /^([a-z0-9][a-z0-9_-]{0,63})\/(events\.jsonl|blobs\/[0-9a-f]{64}|commits\.git\/(shallow|packed-refs|objects\/pack\/pack-[0-9a-f]+\.pack))$/;
+  /^([a-z0-9][a-z0-9_-]{0,63})\/(events\.jsonl|blobs\/[0-9a-f]{64}|transcripts\/[0-9a-f]{16}\/\d+\.\d+\.[a-z]+\.jsonl|commits\.git\/(shallow|packed-refs|objects\/pack\/pack-[0-9a-f]+\.pack))$/;
 
 export interface Packed {
   run: string;
@@ -84,6 +86,7 @@ async function packThrough(scratch: string, repository: Repository, files: RunFi
   const blobs = listIfThere(files.blobs).filter((name) => BLOB.test(name));
   fs.mkdirSync(copy.blobs);
   for (const name of blobs) fs.symlinkSync(path.join(files.blobs, name), path.join(copy.blobs, name));
+  new TranscriptStore(files).copyTo(new TranscriptStore(copy), (job) => job <= state.seq);
 
   const draft = `${file}.${process.pid}.tmp`;
   try {

@@ -1,0 +1,111 @@
+// Keeps a run's transcripts beside its log, as `transcripts/<hash of the task's id>/<job>.<attempt>.<phase>.jsonl`.
+// A file has one entry a line and only grows, so a reader can follow it by its offset.
+import fs from "node:fs";
+import path from "node:path";
+import { computeSha256 } from "../../src/base/hash.js";
+import { LIMITS } from "../../src/base/limits.js";
+import { type TranscriptEntry, type TranscriptLabel, transcriptEntrySchema } from "../../src/model/transcript.js";
+import { readLogLines } from "../log/lines.js";
+import type { RunFiles } from "../log/store.js";
+import { listIfThere } from "../system/durable.js";
+
+const FILE_NAME = /^(\d+)\.(\d+)\.([a-z]+)\.jsonl$/;
+/** No entry that a worker of ours writes is longer than this. */
+const ENTRY_BYTES = 8 * LIMITS.transcriptEntryChars;
+
+export interface TranscriptPage {
+  entries: TranscriptEntry[];
+  /** The offset at which the page begins. It is 0 if nothing comes before it. */
+  start: number;
+  /** The offset from which to read on. */
+  next: number;
+  /** The file's size. While `next` is smaller, there may be more to read at once. */
+  size: number;
+}
+
+function parseEntry(line: string): TranscriptEntry | undefined {
+  try {
+    return transcriptEntrySchema.safeParse(JSON.parse(line)).data;
+  } catch {
+    // A crash tore the line, or the page began in the middle of it.
+    return undefined;
+  }
+}
+
+export class TranscriptStore {
+  readonly folder: string;
+  /** The number of the last entry that this process has stored, by job. */
+  readonly #stored = new Map<number, number>();
+
+  constructor(files: Pick<RunFiles, "folder">) {
+    this.folder = path.join(files.folder, "transcripts");
+  }
+
+  /** Lists a task's transcripts, oldest first. A job is named by the `seq` of the event that ordered it. */
+  list(task: string): TranscriptLabel[] {
+    const labels = listIfThere(this.#locateTask(task)).flatMap((name) => {
+      const [, job, attempt, phase] = FILE_NAME.exec(name) ?? [];
+      return phase === undefined ? [] : { task, job: Number(job), attempt: Number(attempt), phase };
+    });
+    return labels.sort((a, b) => a.job - b.job);
+  }
+
+  /**
+   * Reads whole entries from `offset` on, and stops at the first that reaches `maxBytes`. A negative offset counts from
+   * the end. The time that it takes does not depend on the file's size.
+   */
+  read(label: TranscriptLabel, offset: number, maxBytes: number): TranscriptPage {
+    const file = this.#locate(label);
+    const size = fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    const start = offset < 0 ? Math.max(0, size + offset) : offset;
+    const page: TranscriptPage = { entries: [], start, next: start, size };
+    for (const [line, end] of start < size ? readLogLines(file, start) : []) {
+      const entry = parseEntry(line);
+      if (entry) page.entries.push(entry);
+      page.next = end;
+      if (end - start >= maxBytes) break;
+    }
+    return page;
+  }
+
+  /** Adds the entries that the file does not have yet, because a worker repeats a message until it is answered. */
+  append(label: TranscriptLabel, entries: readonly TranscriptEntry[]): void {
+    const file = this.#locate(label);
+    try {
+      const last = this.#stored.get(label.job) ?? this.#open(label);
+      const fresh = entries.filter(({ number }) => number > last);
+      const lines = fresh.map((entry) => `${JSON.stringify(entry)}\n`).filter(({ length }) => length <= ENTRY_BYTES);
+      if (fs.statSync(file).size < LIMITS.transcriptFileBytes) fs.appendFileSync(file, lines.join(""));
+      this.#stored.set(label.job, fresh.at(-1)?.number ?? last);
+    } catch {
+      // Nothing is decided from a transcript, so one that cannot be written must not stop the run.
+      this.#stored.delete(label.job);
+    }
+  }
+
+  /** Copies the transcripts of the jobs that `wanted` accepts to another run's folder. */
+  copyTo(other: TranscriptStore, wanted: (job: number) => boolean): void {
+    for (const task of listIfThere(this.folder).filter((name) => /^[0-9a-f]+$/.test(name))) {
+      for (const name of listIfThere(path.join(this.folder, task))) {
+        if (!FILE_NAME.test(name) || !wanted(Number.parseInt(name))) continue;
+        fs.cpSync(path.join(this.folder, task, name), path.join(other.folder, task, name));
+      }
+    }
+  }
+
+  /** Creates the file, or ends a line that an earlier orchestrator left torn. Returns the number of its last entry. */
+  #open(label: TranscriptLabel): number {
+    const { entries, next, size } = this.read(label, -4 * ENTRY_BYTES, Infinity);
+    fs.mkdirSync(this.#locateTask(label.task), { recursive: true });
+    fs.appendFileSync(this.#locate(label), next < size ? "\n" : "");
+    return entries.at(-1)?.number ?? 0;
+  }
+
+  #locateTask(task: string): string {
+    return path.join(this.folder, computeSha256(task).slice(0, 16));
+  }
+
+  #locate({ task, job, attempt, phase }: TranscriptLabel): string {
+    return path.join(this.#locateTask(task), path.basename(`${job}.${attempt}.${phase}.jsonl`));
+  }
+}
