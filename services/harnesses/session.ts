@@ -73,9 +73,9 @@ export class AgentSession implements Session {
     return this.#gone.signal;
   }
 
-  #start(program: Program): Child {
+  #start(program: Program, options = this.launchOptions): Child {
     const writable = [...this.#logins, ...(program.writable ?? [])];
-    return launch({ ...program, env: { ...this.#variables, ...program.env }, writable }, this.launchOptions);
+    return launch({ ...program, env: { ...this.#variables, ...program.env }, writable }, options);
   }
 
   launch(program: Program): Child {
@@ -85,7 +85,8 @@ export class AgentSession implements Session {
   }
 
   tryOut(program: Program, input: string): Promise<ProcessResult> {
-    const trial = this.#start(program);
+    // A trial is not the agent's work, so it stays out of the transcript.
+    const trial = this.#start(program, { ...this.launchOptions, onOutput: undefined });
     trial.write(input);
     trial.closeInput();
     return trial.ended;

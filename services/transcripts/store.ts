@@ -12,12 +12,17 @@ import { listIfThere } from "../system/durable.js";
 const FILE_NAME = /^(\d+)\.(\d+)\.([a-z]+)\.jsonl$/;
 /** No entry that a worker of ours writes is longer than this. */
 const ENTRY_BYTES = 8 * LIMITS.transcriptEntryChars;
+/** A page spans about this much of a file at most, which is enough for several entries of any size. */
+const PAGE_BYTES = 4 * ENTRY_BYTES;
+
+/** Asks for the entries from an offset on, or for the latest ones. These end at `before`, or else where the file ends. */
+export type PageRange = { offset: number } | { latest: number; before?: number };
 
 export interface TranscriptPage {
   entries: TranscriptEntry[];
-  /** The offset at which the page begins. It is 0 if nothing comes before it. */
+  /** The offset of the first entry, to pass as `before` for the page before this one. It is 0 if there is none. */
   start: number;
-  /** The offset from which to read on. */
+  /** The `offset` from which to read on. */
   next: number;
   /** The file's size. While `next` is smaller, there may be more to read at once. */
   size: number;
@@ -50,22 +55,22 @@ export class TranscriptStore {
     return labels.sort((a, b) => a.job - b.job);
   }
 
-  /**
-   * Reads whole entries from `offset` on, and stops at the first that reaches `maxBytes`. A negative offset counts from
-   * the end. The time that it takes does not depend on the file's size.
-   */
-  read(label: TranscriptLabel, offset: number, maxBytes: number): TranscriptPage {
+  /** Reads a page of whole entries. The time that it takes does not depend on the file's size. */
+  read(label: TranscriptLabel, range: PageRange): TranscriptPage {
     const file = this.#locate(label);
     const size = fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-    const start = offset < 0 ? Math.max(0, size + offset) : offset;
-    const page: TranscriptPage = { entries: [], start, next: start, size };
-    for (const [line, end] of start < size ? readLogLines(file, start) : []) {
+    const to = Math.min(size, "offset" in range ? range.offset + PAGE_BYTES : (range.before ?? size));
+    const from = "offset" in range ? range.offset : Math.max(0, to - PAGE_BYTES);
+    const found: { entry: TranscriptEntry; start: number }[] = [];
+    let next = from;
+    for (const [line, end] of from < to ? readLogLines(file, from) : []) {
       const entry = parseEntry(line);
-      if (entry) page.entries.push(entry);
-      page.next = end;
-      if (end - start >= maxBytes) break;
+      if (entry) found.push({ entry, start: next });
+      next = end;
+      if (next >= to) break;
     }
-    return page;
+    const kept = "latest" in range ? found.slice(Math.max(0, found.length - range.latest)) : found;
+    return { entries: kept.map(({ entry }) => entry), start: kept[0]?.start ?? from, next, size };
   }
 
   /** Adds the entries that the file does not have yet, because a worker repeats a message until it is answered. */
@@ -74,7 +79,9 @@ export class TranscriptStore {
     try {
       const last = this.#stored.get(label.job) ?? this.#open(label);
       const fresh = entries.filter(({ number }) => number > last);
-      const lines = fresh.map((entry) => `${JSON.stringify(entry)}\n`).filter(({ length }) => length <= ENTRY_BYTES);
+      const lines = fresh
+        .map((entry) => `${JSON.stringify(entry)}\n`)
+        .filter((line) => Buffer.byteLength(line) <= ENTRY_BYTES);
       if (fs.statSync(file).size < LIMITS.transcriptFileBytes) fs.appendFileSync(file, lines.join(""));
       this.#stored.set(label.job, fresh.at(-1)?.number ?? last);
     } catch {
@@ -95,7 +102,7 @@ export class TranscriptStore {
 
   /** Creates the file, or ends a line that an earlier orchestrator left torn. Returns the number of its last entry. */
   #open(label: TranscriptLabel): number {
-    const { entries, next, size } = this.read(label, -4 * ENTRY_BYTES, Infinity);
+    const { entries, next, size } = this.read(label, { latest: 1 });
     fs.mkdirSync(this.#locateTask(label.task), { recursive: true });
     fs.appendFileSync(this.#locate(label), next < size ? "\n" : "");
     return entries.at(-1)?.number ?? 0;

@@ -70,7 +70,12 @@ export class TranscriptSender {
   #keepLatest(): void {
     if (this.#cut) {
       const { first, chars } = this.#cut;
-      this.#kept.push({ number: first.number, at: first.at, kind: "cut", text: `${formatCount(chars, "character")} cut` });
+      this.#kept.push({
+        number: first.number,
+        at: first.at,
+        kind: "cut",
+        text: `${formatCount(chars, "character")} cut`,
+      });
     }
     this.#kept.push(...this.#latest);
     [this.#cut, this.#latest, this.#latestChars] = [undefined, [], 0];

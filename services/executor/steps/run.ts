@@ -50,10 +50,12 @@ async function runInCheckout(
   const harness = job.task.run === undefined ? findAgent(job.settings, job.task.agent ?? "")?.harness : undefined;
   const recorder = new TranscriptRecorder(harness, { emit: (entry) => link.record(entry), mask, now: Date.now });
   const onOutput: LaunchOptions["onOutput"] = (stream, chunk) => recorder.addOutput(stream, chunk);
-  const { output, ...ending } = await run({ ...getLaunchOptions(phase), onOutput }, recorder).catch((error: unknown) => {
-    recorder.end();
-    throw error;
-  });
+  const { output, ...ending } = await run({ ...getLaunchOptions(phase), onOutput }, recorder).catch(
+    (error: unknown) => {
+      recorder.end();
+      throw error;
+    },
+  );
   // A command's report is ours, and not its own.
   recorder.end(harness === undefined && ending.outcome.kind === "report" ? undefined : ending.outcome);
   return { ...ending, transcript: output === "" ? undefined : await blobs.put(output) };

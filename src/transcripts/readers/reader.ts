@@ -46,7 +46,9 @@ export function addMessage(listener: OutputListener, text: string): void {
 /** Reads a text, or a list of blocks of which some have a text. */
 export const contentSchema = z
   .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
-  .transform((content) => (typeof content === "string" ? content : content.flatMap(({ text }) => text ?? []).join("\n")))
+  .transform((content) =>
+    typeof content === "string" ? content : content.flatMap(({ text }) => text ?? []).join("\n"),
+  )
   .catch("");
 
 const SUBJECT_FIELDS = ["command", "pattern", "file_path", "filePath", "path", "dir_path"];
