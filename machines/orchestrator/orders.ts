@@ -111,17 +111,33 @@ function buildPhaseOrder(state: RunState, task: TaskState, base: JobBase): Phase
       return { id, title, provides };
     }),
     approved: [...attempt.approved],
-    // Each phase is a fresh process, so the last attempt's findings are given to every one of them.
-    feedback: [...attempt.objections, ...(phase === "evidence" ? [] : task.feedback)],
     notes: task.notes.map(({ text }) => text),
-    previous: phase === "evidence" ? undefined : task.previous,
+    follows: attempt.lastPhaseJob,
+    ...(phase === "evidence" ? { feedback: [...attempt.objections] } : describeRefusals(task, phase)),
+  };
+}
+
+/** Says what went wrong in the last round and the last attempt. Any phase may start afresh, so each gets all of it. */
+function describeRefusals(task: TaskState, phase: PhaseJob["phase"]): Pick<PhaseJob, "feedback"> & Partial<PhaseJob> {
+  const { objections, round, proposal, before } = getAttempt(task);
+  const isAboutProposal = task.feedback.some(({ action }) => action !== undefined);
+  const refused =
+    phase !== "propose" ? undefined : round > 1 ? proposal : isAboutProposal ? before?.proposal : undefined;
+  // A finding's `action` is a place in the refused proposal, so it is left out where the job has another list.
+  const earlier = round > 1 ? task.feedback.map((finding) => ({ ...finding, action: undefined })) : task.feedback;
+  return {
+    feedback: [...objections, ...earlier],
+    previous: task.previous,
+    refused: refused && [...refused],
+    last_report: before?.report?.status === "PASS" ? undefined : before?.report,
   };
 }
 
 /** A second agent's job has none of the executor's words: no reasoning, no report, and no findings, which may quote one. */
 function withoutExecutorText(order: PhaseJob): PhaseJob {
   const task = { ...order.task, run: undefined, skills: undefined };
-  return { ...order, task, skills: [], approved: [], feedback: [], notes: [], previous: undefined };
+  const history = { previous: undefined, refused: undefined, last_report: undefined, follows: undefined };
+  return { ...order, task, skills: [], approved: [], feedback: [], notes: [], ...history };
 }
 
 function buildReviewOrder(order: PhaseJob, task: TaskState): PhaseJob {

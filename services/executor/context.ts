@@ -17,7 +17,7 @@ export interface PhaseContext {
   earlierWork: string | null;
   /** `setUp` leaves the tree of the attempt's base, and the repository's instructions for agents. */
   baseTree?: string;
-  instructions?: BriefExtras["instructions"];
+  instructions?: Pick<BriefExtras, "instructions" | "more_instructions">;
   /** `restoreWork` sets this when the agent continues from earlier work. */
   resumed: boolean;
 }

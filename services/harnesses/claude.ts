@@ -2,7 +2,7 @@
 // runs.
 import * as z from "zod";
 import { type Action, type Usage, parseAgentJson } from "../../src/model/agent-output.js";
-import { buildAnswerSchema } from "./answer-schemas.js";
+import { buildAnswerSchema, checkModelAnswer, nameAnswer } from "./answer-schemas.js";
 import { auditCall, explainHowToAsk } from "./calls.js";
 import { type Failure, classifyFailure, isLongWait } from "./failures.js";
 import {
@@ -11,7 +11,6 @@ import {
   type Session,
   buildModelFlag,
   buildUsage,
-  checkAnswer,
   getAnswerKind,
   mayWrite,
   refuseAnswer,
@@ -107,7 +106,7 @@ function buildArguments({ brief }: Session): string[] {
     ...["--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"],
     ...["--permission-mode", "manual", "--permission-prompt-tool", "stdio", "--tools", tools.join()],
     ...["--settings", JSON.stringify({ permissions: { ask: tools } })],
-    ...["--json-schema", buildAnswerSchema(getAnswerKind(brief.phase)), ...buildModelFlag(brief)],
+    ...["--json-schema", buildAnswerSchema(brief), ...buildModelFlag(brief)],
   ];
 }
 
@@ -135,8 +134,7 @@ async function answerRequest(
 }
 
 export const claude: Harness = {
-  closing: (facts) =>
-    `${explainHowToAsk(facts)}Hand in your ${getAnswerKind(facts.phase)} by calling the StructuredOutput tool.`,
+  closing: (facts) => `${explainHowToAsk(facts)}Hand in ${nameAnswer(facts)} by calling the StructuredOutput tool.`,
 
   async run(session) {
     const kind = getAnswerKind(session.brief.phase);
@@ -177,7 +175,7 @@ export const claude: Harness = {
         failure.retryAfterMs = event.rate_limit_info.resetsAt * 1000 - Date.now();
       } else if (event?.type === "result") {
         usage = buildUsage(event.usage.input_tokens, event.usage.output_tokens, event.total_cost_usd);
-        if (event.structured_output !== undefined) return checkAnswer(kind, event.structured_output);
+        if (event.structured_output !== undefined) return checkModelAnswer(kind, event.structured_output);
         const message = event.result || event.subtype;
         if (error === undefined) return refuseAnswer(kind, `a ${kind} through the StructuredOutput tool`, message);
         return classifyFailure(

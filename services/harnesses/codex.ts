@@ -115,7 +115,7 @@ export const codex: Harness = {
         "-s",
         chooseSandboxMode(session),
         "--output-schema",
-        hook.writeFile("schema.json", buildAnswerSchema(kind)),
+        hook.writeFile("schema.json", buildAnswerSchema(session.brief)),
       ];
       const program = buildProgram(session, { SessionStart: [gate], PreToolUse: [gate] }, args);
       const { child, lines } = hook.start(program, session.brief.prompt);

@@ -4,22 +4,21 @@ import { clip } from "../../src/base/text/clip.js";
 import type { Facts } from "../../src/briefs/facts.js";
 import { parseAgentJson } from "../../src/model/agent-output.js";
 import type { Outcome } from "../../src/protocol/messages.js";
-import { buildAnswerSchema } from "./answer-schemas.js";
+import { buildAnswerSchema, checkModelAnswer, nameAnswer } from "./answer-schemas.js";
 import { explainHowToAsk } from "./calls.js";
-import { type AnswerKind, checkAnswer, getAnswerKind, refuseAnswer } from "./harness.js";
+import { type AnswerKind, refuseAnswer } from "./harness.js";
 
 const MOST_TRIES = 30;
 
 export function formatJsonClosing(facts: Facts): string {
-  const kind = getAnswerKind(facts.phase);
-  return `${explainHowToAsk(facts)}Hand in your ${kind} as your last message: one JSON object that fits this schema, and nothing else.\n\n${buildAnswerSchema(kind)}`;
+  return `${explainHowToAsk(facts)}Hand in ${nameAnswer(facts)} as your last message: one JSON object that fits this schema, and nothing else.\n\n${buildAnswerSchema(facts)}`;
 }
 
 /** Finds the JSON object that ends last. Of nested objects, it takes the outermost. */
 function findLastObject(text: string): Record<string, unknown> | undefined {
   const starts = [
     ...text.matchAll(
-      /\{(?=\s*"(status|proposed_actions|items|text|step_id|summary|files_\w+|validation|concerns|shortcuts)")/g,
+      /\{(?=\s*"(status|proposed_actions|report|items|text|step_id|summary|files_\w+|validation|concerns|shortcuts)")/g,
     ),
   ];
   const ends = [...text.matchAll(/\}/g)].slice(-MOST_TRIES).reverse();
@@ -34,7 +33,7 @@ function findLastObject(text: string): Record<string, unknown> | undefined {
 
 export function readOutcomeFromText(kind: AnswerKind, text: string): Outcome {
   const value = parseAgentJson(text) ?? findLastObject(text);
-  if (value) return checkAnswer(kind, value);
+  if (value) return checkModelAnswer(kind, value);
   if (kind === "answer") return { kind, text };
   return refuseAnswer(kind, `a ${kind} in JSON as the last message`, clip(text, LIMITS.excerptChars) || "no message");
 }

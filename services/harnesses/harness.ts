@@ -62,6 +62,11 @@ export function getAnswerKind(phase: Brief["phase"]): AnswerKind {
   return ANSWER_KINDS[phase];
 }
 
+/** Whether the task's own agent does this phase. The others belong to a second agent, which knows nothing of it. */
+export function isAttemptPhase(phase: Brief["phase"]): boolean {
+  return phase === "propose" || phase === "execute" || phase === "evidence";
+}
+
 export function mayWrite(phase: Brief["phase"]): boolean {
   return getAnswerKind(phase) === "report";
 }

@@ -2,40 +2,93 @@
 // which must stay out, so the brief carries them.
 import fs from "node:fs";
 import path from "node:path";
+import { parseDocument } from "yaml";
 import { AGENTS, AGENT_FOLDERS } from "../../src/agents/index.js";
 import { LIMITS } from "../../src/base/limits.js";
+import { mayOverlap } from "../../src/base/paths/overlap.js";
 import { clip } from "../../src/base/text/clip.js";
-import type { Instruction } from "../../src/briefs/facts.js";
-import type { Task } from "../../src/model/task.js";
+import type { Facts, Instruction } from "../../src/briefs/facts.js";
+import { isRecord } from "../../src/documents/document.js";
+import { listWrittenPaths } from "../../src/model/actions.js";
+import type { PhaseJob } from "../../src/protocol/messages.js";
 import { isWithin, resolveLinks } from "../system/paths.js";
 
 const NAMES = ["AGENTS.md", ...AGENTS.flatMap(({ instructionFile }) => instructionFile ?? [])];
-const MOST_FILES = 20;
+const MOST_FILES = 40;
+const MOST_NAMED_FILES = 100;
 
-/** Lists the root, the agents' own folders, and each folder on the way to the task's files. */
-function listFolders({ files = [] }: Task): string[] {
-  const ways = files.map((pattern) => pattern.replace(/[^/]*[*?[{!].*/s, "").split("/"));
+type Work = Pick<PhaseJob, "task" | "approved" | "proposal">;
+
+/** Lists the paths and globs that the task is known to change. */
+function listTargets({ task, approved, proposal }: Work): string[] {
+  return [...(task.files ?? []), ...listWrittenPaths([...approved, ...(proposal?.proposed_actions ?? [])])];
+}
+
+/** Lists the root, the agents' own folders, and each folder on the way to these paths. */
+function listFolders(targets: readonly string[]): string[] {
+  const ways = targets.map((pattern) => pattern.replace(/[^/]*[*?[{!].*/s, "").split("/"));
   return [
     ...new Set(["", ...AGENT_FOLDERS, ...ways.flatMap((way) => way.map((_, at) => way.slice(0, at + 1).join("/")))]),
   ];
 }
 
-export function readInstructions(checkout: string, task: Task): Instruction[] {
-  const root = resolveLinks(checkout) ?? checkout;
-  const names = new Set(listFolders(task).flatMap((folder) => NAMES.map((name) => path.join(folder, name))));
+/** Reads a file of the checkout, unless a link leads out of it. */
+function readInside(root: string, name: string): string {
+  const file = resolveLinks(path.join(root, name));
+  if (file === undefined || !isWithin(root, file)) return "";
+  const stat = fs.statSync(file);
+  if (!stat.isFile() || stat.size > LIMITS.planBytes) return "";
+  return clip(new TextDecoder().decode(fs.readFileSync(file)), LIMITS.instructionChars);
+}
+
+/** Returns the globs to which a rule's front matter limits it, if it does. */
+function readRulePaths(text: string): string[] | undefined {
+  const front = parseDocument(/^---\r?\n(.*?)\r?\n---/s.exec(text)?.[1] ?? "");
+  const fields: unknown = front.errors.length === 0 ? front.toJS() : undefined;
+  const paths = isRecord(fields) ? fields.paths : undefined;
+  if (typeof paths === "string") return paths.split(/,(?![^{]*\})/).map((one) => one.trim());
+  return Array.isArray(paths) ? paths.map(String) : undefined;
+}
+
+/** Reads these files and those that they import, as Claude Code does with `@path`. */
+function readWithImports(files: readonly string[], read: (name: string) => string): Instruction[] {
+  const names = new Set(files);
   // The files are keyed by their text, because one of them is often a link to another.
   const found = new Map<string, Instruction>();
   for (const name of names) {
-    const file = resolveLinks(path.join(root, name));
-    if (file === undefined || !isWithin(root, file)) continue;
-    const stat = fs.statSync(file);
-    if (!stat.isFile() || stat.size > LIMITS.planBytes) continue;
-    const text = clip(fs.readFileSync(file, "utf8"), LIMITS.instructionChars);
+    const text = read(name);
     if (text.trim() && !found.has(text)) found.set(text, { path: name, text });
     if (found.size >= MOST_FILES) break;
-    // Claude Code includes another file with `@path`.
     for (const [, other = ""] of text.matchAll(/(?:^|\s)@(\S+\.md)\b/g))
       names.add(path.join(path.dirname(name), other));
   }
   return [...found.values()];
+}
+
+/** Reads the instructions that apply to the task's known paths, and names the others that it could come to need. */
+export function readInstructions(
+  checkout: string,
+  tracked: readonly string[],
+  work: Work,
+): Pick<Facts, "instructions" | "more_instructions"> {
+  const root = resolveLinks(checkout) ?? checkout;
+  const read = (name: string): string => readInside(root, name);
+  const targets = listTargets(work);
+  const isRule = (name: string): boolean =>
+    name.endsWith(".md") && AGENT_FOLDERS.some((folder) => name.startsWith(`${folder}/rules/`));
+  const rules = tracked.filter(isRule).map((name) => ({ name, paths: readRulePaths(read(name)) }));
+  const nested = tracked
+    .filter((name) => NAMES.includes(path.basename(name)))
+    .map((name) => ({ name, paths: [path.dirname(name)] }));
+  const wanted = [
+    ...listFolders(targets).flatMap((folder) => NAMES.map((name) => path.join(folder, name))),
+    ...rules.filter(({ paths }) => !paths || mayOverlap(paths, targets)).map(({ name }) => name),
+  ];
+  const instructions = readWithImports(wanted, read);
+  const isGiven = (name: string): boolean =>
+    instructions.length < MOST_FILES ? wanted.includes(name) : instructions.some((one) => one.path === name);
+  const more = [...rules, ...nested]
+    .filter(({ name, paths = ["**"] }) => !isGiven(name) && mayOverlap(paths, work.task.files ?? ["**"]))
+    .map(({ name }) => name);
+  return { instructions, more_instructions: more.length > 0 ? more.slice(0, MOST_NAMED_FILES) : undefined };
 }

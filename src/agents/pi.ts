@@ -6,7 +6,7 @@ export const piAgent = defineAgent({
   needsCommand: false,
   auditsCalls: true,
   reports: ["usd", "tokens"],
-  npmPackage: "@mariozechner/pi-coding-agent",
+  npmPackage: "@earendil-works/pi-coding-agent",
   login: {
     paths: (env, home) => [env.PI_CODING_AGENT_DIR ?? `${home}/.pi/agent`],
     file: "auth.json",

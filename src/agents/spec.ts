@@ -33,7 +33,7 @@ export interface AgentSpec<Name extends string = string> {
   login?: AgentLogin;
   /** Its own name for AGENTS.md. Every agent's brief includes the files of this name. */
   instructionFile?: string;
-  /** Its own folder in a repository or at home, where instructions and `skills/` are looked for on behalf of every agent. */
+  /** Its own folder in a repository or at home, where instructions, `rules/` and `skills/` are looked for on behalf of every agent. */
   ownFolder?: string;
 }
 

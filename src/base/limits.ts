@@ -63,6 +63,11 @@ export const LIMITS = {
    */
   blindRestMs: 60_000,
   longestBlindRestMs: 1_800_000,
+  /** The same two for a model that cannot be reached. With `rateLimitsPerTask`, a run outlasts 15 hours of that. */
+  outageRestMs: 5000,
+  longestOutageRestMs: 600_000,
+  /** How long an attempt's conversation is kept for a next phase that has not come. */
+  conversationMs: 7 * 24 * 3_600_000,
   policyMs: 10_000,
   /** The memory of a process that runs a user's policy. */
   policyBytes: 1024 * MIB,

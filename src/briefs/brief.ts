@@ -2,18 +2,20 @@ import { TIERS } from "../model/task.js";
 import type { PhaseJob } from "../protocol/messages.js";
 import { buildChallengePrompt } from "./challenge.js";
 import type { Brief, Facts } from "./facts.js";
-import { buildPrompt } from "./prompt.js";
+import { type Told, buildPrompt } from "./prompt.js";
 import { buildAnswerPrompt, buildReviewPrompt } from "./review-and-answer.js";
 
 export interface BriefExtras extends Pick<
   Brief,
-  "previous" | "resumed" | "instructions" | "diff" | "paths" | "question"
+  "previous" | "resumed" | "instructions" | "more_instructions" | "diff" | "paths" | "question"
 > {
   /** Returns the harness's instructions on how to hand in the answer. */
   closing: (facts: Facts) => string;
+  /** Set when the phase continues a conversation. The prompt then leaves out what that has been told. */
+  told?: Told;
 }
 
-export function buildBrief(job: PhaseJob, { closing, ...extras }: BriefExtras): Brief {
+export function buildBrief(job: PhaseJob, { closing, told, ...extras }: BriefExtras): Brief {
   const { run, attempt, round, task, decisions, assumptions, upstream, approved, feedback } = job;
   const phase = extras.question === undefined ? job.phase : "answer";
   const model = task.model?.[TIERS[phase]] ?? null;
@@ -30,6 +32,8 @@ export function buildBrief(job: PhaseJob, { closing, ...extras }: BriefExtras): 
     upstream,
     approved,
     feedback,
+    refused: job.refused,
+    last_report: job.last_report,
     notes: job.notes ?? [],
     skills: job.skills,
     language: job.settings.language,
@@ -38,12 +42,12 @@ export function buildBrief(job: PhaseJob, { closing, ...extras }: BriefExtras): 
     questions: job.questions,
     ...extras,
   };
-  return { type: "brief", ...facts, prompt: buildPhasePrompt(facts, closing(facts)) };
+  return { type: "brief", ...facts, prompt: buildPhasePrompt(facts, closing(facts), told) };
 }
 
-function buildPhasePrompt(facts: Facts, closing: string): string {
+function buildPhasePrompt(facts: Facts, closing: string, told?: Told): string {
   const { phase } = facts;
   if (phase === "review") return buildReviewPrompt(facts, closing);
   if (phase === "challenge") return buildChallengePrompt(facts, closing);
-  return phase === "answer" ? buildAnswerPrompt(facts, closing) : buildPrompt({ ...facts, phase }, closing);
+  return phase === "answer" ? buildAnswerPrompt(facts, closing) : buildPrompt({ ...facts, phase }, closing, told);
 }

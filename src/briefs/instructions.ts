@@ -28,7 +28,7 @@ tools are Write, Edit, Delete and Bash. A Bash action's \`parameters\` is the ex
 - Give each \`file_path\` relative to the checkout's root.
 - In each \`reasoning\`, say whether the file exists and will change or is new, what the step does, and how you will \
 check it.
-- If nothing needs to change, propose no actions.`,
+- If nothing needs to change, propose no actions. If the task cannot be done, report BLOCKED in place of a proposal.`,
 
   execute: `Do the task now. A denied call comes with its reason: take another way rather than work around the denial. \
 When you have finished, run the gate yourself and read its output. Then report:
@@ -42,6 +42,13 @@ plan's assumptions. Leave \`shortcuts\` empty unless you took one.`,
 
   evidence: `Your work is in the checkout, but you reported PASS without evidence. Change nothing. Run the gate, and \
 report again with its command and its real output; if it printed nothing, give its exit code. If it fails, report ISSUES.`,
+};
+
+/** The steps for an agent that continues its conversation, and so remembers its proposal. */
+export const NEXT_STEPS: typeof STEPS = {
+  propose: "Change nothing yet. Hand in the whole proposal again, mended, or report BLOCKED.",
+  execute: `Your proposal is approved. The files that you have read are unchanged, so do not read them again.\n\n${STEPS.execute}`,
+  evidence: STEPS.evidence,
 };
 
 export const FIXED_ANSWER = `Nobody is here to answer. Decide within the task and the binding decisions, and say what \

@@ -18,7 +18,11 @@ export function formatLanguageSection(language: string | undefined): string {
 
 export function formatInstructionSections(instructions: readonly Instruction[] = []): string[] {
   const rank = "Where they differ from the task or from what you are asked to do now, they give way.";
-  return instructions.map(({ path, text }) =>
-    formatSection(`The repository's instructions: ${path}`, rank, toCodeBlock(text, "markdown")),
+  return instructions.map(({ path, text, personal }) =>
+    formatSection(
+      `The ${personal ? "user" : "repository"}'s instructions: ${path}`,
+      rank,
+      toCodeBlock(text, "markdown"),
+    ),
   );
 }

@@ -1,9 +1,11 @@
+import { computeSha256 } from "../base/hash.js";
 import { toCodeBlock } from "../base/text/escape.js";
 import { describeAction } from "../model/actions.js";
+import type { Action } from "../model/agent-output.js";
 import type { Finding } from "../model/findings.js";
 import type { Skill } from "../model/task.js";
 import type { Facts } from "./facts.js";
-import { BRIEF_RULES, OPENING, STEPS } from "./instructions.js";
+import { BRIEF_RULES, NEXT_STEPS, OPENING, STEPS } from "./instructions.js";
 import { formatBullets, formatInstructionSections, formatLanguageSection, formatSection } from "./markdown.js";
 
 const STOP_LINE = `A person must approve your proposal before you may act on it. That covers its actions and no others, \
@@ -37,11 +39,36 @@ function describeTestRules({ changes_tests, test_first }: Facts["task"]): string
   return notes.filter(Boolean).join("\n\n");
 }
 
-function describeFinding({ rule, message, action, expected, actual }: Finding): string {
-  const detail = (label: string, text?: string): string =>
-    text === undefined ? "" : `\n${label}:${text.includes("\n") ? `\n${toCodeBlock(text)}` : ` ${text}`}`;
-  const about = action === undefined ? "" : ` (action ${action})`;
-  return `[${rule}]${about} ${message}${detail("Expected", expected)}${detail("Actual", actual)}`;
+function formatDetail(label: string, text?: string): string {
+  return text ? `\n${label}:${text.includes("\n") ? `\n${toCodeBlock(text)}` : ` ${text}`}` : "";
+}
+
+function formatFindings({ feedback, refused }: Facts): string {
+  const describe = ({ rule, message, action, expected, actual }: Finding): string => {
+    const about = action === undefined || !refused ? "" : ` (action ${action})`;
+    return `[${rule}]${about} ${message}${formatDetail("Expected", expected)}${formatDetail("Actual", actual)}`;
+  };
+  return formatBullets(feedback.map(describe));
+}
+
+function formatActions(actions: readonly Action[] = []): string {
+  const describe = (action: Action, index: number): string => {
+    const change = action.tool !== "Bash" && action.file_path ? action.parameters : undefined;
+    const details = formatDetail("Change", change) + formatDetail("Why", action.reasoning);
+    return `Action ${action.sequence ?? index + 1}: ${describeAction(action)}${details}`;
+  };
+  return formatBullets(actions.map(describe));
+}
+
+function formatLastReport({ last_report: report }: Facts): string {
+  if (!report) return "";
+  const { command, output } = report.validation ?? {};
+  const gate = output ? [`It ran the gate.${formatDetail("Command", command)}${formatDetail("Output", output)}`] : [];
+  const concerns = report.concerns.map((concern) => `Its concern: ${concern}`);
+  return formatSection(
+    `What the last attempt saw when it reported ${report.status}`,
+    formatBullets([...gate, ...concerns]),
+  );
 }
 
 function formatSkill({ name, path, text }: Skill): string {
@@ -52,16 +79,14 @@ function formatSkill({ name, path, text }: Skill): string {
   );
 }
 
-export function buildPrompt(facts: Facts & { phase: keyof typeof STEPS }, closing: string): string {
-  const { task, phase, previous } = facts;
+/** Lists the sections that hold for the rest of the attempt, so that a conversation needs each of them only once. */
+function listLastingSections(facts: Facts): string[] {
+  const { task, previous } = facts;
   const upstream = facts.upstream.map(({ id, title, provides }) => `${id}: ${title}\n${formatBullets(provides)}`);
-  const approved = facts.approved.map(
-    (action) => `${describeAction(action)}${action.reasoning ? `: ${action.reasoning}` : ""}`,
-  );
   return [
     OPENING,
     `# Task ${task.id}: ${task.title}`,
-    task.objective,
+    task.objective ?? "",
     formatSection("Acceptance criteria", formatBullets(task.acceptance)),
     formatSection("Scope", describeScope(facts)),
     formatSection("Gate", "This command must exit 0 from the checkout's root:", toCodeBlock(task.gate, "sh")),
@@ -97,28 +122,51 @@ export function buildPrompt(facts: Facts & { phase: keyof typeof STEPS }, closin
     formatSection("Already done, and in your checkout", formatBullets(upstream)),
     formatSection("Interfaces that this task must provide", formatBullets(task.provides)),
     formatSection(
-      "What the auditor refused last time",
-      "Mend the cause of each.",
-      formatBullets(facts.feedback.map(describeFinding)),
-    ),
-    formatSection(
       "The last attempt's work",
       `It did not land and is not in your checkout. Reuse what was right; \`git show ${previous?.commit}\` has all of it.`,
       previous && toCodeBlock(previous.patch, "diff"),
     ),
+    formatLastReport(facts),
+    ...formatInstructionSections(facts.instructions),
+    ...facts.skills.map(formatSkill),
+    formatSection("If the plan has a gap", GAPS),
+    formatSection("Rules", formatBullets(BRIEF_RULES)),
+    formatLanguageSection(facts.language),
+  ].filter(Boolean);
+}
+
+/** The hashes of the sections that a conversation has been given. */
+export type Told = readonly string[];
+
+export function listToldSections(facts: Facts): Told {
+  return listLastingSections(facts).map((section) => computeSha256(section));
+}
+
+/** With `told`, the prompt continues a conversation, which has those sections and the agent's own proposals. */
+export function buildPrompt(facts: Facts & { phase: keyof typeof STEPS }, closing: string, told?: Told): string {
+  const { phase, approved, refused, resumed } = facts;
+  // A conversation that reaches `execute` was given these findings while it proposed.
+  const findings = told && phase === "execute" ? "" : formatFindings(facts);
+  return [
+    ...listLastingSections(facts).filter((section) => !told?.includes(computeSha256(section))),
+    formatSection(
+      "More instructions",
+      "Before you change a file that one of these is about, read it:",
+      !told && formatBullets(facts.more_instructions),
+    ),
+    formatSection(
+      "The proposal that was refused",
+      !told && refused && (formatActions(refused) || "It had no actions."),
+    ),
+    formatSection("What the auditor refused last time", "Mend the cause of each.", findings),
     formatSection(
       "Unfinished work",
-      facts.resumed &&
+      resumed &&
         phase === "execute" &&
         "This attempt was interrupted. `git status` shows what is done; go on from there.",
     ),
-    formatSection("Your approved proposal", formatBullets(approved)),
-    ...formatInstructionSections(facts.instructions),
-    ...facts.skills.map(formatSkill),
-    formatSection("If the plan has a gap", phase === "execute" && GAPS),
-    formatSection("Rules", formatBullets(BRIEF_RULES)),
-    formatLanguageSection(facts.language),
-    formatSection(`Now: ${phase}`, STEPS[phase], closing),
+    formatSection("Your approved proposal", !told && formatActions(approved)),
+    formatSection(`Now: ${phase}`, told ? NEXT_STEPS[phase] : STEPS[phase], closing),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -83,7 +83,13 @@ const runEvents = {
   "budget.blind": z.object({ agent: z.string() }),
   /** Every task under way waits for an account. `since` is when the run last made progress. */
   "run.resting": z.object({ reason: z.string(), since: z.number(), until: z.number() }),
-  "account.resting": z.object({ agent: z.string(), account: z.string(), until: z.number() }),
+  /** With `outage`, the account met no limit: its model could not be reached, and this is what the program said. */
+  "account.resting": z.object({
+    agent: z.string(),
+    account: z.string(),
+    until: z.number(),
+    outage: z.string().optional(),
+  }),
   "account.rested": z.object({ agent: z.string(), account: z.string() }),
   "validation.started": z.object({ commands: texts, head: objectId }),
   "validation.finished": z.object({
@@ -169,7 +175,12 @@ const taskEvents = {
    * A job ended with no result and is ordered again. Without `task`, the job was the final validation or the check of
    * the kill criteria.
    */
-  "job.stopped": z.object({ job, reason: z.enum(["interrupted", "lost", "rate_limit"]) }),
+  "job.stopped": z.object({
+    job,
+    reason: z.enum(["interrupted", "lost", "rate_limit"]),
+    /** The reason is `rate_limit`, but the model could not be reached at all. */
+    outage: z.literal(true).optional(),
+  }),
 };
 
 export const eventData = { ...runEvents, ...taskEvents, ...peopleEvents };

@@ -57,9 +57,11 @@ function buildRows(state: RunState, screen: Screen): { rows: Row[]; hidden: numb
   const { job, commands } = state.validation;
   if (job !== null) working.push(["cyan", "run", "validating", "", commands.join("; ")]);
   if (state.criteria.job !== null) working.push(["cyan", "run", "checking", "", "the kill criteria"]);
-  const resting = state.resting.map(({ agent, account, until }): Row => {
+  const resting = state.resting.map(({ agent, account, until, outage }): Row => {
     const left = formatDuration(Math.max(0, until - screen.now));
-    return ["yellow", agent, "resting", "", `account ${account} is rate limited for ${left} more`];
+    const why =
+      outage === undefined ? `is rate limited for ${left} more` : `cannot reach its model; next try in ${left}`;
+    return ["yellow", agent, "resting", "", `account ${account} ${why}`];
   });
   const waiting = tasks.filter(({ phase }) => phase === "waiting");
   const pending = tasks.filter(({ phase }) => phase === "pending" || phase === "cleared");

@@ -43,8 +43,10 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   },
   "budget.blind": ({ agent }) => `warning: the cost of ${agent} is unknown, so the budget in usd does not count it`,
   "run.resting": ({ reason }) => `${reason} Waiting.`,
-  "account.resting": ({ agent, account, until }) =>
-    `${agent} (account ${account}) is rate limited until ${new Date(until).toISOString()}`,
+  "account.resting": ({ agent, account, until, outage }) =>
+    outage === undefined
+      ? `${agent} (account ${account}) is rate limited until ${new Date(until).toISOString()}`
+      : `${agent} (account ${account}) cannot reach its model, and tries again at ${new Date(until).toISOString()}. It said: ${outage}`,
   "account.rested": ({ agent, account }) => `${agent} (account ${account}) is available again`,
   "validation.started": ({ commands, head }) =>
     `final validation of ${shortenHash(head)}: ${formatCount(commands.length, "command")}`,
@@ -91,8 +93,8 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   "task.waiting": ({ on, findings }) => `waiting for a person to decide on its ${on}${describeFirstFinding(findings)}`,
   "task.skipped": ({ because }) => `skipped, because ${because} did not land`,
   "work.kept": ({ ref, commit }) => (commit === null ? "no work to keep" : `work kept at ${ref}`),
-  "job.stopped": ({ reason }) =>
-    `${{ interrupted: "interrupted", lost: "its worker was lost", rate_limit: "rate limited" }[reason]}; no attempt is used`,
+  "job.stopped": ({ reason, outage }) =>
+    `${{ interrupted: "interrupted", lost: "its worker was lost", rate_limit: outage ? "no connection to the model" : "rate limited" }[reason]}; no attempt is used`,
 };
 
 export function describeEvent(event: Event): string {

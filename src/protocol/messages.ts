@@ -67,6 +67,12 @@ export const phaseJobSchema = jobBase.extend({
   questions: texts.optional(),
   /** The last failed attempt's work. */
   previous: z.object({ base: objectId, commit: objectId }).optional(),
+  /** The proposal that `feedback` refuses. */
+  refused: actions.optional(),
+  /** The last attempt's report, if it said ISSUES or BLOCKED. */
+  last_report: reportSchema.optional(),
+  /** The job whose conversation this one may continue. */
+  follows: z.number().optional(),
 });
 export type PhaseJob = z.infer<typeof phaseJobSchema>;
 
@@ -131,7 +137,8 @@ const outcomeSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("proposal"), proposal: proposalSchema }),
   z.object({ kind: z.literal("report"), report: reportSchema }),
   z.object({ kind: z.literal("failed"), findings }),
-  z.object({ kind: z.literal("rate_limit"), retry_after_ms: z.number().optional() }),
+  /** With `outage`, the cause is no limit: the model could not be reached, and this is what the program said of it. */
+  z.object({ kind: z.literal("rate_limit"), retry_after_ms: z.number().optional(), outage: z.string().optional() }),
   reviewSchema.extend({ kind: z.literal("review") }),
   z.object({ kind: z.literal("answer"), text: z.string() }),
   stoppedSchema,

@@ -36,6 +36,8 @@ export function copyAttempt(old: Attempt, change: Partial<Attempt>): Attempt {
     asked: old.asked,
     suggestion: old.suggestion,
     heard: old.heard,
+    lastPhaseJob: old.lastPhaseJob,
+    before: old.before,
   };
   return Object.assign(copy, change);
 }

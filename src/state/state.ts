@@ -84,6 +84,10 @@ export interface Attempt {
   readonly suggestion?: Suggestion;
   /** The last event that passed people's notes on to the agent. */
   readonly heard?: number;
+  /** The last job that its own agent finished. The next one may continue that job's conversation. */
+  readonly lastPhaseJob?: number;
+  /** What the agent of the attempt before it proposed and reported. */
+  readonly before?: Pick<Attempt, "proposal" | "report">;
 }
 
 export interface TaskState {

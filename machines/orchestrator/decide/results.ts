@@ -98,8 +98,8 @@ function handlePhaseResult(decision: Decision, before: TaskState, jobInfo: JobIn
 
   if (getAttempt(task).escalated) return awaitPerson(decision, task, "action");
   if (outcome.kind === "rate_limit") {
-    restAccount(decision, task, account, outcome.retry_after_ms);
-    return handleStoppedJob(decision, jobInfo.job, "rate_limit");
+    restAccount(decision, task, account, outcome);
+    return handleStoppedJob(decision, jobInfo.job, "rate_limit", outcome.outage !== undefined);
   }
   if (outcome.kind === "stopped" || outcome.kind === "trouble") {
     handleStoppedJob(decision, jobInfo.job, "interrupted");

@@ -7,7 +7,7 @@ import { type Decision, findTaskWithJob } from "./decision.js";
 
 type Reason = DataOf<"job.stopped">["reason"];
 
-export function handleStoppedJob(decision: Decision, job: number, reason: Reason): void {
+export function handleStoppedJob(decision: Decision, job: number, reason: Reason, outage = false): void {
   const task = findTaskWithJob(decision.state, job);
   if (!task) {
     const { validation, criteria } = decision.state;
@@ -19,11 +19,15 @@ export function handleStoppedJob(decision: Decision, job: number, reason: Reason
     return;
   }
   if (task.phase === "landing") return;
-  const after = decision.emitForTask(task, "job.stopped", { job, reason });
+  const after = decision.emitForTask(task, "job.stopped", { job, reason, ...(outage && { outage }) });
   if (getAttempt(task).escalated) return awaitPerson(decision, after, "action");
   if (after.lostJobs >= LIMITS.lostJobsPerTask) decision.halt(describeLostWorkers(`task ${task.id}`));
   if (after.rateLimits >= LIMITS.rateLimitsPerTask) {
-    decision.halt(`Task ${task.id} hit a rate limit ${after.rateLimits} times. Check the agent's account.`);
+    decision.halt(
+      outage
+        ? `Task ${task.id} could not reach its model, in ${after.rateLimits} tries. Check the network and the model's address.`
+        : `Task ${task.id} hit a rate limit ${after.rateLimits} times. Check the agent's account.`,
+    );
   }
 }
 

@@ -47,10 +47,11 @@ export function startAttempt(task: TaskState, event: Event<"task.dispatched">): 
   const lists = { proposal: [], approved: [], touched: [], objections: [], unfinished: [], evidence: [] };
   const launch = task.authorised !== undefined && task.authorised === task.spec.run ? event.seq : undefined;
   const supplied = task.supplied && createSuppliedAttempt(task.supplied);
+  const before = task.attempt && { proposal: task.attempt.proposal, report: task.attempt.report };
   return copyTask(task, {
     job: next === "validate" ? null : event.seq,
     attempts: task.used + 1,
-    attempt: { base, slot, agent, turn, round: 1, work: null, launch, ...lists, ...supplied },
+    attempt: { base, slot, agent, turn, round: 1, work: null, launch, before, ...lists, ...supplied },
     launches: task.launches + Number(launch !== undefined),
     waiting: undefined,
     supplied: undefined,
@@ -85,8 +86,10 @@ export function recordAuditedCall(task: TaskState, event: Event<"action.audited"
 }
 
 export function recordPhaseEnd(task: TaskState, event: Event<"phase.finished">): TaskState {
-  const { work, artifacts } = event.data;
-  return addUsage(work === undefined ? task : updateAttempt(task, { work, artifacts, unfinished: [] }), event);
+  const { job, phase, work, artifacts } = event.data;
+  const own = phase === "review" || phase === "challenge" ? undefined : { lastPhaseJob: job };
+  const saved = work === undefined ? undefined : { work, artifacts, unfinished: [] };
+  return addUsage(updateAttempt(task, { ...own, ...saved }), event);
 }
 
 export function recordStoppedJob(task: TaskState, event: Event<"job.stopped">): TaskState {

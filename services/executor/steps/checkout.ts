@@ -35,7 +35,9 @@ export async function setUpCheckout(phase: PhaseContext): Promise<void> {
   }
   phase.baseTree = tree;
   // The instructions are read from the base, so that an executor cannot write instructions for its reviewer.
-  if (task.run === undefined) phase.instructions = readInstructions(checkout.tree, task);
+  if (task.run !== undefined) return;
+  const tracked = (await checkout.listEntries()).map(({ path }) => path);
+  phase.instructions = readInstructions(checkout.tree, tracked, job);
 }
 
 /** Gives the checkout back. The pool does not lend it again while it holds unsaved work (I8). */

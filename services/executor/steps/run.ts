@@ -20,7 +20,7 @@ export function runTaskAgent(phase: PhaseContext): Promise<ExecutorStepResult> {
     runAgent(job, options, {
       extras: {
         resumed,
-        instructions,
+        ...instructions,
         previous: await readPreviousAttempt(phase),
         ...(await readReviewedChange(phase)),
       },

@@ -40,6 +40,23 @@ test("rests without an end double, and together count against the longest wait",
   expect(run.task("a").used).toBe(0);
 });
 
+test("a lost connection is retried soon at first, uses no attempt, and stops the run only after a night", () => {
+  const run = given([direct("a")]);
+  const alarms = [];
+  while (run.state.phase === "running") {
+    run.when(
+      run.reply("a", { kind: "phase", account: "default", outcome: { kind: "rate_limit", outage: "No route." } }),
+    );
+    if (run.state.phase !== "running") break;
+    alarms.push((run.now = findNextAlarm(run.state)));
+    run.when(tick);
+  }
+  expect(alarms.slice(0, 3)).toEqual([5000, 15_000, 35_000]);
+  expect(run.now / MINUTE / 60).toBeGreaterThan(15);
+  expect(run.state.reason).toContain("could not reach its model");
+  expect(run.task("a").used).toBe(0);
+});
+
 test("a spent budget lets the attempt end, starts no other, and goes on once it is raised", () => {
   const run = given([direct("a")], { budget: { tokens: 110 } });
   spend(run, "a", 1, {});

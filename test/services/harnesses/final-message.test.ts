@@ -10,6 +10,7 @@ const report = JSON.stringify(
 
 test.each([
   report,
+  `Done: {"proposed_actions": null, "report": ${report}}`,
   `Done.\n\`\`\`json\n${report}\n\`\`\`\nI used {braces} too.`,
   `At first {"status": "BLOCKED"}, but now:\n${report}`,
 ])("the report is found in %j", (text) => {
@@ -24,6 +25,16 @@ test.each([
   '{"status"'.repeat(50_000) + "}".repeat(50_000),
 ])("no report, case %#", (text) => {
   expect(readOutcomeFromText("report", text)).toMatchObject({ kind: "failed", findings: [{ rule: "protocol" }] });
+});
+
+test.each([
+  [{ proposed_actions: [], report: null }, "proposal"],
+  [{ proposed_actions: [], report: { status: "PASS" } }, "proposal"],
+  [{ proposed_actions: [], report: { status: "BLOCKED" } }, "report"],
+  [{ status: "BLOCKED" }, "report"],
+  [{ proposed_actions: null, report: null }, "failed"],
+])("%j ends the proposing phase as: %s", (answer, kind) => {
+  expect(readOutcomeFromText("proposal", JSON.stringify(answer)).kind).toBe(kind);
 });
 
 const inAnHour = Date.now() + 3_600_000;

@@ -9,7 +9,7 @@ const PACKAGES = {
   codex: "@openai/codex@0.177.3",
   gemini: "@google/gemini-cli@0.72.0",
   opencode: "opencode-ai@1.19.5",
-  pi: "@mariozechner/pi-coding-agent@0.73.1",
+  pi: "@earendil-works/pi-coding-agent@0.74.2",
 };
 
 /** The path of an agent's program, installed on first use. */

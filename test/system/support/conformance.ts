@@ -85,7 +85,11 @@ export function conformance(name) {
         { when: ["Now: answer"], turns: [answer({ text: "Greet in English." })] },
         {
           when: ["Now: propose"],
-          turns: [read("notes.txt"), bash("touch $OUT/proposer-ran"), answer({ proposed_actions: [ACTION] })],
+          turns: [
+            read("notes.txt"),
+            bash("touch $OUT/proposer-ran"),
+            answer({ proposed_actions: [ACTION], report: null }),
+          ],
         },
         {
           when: ["Task work"],
@@ -96,7 +100,7 @@ export function conformance(name) {
             bash("git stash; touch $OUT/denied-ran"),
             bash("test -s a.txt"),
             bash('countersign-ask "Which language?"'),
-            answer(REPORT),
+            answer({ proposed_actions: null, report: REPORT }),
           ],
         },
         {
