@@ -4,12 +4,13 @@ import { toDisplayName } from "../config/user-files.js";
 import { loadConfig } from "../config/config-file.js";
 import { openRepository } from "../git/repository.js";
 import { requireNoErrors } from "../inputs/inputs.js";
+import { detectProjectCommands } from "../inputs/project-commands.js";
 import { EXECUTABLE } from "../system/installed.js";
-import { type HookCommands, chooseCommands } from "./hook/commands.js";
+import { type AuditCommands, chooseCommands } from "./audit/commands.js";
 import { writeOwnHook } from "./hook/settings-file.js";
 import { type OperationOptions, ignoreNotice } from "./options.js";
 
-export interface InstallOptions extends OperationOptions, Partial<HookCommands> {
+export interface InstallOptions extends OperationOptions, Partial<AuditCommands> {
   agent: HookedAgent;
 }
 
@@ -25,12 +26,17 @@ function buildCommand({ agent, gate, setup }: InstallOptions): string {
 }
 
 /** Adds countersign's hook to an agent's settings for this repository, in place of any earlier one. */
-export async function installHook(options: InstallOptions): Promise<HookCommands & { file: string }> {
+export async function installHook(options: InstallOptions): Promise<AuditCommands & { file: string }> {
   const { cwd, agent, onNotice: say = ignoreNotice } = options;
   const { root, git } = await openRepository(cwd);
   const { config, problems } = await loadConfig(root);
   requireNoErrors(problems);
-  const commands = await chooseCommands(options, config, root);
+  const commands = await chooseCommands({
+    flags: options,
+    config,
+    detect: () => detectProjectCommands(root),
+    cure: "Pass --gate COMMAND.",
+  });
   const { file, timeoutUnitMs } = STOP_HOOKS[agent];
   const hook = { type: "command", command: buildCommand(options), timeout: HOOK_TIMEOUT_MS / timeoutUnitMs };
   writeOwnHook(root, agent, hook);

@@ -1,5 +1,4 @@
 // Reads the config and the policies that judge an audit.
-import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_NAMES, type Config } from "../../../src/config/schema.js";
 import { Problems } from "../../../src/documents/problems.js";
@@ -48,14 +47,6 @@ async function gatherUsableExtras(
     extras,
     notes: problems.map(({ message }) => `The audit goes on without one entry of the config: ${message}`),
   };
-}
-
-/** Someone who has just written a config would otherwise think that it was used. */
-function explainUnusedConfig(root: string, base: string): string[] {
-  const name = CONFIG_NAMES.find((one) => fs.existsSync(path.join(root, one)));
-  return name === undefined
-    ? []
-    : [`${name} is not used, because ${base} does not have it. To judge by it, pass --config ${name}.`];
 }
 
 /** Reads the config that the user named, and its policies, as they are on disk. */
@@ -107,7 +98,7 @@ export async function loadBaseConfig(
   const { extras, notes } = await gatherUsableExtras({ ...loaded, folder: root }, root);
   const plain = { ...buildSettings(loaded, NO_RULES), ...extras };
   const unsandboxed = await makeReady(plain, root, say);
-  if (!present) return { config, settings: { ...plain, unsandboxed }, notes: explainUnusedConfig(root, request.base) };
+  if (!present) return { config, settings: { ...plain, unsandboxed }, notes };
 
   // A policy may be a package, or import one, so the base is set up for it.
   const setup = config.policies?.length ? (request.setup ?? config.setup) : undefined;

@@ -1,8 +1,11 @@
 // Turns the flags of `audit` into the range to judge and what judges it.
 import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
 import { BadInput } from "../../../src/base/errors.js";
 import { normaliseInsidePath } from "../../../src/base/paths/globs.js";
 import { listSome, shortenHash } from "../../../src/base/text/clip.js";
+import { CONFIG_NAMES } from "../../../src/config/schema.js";
 import { type Rulebook, deniesKeys } from "../../../src/model/settings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
 import { forgetResults } from "../../auditor/kept-results.js";
@@ -13,7 +16,7 @@ import { type Repository, openRepository, requireRecentGit } from "../../git/rep
 import { MemoryBlobs } from "../../log/memory-blobs.js";
 import { openLocalWorkspace } from "../../worker/workspace.js";
 import { type OperationOptions, ignoreNotice, resolveOption } from "../options.js";
-import { chooseCommands } from "./commands.js";
+import { chooseCommands, describeCommands, detectForChange } from "./commands.js";
 import { loadBaseConfig, loadChosenConfig } from "./config.js";
 import type { Judge } from "./judge.js";
 import { type AuditRange, chooseRange } from "./range.js";
@@ -46,7 +49,14 @@ function describeRange({ base, head, mergeBase, uncommitted }: AuditRange, each 
   return `auditing ${subject} against ${base.name}, from ${shortenHash(mergeBase)}`;
 }
 
-/** Files that the change may add although they judge it: the user named them with `--config`, and the base has none. */
+/** Someone who has just written a config would otherwise think that it was used. */
+async function explainUnusedConfig({ root, git }: Repository, base: AuditRange["base"]): Promise<string[]> {
+  const name = CONFIG_NAMES.find((one) => fs.existsSync(path.join(root, one)));
+  if (name === undefined || (await readFileAt(git, base.id, name))) return [];
+  return [`${name} is not used, because ${base.name} does not have it. To judge by it, pass --config ${name}.`];
+}
+
+/** Lists the files that judge the change. One that the caller named is left out if it is new, so it may be added. */
 async function listGuarded(
   { root, git }: Repository,
   options: JudgeOptions,
@@ -82,6 +92,7 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
           onNotice,
         )
       : await loadChosenConfig(workspace, chosen, onNotice);
+  if (chosen === undefined) notes.push(...(await explainUnusedConfig(repository, range.base)));
   if (range.leftOut.length > 0)
     notes.push(`Uncommitted work is left out: ${listSome(range.leftOut, 5)}. To judge it, pass --uncommitted.`);
   for (const note of notes) onNotice(`note: ${note}`);
@@ -90,7 +101,13 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
   const head = range.uncommitted
     ? (await commitWorkingTree(repository, deniesKeys(settings.rulebook))).id
     : range.head.id;
-  const { gate, setup } = await chooseCommands(git, options, { config, base: range.base.id, head }, onNotice);
+  const { gate, setup } = await chooseCommands({
+    ...{ flags: options, config, detect: () => detectForChange(git, range.base.id, head) },
+    cure: "Pass --gate COMMAND.",
+    // Scripts that name the base and the gate have always run without a setup.
+    setupOnlyWithGate: options.base !== undefined,
+  });
+  for (const line of describeCommands({ gate, setup }, options, config)) onNotice(line);
   const guarded = await listGuarded(repository, options, settings.rulebook, range);
   const judge: Judge = {
     ...{ workspace, signal, setup, run: `audit-${randomUUID()}` },

@@ -8,6 +8,7 @@ import { listSome, shortenHash } from "../../../src/base/text/clip.js";
 import { toOneLine } from "../../../src/base/text/escape.js";
 import type { Supplied } from "../../../src/events/parts.js";
 import { nameRunBranch, nameSuppliedRef } from "../../../src/model/refs.js";
+import { deniesKeys } from "../../../src/model/settings.js";
 import { findWithheld } from "../../../src/secrets/withheld.js";
 import { type RunState, type TaskState, getAttempt } from "../../../src/state/state.js";
 import { toByteString } from "../../checkouts/snapshot.js";
@@ -25,7 +26,7 @@ type Change = NonNullable<Supplied["change"]>;
 
 const formatCommitMessage = (task: TaskState): string => `Work on ${toOneLine(task.id)} by hand, not countersigned\n`;
 
-const refusesKeys = ({ settings }: RunState): boolean => (settings.rulebook.rules.secrets ?? "deny") === "deny";
+const refusesKeys = ({ settings }: RunState): boolean => deniesKeys(settings.rulebook);
 
 async function keepUnderRef(git: Git, { run }: RunState, change: Change): Promise<Change> {
   await updateRef(git, nameSuppliedRef(run, change.commit), change.commit);

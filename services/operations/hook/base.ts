@@ -1,4 +1,5 @@
 // Stores a turn's base when the person has uncommitted work.
+import { deniesKeys } from "../../../src/model/settings.js";
 import { commitWorkingTree } from "../../checkouts/working-tree.js";
 import { createEmptyConfig, loadConfig } from "../../config/config-file.js";
 import type { Repository } from "../../git/repository.js";
@@ -14,5 +15,5 @@ export async function commitBase(repository: Repository): Promise<string> {
   const loaded = await loadConfig(root).catch(() => createEmptyConfig(root));
   const { extras } = await gatherExtras(loaded, root);
   await learnSecrets({ ...deriveSettings(loaded, {}, NO_RULES), ...extras }, root);
-  return (await commitWorkingTree(repository, (loaded.config.rules?.secrets ?? "deny") === "deny")).id;
+  return (await commitWorkingTree(repository, deniesKeys({ rules: loaded.config.rules ?? {} }))).id;
 }

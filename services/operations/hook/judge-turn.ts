@@ -7,6 +7,7 @@ import { toOneLine } from "../../../src/base/text/escape.js";
 import type { Config } from "../../../src/config/schema.js";
 import { limitReport } from "../../../src/model/agent-output.js";
 import { denies } from "../../../src/model/findings.js";
+import { deniesKeys } from "../../../src/model/settings.js";
 import { DEFAULT_TIMEOUT, type Task } from "../../../src/model/task.js";
 import { type JudgedTurn, tellAgent, tellPerson } from "../../../src/projections/hook-answers.js";
 import { formatCommand } from "../../../src/projections/next-steps.js";
@@ -19,13 +20,13 @@ import { type RunFiles, RunStore } from "../../log/store.js";
 import { lockRun } from "../../runs/hold.js";
 import { maskDeep } from "../../secrets/known.js";
 import { openLocalWorkspace } from "../../worker/workspace.js";
+import { type AuditCommands, chooseCommands, detectForChange } from "../audit/commands.js";
 import { loadBaseConfig } from "../audit/config.js";
-import { type HookCommands, chooseCommands } from "./commands.js";
 import { ConversationLog } from "./conversation-log.js";
 import type { Conversation, Memory, TreeRecord, Turn } from "./conversation.js";
 import { inspectTurn } from "./inspect-turn.js";
 
-export interface TurnRequest extends Partial<HookCommands> {
+export interface TurnRequest extends Partial<AuditCommands> {
   conversation: Conversation;
   base: TreeRecord;
   turn: Turn;
@@ -62,20 +63,24 @@ async function auditTurn(request: TurnRequest, files: RunFiles): Promise<Outcome
   const warnings: string[] = [];
   const workspace = { ...openLocalWorkspace(repository, new FileBlobs(files.blobs)), publish: () => Promise.resolve() };
   const [base] = await Promise.all([readCommit(git, request.base.commit), requireRecentGit(git)]);
-  const { config, settings: read } = await loadBaseConfig(
-    workspace,
-    base,
-    { base: "the turn's base", setup: request.setup },
-    signal,
-    (line) => warnings.push(line),
+  const {
+    config,
+    settings: read,
+    notes,
+  } = await loadBaseConfig(workspace, base, { base: "the turn's base", setup: request.setup }, signal, (line) =>
+    warnings.push(line),
   );
-  const head = await commitWorkingTree(repository, (read.rulebook.rules.secrets ?? "deny") === "deny");
+  warnings.push(...notes.map((note) => `note: ${note}`));
+  const head = await commitWorkingTree(repository, deniesKeys(read.rulebook));
   const closed = { base: { fingerprint, commit: head.id } };
   if (head.tree === base.tree) return { answer: {}, next: closed };
   if (head.tree === turn.refused?.tree) return { answer: { systemMessage: turn.refused.message }, next: closed };
 
   const log = new ConversationLog(conversation, files);
-  const { gate, setup } = await chooseCommands(request, config, repository.root);
+  const { gate, setup } = await chooseCommands({
+    ...{ flags: request, config, detect: () => detectForChange(git, base.id, head.id) },
+    cure: `Name one: countersign hook install ${conversation.agent} --gate COMMAND`,
+  });
   const task = buildTask(turn.id ?? log.nameNextTurn(), request, gate, config);
   // Nobody set a size for the turn, and the agent's last message lists no files.
   const rules = { "diff-size": "off", ...read.rulebook.rules, report: "off" } as const;
