@@ -20,7 +20,7 @@ export const LAYERS = [
   ["services/config", "services/log", "services/bus", "services/sandbox", "services/parser"],
   ["services/secrets", "services/nats", "services/transcripts"],
   ["services/git", "services/process"],
-  ["services/checkouts"],
+  ["services/checkouts", "services/code-hosts"],
   ["services/worker", "services/test-reports"],
   ["services/orchestrator", "services/harnesses", "services/policies"],
   ["services/auditor", "services/executor", "services/inputs"],

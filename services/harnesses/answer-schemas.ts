@@ -42,6 +42,19 @@ const review = z.strictObject({
   ),
 });
 
+const draftedTask = z.strictObject({
+  id: z.string(),
+  title: z.string(),
+  objective: z.string(),
+  needs: texts,
+  files: texts,
+  acceptance: texts,
+  provides: texts,
+  changes_tests: z.boolean(),
+});
+
+const plan = z.strictObject({ plan: z.strictObject({ assumptions: texts, tasks: z.array(draftedTask) }) });
+
 const answer = z.strictObject({ text: z.string() });
 
 /**
@@ -55,7 +68,7 @@ function proposesFirst({ phase, task }: Facts): boolean {
 }
 
 export function buildAnswerSchema(facts: Facts): string {
-  const schemas = { proposal: proposalOrReport, report, review, answer };
+  const schemas = { proposal: proposalOrReport, report, review, answer, plan };
   const schema = schemas[proposesFirst(facts) ? "proposal" : getAnswerKind(facts.phase)];
   return JSON.stringify({ ...z.toJSONSchema(schema), $schema: undefined });
 }

@@ -18,7 +18,7 @@ export function formatJsonClosing(facts: Facts): string {
 function findLastObject(text: string): Record<string, unknown> | undefined {
   const starts = [
     ...text.matchAll(
-      /\{(?=\s*"(status|proposed_actions|report|items|text|step_id|summary|files_\w+|validation|concerns|shortcuts)")/g,
+      /\{(?=\s*"(status|proposed_actions|report|plan|items|text|step_id|summary|files_\w+|validation|concerns|shortcuts)")/g,
     ),
   ];
   const ends = [...text.matchAll(/\}/g)].slice(-MOST_TRIES).reverse();

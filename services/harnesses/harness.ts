@@ -5,7 +5,7 @@ import { type Action, type Usage, proposalSchema, reportSchema } from "../../src
 import { deny } from "../../src/model/findings.js";
 import { reviewSchema } from "../../src/model/review.js";
 import type { Agent } from "../../src/model/settings.js";
-import type { Answer, Outcome } from "../../src/protocol/messages.js";
+import { type Answer, type Outcome, draftedSchema } from "../../src/protocol/messages.js";
 import type { Child, ProcessResult, Program } from "../process/launch.js";
 import type { Place } from "../sandbox/layout.js";
 
@@ -54,6 +54,7 @@ const ANSWER_KINDS = {
   challenge: "report",
   review: "review",
   answer: "answer",
+  draft: "plan",
 } as const;
 export type AnswerKind = (typeof ANSWER_KINDS)[Brief["phase"]];
 
@@ -97,6 +98,10 @@ export function checkAnswer(kind: AnswerKind, value: unknown): Outcome {
   if (kind === "answer") {
     const { data, error } = z.object({ text: z.string() }).safeParse(value);
     return data ? { kind, ...data } : refuseAnswer(kind, "text", describeFaults(error));
+  }
+  if (kind === "plan") {
+    const { data, error } = z.object({ plan: draftedSchema }).safeParse(value);
+    return data ? { kind, ...data } : refuseAnswer(kind, "plan: { tasks }", describeFaults(error));
   }
   if (kind === "review") {
     const { data, error } = reviewSchema.safeParse(value);

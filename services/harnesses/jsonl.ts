@@ -18,6 +18,7 @@ export const jsonl: Harness = {
         case "report":
         case "review":
         case "answer":
+        case "plan":
           return checkAnswer(message.type, message);
         case "rate_limit": {
           const wait = Number(message.retry_after_ms);

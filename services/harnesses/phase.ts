@@ -80,9 +80,9 @@ export async function runCommand(job: PhaseJob, command: string, launchOptions: 
   return { outcome: { kind: "report", report }, output };
 }
 
-function refuseMissingAnswer({ task, phase }: PhaseJob, who: string, result: ProcessResult): Outcome {
+function refuseMissingAnswer({ task, phase, draft }: PhaseJob, who: string, result: ProcessResult): Outcome {
   const actual = `${describeExit(result)}\n${clip(result.output, LIMITS.excerptChars)}`.trimEnd();
-  const expected = task.run !== undefined ? "exit 0" : `a ${getAnswerKind(phase)}`;
+  const expected = task.run !== undefined ? "exit 0" : `a ${getAnswerKind(draft ? "draft" : phase)}`;
   const finding = result.timedOut
     ? deny("timeout", `${who} ran out of time.`, { expected: `${expected} within ${task.timeout}`, actual })
     : deny("protocol", `${who} ${describeExit(result)}${task.run === undefined ? ` without ${expected}` : ""}.`, {

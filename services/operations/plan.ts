@@ -68,7 +68,7 @@ export async function checkPlanFile(options: PlanOptions): Promise<CheckedPlan> 
   return { view, inputs: sound ? inputs : undefined };
 }
 
-function savePlan(cwd: string, file: string, text: string): void {
+export function savePlan(cwd: string, file: string, text: string): void {
   try {
     fs.writeFileSync(path.resolve(cwd, file), text, { flag: "wx" });
   } catch (error) {

@@ -39,11 +39,24 @@ export interface RunPlanOptions extends DriveOptions, Flags {
   confirmStart?: (plan: Plan) => Promise<boolean | undefined>;
 }
 
+interface SourceOptions extends Omit<RunPlanOptions, "plan"> {
+  /** Is called once a new run has its first event. */
+  onCreated?: () => void;
+}
+
 /** Runs a plan, or resumes the run that the plan file has already, until it ends or waits. */
 export async function runPlan(options: RunPlanOptions): Promise<DrivenRun> {
+  const source = readPlanSource(path.resolve(options.cwd, options.plan));
+  return runPlanSource(options, await openRepository(options.cwd), source);
+}
+
+/** Does the same for a plan that has been read. */
+export async function runPlanSource(
+  options: SourceOptions,
+  repository: Repository,
+  source: PlanSource,
+): Promise<DrivenRun> {
   const { cwd, approve, onNotice: say = ignoreNotice } = options;
-  const source = readPlanSource(path.resolve(cwd, options.plan));
-  const repository = await openRepository(cwd);
   if (options.cluster) requireCluster(repository.gitDir);
   const flags = flagsSchema.parse({ ...options, ledger: resolveOption(cwd, options.ledger) });
 
@@ -62,7 +75,7 @@ export async function runPlan(options: RunPlanOptions): Promise<DrivenRun> {
 }
 
 async function startNewRun(
-  options: RunPlanOptions,
+  options: SourceOptions,
   repository: Repository,
   source: PlanSource,
   flags: Flags,
@@ -78,6 +91,7 @@ async function startNewRun(
   if (answer === false) throw new BadInput("Not started. Change the plan, then run it again.");
   const store = new RunStore(repository.gitDir);
   const files = await createRun({ repository, store, source, inputs, flags, id, base, allowRed, signal, say });
+  options.onCreated?.();
   say(
     `run ${files.id}: ${formatCount(inputs.plan.tasks.filter(({ omitted }) => !omitted).length, "task")}, landing on ${nameRunBranch(files.id)}`,
   );

@@ -50,6 +50,7 @@ export const LIMITS = {
   notifyMs: 30_000,
   proposalRounds: 3,
   reviewTries: 2,
+  draftRounds: 3,
   /** A question for the reviewer, which has to repeat it in its answer. */
   questionChars: 2000,
   answerMs: 300_000,

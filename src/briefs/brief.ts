@@ -1,6 +1,7 @@
 import { TIERS } from "../model/task.js";
 import type { PhaseJob } from "../protocol/messages.js";
 import { buildChallengePrompt } from "./challenge.js";
+import { buildDraftPrompt } from "./draft.js";
 import type { Brief, Facts } from "./facts.js";
 import { type Told, buildPrompt } from "./prompt.js";
 import { buildAnswerPrompt, buildReviewPrompt } from "./review-and-answer.js";
@@ -17,7 +18,7 @@ export interface BriefExtras extends Pick<
 
 export function buildBrief(job: PhaseJob, { closing, told, ...extras }: BriefExtras): Brief {
   const { run, attempt, round, task, decisions, assumptions, upstream, approved, feedback } = job;
-  const phase = extras.question === undefined ? job.phase : "answer";
+  const phase = extras.question !== undefined ? "answer" : job.draft ? "draft" : job.phase;
   const model = task.model?.[TIERS[phase]] ?? null;
   const facts: Facts = {
     phase,
@@ -40,6 +41,7 @@ export function buildBrief(job: PhaseJob, { closing, told, ...extras }: BriefExt
     subject: job.subject,
     proposal: job.proposal,
     questions: job.questions,
+    draft: job.draft,
     ...extras,
   };
   return { type: "brief", ...facts, prompt: buildPhasePrompt(facts, closing(facts), told) };
@@ -47,6 +49,7 @@ export function buildBrief(job: PhaseJob, { closing, told, ...extras }: BriefExt
 
 function buildPhasePrompt(facts: Facts, closing: string, told?: Told): string {
   const { phase } = facts;
+  if (phase === "draft") return buildDraftPrompt(facts, closing);
   if (phase === "review") return buildReviewPrompt(facts, closing);
   if (phase === "challenge") return buildChallengePrompt(facts, closing);
   return phase === "answer" ? buildAnswerPrompt(facts, closing) : buildPrompt({ ...facts, phase }, closing, told);

@@ -17,7 +17,7 @@ export interface Instruction {
 /** All that an agent is told. It holds one task only. */
 export interface Brief {
   type: "brief";
-  phase: Phase | "answer";
+  phase: Phase | "answer" | "draft";
   run: string;
   attempt: number;
   round: number;
@@ -54,6 +54,7 @@ export interface Brief {
   questions?: string[];
   /** The question to answer, in the phase `answer`. */
   question?: string;
+  draft?: PhaseJob["draft"];
   /** All of the above as text for a model. */
   prompt: string;
 }

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { normaliseInsidePath } from "../base/paths/globs.js";
 import * as field from "../documents/fields.js";
+import { ISSUE_URL } from "../model/issue.js";
 
 const { word, text, list, flag } = field;
 
@@ -72,6 +73,9 @@ export type WrittenTask = z.infer<typeof taskSchema>;
 
 export const planSchema = field.mapping({
   name: word.optional(),
+  issue: text
+    .regex(ISSUE_URL, "must be an issue's whole address, as in https://github.com/team/app/issues/41.")
+    .optional(),
   decisions: list(text).optional(),
   assumptions: list(text).optional(),
   setup: word.optional(),

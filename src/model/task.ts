@@ -61,6 +61,8 @@ export type Task = z.infer<typeof taskSchema>;
 
 export const storedPlanSchema = z.object({
   name: z.string(),
+  /** The address of the issue that the plan resolves. */
+  issue: z.string().optional(),
   decisions: texts,
   /** The assumptions that the plan's author wrote. */
   assumptions: texts,
@@ -92,6 +94,7 @@ export function getTimeoutMs({ timeout }: Pick<Task, "timeout">): number {
 export const TIERS = {
   propose: "plan",
   review: "plan",
+  draft: "plan",
   execute: "exec",
   evidence: "exec",
   challenge: "exec",

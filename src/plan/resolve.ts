@@ -58,6 +58,7 @@ export function resolvePlan(read: ReadPlan, around: PlanContext): Resolved {
   const knownFailures = [...new Set([...(config.known_failures ?? []), ...(written.known_failures ?? [])])];
   const plan: Plan = {
     name: written.name,
+    issue: written.issue,
     decisions: written.decisions ?? [],
     assumptions: written.assumptions ?? [],
     assumed: [

@@ -13,7 +13,7 @@ function dropEmptyFields(fields: object): object {
 
 /** A plan in the native shape, which reads back to the same tasks. */
 function toNativeFields({ plan, sharedGate }: Resolved): object {
-  const { name, decisions, assumptions, setup, validation, kill_criteria, known_failures, tasks } = plan;
+  const { name, issue, decisions, assumptions, setup, validation, kill_criteria, known_failures, tasks } = plan;
   const [first] = tasks;
   const shared = SHARABLE.filter((field) => tasks.every((task) => task[field] === first?.[field]));
   const defaults = { ...Object.fromEntries(shared.map((field) => [field, first?.[field]])), gate: sharedGate };
@@ -24,7 +24,7 @@ function toNativeFields({ plan, sharedGate }: Resolved): object {
     return dropEmptyFields({ id, title, done: omitted === "done" || undefined, ...Object.fromEntries(own) });
   });
   const checks = { setup, validation, kill_criteria, known_failures };
-  return dropEmptyFields({ name, decisions, assumptions, ...checks, defaults, tasks: written });
+  return dropEmptyFields({ name, issue, decisions, assumptions, ...checks, defaults, tasks: written });
 }
 
 /** Writes the plan as YAML, with the assumptions as comments above it. */

@@ -24,6 +24,8 @@ export const SUBJECTS = {
 const texts = z.array(z.string());
 const actions = z.array(actionSchema);
 const findings = z.array(findingSchema);
+/** A plan as an agent drafted it. The plan checker judges its fields. */
+export const draftedSchema = z.record(z.string(), z.unknown());
 
 const jobBase = z.object({
   run: z.string(),
@@ -63,6 +65,8 @@ export const phaseJobSchema = jobBase.extend({
   /** What a review is of. The result is `work`. */
   subject: subjectSchema.optional(),
   proposal: proposalSchema.optional(),
+  /** Set when the agent drafts a plan for the task's objective, in place of a proposal. `last` is its last draft. */
+  draft: z.object({ issue: z.string().optional(), last: draftedSchema.optional() }).optional(),
   /** What the reviewer is to answer, each as an item of the same name. */
   questions: texts.optional(),
   /** The last failed attempt's work. */
@@ -141,6 +145,7 @@ const outcomeSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("rate_limit"), retry_after_ms: z.number().optional(), outage: z.string().optional() }),
   reviewSchema.extend({ kind: z.literal("review") }),
   z.object({ kind: z.literal("answer"), text: z.string() }),
+  z.object({ kind: z.literal("plan"), plan: draftedSchema }),
   stoppedSchema,
   troubleSchema,
 ]);

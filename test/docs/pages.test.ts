@@ -41,7 +41,8 @@ test("each command has a section or a row, with all its flags", () => {
   const missing = commands.flatMap((command) => {
     const entry = entries.filter((text) => new RegExp(`^(###|\\|) \`${command.name}[ \`]`).test(text)).join("\n");
     if (entry === "") return command.name;
-    const named = [...shared, ...flagsIn(entry)];
+    const inherited = entry.includes("the flags of `run`") ? flagsOf(commands.find(({ name }) => name === "run")) : [];
+    const named = [...shared, ...inherited, ...flagsIn(entry)];
     return flagsOf(command).flatMap((flag) => (named.includes(flag) ? [] : `${command.name} ${flag}`));
   });
   expect(missing).toEqual([]);

@@ -1,5 +1,5 @@
-// Builds the PATH that tests give the product. It has this machine's programs except the agents, so no test ever starts
-// an installed agent.
+// Builds the PATH that tests give the product. It has this machine's programs except the agents, gh and glab, so no
+// test ever starts one that is installed.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -24,7 +24,7 @@ export function setup() {
   for (const folder of folders.filter((one) => fs.existsSync(one)).reverse()) {
     for (const name of fs.readdirSync(folder)) wanted.set(name, path.join(folder, name));
   }
-  for (const agent of BUILT_IN_AGENTS) wanted.delete(agent);
+  for (const agent of [...BUILT_IN_AGENTS, "gh", "glab"]) wanted.delete(agent);
   for (const name of fs.readdirSync(PROGRAMS)) {
     const link = path.join(PROGRAMS, name);
     if (fs.readlinkSync(link) === wanted.get(name)) wanted.delete(name);

@@ -11,6 +11,19 @@ export function declarePlanning(program: Command): void {
   });
 
   define(program, {
+    usage: "draft [goal]",
+    summary: "have an agent write a plan for a sentence, a file or an issue",
+    examples: ['draft "Move the API to /v2" --gate "npm test" --write plan.yaml', "draft --issue 41 --write plan.yaml"],
+    load: () => import("../commands/draft.js"),
+  })
+    .requiredOption("--write <file>", "save the plan in this new file", parseNonEmpty)
+    .option("--issue <n>", "take the goal from this issue: a number or an address", parseNonEmpty)
+    .option("--agent <name>", "the agent that drafts the plan, and then does its tasks", parseNonEmpty)
+    .option("--gate <command>", "the gate of every task", parseNonEmpty)
+    .option("--setup <command>", "the command that prepares each checkout", parseNonEmpty)
+    .option("--config <file>", "the config (default: countersign.config.* at the root)", parseNonEmpty);
+
+  define(program, {
     usage: "plan <plan>",
     summary: "check a plan, with no repository and no agent",
     examples: ["plan plan.yaml", 'plan specs/001-search/tasks.md --gate "npm test" --write plan.yaml'],

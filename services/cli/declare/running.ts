@@ -7,18 +7,8 @@ const MAX_WAIT = [
   parseTimeSpan,
 ] as const;
 
-export function declareRunning(program: Command): void {
-  program.commandsGroup("Run a plan:");
-  define(program, {
-    usage: "run <plan>",
-    summary: "run a plan from HEAD, or resume its run",
-    examples: [
-      "run plan.yaml",
-      'run plan.yaml --agent claude --gate "npm test" --setup "npm ci"',
-      "run plan.yaml --new -j 2",
-    ],
-    load: () => import("../commands/run.js"),
-  })
+function addRunFlags(command: Command): void {
+  command
     .option("--id <id>", "the run's id (default: from the plan's name)")
     .option("--agent <name>", "the agent for tasks that name none", parseNonEmpty)
     .option("--gate <command>", "the gate for tasks that have none", parseNonEmpty)
@@ -34,6 +24,36 @@ export function declareRunning(program: Command): void {
     .option("--allow-red", "start although the shared gate fails on the base")
     .option("--cluster", "have this repository's cluster run it; it then outlives this command")
     .option("--new", "start a new run although this plan has one");
+}
+
+export function declareRunning(program: Command): void {
+  program.commandsGroup("Run a plan:");
+  addRunFlags(
+    define(program, {
+      usage: "run <plan>",
+      summary: "run a plan from HEAD, or resume its run",
+      examples: [
+        "run plan.yaml",
+        'run plan.yaml --agent claude --gate "npm test" --setup "npm ci"',
+        "run plan.yaml --new -j 2",
+      ],
+      load: () => import("../commands/run.js"),
+    }),
+  );
+
+  const doCommand = define(program, {
+    usage: "do [goal]",
+    summary: "run a sentence, a file or an issue as one task",
+    examples: [
+      'do "Make the date parser accept leap years" --gate "npm test"',
+      "do --issue 41",
+      'do notes.md --files "src/**"',
+    ],
+    load: () => import("../commands/do.js"),
+  })
+    .option("--issue <n>", "take the goal from this issue: a number or an address", parseNonEmpty)
+    .option("--files <glob>", "a path that it may change; may be repeated (default: those of its proposal)", collect);
+  addRunFlags(doCommand);
 
   define(program, {
     usage: "resume",

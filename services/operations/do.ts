@@ -1,0 +1,42 @@
+import fs from "node:fs";
+import path from "node:path";
+import { stringify } from "yaml";
+import { BadInput } from "../../src/base/errors.js";
+import { computeSha256 } from "../../src/base/hash.js";
+import { pathPattern } from "../../src/config/plan-schema.js";
+import { buildOneTaskPlan } from "../../src/plan/goals/goal.js";
+import { toCanonicalPath } from "../config/user-files.js";
+import { openRepository, resolveCommit } from "../git/repository.js";
+import { RunStore } from "../log/store.js";
+import { writeDurably } from "../system/durable.js";
+import { type GateOptions, settleCommands } from "./goals/offer-gate.js";
+import { type GoalOptions, readGoal } from "./goals/read-goal.js";
+import { type RunPlanOptions, runPlanSource } from "./run.js";
+import type { DrivenRun } from "./running/drive.js";
+
+export interface DoOptions extends Omit<RunPlanOptions, "plan">, GoalOptions, GateOptions {
+  files?: string[];
+}
+
+/** Runs a goal as one task. The same goal, from the same commit, resumes its run. */
+export async function doGoal(options: DoOptions): Promise<DrivenRun> {
+  for (const pattern of options.files ?? []) {
+    const [fault] = pathPattern.safeParse(pattern).error?.issues ?? [];
+    if (fault) throw new BadInput(`--files ${fault.message}`);
+  }
+  const repository = await openRepository(options.cwd);
+  const goal = await readGoal(options, repository);
+  const commands = await settleCommands(options, repository.root);
+  const text = stringify(buildOneTaskPlan(goal, options.files), { lineWidth: 0 });
+  const base = await resolveCommit(repository.git, options.base ?? "HEAD");
+  const { folder } = new RunStore(toCanonicalPath(repository.gitDir));
+  const file = path.join(folder, "goals", `${computeSha256(`${base}\n${text}`).slice(0, 12)}.yaml`);
+
+  /** The plan gets a file, so that the commands which take a run's plan work on this run too. */
+  function onCreated(): void {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    writeDurably(file, text);
+  }
+
+  return runPlanSource({ ...options, ...commands, onCreated }, repository, { file, text });
+}
