@@ -2,7 +2,7 @@
 import type { Issue } from "../../src/model/issue.js";
 
 /** Where a repository is on the web. */
-export interface Project {
+export interface HostedProject {
   /** It has no login in it. */
   url: string;
   host: string;
@@ -21,7 +21,7 @@ export interface PullRequest {
 /** The branch that a pull request comes from. `fork` is the project that has it, if that is not the target's. */
 export interface Head {
   branch: string;
-  fork?: Project;
+  fork?: HostedProject;
 }
 
 /** Each method throws BadInput or CannotGoOn, with the cure. */

@@ -1,7 +1,7 @@
 // GitHub, through `gh`.
 import * as z from "zod";
 import { Client, type ClientPlace, explainUnknownIssue } from "./client.js";
-import type { CodeHost, Project } from "./code-host.js";
+import type { CodeHost, HostedProject } from "./code-host.js";
 
 const userSchema = z.object({ login: z.string() }).nullish();
 
@@ -26,10 +26,10 @@ const pullRequestSchema = z.object({
 });
 
 const listFields = (schema: z.ZodObject): string[] => ["--json", Object.keys(schema.shape).join(",")];
-const getOwner = ({ path }: Project): string => path.replace(/\/.*/, "");
+const getOwner = ({ path }: HostedProject): string => path.replace(/\/.*/, "");
 
 /** Without a project, `gh` chooses one from the repository's remotes. */
-export function openGitHub(place: ClientPlace, project?: Project): CodeHost {
+export function openGitHub(place: ClientPlace, project?: HostedProject): CodeHost {
   const gh = new Client("gh", place);
   const repo = project ? ["--repo", `${project.host}/${project.path}`] : [];
   return {

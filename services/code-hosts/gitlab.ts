@@ -1,7 +1,7 @@
 // GitLab, through `glab`. It calls a pull request a merge request.
 import * as z from "zod";
 import { Client, type ClientPlace, explainUnknownIssue } from "./client.js";
-import type { CodeHost, Project } from "./code-host.js";
+import type { CodeHost, HostedProject } from "./code-host.js";
 
 const noteSchema = z.object({
   author: z.object({ username: z.string() }),
@@ -30,11 +30,11 @@ const mergeRequestSchema = z.object({
 });
 
 /** Without a project, `glab` chooses one from the repository's remotes. */
-export function openGitLab(place: ClientPlace, project?: Project): CodeHost {
+export function openGitLab(place: ClientPlace, project?: HostedProject): CodeHost {
   const glab = new Client("glab", place);
   const repo = project ? ["--repo", project.url] : [];
 
-  async function readProjectId({ url }: Project): Promise<number> {
+  async function readProjectId({ url }: HostedProject): Promise<number> {
     return (await glab.read(z.object({ id: z.number() }), ["repo", "view", url, "-F", "json"])).id;
   }
 

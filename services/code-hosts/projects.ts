@@ -3,12 +3,12 @@ import { execa } from "execa";
 import type { Repository } from "../git/repository.js";
 import { findProgram } from "../system/environment.js";
 import { Client } from "./client.js";
-import type { CodeHost, Project } from "./code-host.js";
+import type { CodeHost, HostedProject } from "./code-host.js";
 import { openGitHub } from "./github.js";
 import { openGitLab } from "./gitlab.js";
 
 /** Reads `https://host/team/app.git`, `ssh://git@host/team/app` or `git@host:team/app`. A folder is no project. */
-export function parseProjectAddress(address: string): Project | undefined {
+export function parseProjectAddress(address: string): HostedProject | undefined {
   const whole = address.replace(/^([^/:]+):(?!\/\/)\/?/, "ssh://$1/");
   if (!URL.canParse(whole)) return undefined;
   const { protocol, host, hostname, pathname } = new URL(whole);
@@ -20,7 +20,7 @@ export function parseProjectAddress(address: string): Project | undefined {
 }
 
 /** People who have two accounts give the host a second name in their ssh config, such as `github-work`. */
-async function resolveSshAlias(project: Project): Promise<Project> {
+async function resolveSshAlias(project: HostedProject): Promise<HostedProject> {
   if (!project.url.startsWith("git@") || findProgram("ssh") === undefined) return project;
   const { stdout } = await execa("ssh", ["-G", "--", project.host], {
     reject: false,
@@ -32,7 +32,7 @@ async function resolveSshAlias(project: Project): Promise<Project> {
 }
 
 /** An `insteadOf` may expand a short name to the project's address, or replace that address by a mirror's folder. */
-export async function findProject({ git }: Repository, remote: string): Promise<Project | undefined> {
+export async function findProject({ git }: Repository, remote: string): Promise<HostedProject | undefined> {
   const addresses = await Promise.all([
     git.runOrUndefined(["remote", "get-url", "--", remote]),
     git.runOrUndefined(["config", `remote.${remote}.url`]),
@@ -42,7 +42,7 @@ export async function findProject({ git }: Repository, remote: string): Promise<
 }
 
 /** A host that is named after neither is GitLab's if `glab` is set up for it. */
-async function isGitLab(cwd: string, { host }: Project): Promise<boolean> {
+async function isGitLab(cwd: string, { host }: HostedProject): Promise<boolean> {
   if (/github|gitlab/i.test(host)) return /gitlab/i.test(host);
   const { GITLAB_HOST, GITLAB_URI, GL_HOST } = process.env;
   if ([GITLAB_HOST, GITLAB_URI, GL_HOST].some((one) => one?.replace(/^\w+:\/\/|\/.*/g, "") === host)) return true;
@@ -53,7 +53,11 @@ async function isGitLab(cwd: string, { host }: Project): Promise<boolean> {
 }
 
 /** Without a project, the host is taken to be GitHub. */
-export async function openCodeHost(cwd: string, project: Project | undefined, signal?: AbortSignal): Promise<CodeHost> {
+export async function openCodeHost(
+  cwd: string,
+  project: HostedProject | undefined,
+  signal?: AbortSignal,
+): Promise<CodeHost> {
   const open = project && (await isGitLab(cwd, project)) ? openGitLab : openGitHub;
   return open({ cwd, host: project?.host, signal }, project);
 }
