@@ -40,7 +40,11 @@ function modules() {
  */
 function executable() {
   return bundle({
-    entryPoints: { countersign: "services/cli/main.ts" },
+    entryPoints: {
+      countersign: "services/cli/main.ts",
+      action: "services/cli/action.ts",
+      "library-call": "services/cli/library/main.ts",
+    },
     outdir: "dist/bin",
     splitting: true,
     platform: "node",

@@ -27,7 +27,7 @@ export const LAYERS = [
   ["services/runs"],
   ["services/cluster"],
   ["services/operations"],
-  ["services/ui"],
+  ["services/ui", "services/library"],
   ["services/cli"],
 ];
 

@@ -56,3 +56,21 @@ export async function commitWorkingTree(repository: Repository, refusesKeys = tr
     fs.rmSync(own, { recursive: true, force: true });
   }
 }
+
+/**
+ * Returns a commit on `HEAD` with what `git commit` would store. No ref names it. In a pre-commit hook, git names the
+ * index that it is about to commit, which `git commit -a` makes apart from the usual one.
+ */
+export async function commitStagedFiles({ root, git: usersGit }: Repository, head: string): Promise<string> {
+  const named = process.env.GIT_INDEX_FILE;
+  const own = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-"));
+  try {
+    const index = path.join(own, "index");
+    await refuseUnfinishedMerge(usersGit);
+    await copyIndex(named ? new Git(root, { GIT_INDEX_FILE: named }) : usersGit, index);
+    const tree = await new Git(root, { GIT_INDEX_FILE: index }, SETTINGS).run(["write-tree"]);
+    return await commitTree(usersGit, { tree, parent: head, message: "Staged work" });
+  } finally {
+    fs.rmSync(own, { recursive: true, force: true });
+  }
+}

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { BadInput, CannotGoOn, EXIT, describeError, getErrorCode } from "../../src/base/errors.js";
+import { EXIT, describeError, getErrorCode } from "../../src/base/errors.js";
+import { explainFailure } from "./failure.js";
 import { printJson, say } from "./output.js";
 import { buildProgram } from "./program.js";
 
@@ -17,17 +18,12 @@ const program = buildProgram();
 try {
   await program.parseAsync();
 } catch (error) {
-  const asked = error instanceof CommanderError && error.exitCode === 0;
-  const badInput = error instanceof BadInput || error instanceof CommanderError;
-  if (badInput || error instanceof CannotGoOn) {
-    if (!(error instanceof CommanderError)) say(error.message);
-  } else if (getErrorCode(error) !== undefined && error instanceof Error && "syscall" in error) {
-    say(`Cannot go on: ${error.message}. Nothing is lost: mend that, then try again.`);
-  } else {
-    say(
-      `countersign met a bug of its own. The log is intact.\n${error instanceof Error ? error.stack : describeError(error)}`,
-    );
+  // Commander has printed its own message, or the help that was asked for.
+  const isUsage = error instanceof CommanderError;
+  if (!isUsage || error.exitCode !== 0) {
+    const { message, exitCode } = explainFailure(error);
+    if (!isUsage) say(message);
+    process.exitCode = isUsage ? EXIT.badInput : exitCode;
+    if (program.opts().json) printJson({ error: describeError(error) });
   }
-  if (!asked) process.exitCode = badInput ? EXIT.badInput : EXIT.cannotGoOn;
-  if (!asked && program.opts().json) printJson({ error: describeError(error) });
 }

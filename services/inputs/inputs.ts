@@ -52,7 +52,7 @@ export async function gatherInputs(
   const { rulebook, bundles, problems: ruleProblems } = await loadRulebook(loaded, root, source.file);
   const { extras, problems: extraProblems } = await gatherExtras(loaded, root);
   const problems = [...loaded.problems, ...warnOfNoBreakSpaces(loaded.document), ...ruleProblems, ...extraProblems];
-  const name = toDisplayName(source.file);
+  const name = source.name ?? toDisplayName(source.file);
   let read;
   try {
     read = readPlan(

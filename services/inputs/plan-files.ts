@@ -15,6 +15,8 @@ export interface PlanSource {
   text: string;
   /** The format in which a run has read this plan before. */
   format?: string;
+  /** What messages call it, if not by its path. */
+  name?: string;
 }
 
 const PHASE_FILE = /(?:^|-)PLAN\.md$/;

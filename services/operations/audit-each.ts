@@ -29,8 +29,6 @@ async function judgeAlone(judge: Judge, commit: string): Promise<CommitAudit> {
 /** Judges each first-parent commit of a range against its parent, oldest first. */
 export async function auditEachCommit(options: JudgeOptions & { sarif?: unknown }): Promise<HistoryAudit> {
   const { onNotice = ignoreNotice } = options;
-  if (options.uncommitted)
-    throw new BadInput("--each judges commits, so it does not go with --uncommitted. Leave one out.");
   if (options.sarif !== undefined)
     throw new BadInput("SARIF describes one version of the files, so --sarif does not go with --each. Use --json.");
   return withPreparedAudit({ ...options, each: true }, async ({ judge, range: { base }, head, notes }) => {

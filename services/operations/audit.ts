@@ -26,8 +26,8 @@ export async function auditChange(options: AuditChangeOptions): Promise<Audit> {
   }
   const result = await withPreparedAudit(options, async ({ judge, range, head, notes }): Promise<Audit> => {
     const verdict = await judgeCommit(judge, range.mergeBase, head);
-    const uncommitted = range.uncommitted || undefined;
-    return { ...verdict, ...limitNotes([...notes, ...(verdict.notes ?? [])]), base: range.base.id, uncommitted };
+    const origin = { uncommitted: range.uncommitted || undefined, staged: options.staged || undefined };
+    return { ...verdict, ...limitNotes([...notes, ...(verdict.notes ?? [])]), base: range.base.id, ...origin };
   });
   options.onResult?.(result);
   try {

@@ -100,7 +100,10 @@ async function replayPolicy(
 }
 
 /** Finds the verdicts of a run that one more policy would have changed. */
-export async function replayWithPolicy(options: ReplayOptions & { policy: string }): Promise<PolicyReplay> {
+export async function replayWithPolicy(
+  options: ReplayOptions & { policy: string; step?: boolean },
+): Promise<PolicyReplay> {
+  if (options.step) throw new BadInput("--step and --policy do not go together. Leave one out.");
   const { files, openCommits } = await openRecord(options);
   const { transitions } = replayUntil(files.log, options.until);
   const { policy } = await loadPolicy(options.cwd, options.policy).catch((error: unknown) => {

@@ -1,20 +1,14 @@
-import { listStateChanges } from "../../src/projections/changes.js";
-import { describeEvent } from "../../src/projections/sentences.js";
+import { type ReplayStep, describeStep } from "../../src/projections/changes.js";
 import { type RunView, buildRunView } from "../../src/projections/status.js";
 import type { Transition } from "../../src/state/transition.js";
 import { openRecord } from "./records/open.js";
 import { type ReplayOptions, replayUntil } from "./records/replay-until.js";
 
 export interface ReplayResult {
-  view: RunView & { steps?: object[] };
+  view: RunView & { steps?: ReplayStep[] };
   last: Transition;
   /** These are read from the log only when they are iterated. */
   transitions: Iterable<Transition>;
-}
-
-function describeStep(transition: Transition): object {
-  const { seq, at, type, task } = transition.event;
-  return { seq, at, type, task, sentence: describeEvent(transition.event), changes: listStateChanges(transition) };
 }
 
 /** Computes a run's state from its events alone. With `step`, the view also lists what each event changed. */

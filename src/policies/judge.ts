@@ -25,7 +25,7 @@ const shown = z
 const answerSchema = z
   .array(
     findingSchema
-      .pick({ severity: true, message: true, action: true, path: true, line: true })
+      .pick({ severity: true, message: true, action: true, path: true, line: true, allowed_by: true })
       .partial({ severity: true })
       .extend({ expected: shown, actual: shown }),
   )

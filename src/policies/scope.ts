@@ -18,7 +18,7 @@ function judgePath(context: Context, path: string, scope: readonly string[] | un
     if (task.files?.some((pattern) => [path, escapePattern(path)].includes(tidyPattern(pattern)))) return [];
     if (task.from_audit) {
       const message = `${path} is one of the files that decide how a change is judged. If it is meant to change, pass --changes-rules.`;
-      return [{ message, path }];
+      return [{ message, path, ...{ allowed_by: "changes_rules" } }];
     }
     const message = `Leave ${path} as it is: it is part of the plan, the config or the policies that judge this task.`;
     return [{ message, expected: "no change, unless the task's files name it exactly", actual: path, path }];

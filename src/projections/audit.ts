@@ -9,8 +9,9 @@ export interface Audit extends Verdict {
   /** For uncommitted work, this is a commit that no ref names. */
   head: string;
   merge_base: string;
-  /** True if the head is the working tree. */
+  /** True if the head is the working tree, or with `staged` the index. */
   uncommitted?: boolean;
+  staged?: boolean;
   paths: string[];
   /** The place that stands for the whole change. */
   first_change?: { path: string; line: number };
@@ -28,9 +29,11 @@ export function locateFinding(
 }
 
 /** The verdict in one sentence. */
-export function describeAudit({ status, findings, paths, head, merge_base, uncommitted }: Audit): string {
+export function describeAudit({ status, findings, paths, head, merge_base, uncommitted, staged }: Audit): string {
   const from = shortenHash(merge_base);
-  const range = uncommitted ? `in the working tree since ${from}` : `in ${from}..${shortenHash(head)}`;
+  const range = uncommitted
+    ? `in the ${staged ? "index" : "working tree"} since ${from}`
+    : `in ${from}..${shortenHash(head)}`;
   const change = `${formatCount(paths.length, "file")} changed ${range}`;
   if (status === "approved")
     return paths.length > 0 ? `Approved: ${change}.` : `Nothing to audit: no file changed ${range}.`;
@@ -55,7 +58,7 @@ function formatFindingWithPlace(finding: Finding): string {
 function suggestNextStep(audit: Audit): string {
   if (objectsToChangedTests(audit))
     return "If this change is meant to alter what its tests expect, pass --changes-tests.";
-  return audit.paths.length > 0
+  return audit.paths.length > 0 || audit.staged
     ? ""
     : "To judge the last commit, pass --base HEAD~. For the last 20, pass --each --base HEAD~20.";
 }

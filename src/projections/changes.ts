@@ -68,6 +68,16 @@ export function listStateChanges({ event, before, after }: Transition): StateCha
   return [...ofTasks, ...compare(RUN_FIELDS, before, after)];
 }
 
+export interface ReplayStep extends Pick<Event, "seq" | "at" | "type" | "task"> {
+  sentence: string;
+  changes: StateChange[];
+}
+
+export function describeStep(transition: Transition): ReplayStep {
+  const { seq, at, type, task } = transition.event;
+  return { seq, at, type, task, sentence: describeEvent(transition.event), changes: listStateChanges(transition) };
+}
+
 export function formatEventLine(event: Event): string {
   return `${`${event.seq}`.padStart(4)} ${toOneLine(event.at)} ${event.type.padEnd(19)} ${toOneLine(describeEvent(event))}`;
 }

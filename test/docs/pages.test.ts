@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { buildProgram } from "../../services/cli/program.js";
+import * as library from "../../services/library/index.js";
 import { defaultsSchema, planSchema } from "../../src/config/plan-schema.js";
 import { configSchema } from "../../src/config/schema.js";
 import { eventData } from "../../src/events/schema.js";
@@ -66,6 +68,8 @@ test.each([
   ["docs/reference/plan-fields.md", [...Object.keys({ ...planSchema.shape, ...defaultsSchema.shape }), "id", "done"]],
   ["docs/reference/config.md", Object.keys(configSchema.shape)],
   ["docs/reference/events.md", Object.keys(eventData)],
+  ["docs/reference/commands.md", Object.keys(library).filter((name) => !(name in api))],
+  ["docs/guides/audit.md", Object.keys(parse(read("action.yml")).inputs)],
   ["docs/reference/policies.md", Object.keys({ ...api, ...testing })],
 ])("%s has a row for each name in the code", (page, names) => {
   const rows = rowsOf(page);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { ROOT } from "../support/programs.js";
 import { World, rulesOf } from "../support/world.js";
 
 const TEST = '[ "$(cat answer)" = 42 ]\n';
@@ -50,6 +51,19 @@ test("with no flags it judges the uncommitted work, else the branch, and says wh
   world.git("stash", "-u");
   const { stderr } = await world.cli("audit");
   expect(stderr).toMatch(/auditing HEAD against main[^]*gate: make test \(found in the project's files/);
+});
+
+test("the documented pre-commit hook judges what the commit would hold", () => {
+  const world = branched({ "countersign.config.yaml": "defaults: { gate: sh test.sh }\n" }, { "notes.txt": "a\n" });
+  const [script] = /(?<=```sh\n)#![^`]*/.exec(fs.readFileSync(path.join(ROOT, "docs/guides/audit.md"), "utf8"));
+  fs.writeFileSync(path.join(world.repo, ".git/hooks/pre-commit"), script, { mode: 0o755 });
+  const launcher = `#!/bin/sh\nexec node "${world.executable}" "$@"\n`;
+  fs.writeFileSync(path.join(world.out, "countersign"), launcher, { mode: 0o755 });
+  world.env.PATH += `:${world.out}`;
+  world.write({ answer: "42\n" });
+  expect(() => world.commit({ "notes.txt": "b\n" })).toThrow(/deny \[gate\][^]*1 file changed in the index/);
+  world.git("commit", "-qam", "Mend the answer");
+  expect([world.git("show", "HEAD:answer"), world.git("status", "--porcelain")]).toEqual(["42", ""]);
 });
 
 test("--each judges every first-parent commit alone, and counts them by rule", async () => {
@@ -123,7 +137,7 @@ test("bad input exits 2 and names its cause", async () => {
     exit: 2,
     stderr: expect.stringContaining("main:countersign.config.yaml:1"),
   });
-  expect((await audit(world, "--each", "--uncommitted")).stderr).toContain("does not go with --uncommitted");
+  expect((await audit(world, "--each", "--uncommitted")).stderr).toContain("--each does not go with --uncommitted");
   fs.writeFileSync(path.join(world.out, "empty.json"), "{}");
   const withEmptyConfig = (...flags) => world.json("audit", "--config", "../out/empty.json", ...flags);
   expect(await withEmptyConfig()).toMatchObject({ exit: 2, stderr: expect.stringContaining("There is no gate") });

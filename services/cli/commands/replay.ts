@@ -1,4 +1,3 @@
-import { BadInput } from "../../../src/base/errors.js";
 import { quoteForShell } from "../../../src/base/text/escape.js";
 import { formatTransition } from "../../../src/projections/changes.js";
 import { type Step, formatCommand } from "../../../src/projections/next-steps.js";
@@ -22,7 +21,6 @@ function suggestSteps({ log, until }: Options, state: RunState): Step[] | undefi
 export default async function handleReplay(options: Options): Promise<void> {
   const { until, step, policy, json } = options;
   if (policy !== undefined) {
-    if (step) throw new BadInput("--step and --policy do not go together. Leave one out.");
     const { replayWithPolicy } = await import("../../operations/replay-policy.js");
     const result = await replayWithPolicy({ ...options, policy });
     return printResult(options, result, () => formatPolicyReplay(result));

@@ -22,6 +22,7 @@ export function declareAuditing(program: Command): void {
     )
     .option("--head <ref>", "the change (default: HEAD, or with no --base the uncommitted work, if any)", parseNonEmpty)
     .option("--uncommitted", "judge the working tree, new files included; --base then defaults to HEAD")
+    .option("--staged", "judge what git commit would store; --base then defaults to HEAD")
     .option("--each", "give each commit of the range its own verdict")
     .option("--config <file>", "the config that judges (default: the one that --base has)", parseNonEmpty)
     .option(

@@ -9,7 +9,7 @@ import { CONFIG_NAMES } from "../../../src/config/schema.js";
 import { type Rulebook, deniesKeys } from "../../../src/model/settings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
 import { forgetResults } from "../../auditor/kept-results.js";
-import { commitWorkingTree } from "../../checkouts/working-tree.js";
+import { commitStagedFiles, commitWorkingTree } from "../../checkouts/working-tree.js";
 import { toCanonicalPath, toRootRelative } from "../../config/user-files.js";
 import { readCommit, readFileAt } from "../../git/objects.js";
 import { type Repository, openRepository, requireRecentGit } from "../../git/repository.js";
@@ -25,6 +25,8 @@ import type { AuditRequest } from "./request.js";
 export interface JudgeOptions extends OperationOptions, AuditRequest {
   each?: boolean;
   signal?: AbortSignal;
+  /** A workflow chose the commits, and the working tree holds nobody's work. */
+  fromWorkflow?: boolean;
   /** More files that decide how a change is judged, such as the workflow that runs the audit. */
   guarded?: readonly string[];
 }
@@ -44,9 +46,19 @@ function refuseStrayFiles({ files }: AuditRequest): void {
     throw new BadInput(`--files ${stray} is outside the repository's files. Give a path relative to its root.`);
 }
 
-function describeRange({ base, head, mergeBase, uncommitted }: AuditRange, each = false): string {
-  const subject = uncommitted ? "the uncommitted work" : `${each ? "each commit of " : ""}${head.name}`;
-  return `auditing ${subject} against ${base.name}, from ${shortenHash(mergeBase)}`;
+function describeRange({ base, head, uncommitted }: AuditRange, { each, staged }: JudgeOptions): string {
+  const commits = each ? `each commit of ${head.name}` : head.name;
+  return `${uncommitted ? `the ${staged ? "staged" : "uncommitted"} work` : commits} against ${base.name}`;
+}
+
+async function findHead(
+  repository: Repository,
+  range: AuditRange,
+  { staged }: AuditRequest,
+  rulebook: Rulebook,
+): Promise<string> {
+  if (staged) return commitStagedFiles(repository, range.head.id);
+  return range.uncommitted ? (await commitWorkingTree(repository, deniesKeys(rulebook))).id : range.head.id;
 }
 
 /** Someone who has just written a config would otherwise think that it was used. */
@@ -61,24 +73,26 @@ async function listGuarded(
   { root, git }: Repository,
   options: JudgeOptions,
   { guarded, policies }: Rulebook,
-  { mergeBase, uncommitted }: AuditRange,
+  { base, uncommitted }: AuditRange,
 ): Promise<string[]> {
   if (options.changesRules) return [];
   const config = uncommitted ? resolveOption(options.cwd, options.config) : undefined;
   const named = config === undefined ? [] : [toCanonicalPath(config), ...policies.map(({ file }) => file)];
   const mayBeNew = [...named.flatMap((file) => toRootRelative(root, file) ?? []), ...(options.guarded ?? [])];
   const files = new Set([...guarded, ...mayBeNew]);
-  for (const file of mayBeNew) if (!(await readFileAt(git, mergeBase, file))) files.delete(file);
+  for (const file of mayBeNew) if (!(await readFileAt(git, base.id, file))) files.delete(file);
   return [...files];
 }
 
 async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
   const { cwd, each, signal = new AbortController().signal, onNotice = ignoreNotice } = options;
+  const namesBase = options.base !== undefined && !options.fromWorkflow;
   refuseStrayFiles(options);
   const repository = await openRepository(cwd);
   const { git } = repository;
   const [range] = await Promise.all([chooseRange(git, options), requireRecentGit(git)]);
-  onNotice(describeRange(range, each));
+  const title = describeRange(range, options);
+  onNotice(`auditing ${title}, from ${shortenHash(range.mergeBase)}`);
 
   const workspace = { ...openLocalWorkspace(repository, new MemoryBlobs()), publish: () => Promise.resolve() };
   const chosen = resolveOption(cwd, options.config);
@@ -93,19 +107,17 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
         )
       : await loadChosenConfig(workspace, chosen, onNotice);
   if (chosen === undefined) notes.push(...(await explainUnusedConfig(repository, range.base)));
-  if (range.leftOut.length > 0)
+  if (range.leftOut.length > 0 && !options.fromWorkflow)
     notes.push(`Uncommitted work is left out: ${listSome(range.leftOut, 5)}. To judge it, pass --uncommitted.`);
   for (const note of notes) onNotice(`note: ${note}`);
 
   const { rules } = settings.rulebook;
-  const head = range.uncommitted
-    ? (await commitWorkingTree(repository, deniesKeys(settings.rulebook))).id
-    : range.head.id;
+  const head = await findHead(repository, range, options, settings.rulebook);
   const { gate, setup } = await chooseCommands({
     ...{ flags: options, config, detect: () => detectForChange(git, range.base.id, head) },
     cure: "Pass --gate COMMAND.",
     // Scripts that name the base and the gate have always run without a setup.
-    setupOnlyWithGate: options.base !== undefined,
+    setupOnlyWithGate: namesBase,
   });
   for (const line of describeCommands({ gate, setup }, options, config)) onNotice(line);
   const guarded = await listGuarded(repository, options, settings.rulebook, range);
@@ -115,11 +127,11 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
     known_failures: [...(config.known_failures ?? []), ...(options.knownFailure ?? [])],
     task: {
       ...{ id: "audit", gate, needs: [], acceptance: [], items: [], mode: "direct", attempts: 1, from_audit: true },
-      title: `${range.uncommitted ? "The uncommitted work" : range.head.name} against ${range.base.name}`,
+      title,
       files: options.files && [...options.files],
       changes_tests: options.changesTests,
       // No change is a likely mistake only when the user has named the commits.
-      allow_empty: each || range.uncommitted || options.base === undefined,
+      allow_empty: each || range.uncommitted || !namesBase,
       diagnostics: config.defaults?.diagnostics,
       timeout: config.defaults?.timeout ?? DEFAULT_TIMEOUT,
     },

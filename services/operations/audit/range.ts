@@ -15,6 +15,7 @@ export interface AuditRange {
   /** For uncommitted work, this is the commit that the work is on. */
   head: NamedCommit;
   mergeBase: string;
+  /** The change is the working tree, or with `--staged` the index. */
   uncommitted: boolean;
   /** The uncommitted paths that the audit leaves out. */
   leftOut: string[];
@@ -47,15 +48,22 @@ async function requireCommit(git: Git, flag: string, name: string): Promise<Name
   throw new BadInput(`${flag} ${name} is no commit. Name a branch, a tag or a commit; in CI, fetch it first.`);
 }
 
+/** Each of these flags says what is judged, and `--each` needs commits. */
+function refuseClashingFlags(request: AuditRequest & { each?: boolean }): void {
+  const [first, second] = (["uncommitted", "staged", "head", "each"] as const).filter((flag) => request[flag]);
+  if (first !== "head" && second !== undefined)
+    throw new BadInput(`--${second} does not go with --${first}, because each says what is judged. Leave one out.`);
+}
+
 export async function chooseRange(git: Git, request: AuditRequest & { each?: boolean }): Promise<AuditRange> {
-  if (request.uncommitted && request.head !== undefined)
-    throw new BadInput("--uncommitted makes the working tree the head, so it does not go with --head. Leave one out.");
+  refuseClashingFlags(request);
+  const isAsked = request.uncommitted === true || request.staged === true;
   const [head, dirty] = await Promise.all([
     requireCommit(git, "--head", request.head ?? "HEAD"),
-    request.uncommitted ? [] : listUncommittedPaths(git),
+    isAsked ? [] : listUncommittedPaths(git),
   ]);
   const isOpen = request.base === undefined && request.head === undefined && !request.each;
-  const uncommitted = request.uncommitted === true || (isOpen && dirty.length > 0);
+  const uncommitted = isAsked || (isOpen && dirty.length > 0);
   const base = await requireCommit(
     git,
     "--base",

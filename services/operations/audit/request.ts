@@ -5,6 +5,8 @@ export interface AuditRequest {
   head?: string;
   /** The head is the working tree, new files included. */
   uncommitted?: boolean;
+  /** The head is what `git commit` would store. */
+  staged?: boolean;
   /** The config that judges, in place of the one that `base` has. */
   config?: string;
   gate?: string;
