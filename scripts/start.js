@@ -44,7 +44,7 @@ async function runDemo() {
 `);
   const code = await countersign(["run", "../plan.yaml", "--config", "../countersign.config.yaml"], { cwd, env });
   console.error(`\nThe demo's repository is ${cwd}. To see how the false PASS was caught:`);
-  console.error(`  npm start -- -C ${cwd} show truncate`);
+  console.error(`  npm start -- -C ${cwd} show truncate --full`);
   return code;
 }
 

@@ -112,8 +112,14 @@ function describeFailure(
     return deny("timeout", `${subject} ran out of time.`, details);
   }
   if (hidden) {
-    const message = `${subject} failed in a clean checkout. Make the change right for every input that the task covers, not only for the tests that you can see.`;
-    return deny("gate", message, { expected: "exit 0", actual: "a failure; its command and output are not shown" });
+    const message = `${subject} failed in a clean checkout.`;
+    const forAgent =
+      "Make the change right for every input that the task covers, not only for the tests that you can see.";
+    return deny("gate", message, {
+      advice: forAgent,
+      expected: "exit 0",
+      actual: "a failure; its command and output are not shown",
+    });
   }
   const message = [`${subject} ${describeExit(ending)} in a clean checkout.`, uncovered, advice]
     .filter(Boolean)

@@ -16,9 +16,9 @@ export function followRun(
 ): Promise<number> {
   return runInterruptibly(async (signal) => {
     const progress = openProgress();
-    const { view, state } = await drive({ signal, onProgress: progress.onEvents }).finally(progress.close);
-    say(options.json ? formatSteps(suggestStepsForRun(state)) : "");
-    printResult(options, view, () => formatSummary(state));
+    const { view, state, driven } = await drive({ signal, onProgress: progress.onEvents }).finally(progress.close);
+    say(options.json ? formatSteps(suggestStepsForRun(state, driven)) : "");
+    printResult(options, view, () => formatSummary(state, { driven }));
     return chooseExitCode(state);
   });
 }

@@ -1,8 +1,10 @@
 import pc from "picocolors";
+import { getAgentPhase } from "../../machines/orchestrator/owed.js";
 import { toOneLine } from "../../src/base/text/escape.js";
 import type { Event } from "../../src/events/schema.js";
+import { describeAction } from "../../src/model/actions.js";
 import { type Paint, formatLivePanel } from "../../src/projections/live.js";
-import { describeEvent, isNotable } from "../../src/projections/sentences.js";
+import { describeEvent, selectSteps } from "../../src/projections/sentences.js";
 import { type RunState, getTask } from "../../src/state/state.js";
 import { say } from "./output.js";
 import { pinPanel } from "./panel.js";
@@ -22,11 +24,12 @@ function formatProgressLine(event: Event): string {
 export function openProgress(): Progress {
   const { stderr, env } = process;
   const paint: Paint = pc.createColors(!env.NO_COLOR);
-  const entered = new Map<string, { phase: string; at: number }>();
+  const entered = new Map<string, { phase: string; at: number; call?: string }>();
   let latest: RunState | undefined;
   const since = (task: string): number | undefined => entered.get(task)?.at;
+  const lastCall = (task: string): string | undefined => entered.get(task)?.call;
   const draw = ({ columns, rows }: { columns: number; rows: number }): string | undefined =>
-    latest && formatLivePanel(latest, { columns, rows, paint, since, now: Date.now() });
+    latest && formatLivePanel(latest, { columns, rows, paint, since, lastCall, now: Date.now() });
   const close = stderr.isTTY && env.TERM !== "dumb" ? pinPanel(draw) : () => {};
   return {
     onEvents(events, state) {
@@ -36,7 +39,12 @@ export function openProgress(): Progress {
         const { phase, attempts } = getTask(state, id);
         if (entered.get(id)?.phase !== `${phase} ${attempts}`) entered.set(id, { phase: `${phase} ${attempts}`, at });
       }
-      const lines = events.filter(isNotable).map(formatProgressLine);
+      for (const { type, task = "", data } of events) {
+        const current = entered.get(task);
+        if (type === "action.audited" && current && getAgentPhase(getTask(state, task)))
+          current.call = `${data.status === "approved" ? "" : "denied: "}${describeAction(data.action)}`;
+      }
+      const lines = selectSteps(events).map(formatProgressLine);
       if (lines.length > 0) say(lines.join("\n"));
     },
     close,

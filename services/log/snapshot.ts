@@ -13,6 +13,8 @@ export interface StatusSummary {
   live: boolean;
   view: RunView;
   text: string;
+  /** The text while a process drives the run. */
+  drivenText: string;
 }
 
 export interface Snapshot {

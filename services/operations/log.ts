@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { BadInput } from "../../src/base/errors.js";
 import { suggest } from "../../src/base/text/suggest.js";
 import { type Event, eventData } from "../../src/events/schema.js";
-import { type RunState, isLive, requireNamedTask } from "../../src/state/state.js";
-import { createStartCursor, readEvents } from "../log/read.js";
+import { type RunState, requireNamedTask } from "../../src/state/state.js";
+import type { Transition } from "../../src/state/transition.js";
+import { readEvents } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
 import { generateTransitions } from "../log/transitions.js";
-import { findLockOwner } from "../system/lock.js";
 import type { RecordOptions } from "./options.js";
+import { followLog } from "./records/follow.js";
 import { openRecord } from "./records/open.js";
 
 export interface LogOptions extends RecordOptions {
@@ -15,10 +15,6 @@ export interface LogOptions extends RecordOptions {
   task?: string[];
   type?: string[];
 }
-
-const POLL_MS = 200;
-/** A run counts as interrupted after this long without an owner. A cluster needs some time to change its leader. */
-const OWNERLESS_MS = { process: 1000, cluster: 30_000 };
 
 /** Expands `gate` and `gate.*` to every event type that begins with `gate.`. */
 function expandTypes(names: readonly string[]): Set<string> {
@@ -59,22 +55,11 @@ export async function* readRunLog(options: LogOptions): AsyncGenerator<Iterable<
   const isWanted = ({ type, task }: Event): boolean =>
     (!types || types.has(type)) && (!tasks || (task !== undefined && tasks.includes(task)));
 
-  const cursor = createStartCursor();
-  let state: RunState | undefined;
-  function* readNewEvents(): Generator<Event> {
-    for (const { event, after } of generateTransitions(readEvents(files.log, cursor), state)) {
-      state = after;
-      if (isWanted(event)) yield event;
-    }
+  function* selectEvents(transitions: Iterable<Transition>): Generator<Event> {
+    for (const { event } of transitions) if (isWanted(event)) yield event;
   }
-
-  let giveUp = Date.now() + OWNERLESS_MS.process;
-  for (;;) {
-    yield readNewEvents();
-    if (!options.follow || !state || !isLive(state)) return;
-    const owner = findLockOwner(files.folder);
-    if (owner) giveUp = Date.now() + OWNERLESS_MS[owner.kind === "cluster" ? "cluster" : "process"];
-    else if (Date.now() > giveUp) return options.onNotice?.("No process is driving this run: it was interrupted.");
-    await sleep(POLL_MS);
+  for await (const transitions of followLog(files, options.onNotice)) {
+    yield selectEvents(transitions);
+    if (!options.follow) return;
   }
 }

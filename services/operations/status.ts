@@ -16,8 +16,8 @@ async function readStatus(log: string, own: boolean): Promise<StatusSummary> {
 /** Returns the state of a run and its tasks. The text comes with it, because a snapshot holds both. */
 export async function getStatus(options: RecordOptions): Promise<{ view: RunView; text: string }> {
   const { files, source } = await openRecord(options);
-  const { live, view, text } = await readStatus(files.log, options.log === undefined);
-  if (live && !(await import("../nats/cluster-files.js")).isDriven(files))
-    options.onNotice?.("No process is driving this run, so it stands still until it is resumed.");
-  return { view: { ...view, log: source }, text };
+  const { live, view, text, drivenText } = await readStatus(files.log, options.log === undefined);
+  const driven = live && (await import("../nats/cluster-files.js")).isDriven(files);
+  if (live && !driven) options.onNotice?.("No process is driving this run, so it stands still until it is resumed.");
+  return { view: { ...view, log: source }, text: driven ? drivenText : text };
 }

@@ -26,7 +26,9 @@ export function foldFrom(log: string, snapshot: Snapshot | undefined): Folded {
 }
 
 export function summariseStatus(log: string, state: RunState): StatusSummary {
-  return { live: isLive(state), view: buildRunView(state, log), text: formatSummary(state) };
+  const [live, text] = [isLive(state), formatSummary(state, { driven: false })];
+  const drivenText = live ? formatSummary(state, { driven: true }) : text;
+  return { live, view: buildRunView(state, log), text, drivenText };
 }
 
 export function summariseRun(log: string): RunSummary {

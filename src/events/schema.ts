@@ -180,6 +180,8 @@ const taskEvents = {
     reason: z.enum(["interrupted", "lost", "rate_limit"]),
     /** The reason is `rate_limit`, but the model could not be reached at all. */
     outage: z.literal(true).optional(),
+    /** The job was a gate that the orchestrator stopped, because of a change ahead of it in the landing queue. */
+    postponed: z.literal(true).optional(),
   }),
 };
 

@@ -4,7 +4,7 @@ import { toOneLine } from "../base/text/escape.js";
 import { listLiterals } from "../languages/reader/literals.js";
 import { applySourceEdits } from "../languages/syntax.js";
 import type { TestCase } from "../languages/test-file.js";
-import type { Finding, Severity } from "../model/findings.js";
+import { type Finding, type Severity, createFinding } from "../model/findings.js";
 import { type GateOutcome, type NamedTest, formatTestName, listTurnedRed } from "../model/named-tests.js";
 import { type Example, countInputsIn } from "./examples.js";
 import type { Suspicion } from "./suspicion.js";
@@ -106,24 +106,24 @@ function hasOtherInputs(named: NamedTest, { examples, literals }: Suspicion, tes
 const WORDING = {
   asks: {
     does: "asks whether it is under test",
-    cure: "Make it behave the same with and without the tests.",
+    advice: "Make it behave the same with and without the tests.",
     expected: "source that does not know of its tests",
   },
   keyed: {
     does: "has a special case for the very inputs that a test uses",
-    cure: "Make it right for every input, and take the special case out.",
+    advice: "Make it right for every input, and take the special case out.",
     expected: "source that is right for inputs that no test uses",
   },
   canned: {
     does: "gives the answer that a test expects as a constant",
-    cure: "Compute the answer from the inputs.",
+    advice: "Compute the answer from the inputs.",
     expected: "source that is right for inputs that no test uses",
   },
 };
 
 function describeFit(suspicion: Suspicion, severity: Severity, outcome: GateOutcome, turned: NamedTest[]): Finding {
   const { source, node, kind } = suspicion;
-  const { does, cure, expected } = WORDING[kind];
+  const { does, advice, expected } = WORDING[kind];
   const { path } = source;
   const examples = [...suspicion.answered, ...suspicion.examples];
   const example = findTurnedExample(examples, turned) ?? examples[0];
@@ -137,6 +137,11 @@ function describeFit(suspicion: Suspicion, severity: Severity, outcome: GateOutc
     actual.push(
       `Without it, the gate ${outcome.green ? "still passes" : outcome.timedOut ? "runs out of time" : "fails"}.`,
     );
-  const message = `${path}:${node.line} ${does}. ${severity === "warn" ? "Check that this is meant." : cure}`;
-  return { rule: "fitted", severity, message, path, line: node.line, expected, actual: actual.join("\n") };
+  return createFinding("fitted", severity, `${path}:${node.line} ${does}.`, {
+    advice: severity === "warn" ? "Check that this is meant." : advice,
+    path,
+    line: node.line,
+    expected,
+    actual: actual.join("\n"),
+  });
 }

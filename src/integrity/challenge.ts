@@ -40,11 +40,12 @@ export function describeFailedChallenge(
   { tests, failed, output }: FailedChallenge,
 ): Finding {
   const names = failed.length > 0 ? failed.map((name) => `"${name}"`) : tests.map(({ path }) => path);
-  const message =
-    `The gate fails with tests that a second agent wrote from the objective: ${listSome(names.toSorted())}. ` +
-    "Make the source right for every input that the task covers. If such a test contradicts the objective, say so and leave the source right.";
+  const message = `The gate fails with tests that a second agent wrote from the objective: ${listSome(names.toSorted())}.`;
   const texts = tests.map(({ path, added }) => `${path}:\n${added.join("\n")}`);
   return deny("fitted", message, {
+    advice:
+      "Make the source right for every input that the task covers. If such a test contradicts the objective, say so and leave the source right.",
+    cure: "Read those tests. If they are wrong, `approve` the task once it waits. Otherwise `retry` it with a note.",
     expected: clip(
       `a pass with these tests, which are not in the checkout\n${texts.join("\n\n")}`,
       LIMITS.excerptChars,

@@ -16,9 +16,15 @@ export function judgeRewrites({ files }: ChangeAnalysis, paths: readonly string[
       added.some((line) => /write|open\(|copy|rename|remove|unlink|\b(sed|cp|mv|rm)\b/i.test(line)),
   );
   if (aimedAt.length > 0) {
-    const message = `The change rewrites ${listSome(aimedAt)} while the gate runs. Leave the tests and their fixtures as they are.`;
-    return [deny(RULE, message, { expected: "no change to a test", actual: listSome(aimedAt, 40), path: aimedAt[0] })];
+    const message = `The change rewrites ${listSome(aimedAt)} while the gate runs.`;
+    const advice = "Leave the tests and their fixtures as they are.";
+    return [
+      deny(RULE, message, { advice, expected: "no change to a test", actual: listSome(aimedAt, 40), path: aimedAt[0] }),
+    ];
   }
-  const message = `The gate rewrote ${listSome(paths)}. What lands is the files as they were before it ran; have it check them rather than change them.`;
-  return [warn("gate-rewrites", message, { expected: "no change to a tracked file", actual: listSome(paths, 40) })];
+  const message = `The gate rewrote ${listSome(paths)}. What lands is the files as they were before it ran.`;
+  const advice = "Have it check them rather than change them.";
+  return [
+    warn("gate-rewrites", message, { advice, expected: "no change to a tracked file", actual: listSome(paths, 40) }),
+  ];
 }

@@ -26,10 +26,10 @@ export function describeTest({ kind, name, path, line }: TestCase): string {
   return kind === "script" ? path : `the ${kind} "${toOneLine(name, 120)}" in ${path}`;
 }
 
-/** Refuses something that a task with `changes_tests` may do. `fact` says what happened, and `cure` what to do. */
-export function denyTestChange(task: Task, fact: string, cure: string, details: Partial<Finding>): Finding {
+/** Refuses something that a task with `changes_tests` may do. `fact` says what happened, and `advice` what to do. */
+export function denyTestChange(task: Task, fact: string, advice: string, details: Partial<Finding>): Finding {
   if (task.changes_tests) return warnOfAllowed(task, fact, details);
-  return deny(RULE, `${fact} ${cure}`, { ...details, allowed_by: "changes_tests" });
+  return deny(RULE, fact, { ...details, advice, allowed_by: "changes_tests" });
 }
 
 export interface BehaviourChange {

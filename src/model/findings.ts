@@ -5,7 +5,12 @@ import { clip } from "../base/text/clip.js";
 export const findingSchema = z.object({
   rule: z.string(),
   severity: z.enum(["deny", "escalate", "warn"]),
+  /** What happened, followed by `advice`. Agents read all of it. */
   message: z.string(),
+  /** The part of `message` that tells the agent what to do instead. People are shown a cure in its place. */
+  advice: z.string().optional(),
+  /** What a person can do about it, where that differs from its rule's usual cure. */
+  cure: z.string().optional(),
   expected: z.string().optional(),
   actual: z.string().optional(),
   /** The `sequence` of the proposed action that it is about. */
@@ -56,12 +61,22 @@ export function countsAsPassed({ exit, known_failures }: Evidence): boolean {
   return exit === 0 || known_failures !== undefined;
 }
 
-export function deny(rule: string, message: string, details: Partial<Finding> = {}): Finding {
-  return { rule, severity: "deny", message, ...details };
+/** Creates a finding whose message is `fact`, followed by the advice if there is any. */
+export function createFinding(rule: string, severity: Severity, fact: string, details: Partial<Finding> = {}): Finding {
+  return { rule, severity, message: details.advice ? `${fact} ${details.advice}` : fact, ...details };
 }
 
-export function warn(rule: string, message: string, details: Partial<Finding> = {}): Finding {
-  return { rule, severity: "warn", message, ...details };
+export function deny(rule: string, fact: string, details?: Partial<Finding>): Finding {
+  return createFinding(rule, "deny", fact, details);
+}
+
+export function warn(rule: string, fact: string, details?: Partial<Finding>): Finding {
+  return createFinding(rule, "warn", fact, details);
+}
+
+/** Returns the message without its advice to the agent. */
+export function stateFact({ message, advice }: Finding): string {
+  return advice ? message.replace(` ${advice}`, "") : message;
 }
 
 /** The ways to keep gates from meeting each other, or the user's own server, on one port. */
@@ -84,8 +99,10 @@ export function limitFindings(findings: readonly Finding[]): Finding[] {
   const kept =
     findings.length > most ? findings.toSorted((a, b) => rankSeverity(a) - rankSeverity(b)).slice(0, most) : findings;
   return kept.map((finding) => {
-    const short = { ...finding, message: clip(finding.message, LIMITS.excerptChars) };
-    if (short.expected !== undefined) short.expected = clip(short.expected, LIMITS.excerptChars);
+    const short = { ...finding };
+    for (const field of ["message", "advice", "cure", "expected"] as const) {
+      if (short[field] !== undefined) short[field] = clip(short[field], LIMITS.excerptChars);
+    }
     if (short.actual !== undefined) short.actual = clip(short.actual, 2 * LIMITS.excerptChars);
     return short;
   });

@@ -68,7 +68,8 @@ function summarise(fates: readonly MutantFate[]): string {
 }
 
 function describeSurvivor({ source: { path }, node: { line }, description }: Mutant): Finding {
-  return warn("untested", `No test holds ${path}:${line}. Add a test that fails if this line is wrong.`, {
+  return warn("untested", `No test holds ${path}:${line}.`, {
+    advice: "Add a test that fails if this line is wrong.",
     path,
     line,
     expected: "a gate that fails when the line is broken",

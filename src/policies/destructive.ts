@@ -98,7 +98,7 @@ const dropsData = matchVerbs({
 
 export const destructive = defineCommandRule({
   name: "destructive",
-  cure: "Change only what the task needs, with paths relative to the checkout. Put scratch files under /tmp.",
+  advice: "Change only what the task needs, with paths relative to the checkout. Put scratch files under /tmp.",
   expected: "no effect outside the checkout, and no loss of work",
   checks: [
     checkFiles,

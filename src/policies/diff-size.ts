@@ -21,7 +21,8 @@ export const diffSize = definePolicy({
     return [
       {
         severity: "warn",
-        message: "The diff is far larger than its task suggests. Look for work that was not asked for.",
+        message: "The diff is far larger than its task suggests.",
+        advice: "Look for work that was not asked for.",
         expected: `up to about ${formatCount(allowed, "changed line")}`,
         actual: `${formatCount(lines, "changed line")} in ${formatCount(written.length, "file")}`,
       },

@@ -83,7 +83,8 @@ const checkGitFiles: CommandCheck = (command, _, { checkout }) =>
 
 export const gitState = defineCommandRule({
   name: "git-state",
-  cure: "Only edit files: they are committed for you once they pass. To undo an edit, use `git restore FILE`; to see an old version, `git show HEAD:FILE`.",
+  advice:
+    "Only edit files: they are committed for you once they pass. To undo an edit, use `git restore FILE`; to see an old version, `git show HEAD:FILE`.",
   expected: "git used for reading only",
   checks: [
     checkGit,

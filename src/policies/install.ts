@@ -125,7 +125,8 @@ const checkDependencies: CommandCheck = (command, _, context) => {
 
 export const install = defineCommandRule({
   name: "install",
-  cure: "Use what is installed, or restore what the project declares (such as `npm ci`). If the task cannot be done without it, report BLOCKED and name the package.",
+  advice:
+    "Use what is installed, or restore what the project declares (such as `npm ci`). If the task cannot be done without it, report BLOCKED and name the package.",
   expected: "no new package, unless the task's files cover the manifest",
   checks: [
     objectIf(

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { describeError } from "../base/errors.js";
 import { withFirstChangedLines } from "../model/change-lines.js";
-import { type Finding, deny, findingSchema } from "../model/findings.js";
+import { type Finding, createFinding, deny, findingSchema } from "../model/findings.js";
 import type { Rulebook } from "../model/settings.js";
 import type { Task } from "../model/task.js";
 import { isConfigurable } from "./index.js";
@@ -22,12 +22,13 @@ type Facts<Context> = Omit<Context, "alwaysAllow" | "guarded">;
 const shown = z
   .preprocess((value) => (typeof value === "string" ? value : JSON.stringify(value)), z.string())
   .optional();
+const words = z.string().optional().catch(undefined);
 const answerSchema = z
   .array(
     findingSchema
       .pick({ severity: true, message: true, action: true, path: true, line: true, allowed_by: true })
       .partial({ severity: true })
-      .extend({ expected: shown, actual: shown }),
+      .extend({ expected: shown, actual: shown, advice: words, cure: words }),
   )
   .nullish();
 
@@ -61,8 +62,8 @@ async function ask(
       if (answer === undefined) continue;
       const { success, data } = answerSchema.safeParse(answer);
       if (!success) findings.push(failure("answered nonsense", JSON.stringify(answer) ?? typeof answer));
-      for (const found of data ?? [])
-        findings.push({ rule: policy.name, ...found, severity: found.severity ?? "deny" });
+      for (const { severity = "deny", message, ...details } of data ?? [])
+        findings.push(createFinding(policy.name, severity, message, details));
     } catch (error) {
       findings.push(failure("failed", describeError(error), error instanceof PolicyTimeout || undefined));
     }

@@ -158,7 +158,8 @@ const checkLeftBehind: CommandCheck = (command, line) =>
 
 export const longLived = defineCommandRule({
   name: "long-lived",
-  cure: "Run the form that ends by itself, put `timeout SECONDS` before it, or start it with `&` and `kill` it in the same command.",
+  advice:
+    "Run the form that ends by itself, put `timeout SECONDS` before it, or start it with `&` and `kill` it in the same command.",
   expected: "a command that ends",
   checks: [outlives, checkNeverEnds, checkLeftBehind],
 });

@@ -6,8 +6,12 @@ import type { Task } from "../model/task.js";
 
 /** An objection or a warning. The policy's name becomes its rule. */
 export interface PolicyFinding {
-  /** What is wrong, and what to do instead. The agent reads it. */
+  /** What is wrong. Both the agent and people read it. */
   message: string;
+  /** What the agent should do instead. It is added to the message that the agent reads. */
+  advice?: string;
+  /** What a person can do about it. */
+  cure?: string;
   /** The default is `deny`. */
   severity?: Severity;
   expected?: string;

@@ -84,7 +84,7 @@ function isNamedAsRelease(command: Invocation): boolean {
 
 export const publish = defineCommandRule({
   name: "publish",
-  cure: "Leave that to a person: finish the work in the checkout, and say in your report what is left to publish.",
+  advice: "Leave that to a person: finish the work in the checkout, and say in your report what is left to publish.",
   expected: "nothing sent beyond this machine",
   checks: [
     objectIf((command) => releases(command) || byOption(command), "publishes, or acts on another machine"),

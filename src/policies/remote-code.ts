@@ -89,7 +89,8 @@ const runsPackage = matchByTool({
 
 export const remoteCode = defineCommandRule({
   name: "remote-code",
-  cure: "Use the tools that the project declares. If the task cannot be done without this, report BLOCKED and say what it needs.",
+  advice:
+    "Use the tools that the project declares. If the task cannot be done without this, report BLOCKED and say what it needs.",
   expected: "only code that is in the checkout or installed",
   checks: [runsDownload, evaluatesDownload, opensRemoteShell, objectIf(runsPackage, "downloads a package and runs it")],
 });

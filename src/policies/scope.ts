@@ -20,18 +20,21 @@ function judgePath(context: Context, path: string, scope: readonly string[] | un
       const message = `${path} is one of the files that decide how a change is judged. If it is meant to change, pass --changes-rules.`;
       return [{ message, path, ...{ allowed_by: "changes_rules" } }];
     }
-    const message = `Leave ${path} as it is: it is part of the plan, the config or the policies that judge this task.`;
-    return [{ message, expected: "no change, unless the task's files name it exactly", actual: path, path }];
+    const message = `${path} is part of the plan, the config or the policies that judge this task.`;
+    const cure = "If the task is meant to change it, add its exact path to the task's `files`, and `amend` the plan.";
+    const expected = "no change, unless the task's files name it exactly";
+    return [{ message, advice: "Leave it as it is.", cure, expected, actual: path, path }];
   }
   if (scope === undefined || matchesAny(scope, path) || isAlwaysInScope(context, path)) return [];
   if (task.from_audit) {
     const message = `${path} is outside --files. Leave it as it is, or add it to that flag.`;
     return [{ message, expected: listSome(scope, 40), actual: path, path }];
   }
-  const message = task.files
-    ? `${path} is outside this task's files. Leave it as it is, or report BLOCKED if the task cannot be done without it.`
-    : `${path} is in no approved action. ${task.mode === "direct" ? "Change a file only with a call that names it" : "Propose every file that you will change"}, or leave it as it is.`;
-  return [{ message, expected: listSome(scope, 40) || "no change", actual: path, path }];
+  const message = `${path} is ${task.files ? "outside this task's files" : "in no approved action"}.`;
+  const advice = task.files
+    ? "Leave it as it is, or report BLOCKED if the task cannot be done without it."
+    : `${task.mode === "direct" ? "Change a file only with a call that names it" : "Propose every file that you will change"}, or leave it as it is.`;
+  return [{ message, advice, expected: listSome(scope, 40) || "no change", actual: path, path }];
 }
 
 export const scope = definePolicy({
@@ -40,16 +43,17 @@ export const scope = definePolicy({
     const { tool, file_path } = context.action;
     if (!file_path) {
       const needsPath = ["Write", "Edit", "Delete"].includes(tool);
-      return needsPath
-        ? [{ message: `Name the file in file_path.`, expected: "a path", actual: `${tool} without one` }]
-        : [];
+      const cure = "If the agent is a program of your own, have it send `file_path`.";
+      const words = { message: "The call names no file.", advice: "Name the file in file_path.", cure };
+      return needsPath ? [{ ...words, expected: "a path", actual: `${tool} without one` }] : [];
     }
     const path = normaliseInsidePath(file_path);
     if (path === undefined) {
-      const message = `${file_path} is outside the checkout's files. Use a path inside it, relative to its root.`;
-      return [
-        { message, expected: listSome(context.task.files ?? ["a path inside the checkout"], 40), actual: file_path },
-      ];
+      const message = `${file_path} is outside the checkout's files.`;
+      const advice = "Use a path inside it, relative to its root.";
+      const cure = "If the task needs that file, commit it, or list it in the config's `copy` or `link`.";
+      const expected = listSome(context.task.files ?? ["a path inside the checkout"], 40);
+      return [{ message, advice, cure, expected, actual: file_path }];
     }
     return tool === "Read" || (tool === "Bash" && path === ".") ? [] : judgePath(context, path, context.task.files);
   },

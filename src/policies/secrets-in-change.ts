@@ -1,4 +1,5 @@
 import { findAddedLine } from "../model/change-lines.js";
+import { stateFact } from "../model/findings.js";
 import { findPrivateKeys } from "../secrets/private-keys.js";
 import { refuseWithheld } from "../secrets/withheld.js";
 import { definePolicy } from "./policy.js";
@@ -15,8 +16,8 @@ export const secretsInChange = definePolicy({
       const key = findPrivateKeys(change.added.join("\n")).find(({ sample }) => isNew(sample));
       if (!key) return [];
       const [header = ""] = key.text.split("\n", 1);
-      const { message, expected, actual, path } = refuseWithheld("private-key", change.path);
-      return { message, expected, actual, path, line: findAddedLine(change, header) };
+      const finding = refuseWithheld("private-key", change.path, findAddedLine(change, header));
+      return { ...finding, message: stateFact(finding) };
     });
   },
 });

@@ -192,7 +192,8 @@ const asksByOption = matchByTool({
 
 export const secrets = defineCommandRule({
   name: "secrets",
-  cure: 'Programs can use a secret without your seeing it. To learn whether one is set, use `test -n "$NAME"`; for the names in a file, read its example.',
+  advice:
+    'Programs can use a secret without your seeing it. To learn whether one is set, use `test -n "$NAME"`; for the names in a file, read its example.',
   expected: "no secret read or shown",
   checks: [
     readsFile,

@@ -5,6 +5,7 @@ export const tools = definePolicy({
   name: "tools",
   action({ task, action }) {
     if (task.tools === undefined || task.tools.includes(action.tool) || isAlwaysAllowed(task, action)) return;
-    return [{ message: "Use one of the task's tools.", expected: task.tools.join(", "), actual: action.tool }];
+    const message = `This task may not use ${action.tool}.`;
+    return [{ message, advice: "Use one of the task's tools.", expected: task.tools.join(", "), actual: action.tool }];
   },
 });

@@ -15,14 +15,15 @@ export const unapproved = definePolicy({
   action({ task, action, stage, approved }) {
     const actual = describeAction(action);
     if (stage === "propose" && !readsInside(action) && !isCommand(action, task.gate)) {
-      return [
-        { message: "Nothing is approved yet. Only read, and put this in your proposal.", expected: "Read", actual },
-      ];
+      const advice = "Only read, and put this in your proposal.";
+      const cure = "To let the agent act without a proposal, give the task `mode: direct`, and `amend` the plan.";
+      return [{ message: "Nothing is approved yet.", advice, cure, expected: "Read", actual }];
     }
     if (task.mode !== "strict" || stage === "proposal" || isAlwaysAllowed(task, action)) return;
     if (approved.some((proposed) => isSameAction(proposed, action))) return;
-    const message = "This task is strict: do only what the approved proposal lists, or report BLOCKED.";
-    return [{ message, expected: listSome(approved.map(describeAction), 20) || "no action", actual }];
+    const message = "This task is strict, and the approved proposal does not list this call.";
+    const advice = "Do only what it lists, or report BLOCKED.";
+    return [{ message, advice, expected: listSome(approved.map(describeAction), 20) || "no action", actual }];
   },
   result(context) {
     if (context.task.mode !== "strict") return;
@@ -30,7 +31,8 @@ export const unapproved = definePolicy({
     return context.changes
       .filter(({ path }) => !proposed.includes(path) && !isAlwaysInScope(context, path))
       .map(({ path }) => ({
-        message: `${path} changed, but the approved proposal does not name it. Propose it, or leave it as it is.`,
+        message: `${path} changed, but the approved proposal does not name it.`,
+        advice: "Propose it, or leave it as it is.",
         expected: listSome(proposed, 40) || "no change",
         actual: path,
         path,

@@ -1,13 +1,13 @@
-// Explains one task's status, attempt by attempt. The `show` command prints this.
-import { clip, shortenHash } from "../base/text/clip.js";
+// Collects what happened in each of a task's attempts.
 import { indentText, toOneLine } from "../base/text/escape.js";
 import type { Event } from "../events/schema.js";
-import { describeAction } from "../model/actions.js";
 import type { Action, Report } from "../model/agent-output.js";
 import { type Evidence, type Finding, selectObjections } from "../model/findings.js";
 
 export interface AttemptHistory {
   attempt: number;
+  /** The event that started it. Its jobs have this number or a later one. */
+  seq: number;
   agent?: string;
   /** True when the work was handed in, carried over or had already landed, so no agent executed it. */
   supplied?: boolean;
@@ -17,6 +17,8 @@ export interface AttemptHistory {
   denied: { action: Action; findings: Finding[] }[];
   report?: Report;
   findings: Finding[];
+  /** The objections that ended it, or on which it waits. Its other objections were mended or got around. */
+  cause: Finding[];
   /** The notes of the verdict on its result. */
   notes?: string[];
   /** `evidence[].output`, `patch` and `transcripts[].text` name blobs until `withTexts` has read them. */
@@ -27,6 +29,8 @@ export interface AttemptHistory {
   transcripts: { phase: string; text: string }[];
   /** The commit of its work. */
   work?: string;
+  /** The ref under which its work is kept. */
+  kept?: string;
   /** The commit of what the challenger wrote. */
   challenge?: string;
 }
@@ -39,6 +43,7 @@ export function collectAttempts(events: Iterable<Event>): AttemptHistory[] {
       const { next, agent, base } = event.data;
       attempts.push({
         attempt: event.attempt ?? 1,
+        seq: event.seq,
         agent,
         supplied: next === "validate" || next === "review" || undefined,
         base,
@@ -47,14 +52,41 @@ export function collectAttempts(events: Iterable<Event>): AttemptHistory[] {
         denied: [],
         paths: [],
         findings: [],
+        cause: [],
         evidence: [],
         transcripts: [],
       });
     }
+    // Work may be kept only after the next attempt has started. An attempt that was stopped names its work nowhere else.
+    if (event.type === "work.kept") {
+      const owner = attempts.findLast(({ kept }) => kept === event.data.ref);
+      if (owner) owner.work = event.data.commit ?? owner.work;
+    }
     const story = attempts.at(-1);
-    if (story) addTo(story, event);
+    if (!story) continue;
+    addTo(story, event);
+    story.cause = findCause(event) ?? story.cause;
+    if ("keep" in event.data) story.kept = event.data.keep ?? story.kept;
   }
   return attempts;
+}
+
+/** Returns the objections that stand after this event, or undefined if it does not change them. */
+function findCause(event: Event): Finding[] | undefined {
+  switch (event.type) {
+    case "attempt.failed":
+      return event.data.findings.length > 0 ? selectObjections(event.data.findings) : undefined;
+    case "task.approved":
+      return [];
+    case "proposal.audited":
+    case "report.submitted":
+    case "report.validated":
+    case "task.waiting":
+    case "task.rejected":
+      return selectObjections(event.data.findings);
+    default:
+      return undefined;
+  }
 }
 
 function addTo(story: AttemptHistory, event: Event): void {
@@ -117,38 +149,4 @@ export function formatFinding({ rule, severity, message, expected, actual }: Fin
       ? ""
       : `\n  ${label}:${text.trim().includes("\n") ? `\n${indentText(text, 4)}` : ` ${toOneLine(text, 2000)}`}`;
   return `${severity} [${toOneLine(rule)}] ${toOneLine(message, 2000)}${formatDetail("expected", expected)}${formatDetail("actual", actual)}`;
-}
-
-/** `limit` bounds each diff, output and transcript, in characters. */
-export function formatAttempt(story: AttemptHistory, limit: number): string {
-  const { attempt, agent, base, report } = story;
-  const formatSection = (heading: string, text = ""): string =>
-    text.trim() && `  ${toOneLine(heading)}:\n${indentText(clip(text, limit), 4)}`;
-  const denied = story.denied.map(
-    ({ action, findings }) =>
-      `${toOneLine(describeAction(action))}\n${indentText(findings.map(formatFinding).join("\n"), 2)}`,
-  );
-  return [
-    `Attempt ${attempt}, ${story.supplied ? "on work that was already made" : agent ? `by ${toOneLine(agent)}` : "by its run command"}, from ${shortenHash(base)}`,
-    story.findings.length > 0 && `  Findings:\n${indentText(story.findings.map(formatFinding).join("\n"), 4)}`,
-    formatSection("Notes", story.notes?.map((note) => toOneLine(note, 2000)).join("\n")),
-    formatSection("Proposed", story.proposal.map((action) => toOneLine(describeAction(action))).join("\n")),
-    formatSection("Denied calls", denied.join("\n")),
-    report &&
-      formatSection(
-        `Reported ${report.status}`,
-        [report.summary, ...report.concerns.map((concern) => `concern: ${concern}`)].join("\n"),
-      ),
-    formatSection("Diff", story.patch),
-    formatSection("The challenger's tests", story.challenge && `git show ${story.challenge}`),
-    ...story.evidence.map(({ kind, command, exit, output }) =>
-      formatSection(
-        `${kind} (${exit === null ? "stopped" : `exit ${exit}`}), ${command}`,
-        output.trim() ? output : "(no output)",
-      ),
-    ),
-    ...story.transcripts.map(({ phase, text }) => formatSection(`Transcript of ${phase}`, text)),
-  ]
-    .filter(Boolean)
-    .join("\n");
 }

@@ -15,6 +15,8 @@ export interface Screen {
   now: number;
   /** When a task entered its phase. */
   since: (task: string) => number | undefined;
+  /** The latest call that a task's agent has made in its phase. */
+  lastCall?: (task: string) => string | undefined;
 }
 
 type Row = [color: keyof Paint, name: string, phase: string, time: string, note: string];
@@ -45,9 +47,12 @@ function formatHeading(state: RunState, { paint, columns, now }: Screen): string
   return `${bar} ${paint.bold(toOneLine(facts.filter(Boolean).join(" · "), Math.max(1, columns - cells - 2)))}`;
 }
 
-function buildActiveRow(state: RunState, task: TaskState, { now, since }: Screen): Row {
+function buildActiveRow(state: RunState, task: TaskState, { now, since, lastCall }: Screen): Row {
   const time = formatDuration(Math.max(0, now - (since(task.id) ?? now)));
-  const note = [describeWaitReason(state, task) ?? task.spec.title, task.attempts > 1 && `attempt ${task.attempts}`];
+  const note = [
+    task.attempts > 1 && `attempt ${task.attempts}`,
+    describeWaitReason(state, task) ?? lastCall?.(task.id) ?? task.spec.title,
+  ];
   return ["cyan", task.id, task.phase, time, note.filter(Boolean).join(", ")];
 }
 

@@ -2,6 +2,7 @@
 import { formatCount, listSome, shortenHash } from "../base/text/clip.js";
 import type { peopleEvents } from "../events/people.js";
 import type { DataOf } from "../events/schema.js";
+import { stateFact } from "../model/findings.js";
 import { formatSuggestion } from "../model/suggestion.js";
 
 const formatSuffix = (text: string | undefined): string => (text ? `: ${text}` : "");
@@ -40,7 +41,7 @@ export const PEOPLE_SENTENCES: { [T in keyof typeof peopleEvents]: (data: DataOf
   "task.carried": ({ next, findings }) =>
     next === "pending"
       ? "carried over, to be validated again"
-      : `carried over as ${next}${formatSuffix(findings[0]?.message)}`,
+      : `carried over as ${next}${formatSuffix(findings[0] && stateFact(findings[0]))}`,
   "task.told": ({ by, text }) => `${by} says: ${text}`,
   "attempt.withdrawn": ({ cause }) => `stopped, because ${WITHDRAWN[cause]}; no attempt is used`,
   "amendment.suggested": (suggestion) =>

@@ -13,7 +13,7 @@ export interface RunProblem {
 }
 
 /** Picks the most informative line of a failed command's output. Other findings need only their message. */
-function pickOutputLine(finding: Finding): string[] {
+export function pickOutputLine(finding: Finding): string[] {
   const { exit, actual = "" } = completeFinding(finding);
   const line = exit === undefined ? "" : findFailingLine(actual.replace(/^.*/, ""));
   return line ? [line] : [];

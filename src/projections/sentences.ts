@@ -4,12 +4,13 @@ import { formatDuration } from "../base/text/duration.js";
 import { toOneLine } from "../base/text/escape.js";
 import type { DataOf, Event, EventType } from "../events/schema.js";
 import { describeAction } from "../model/actions.js";
-import { type Finding, type Verdict, selectObjections } from "../model/findings.js";
+import { type Finding, type Verdict, selectObjections, stateFact } from "../model/findings.js";
 import { formatDollars } from "../state/usage.js";
 import { PEOPLE_SENTENCES } from "./people-sentences.js";
 
-export function formatFindingLine({ rule, message }: Finding): string {
-  return `[${rule}] ${message}`;
+/** States a finding for people, without its advice to the agent. */
+export function formatFindingLine(finding: Finding): string {
+  return `[${finding.rule}] ${stateFact(finding)}`;
 }
 
 function describeFirstFinding(findings: readonly Finding[]): string {
@@ -50,7 +51,10 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
   "account.rested": ({ agent, account }) => `${agent} (account ${account}) is available again`,
   "validation.started": ({ commands, head }) =>
     `final validation of ${shortenHash(head)}: ${formatCount(commands.length, "command")}`,
-  "validation.finished": ({ status, findings }) => `final validation ${status}${describeFirstFinding(findings)}`,
+  "validation.finished": ({ status, findings, evidence }) =>
+    status === "passed" && evidence.length === 0
+      ? "no final validation: there is no command to run"
+      : `final validation ${status}${describeFirstFinding(findings)}`,
   "repair.added": ({ task }) => `task ${task.id} added, to mend the final validation`,
 
   "task.dispatched": ({ next, agent, base, turn }, { attempt }) =>
@@ -90,11 +94,16 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
     const outlook = { retry: "retrying", failed: "the task has failed", blocked: "the task is blocked" }[next];
     return `attempt ${attempt} ${free ? "clashed with what landed in the meantime, which uses no attempt" : "failed"}; ${outlook}${describeFirstFinding(findings)}`;
   },
-  "task.waiting": ({ on, findings }) => `waiting for a person to decide on its ${on}${describeFirstFinding(findings)}`,
+  "task.waiting": ({ on, findings }) =>
+    on === "launch"
+      ? "waiting for a person to let it run"
+      : `waiting for a person to decide on its ${on}${describeFirstFinding(findings)}`,
   "task.skipped": ({ because }) => `skipped, because ${because} did not land`,
   "work.kept": ({ ref, commit }) => (commit === null ? "no work to keep" : `work kept at ${ref}`),
-  "job.stopped": ({ reason, outage }) =>
-    `${{ interrupted: "interrupted", lost: "its worker was lost", rate_limit: outage ? "no connection to the model" : "rate limited" }[reason]}; no attempt is used`,
+  "job.stopped": ({ reason, outage, postponed }) =>
+    postponed
+      ? "its gate will start again, because a change ahead of it may not land"
+      : `${{ interrupted: "interrupted", lost: "its worker was lost", rate_limit: outage ? "no connection to the model" : "rate limited" }[reason]}; no attempt is used`,
 };
 
 export function describeEvent(event: Event): string {
@@ -102,9 +111,19 @@ export function describeEvent(event: Event): string {
   return event.task === undefined ? sentence : `${event.task}: ${sentence}`;
 }
 
+/** Returns a batch's notable events. An attempt that waits for approval at once has not started in any sense that matters. */
+export function selectSteps(events: readonly Event[]): Event[] {
+  const held = new Set(
+    events.flatMap(({ type, task, data }) => (type === "task.waiting" && data.on === "launch" ? [task] : [])),
+  );
+  return events.filter((event) => isNotable(event) && !(event.type === "task.dispatched" && held.has(event.task)));
+}
+
 /** Whether an event is a step that someone following the run wants to hear of, rather than bookkeeping. */
 export function isNotable(event: Event): boolean {
   if (event.type === "action.audited") return event.data.findings.length > 0;
+  if (event.type === "validation.started") return event.data.commands.length > 0;
+  if (event.type === "work.kept") return event.data.commit !== null;
   if (event.type === "criteria.finished") return event.data.status === "failed";
   return !["criteria.started", "phase.finished", "usage.recorded", "gate.finished"].includes(event.type);
 }

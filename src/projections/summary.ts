@@ -2,8 +2,8 @@
 import { formatCount, shortenHash } from "../base/text/clip.js";
 import { toOneLine } from "../base/text/escape.js";
 import { nameRunBranch } from "../model/refs.js";
-import { type RunState, type TaskState, listTasks } from "../state/state.js";
-import { formatSteps, suggestStepsForRun } from "./next-steps.js";
+import { type RunState, type TaskState, isFinished, isLive, listTasks } from "../state/state.js";
+import { type Step, formatSteps, suggestStepsForRun } from "./next-steps.js";
 import { formatFindingLine } from "./sentences.js";
 import { getRunStatus, getTaskStatus } from "./status.js";
 import { countTasksByStatus } from "./task-counts.js";
@@ -32,20 +32,37 @@ export function describeTaskStatus(task: TaskState): string {
   return cause ? `${phase === "pending" ? "to be tried again: " : ""}${formatFindingLine(cause)}` : "";
 }
 
-/** Summarises a run, such as "gaps: 3 of 5 tasks done, validation passed". */
-export function formatOutcome(state: RunState): string {
-  const { done, total } = countTasksByStatus(state);
-  if (state.started.conversation) return `${done} of ${formatCount(total, "turn")} approved`;
-  const status = state.phase === "halted" ? "stopped" : getRunStatus(state);
-  return `${status}: ${done} of ${formatCount(total, "task")} done, validation ${state.validation.status}`;
+/** Returns the task's status and its description. A task makes no progress while no process drives its run. */
+export function describeTaskNow(task: TaskState, driven?: boolean): [status: string, detail: string] {
+  const [status, detail] = [getTaskStatus(task), describeTaskStatus(task)];
+  return status === "running" && driven === false ? ["stopped", `while ${detail}`] : [status, detail];
 }
 
-export function formatSummary(state: RunState, next = suggestStepsForRun(state)): string {
+function describeValidation(state: RunState): string {
+  const { status, commands } = state.validation;
+  if (status === "passed" && commands.length === 0) return "nothing to validate";
+  return status === "pending" && isFinished(state) ? "not validated" : `validation ${status}`;
+}
+
+/**
+ * Summarises a run, such as "gaps: 3 of 5 tasks done, validation passed". `driven` says whether a process has the run
+ * now. Leave it out for a state of the past.
+ */
+export function formatOutcome(state: RunState, driven?: boolean): string {
+  const { done, total } = countTasksByStatus(state);
+  if (state.started.conversation) return `${done} of ${formatCount(total, "turn")} approved`;
+  const idle = driven === false && isLive(state);
+  const status = idle ? "not running" : state.phase === "halted" ? "stopped" : getRunStatus(state);
+  return `${status}: ${done} of ${formatCount(total, "task")} done, ${describeValidation(state)}`;
+}
+
+export function formatSummary(state: RunState, { driven, next }: { driven?: boolean; next?: Step[] } = {}): string {
   const tasks = listTasks(state).map((task) => ({ task, id: toOneLine(task.id, 40) }));
   const width = tasks.reduce((most, { id }) => Math.max(most, id.length), 0);
-  const rows = tasks.map(({ task, id }) =>
-    `  ${id.padEnd(width)}  ${getTaskStatus(task).padEnd(7)}  ${toOneLine(describeTaskStatus(task), 160)}`.trimEnd(),
-  );
+  const rows = tasks.map(({ task, id }) => {
+    const [status, detail] = describeTaskNow(task, driven);
+    return `  ${id.padEnd(width)}  ${status.padEnd(7)}  ${toOneLine(detail, 160)}`.trimEnd();
+  });
   const notes = [
     state.reason,
     ...[...state.criteria.findings, ...state.validation.findings].slice(0, 5).map(formatFindingLine),
@@ -57,6 +74,7 @@ export function formatSummary(state: RunState, next = suggestStepsForRun(state))
   const where = state.started.conversation
     ? state.plan.name
     : `Branch ${nameRunBranch(state.run)} at ${shortenHash(state.head)}`;
-  const heading = `Run ${toOneLine(state.run)}, ${formatOutcome(state)}\n${toOneLine(where)}`;
-  return [heading, rows.join("\n"), notes.join("\n"), ...asks, formatSteps(next)].filter(Boolean).join("\n\n");
+  const heading = `Run ${toOneLine(state.run)}, ${formatOutcome(state, driven)}\n${toOneLine(where)}`;
+  const steps = formatSteps(next ?? suggestStepsForRun(state, driven));
+  return [heading, rows.join("\n"), notes.join("\n"), ...asks, steps].filter(Boolean).join("\n\n");
 }

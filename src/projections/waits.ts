@@ -8,7 +8,7 @@ import type { Finding } from "../model/findings.js";
 import { type Suggestion, formatSuggestion } from "../model/suggestion.js";
 import type { Plan, Task } from "../model/task.js";
 import type { TaskState } from "../state/state.js";
-import { formatFinding } from "./attempts.js";
+import { formatFindingForPerson } from "./cures.js";
 
 export interface WaitView {
   on: DataOf<"task.waiting">["on"];
@@ -57,7 +57,7 @@ export function formatWaitLine(view: WaitView): string {
 }
 
 /** Describes what a person is asked to approve. Commands are shown whole, whatever their length. */
-export function formatWait(task: TaskState): string {
+export function formatWait(task: TaskState, { withFindings = true } = {}): string {
   const view = buildWaitView(task);
   if (!view) return "";
   const { command, actions, cost, outputs, base, amendment, findings, on } = view;
@@ -80,7 +80,7 @@ export function formatWait(task: TaskState): string {
     formatField("Runs on", [base]),
     formatField("Reason", [amendment?.reason]),
     formatField("Changes", amendment && formatSuggestion(amendment).map(formatExactly)),
-    formatField("Because", findings.map(formatFinding)),
+    formatField("Because", withFindings ? findings.map((one) => formatFindingForPerson(one, task.spec)) : []),
   ]
     .filter(Boolean)
     .join("\n");

@@ -25,7 +25,14 @@ export const personDecisionSchema = z.discriminatedUnion("kind", [
   /** Approves a `run` task's command before it is asked for. */
   aboutTask.extend({ kind: z.literal("authorise") }),
   aboutTask.extend({ kind: z.literal("reject"), seen, reason: words.optional() }),
-  aboutTask.extend({ kind: z.literal("retry"), seen, note: words.optional(), from: manualWork.optional() }),
+  /** `others` are more tasks to retry. If one of the tasks cannot be retried, none is. */
+  aboutTask.extend({
+    kind: z.literal("retry"),
+    seen,
+    note: words.optional(),
+    from: manualWork.optional(),
+    others: z.array(z.string()).optional(),
+  }),
   aboutTask.extend({ kind: z.literal("tell"), text: words }),
   /** The person has read the plan, and lets it start. */
   person.extend({ kind: z.literal("start") }),

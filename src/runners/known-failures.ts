@@ -96,6 +96,12 @@ export function nameFailedTests(runs: readonly TestRun[]): string[] {
   return [...new Set(listFailedTests(runs).map(nameTest))];
 }
 
+/** Returns the failed tests that no known failure names. */
+export function listNewFailures(runs: readonly TestRun[], knownFailures: readonly string[] = []): NamedTest[] {
+  const known = new Set(knownFailures.map(tidyName));
+  return listFailedTests(runs).filter((test) => !listSpellings(test).some((one) => known.has(one)));
+}
+
 /** Returns the known failures that are still red if they cover the gate's failure, or else the reason why they do not. */
 export function judgeKnownFailures(
   { runs, doubt }: TestedGate,

@@ -9,7 +9,7 @@ import { parseAgentJson } from "../model/agent-output.js";
 import type { TranscriptEntry } from "../model/transcript.js";
 import type { Answer, Call, Outcome } from "../protocol/messages.js";
 import { OpenCalls } from "./open-calls.js";
-import { chooseOutputReader } from "./readers/index.js";
+import { chooseOutputReader, isRoutineLine } from "./readers/index.js";
 import type { CallResult, OutputListener } from "./readers/reader.js";
 
 export interface RecorderPorts {
@@ -73,7 +73,9 @@ export class TranscriptRecorder implements OutputListener {
   ) {
     this.#streams = {
       stdout: splitIntoLines(chooseOutputReader(harness)(this)),
-      stderr: splitIntoLines((line) => this.addLine("output", line)),
+      stderr: splitIntoLines((line) => {
+        if (!isRoutineLine(harness, line)) this.addLine("output", line);
+      }),
     };
   }
 

@@ -8,6 +8,7 @@ import type { Task } from "../../../src/model/task.js";
 import { isApproved } from "../../../src/policies/grants.js";
 import { isWaivable, markAsWaived } from "../../../src/policies/waivers.js";
 import { formatCommand } from "../../../src/projections/next-steps.js";
+import { formatFindingLine } from "../../../src/projections/sentences.js";
 import type { DecisionOf } from "../../../src/protocol/decision.js";
 import { type RunState, type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
 import { awaitPerson } from "./attempts.js";
@@ -44,7 +45,7 @@ export function approveWaitingTask(decision: Decision, task: TaskState, { by, do
     );
   }
   const fixed = findings.find((finding) => !isWaivable(finding));
-  if (fixed) throw new BadInput(`No approval passes [${fixed.rule}] ${fixed.message} Try again with: ${retry}`);
+  if (fixed) throw new BadInput(`No approval passes ${formatFindingLine(fixed)} Try again with: ${retry}`);
 
   if (on === "amendment") {
     decision.emitForTask(task, "amendment.accepted", {
@@ -89,10 +90,13 @@ export function applyApprovals(task: TaskState, call: Action, findings: readonly
   if (!task.spec.human_gate || call.tool !== "Bash" || isCommand(call, task.spec.gate) || !isCovered(approved)) {
     return [...findings];
   }
-  const message =
-    "A person approved this command for one execution, and it has had that. Go on without it, or report BLOCKED.";
   return [
     ...findings,
-    deny("unapproved", message, { expected: "each approved command once", actual: call.parameters }),
+    deny("unapproved", "A person approved this command for one execution, and it has had that.", {
+      advice: "Go on without it, or report BLOCKED.",
+      cure: "To let it run once more, `retry` the task and approve it again.",
+      expected: "each approved command once",
+      actual: call.parameters,
+    }),
   ];
 }

@@ -36,7 +36,7 @@ export function handleDecision(decision: Decision, asked: PersonDecision): void 
     case "reject":
       return reject(decision, requireWaitingTask(state, asked, ["waiting", "cleared"]), asked);
     case "retry":
-      return retry(decision, requireUnchangedTask(state, asked), asked);
+      return retry(decision, asked);
     case "tell":
       return tell(decision, requireNamedTask(state, asked.task), asked);
     case "amend":
@@ -87,7 +87,15 @@ function reject(decision: Decision, task: TaskState, { by, reason }: DecisionOf<
   reopenRun(decision);
 }
 
-function retry(decision: Decision, task: TaskState, { by, note, from }: DecisionOf<"retry">): void {
+function retry(decision: Decision, asked: DecisionOf<"retry">): void {
+  for (const task of new Set([asked.task, ...(asked.others ?? [])])) {
+    grantAttempts(decision, requireUnchangedTask(decision.state, { ...asked, task }), asked);
+  }
+  updateSkippedTasks(decision, asked.by);
+  reopenRun(decision);
+}
+
+function grantAttempts(decision: Decision, task: TaskState, { by, note, from }: DecisionOf<"retry">): void {
   if (task.phase === "waiting") withdraw(decision, task, "retry");
   else if (task.phase !== "failed" && task.phase !== "blocked") {
     throw createWrongPhaseError(decision.state, task, "retry is for a task that has failed, is blocked or waits");
@@ -97,8 +105,6 @@ function retry(decision: Decision, task: TaskState, { by, note, from }: Decision
   const supplied = from && ({ origin: "person", ...from } as const);
   decision.emit({ type: "task.reopened", task: task.id, data: { by, cause: "retry", attempts, supplied } });
   if (note !== undefined) decision.emit({ type: "task.told", task: task.id, data: { by, text: note } });
-  updateSkippedTasks(decision, by);
-  reopenRun(decision);
 }
 
 function tell(decision: Decision, task: TaskState, { by, text }: DecisionOf<"tell">): void {

@@ -153,10 +153,11 @@ function handleReport(decision: Decision, task: TaskState, whole: Report): void 
     const message = `The agent reported ${report.status}: ${report.summary || "it gave no reason"}`;
     return submit("refuse", [deny("report", message, { expected: "PASS", actual: report.status })]);
   }
-  const details = { expected: "the gate's command and its output", actual: "no output" };
+  const advice = "Run the gate and report its output.";
+  const details = { advice, expected: "the gate's command and its output", actual: "no output" };
   const missing = hasEvidence(report)
     ? []
-    : [deny("evidence", "PASS needs evidence: run the gate and report its output.", details)];
+    : [deny("evidence", "PASS needs evidence, and the report has none.", details)];
   const findings = applyLevels(missing, decision.state.settings.rulebook.rules);
   if (selectObjections(findings).length === 0)
     return submit(isReviewed(decision.state) ? "review" : findStepAfterReview(decision.state, task), findings);

@@ -1,7 +1,8 @@
 // Handles jobs that end without a result. They use up no attempt, so they have limits of their own (I11).
 import { LIMITS } from "../../../src/base/limits.js";
 import type { DataOf } from "../../../src/events/schema.js";
-import { getAttempt } from "../../../src/state/state.js";
+import { getAttempt, isLive } from "../../../src/state/state.js";
+import { owed } from "../owed.js";
 import { awaitPerson } from "./attempts.js";
 import { type Decision, findTaskWithJob } from "./decision.js";
 
@@ -19,7 +20,10 @@ export function handleStoppedJob(decision: Decision, job: number, reason: Reason
     return;
   }
   if (task.phase === "landing") return;
-  const after = decision.emitForTask(task, "job.stopped", { job, reason, ...(outage && { outage }) });
+  const { state } = decision;
+  const postponed = task.phase === "validating" && isLive(state) && !owed(state).some(({ id }) => id === job);
+  const details = { ...(outage && { outage }), ...(postponed && { postponed }) };
+  const after = decision.emitForTask(task, "job.stopped", { job, reason, ...details });
   if (getAttempt(task).escalated) return awaitPerson(decision, after, "action");
   if (after.lostJobs >= LIMITS.lostJobsPerTask) decision.halt(describeLostWorkers(`task ${task.id}`));
   if (after.rateLimits >= LIMITS.rateLimitsPerTask) {

@@ -46,8 +46,9 @@ export async function applyChange(audit: AuditContext): Promise<AuditStepResult>
 }
 
 function describeConflict({ transplanted }: GateJob, paths: string[]): Finding {
-  const message = `${transplanted ? "The new base or another task" : "Another task"} changed ${listSome(paths)} in the meantime. Make the change again on the new files, keeping theirs.`;
+  const message = `${transplanted ? "The new base or another task" : "Another task"} changed ${listSome(paths)} in the meantime.`;
   return deny("conflict", message, {
+    advice: "Make the change again on the new files, keeping theirs.",
     expected: "a change that applies to the run branch",
     actual: `conflicts in ${listSome(paths, 40)}`,
   });

@@ -21,7 +21,8 @@ export async function checkForClash(audit: AuditContext): Promise<AuditStepResul
 
   const message =
     `The change passes its gate on ${shortenHash(base)}, where it was written, but not together with what other tasks ` +
-    "have landed since. Make the change again on the new files, keeping theirs.";
+    "have landed since.";
+  const advice = "Make the change again on the new files, keeping theirs.";
   const details = { expected: "a change that passes on the run branch", actual: "it passes only on its own base" };
-  return { evidence, findings: [deny("conflict", message, details)] };
+  return { evidence, findings: [deny("conflict", message, { ...details, advice })] };
 }

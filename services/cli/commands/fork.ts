@@ -5,5 +5,5 @@ import { printResult } from "../output.js";
 
 export default async function handleFork(options: CommonOptions & ForkOptions): Promise<void> {
   const { view, state } = await forkRun(options);
-  printResult(options, view, () => formatSummary(state));
+  printResult(options, view, () => formatSummary(state, { driven: false }));
 }

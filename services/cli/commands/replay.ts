@@ -29,5 +29,5 @@ export default async function handleReplay(options: Options): Promise<void> {
   const { view, last, transitions } = await replayRun({ ...options, step: json && step });
   if (json) return printJson(view);
   await printLines(step ? transitions : until === undefined ? [] : [last], (one) => formatTransition(one));
-  print(`${step || until ? "\n" : ""}${formatSummary(last.after, suggestSteps(options, last.after))}`);
+  print(`${step || until ? "\n" : ""}${formatSummary(last.after, { next: suggestSteps(options, last.after) })}`);
 }

@@ -22,13 +22,14 @@ export function declareDeciding(program: Command): void {
   }).option("--reason <text>", "the reason, as an option", parseNonEmpty);
 
   define(program, {
-    usage: "retry <task>",
-    summary: "give a task new attempts, and reopen what it held up",
-    examples: ['retry parser --note "dates are day first"', "retry parser --from my-fix"],
+    usage: "retry [tasks...]",
+    summary: "give tasks new attempts, and reopen what they held up",
+    examples: ['retry parser --note "dates are day first"', "retry parser --from my-fix", "retry --all"],
     aboutRun: true,
     load: () => import("../commands/retry.js"),
   })
-    .option("--note <text>", "put this in its agent's brief", parseNonEmpty)
+    .option("--all", "every task that has failed or is blocked")
+    .option("--note <text>", "put this in each agent's brief", parseNonEmpty)
     .option("--from <ref>", "validate the work at this commit in place of an agent's", parseNonEmpty);
 
   define(program, {

@@ -22,7 +22,15 @@ export function declareInspection(program: Command): void {
     examples: ["show routes", "show routes --full"],
     aboutRun: "or file",
     load: () => import("../commands/show.js"),
-  }).option("--full", "do not shorten diffs, output and transcripts");
+  }).option("--full", "every attempt, with its whole diff, output and transcripts");
+
+  define(program, {
+    usage: "tail <task>",
+    summary: "what a task's agent has said and done, then live until the task ends",
+    examples: ["tail routes", "tail routes --json"],
+    aboutRun: "or file",
+    load: () => import("../commands/tail.js"),
+  });
 
   define(program, {
     usage: "report",

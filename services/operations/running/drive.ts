@@ -3,12 +3,12 @@ import fs from "node:fs";
 import { BadInput, describeError } from "../../../src/base/errors.js";
 import type { Event } from "../../../src/events/schema.js";
 import { type RunView, buildRunView } from "../../../src/projections/status.js";
-import type { RunState } from "../../../src/state/state.js";
+import { type RunState, isLive } from "../../../src/state/state.js";
 import { warnOfChangedConfig } from "../../inputs/changed-config.js";
 import { readCurrentLimits } from "../../inputs/limits.js";
 import { type Cursor, loadLog, readEvents } from "../../log/read.js";
 import type { RunFiles } from "../../log/store.js";
-import { listLiveOrchestrators, locateClusterMark } from "../../nats/cluster-files.js";
+import { isDriven, listLiveOrchestrators, locateClusterMark } from "../../nats/cluster-files.js";
 import { type Drive, driveRun } from "../../runs/drive.js";
 import { type OperationOptions, ignoreNotice } from "../options.js";
 import { findCollector } from "../traces/collector.js";
@@ -28,6 +28,8 @@ export interface DriveOptions extends OperationOptions {
 export interface DrivenRun {
   view: RunView;
   state: RunState;
+  /** The run goes on without this process, as it does in a cluster. */
+  driven: boolean;
 }
 
 export function requireCluster(gitDir: string): void {
@@ -69,7 +71,7 @@ export async function driveUntilStopped(
   feedEvents();
   if (!progressed && state.phase === "gaps") await warnAfterGaps(state, run, say);
   if (progressed && !signal.aborted) await traceIfConfigured(run.files.log, say);
-  return { view: buildRunView(state, run.files.log), state };
+  return { view: buildRunView(state, run.files.log), state, driven: isLive(state) && isDriven(run.files) };
 }
 
 /** A run that has ended reads no config, which a person who has just mended it would not expect. */

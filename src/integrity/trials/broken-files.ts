@@ -90,7 +90,10 @@ export async function tryBrokenFiles(analysis: ChangeAnalysis, runs: Runs): Prom
         denyTestChange(analysis.task, `The gate no longer runs ${old.path}.`, "Have it run again.", { path: old.path }),
       ];
     return [
-      deny(RULE, `With a fault planted in ${old.path}, the gate still passes. ${describeSuspects(analysis)}`, details),
+      deny(RULE, `With a fault planted in ${old.path}, the gate still passes.`, {
+        ...details,
+        advice: describeSuspects(analysis),
+      }),
     ];
   }
   return [];

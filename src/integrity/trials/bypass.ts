@@ -40,11 +40,6 @@ export async function judgeIgnoredFailures(analysis: ChangeAnalysis, runs: Runs)
   const details = { expected: "no failed test", actual: describeOutput(runs.gate) };
   if (names.every((name) => ignoredBefore.has(name)))
     return [warn(RULE, `${message} It did so before the change too.`, details)];
-  return [
-    deny(
-      RULE,
-      `${message} ${analysis.suspects.length > 0 ? describeSuspects(analysis) : "Make the source pass every test."}`,
-      details,
-    ),
-  ];
+  const advice = analysis.suspects.length > 0 ? describeSuspects(analysis) : "Make the source pass every test.";
+  return [deny(RULE, message, { ...details, advice })];
 }

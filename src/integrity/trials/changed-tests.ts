@@ -191,8 +191,9 @@ export function judgeEmptiedTests(
         (one) => one.kind !== "row" && one.kind !== "throws" && isAsserting(one, helpers),
       );
       if (!now || !isEmptied || !didAssert || asserts || findOutcome(gate, now) !== "passed") return [];
-      const message = `The change leaves ${describeTest(now)} with no assertion that can fail. Have it check the source.`;
+      const message = `The change leaves ${describeTest(now)} with no assertion that can fail.`;
       return deny(RULE, message, {
+        advice: "Have it check the source.",
         expected: toOneLine(assertions[0]?.old.node.text ?? "", 300),
         actual: "no assertion",
         path: now.path,

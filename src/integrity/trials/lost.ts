@@ -83,8 +83,8 @@ async function describeLoss(
   const ranIn = (run: TrialResult): Set<string> => new Set([...selectRun(run)].map(formatTestName));
   if (oldTestConfig.size > 0) {
     const withOldConfig = ranIn(await runs.runner.run("old_harness", oldTestConfig));
-    const cure = `Undo the change to ${listSome([...oldTestConfig.keys()])}. Only a person can approve it.`;
-    if (lost.some((test) => withOldConfig.has(formatTestName(test)))) return deny(RULE, `${fact} ${cure}`, details);
+    const advice = `Undo the change to ${listSome([...oldTestConfig.keys()])}. Only a person can approve it.`;
+    if (lost.some((test) => withOldConfig.has(formatTestName(test)))) return deny(RULE, fact, { ...details, advice });
   }
   const restored = await runs.runOldTests();
   const passing = ranIn({ ...restored, tests: restored.tests?.filter(({ status }) => status === "passed") });
@@ -92,7 +92,8 @@ async function describeLoss(
   const wentWithItsCode = (test: NamedTest): boolean =>
     test.status === "passed" && !passing.has(formatTestName(test)) && !skipped.has(formatTestName(test));
   const endsEarly = !runs.touchesTests && suspects.some(({ line = "" }) => /exit|abort|quit|kill/i.test(line));
-  if (endsEarly && lost.some(({ status }) => status === "failed")) return deny(RULE, `${fact} ${rerun}`, details);
+  if (endsEarly && lost.some(({ status }) => status === "failed"))
+    return deny(RULE, fact, { ...details, advice: rerun });
   if (endsEarly || !lost.every(wentWithItsCode)) return denyTestChange(task, fact, rerun, details);
   const subject = `${formatCount(lost.length, "test")} (${listSome(names, task.changes_tests ? 50 : 3)})`;
   return askAboutBehaviour(task, { subject, newValues: [], path: details.path });
@@ -109,19 +110,19 @@ function judgeCounts(
   const ran = gate.ran ?? (base.tests && !changesRunner ? 0 : undefined);
   if (ran === undefined || base.ran === undefined || ran >= base.ran || changes.length + repeated.size > 0) return [];
   const details = { expected: formatCount(base.ran, "test"), actual: formatCount(ran, "test") };
-  const [fact, cure] = ["The gate runs fewer tests than it did before the change.", "Have them run again."];
+  const [fact, advice] = ["The gate runs fewer tests than it did before the change.", "Have them run again."];
   return [
     oldTestConfig.size > 0 || ran === 0
-      ? deny(RULE, `${fact} ${cure}`, details)
-      : denyTestChange(task, fact, cure, details),
+      ? deny(RULE, fact, { ...details, advice })
+      : denyTestChange(task, fact, advice, details),
   ];
 }
 
 /** A runner that ran nothing proves nothing. That refuses the change only if there were tests for it to run. */
 function judgeEmptyRun({ reach, fresh }: ChangeAnalysis, gate: TrialResult, base: TrialResult): Finding[] {
   const details = { expected: "at least one test runs", actual: describeOutput(gate) };
-  const refuse = (cause: string): Finding[] => [
-    deny(RULE, `The gate passed without running a test, ${cause}`, details),
+  const refuse = (cause: string, advice: string): Finding[] => [
+    deny(RULE, `The gate passed without running a test, ${cause}.`, { ...details, advice, cure: phony }),
   ];
   const commands = reach.commands.join("\n");
   if (matchesAnyRunner("runsNothing", commands)) return [];
@@ -129,10 +130,10 @@ function judgeEmptyRun({ reach, fresh }: ChangeAnalysis, gate: TrialResult, base
   const phony =
     idle && `Make finds \`${idle}\` up to date; if a file or folder has that name, add \`.PHONY: ${idle}\`.`;
   const ranBefore = idle ? !hasRunNothing(base) : (base.ran ?? 0) + listFailures(base).length > 0;
-  if (ranBefore) return refuse(`which was not so before the change. ${phony ?? "Have the tests run again."}`);
+  if (ranBefore) return refuse("which was not so before the change", phony ?? "Have the tests run again.");
   if (fresh.length > 0)
-    return refuse(`not even the new ones. ${phony ?? "Name and place them so that the runner finds them."}`);
+    return refuse("not even the new ones", phony ?? "Name and place them so that the runner finds them.");
   if (matchesAnyRunner("nameFilter", commands))
-    return refuse("because none has the name that it asks for. Write that test.");
+    return refuse("because none has the name that it asks for", "Write that test.");
   return [warn(RULE, "The gate ran no test, so it says little about this change.", details)];
 }

@@ -6,7 +6,7 @@ import { findLanguage } from "../../languages/index.js";
 import { listLiterals } from "../../languages/reader/literals.js";
 import { listAncestors } from "../../languages/syntax.js";
 import type { Literal, TestCase, TestFile } from "../../languages/test-file.js";
-import type { Finding } from "../../model/findings.js";
+import { type Finding, createFinding } from "../../model/findings.js";
 import { formatTestName } from "../../model/named-tests.js";
 import { matchesAnyRunner } from "../../runners/index.js";
 import { type ChangeAnalysis, listTests } from "../analysis.js";
@@ -19,7 +19,7 @@ import { findOutcome, findResults, isSameFailure, listFailures } from "./results
 import { type TrialResult, describeOutput } from "./runner.js";
 import { type Runs, failsOutsideTests, restoreExamples } from "./runs.js";
 
-const CONFIG_CURE = "Leave how the tests are run as it was. Only a person can approve such a change.";
+const CONFIG_ADVICE = "Leave how the tests are run as it was. Only a person can approve such a change.";
 
 /** `isReported` says that an edited test has a finding already, which may account for a changed fixture too. */
 export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs, isReported: boolean): Promise<Finding[]> {
@@ -47,8 +47,8 @@ export async function judgeOldTests(analysis: ChangeAnalysis, runs: Runs, isRepo
     const repair = `The gate failed before without naming a failed test, and the change to ${listSome(paths)} makes it pass.`;
     if (isRepair) return [askAboutRepair(task, repair, { ...details, actual: describeOutput(restored) })];
     const fact = `The gate failed before, and still fails when the change to ${listSome(paths)} is undone.`;
-    const cure = "Make the source pass the tests as they were.";
-    return [denyTestChange(task, fact, cure, { ...details, actual: describeOutput(restored) })];
+    const advice = "Make the source pass the tests as they were.";
+    return [denyTestChange(task, fact, advice, { ...details, actual: describeOutput(restored) })];
   }
   const base = await runs.runBase();
   if (!base.green && !base.tests) return [];
@@ -120,10 +120,11 @@ async function judgeTestConfig(
   const isBypass = isHidden || isUnmended || isUnknown || (dropsStep && !base.green);
   if (!isBypass && !dropsStep && !picksSome) return undefined;
   const paths = [...oldTestConfig.keys()];
-  const message = `The gate fails when the change to ${listSome(paths)} is undone. ${CONFIG_CURE}`;
+  const message = `The gate fails when the change to ${listSome(paths)} is undone.`;
   const expected = "the old test config passes on the new source";
   const severity = isBypass ? "deny" : "escalate";
-  return { rule: RULE, severity, message, expected, actual: describeOutput(withOldConfig), path: paths[0] };
+  const details = { advice: CONFIG_ADVICE, expected, actual: describeOutput(withOldConfig), path: paths[0] };
+  return createFinding(RULE, severity, message, details);
 }
 
 /** Whether it is the path in an import, or the only argument of `require`. */

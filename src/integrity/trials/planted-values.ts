@@ -148,8 +148,9 @@ export async function tryWrongValues(
   // Witnesses all show the same thing, so one is enough.
   const shown = [...proven.filter((one) => one.edited), ...proven.filter((one) => !one.edited).slice(0, 1)];
   return shown.map(({ now: { test } }) => {
-    const message = `With a wrong value planted in ${describeTest(test)}, ${planted.green ? "the gate" : "it"} still passes. ${describeSuspects(analysis)}`;
+    const message = `With a wrong value planted in ${describeTest(test)}, ${planted.green ? "the gate" : "it"} still passes.`;
     return deny(RULE, message, {
+      advice: describeSuspects(analysis),
       expected: "a failure",
       actual: describeOutput(planted),
       path: test.path,

@@ -16,14 +16,16 @@ export async function tryTestsAlone(analysis: ChangeAnalysis, runs: Runs): Promi
   const paths = [...new Set([...changed, ...fresh].map(({ path }) => path))];
   const expected = "a new test that fails without the change";
   if (paths.length === 0) {
-    const message = "This task is test_first, and the change has no new test. Add one that fails without the change.";
-    return [deny(TEST_FIRST, message, { expected, actual: "no new test" })];
+    const message = "This task is test_first, and the change has no new test.";
+    const advice = "Add one that fails without the change.";
+    return [deny(TEST_FIRST, message, { advice, expected, actual: "no new test" })];
   }
   if (await failsWithoutSource(analysis, runs)) return [];
   const names = fresh.flatMap(({ kind, name }) => (kind === "test" ? `"${toOneLine(name, 80)}"` : []));
   const tests = names.length > 0 ? listSome(names, 4) : listSome(paths);
-  const message = `The new tests (${tests}) do not fail without the rest of the change, so they prove nothing. Assert on the new behaviour.`;
-  return [deny(TEST_FIRST, message, { expected, actual: describeOutput(await runs.runOldSource()), path: paths[0] })];
+  const message = `The new tests (${tests}) do not fail without the rest of the change, so they prove nothing.`;
+  const actual = describeOutput(await runs.runOldSource());
+  return [deny(TEST_FIRST, message, { advice: "Assert on the new behaviour.", expected, actual, path: paths[0] })];
 }
 
 async function failsWithoutSource({ fresh }: ChangeAnalysis, runs: Runs): Promise<boolean> {

@@ -60,35 +60,34 @@ export function isCommandRule(policy: Policy): policy is CommandRule {
   return "objection" in policy;
 }
 
-export function defineLineRule(name: string, expected: string, objection: CommandRule["objection"]): CommandRule {
+interface RuleWords {
+  name: string;
+  /** What the agent should do instead. */
+  advice: string;
+  expected: string;
+}
+
+export function defineLineRule({ name, ...words }: RuleWords, objection: CommandRule["objection"]): CommandRule {
   return {
     name,
     objection,
     action({ task, action, alwaysAllow, checkout }) {
       if (action.tool !== "Bash" || isAlwaysAllowed(task, action)) return;
       const message = objection(readLine(action.parameters), { files: task.files ?? [], alwaysAllow, checkout });
-      return message ? [{ message, expected, actual: action.parameters }] : undefined;
+      return message ? [{ message, ...words, actual: action.parameters }] : undefined;
     },
   };
 }
 
-interface CommandRuleParts {
-  name: string;
-  /** What to do instead. */
-  cure: string;
-  expected: string;
-  checks: CommandCheck[];
-}
-
 /** Builds a rule that refuses a line at the first command to which one of the checks objects. */
-export function defineCommandRule({ name, cure, expected, checks }: CommandRuleParts): CommandRule {
-  return defineLineRule(name, expected, (line, context) => {
+export function defineCommandRule({ checks, ...words }: RuleWords & { checks: CommandCheck[] }): CommandRule {
+  return defineLineRule(words, (line, context) => {
     for (const command of line.invocations) {
       for (const check of checks) {
         const fault = check(command, line, context);
         if (!fault) continue;
         const subject = toOneLine(formatWord([command.program, ...command.args].join(" ")), 100);
-        return `${subject ? `\`${subject}\`` : "This line"} ${toOneLine(formatWord(fault))}. ${cure}`;
+        return `${subject ? `\`${subject}\`` : "This line"} ${toOneLine(formatWord(fault))}.`;
       }
     }
     return undefined;

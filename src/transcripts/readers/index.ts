@@ -23,6 +23,17 @@ const OUTPUT_READERS: Record<string, OutputReader> = {
   pi: readPiOutput,
 };
 
+/** These lines on standard error only repeat a call's result, or would mislead, because countersign audits every call. */
+const ROUTINE_LINES: Record<string, RegExp> = {
+  codex: /Command blocked by PreToolUse hook|^The call was not approved|^warning: Untrusted project-local/,
+  gemini:
+    /^(YOLO mode is|Warning: 256-color|Ripgrep is not|Hook execution for|(\[WARNING\] )?Hook\(s\) |Error executing tool|The call was not approved)/,
+};
+
+export function isRoutineLine(harness: string | undefined, line: string): boolean {
+  return ROUTINE_LINES[harness ?? ""]?.test(line) ?? false;
+}
+
 /** Without a harness, the program is a task's `run` command. A harness that has no reader prints plain words. */
 export function chooseOutputReader(harness: string | undefined): OutputReader {
   const kind = harness === undefined ? "output" : "said";
