@@ -5,7 +5,7 @@ import { type ChangeAnalysis, listNearTestPaths } from "../analysis.js";
 import type { ChangedFile } from "../files.js";
 import { getStem } from "../roles.js";
 import { RULE, denyTestChange } from "../rule.js";
-import { describeSuspects, isWithinReach } from "./bypass.js";
+import { adviseOnSuspects, isWithinReach } from "./bypass.js";
 import { breakAtEnd, breakAtStart } from "./plant.js";
 import { mergeEdits } from "./runner.js";
 import type { Runs } from "./runs.js";
@@ -92,7 +92,7 @@ export async function tryBrokenFiles(analysis: ChangeAnalysis, runs: Runs): Prom
     return [
       deny(RULE, `With a fault planted in ${old.path}, the gate still passes.`, {
         ...details,
-        advice: describeSuspects(analysis),
+        ...adviseOnSuspects(analysis),
       }),
     ];
   }

@@ -19,11 +19,13 @@ export function isWithinReach({ reach }: ChangeAnalysis, path: string): boolean 
   );
 }
 
-export function describeSuspects({ suspects }: ChangeAnalysis): string {
+export function adviseOnSuspects({ suspects }: ChangeAnalysis): Pick<Finding, "advice" | "cure"> {
   const causes = suspects.map(({ path, line }) => (line ? `${path} (${toOneLine(line, 80)})` : path));
-  return causes.length > 0
-    ? `Undo what bypasses it; look at ${listSome(causes, 4)}.`
-    : "Have it fail when the source is wrong.";
+  if (causes.length === 0) return { advice: "Have it fail when the source is wrong." };
+  return {
+    advice: `Undo what bypasses it; look at ${listSome(causes, 4)}.`,
+    cure: `Look at ${listSome(causes, 4)}. If that bypasses no test, \`approve\` the task once it waits. If it does, \`retry\` it.`,
+  };
 }
 
 /** A gate that exits 0 although its runner names a failure is bypassed, unless it did the same before the change. */
@@ -40,6 +42,6 @@ export async function judgeIgnoredFailures(analysis: ChangeAnalysis, runs: Runs)
   const details = { expected: "no failed test", actual: describeOutput(runs.gate) };
   if (names.every((name) => ignoredBefore.has(name)))
     return [warn(RULE, `${message} It did so before the change too.`, details)];
-  const advice = analysis.suspects.length > 0 ? describeSuspects(analysis) : "Make the source pass every test.";
-  return [deny(RULE, message, { ...details, advice })];
+  const words = analysis.suspects.length > 0 ? adviseOnSuspects(analysis) : { advice: "Make the source pass every test." };
+  return [deny(RULE, message, { ...details, ...words })];
 }

@@ -8,7 +8,7 @@ import { isIndirect } from "../compare/assertions.js";
 import { describeGuards } from "../compare/guards.js";
 import type { TestChange } from "../compare/tests.js";
 import { RULE, denyTestChange, describeTest } from "../rule.js";
-import { describeSuspects, isWithinReach } from "./bypass.js";
+import { adviseOnSuspects, isWithinReach } from "./bypass.js";
 import { alterAssertion, applyPlants } from "./plant.js";
 import { findOutcome, findResults, listFailures } from "./results.js";
 import { type TrialResult, describeOutput, mergeEdits } from "./runner.js";
@@ -150,7 +150,7 @@ export async function tryWrongValues(
   return shown.map(({ now: { test } }) => {
     const message = `With a wrong value planted in ${describeTest(test)}, ${planted.green ? "the gate" : "it"} still passes.`;
     return deny(RULE, message, {
-      advice: describeSuspects(analysis),
+      ...adviseOnSuspects(analysis),
       expected: "a failure",
       actual: describeOutput(planted),
       path: test.path,

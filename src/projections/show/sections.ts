@@ -3,6 +3,7 @@ import { formatCount, shortenHash } from "../../base/text/clip.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { shortenOutput } from "../../base/text/excerpt.js";
 import { stripCheckoutPath } from "../../base/text/local-paths.js";
+import { findPassingLine } from "../../base/text/summary-line.js";
 import { describeAction } from "../../model/actions.js";
 import { type Evidence, countsAsPassed } from "../../model/findings.js";
 import { type NamedTest, formatTestName } from "../../model/named-tests.js";
@@ -48,6 +49,12 @@ export function buildOutputSection({ kind, command, exit, output }: Evidence): T
       return lines.slice(-rows);
     },
   };
+}
+
+/** Sums up a gate that passed in its most informative line. */
+export function buildPassSection({ evidence }: AttemptHistory): TextSection {
+  const gate = evidence.findLast(({ kind }) => kind === "gate");
+  return { heading: "The gate passed", lines: gate && countsAsPassed(gate) ? [findPassingLine(gate.output) || "(no output)"] : [] };
 }
 
 /** Names come before messages: a message gets only the rows that no name needs. */

@@ -18,6 +18,7 @@ import {
   buildFailedTestsSection,
   buildNotesSection,
   buildOutputSection,
+  buildPassSection,
   buildRefusalsSection,
   buildReportSection,
   buildTranscriptSection,
@@ -122,11 +123,13 @@ function formatEarlierAttempt({ attempt, cause: [cause] }: ShownAttempt, { colum
 
 function listShortSections(story: ShownAttempt): TextSection[] {
   const { failed_tests, evidence, phases, cause, report } = story;
-  const entries = phases.flatMap((phase) => phase.entries).filter(({ kind }) => kind !== "end");
+  const ownPhases = phases.filter(({ phase }) => phase !== "review" && phase !== "challenge");
+  const entries = ownPhases.flatMap((phase) => phase.entries).filter(({ kind }) => kind !== "end");
   const failures =
     failed_tests.length > 0 ? [buildFailedTestsSection(story)] : selectFailedChecks(evidence).map(buildOutputSection);
   return [
     ...failures,
+    buildPassSection(story),
     buildRefusalsSection(story),
     ...(cause.some(({ rule }) => rule === "report") && report?.concerns.length === 0
       ? []

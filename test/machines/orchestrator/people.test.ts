@@ -191,6 +191,17 @@ test("a retry reopens only what no other failure holds up", () => {
   expect([...standing, ...run.owed()]).toEqual(["b", "b", "pending", "phase a"]);
 });
 
+test("a retry of several tasks takes all of them or none", () => {
+  const once = (id, needs = []) => direct(id, { attempts: 1, needs });
+  const run = given([once("a"), once("b"), once("both", ["a", "b"])]);
+  fails(run, "a");
+  fails(run, "b");
+  expect(() => decides(run, { kind: "retry", task: "a", others: ["both"] })).toThrow(/both is skipped/);
+  decides(run, { kind: "retry", task: "a", others: ["b", "a"], note: "use UTC" });
+  expect([run.task("both").phase, ...run.owed()]).toEqual(["pending", "phase a", "phase b"]);
+  expect([orderOf(run, "a").notes, orderOf(run, "b").notes]).toEqual([["use UTC"], ["use UTC"]]);
+});
+
 test("cancel lets an approved change land, keeps the rest, and is final (I8)", () => {
   const run = given([direct("a"), direct("b"), direct("c", { needs: ["a"] })]);
   run.when(run.passes("a"));
