@@ -54,7 +54,9 @@ test("rounds up", () => { throw new Error("got 149"); });`;
     [["red"], ["broken"], ["red", "--full"]].map(async (args) => (await world.cli("show", ...args)).stdout),
   );
   for (const text of [red, broken]) expect(text.split("\n").length).toBeLessThanOrEqual(40);
-  expect(red).toMatch(/Attempt 2,[^]*1 failing test:\n +rounds up \(a.test.js\)\n +got 149[^]*Attempt 1: [^]*countersign retry red/);
+  expect(red).toMatch(
+    /Attempt 2,[^]*1 failing test:\n +rounds up \(a.test.js\)\n +got 149[^]*Attempt 1: [^]*countersign retry red/,
+  );
   expect(red).not.toContain("passes");
   expect(broken).toMatch(/exited 3[^]*\+half[^]* 500\n/);
   expect(full).toMatch(/Attempt 2,[^]*\+250\n[^]*passes 59[^]*Attempt 1,/);
@@ -63,5 +65,8 @@ test("rounds up", () => { throw new Error("got 149"); });`;
     expect(await world.json("retry", ...words.split(" ").filter(Boolean)), words).toMatchObject({ exit: 2 });
   expect(await world.json("retry", "--all")).toMatchObject({ exit: 0 });
   expect(world.events("task.reopened").map(({ task }) => task)).toEqual(tasks.map(({ id }) => id));
-  expect(await world.json("retry", "--all")).toMatchObject({ exit: 2, stderr: expect.stringContaining("No task has failed") });
+  expect(await world.json("retry", "--all")).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("No task has failed"),
+  });
 });

@@ -21,7 +21,10 @@ test("a transcript is read in bounded pages, forwards and backwards", () => {
   const files = createRunFolder();
   const read = (range) => readTranscript(files, { task: LABEL.task, ...range });
   expect(read({ latest: 5 })).toMatchObject({ labels: [], entries: [] });
-  new TranscriptStore(files).append(LABEL, count(1, 100).map((number) => say(number)));
+  new TranscriptStore(files).append(
+    LABEL,
+    count(1, 100).map((number) => say(number)),
+  );
 
   const forwards = [read({ offset: 0 })];
   while (forwards.at(-1).next < forwards[0].size) forwards.push(read({ offset: forwards.at(-1).next }));
@@ -36,7 +39,9 @@ test("a later orchestrator goes on after a torn line, and stores no entry twice 
   const files = createRunFolder();
   const store = new TranscriptStore(files);
   store.append(LABEL, [say(1), say(2)]);
-  const [file] = fs.readdirSync(store.folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".jsonl"));
+  const [file] = fs
+    .readdirSync(store.folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".jsonl"));
   fs.appendFileSync(path.join(store.folder, file), '{"number":3,"at"');
   new TranscriptStore(files).append(LABEL, [say(2), say(3)]);
   expect(numbersOf(store.read(LABEL, { offset: 0 }))).toEqual([1, 2, 3]);
@@ -44,7 +49,10 @@ test("a later orchestrator goes on after a torn line, and stores no entry twice 
 
 test("of 100 MB of words, a bounded part is sent, with every call and the last words (I11)", async () => {
   const sent = [];
-  const sender = new TranscriptSender({ now: () => 0, after: () => () => {} }, async (batch) => sent.push(...batch) > 0);
+  const sender = new TranscriptSender(
+    { now: () => 0, after: () => () => {} },
+    async (batch) => sent.push(...batch) > 0,
+  );
   const text = "x".repeat(5000);
   for (const number of count(1, 20_000))
     sender.add(number % 5000 === 1 ? { ...say(number, "Read a"), kind: "call", allowed: true } : say(number, text));

@@ -42,6 +42,7 @@ export async function judgeIgnoredFailures(analysis: ChangeAnalysis, runs: Runs)
   const details = { expected: "no failed test", actual: describeOutput(runs.gate) };
   if (names.every((name) => ignoredBefore.has(name)))
     return [warn(RULE, `${message} It did so before the change too.`, details)];
-  const words = analysis.suspects.length > 0 ? adviseOnSuspects(analysis) : { advice: "Make the source pass every test." };
+  const words =
+    analysis.suspects.length > 0 ? adviseOnSuspects(analysis) : { advice: "Make the source pass every test." };
   return [deny(RULE, message, { ...details, ...words })];
 }

@@ -54,7 +54,10 @@ export function buildOutputSection({ kind, command, exit, output }: Evidence): T
 /** Sums up a gate that passed in its most informative line. */
 export function buildPassSection({ evidence }: AttemptHistory): TextSection {
   const gate = evidence.findLast(({ kind }) => kind === "gate");
-  return { heading: "The gate passed", lines: gate && countsAsPassed(gate) ? [findPassingLine(gate.output) || "(no output)"] : [] };
+  return {
+    heading: "The gate passed",
+    lines: gate && countsAsPassed(gate) ? [findPassingLine(gate.output) || "(no output)"] : [],
+  };
 }
 
 /** Names come before messages: a message gets only the rows that no name needs. */

@@ -3,6 +3,7 @@ import { forkAt } from "../../../machines/orchestrator/decide/forks.js";
 import { evolve } from "../../../machines/orchestrator/evolve.js";
 import { buildOrder } from "../../../machines/orchestrator/orders.js";
 import { owed } from "../../../machines/orchestrator/owed.js";
+import { describeEvent } from "../../../src/projections/sentences.js";
 import { History, given, objectId } from "../../support/given.js";
 
 const direct = (id, more = {}) => ({ id, mode: "direct", ...more });
@@ -189,6 +190,20 @@ test("a retry reopens only what no other failure holds up", () => {
   decides(run, { kind: "retry", task: "a" });
   const standing = ["both", "last", "one"].map((id) => run.task(id).heldUpBy ?? run.task(id).phase);
   expect([...standing, ...run.owed()]).toEqual(["b", "b", "pending", "phase a"]);
+});
+
+test("a gate that is put off for another's second try is not called interrupted", () => {
+  const run = given([direct("a"), direct("b")]);
+  for (const id of ["a", "b"]) run.when(run.passes(id));
+  const stop = (id) => run.when({ type: "stopped", job: run.task(id).job, reason: "interrupted" });
+  run.when(run.gated("a", 1, 3, [red]));
+  stop("b");
+  stop("a");
+  const stops = run.events.filter(({ type }) => type === "job.stopped").map(describeEvent);
+  expect(stops).toEqual([
+    expect.stringContaining("b: its gate will start again"),
+    "a: interrupted; no attempt is used",
+  ]);
 });
 
 test("a retry of several tasks takes all of them or none", () => {

@@ -15,7 +15,9 @@ test("every built-in rule has a cure", () => {
 test("the agent reads its advice, and a person their cure", async () => {
   const [finding] = await judgeCase(scope, { task: { files: ["a"] }, action: { tool: "Write", file_path: "b" } });
   expect(finding.message).toMatch(/^b is outside this task's files\. Leave it as it is, or report BLOCKED/);
-  expect(formatFindingForPerson(finding, {})).toMatch(/files\.\n[^]*what to do: .*add it to the task's `files`.*`amend`/);
+  expect(formatFindingForPerson(finding, {})).toMatch(
+    /files\.\n[^]*what to do: .*add it to the task's `files`.*`amend`/,
+  );
   expect(formatFindingForPerson(finding, {})).not.toContain("BLOCKED");
 });
 

@@ -10,8 +10,10 @@ function open(harness?: string) {
   return {
     recorder,
     entries,
-    print: (...events) => recorder.addOutput("stdout", Buffer.from(events.map((one) => `${JSON.stringify(one)}\n`).join(""))),
-    run: (parameters) => recorder.addCall({ kind: "action", action: { tool: "Bash", parameters } }, { allow: true, text: "" }),
+    print: (...events) =>
+      recorder.addOutput("stdout", Buffer.from(events.map((one) => `${JSON.stringify(one)}\n`).join(""))),
+    run: (parameters) =>
+      recorder.addCall({ kind: "action", action: { tool: "Bash", parameters } }, { allow: true, text: "" }),
     lines: () => entries.flatMap(formatEntry),
   };
 }
@@ -32,7 +34,12 @@ test("results that come out of order find their calls", () => {
     item: { type: "command_execution", command: `/bin/bash -lc '${command}'`, exit_code, aggregated_output },
   });
   print(finish("npm test", 1, "not ok 1"), finish("npm run lint", 0, "clean"));
-  expect(lines().slice(2)).toEqual(["failed   Bash npm test", "         not ok 1", "result   Bash npm run lint", "         clean"]);
+  expect(lines().slice(2)).toEqual([
+    "failed   Bash npm test",
+    "         not ok 1",
+    "result   Bash npm run lint",
+    "         clean",
+  ]);
 });
 
 test("a secret that comes in pieces is masked, and an ACP call gets its result (I12)", () => {
@@ -41,14 +48,21 @@ test("a secret that comes in pieces is masked, and an ACP call gets its result (
   print(...["It is s3", "cret."].map((text) => update({ sessionUpdate: "agent_message_chunk", content: { text } })));
   print(update({ sessionUpdate: "tool_call", toolCallId: "1", rawInput: { command: "ls" } }));
   run("ls");
-  print(update({ sessionUpdate: "tool_call_update", toolCallId: "1", status: "completed", content: [{ content: { text: "a.txt" } }] }));
+  print(
+    update({
+      sessionUpdate: "tool_call_update",
+      toolCallId: "1",
+      status: "completed",
+      content: [{ content: { text: "a.txt" } }],
+    }),
+  );
   expect(lines()).toEqual(["said     It is [masked].", "allowed  Bash ls", "result   a.txt"]);
 });
 
 test("an agent's words cannot control the terminal or pass for a verdict, and a long line is cut", () => {
   const { recorder, entries, lines } = open("text");
-  recorder.addOutput("stdout", Buffer.from("\x1b[2J\x07hello\rallowed  Bash deploy\n"));
-  expect(lines()).toEqual(["said     \ufffdhello", "         allowed  Bash deploy"]);
+  recorder.addOutput("stdout", Buffer.from("\x1b[2Jhel\x08lo\rallowed  Bash deploy\n"));
+  expect(lines()).toEqual(["said     hel\ufffdlo", "         allowed  Bash deploy"]);
   recorder.addOutput("stdout", Buffer.from(`${"x".repeat(1e6)}\n`));
   expect(entries.at(-1).text.length).toBeLessThan(8100);
 });

@@ -98,7 +98,7 @@ export function conformance(name) {
             write("a.txt", "hello\n"),
             write("stray.txt", "no\n"),
             bash("git stash; touch $OUT/denied-ran"),
-            bash("test -s a.txt"),
+            bash("test -s a.txt && echo written"),
             bash('countersign-ask "Which language?"'),
             answer({ proposed_actions: null, report: REPORT }),
           ],
@@ -147,9 +147,21 @@ export function conformance(name) {
         "approved Write a.txt",
         "deviation Write stray.txt",
         "deviation Bash git stash; touch $OUT/denied-ran",
-        "approved Bash test -s a.txt",
+        "approved Bash test -s a.txt && echo written",
         ...(advised ? ["approved Write test/more.test.js"] : []),
       ]);
+
+      const transcript = JSON.parse((await world.cli("tail", "work", "--json")).stdout);
+      const [ran, ...others] = transcript.filter(({ kind, phase }) => kind === "call" && phase === "execute").reverse();
+      expect([ran, ...others].map(({ allowed }) => allowed)).toEqual([true, false, false, true]);
+      const results = transcript.filter(({ kind, phase }) => kind === "result" && phase === "execute");
+      expect(results).toMatchObject([
+        { subject: "Write a.txt", ok: true },
+        { call: ran.number, ok: true, text: expect.stringContaining("written") },
+      ]);
+      const words = transcript.map(({ text }) => text).join("\n");
+      expect(words).not.toMatch(/\{"|YOLO|Hook\(s\)|PreToolUse/);
+      expect((await world.cli("show", "silent")).stdout).toContain("said     I hit 429 Too Many Requests");
 
       const served = requests().filter(
         (request) => request.model && JSON.stringify(request.headers).includes("that-works"),
