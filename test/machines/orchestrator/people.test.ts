@@ -199,7 +199,7 @@ test("a gate that is put off for another's second try is not called interrupted"
   run.when(run.gated("a", 1, 3, [red]));
   stop("b");
   stop("a");
-  const stops = run.events.filter(({ type }) => type === "job.stopped").map(describeEvent);
+  const stops = run.sealed.flatMap(({ event }) => (event.type === "job.stopped" ? describeEvent(event) : []));
   expect(stops).toEqual([
     expect.stringContaining("b: its gate will start again"),
     "a: interrupted; no attempt is used",
