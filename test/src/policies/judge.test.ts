@@ -4,7 +4,7 @@ import { judgeResult } from "../../../src/policies/judge.js";
 const judge = (result, rules = {}) =>
   judgeResult(
     { policies: [{ name: "mine", result }], rulebook: { rules, always_allow: [], guarded: [] } },
-    { changes: [] },
+    { task: {}, changes: [] },
   );
 
 test.each([
