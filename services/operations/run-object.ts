@@ -18,7 +18,9 @@ export async function runPlanObject(options: Omit<RunPlanOptions, "plan">, plan:
   const repository = await openRepository(options.cwd);
   const origin = options.id ?? (await resolveCommit(repository.git, options.base ?? "HEAD"));
   const { folder } = new RunStore(toCanonicalPath(repository.gitDir));
-  const file = path.join(folder, "plans", computeSha256(`${origin}\n${text}`).slice(0, 12), "plan.json");
+  // The name is the run's default id, so two plans that start at once do not take the same one.
+  const name = `plan-${computeSha256(`${origin}\n${text}`).slice(0, 12)}`;
+  const file = path.join(folder, "plans", `${name}.json`);
 
   /** The file lets the run be amended. It is written only once the run has found no secret's value in it (I12). */
   function onCreated(): void {
@@ -26,5 +28,5 @@ export async function runPlanObject(options: Omit<RunPlanOptions, "plan">, plan:
     writeDurably(file, text);
   }
 
-  return runPlanSource({ ...options, onCreated }, repository, { file, text, name: "plan" });
+  return runPlanSource({ ...options, onCreated }, repository, { file, text, name });
 }

@@ -68,7 +68,7 @@ test("bad input rejects with its cause, and stores nothing", async () => {
     return Promise.all(calls.map((call) => call.catch(({ exitCode, message }) => `${exitCode} ${message}`)));
   });
   expect(errors).toEqual([
-    expect.stringMatching(/^2 plan:\d+: .*ghost/),
+    expect.stringMatching(/^2 plan-\w+:\d+: .*ghost/),
     expect.stringMatching(/^2 run needs a plan/),
     expect.stringMatching(/^2 audit takes one object/),
     expect.stringMatching(/^2 cwd: there is no folder "nowhere"/),

@@ -9,15 +9,14 @@ import { World } from "../support/world.js";
 
 const FOLDER = path.join(ROOT, ".cache/actionlint");
 
-/** A machine that has none gets conda-forge's build, or else builds the last release that Debian's Go can. */
+/** Debian has no package of it, so a machine that has none gets conda-forge's build. */
 async function findActionlint() {
   const own = path.join(FOLDER, "bin/actionlint");
   const found = findProgram("actionlint") ?? findProgram(own);
   if (found) return found;
-  if (findProgram("micromamba")) await execa`micromamba create -q -y -p ${FOLDER} -c conda-forge actionlint`;
-  else if (findProgram("go"))
-    await execa({ env: { GOBIN: path.dirname(own) } })`go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.1`;
-  else throw new Error("This test needs actionlint. Install it, or install micromamba or Go so that the test can.");
+  if (!findProgram("micromamba"))
+    throw new Error("This test needs actionlint. Install it, or install micromamba so that the test can fetch it.");
+  await execa`micromamba create -q -y -p ${FOLDER} -c conda-forge actionlint`;
   return own;
 }
 

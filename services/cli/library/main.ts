@@ -26,7 +26,7 @@ async function audit(fields: LibraryCall["fields"], given: Options): Promise<unk
 
 async function run({ plan, ...fields }: LibraryCall["fields"], given: Options): Promise<unknown> {
   const options = { ...parseFields("run", fields), ...given };
-  if (!plan || (typeof plan !== "string" && typeof plan !== "object"))
+  if (!plan || Array.isArray(plan) || (typeof plan !== "string" && typeof plan !== "object"))
     throw new BadInput("run needs a plan. Give `plan` the path of a file, or an object with `tasks`.");
   const { view } =
     typeof plan === "string"
