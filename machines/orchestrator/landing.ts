@@ -24,6 +24,7 @@ export const landingMachine = setup(chartSetup).createMachine({
         "attempt.withdrawn": "moving",
         "task.landed": "stacked",
         "task.completed": "stacked",
+        "landing.withdrawn": "stacked",
       },
     },
   },

@@ -17,6 +17,7 @@ export const runMachine = setup(chartSetup).createMachine({
     "account.resting": KEEP_STATE,
     "account.rested": KEEP_STATE,
     "run.forked": KEEP_STATE,
+    "commits.adopted": KEEP_STATE,
     "plan.approved": KEEP_STATE,
     "plan.pinned": KEEP_STATE,
     "plan.amended": KEEP_STATE,

@@ -115,7 +115,7 @@ export const taskMachine = setup(chartSetup).createMachine({
         "report.validated": [onOutcome("approved", "landing"), { target: "refused" }],
       },
     },
-    landing: { on: { "task.landed": "done", "task.completed": "done" } },
+    landing: { on: { "task.landed": "done", "task.completed": "done", "landing.withdrawn": "validating" } },
     refused: { on: { ...attemptEnds, ...withdrawn } },
     waiting: { on: { "task.approved": "cleared", "task.rejected": "failed", ...withdrawn } },
     /** A person has approved, and the task continues as soon as it has a slot. */

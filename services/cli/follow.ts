@@ -1,6 +1,9 @@
-import { formatSteps, suggestStepsForRun } from "../../src/projections/next-steps.js";
+import { formatAdvice } from "../../src/projections/branches.js";
+import { suggestStepsForRun } from "../../src/projections/next-steps.js";
 import { chooseExitCode } from "../../src/projections/status.js";
 import { formatSummary } from "../../src/projections/summary.js";
+import { Git } from "../git/git.js";
+import { adviseOnRun } from "../operations/records/advice.js";
 import type { DriveOptions, DrivenRun } from "../operations/running/drive.js";
 import type { CommonOptions } from "./define.js";
 import { runInterruptibly } from "./interrupts.js";
@@ -17,8 +20,9 @@ export function followRun(
   return runInterruptibly(async (signal) => {
     const progress = openProgress();
     const { view, state, driven } = await drive({ signal, onProgress: progress.onEvents }).finally(progress.close);
-    say(options.json ? formatSteps(suggestStepsForRun(state, driven)) : "");
-    printResult(options, view, () => formatSummary(state, { driven }));
+    const advice = formatAdvice(await adviseOnRun(new Git(options.cwd), state, suggestStepsForRun(state, driven)));
+    say(options.json ? advice : "");
+    printResult(options, view, () => `${formatSummary(state, { driven, next: [] })}\n\n${advice}`);
     return chooseExitCode(state);
   });
 }

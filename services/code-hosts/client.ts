@@ -26,6 +26,13 @@ interface Call {
   notFound?: string;
 }
 
+function suggestLogin(name: string, host: string | undefined): string {
+  if (host === undefined) return `${name} auth login`;
+  const isGuess = name === "gh" && !/github/i.test(host);
+  const other = isGuess ? `\nIf ${host} runs GitLab, then instead: glab auth login --hostname ${host}` : "";
+  return `${name} auth login --hostname ${host}${other}`;
+}
+
 export class Client {
   constructor(
     readonly name: keyof typeof PROGRAMS,
@@ -36,7 +43,7 @@ export class Client {
   async run(args: readonly string[], { input = "", notFound }: Call = {}): Promise<string> {
     const { name, place } = this;
     const { service, home, env } = PROGRAMS[name];
-    const login = `${name} auth login${place.host === undefined ? "" : ` --hostname ${place.host}`}`;
+    const login = suggestLogin(name, place.host);
     const program = findProgram(name);
     if (program === undefined)
       throw new CannotGoOn(

@@ -1,5 +1,6 @@
 // Finds the project behind a remote, and whether it is on GitHub or on GitLab.
 import { execa } from "execa";
+import { describeError } from "../../src/base/errors.js";
 import type { Repository } from "../git/repository.js";
 import { findProgram } from "../system/environment.js";
 import { Client } from "./client.js";
@@ -48,7 +49,8 @@ async function isGitLab(cwd: string, { host }: HostedProject): Promise<boolean> 
   if ([GITLAB_HOST, GITLAB_URI, GL_HOST].some((one) => one?.replace(/^\w+:\/\/|\/.*/g, "") === host)) return true;
   return new Client("glab", { cwd }).run(["auth", "status", "--hostname", host]).then(
     () => true,
-    () => false,
+    // It calls only a host that it is set up for, so a login that has expired counts too.
+    (error: unknown) => describeError(error).includes("API call failed"),
   );
 }
 

@@ -40,10 +40,24 @@ export async function ensureBranch(git: Git, run: string, head: string): Promise
   if ((await inspectBranch(git, run)).tip === undefined) await updateRef(git, nameRef(run), head, "");
 }
 
+/** Moves the branch forward to commits that a person made elsewhere. */
+export async function advanceBranch(git: Git, run: string, from: string, to: string): Promise<void> {
+  requireNotCheckedOut(run, (await inspectBranch(git, run)).checkout);
+  await updateRef(git, nameRef(run), to, from);
+}
+
+export function requireNotCheckedOut(run: string, checkout: string | undefined): void {
+  if (checkout === undefined) return;
+  throw new CannotGoOn(
+    `${nameRunBranch(run)} is checked out in ${checkout}, and is not moved under you. Switch to another branch there.`,
+  );
+}
+
 export function createMovedBranchError(run: string, head: string): CannotGoOn {
   const branch = nameRunBranch(run);
   return new CannotGoOn(
-    `Someone has moved ${branch}. Keep their commits on another branch, then put it back: git branch -f ${branch} ${head}`,
+    `Someone has moved ${branch}. To audit their commits and take them in: countersign adopt --run ${run}\n` +
+      `Or keep them on another branch, then put it back: git branch -f ${branch} ${head}`,
   );
 }
 
@@ -73,11 +87,7 @@ export async function land(git: Git, approval: Event<"report.validated">, run = 
     if (tip !== undefined && matchesApproval(await readCommit(git, tip), approval)) return tip;
     throw createMovedBranchError(run, parent);
   }
-  if (checkout !== undefined) {
-    throw new CannotGoOn(
-      `${nameRunBranch(run)} is checked out in ${checkout}, and is not moved under you. Switch to another branch there.`,
-    );
-  }
+  requireNotCheckedOut(run, checkout);
   const commit = await commitTree(git, {
     tree,
     parent,

@@ -11,6 +11,8 @@ import { OWN_IDENTITY } from "./repository.js";
 export interface CommitSpec {
   tree: string;
   parent: string;
+  /** A second parent. */
+  merged?: string;
   message: string;
   author?: Author;
   /** An ISO time; by default, now. */
@@ -30,10 +32,11 @@ export function buildIdentityVariables(author: Author, at?: string): Record<stri
 
 export function commitTree(
   git: Git,
-  { tree, parent, message, author = OWN_IDENTITY, at, sign }: CommitSpec,
+  { tree, parent, merged, message, author = OWN_IDENTITY, at, sign }: CommitSpec,
 ): Promise<string> {
   const env = buildIdentityVariables(author, at);
-  return git.run(["commit-tree", sign ? "-S" : "--no-gpg-sign", "-p", parent, tree], { input: message, env });
+  const parents = ["-p", parent, ...(merged === undefined ? [] : ["-p", merged])];
+  return git.run(["commit-tree", sign ? "-S" : "--no-gpg-sign", ...parents, tree], { input: message, env });
 }
 
 export interface Commit {

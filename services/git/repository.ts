@@ -41,6 +41,11 @@ export function resolveCommit(git: Git, revision: string): Promise<string | unde
   return git.runOrUndefined(["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
 }
 
+/** A commit counts as its own ancestor. */
+export async function isAncestor(git: Git, older: string, newer: string): Promise<boolean> {
+  return (await git.tryRun(["merge-base", "--is-ancestor", older, newer])).exit === 0;
+}
+
 export async function readAuthor(git: Git): Promise<Author> {
   const [, name, email] = /^(.+) <(.*)>/.exec((await git.runOrUndefined(["var", "GIT_AUTHOR_IDENT"])) ?? "") ?? [];
   return name !== undefined && email !== undefined ? { name, email } : OWN_IDENTITY;

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import v8 from "node:v8";
 import { computeSha256 } from "../../src/base/hash.js";
+import type { Step } from "../../src/projections/next-steps.js";
 import type { RunView } from "../../src/projections/status.js";
 import { EXECUTABLE } from "../system/installed.js";
 import type { Cursor } from "./read.js";
@@ -12,9 +13,10 @@ import type { Cursor } from "./read.js";
 export interface StatusSummary {
   live: boolean;
   view: RunView;
-  text: string;
-  /** The text while a process drives the run. */
-  drivenText: string;
+  /** What to print while the run stands still, and while a process drives it. The next steps depend on git too. */
+  wordings: Record<"still" | "driven", { text: string; steps: Step[] }>;
+  /** The branch that the run started from. A conversation has no branches, and so has null. */
+  from?: string | null;
 }
 
 export interface Snapshot {

@@ -4,13 +4,14 @@ import { formatProblem } from "../../src/documents/problems.js";
 import { type RunView, buildRunView } from "../../src/projections/status.js";
 import type { RunState } from "../../src/state/state.js";
 import type { Git } from "../git/git.js";
-import { type Commit, readCommit } from "../git/objects.js";
+import { readCommit } from "../git/objects.js";
+import { findBranchRef } from "../git/remotes.js";
 import { resolveCommit } from "../git/repository.js";
 import { readPlanSource } from "../inputs/plan-files.js";
 import { describePinnedSource, readAsRunDoes } from "../inputs/plan-place.js";
 import { rereadInputs } from "../inputs/reread.js";
 import { identifyPerson } from "./decisions/send-decision.js";
-import { type Past, createFork, readPast } from "./forks/create-fork.js";
+import { type ForkRequest, type Past, createFork, readPast } from "./forks/create-fork.js";
 import { type RunOptions, ignoreNotice, resolveOption } from "./options.js";
 import { openPlannedRun } from "./records/open.js";
 
@@ -38,10 +39,10 @@ export async function forkRun(options: ForkOptions): Promise<{ view: RunView; st
   return { view: buildRunView(state, store.files(id).log), state };
 }
 
-async function readNewBase(git: Git, ref: string): Promise<Commit> {
+async function readNewBase(git: Git, ref: string): Promise<ForkRequest["onto"]> {
   const commit = await resolveCommit(git, ref);
   if (commit === undefined) throw new BadInput(`--onto ${ref} is no commit. Name a branch, a tag or a commit.`);
-  return readCommit(git, commit);
+  return { ...(await readCommit(git, commit)), branch: await findBranchRef(git, ref) };
 }
 
 /** Reads the config and the plan that the fork is to use instead of the first run's. */

@@ -1,4 +1,6 @@
+import { adviseOnBranches, formatAdvice } from "../../src/projections/branches.js";
 import type { RunView } from "../../src/projections/status.js";
+import { readStanding } from "../git/standing.js";
 import { type StatusSummary, readSnapshot } from "../log/snapshot.js";
 import type { RecordOptions } from "./options.js";
 import { openRecord } from "./records/open.js";
@@ -14,10 +16,14 @@ async function readStatus(log: string, own: boolean): Promise<StatusSummary> {
 }
 
 /** Returns the state of a run and its tasks. The text comes with it, because a snapshot holds both. */
-export async function getStatus(options: RecordOptions): Promise<{ view: RunView; text: string }> {
-  const { files, source } = await openRecord(options);
-  const { live, view, text, drivenText } = await readStatus(files.log, options.log === undefined);
+export async function getStatus(options: RecordOptions & { json?: boolean }): Promise<{ view: RunView; text: string }> {
+  const { files, source, openCommits } = await openRecord(options);
+  const { live, view, wordings, from } = await readStatus(files.log, options.log === undefined);
   const driven = live && (await import("../nats/cluster-files.js")).isDriven(files);
   if (live && !driven) options.onNotice?.("No process is driving this run, so it stands still until it is resumed.");
-  return { view: { ...view, log: source }, text: driven ? drivenText : text };
+  const { text, steps } = driven ? wordings.driven : wordings.still;
+  const asksGit = options.log === undefined && from !== null && !options.json;
+  const standing = asksGit ? await readStanding(await openCommits(), { ...view, from, driven }) : undefined;
+  const advice = formatAdvice(adviseOnBranches(view.run, steps, standing));
+  return { view: { ...view, log: source }, text: `${text}\n\n${advice}` };
 }

@@ -6,9 +6,11 @@ import { computeSha256 } from "../../src/base/hash.js";
 import { shortenHash } from "../../src/base/text/clip.js";
 import { DamagedLog } from "../../src/events/chain.js";
 import { nameRunBranch } from "../../src/model/refs.js";
-import { type RecordSummary, summariseRecord } from "../../src/projections/record.js";
+import { formatCommand } from "../../src/projections/next-steps.js";
+import { type Landing, type RecordSummary, summariseRecord } from "../../src/projections/record.js";
 import type { RunState } from "../../src/state/state.js";
 import { matchesApproval } from "../git/branch.js";
+import type { Commit } from "../git/objects.js";
 import { readEvents } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
 import { readIfThere } from "../system/durable.js";
@@ -114,9 +116,9 @@ async function checkCommits(
   for (const { approval, commit: id } of landings) {
     if (id === undefined) continue;
     const commit = found.get(id);
-    const subject = `The commit ${shortenHash(id)} of task ${approval.task}`;
+    const subject = `The commit ${shortenHash(id)} of task ${approval.type === "commits.adopted" ? approval.data.task.id : approval.task}`;
     if (!commit) problems.push(`${subject} is not in the repository. Fetch it from a copy.`);
-    else if (commit.parents.join() !== parent || !matchesApproval(commit, approval)) {
+    else if (!isApproved(commit, approval, parent)) {
       problems.push(`${subject} is not the one that event ${approval.seq} approved.`);
     }
     parent = id;
@@ -125,11 +127,18 @@ async function checkCommits(
   if (tip === undefined) return [...problems, `${branch} is gone. Put it back: git branch ${branch} ${state.head}`];
   // A run that stopped between moving the branch and logging it has the approved commit as its tip.
   const [last, tipCommit] = [landings.at(-1), found.get(tip)];
-  const landing = last && last.commit === undefined && tipCommit && matchesApproval(tipCommit, last.approval);
+  const landing = last && last.commit === undefined && tipCommit && isApproved(tipCommit, last.approval, state.head);
   if (tip === state.head || landing) return problems;
   return [
     ...problems,
     `${branch} is at ${shortenHash(tip)}, but the log's last commit is ${shortenHash(state.head)}: the branch was moved, ` +
-      `or the log was cut. See the difference: git log --left-right ${shortenHash(state.head)}...${branch}`,
+      `or the log was cut. See the difference: git log --left-right ${shortenHash(state.head)}...${branch}\n` +
+      `  To audit commits that a person added, and take them in: ${formatCommand(state, "adopt")}`,
   ];
+}
+
+/** The event that adopted commits names the last of them, and so fixes them all. */
+function isApproved(commit: Commit, approval: Landing["approval"], parent: string): boolean {
+  if (approval.type === "commits.adopted") return approval.data.parent === parent && approval.data.tree === commit.tree;
+  return commit.parents.join() === parent && matchesApproval(commit, approval);
 }

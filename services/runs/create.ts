@@ -14,6 +14,7 @@ import { explainDotFolder } from "../checkouts/dot-folder.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
 import { explainUnfetched } from "../git/partial.js";
+import { findBranchRef } from "../git/remotes.js";
 import {
   type Repository,
   listUncommittedPaths,
@@ -52,10 +53,11 @@ export interface NewRun {
 export async function createRun(request: NewRun): Promise<RunFiles> {
   const { repository, store, source, inputs, flags } = request;
   const { git } = repository;
-  const [id, base, author] = await Promise.all([
+  const [id, base, author, branch] = await Promise.all([
     chooseId(request),
     findBase(request),
     readAuthor(git),
+    findBranchRef(git, request.base ?? "HEAD"),
     requireRecentGit(git),
   ]);
   const lack = await explainUnfetched(git, base.id);
@@ -84,6 +86,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
       plan,
       settings: { ...settings, unsandboxed },
       flags,
+      branch,
       base: base.id,
       tree: base.tree,
       author,

@@ -1,6 +1,7 @@
 // Computes a run's status, starting from its snapshot if it has one.
 import v8 from "node:v8";
 import { evolve } from "../../machines/orchestrator/evolve.js";
+import { suggestStepsForRun } from "../../src/projections/next-steps.js";
 import { buildRunView, getRunStatus } from "../../src/projections/status.js";
 import { formatSummary } from "../../src/projections/summary.js";
 import { countTasksByStatus } from "../../src/projections/task-counts.js";
@@ -26,9 +27,13 @@ export function foldFrom(log: string, snapshot: Snapshot | undefined): Folded {
 }
 
 export function summariseStatus(log: string, state: RunState): StatusSummary {
-  const [live, text] = [isLive(state), formatSummary(state, { driven: false })];
-  const drivenText = live ? formatSummary(state, { driven: true }) : text;
-  return { live, view: buildRunView(state, log), text, drivenText };
+  const word = (driven: boolean): StatusSummary["wordings"]["still"] => ({
+    text: formatSummary(state, { driven, next: [] }),
+    steps: suggestStepsForRun(state, driven),
+  });
+  const [live, still] = [isLive(state), word(false)];
+  const from = state.started.conversation ? null : state.started.branch;
+  return { live, view: buildRunView(state, log), wordings: { still, driven: live ? word(true) : still }, from };
 }
 
 export function summariseRun(log: string): RunSummary {

@@ -1,5 +1,6 @@
 // The pieces that several events, messages and decisions share.
 import * as z from "zod";
+import { findingSchema } from "../model/findings.js";
 
 export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 
@@ -36,3 +37,17 @@ export const suppliedSchema = z.object({
   after: z.string().optional(),
 });
 export type Supplied = z.infer<typeof suppliedSchema>;
+
+/** Who made a task's work, and what they and the auditor said of it. */
+export const creditSchema = z.object({
+  agent: z.string().optional(),
+  models: z.array(z.string()),
+  /** Where the work came from, if not from an agent or the task's `run` command. */
+  supplied: suppliedSchema.shape.origin.optional(),
+  /** For commits that `adopt` took in: the last of them, and their authors' names. */
+  adopted: z.object({ commit: objectId, authors: z.array(z.string()) }).optional(),
+  summary: z.string(),
+  concerns: z.array(z.string()),
+  warnings: z.array(findingSchema),
+});
+export type Credit = z.infer<typeof creditSchema>;

@@ -2,8 +2,8 @@
 import * as z from "zod";
 import { evidenceSchema, findingSchema } from "../model/findings.js";
 import { suggestionSchema } from "../model/suggestion.js";
-import { storedPlanSchema } from "../model/task.js";
-import { jobInfo, keep, objectId, sourceSchema, suppliedSchema } from "./parts.js";
+import { storedPlanSchema, taskSchema } from "../model/task.js";
+import { creditSchema, jobInfo, keep, objectId, sourceSchema, suppliedSchema } from "./parts.js";
 
 const by = z.string();
 const findings = z.array(findingSchema);
@@ -20,6 +20,24 @@ export type NextStep = z.infer<typeof nextStep>;
 
 const changeKind = z.enum(["ADDED", "MODIFIED", "REMOVED", "ENRICHED"]);
 
+/** People's commits that the auditor has approved as one change. They stay as they are, and become a done task. */
+export const adoptionSchema = z.object({
+  by,
+  task: taskSchema,
+  /** The run's head before and after. */
+  parent: objectId,
+  commit: objectId,
+  tree: objectId,
+  /** The same change as one commit on `parent`, for a fork to carry over. */
+  work: objectId,
+  paths: texts,
+  credit: creditSchema,
+  findings,
+  /** The objections that the person waived. */
+  waived: findings,
+  evidence: z.array(evidenceSchema),
+});
+
 export const peopleEvents = {
   "run.reopened": z.object({}),
   "run.cancelled": z.object({ by, reason: z.string().optional() }),
@@ -27,7 +45,17 @@ export const peopleEvents = {
    * The first event under the new run's id. With `onto`, the log starts empty; without it, the log is a copy of
    * `from`'s up to `seq`.
    */
-  "run.forked": z.object({ by, from: z.string(), seq: z.number(), onto: objectId.optional() }),
+  "run.forked": z.object({
+    by,
+    from: z.string(),
+    seq: z.number(),
+    onto: objectId.optional(),
+    /** The final validation of `from` had passed. */
+    validated: z.boolean().optional(),
+    /** Until the run is resumed, only the work that it carries over is started. */
+    paused: z.boolean().optional(),
+  }),
+  "commits.adopted": adoptionSchema,
   "plan.approved": z.object({ by }),
   "plan.pinned": z.object({ by, source: sourceSchema, plan: storedPlanSchema, written: z.array(z.number()) }),
   "plan.amended": z.object({
@@ -66,7 +94,11 @@ export const peopleEvents = {
     next: z.enum(["pending", "failed", "blocked"]),
     supplied: suppliedSchema.optional(),
     findings,
+    /** It is set if the task was done in the other run. */
+    credit: creditSchema.optional(),
   }),
+  /** The change was approved for a head that is no longer the run's, so it is gated again. */
+  "landing.withdrawn": z.object({}),
   "task.told": z.object({ by, text: z.string() }),
   /** The attempt ends without a verdict, and does not count against the task's attempts. */
   "attempt.withdrawn": z.object({ cause: z.enum(["cancel", "retry", "amendment"]), keep }),

@@ -56,6 +56,8 @@ const runEvents = {
     keeps_spaces: z.boolean().optional(),
     /** The user's checkout. In a sandbox, agents and gates print this path for their own. */
     root: z.string().optional(),
+    /** The full name of the branch that `base` was taken from, if it was. */
+    branch: z.string().optional(),
     base: objectId,
     tree: objectId,
     author: authorSchema,

@@ -93,8 +93,11 @@ export function suggestAmendStep(state: RunState): Step {
   return { command, why: "go on, once you have changed the plan" };
 }
 
+export function formatMergeCommand(run: string): string {
+  return `git merge ${nameRunBranch(run)}`;
+}
+
 export function suggestStepsForRun(state: RunState, driven?: boolean): Step[] {
-  const branch = nameRunBranch(state.run);
   const steps = listTasks(state)
     .filter(needsAttention)
     .slice(0, 3)
@@ -116,7 +119,7 @@ export function suggestStepsForRun(state: RunState, driven?: boolean): Step[] {
   }
   if (state.head !== state.started.base && state.validation.status === "passed") {
     steps.push({
-      command: `git merge ${branch}`,
+      command: formatMergeCommand(state.run),
       why: state.phase === "done" ? "take the work" : "take the tasks that landed",
     });
   }

@@ -14,6 +14,8 @@ export const PEOPLE_SENTENCES: { [T in keyof typeof peopleEvents]: (data: DataOf
   "run.cancelled": ({ by, reason }) => `run cancelled by ${by}${formatSuffix(reason)}`,
   "run.forked": ({ by, from, seq, onto }) =>
     `forked from ${from} ${onto === undefined ? `at event ${seq}` : `onto ${shortenHash(onto)}`} by ${by}`,
+  "commits.adopted": ({ by, commit, paths }) =>
+    `commits up to ${shortenHash(commit)} audited and adopted by ${by}, ${formatCount(paths.length, "file")}`,
   "plan.approved": ({ by }) => `plan approved by ${by}`,
   "plan.pinned": ({ by, source }) => `pinned to the plan's new text ${shortenHash(source.blob)} by ${by}`,
   "plan.amended": ({ by, changes, fields }) =>
@@ -42,6 +44,7 @@ export const PEOPLE_SENTENCES: { [T in keyof typeof peopleEvents]: (data: DataOf
     next === "pending"
       ? "carried over, to be validated again"
       : `carried over as ${next}${formatSuffix(findings[0] && stateFact(findings[0]))}`,
+  "landing.withdrawn": () => "to be gated again, on top of the adopted commits",
   "task.told": ({ by, text }) => `${by} says: ${text}`,
   "attempt.withdrawn": ({ cause }) => `stopped, because ${WITHDRAWN[cause]}; no attempt is used`,
   "amendment.suggested": (suggestion) =>

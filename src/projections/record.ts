@@ -2,7 +2,7 @@
 import type { Event } from "../events/schema.js";
 
 export interface Landing {
-  approval: Event<"report.validated">;
+  approval: Event<"report.validated" | "commits.adopted">;
   /** Absent between the approval and the event that logs the commit. */
   commit?: string;
 }
@@ -32,7 +32,8 @@ export function summariseRecord({ landings, blobs }: RecordSummary, event: Event
   for (const name of listNamedBlobs(event)) if (name !== undefined && !blobs.has(name)) blobs.set(name, event.seq);
   const last = landings.at(-1);
   if (event.type === "task.landed" && last) last.commit = event.data.commit;
-  if (event.type !== "report.validated" || !event.data.landing) return;
+  const adopts = event.type === "commits.adopted";
+  if (!adopts && (event.type !== "report.validated" || !event.data.landing)) return;
   if (last && last.commit === undefined) landings.pop();
-  landings.push({ approval: event });
+  landings.push({ approval: event, commit: adopts ? event.data.commit : undefined });
 }

@@ -17,6 +17,8 @@ function describeBlocker(state: RunState, blocker: StartBlocker | undefined): st
       return "the budget is spent";
     case "notRunning":
       return state.reason ?? "the run is not going on";
+    case "paused":
+      return "it starts when the run is resumed";
     case "criteriaDue":
       return "the kill criteria are being checked";
     case "noFreeSlot":

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.js";
 import { sourceSchema, suppliedSchema } from "../events/parts.js";
+import { adoptionSchema } from "../events/people.js";
 import type { Event } from "../events/schema.js";
 import { storedPlanSchema } from "../model/task.js";
 
@@ -37,6 +38,8 @@ export const personDecisionSchema = z.discriminatedUnion("kind", [
   /** The person has read the plan, and lets it start. */
   person.extend({ kind: z.literal("start") }),
   person.extend({ kind: z.literal("cancel"), reason: words.optional() }),
+  /** The person's own process has had these commits audited. */
+  adoptionSchema.extend({ kind: z.literal("adopt") }),
   newText.extend({ kind: z.literal("amend"), only: z.array(z.string()).optional() }),
   /**
    * Pins a new plan text without changing any task. `plan` is only what `amend` compares with. `written` names the

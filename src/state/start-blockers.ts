@@ -15,11 +15,13 @@ export type StartBlocker =
   | { kind: "turn"; task: string }
   /** The task's own turn begins when the changes in the landing queue have landed or been refused. */
   | { kind: "queueNotEmpty" }
+  /** The run is a fork that only validates what it carried over, and this task would call an agent or a command. */
+  | { kind: "paused" }
   | { kind: "cancelled" | "criteriaFailed" | "budgetSpent" | "notRunning" | "criteriaDue" | "noFreeSlot" };
 
 /** Whether the blocker comes from the run rather than from the task, so that no other task can start either. */
 export function blocksEveryTask({ kind }: StartBlocker): boolean {
-  return kind !== "needs" && kind !== "overlap" && kind !== "forkOrder";
+  return kind !== "needs" && kind !== "overlap" && kind !== "forkOrder" && kind !== "paused";
 }
 
 /**
@@ -37,6 +39,7 @@ export function findStartBlocker(
   if (state.criteria.findings.length > 0) return { kind: "criteriaFailed" };
   if (describeSpentBudget(state)) return { kind: "budgetSpent" };
   if (state.phase !== "running") return { kind: "notRunning" };
+  if (state.forked?.paused && !task.supplied) return { kind: "paused" };
   if (state.criteria.due.length > 0) return { kind: "criteriaDue" };
   if (state.active.length >= state.settings.concurrency) return { kind: "noFreeSlot" };
   return findTurnBlocker(state, task) ?? findOverlap(state, task) ?? findForkOrder(state, task);

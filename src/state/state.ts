@@ -2,7 +2,7 @@
 // Each `phase` is a machine's state, and the rest records what events said.
 import { BadInput, requireDefined } from "../base/errors.js";
 import { suggest } from "../base/text/suggest.js";
-import type { Supplied } from "../events/parts.js";
+import type { Credit, Supplied } from "../events/parts.js";
 import type { DataOf, Event, Inspection } from "../events/schema.js";
 import type { Action, Report } from "../model/agent-output.js";
 import type { Evidence, Finding } from "../model/findings.js";
@@ -122,6 +122,8 @@ export interface TaskState {
   readonly launches: number;
   /** Work that its next attempt validates instead of running an agent. */
   readonly supplied?: Supplied;
+  /** Set when its work was made outside this run. */
+  readonly credit?: Credit;
   readonly notes: readonly (DataOf<"task.told"> & { seq: number })[];
   /** Its last commit, and that one's parent. */
   readonly landed?: Supplied["change"];
@@ -212,6 +214,8 @@ export interface RunState {
   readonly artifacts: readonly { task: string; list: string }[];
   /** Some of its work was made on another base's history. */
   readonly transplanted?: boolean;
+  /** How it began, if it is a fork onto a new base. */
+  readonly forked?: Pick<DataOf<"run.forked">, "from" | "seq" | "validated" | "paused">;
   /** The id of the repair task, once there is one. */
   readonly repair?: string;
   readonly usage: Totals;
@@ -239,7 +243,8 @@ export function listTasks(state: RunState): TaskState[] {
  */
 export function listLandedTasks(state: RunState): TaskState[] {
   return listTasks(state).filter(
-    ({ id, phase, commit, spec }) => (phase === "done" || commit !== null) && id !== state.repair && !spec.omitted,
+    ({ id, phase, commit, spec, credit }) =>
+      (phase === "done" || commit !== null) && id !== state.repair && !credit?.adopted && !spec.omitted,
   );
 }
 

@@ -33,6 +33,7 @@ test("the report leads with the outcome, proves each task, and is a pull request
 
   const { stdout: markdown } = await world.cli("report", "--markdown");
   expect(markdown.match(/^(- )?#.*/gm)).toEqual([
+    "## What changed",
     "## Result",
     "### Concerns",
     "### Notes",

@@ -47,16 +47,16 @@ export function awaitPerson(decision: Decision, task: TaskState, on: DataOf<"tas
 const DOUBTS = new Set(["test-integrity", "fitted", "shortcut"]);
 
 /** A person can waive an escalation, or the doubts about a last attempt. Nobody can waive a failed gate. */
-function isForAPerson(task: TaskState): boolean {
-  const last = task.used + 1 >= task.allowed;
-  return !denies(getAttempt(task).objections.filter(({ rule }) => !(last && DOUBTS.has(rule))));
+export function isForAPerson(objections: readonly Finding[], lastAttempt: boolean): boolean {
+  return !denies(objections.filter(({ rule }) => !(lastAttempt && DOUBTS.has(rule))));
 }
 
 export function endRefusedAttempts(decision: Decision): void {
   for (const id of decision.state.active) {
     const task = getTask(decision.state, id);
     if (task.phase !== "refused") continue;
-    if (isForAPerson(task)) awaitPerson(decision, task, getAttempt(task).report ? "result" : "proposal");
+    if (isForAPerson(getAttempt(task).objections, task.used + 1 >= task.allowed))
+      awaitPerson(decision, task, getAttempt(task).report ? "result" : "proposal");
     else failAttempt(decision, task);
   }
 }

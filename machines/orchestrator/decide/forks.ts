@@ -4,7 +4,8 @@ import type { Supplied } from "../../../src/events/parts.js";
 import type { DataOf, Draft } from "../../../src/events/schema.js";
 import type { Finding } from "../../../src/model/findings.js";
 import type { DecisionOf } from "../../../src/protocol/decision.js";
-import { type RunState, listTasks } from "../../../src/state/state.js";
+import { getCredit } from "../../../src/state/credit.js";
+import { type RunState, getTask, listTasks } from "../../../src/state/state.js";
 import { handleAmendment } from "./amendments.js";
 import { Decision } from "./decision.js";
 import { reopenRun, updateSkippedTasks } from "./reopening.js";
@@ -18,6 +19,8 @@ export interface ForkChanges {
 export interface Forking extends ForkChanges {
   by: string;
   now: number;
+  /** A fork onto a new base then starts no task but those that it carries over, until it is resumed. */
+  paused?: boolean;
 }
 
 /** A done task's work, or why it cannot be carried over. */
@@ -53,12 +56,18 @@ export function forkAt(from: RunState, id: string, forking: Forking): Draft[] {
  * Builds the first event of a fork onto a new base.
  * It has no `repair`, so that no agent is called for work that had landed.
  */
-export function buildRestartEvent(from: RunState, base: { id: string; tree: string }): Draft<"run.started"> {
-  const { source, flags, author, keeps_spaces } = from.started;
+export function buildRestartEvent(
+  from: RunState,
+  base: { id: string; tree: string; branch?: string },
+): Draft<"run.started"> {
+  const { source, flags, author, keeps_spaces, root } = from.started;
   const tasks = listTasks(from).filter(({ id, phase }) => id !== from.repair || phase === "done");
   const plan = { ...from.plan, repair: undefined, tasks: tasks.map(({ spec }) => spec) };
   const start = { source, plan, settings: from.settings, flags: { ...flags, ledger: undefined }, author, keeps_spaces };
-  return { type: "run.started", data: { ...start, base: base.id, tree: base.tree } };
+  return {
+    type: "run.started",
+    data: { ...start, root, branch: base.branch ?? from.started.branch, base: base.id, tree: base.tree },
+  };
 }
 
 /**
@@ -66,17 +75,22 @@ export function buildRestartEvent(from: RunState, base: { id: string; tree: stri
  * `work` is in the order in which it landed. Failed tasks stay failed.
  */
 export function forkOnto(fresh: RunState, from: RunState, work: readonly CarriedWork[], forking: Forking): Draft[] {
-  const { by, now } = forking;
+  const { by, now, paused } = forking;
   const decision = new Decision(fresh, now);
-  decision.emit({ type: "run.forked", data: { by, from: from.run, seq: from.seq, onto: fresh.head } });
+  const validated = from.validation.status === "passed";
+  decision.emit({
+    type: "run.forked",
+    data: { by, from: from.run, seq: from.seq, onto: fresh.head, validated, paused },
+  });
   decision.emit({ type: "plan.pinned", data: { by, source: from.started.source, plan: from.written, written: [] } });
   const carry = (task: string, data: DataOf<"task.carried">): boolean =>
     decision.offer({ type: "task.carried", task, data });
 
   let after: string | undefined;
   for (const item of work) {
+    const credit = getCredit(getTask(from, item.task));
     if (item.fault) {
-      carry(item.task, { next: "failed", findings: [item.fault] });
+      carry(item.task, { next: "failed", findings: [item.fault], credit });
       continue;
     }
     const artifacts = from.artifacts.find(({ task }) => task === item.task)?.list;
@@ -84,6 +98,7 @@ export function forkOnto(fresh: RunState, from: RunState, work: readonly Carried
       next: "pending",
       supplied: { origin: "fork", change: item.change, artifacts, after },
       findings: [],
+      credit,
     });
     after = item.task;
   }

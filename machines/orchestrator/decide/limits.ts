@@ -1,4 +1,4 @@
-// Enforces the budget and `max_wait`. Either can make a run wait for a person; neither stops work that is under way.
+// Enforces the budget, `max_wait` and a fork's pause. Each can make a run wait, and none stops work that is under way.
 import { listSome } from "../../../src/base/text/clip.js";
 import type { DataOf } from "../../../src/events/schema.js";
 import { describeSpentBudget } from "../../../src/state/budget.js";
@@ -17,7 +17,12 @@ export function enforceLimits(decision: Decision): void {
   const { state, now } = decision;
   if (state.phase !== "running" || state.keeping.length > 0) return;
   const idle = state.active.length + state.criteria.due.length === 0;
-  const spent = idle && state.ready.length > 0 && !isClosed(state) && describeSpentBudget(state);
+  const held = idle && state.ready.length > 0 && !isClosed(state);
+  if (held && state.forked?.paused) {
+    const reason = "The tasks that were not done yet start when the run is resumed.";
+    return decision.emit({ type: "run.waiting", data: { reason, for_tasks: false } });
+  }
+  const spent = held && describeSpentBudget(state);
   if (spent) {
     const reason = `The budget is spent: ${spent}. Raise \`budget\` in the config, then resume.`;
     return decision.emit({ type: "run.waiting", data: { reason, for_tasks: false } });

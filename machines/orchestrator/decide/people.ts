@@ -1,5 +1,6 @@
 // Turns a person's decision into events, or refuses it with a reason.
 import { BadInput } from "../../../src/base/errors.js";
+import { adoptionSchema } from "../../../src/events/people.js";
 import { deny } from "../../../src/model/findings.js";
 import { formatCommand } from "../../../src/projections/next-steps.js";
 import { getTaskStatus } from "../../../src/projections/status.js";
@@ -41,6 +42,8 @@ export function handleDecision(decision: Decision, asked: PersonDecision): void 
       return tell(decision, requireNamedTask(state, asked.task), asked);
     case "amend":
       return handleAmendment(decision, asked);
+    case "adopt":
+      return adopt(decision, asked);
     case "cancel":
       return cancel(decision, asked);
   }
@@ -112,6 +115,18 @@ function tell(decision: Decision, task: TaskState, { by, text }: DecisionOf<"tel
   if (task.phase === "done" || task.spec.omitted)
     throw createWrongPhaseError(decision.state, task, "no agent will work on it");
   decision.emit({ type: "task.told", task: task.id, data: { by, text } });
+}
+
+function adopt(decision: Decision, asked: DecisionOf<"adopt">): void {
+  const { state } = decision;
+  if (asked.parent !== state.head || state.tasks.positions.has(asked.task.id))
+    throw new BadInput(`The run ${state.run} has moved on while the commits were audited. Try again.`);
+  for (const id of state.queue.tasks) {
+    const task = getTask(state, id);
+    if (task.phase === "landing") decision.emitForTask(task, "landing.withdrawn", {});
+  }
+  decision.emit({ type: "commits.adopted", data: adoptionSchema.parse(asked) });
+  reopenRun(decision);
 }
 
 /** A change that the auditor has approved still lands. All other work is stopped and kept. */

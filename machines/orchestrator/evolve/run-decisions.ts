@@ -1,9 +1,11 @@
 // Reducers for people's decisions about the whole run.
 import type { Event } from "../../../src/events/schema.js";
 import { nameRunRefs } from "../../../src/model/refs.js";
-import { type RunState, type TaskState, listTasks } from "../../../src/state/state.js";
+import { NOT_VALIDATED, type RunState, type TaskState, listTasks } from "../../../src/state/state.js";
 import { UNCHECKED } from "./criteria.js";
 import { replaceTasks } from "./indexes.js";
+import { createSuppliedAttempt } from "./task-decisions.js";
+import { createTaskState } from "./task.js";
 
 /** Gives the run its new id. People's approvals are dropped, because they were given for the other run. */
 export function recordFork(state: RunState, { run, data }: Event<"run.forked">): RunState {
@@ -18,7 +20,32 @@ export function recordFork(state: RunState, { run, data }: Event<"run.forked">):
   const started = { ...state.started, flags: { ...state.started.flags, ledger: undefined } };
   const keeping = state.keeping.map((order) => ({ ...order, ref: renameRef(order.ref) }));
   const transplanted = state.transplanted || data.onto !== undefined;
-  return replaceTasks({ ...state, run, started, keeping, transplanted }, tasks);
+  const forked = data.onto === undefined ? undefined : data;
+  return replaceTasks({ ...state, run, started, keeping, transplanted, forked }, tasks);
+}
+
+/** Moves the head to the adopted commits, and records them as a task that a person has done. */
+export function recordAdoption(state: RunState, { data }: Event<"commits.adopted">): RunState {
+  const { parent, commit, tree, work, paths, credit, findings, waived, evidence } = data;
+  const supplied = createSuppliedAttempt({ origin: "person", change: { base: parent, commit: work } });
+  const lists = { proposal: [], approved: [], touched: [], objections: [], unfinished: [] };
+  const attempt = { base: parent, slot: 0, round: 1, work, waived, evidence, ...lists, ...supplied };
+  const done = {
+    phase: "done",
+    attempts: 1,
+    attempt,
+    commit,
+    landed: { base: parent, commit },
+    paths,
+    credit,
+    findings,
+  } as const;
+  const task = { ...createTaskState(data.task), ...done };
+  const criteria = { ...state.criteria, stale: true };
+  return replaceTasks({ ...state, head: commit, tree, validation: NOT_VALIDATED, criteria }, [
+    ...listTasks(state),
+    task,
+  ]);
 }
 
 function clearWait(state: RunState): RunState {

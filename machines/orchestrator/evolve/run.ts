@@ -77,6 +77,7 @@ export function resumeRun(state: RunState): RunState {
     ...state,
     reason: undefined,
     rest: undefined,
+    forked: state.forked && { ...state.forked, paused: false },
     validation: { ...validation, job: null, lostJobs: 0 },
     criteria: { ...state.criteria, job: null, lostJobs: 0 },
   });

@@ -90,8 +90,13 @@ export function recordReopenedTask(task: TaskState, event: Event<"task.reopened"
 }
 
 export function recordCarriedWork(task: TaskState, event: Event<"task.carried">): TaskState {
-  const { supplied, findings } = event.data;
-  return { ...task, supplied, allowed: 1, findings, feedback: findings };
+  const { supplied, findings, credit } = event.data;
+  return { ...task, supplied, credit, allowed: 1, findings, feedback: findings };
+}
+
+export function dropLanding(task: TaskState): TaskState {
+  const attempt = { ...getAttempt(task), approval: undefined, gate: undefined, firstFailure: undefined };
+  return { ...task, job: null, attempt };
 }
 
 export function addTaskNote(task: TaskState, event: Event<"task.told">): TaskState {

@@ -4,6 +4,6 @@ import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";
 
 export default async function handleReport(options: CommonOptions & { markdown?: boolean }): Promise<void> {
-  const { view, facts } = await getReport(options);
-  printResult(options, view, () => (options.markdown ? view.markdown : formatReport(facts)));
+  const { view, facts, note } = await getReport(options);
+  printResult(options, view, () => (options.markdown ? view.markdown : formatReport(facts, note)));
 }

@@ -49,6 +49,17 @@ export function declareDeciding(program: Command): void {
   }).option("--dry-run", "only show the differences");
 
   define(program, {
+    usage: "adopt",
+    summary: "audit the commits that people added to the run's branch or pull request, and take them in",
+    examples: ["adopt", "adopt --changes-tests"],
+    aboutRun: true,
+    load: () => import("../commands/adopt.js"),
+  })
+    .option("--gate <command>", "a command that must pass, besides those of the run", parseNonEmpty)
+    .option("--changes-tests", "they may change or remove existing tests")
+    .option("--waive", "waive the objections that a person may waive; never a failed gate");
+
+  define(program, {
     usage: "cancel",
     summary: "stop a run for good, and keep its work",
     examples: ["cancel", 'cancel --reason "wrong branch"'],

@@ -66,4 +66,15 @@ export function declareRunning(program: Command): void {
     .option("--cluster", "go on in this repository's cluster (default: there if that had the run)")
     .option("--reload", "read the config and the policies again")
     .option("--config <file>", "with --reload: the config to read", parseNonEmpty);
+
+  define(program, {
+    usage: "pr",
+    summary: "push the run's work, and open or update its pull request",
+    examples: ["pr", "pr --base develop", "pr --remote origin --base upstream/main"],
+    aboutRun: true,
+    load: () => import("../commands/pr.js"),
+  })
+    .option("--remote <name>", "the remote to push to (default: where git would push, or origin)", parseNonEmpty)
+    .option("--base <branch>", "the target, as BRANCH or REMOTE/BRANCH (default: where the run started)", parseNonEmpty)
+    .option("--branch <name>", "the name to push under (default: the run's branch)", parseNonEmpty);
 }

@@ -15,7 +15,10 @@ import type { Workspace } from "../../worker/workspace.js";
 const MOST_MESSAGES = 200;
 
 /** What judges a change. Changes that are judged under the same `run` share the results of their commands. */
-export interface Judge extends Pick<GateJob, "run" | "settings" | "setup" | "known_failures" | "task"> {
+export interface Judge extends Pick<
+  GateJob,
+  "run" | "settings" | "setup" | "known_failures" | "task" | "artifacts" | "waived"
+> {
   workspace: Workspace;
   signal: AbortSignal;
 }
@@ -28,7 +31,7 @@ async function inspect({ workspace, signal }: Judge, job: GateJob): Promise<Insp
 
 /** Validates what differs between a commit and one of its ancestors. A failed gate is run once more, as in a run. */
 export async function judgeCommit(judge: Judge, from: string, head: string): Promise<Omit<Audit, "base">> {
-  const { workspace, run, settings, setup, known_failures, task } = judge;
+  const { workspace, run, settings, setup, known_failures, task, artifacts, waived } = judge;
   const { git } = workspace.repository;
   const { tree } = await readCommit(git, head);
   const changes = await readChanges(git, from, tree);
@@ -51,6 +54,8 @@ export async function judgeCommit(judge: Judge, from: string, head: string): Pro
       known_failures,
       task,
     },
+    artifacts,
+    waived,
     work: await commitTree(git, { tree, parent: from, message: `${task.title}\n` }),
     commit_messages: await git.run(["log", `--max-count=${MOST_MESSAGES}`, "--format=%B", `${from}..${head}`]),
     report: { status: "PASS", summary: task.title, files_modified, files_created: [], concerns: [] },

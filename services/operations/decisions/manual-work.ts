@@ -18,7 +18,7 @@ import type { Git } from "../../git/git.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
 import { updateRef } from "../../git/refs.js";
-import { resolveCommit } from "../../git/repository.js";
+import { isAncestor, resolveCommit } from "../../git/repository.js";
 import { findAddedTokens } from "../../git/secrets-in-change.js";
 import { readSettings } from "../../git/settings.js";
 
@@ -41,12 +41,10 @@ async function findFixBase(
   tip: string,
 ): Promise<string | undefined> {
   const shared = await git.runOrUndefined(["merge-base", state.head, tip]);
-  const isAncestor = async (older: string, newer: string): Promise<boolean> =>
-    (await git.tryRun(["merge-base", "--is-ancestor", older, newer])).exit === 0;
-  if (!state.transplanted || !previous || !(await isAncestor(previous.commit, tip))) return shared;
+  if (!state.transplanted || !previous || !(await isAncestor(git, previous.commit, tip))) return shared;
   // Work that a fork carried over is based on the first run's history, and so is a fix on top of it, unless the person
   // has merged the new history in.
-  const hasMerged = shared !== undefined && !(await isAncestor(shared, previous.base));
+  const hasMerged = shared !== undefined && !(await isAncestor(git, shared, previous.base));
   return hasMerged ? shared : previous.base;
 }
 

@@ -41,7 +41,8 @@ export interface ForkRequest extends Forking {
   store: RunStore;
   id: string;
   past: Past;
-  onto?: Commit;
+  /** The new base, and the full name of the branch that it was taken from. */
+  onto?: Commit & { branch?: string };
   /** The new plan's text and the new config's policies. */
   texts: string[];
 }
@@ -151,6 +152,10 @@ async function collectCarriedWork(git: Git, { events, state }: Past): Promise<Ca
   for (const { type, task = "", data } of events) {
     const earlier = work.get(task);
     if (type === "task.completed" && !earlier) work.set(task, { task });
+    if (type === "commits.adopted") {
+      work.set(data.task.id, { task: data.task.id, change: { base, commit: data.work } });
+      base = data.commit;
+    }
     if (type !== "task.landed") continue;
     if (earlier?.change) work.set(task, await squashLandings(git, task, earlier.change, data.commit));
     else if (!earlier?.fault) work.set(task, { task, change: { base, commit: data.commit } });

@@ -1,17 +1,19 @@
-// Keeps GitHub and GitLab from acting on text, which they do even in a title, a commit message or code.
+// Keeps GitHub and GitLab from acting on a line of text. Each function splits what they look for with a word joiner,
+// which has no width, so the text looks the same.
 
-/** It has no width, so the text looks the same. */
-export const WORD_JOINER = "\u2060";
+const WORD_JOINER = "\u2060";
+/** The start of a keyword that would close the issue after it. */
+const CLOSING =
+  /\b(?:clos|fi(?=x)|resolv|impl(?=ement))(?=[a-z]{0,8}:?\s+(?:issues?\s+)?(?:\S{0,300}(?:[#-]|(?:issues|work_items|pull)\/)\d|\[issue:))/gi;
+const MENTION = /(?<=(?<!\w)@)(?=\w)/g;
+const SKIP_CI = /(?<=\[)(?=skip[ _-]|(?:ci|actions)[ _-]skip|no ci)/gi;
 
-/** The places at which a mention, a reference that a keyword would close, or an order to skip CI can be split. */
-const COMMANDS = [
-  /(?<=(?<!\w)@)(?=\w)/,
-  /(?<=\b(?:clos|fix|resolv|implement)[a-z]{0,3}:? {1,9}(?:issues? {1,9})?)(?=\S{0,300}[#/-]\d|\[issue:)/,
-  /(?<=\[)(?=skip[ _-]|(?:ci|actions)[ _-]skip|no ci)/,
-];
-const ANY_COMMAND = new RegExp(COMMANDS.map(({ source }) => source).join("|"), "gi");
+/** GitLab closes an issue even from inside Markdown's code. */
+export function disarmClosingKeywords(line: string): string {
+  return line.replace(CLOSING, `$&${WORD_JOINER}`);
+}
 
-/** Takes one line of text. */
-export function disarmForCodeHost(line: string): string {
-  return line.replace(ANY_COMMAND, WORD_JOINER);
+/** For the title of a commit or a pull request, in which nothing can be escaped. */
+export function disarmTitle(line: string): string {
+  return disarmClosingKeywords(line).replace(MENTION, WORD_JOINER).replace(SKIP_CI, WORD_JOINER);
 }

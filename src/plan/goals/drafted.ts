@@ -4,7 +4,7 @@ import { Document, type YAMLMap } from "yaml";
 import { tidyPattern } from "../../base/paths/globs.js";
 import { declaresDependencies } from "../../base/paths/manifests.js";
 import { listSome } from "../../base/text/clip.js";
-import { disarmForCodeHost } from "../../base/text/code-host.js";
+import { disarmTitle } from "../../base/text/code-host.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { isRecord } from "../../documents/document.js";
 import type { Flags } from "../../model/flags.js";
@@ -76,7 +76,7 @@ function takeTask(given: Fields, guarded: readonly string[], remarks: Remarks): 
   if (missing.length > 0) remarks.flaws.push(`task "${id}" has no ${missing.join(" and no ")}.`);
   // The title, or else the id, becomes a commit message.
   const title = task.title ?? task.id;
-  if (typeof title === "string") task.title = disarmForCodeHost(toOneLine(title));
+  if (typeof title === "string") task.title = disarmTitle(toOneLine(title));
   if (task.files === undefined) return task;
 
   const files = [task.files].flat().map((file) => (typeof file === "string" ? tidyPattern(file) : file));

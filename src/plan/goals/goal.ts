@@ -1,6 +1,6 @@
 // Turns a sentence, a document or an issue into a goal, and a goal into a plan of one task.
 import { clip } from "../../base/text/clip.js";
-import { disarmForCodeHost } from "../../base/text/code-host.js";
+import { disarmTitle } from "../../base/text/code-host.js";
 import { toOneLine } from "../../base/text/escape.js";
 import type { WrittenPlan } from "../../config/plan-schema.js";
 import { ISSUE_URL, type Issue } from "../../model/issue.js";
@@ -43,7 +43,7 @@ function removeHiddenText(markdown: string): string {
 export function buildGoalFromIssue({ url, title, body, comments }: Issue): Goal {
   const said = comments.map(({ author, body }) => `A comment by ${author}:\n\n${removeHiddenText(body)}`);
   const parts = [toOneLine(title), removeHiddenText(body), clip(said.join("\n\n"), COMMENTS_CHARS)];
-  return { title: disarmForCodeHost(toTitle(title)), text: parts.filter(Boolean).join("\n\n"), issue: url };
+  return { title: disarmTitle(toTitle(title)), text: parts.filter(Boolean).join("\n\n"), issue: url };
 }
 
 export function nameGoalTask({ issue }: Goal): string {

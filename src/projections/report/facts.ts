@@ -3,11 +3,13 @@ import { formatCount, listSome } from "../../base/text/clip.js";
 import { stripRootPath } from "../../base/text/local-paths.js";
 import { findFailingLine, findPassingLine } from "../../base/text/summary-line.js";
 import type { Supplied } from "../../events/parts.js";
+import { isTestMaterial } from "../../integrity/challenge.js";
 import { type Evidence, countsAsPassed } from "../../model/findings.js";
 import { nameRunBranch } from "../../model/refs.js";
 import { findAgent } from "../../model/settings.js";
+import { getCredit } from "../../state/credit.js";
 import { type RunState, type TaskState, isFinished, listTasks } from "../../state/state.js";
-import { type Totals, formatModel } from "../../state/usage.js";
+import type { Totals } from "../../state/usage.js";
 import {
   type Step,
   formatCommand,
@@ -22,6 +24,7 @@ import { type Span, sumWorkedMs } from "../spans.js";
 import { type TaskStatus, getTaskStatus } from "../status.js";
 import { describeTaskStatus, formatOutcome } from "../summary.js";
 import { describeWaitReason } from "../wait-reasons.js";
+import { listWaivers } from "./waivers.js";
 
 /** A command that the auditor ran, and the most informative line of its output. */
 export interface Proof {
@@ -34,12 +37,20 @@ export interface TaskResult {
   id: string;
   title: string;
   status: TaskStatus;
+  objective?: string;
+  /** What its agent, or the messages of a person's commits, said of the work. */
+  summary: string;
+  /** The paths that its commits changed, and those of them that are tests. */
+  paths: readonly string[];
+  tests: string[];
   /** Why it was not run. */
   omitted?: string;
   attempts: number;
   agent?: string;
   /** Where its work came from, if not from an agent or its `run` command. */
   supplied?: Supplied["origin"];
+  /** The authors of commits that were adopted. */
+  authors?: string[];
   harness?: string;
   models: string[];
   skills: string[];
@@ -64,6 +75,8 @@ export interface ReportFacts {
   run: string;
   name: string;
   outcome: string;
+  /** The issue that the plan is for. `resolved` says that every task of the plan is done. */
+  issue?: { url: string; resolved: boolean };
   branch: string;
   head: string;
   /** The last event's hash. */
@@ -72,6 +85,7 @@ export interface ReportFacts {
   usage: Totals;
   result: TaskResult[];
   validation: { status: string; proofs: Proof[] };
+  waivers: string[];
   assumptions: string[];
   gaps: Gap[];
   /** The next steps that are not already listed under a gap. */
@@ -90,26 +104,30 @@ async function buildProof(evidence: Evidence, read: ReadBlob): Promise<Proof> {
 }
 
 async function buildTaskResult(state: RunState, task: TaskState, ms: number, read: ReadBlob): Promise<TaskResult> {
-  const { id, spec, attempt, attempts, commit, usage, spending, findings } = task;
-  const agent = attempt ? attempt.agent : spec.agent;
+  const { id, spec, attempt, attempts, commit, usage } = task;
+  const { agent, supplied, adopted, models, summary, concerns, warnings } = getCredit(task);
+  const shorten = (text: string): string => stripRootPath(text, state.started.root);
+  const paths = [...new Set(task.paths)];
   const gate = attempt?.evidence.findLast(({ kind }) => kind === "gate");
-  const warnings = findings.filter(({ severity }) => severity === "warn").map(formatFindingLine);
   return {
     id,
     title: spec.title,
     status: getTaskStatus(task),
+    objective: spec.objective,
+    summary: shorten(summary),
+    paths,
+    tests: paths.filter(isTestMaterial),
     omitted: spec.omitted && describeTaskStatus(task),
     attempts,
     agent,
-    supplied: attempt?.supplied?.origin,
+    supplied,
+    authors: adopted?.authors,
     harness: agent && findAgent(state.settings, agent)?.harness,
-    models: [...new Set(spending.filter(({ model }) => model !== undefined).map(formatModel))],
+    models,
     skills: spec.skills ?? [],
     proof: gate && (await buildProof(gate, read)),
     commit,
-    concerns: [...new Set([...(attempt?.report?.concerns ?? []), ...warnings])].map((text) =>
-      stripRootPath(text, state.started.root),
-    ),
+    concerns: [...new Set([...concerns, ...warnings.map(formatFindingLine)])].map(shorten),
     notes: attempt?.approval?.data.notes,
     usage,
     ms,
@@ -179,10 +197,12 @@ export async function collectReportFacts(
     formatCommand(state, "report"),
     ...gaps.flatMap(({ next }) => next.map(({ command }) => command)),
   ]);
+  const resolved = state.phase === "done" && listTasks(state).every(({ spec }) => spec.omitted !== "only");
   return {
     run: state.run,
     name: plan.name,
     outcome: formatOutcome(state),
+    issue: plan.issue === undefined ? undefined : { url: plan.issue, resolved },
     branch: nameRunBranch(state.run),
     head: state.head,
     hash: state.hash,
@@ -190,6 +210,7 @@ export async function collectReportFacts(
     usage: state.usage,
     result,
     validation: { status: validation.status, proofs },
+    waivers: listWaivers(state).map(shorten),
     assumptions: [...plan.assumptions, ...plan.assumed, ...describeSandbox(state)],
     gaps,
     next: suggestStepsForRun(state).filter(({ command }) => !said.has(command)),

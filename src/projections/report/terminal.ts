@@ -1,6 +1,7 @@
 // The final report, for a terminal.
 import { shortenHash } from "../../base/text/clip.js";
 import { toOneLine } from "../../base/text/escape.js";
+import { formatAdvice } from "../branches.js";
 import { formatSteps } from "../next-steps.js";
 import type { Gap, Proof, ReportFacts, TaskResult } from "./facts.js";
 import {
@@ -50,7 +51,7 @@ function formatSection(heading: string, lines: readonly string[], none = "None."
   return [heading, ...(lines.length > 0 ? lines : [none]).map((line) => `  ${line}`)].join("\n");
 }
 
-export function formatReport(facts: ReportFacts): string {
+export function formatReport(facts: ReportFacts, note = ""): string {
   const tasks = selectListedTasks(facts);
   const proofs = takeFirst(
     facts.validation.proofs.toSorted((a, b) => Number(a.passed) - Number(b.passed)),
@@ -68,6 +69,6 @@ export function formatReport(facts: ReportFacts): string {
     formatSection("Validation", [...proofs.shown.map(formatProof), ...proofs.rest], explainNoValidation(facts)),
     formatSection("Assumptions", [...assumptions.shown.map((one) => toOneLine(one, 600)), ...assumptions.rest]),
     formatSection("Gaps", [...gaps.shown.flatMap(formatGap), ...gaps.rest]),
-    formatSteps(facts.next),
+    formatAdvice({ note, steps: facts.next }),
   ].join("\n\n");
 }

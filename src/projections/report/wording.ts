@@ -18,7 +18,8 @@ export function formatEffort({ ms, usage }: Pick<TaskResult, "ms" | "usage">): s
 const SUPPLIERS = { person: "a person", fork: "the run that it was forked from", amendment: "its earlier commit" };
 
 /** Describes who did a task, such as "mine (jsonl), model m1, skills a, b". */
-export function formatAssignee({ agent, harness, models, skills, supplied }: TaskResult): string {
+export function formatAssignee({ agent, harness, models, skills, supplied, authors }: TaskResult): string {
+  if (authors?.length) return listSome(authors);
   if (supplied !== undefined) return SUPPLIERS[supplied];
   if (agent === undefined) return "its run command";
   return [

@@ -315,3 +315,21 @@ test("a fork at any event goes on, and never launches on the first run's approva
     expect(fork.task("b").phase).toBe(fork.task("a").phase === "failed" ? "skipped" : "pending");
   }
 });
+
+test("a change that was about to land is gated again on top of the commits that were adopted (I6)", () => {
+  const run = given([direct("a")]);
+  run.when(run.passes("a"));
+  run.when(run.gated("a", 1, 3));
+  run.when({ type: "halt", reason: "Someone has moved the branch." });
+  const credit = { models: [], summary: "", concerns: [], warnings: [] };
+  const commits = { parent: objectId(0), commit: objectId(4), tree: objectId(5), work: objectId(6), paths: [], credit };
+  const task = { ...run.task("a").spec, id: "theirs" };
+  const adopt = { kind: "adopt", ...commits, task, findings: [], waived: [], evidence: [] };
+  expect(decides(run, adopt)).toEqual(["landing.withdrawn", "commits.adopted"]);
+  expect(() => decides(run, adopt)).toThrow("has moved on");
+
+  run.when({ type: "resume" });
+  expect(orderOf(run, "a")).toMatchObject({ kind: "gate", head: objectId(4) });
+  run.when(run.gated("a", 5, 7));
+  expect(run.task("a").attempt.approval.data.landing).toMatchObject({ parent: objectId(4), tree: objectId(7) });
+});

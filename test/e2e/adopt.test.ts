@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { World } from "../support/world.js";
+
+test("a person's commits on the run branch are audited and kept as they are, and the run and verify go on", async () => {
+  const world = new World();
+  const a = { id: "a", run: "echo one > a.txt", gate: "test -s a.txt" };
+  await world.run([a, { id: "b", needs: ["a"], run: "touch b.txt", gate: "true", human_gate: true }]);
+  await world.cli("approve", "b");
+  expect((await world.json("adopt")).error).toContain("has a commit that the run lacks");
+
+  world.git("switch", "-q", "countersign/r1");
+  world.commit({ "a.txt": "" }, "Empty it");
+  expect(await world.json("resume")).toMatchObject({
+    exit: 4,
+    error: expect.stringContaining("countersign adopt --run r1"),
+  });
+  expect((await world.cli("status")).stdout).toMatch(/Someone has moved countersign\/r1[^]*countersign adopt/);
+  expect(await world.json("adopt", "--waive")).toMatchObject({ exit: 1, findings: [{ rule: "gate" }] });
+
+  world.commit({ "a.txt": "two\n" }, "Fill it again");
+  const tip = world.git("rev-parse", "HEAD");
+  expect(await world.json("adopt")).toMatchObject({ exit: 0, status: "approved", head: tip, paths: ["a.txt"] });
+  world.git("switch", "-q", "main");
+  expect((await world.json("resume")).exit).toBe(0);
+  expect([world.git("rev-parse", "countersign/r1~"), world.landed("a.txt")]).toEqual([tip, "two"]);
+  expect(await world.json("verify")).toMatchObject({ ok: true, commits: 3 });
+
+  world.commit({ "other.txt": "moved\n" }, "Move on");
+  const { stdout } = await world.cli("status");
+  expect(stdout).toMatch(/main has moved: it has 1 commit [^]*fork --onto main/);
+  expect(stdout).not.toContain("git merge");
+  await world.cli("fork", "--id", "r2", "--onto", "main");
+  await world.cli("resume");
+  expect(world.subjects("r2")).toEqual(["a", "2 commits by Test", "b"]);
+  expect(world.git("log", "-1", "--format=%(trailers:key=Co-authored-by)", "countersign/r2~")).toContain(
+    "Test <test@example.com>",
+  );
+});
