@@ -3,7 +3,7 @@ import os from "node:os";
 import { call, clusterCall } from "./rows/calls.js";
 import { changedTurn, quietTurn } from "./rows/hook.js";
 import { plan, replay, status } from "./rows/logs.js";
-import { chain, executors, growth, parallel } from "./rows/tasks.js";
+import { chain, executors, growth, parallel, transcript } from "./rows/tasks.js";
 
 const ROWS = {
   chain,
@@ -15,6 +15,7 @@ const ROWS = {
   growth,
   plan,
   executors,
+  transcript,
   "quiet-turn": quietTurn,
   "changed-turn": changedTurn,
 };

@@ -40,7 +40,7 @@ function splitIntoLines(take: (line: string) => void): (chunk?: Buffer) => void 
 function dropAnswer(message: string): string {
   const start = message.search(/^(```(json)?\s*)?\{/m);
   const answer = start < 0 ? undefined : parseAgentJson(message.slice(start).replace(/^```(json)?|```$/g, ""));
-  return answer && ["status", "proposed_actions", "items"].some((key) => key in answer)
+  return answer && ["status", "report", "proposed_actions", "items"].some((key) => key in answer)
     ? message.slice(0, start)
     : message;
 }

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { inTurn, range, timed, withProject } from "../temporary-project.js";
 
 const SLEEPER = fileURLToPath(new URL("../agents/sleeper.sh", import.meta.url));
+const TALKER = fileURLToPath(new URL("../agents/talker.sh", import.meta.url));
 
 const chainOf = (length) => ({
   defaults: { gate: "test -s src/0/0.js" },
@@ -42,6 +43,19 @@ export const parallel = {
     const config = { agent: "sleeper", agents: { sleeper: { harness: "jsonl", command: ["bash", SLEEPER] } } };
     return { ours: await withProject(50, (project) => project.run({ tasks }, config)), theirs: 28_000 };
   },
+};
+
+function runTalker(...args) {
+  const config = { agent: "talker", agents: { talker: { harness: "jsonl", command: ["bash", TALKER, ...args] } } };
+  const tasks = [{ id: "a", mode: "direct", files: ["a"], gate: "true" }];
+  return withProject(50, (project) => project.run({ tasks }, config));
+}
+
+export const transcript = {
+  work: "an agent that prints 100 MB in 10 s",
+  beside: "the same agent, printing nothing",
+  atMost: 1.1,
+  measure: () => inTurn(3, runTalker, () => runTalker("quiet")),
 };
 
 const timePerTask = async (length) => (await withProject(50, (project) => project.run(chainOf(length)))) / length;
