@@ -45,6 +45,8 @@ export interface AuditStepResult {
   rerun?: boolean;
   /** The change as it was applied. Only `apply` gives this. */
   applied?: Pick<Inspection, "parent_tree" | "tree" | "paths" | "patch">;
+  /** What the step adds to the inspection for people to read. */
+  details?: Pick<Inspection, "test_edits" | "challenge_patch">;
 }
 
 /** The machine's access to the outside world, bound to one job. */
@@ -64,6 +66,7 @@ interface Context {
   job: AuditJob;
   services: AuditorServices;
   applied?: AuditStepResult["applied"];
+  details?: AuditStepResult["details"];
   findings: Record<FindingGroup, Finding[]>;
   evidence: Evidence[];
   notes: string[];
@@ -93,7 +96,8 @@ function buildResult(context: Context): AuditResult {
     // A failure that the config turns into a warning is not worth a second run.
     const rerun = context.rerun && denies(commands);
     const applied = requireDefined(context.applied, "the applied change");
-    return { kind: "gate", inspection: { ...applied, findings, evidence, rerun, ...limitNotes(context.notes) } };
+    const { notes, details } = context;
+    return { kind: "gate", inspection: { ...applied, findings, evidence, rerun, ...limitNotes(notes), ...details } };
   }
   if (firstFailure && selectObjections(findings).length === 0) {
     const message = `The final validation failed, then passed on the same tree. ${PORT_CURES}`;
@@ -134,6 +138,7 @@ export const auditorMachine = setup({
         notes: [...context.notes, ...notes],
         rerun: context.rerun || rerun,
         applied,
+        details: { ...context.details, ...readResult(event).details },
       };
     }),
     recordGate: assign(({ event }) => ({ gateFailed: readResult(event).failed })),

@@ -1,6 +1,7 @@
 // Takes a decision from the page to the run.
 import * as z from "zod";
 import { BadInput } from "../../src/base/errors.js";
+import { toOneLine } from "../../src/base/text/escape.js";
 import { formatCommand } from "../../src/projections/next-steps.js";
 import { approveTask } from "../operations/approve.js";
 import { rejectTask } from "../operations/reject.js";
@@ -37,7 +38,8 @@ export async function takeChoice(api: Api, body: unknown): Promise<ChoiceReply> 
     retry: () => retryTask({ ...about, note: words }),
   };
   const { live } = (await operations[choice.verb]()).view;
-  return {
-    message: live ? "Recorded. The run acts on it." : `Recorded. Go on with: ${formatCommand(state, "resume")}`,
-  };
+  const done = { approve: "Approved", reject: "Rejected", retry: "Reopened" }[choice.verb];
+  const going = choice.verb === "reject" ? "It does not land." : "The run goes on with it.";
+  const next = live ? going : `Go on with: ${formatCommand(state, "resume")}`;
+  return { message: `${done} ${toOneLine(task.id, 200)}. ${next}` };
 }

@@ -1,4 +1,5 @@
 // What the page asks of the server, by path, and what it gets. The page imports these types and nothing else from here.
+import type { TranscriptEntry, TranscriptLabel } from "../../src/model/transcript.js";
 import type { TaskDetail, Verb } from "../../src/projections/dashboard/detail.js";
 import type { Overview } from "../../src/projections/dashboard/overview.js";
 import type { Span } from "../../src/projections/spans.js";
@@ -30,12 +31,20 @@ export interface RunTimeline {
   until: number;
 }
 
+/** The last entries of each running task's transcript, by the task's key. */
+export type Activity = Record<string, TranscriptEntry[]>;
+
 export interface Answers {
   pulse: LatestState;
   overview: Overview;
   course: RunTimeline;
-  task: TaskDetail | null;
+  task: (TaskDetail & { transcripts: TranscriptLabel[] }) | null;
+  activity: Activity;
+  /** `start` is the `before` that asks for the earlier entries. It is 0 if there are none. */
+  transcript: { entries: TranscriptEntry[]; start: number };
   blob: { text: string };
+  /** The diff of an attempt's saved work. */
+  work: { text: string };
   members: Member[];
 }
 

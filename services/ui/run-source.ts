@@ -1,11 +1,11 @@
 import { type Repository, openRepository } from "../git/repository.js";
 import { type RunFiles, RunStore } from "../log/store.js";
 import type { RecordOptions } from "../operations/options.js";
-import { openRecord } from "../operations/records/open.js";
+import { type RunRecord, openRecord } from "../operations/records/open.js";
 import { EventHistory } from "./event-history.js";
 
 /** The runs that a dashboard shows. */
-export interface RunSource {
+export interface RunSource extends Pick<RunRecord, "openCommits"> {
   /** This is absent if the run was read from a file. */
   repository?: Repository;
   /** Lists the runs' ids, the latest first. */
@@ -16,8 +16,9 @@ export interface RunSource {
 
 export async function openRunSource(options: RecordOptions): Promise<RunSource> {
   if (options.log !== undefined) {
-    const { files } = new EventHistory((await openRecord(options)).files).catchUp();
-    return { runs: () => [files.id], find: () => files };
+    const record = await openRecord(options);
+    const { files } = new EventHistory(record.files).catchUp();
+    return { openCommits: record.openCommits, runs: () => [files.id], find: () => files };
   }
   const repository = await openRepository(options.cwd);
   const store = new RunStore(repository.gitDir);
@@ -25,6 +26,7 @@ export async function openRunSource(options: RecordOptions): Promise<RunSource> 
   if (options.run !== undefined) store.find(options.run);
   return {
     repository,
+    openCommits: () => Promise.resolve(repository.git),
     runs: () =>
       store
         .list()

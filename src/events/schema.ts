@@ -6,6 +6,7 @@ import { flagsSchema } from "../model/flags.js";
 import { reviewItemSchema, subjectSchema } from "../model/review.js";
 import { limitsSchema, settingsSchema } from "../model/settings.js";
 import { storedPlanSchema, taskSchema } from "../model/task.js";
+import { testEditSchema } from "../model/test-edits.js";
 import { job, jobInfo, keep, objectId, sourceSchema } from "./parts.js";
 import { peopleEvents, waitSchema } from "./people.js";
 
@@ -40,6 +41,9 @@ export const inspectionSchema = z.object({
   /** True when the objection is a failed command, which may be flaky. */
   rerun: z.boolean(),
   notes: texts.optional(),
+  test_edits: z.array(testEditSchema).optional(),
+  /** The diff that adds the challenger's tests, as a blob. */
+  challenge_patch: z.string().optional(),
 });
 export type Inspection = z.infer<typeof inspectionSchema>;
 

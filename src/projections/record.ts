@@ -23,6 +23,7 @@ function listNamedBlobs({ data }: Event): (string | undefined)[] {
     "supplied" in data ? data.supplied?.artifacts : undefined,
     "done" in data ? data.done?.artifacts : undefined,
     "patch" in data ? data.patch : undefined,
+    "challenge_patch" in data ? data.challenge_patch : undefined,
     ...("evidence" in data ? data.evidence.flatMap(({ output, tests }) => [output, tests]) : []),
   ];
 }

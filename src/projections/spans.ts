@@ -16,6 +16,8 @@ export interface Span {
   /** The index of the span that this one waited for. */
   after?: number;
   outcome?: "refused" | "stopped";
+  /** It is an agent's or a command's phase that ended without a result, so no event holds its time. */
+  cutOff?: boolean;
 }
 
 /** The worker name of a span that waits for a person. */
@@ -28,8 +30,9 @@ export function nameRunJob({ phase }: Span): string {
 
 /** Returns the chain of spans, oldest first, that determined the run's duration up to event `seq`. */
 export function findCriticalPath<S extends Span>(spans: readonly S[], seq: number): S[] {
+  // A wait for a person is on the path only if work followed it.
   const findClosingSeq = ({ to, worker }: Span): number =>
-    to !== undefined && to <= seq ? to : worker === PERSON ? 0 : seq + 1;
+    worker === PERSON ? 0 : to !== undefined && to <= seq ? to : seq + 1;
   let last: S | undefined;
   for (const span of spans)
     if (span.from <= seq && (!last || findClosingSeq(span) >= findClosingSeq(last))) last = span;

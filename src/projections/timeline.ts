@@ -13,6 +13,8 @@ interface Open {
   job: number | null;
   /** The time of the last activity before the process that ordered the job ended. */
   orphaned?: number;
+  /** Its worker has said how long it took. */
+  answered?: boolean;
 }
 
 type ExpectedSpan = Pick<Span, "task" | "attempt" | "phase" | "worker"> & Pick<Open, "job">;
@@ -23,6 +25,7 @@ const RUN_JOBS = new Map<symbol, { phase: string; job: (state: RunState) => numb
   [Symbol(), { phase: "checking", job: ({ criteria }) => criteria.job }],
 ]);
 const ROLES: Record<string, string> = { auditing: "auditor", validating: "auditor", landing: "orchestrator" };
+const RELEASES: Event["type"][] = ["task.approved", "task.reopened"];
 
 function findWantedSpan({ id, attempts, phase, job }: TaskState): ExpectedSpan | undefined {
   const about = { task: id, attempt: attempts, phase };
@@ -34,12 +37,17 @@ export class Timeline {
   /** In the order in which they were opened. */
   readonly spans: Span[] = [];
   readonly #open = new Map<string | symbol, Open>();
+  /** The index of the job that ended last, and of each task's last span. */
   #lastClosed?: number;
+  readonly #lastOfTask = new Map<string | symbol, number>();
+  /** The event at which a person last let each task go on. */
+  readonly #releasedAt = new Map<string | symbol, number>();
   #lastWork = 0;
 
   add({ event, after }: Transition): void {
     const now = Date.parse(event.at);
     if (event.type === "run.resumed") for (const open of this.#open.values()) open.orphaned ??= this.#lastWork;
+    if (event.task !== undefined && RELEASES.includes(event.type)) this.#releasedAt.set(event.task, event.seq);
     this.#updateSpan(event, now);
     const others = event.task === undefined ? this.#open.keys() : [event.task];
     for (const key of new Set([...others, ...after.active, ...RUN_JOBS.keys()])) {
@@ -67,10 +75,18 @@ export class Timeline {
     this.#lastWork = now;
     open.orphaned = undefined;
     if (!("worker" in data && "ms" in data)) return;
+    open.answered = true;
     open.span.worker = data.worker;
     // The job may have waited for a worker or an account.
     open.span.start = Math.max(open.span.start, Math.floor(now - data.ms));
     if ("findings" in data && selectObjections(data.findings).length > 0) open.span.outcome = "refused";
+  }
+
+  /** The orchestrator acts only on an event, so a span waited for the job that ended last, or for a later decision. */
+  #findCause(key: string | symbol): number | undefined {
+    const lastEnd = this.spans[this.#lastClosed ?? -1]?.to ?? 0;
+    const waitedForPerson = (this.#releasedAt.get(key) ?? 0) > lastEnd;
+    return (waitedForPerson ? this.#lastOfTask.get(key) : undefined) ?? this.#lastClosed;
   }
 
   #reconcile(key: string | symbol, wanted: ExpectedSpan | undefined, { seq }: Event, now: number): void {
@@ -80,14 +96,14 @@ export class Timeline {
       const { span, orphaned, index } = open;
       span.to = seq;
       span.end = Math.max(span.start, span.outcome === "stopped" ? (orphaned ?? now) : now);
+      if (span.worker === "executor" && !open.answered && span.end > span.start) span.cutOff = true;
       this.#open.delete(key);
-      this.#lastClosed = index;
+      this.#lastOfTask.set(key, index);
+      if (span.worker !== PERSON) this.#lastClosed = index;
     }
     if (!wanted) return;
     const { job, ...about } = wanted;
-    // The orchestrator acts only in response to an event, so the span that ended last is the one that this span waited
-    // for.
-    const span = { ...about, from: seq, start: now, after: this.#lastClosed };
+    const span = { ...about, from: seq, start: now, after: this.#findCause(key) };
     this.#open.set(key, { index: this.spans.push(span) - 1, span, job });
     if (job !== null) this.#lastWork = now;
   }

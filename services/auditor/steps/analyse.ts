@@ -1,5 +1,6 @@
 import type { AuditStepResult } from "../../../machines/auditor.js";
 import { analyseChange } from "../../../src/integrity/analysis.js";
+import { listTestEdits } from "../../../src/integrity/test-edits.js";
 import { listTrackedFiles } from "../../checkouts/tracked.js";
 import { loadParser } from "../../parser/parser.js";
 import { type AuditContext, getAuditJob, getProduct } from "../context.js";
@@ -9,5 +10,6 @@ export async function analyseTests(audit: AuditContext): Promise<AuditStepResult
   const { task } = getAuditJob(audit, "gate");
   const files = await listTrackedFiles(getProduct(audit, "gateCheckout").checkout);
   audit.analysis = await analyseChange(task, getProduct(audit, "candidate").changes, files, loadParser);
-  return {};
+  const edits = listTestEdits(audit.analysis);
+  return edits.length > 0 ? { details: { test_edits: edits } } : {};
 }

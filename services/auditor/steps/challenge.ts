@@ -6,7 +6,7 @@ import type { Change } from "../../../src/model/change.js";
 import { warn } from "../../../src/model/findings.js";
 import { formatTestName } from "../../../src/model/named-tests.js";
 import { readTestResults } from "../../../src/runners/results.js";
-import { readChanges } from "../../git/changes.js";
+import { formatPatch, readChanges } from "../../git/changes.js";
 import { commitTree, overlayTree, readFileAt } from "../../git/objects.js";
 import { type CommandResult, hasPassed } from "../command-result.js";
 import { type AuditContext, applyRuleLevels, getAuditJob, getProduct } from "../context.js";
@@ -67,11 +67,12 @@ export async function runChallenge(audit: AuditContext): Promise<AuditStepResult
   const results = await runOnCommit(audit, { id, tree }, [{ kind: "challenge", command: job.task.gate }]);
   const result = requireDefined(results[0], "the gate's result");
   const evidence = [result.evidence];
+  const details = { challenge_patch: await audit.workspace.blobs.put(formatPatch(tests)) };
   const own = getProduct(audit, "gate");
-  if (hasPassed(result)) return { evidence, ...describePass(own, result, listSome([...paths])) };
+  if (hasPassed(result)) return { evidence, details, ...describePass(own, result, listSome([...paths])) };
 
   const known = new Set(listFailedTests(own));
   const failed = listFailedTests(result).filter((name) => !known.has(name));
   const finding = describeFailedChallenge(changes, { tests, failed, output: result.ending.output });
-  return { evidence, findings: applyRuleLevels(audit, [finding]) };
+  return { evidence, details, findings: applyRuleLevels(audit, [finding]) };
 }

@@ -1,73 +1,64 @@
-// Diffs, output and transcripts. Each is fetched when it is opened.
+// Diffs and output. Each is fetched when it is opened.
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../src/base/text/duration.js";
 import type { Evidence } from "../../../src/model/findings.js";
+import type { Remark } from "../../../src/projections/dashboard/diff.js";
 import { describeTrial } from "../../../src/projections/trials.js";
+import { Diff } from "./diff.js";
 import { Sign, Some } from "./parts.js";
 import { useAnswer } from "./server.js";
 
-interface Named {
-  run: string;
-  name: string;
-  diff?: boolean;
+interface BlobProps {
+  /** A run's blob, or the diff between two commits. */
+  source: { run: string; name: string } | { base: string; work?: string };
+  /** With these, the text is a diff. */
+  remarks?: readonly Remark[];
 }
 
-const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
-
-/** Each line with its class. The headers between a file's name and its first hunk say little, and mostly go. */
-function classifyDiffLines(patch: string): [kind: string, text: string][] {
-  let inHeader = false;
-  return patch
-    .trimEnd()
-    .split("\n")
-    .flatMap((line): [string, string][] => {
-      if (line.startsWith("diff --git ")) {
-        inHeader = true;
-        return [["file", /^diff --git a\/(.+) b\/\1$/.exec(line)?.[1] ?? line.slice(11)]];
-      }
-      inHeader &&= !line.startsWith("@@");
-      if (inHeader) return /^(index |--- |\+\+\+ |new file mode 100644)/.test(line) ? [] : [["hunk", line]];
-      return [[LINE_KINDS[line.charAt(0)] ?? "", line]];
-    });
-}
-
-function BlobText({ run, name, diff }: Named): VNode {
-  const { value, error } = useAnswer("blob", { run, name });
+export function BlobText({ source, remarks }: BlobProps): VNode {
+  const { value, error } = useAnswer("name" in source ? "blob" : "work", source);
   if (!value?.text.trim()) return <p class="empty">{error ?? (value ? "Nothing was printed." : "Loading…")}</p>;
-  if (!diff) return <pre>{value.text}</pre>;
-  return (
-    <pre class="diff">
-      <Some items={classifyDiffLines(value.text)} limit={500}>
-        {([kind, text]) => <span class={kind}>{text || " "}</span>}
-      </Some>
-    </pre>
-  );
+  return remarks ? <Diff patch={value.text} remarks={remarks} /> : <pre>{value.text}</pre>;
 }
 
-export function Fold({ open, children, ...blob }: Named & { open?: boolean; children: ComponentChildren }): VNode {
+interface FoldProps {
+  summary: ComponentChildren;
+  open?: boolean;
+  children: ComponentChildren;
+}
+
+/** Its content is drawn only while it is open. */
+export function Fold({ summary, open, children }: FoldProps): VNode {
   const [opened, setOpened] = useState(open ?? false);
   return (
     <details class="fold" open={opened} onToggle={(event) => setOpened(event.currentTarget.open)}>
-      <summary>{children}</summary>
-      {opened && <BlobText key={blob.name} {...blob} />}
+      <summary>{summary}</summary>
+      {opened && children}
     </details>
   );
 }
 
 export function Commands({ run, evidence }: { run: string; evidence: readonly Evidence[] }): VNode {
+  const isRerun = (ran: Evidence): boolean =>
+    ran !== evidence.find(({ kind, command }) => kind === ran.kind && command === ran.command);
+  const drawSummary = (ran: Evidence): VNode => (
+    <>
+      <Sign status={describeTrial(ran) ? "pending" : ran.exit === 0 || ran.known_failures ? "done" : "failed"} />
+      <span>{describeTrial(ran) ?? `${ran.kind.replaceAll("_", " ")}${isRerun(ran) ? ", run again" : ""}`}</span>
+      <code class="grow" title={ran.command}>
+        {ran.command}
+      </code>
+      <span class="muted">
+        {ran.exit === null ? "stopped" : `exit ${ran.exit}`} · {ran.reused ? "kept result" : formatDuration(ran.ms)}
+      </span>
+    </>
+  );
   return (
     <Some items={evidence} limit={20}>
       {(ran) => (
-        <Fold run={run} name={ran.output}>
-          <Sign status={describeTrial(ran) ? "pending" : ran.exit === 0 || ran.known_failures ? "done" : "failed"} />
-          <span>{describeTrial(ran) ?? ran.kind.replaceAll("_", " ")}</span>
-          <code class="grow" title={ran.command}>
-            {ran.command}
-          </code>
-          <span class="muted">
-            {ran.exit === null ? "stopped" : `exit ${ran.exit}`} · {formatDuration(ran.ms)}
-          </span>
+        <Fold summary={drawSummary(ran)}>
+          <BlobText key={ran.output} source={{ run, name: ran.output }} />
         </Fold>
       )}
     </Some>

@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../src/base/text/duration.js";
 import { countTokens, formatCompact } from "../../../src/projections/amounts.js";
-import type { Overview, SpentRow } from "../../../src/projections/dashboard/overview.js";
+import type { Overview } from "../../../src/projections/dashboard/overview.js";
+import type { SpentRow } from "../../../src/projections/dashboard/spending.js";
 import { formatCost } from "../../../src/state/usage.js";
 import { Card, Switch } from "./parts.js";
 

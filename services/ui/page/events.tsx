@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import type { EventRow } from "../../../src/projections/dashboard/overview.js";
-import type { PageLocation } from "./hooks.js";
+import type { Go } from "./hooks.js";
 import { Card } from "./parts.js";
 
 export function formatClockTime(time: number): string {
   return new Date(time).toTimeString().slice(0, 8);
 }
 
-export function Events({ events, go }: { events: EventRow[]; go: (view: PageLocation) => void }): VNode {
+export function Events({ events, go }: { events: EventRow[]; go: Go }): VNode {
   return (
     <Card title="Latest events">
       <div class="events">

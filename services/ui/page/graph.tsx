@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TaskCard } from "../../../src/projections/dashboard/overview.js";
 import { useKeys, useWidth } from "./hooks.js";
 import { drawEdge, findNeighbour, layOutTasks } from "./layout.js";
-import { Card, Sign } from "./parts.js";
+import { Card, Sign, chooseTone } from "./parts.js";
 
 interface Props {
   tasks: TaskCard[];
@@ -18,9 +18,9 @@ interface Props {
 /** Smaller than this, the graph scrolls instead. */
 const LEAST_SCALE = 0.75;
 
-function formatCaption({ status, phase, attempts, title, id }: TaskCard): string {
-  if (status === "running") return attempts > 1 ? `${phase}, attempt ${attempts}` : phase;
-  return title === id ? status : title;
+function formatCaption({ status, label, attempts, title, id }: TaskCard): string {
+  if (status === "running") return attempts > 1 ? `${label}, attempt ${attempts}` : label;
+  return title === id || status === "interrupted" ? status : title;
 }
 
 export function TaskGraph({ tasks, selected, critical, select, enter }: Props): VNode {
@@ -37,7 +37,12 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
   const findNode = (key?: string): HTMLElement | null | undefined =>
     frame.current?.querySelector(`[data-key="${CSS.escape(key ?? "")}"]`);
 
-  useKeys({ "/": () => field.current?.focus() });
+  useKeys({
+    "/": () => {
+      field.current?.focus();
+      field.current?.select();
+    },
+  });
   useEffect(() => {
     const [box, view] = [findNode(selected)?.getBoundingClientRect(), frame.current?.getBoundingClientRect()];
     if (!box || !view) return;
@@ -72,8 +77,14 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
   );
   const waves = layout.edges.length === 0 && tasks.some(({ needs }) => needs.length > 0);
   const hint = waves && <span class="muted">In waves. Dashed: what the chosen task needs, and what needs it.</span>;
+  const found = tasks.filter(matches).length;
+  const count = (
+    <span class={found === 0 ? "verdict failed" : "muted"} aria-live="polite">
+      {words && (found === 0 ? "No task matches." : `${found} of ${tasks.length}`)}
+    </span>
+  );
   return (
-    <Card title="Tasks" tools={[hint, find]}>
+    <Card title="Tasks" tools={[hint, count, find]}>
       <div class="graph" ref={frame}>
         <div
           class="canvas"
@@ -97,7 +108,7 @@ export function TaskGraph({ tasks, selected, critical, select, enter }: Props): 
                 <button
                   key={key}
                   data-key={key}
-                  class={`node ${status}${matches(task) ? "" : " faded"}${related ? " related" : ""}`}
+                  class={`node ${chooseTone(status)}${matches(task) ? "" : " faded"}${related ? " related" : ""}`}
                   style={{
                     left: `${x}px`,
                     top: `${y}px`,

@@ -7,27 +7,46 @@ export interface PageLocation {
   at?: number;
 }
 
-function placeInAddress(): PageLocation {
+function readAddress(): PageLocation {
   const fields = new URLSearchParams(location.hash.slice(1));
   const at = Math.floor(Number(fields.get("at")));
   return { run: fields.get("run") ?? undefined, task: fields.get("task") ?? undefined, at: at >= 1 ? at : undefined };
 }
 
-/** Keeps the page's location in the address, so that a reload returns to it. */
-export function usePageLocation(): [PageLocation, (change: PageLocation) => void] {
-  const [view, setView] = useState(placeInAddress);
+function formatAddress(view: PageLocation): string {
+  const fields = Object.entries(view).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
+  return `#${new URLSearchParams(fields).toString()}`;
+}
+
+/** Changes what the page shows. With `quietly`, the browser's Back button passes over the change. */
+export type Go = (change: PageLocation, quietly?: boolean) => void;
+
+/** Keeps the page's location in the address, so that a reload returns to it and Back leaves it. */
+export function usePageLocation(): [PageLocation, Go] {
+  const [view, setView] = useState(readAddress);
+  const latest = useRef({ view, timer: 0 }).current;
+  const show = (next: PageLocation): void => {
+    clearTimeout(latest.timer);
+    setView((latest.view = next));
+  };
   useEffect(() => {
-    const read = (): void => setView(placeInAddress());
+    const read = (): void => show(readAddress());
     addEventListener("hashchange", read);
     return () => removeEventListener("hashchange", read);
   }, []);
-  useEffect(() => {
-    const fields = Object.entries(view).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
-    // Browsers refuse to rewrite the address as fast as a slider moves.
-    const timer = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams(fields).toString()}`), 200);
-    return () => clearTimeout(timer);
-  }, [view]);
-  return [view, (change) => setView((old) => ({ ...old, ...change }))];
+  const go: Go = (change, quietly) => {
+    const [from, to] = [formatAddress(latest.view), formatAddress({ ...latest.view, ...change })];
+    if (from === to) return;
+    show({ ...latest.view, ...change });
+    if (quietly) {
+      // Browsers refuse to rewrite the address as fast as a slider moves.
+      latest.timer = window.setTimeout(() => history.replaceState(null, "", to), 200);
+    } else {
+      history.replaceState(null, "", from);
+      history.pushState(null, "", to);
+    }
+  };
+  return [view, go];
 }
 
 /** Returns the current time, and keeps updating it while `ticking` is true. */

@@ -14,9 +14,15 @@ const SHAPES: Record<string, string> = {
   skipped: "M5.6 10.4l4.8-4.8",
   pending: "",
 };
-const LIKE: Record<string, string> = { passed: "done", gaps: "failed", cancelled: "skipped", stopped: "waiting" };
+const LIKE: Record<string, string> = {
+  passed: "done",
+  gaps: "failed",
+  cancelled: "skipped",
+  stopped: "waiting",
+  interrupted: "waiting",
+};
 
-function chooseTone(status: string): string {
+export function chooseTone(status: string): string {
   return LIKE[status] ?? status;
 }
 
@@ -76,27 +82,22 @@ export function Switch<T extends string | number>(props: {
   );
 }
 
-/** The first `limit` items, and a button for more. */
-export function Some<T>({
-  items,
-  limit,
-  children,
-}: {
+interface SomeProps<T> {
   items: readonly T[];
   limit: number;
+  fromEnd?: boolean;
   children: (item: T) => VNode;
-}): VNode {
+}
+
+/** The first `limit` items, or the last, and a button for more. */
+export function Some<T>({ items, limit, fromEnd, children }: SomeProps<T>): VNode {
   const [shown, setShown] = useState(limit);
-  return (
-    <>
-      {items.slice(0, shown).map(children)}
-      {items.length > shown && (
-        <button class="link more" onClick={() => setShown(shown * 4)}>
-          {items.length - shown} more
-        </button>
-      )}
-    </>
+  const more = items.length > shown && (
+    <button class="link more" onClick={() => setShown(shown * 4)}>
+      {items.length - shown} {fromEnd ? "earlier" : "more"}
+    </button>
   );
+  return <>{fromEnd ? [more, items.slice(-shown).map(children)] : [items.slice(0, shown).map(children), more]}</>;
 }
 
 /** A sentence whose `quoted commands` are set as code. */
@@ -105,10 +106,9 @@ export function Sentence({ text }: { text: string }): VNode {
 }
 
 export function Findings({ findings }: { findings: readonly Finding[] }): VNode {
-  const worstFirst = findings.toSorted((a, b) => Number(a.severity === "warn") - Number(b.severity === "warn"));
   return (
-    <Some items={worstFirst} limit={10}>
-      {({ rule, severity, message, expected, actual }) => (
+    <Some items={findings} limit={10}>
+      {({ rule, severity, message, expected, actual, cure }) => (
         <div class={`finding ${severity === "deny" ? "failed" : "waiting"}`}>
           <p>
             <span class="tag">{severity === "deny" ? rule : `${rule} · ${severity}`}</span> <Sentence text={message} />
@@ -126,6 +126,11 @@ export function Findings({ findings }: { findings: readonly Finding[] }): VNode 
                 ),
             )}
           </dl>
+          {cure && (
+            <p class="cure">
+              <b>What to do:</b> <Sentence text={cure} />
+            </p>
+          )}
         </div>
       )}
     </Some>

@@ -7,14 +7,16 @@ type Query = Record<string, string | number | undefined>;
 
 const headers = { authorization: `Bearer ${new URLSearchParams(location.search).get("token")}` };
 const TIMEOUT_MS = 60_000;
+/** The page asks for the pulse all the time, so a short wait for it shows soon that the server has stopped. */
+const PULSE_TIMEOUT_MS = 4000;
+export const POLL_MS = 600;
 const RETRY_MS = 1500;
 
 async function request(path: string, init?: RequestInit): Promise<string> {
-  const response = await fetch(`/api/${path}`, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
-    () => {
-      throw new Error("The dashboard's server does not answer. Start it again with: countersign ui");
-    },
-  );
+  const signal = AbortSignal.timeout(path.startsWith("pulse") ? PULSE_TIMEOUT_MS : TIMEOUT_MS);
+  const response = await fetch(`/api/${path}`, { ...init, headers, signal }).catch(() => {
+    throw new Error("The dashboard's server does not answer. If it has stopped, start it again with: countersign ui");
+  });
   if (!response.ok) throw new Error(await response.text());
   return response.text();
 }
@@ -41,29 +43,30 @@ export function useAnswer<Path extends keyof Answers>(
   const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
   const address = `${path}?${new URLSearchParams(pairs).toString()}`;
   const [asked, setAsked] = useState<Asked<Answers[Path]>>({});
-  const line = useRef({ address, busy: false, closed: false, text: "", timer: 0 }).current;
-  line.address = address;
+  const line = useRef({ address, everyMs, busy: false, closed: false, text: "", timer: 0 }).current;
+  Object.assign(line, { address, everyMs });
 
   async function ask(): Promise<void> {
     if (line.busy || line.closed) return;
     line.busy = true;
     clearTimeout(line.timer);
     const wanted = line.address;
-    let pause = everyMs;
+    let failed = false;
     try {
       const text = await request(wanted);
       if (text !== line.text) setAsked({ value: JSON.parse(text) as Answers[Path] });
       line.text = text;
     } catch (error) {
       setAsked(({ value }) => ({ value, error: describeError(error) }));
-      [line.text, pause] = ["", RETRY_MS];
+      [line.text, failed] = ["", true];
     }
     line.busy = false;
+    const pause = failed ? RETRY_MS : line.everyMs;
     if (line.address !== wanted) void ask();
     else if (pause !== undefined) line.timer = window.setTimeout(() => void ask(), pause);
   }
 
-  useEffect(() => void ask(), [address]);
+  useEffect(() => void ask(), [address, everyMs]);
   useEffect(() => () => void (line.closed = true), []);
   return asked;
 }

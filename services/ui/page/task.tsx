@@ -8,8 +8,9 @@ import type { Overview } from "../../../src/projections/dashboard/overview.js";
 import { AttemptView } from "./attempt.js";
 import { Commands } from "./blob.js";
 import { Decide } from "./decide.js";
+import { formatClockTime } from "./events.js";
 import { Findings, NextSteps, Pill, Some, Switch } from "./parts.js";
-import { useAnswer } from "./server.js";
+import { POLL_MS, useAnswer } from "./server.js";
 
 function Facts({ facts }: { facts: Record<string, string | VNode | undefined | null | false> }): VNode {
   return (
@@ -34,16 +35,35 @@ interface TaskProps {
   barred?: string;
   /** The run is at rest in a repository and this is its end, so there may be something to type. */
   resting: boolean;
+  /** The run goes on, and this is its end. */
+  live: boolean;
   select: (key: string) => void;
+  onDecided: () => void;
 }
 
-export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskProps): VNode {
-  const { value: task, error } = useAnswer("task", { run, task: key, at });
-  const [chosen, choose] = useState(Infinity);
-  if (!task)
-    return <p class="empty">{error ?? (task === null ? "The plan has no such task at this event." : "Loading…")}</p>;
-  const index = Math.min(chosen, task.history.length - 1);
+export function TaskPanel({ run, task: key, at, barred, resting, live, select, onDecided }: TaskProps): VNode {
+  // A call ends without an event, so a live task is asked for again and again.
+  const { value: task, error } = useAnswer("task", { run, task: key, at }, live ? POLL_MS : undefined);
+  /** The choice of an attempt holds until the next one starts. */
+  const [chosen, choose] = useState({ index: 0, among: 0 });
+  const close = (
+    <button class="icon" aria-label="Close the task" onClick={() => select("")}>
+      ×
+    </button>
+  );
+  if (!task) {
+    const missing = task === null ? "The plan has no such task at this event." : "Loading…";
+    return (
+      <div class="panel-head">
+        <p class="empty wrap">{error ?? missing}</p>
+        {close}
+      </div>
+    );
+  }
+  const among = task.history.length;
+  const index = chosen.among === among ? chosen.index : among - 1;
   const attempt = task.history[index];
+  const labels = task.transcripts.filter(({ job }) => task.history.findLast(({ seq }) => seq <= job) === attempt);
   const spent = [formatSpending(task.usage), task.usage.ms > 0 && formatDuration(task.usage.ms)]
     .filter(Boolean)
     .join(", ");
@@ -51,17 +71,15 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
     <>
       <div class="panel-head">
         <h2 class="grow">{task.id}</h2>
-        <Pill status={task.status} label={task.status === "running" ? task.phase : task.status} />
-        <button class="icon" aria-label="Close the task" onClick={() => select("")}>
-          ×
-        </button>
+        <Pill status={task.status} label={task.label} />
+        {close}
       </div>
       {task.title !== task.id && <p class="title">{task.title}</p>}
       {task.asks && <pre class="asks">{task.asks}</pre>}
-      <Decide run={run} task={task} barred={barred} />
+      <Decide run={run} task={task} barred={barred} onDecided={onDecided} />
       <Facts
         facts={{
-          Why: task.history.length === 0 && task.note,
+          Why: (among === 0 || task.status === "interrupted") && task.note,
           Needs: task.needs.length > 0 && (
             <span class="needs">
               <Some items={task.needs} limit={8}>
@@ -79,6 +97,16 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
           Used: spent,
         }}
       />
+      {task.decisions.length > 0 && (
+        <div role="group" aria-label="Decisions">
+          <h3>Decisions</h3>
+          {task.decisions.map(({ time, sentence }) => (
+            <p class="claim">
+              <span class="muted">{formatClockTime(time)}</span> {sentence}
+            </p>
+          ))}
+        </div>
+      )}
       {attempt && (
         <>
           <div class="attempts">
@@ -86,13 +114,13 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
               label="Attempts"
               options={task.history.map((one, position) => [position, `Attempt ${one.attempt}`] as const)}
               value={index}
-              choose={choose}
+              choose={(position) => choose({ index: position, among })}
             />
             <span class="muted">
               {attempt.agent && `by ${attempt.agent}, `}from <code>{shortenHash(attempt.base)}</code>
             </span>
           </div>
-          <AttemptView key={index} run={run} attempt={attempt} />
+          <AttemptView key={index} {...{ run, attempt, labels }} task={key} liveJob={(live && task.job) || undefined} />
         </>
       )}
       {(task.objective || task.acceptance.length > 0) && <h3>Asked for</h3>}
@@ -108,18 +136,20 @@ export function TaskPanel({ run, task: key, at, barred, resting, select }: TaskP
 }
 
 export function RunPanel({ overview, resting }: { overview: Overview; resting: boolean }): VNode {
-  const { run, branch, head, validation, assumptions, next } = overview;
+  const { run, branch, conversation, head, validation, assumptions, next } = overview;
   return (
     <>
       <div class="panel-head">
         <h2 class="grow">Run {run}</h2>
-        <Pill status={validation.status} label={`validation ${validation.status}`} />
+        {validation.evidence.length > 0 && (
+          <Pill status={validation.status} label={`validation ${validation.status}`} />
+        )}
       </div>
       <p class="title">Choose a task to see its attempts.</p>
       <Facts
         facts={{
-          Branch: <code>{branch}</code>,
-          Head: <code>{shortenHash(head)}</code>,
+          Branch: !conversation && <code>{branch}</code>,
+          Head: !conversation && <code>{shortenHash(head)}</code>,
           Started: new Date(overview.started).toLocaleString(),
         }}
       />

@@ -4,22 +4,34 @@ import type { Event } from "../../events/schema.js";
 import type { Evidence, Finding } from "../../model/findings.js";
 import { nameRunBranch, toTaskSlug } from "../../model/refs.js";
 import { type RunState, type TaskState, listTasks } from "../../state/state.js";
-import { type Totals, formatModel, sumByName } from "../../state/usage.js";
+import type { Totals } from "../../state/usage.js";
 import { type Step, needsAttention, suggestStepsForRun } from "../next-steps.js";
 import { type RunProblem, explainTask, listRunProblems } from "../problems.js";
 import { describeEvent, isNotable } from "../sentences.js";
+import type { Span } from "../spans.js";
 import { type RunStatus, type TaskStatus, getRunStatus, getTaskStatus } from "../status.js";
 import { describeTaskStatus } from "../summary.js";
 import { type TaskCounts, countTasksByStatus } from "../task-counts.js";
 import { describeWaitReason } from "../wait-reasons.js";
+import { type SpentTables, buildSpentTables } from "./spending.js";
+
+/** One event of a run, and what the log says up to it. */
+export interface Moment {
+  state: RunState;
+  spans: readonly Span[];
+  /** It is the log's end and no process drives the run, so nothing is at work, whatever phase a task is in. */
+  idle: boolean;
+}
 
 export interface TaskCard {
   key: string;
   id: string;
   title: string;
   needs: string[];
-  status: TaskStatus;
+  status: TaskStatus | "interrupted";
   phase: string;
+  /** The phase of a running task in words, or else its status. */
+  label: string;
   attempts: number;
   /** Explains the task's status. */
   note: string;
@@ -35,14 +47,14 @@ export interface EventRow {
   notable: boolean;
 }
 
-export type SpentRow = Totals & { name: string };
-
 export interface Overview {
   run: string;
   name: string;
   status: RunStatus | "stopped";
   troubles: RunProblem[];
   branch: string;
+  /** The run records a conversation, so it has no branch and no final validation. */
+  conversation: boolean;
   head: string;
   started: number;
   tally: TaskCounts;
@@ -50,7 +62,7 @@ export interface Overview {
   validation: { status: string; findings: readonly Finding[]; evidence: readonly Evidence[] };
   assumptions: string[];
   usage: Totals;
-  spent: Record<"model" | "phase" | "task", SpentRow[]>;
+  spent: SpentTables;
   next: Step[];
   /** The view shows the state after this event. */
   event: EventRow;
@@ -58,62 +70,54 @@ export interface Overview {
   recent: EventRow[];
 }
 
-const DEAREST_TASKS = 8;
-
-export function buildTaskCard(state: RunState, task: TaskState): TaskCard {
-  const { id, spec, phase, attempts } = task;
+export function buildTaskCard({ state, idle }: Moment, task: TaskState): TaskCard {
+  const { id, spec, phase, attempts, attempt } = task;
+  const status = idle && getTaskStatus(task) === "running" ? "interrupted" : getTaskStatus(task);
+  const isRerun = phase === "validating" && attempt?.firstFailure !== undefined;
+  const explain = (): string => {
+    if (status === "interrupted") return `It was ${phase} when the run stopped.`;
+    if (needsAttention(task)) return explainTask(task).join(" ");
+    return describeWaitReason(state, task) ?? describeTaskStatus(task);
+  };
   return {
     key: toTaskSlug(id),
     id: toOneLine(id, 200),
     title: toOneLine(spec.title, 200),
     needs: spec.needs.map(toTaskSlug),
-    status: getTaskStatus(task),
+    status,
     phase,
+    label: status !== "running" ? status : isRerun ? "running the gate again" : phase,
     attempts,
-    note: toOneLine(
-      needsAttention(task)
-        ? explainTask(task).join(" ")
-        : (describeWaitReason(state, task) ?? describeTaskStatus(task)),
-    ),
+    note: toOneLine(explain()),
     attention: needsAttention(task),
   };
 }
 
-function buildEventRow(event: Event): EventRow {
+export function buildEventRow(event: Event): EventRow {
   const { seq, at, type, task } = event;
   const key = task === undefined ? undefined : toTaskSlug(task);
   return { seq, time: Date.parse(at), type, key, sentence: toOneLine(describeEvent(event)), notable: isNotable(event) };
 }
 
-function buildSpentRows(totals: Iterable<[string, Totals]>): SpentRow[] {
-  return Array.from(totals, ([name, one]) => ({ name, ...one })).sort(
-    (a, b) => b.known_cost_usd - a.known_cost_usd || b.output_tokens - a.output_tokens || b.ms - a.ms,
-  );
-}
-
 /** `earlier` are the events just before `event`, oldest first. */
-export function buildOverview(state: RunState, event: Event, earlier: readonly Event[]): Overview {
-  const { plan, validation, spending } = state;
-  const tasks = listTasks(state);
-  const spenders = tasks.filter((task) => task.spending.length > 0);
+export function buildOverview(moment: Moment, event: Event, earlier: readonly Event[]): Overview {
+  const { state, spans } = moment;
+  const { plan, validation } = state;
   return {
     run: state.run,
     name: toOneLine(plan.name, 200),
     status: state.phase === "halted" ? "stopped" : getRunStatus(state),
     troubles: listRunProblems(state),
     branch: nameRunBranch(state.run),
+    conversation: state.started.conversation !== undefined,
     head: state.head,
     started: Date.parse(state.started.at),
     tally: countTasksByStatus(state),
-    tasks: tasks.map((task) => buildTaskCard(state, task)),
+    tasks: listTasks(state).map((task) => buildTaskCard(moment, task)),
     validation: { status: validation.status, findings: validation.findings, evidence: validation.evidence },
     assumptions: [...plan.assumptions, ...plan.assumed],
     usage: state.usage,
-    spent: {
-      model: buildSpentRows(sumByName(spending, formatModel)),
-      phase: buildSpentRows(sumByName(spending, ({ phase }) => phase ?? "not recorded")),
-      task: buildSpentRows(spenders.map(({ id, usage }) => [id, usage])).slice(0, DEAREST_TASKS),
-    },
+    spent: buildSpentTables(state, spans),
     next: suggestStepsForRun(state),
     event: buildEventRow(event),
     recent: [...earlier, event].map(buildEventRow).reverse(),

@@ -2,8 +2,11 @@
 import { expect, onTestFinished } from "vitest";
 
 /** Starts `countersign ui` and returns its address. */
-export async function serve(world, ...args) {
-  const child = world.cli("ui", "--json", ...args);
+export function serve(world, ...args) {
+  return readAddress(world.cli("ui", "--json", ...args));
+}
+
+export async function readAddress(child) {
   const line = await Promise.race([
     new Promise((resolve) => child.stdout.once("data", resolve)),
     child.then(({ stderr }) => Promise.reject(new Error(stderr))),
@@ -31,4 +34,19 @@ export async function openPage(browser, url, options = {}) {
 /** Waits for a task to have this status in the graph. */
 export function taskIs(page, id, status) {
   return page.getByRole("button", { name: `${id}: ${status}`, exact: true }).waitFor();
+}
+
+export const textOf = (locator) => expect.poll(() => locator.innerText(), { timeout: 30_000 });
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+/** With SCREENSHOTS=FOLDER, saves the page there: light and dark, wide and narrow. */
+export async function saveScreenshots(page, name) {
+  if (!process.env.SCREENSHOTS) return;
+  for (const colorScheme of ["dark", "light"]) {
+    for (const width of [390, 1440]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 900 });
+      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${colorScheme}-${width}.png`, fullPage: true });
+    }
+  }
 }
