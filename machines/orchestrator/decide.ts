@@ -5,6 +5,7 @@ import { type RunState, isFinished, isLive } from "../../src/state/state.js";
 import { wakeAccounts } from "./decide/accounts.js";
 import { holdForApproval } from "./decide/approvals.js";
 import { endRefusedAttempts } from "./decide/attempts.js";
+import { haltIfPolicyIsBroken } from "./decide/broken-policy.js";
 import { handleCall } from "./decide/calls.js";
 import { checkCriteria } from "./decide/criteria.js";
 import { Decision } from "./decide/decision.js";
@@ -48,7 +49,8 @@ function handleInput(decision: Decision, input: Input): void {
     case "stopped":
       return handleStoppedJob(decision, input.job, input.reason);
     case "call":
-      return handleCall(decision, input);
+      handleCall(decision, input);
+      return haltIfPolicyIsBroken(decision);
   }
 }
 
@@ -61,6 +63,8 @@ function addConsequences(decision: Decision): void {
     before = decision.state;
     endRefusedAttempts(decision);
     advanceQueue(decision);
+    haltIfPolicyIsBroken(decision);
+    if (!isLive(decision.state)) return;
     checkCriteria(decision);
     dispatchReady(decision);
     holdForApproval(decision);

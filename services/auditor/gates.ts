@@ -144,7 +144,7 @@ function warnOfAddressInUse({ ending, evidence: { kind } }: CommandResult): Find
 export function judgeCommands(
   results: readonly CommandResult[],
   timeout: string,
-): Required<Omit<AuditStepResult, "applied" | "notes">> {
+): Required<Omit<AuditStepResult, "applied" | "notes" | "details">> {
   const failures = results.filter((result) => !hasPassed(result));
   return {
     findings: results.flatMap((result) =>

@@ -10,6 +10,7 @@ import { createAuditorTools, startAuditor } from "../auditor/auditor.js";
 import type { Bus } from "../bus/bus.js";
 import { createExecutorServices, startExecutor } from "../executor/executor.js";
 import { makeReady } from "../inputs/readiness.js";
+import type { Access } from "../nats/access.js";
 import type { Connection } from "../nats/connection.js";
 import { CLUSTER_SUBJECTS, type HeldJob, type Presence, needsSlot, presenceReplySchema } from "../nats/protocol.js";
 import { TIMING, realClock, repeatEvery } from "../system/clock.js";
@@ -18,11 +19,13 @@ import { VERSION } from "../system/version.js";
 import { recoverWork } from "../worker/saved-work.js";
 import type { WorkerPorts } from "../worker/worker.js";
 import type { Workspace } from "../worker/workspace.js";
+import { SpareHeartbeats } from "./spare-heartbeats.js";
 
 const WORKSPACES_KEPT = 64;
 
 export interface WorkerService {
   role: Role;
+  access: Access;
   connection: Connection;
   slots: number;
   openWorkspace: (run: string) => Workspace;
@@ -51,11 +54,13 @@ export async function serveWorker(service: WorkerService): Promise<void> {
         new CannotGoOn(`The cluster runs countersign ${release}, and this is ${VERSION}. Install the same one here.`),
       );
   }
+  const spare = new SpareHeartbeats({ access: service.access, role });
   const ports: WorkerPorts = {
     bus: createWorkerBus(connection, role),
     clock: realClock,
     name,
     takes: (job) => !needsSlot(job) || [...jobs.keys()].filter(needsSlot).length < slots,
+    keepBeating: (heartbeat) => spare.add(heartbeat),
     async prepare({ run, settings }) {
       const workspace = getWorkspace(run);
       await makeReady(settings, workspace.repository.root, say, run);
@@ -87,6 +92,7 @@ export async function serveWorker(service: WorkerService): Promise<void> {
   void announce();
   await worker.close(abort.aborted);
   stopBeating();
+  await spare.close();
   await announce();
 }
 

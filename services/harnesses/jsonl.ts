@@ -1,6 +1,15 @@
 // Drives any program that speaks countersign's own protocol of JSON lines.
+import { LIMITS } from "../../src/base/limits.js";
 import { actionSchema, parseAgentJson, usageSchema } from "../../src/model/agent-output.js";
+import { deny } from "../../src/model/findings.js";
 import { type Harness, checkAnswer, describeFaults, getAnswerKind } from "./harness.js";
+
+const TOO_LONG = `The line was longer than ${LIMITS.agentLineBytes / 2 ** 20} MiB, so it could not be read.`;
+
+/** Masking shortens a line, so one that was cut need not have the limit's length. */
+function isCutMessage(line: string): boolean {
+  return line.length > LIMITS.agentLineBytes / 8 && line.trimStart().startsWith("{");
+}
 
 export const jsonl: Harness = {
   closing: ({ phase }) => `End with your ${getAnswerKind(phase)}.`,
@@ -13,6 +22,14 @@ export const jsonl: Harness = {
 
     for await (const line of lines) {
       const message = parseAgentJson(line);
+      if (!message && isCutMessage(line)) {
+        // The agent may be waiting for an answer, so such a line is never passed over.
+        const type = /"type"\s*:\s*"(\w+)"/.exec(line)?.[1];
+        if (type === "action") say({ type: "decision", allow: false, reason: `${TOO_LONG} Split the call.` });
+        else if (type === "question") say({ type: "answer", text: TOO_LONG });
+        else if (type === undefined || type === getAnswerKind(session.brief.phase))
+          return { kind: "failed", findings: [deny("protocol", TOO_LONG)] };
+      }
       switch (message?.type) {
         case "proposal":
         case "report":

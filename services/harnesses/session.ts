@@ -1,9 +1,11 @@
 // One phase of one agent, as its harness sees it: the program's process and the connection to the orchestrator.
 import fs from "node:fs";
 import { findAgentSpec } from "../../src/agents/index.js";
+import { LIMITS } from "../../src/base/limits.js";
 import type { BriefExtras } from "../../src/briefs/brief.js";
 import type { Brief } from "../../src/briefs/facts.js";
 import type { Action, Usage } from "../../src/model/agent-output.js";
+import { deny } from "../../src/model/findings.js";
 import type { Agent } from "../../src/model/settings.js";
 import type { Answer } from "../../src/protocol/messages.js";
 import { type Child, type LaunchOptions, type ProcessResult, type Program, launch } from "../process/launch.js";
@@ -41,6 +43,7 @@ export class AgentSession implements Session {
   /** Whether any usage was reported. */
   counted = false;
   #child?: Child;
+  #questions = 0;
   readonly #gone = new AbortController();
   readonly #variables: Record<string, string>;
   readonly #logins: string[];
@@ -110,6 +113,10 @@ export class AgentSession implements Session {
   }
 
   async ask(text: string): Promise<string> {
+    if (++this.#questions > LIMITS.questionsPerPhase) {
+      const message = `The agent asked more than ${LIMITS.questionsPerPhase} questions in one phase.`;
+      throw new PhaseOver({ kind: "failed", findings: [deny("protocol", message)] });
+    }
     const answer = await this.ports.answer?.(text, this.gone);
     return (await this.ports.call({ kind: "question", text, answer }, this.gone)).text;
   }

@@ -59,7 +59,16 @@ export async function serveRole(options: ServeOptions): Promise<{ name: string; 
       ? useLocalWorkspaces(repository)
       : await useMirroredWorkspaces(options, connection, role, drain.signal);
     const slots = options.slots ?? DEFAULT_SLOTS[role];
-    await serveWorker({ role, connection, slots, openWorkspace, drain: drain.signal, abort: abort.signal, say });
+    await serveWorker({
+      role,
+      access,
+      connection,
+      slots,
+      openWorkspace,
+      drain: drain.signal,
+      abort: abort.signal,
+      say,
+    });
   }
 
   const working = work().catch((error: unknown) => {

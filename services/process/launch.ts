@@ -12,9 +12,10 @@ import { findProgram } from "../system/environment.js";
 import { requireSpace } from "../system/space.js";
 import { setAwakeTimeout } from "./awake-timeout.js";
 import { encloseInGroup, encloseInSandbox } from "./enclosure.js";
-import { createLineSplitter } from "./lines.js";
+import { createLineSplitter, shareTime } from "./lines.js";
 import { nameMarkVariable } from "./marked-processes.js";
 import { KeptOutput } from "./output.js";
+import { takeSlot } from "./slots.js";
 import { OWN_MARK } from "./watchdog.js";
 
 /** Where a job's processes run, and what ends them. */
@@ -66,6 +67,19 @@ const TERMINATION_MS = 500;
 
 export function launch(program: Program, options: LaunchOptions): Child {
   options.signal.throwIfAborted();
+  const slot = takeSlot(options.slot);
+  try {
+    const child = startProcess(program, { ...options, slot: slot.number });
+    // Whoever awaits the end gets its error. Until then it must not count as unhandled.
+    child.ended.then(slot.release, slot.release);
+    return child;
+  } catch (error) {
+    slot.release();
+    throw error;
+  }
+}
+
+function startProcess(program: Program, options: LaunchOptions): Child {
   const [name = "", ...args] = program.argv;
   const { sandbox } = options;
   const marks = { [nameMarkVariable(options.mark)]: "1", [nameMarkVariable(OWN_MARK)]: "1" };
@@ -139,8 +153,6 @@ export function launch(program: Program, options: LaunchOptions): Child {
     return { exit, timedOut, output: text, ms };
   }
   const ended = end();
-  // Whoever awaits it gets the error; until then it must not count as unhandled.
-  ended.catch(() => {});
 
   return {
     ended,
@@ -148,7 +160,7 @@ export function launch(program: Program, options: LaunchOptions): Child {
       const lines = child.stdout.pipe(createLineSplitter(mask));
       child.stdout.once("close", () => lines.end());
       lines.once("close", () => child.stdout.unpipe(lines).resume());
-      return lines;
+      return shareTime(lines);
     },
     write(text) {
       // A child that keeps asking but never reads the answers must not fill our memory with them (I11).

@@ -1,4 +1,5 @@
 import { Transform } from "node:stream";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { LIMITS } from "../../src/base/limits.js";
 
 /** Turns bytes into lines of text, each passed through `mask`. What a line has past `limit` bytes is dropped. */
@@ -31,4 +32,17 @@ export function createLineSplitter(mask: (line: string) => string, limit: number
       done();
     },
   });
+}
+
+const LONGEST_TURN_MS = 5;
+
+/** Passes lines on, and lets timers and other tasks run in between. Lines that are ready would never let them. */
+export async function* shareTime(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  let since = performance.now();
+  for await (const line of lines) {
+    yield line;
+    if (performance.now() - since < LONGEST_TURN_MS) continue;
+    await yieldToOthers();
+    since = performance.now();
+  }
 }

@@ -40,6 +40,8 @@ export interface WorkerPorts {
   takes?: (job: Job) => boolean;
   /** This is called when a job is taken, and when it is no longer held. */
   onJob?: (job: Job, held: boolean) => void;
+  /** Has a job's heartbeat sent while this thread is too busy for it, until the returned function is called. */
+  keepBeating?: (heartbeat: { subject: string; message: object }) => () => void;
   /** This runs before each job. If it throws, the job ends in trouble. */
   prepare?: (job: Job) => Promise<void>;
 }
@@ -161,9 +163,12 @@ async function runJob<J extends Job>(
     return perform(job, { signal, call, record: (entry) => transcript.add(entry) });
   }
 
+  let stopSpareHeartbeat: (() => void) | undefined;
   try {
     // An offer that timed out may have reached two workers. Only the one that the orchestrator confirms may start (I4).
     await sendUntilAnswered({ type: "heartbeat" });
+    const message = { type: "heartbeat", job: job.id, worker, take };
+    if (confirmed) stopSpareHeartbeat = ports.keepBeating?.({ subject: SUBJECTS.run(job.run, role), message });
     const started = clock.now();
     const result = signal.aborted
       ? { kind: "stopped" }
@@ -178,5 +183,6 @@ async function runJob<J extends Job>(
     // The bus is gone. The orchestrator will notice the silence.
   } finally {
     stopHeartbeat();
+    stopSpareHeartbeat?.();
   }
 }

@@ -6,6 +6,13 @@ export const LIMITS = {
   planBytes: 16 * MIB,
   planTasks: 10_000,
   documentDepth: 64,
+  /** The keys, values, signs and spaces of a YAML or JSON file. A usual line has six. */
+  documentTokens: 1_500_000,
+  /** Each alias is looked up among all the anchors and aliases before it. */
+  yamlAliases: 30_000,
+  /** The stars and the groups in brackets of one glob, and those of one name in it that has such a group. */
+  globParts: 12,
+  globPartsBesideGroups: 5,
   /** The size of one changed file, unless Git LFS stores it. */
   fileBytes: 50 * MIB,
   /** The text of one change's diff, which policies get whole. */
@@ -54,6 +61,9 @@ export const LIMITS = {
   /** A question for the reviewer, which has to repeat it in its answer. */
   questionChars: 2000,
   answerMs: 300_000,
+  questionsPerPhase: 100,
+  /** How often in a row one policy may fail in the same way before the run stops. */
+  policyFailures: 5,
   /** A task clashes a second time only if it gave up its turn to wait for a person. */
   freeClashes: 10,
   lostJobsPerTask: 5,

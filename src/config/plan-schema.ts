@@ -1,14 +1,19 @@
 // A native plan, as its author writes it.
 import * as z from "zod";
-import { normaliseInsidePath } from "../base/paths/globs.js";
+import { LIMITS } from "../base/limits.js";
+import { isTooComplex, normaliseInsidePath } from "../base/paths/globs.js";
 import * as field from "../documents/fields.js";
 import { ISSUE_URL } from "../model/issue.js";
 
 const { word, text, list, flag } = field;
 
-export const pathPattern = word.refine((pattern) => normaliseInsidePath(pattern.replace(/^!/, "")) !== undefined, {
-  error: ({ input }) => `is "${String(input)}", outside the repository's files. Give a path relative to its root.`,
-});
+export const pathPattern = word
+  .refine((pattern) => normaliseInsidePath(pattern.replace(/^!/, "")) !== undefined, {
+    error: ({ input }) => `is "${String(input)}", outside the repository's files. Give a path relative to its root.`,
+  })
+  .refine((pattern) => !isTooComplex(pattern), {
+    error: `is a glob with too many stars and brackets. It may have ${LIMITS.globParts}, and ${LIMITS.globPartsBesideGroups} in a name that has brackets. Write several simpler ones.`,
+  });
 
 /** A single string is read as a list of one, so `a.js, b.js` would be a single path. */
 const paths = z

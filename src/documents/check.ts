@@ -2,7 +2,10 @@ import type { z } from "zod";
 import { findNearest, suggest } from "../base/text/suggest.js";
 import { type Document, type Path, createProblem, isRecord } from "./document.js";
 import { listKnownKeys } from "./fields.js";
-import type { Problem } from "./problems.js";
+import { type Problem, refuse } from "./problems.js";
+
+/** Finding the line of a fault takes time, and nobody reads this many. */
+const MOST_FAULTS = 1000;
 
 /** Names that other tools use for our fields. */
 const SYNONYMS = new Map(
@@ -27,14 +30,27 @@ export function checkDocument<T>(
   document: Document,
   schema: z.ZodType<T>,
 ): { value: T | undefined; problems: Problem[] } {
-  let first = schema.safeParse(document.value);
-  while (!first.success && lowerKeys(document.value, first.error.issues)) first = schema.safeParse(document.value);
+  let first = parseSafely(document, schema);
+  while (!first.success && lowerKeys(document.value, first.error.issues)) first = parseSafely(document, schema);
   if (first.success) return { value: first.data, problems: [] };
-  const faults = first.error.issues.flatMap((issue) => listFaults(issue, document.value));
+  const issues = first.error.issues.slice(0, MOST_FAULTS);
+  const faults = issues.flatMap((issue) => listFaults(issue, document.value)).slice(0, MOST_FAULTS);
   const problems = faults.map(({ path, message, field }) => ({ ...createProblem(document, path, message), field }));
+  if (faults.length === MOST_FAULTS) return { value: undefined, problems };
   const rest: unknown = JSON.parse(JSON.stringify(document.value ?? null));
   for (const { path } of faults) removeField(rest, path);
   return { value: schema.safeParse(rest).data, problems };
+}
+
+/** The library overflows the stack when it collects a few hundred thousand faults. */
+function parseSafely<T>({ file, value }: Document, schema: z.ZodType<T>): z.ZodSafeParseResult<T> {
+  try {
+    return schema.safeParse(value);
+  } catch (error) {
+    if (error instanceof RangeError)
+      refuse(file, "this has too many faults to list. Check the shape of its longest list.");
+    throw error;
+  }
 }
 
 /** Renames the keys that are known but for their letter case. Returns whether there were any. */
@@ -59,7 +75,7 @@ function listFaults(issue: z.core.$ZodIssue, root: unknown): { path: Path; messa
   if (issue.code !== "unrecognized_keys")
     return [{ path: issue.path, field, message: `${location || "the file"} ${issue.message}` }];
   const known = listKnownKeys(issue);
-  return issue.keys.map((key) => {
+  return issue.keys.slice(0, MOST_FAULTS).map((key) => {
     const synonym = SYNONYMS.get(key);
     const cure = suggest(synonym && known.includes(synonym) ? synonym : key, known, known.length);
     const message = `unknown field "${key}"${location && ` in ${location}`}. ${cure}`;

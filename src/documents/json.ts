@@ -10,17 +10,22 @@ import { LIMITS } from "../base/limits.js";
 import { type Document, createLineFinder } from "./document.js";
 import { setInJson } from "./json-edit.js";
 import { refuse } from "./problems.js";
+import { requireFewTokens } from "./size.js";
 import { type TextRange, normaliseSyntaxSpaces } from "./spaces.js";
 
-function* findStrings(text: string): Generator<TextRange> {
+function* listTokens(text: string): Generator<TextRange> {
   const scanner = createScanner(text, true);
-  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
-    if (text[scanner.getTokenOffset()] === '"') yield [scanner.getTokenOffset(), scanner.getPosition()];
-  }
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan())
+    yield [scanner.getTokenOffset(), scanner.getPosition()];
+}
+
+function* findStrings(text: string): Generator<TextRange> {
+  for (const token of listTokens(text)) if (text[token[0]] === '"') yield token;
 }
 
 /** Reads JSON, with comments and trailing commas allowed. */
 export function parseJson(file: string, saved: string): Document {
+  requireFewTokens(file, saved, listTokens);
   const text = normaliseSyntaxSpaces(saved, findStrings);
   const lineAt = createLineFinder(text);
   const refuseTooDeep = (): never => refuse(file, `this is nested more than ${LIMITS.documentDepth} deep. Flatten it.`);

@@ -1,22 +1,38 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { CST, type Document as Tree, Lexer, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { describeError } from "../base/errors.js";
 import { type Document, createLineFinder } from "./document.js";
 import { Problems, refuse } from "./problems.js";
+import { requireFewTokens } from "./size.js";
 import { type TextRange, normaliseSyntaxSpaces } from "./spaces.js";
+import { requireSmallExpansion } from "./yaml-aliases.js";
 import { setInYaml } from "./yaml-edit.js";
 
 const CURES: Record<string, string> = {
-  DUPLICATE_KEY: "Keep one of the two.",
   TAB_AS_INDENT: "Indent with spaces.",
   MULTIPLE_DOCS: "Remove the second `---` line and what follows it.",
   TAG_RESOLVE_FAILED: "Put quotes around a value that starts with `!`.",
 };
 const USUAL_CURE = "Check the indentation, and put quotes around a value that holds `: ` or starts with a symbol.";
 
+function* listTokens(text: string): Generator<string> {
+  for (const token of new Lexer().lex(text)) if (token !== CST.SCALAR) yield token;
+}
+
+/** The library would compare each key with every other, and take a stack trace for each of a million errors. */
+function parseTree(text: string): Tree.Parsed {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return parseDocument(text, { merge: true, prettyErrors: false, uniqueKeys: false });
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 /** Finds the text of each value. The line that opens a block, such as `| # note`, is syntax. */
 function findValues(text: string): TextRange[] {
   const ranges: TextRange[] = [];
-  const tree = parseDocument(text, { prettyErrors: false });
+  const tree = parseTree(text);
   if (tree.errors.length > 0) return ranges;
   visit(tree, {
     Scalar(position, { range, type }) {
@@ -28,9 +44,10 @@ function findValues(text: string): TextRange[] {
 }
 
 export function parseYaml(file: string, saved: string): Document {
+  requireFewTokens(file, saved, listTokens);
   const text = normaliseSyntaxSpaces(saved, findValues);
   const lineAt = createLineFinder(text);
-  const tree = parseDocument(text, { merge: true, prettyErrors: false });
+  const tree = parseTree(text);
   // YAML reads `gate: ! grep x` as a tag and drops the `!`, which would invert the gate.
   const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   if (faults.some(({ code }) => code === "RESOURCE_EXHAUSTION")) refuse(file, "this is nested too deeply. Flatten it.");
@@ -48,7 +65,16 @@ export function parseYaml(file: string, saved: string): Document {
   // Asking an alias to resolve itself would walk the whole document each time.
   const anchors = new Set<string | undefined>();
   visit(tree, {
-    Collection: (_key, node) => void anchors.add(node.anchor),
+    Seq: (_key, node) => void anchors.add(node.anchor),
+    Map(_key, node) {
+      anchors.add(node.anchor);
+      const seen = new Set<unknown>();
+      for (const key of node.items.map((pair) => pair.key).filter(isScalar)) {
+        const line = seen.has(key.value) && lineAt(key.range?.[0] ?? 0);
+        if (line) refuse(file, "not valid YAML: Map keys must be unique. Keep one of the two.", line);
+        seen.add(key.value);
+      }
+    },
     Scalar(_key, node) {
       anchors.add(node.anchor);
       const findLine = (): number => lineAt(node.range?.[0] ?? 0);
@@ -60,12 +86,10 @@ export function parseYaml(file: string, saved: string): Document {
       refuse(file, `YAML reads *${node.source} as an alias. Put quotes around it.`, lineAt(node.range?.[0] ?? 0));
     },
   });
+  requireSmallExpansion(file, tree);
   let value: unknown;
   try {
-    value = JSON.parse(
-      JSON.stringify(tree.toJS({ maxAliasCount: 10_000 })),
-      (_key, item: unknown) => item ?? undefined,
-    );
+    value = JSON.parse(JSON.stringify(tree.toJS({ maxAliasCount: -1 })), (_key, item: unknown) => item ?? undefined);
   } catch (error) {
     refuse(file, `its aliases cannot be expanded (${describeError(error).split("\n")[0]}). Write the values out.`);
   }

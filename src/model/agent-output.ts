@@ -55,7 +55,8 @@ export type Usage = z.infer<typeof usageSchema>;
 
 /** Parses a line of an agent's JSON without its nulls; undefined if it is not a JSON object. */
 export function parseAgentJson(line: string): Record<string, unknown> | undefined {
-  if (!line.trimStart().startsWith("{")) return undefined;
+  // A failed parse is slow, and an agent may print millions of lines.
+  if (!line.trimStart().startsWith("{") || !line.trimEnd().endsWith("}")) return undefined;
   try {
     return JSON.parse(line, (_key, value: unknown) => value ?? undefined) as Record<string, unknown>;
   } catch {

@@ -107,6 +107,7 @@ export function copyRun(old: RunState, change: Partial<RunState>): RunState {
     artifacts: old.artifacts,
     transplanted: old.transplanted,
     forked: old.forked,
+    policyFailures: old.policyFailures,
     repair: old.repair,
     usage: old.usage,
     spending: old.spending,

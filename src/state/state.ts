@@ -216,6 +216,8 @@ export interface RunState {
   readonly transplanted?: boolean;
   /** How it began, if it is a fork onto a new base. */
   readonly forked?: Pick<DataOf<"run.forked">, "from" | "seq" | "validated" | "paused">;
+  /** The policies that failed in the latest verdict of a type, and how often in a row they did so for that cause. */
+  readonly policyFailures?: readonly { verdict: string; policy: string; cause: string; count: number }[];
   /** The id of the repair task, once there is one. */
   readonly repair?: string;
   readonly usage: Totals;

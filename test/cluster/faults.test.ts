@@ -102,3 +102,26 @@ test("the whole cluster is killed: its client exits 4, and resume finishes the r
   await world.finish(resumed);
   expect(world.landed("b")).toBe("resumed");
 });
+
+test("a busy auditor is not taken for lost, and up mends the cluster although an executor hangs", async () => {
+  const world = await ClusterWorld.open();
+  // On SIGUSR2 a process blocks its main thread for longer than a worker may be silent.
+  const blocker = `${world.out}/blocker.cjs`;
+  const block = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 11_000)";
+  fs.writeFileSync(blocker, `process.on("SIGUSR2", () => (${block}, fs.writeFileSync("${world.out}/awake", "")));`);
+  fs.appendFileSync(blocker, 'const fs = require("node:fs");');
+  world.env.NODE_OPTIONS = `--require ${blocker}`;
+  const { processes } = await world.up("--executors", "1");
+  const pidOf = (role) => processes.find((one) => one.role === role).pid;
+  const gate = 'touch "$OUT/gating"; until test -f "$OUT/awake"; do sleep 0.1; done';
+  const run = world.run([{ id: "a", run: "touch a", gate }], "--cluster");
+  await world.signed("gating");
+  process.kill(pidOf("auditor"), "SIGUSR2");
+  expect([(await run).exit, stops(world)]).toEqual([0, []]);
+
+  process.kill(pidOf("executor"), "SIGSTOP");
+  process.kill(pidOf("orchestrator"), "SIGKILL");
+  const { stderr } = await world.up().finally(() => process.kill(pidOf("executor"), "SIGCONT"));
+  expect(stderr).toContain(`executor-1 does not answer. To replace it: kill -9 ${pidOf("executor")}`);
+  expect(await leaderOf(world)).toBeDefined();
+});

@@ -79,7 +79,7 @@ test("gate_concurrency bounds the gates, and tasks that run together have differ
   const task = (id) => ({ id, run: `${meet(id)}; echo $COUNTERSIGN_SLOT >${id}`, gate });
   const { exit, tasks } = await world.run([task("a"), task("b")]);
   expect([exit, ...tasks.flatMap(({ findings }) => findings)]).toEqual([0]);
-  expect([world.landed("a"), world.landed("b")].sort()).toEqual(["0", "1"]);
+  expect(Number(world.landed("a"))).not.toBe(Number(world.landed("b")));
 });
 
 test("setup runs on the changed manifest before the gate", async () => {

@@ -28,6 +28,20 @@ test.each([
       `a0: &a0 [x]\n${Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}, *a${n}]\n`).join("")}`,
     /aliases/,
   ],
+  [
+    "whose aliases repeat a long text",
+    "plan.yaml",
+    () => `a: &a ${"x".repeat(1e5)}\nb: [${"*a,".repeat(500)}]`,
+    /16 MiB/,
+  ],
+  [
+    "with a list of 4 million items",
+    "plan.yaml",
+    () => `tasks: [{id: a, acceptance: [${"a,".repeat(4e6)}]}]`,
+    /1,500,000/,
+  ],
+  ["with the same list in JSON", "plan.json", () => `{"tasks": [{"acceptance": [${"1,".repeat(4e6)}1]}]}`, /1,500,000/],
+  ["with a glob of many stars", "plan.yaml", () => `tasks: [{id: a, files: ["${"*a".repeat(15)}"]}]`, /too many stars/],
 ])("a plan %s is refused under a memory cap (I11)", async (_what, file, text, cause) => {
   const world = capped();
   world.write({ [file]: text() });
@@ -60,4 +74,21 @@ test("memory and the log stay small whatever an agent and a gate print (I11)", a
     true,
     true,
   ]);
+});
+
+test("an agent that floods, asks without end or sends a call past 8 MiB holds up nothing (I11)", async () => {
+  const world = new World().agent(async ({ brief, ask, call, write, report }) => {
+    while (brief.task.id === "asks") await ask("And now?");
+    const { allow, reason } = await call({ tool: "Bash", parameters: `echo ${"x".repeat(9 << 20)}` });
+    await write("answer", `${allow} ${reason}`);
+    report();
+  });
+  world.config({ agents: { ...world.settings.agents, floods: { harness: "jsonl", command: ["yes", "{x}"] } } });
+  const { tasks } = await world.run({
+    defaults: { gate: "true", mode: "direct", attempts: 1 },
+    tasks: [{ id: "floods", agent: "floods", timeout: "1s" }, { id: "asks" }, { id: "long", files: ["answer"] }],
+  });
+  expect(tasks.map(rulesOf)).toEqual([["timeout"], ["protocol"], []]);
+  expect(world.events("question.answered")).toHaveLength(100);
+  expect(world.landed("answer")).toMatch(/^false .*longer than 8 MiB/);
 });

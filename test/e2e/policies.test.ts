@@ -143,3 +143,14 @@ test("replay --policy tries a new version of one of the run's policies in its pl
     /^mine would have changed 1 of 1 verdict\.\n {2}#\d+ a: the result, deviation → approved\n {6}warn: a$/,
   );
 });
+
+test("a policy that keeps failing stops the run, which goes on once it is mended", async () => {
+  const world = new World().config({ policies: ["./broken.mjs"] });
+  world.write({ "broken.mjs": 'export default { name: "broken", result() { throw new Error("always"); } };' });
+  const tasks = [..."abcd"].map((id) => ({ id, run: `touch ${id}`, gate: "true", attempts: 5 }));
+  const { exit, reason } = await world.run(tasks, "-j", "1");
+  expect([exit, reason]).toEqual([4, expect.stringMatching(/broken failed in the same way 5 times.*always/)]);
+  expect(world.events("report.validated")).toHaveLength(5);
+  world.write({ "broken.mjs": 'export default { name: "broken" };' });
+  expect(await world.json("resume", "--reload")).toMatchObject({ tasks: [{}, ...Array(3).fill({ status: "done" })] });
+});

@@ -5,6 +5,7 @@ import type { RunState, TaskState } from "../../../src/state/state.js";
 import { recordConversationStop } from "./conversation.js";
 import * as criteria from "./criteria.js";
 import * as plan from "./plan.js";
+import { countPolicyFailures } from "./policy-failures.js";
 import * as rateLimits from "./rate-limits.js";
 import * as runDecisions from "./run-decisions.js";
 import * as run from "./run.js";
@@ -42,7 +43,7 @@ export const REDUCERS: { [T in EventType]: Reducers<T> } = {
 
   // An attempt.
   "task.dispatched": { task: task.startAttempt },
-  "action.audited": { task: task.recordAuditedCall },
+  "action.audited": { task: task.recordAuditedCall, run: countPolicyFailures },
   "question.answered": { task: task.recordAnsweredQuestion },
   "usage.recorded": { task: task.recordUsageCall, run: addUsage },
   "phase.finished": { task: task.recordPhaseEnd, run: addUsage },
@@ -51,11 +52,11 @@ export const REDUCERS: { [T in EventType]: Reducers<T> } = {
   "review.submitted": { task: task.recordReview, run: rateLimits.endRateLimitWait },
   "review.requested": { task: task.recordReviewRequest },
   "challenge.submitted": { task: task.recordChallenge, run: rateLimits.endRateLimitWait },
-  "proposal.audited": { task: task.recordProposalVerdict },
+  "proposal.audited": { task: task.recordProposalVerdict, run: countPolicyFailures },
   "report.submitted": { task: task.recordReport, run: rateLimits.endRateLimitWait },
   "gate.ordered": { task: task.recordGateOrder },
   "gate.finished": { task: task.recordGateResult },
-  "report.validated": { task: task.recordResultVerdict },
+  "report.validated": { task: task.recordResultVerdict, run: countPolicyFailures },
   "task.landed": { task: task.recordLanding, run: run.recordDoneTask },
   "task.completed": { run: run.recordDoneTask },
   "attempt.failed": { task: task.recordFailedAttempt, run: run.addWorkToKeep },

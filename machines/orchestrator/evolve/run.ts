@@ -78,6 +78,7 @@ export function resumeRun(state: RunState): RunState {
     reason: undefined,
     rest: undefined,
     forked: state.forked && { ...state.forked, paused: false },
+    policyFailures: undefined,
     validation: { ...validation, job: null, lostJobs: 0 },
     criteria: { ...state.criteria, job: null, lostJobs: 0 },
   });

@@ -9,6 +9,7 @@ import { resolveTlsFiles } from "../../nats/access.js";
 import { listLiveOrchestrators } from "../../nats/cluster-files.js";
 import { listClusterMembers } from "../../nats/members.js";
 import { sendSignal } from "../../process/marked-processes.js";
+import { TIMING } from "../../system/clock.js";
 import { readIfThere } from "../../system/durable.js";
 import { identifyProcess, isAlive, isIdentified } from "../../system/identity.js";
 import { EXECUTABLE } from "../../system/installed.js";
@@ -32,6 +33,7 @@ const DEFAULT_COUNTS = { orchestrator: 1, auditor: 1, executor: 2 };
 export interface UpOptions {
   /** Relative paths in the other options start in this folder. */
   cwd: string;
+  onNotice?: (line: string) => void;
   orchestrators?: number;
   auditors?: number;
   executors?: number;
@@ -62,7 +64,8 @@ export function startLocalCluster(repository: Repository, options: UpOptions): P
     const launch = new Launch(repository, cluster);
     try {
       await launch.startServers();
-      await launch.startRoles();
+      for (const { name, pid } of await launch.startRoles())
+        options.onNotice?.(`warning: ${name} does not answer. To replace it: kill -9 ${pid}; countersign cluster up`);
       return cluster;
     } catch (error) {
       await stopProcesses(launch.started);
@@ -130,12 +133,13 @@ class Launch {
       starts.set(name, this.#readLog(name).length);
       await this.#start("nats", name, [findServer(), "--config", config]);
     }
-    await this.#waitUntil(() =>
-      [...starts].every(([name, from]) => this.#readLog(name).includes("Server is ready", from)),
+    await this.#waitFor(() =>
+      [...starts].flatMap(([name, from]) => (this.#readLog(name).includes("Server is ready", from) ? [] : name)),
     );
   }
 
-  async startRoles(): Promise<void> {
+  /** Returns the processes that were running already, and that do not answer. */
+  async startRoles(): Promise<LocalProcess[]> {
     const { cluster, repository } = this;
     for (const role of ["orchestrator", "auditor", "executor"] as const) {
       const staying = cluster.processes.filter((one) => one.role === role && !one.leaving);
@@ -150,11 +154,19 @@ class Launch {
         count++;
       }
     }
-    const expected = cluster.processes.filter(({ role, leaving }) => role !== "nats" && !leaving);
-    await this.#waitUntil(async () => {
+    const listAbsent = async (processes: LocalProcess[]): Promise<LocalProcess[]> => {
       const members = await listClusterMembers(repository.gitDir);
-      return expected.every(({ pid, role }) => members.some((member) => member.pid === pid && member.role === role));
-    });
+      const isMember = ({ pid, role }: LocalProcess): boolean =>
+        members.some((member) => member.pid === pid && member.role === role);
+      return processes.filter((one) => one.role !== "nats" && !one.leaving && !isMember(one));
+    };
+    await this.#waitFor(async () => (await listAbsent(this.started)).map(({ name }) => name));
+    // The older processes report to a new leader within a few heartbeats. One that does not must not fail the rest.
+    const deadline = performance.now() + TIMING.silentBeats * TIMING.beatMs;
+    for (; ; await sleep(100)) {
+      const silent = await listAbsent(cluster.processes);
+      if (silent.length === 0 || performance.now() > deadline) return silent;
+    }
   }
 
   #buildFlags(role: string): string[] {
@@ -194,14 +206,14 @@ class Launch {
     writeCluster(gitDir, this.cluster);
   }
 
-  async #waitUntil(ready: () => boolean | Promise<boolean>): Promise<void> {
+  /** `listUnready` names the processes that are not ready yet. */
+  async #waitFor(listUnready: () => string[] | Promise<string[]>): Promise<void> {
     const deadline = performance.now() + READY_WITHIN_MS;
-    while (!(await ready())) {
+    for (let unready; (unready = await listUnready()).length > 0; await sleep(100)) {
       const dead = this.started.find((one) => !isAlive(one));
       if (dead) throw new CannotGoOn(`${dead.name} did not start:\n${this.#readLog(dead.name).trimEnd().slice(-1500)}`);
       if (performance.now() > deadline)
-        throw new CannotGoOn("The cluster did not become ready. See why with: countersign cluster logs");
-      await sleep(100);
+        throw new CannotGoOn(`${unready.join(", ")} did not become ready. See why with: countersign cluster logs`);
     }
   }
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import picomatch from "picomatch";
+import { LIMITS } from "../limits.js";
 
 const matchers = new Map<string, (file: string) => boolean>();
 const MOST_MATCHERS = 20_000;
@@ -16,6 +17,39 @@ export function tidyPattern(pattern: string): string {
   return clean === "." || clean === "" ? "**" : clean;
 }
 
+/** Counts the places at which a match can go more than one way. Of the choices in braces, the worst one counts. */
+function countChoices(pattern: string): number {
+  const count = (text: string): number => text.match(/\*+|\(/g)?.length ?? 0;
+  const pickWorst = (_: string, choices: string): string =>
+    "(".repeat(choices.split(",").reduce((most, choice) => Math.max(most, 1 + count(choice)), 0));
+  return count(
+    pattern
+      .replace(/\\./g, "_")
+      .replace(/\{([^{}]*)\}/g, pickWorst)
+      .replace(/\{/g, "("),
+  );
+}
+
+/** Whether a glob could take too long to match. */
+export function isTooComplex(pattern: string): boolean {
+  const hasTooManyBesideGroups = (name: string): boolean =>
+    /[({[]/.test(name) && countChoices(name) > LIMITS.globPartsBesideGroups;
+  return countChoices(pattern) > LIMITS.globParts || pattern.split("/").some(hasTooManyBesideGroups);
+}
+
+/** In the expression that picomatch writes, this is a star and the plain text between it and the next star. */
+const STAR_AND_TEXT = /\[\^\/\]\*\?(?:\\[^/]|\[\^\/\](?!\*)|\(\?=\.\)|[^\\()[\]{}|*+?/^$])+(?=\[\^\/\]\*\?)/g;
+
+/** The text between two stars may as well match at its first place, so the expression never tries a later one. */
+function compileGlob(glob: string): RegExp {
+  let groups = 0;
+  const { source } = picomatch.makeRe(glob, { dot: true, nonegate: true });
+  return new RegExp(
+    source.replace(STAR_AND_TEXT, (part) => `(?=(?<s${++groups}>${part}))\\k<s${groups}>`),
+    "s",
+  );
+}
+
 /**
  * Whether a pattern covers a file: it names the file exactly, names a folder that contains it, or matches it as a glob.
  */
@@ -28,7 +62,8 @@ function covers(pattern: string, file: string): boolean {
     // In `app/(shop)/[id]/**` the brackets are folder names, so what stands before the first star is also tried literally.
     const literalStart = clean.replace(/^[^*?]*/, escapePattern);
     const forms = [clean, literalStart].map((form) => (pattern.endsWith("/") ? `${form}/**` : form));
-    matchers.set(pattern, (matcher = picomatch(forms, { dot: true, nonegate: true, flags: "s" })));
+    const expressions = isTooComplex(clean) ? [] : forms.map(compileGlob);
+    matchers.set(pattern, (matcher = (name) => name !== "" && expressions.some((one) => one.test(name))));
   }
   return matcher(file);
 }
