@@ -1,6 +1,6 @@
 import { toOneLine } from "../../src/base/text/escape.js";
 import { formatCommand, formatSteps } from "../../src/projections/next-steps.js";
-import { describeEvent } from "../../src/projections/sentences.js";
+import { describeEvent, isNotable } from "../../src/projections/sentences.js";
 import type { RecordedDecision } from "../operations/decisions/record-decision.js";
 import type { CommonOptions } from "./define.js";
 import { printResult } from "./output.js";
@@ -10,7 +10,7 @@ const MOST_LINES = 20;
 /** Prints what a person's decision caused. In the text form, `preface` comes first. */
 export function printDecision(options: CommonOptions, { view, events, state }: RecordedDecision, preface = ""): void {
   const lines = events
-    .filter(({ type }) => type !== "run.reopened")
+    .filter((event) => event.type !== "run.reopened" && isNotable(event))
     .map((event) => toOneLine(describeEvent(event), 1000));
   const rest =
     lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more: ${formatCommand(state, "log")}`] : [];

@@ -3,12 +3,14 @@ import type { Event } from "../../src/events/schema.js";
 import { collectReportFacts } from "../../src/projections/report/facts.js";
 import { formatPullRequest } from "../../src/projections/report/pull-request.js";
 import { type RunView, buildRunView } from "../../src/projections/status.js";
+import { formatOutcome } from "../../src/projections/summary.js";
 import { Timeline } from "../../src/projections/timeline.js";
 import type { RunState } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { readEvents } from "../log/read.js";
 import type { RunFiles } from "../log/store.js";
 import { foldToLast, generateTransitions } from "../log/transitions.js";
+import { isDriven } from "../nats/cluster-files.js";
 import type { RecordOptions } from "./options.js";
 import { adviseOnRun } from "./records/advice.js";
 import { openRecord } from "./records/open.js";
@@ -28,7 +30,7 @@ export async function getReport(options: RecordOptions): Promise<ReportResult> {
   const { view, facts, state } = await buildReport(files, source);
   if (options.log !== undefined) return { view, facts };
   const { note, steps } = await adviseOnRun(await openCommits(), state, facts.next);
-  return { view, facts: { ...facts, next: steps }, note };
+  return { view, facts: { ...facts, outcome: formatOutcome(state, isDriven(files)), next: steps }, note };
 }
 
 /** With `until`, it reports on the run as it was after that event. */

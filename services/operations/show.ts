@@ -31,7 +31,6 @@ export interface ShowOptions extends RecordOptions {
 export interface TaskDetails {
   view: TaskView & { waiting?: WaitView } & Pick<ShownTask, "artifacts" | "history" | "next">;
   shown: ShownTask;
-  state: RunState;
 }
 
 const LAST_ENTRIES = 50;
@@ -107,5 +106,5 @@ export async function showTask(options: ShowOptions): Promise<TaskDetails> {
   const artifacts = await readArtifacts(blobs, task.attempt?.artifacts);
   const details = { artifacts, history, next: suggestStepsForTask(state, task, driven) };
   const view = { ...buildTaskView(task), waiting: buildWaitView(task), ...details };
-  return { view, shown: { task, driven, ...details }, state };
+  return { view, shown: { state, task, driven, ...details } };
 }

@@ -51,7 +51,9 @@ export async function* tailTask(options: RecordOptions & { task: string }): Asyn
     if (!state) return;
     const current = requireNamedTask(state, task);
     const reason =
-      current.attempts > 0 ? undefined : (describeWaitReason(state, current) ?? describeTaskStatus(current));
+      current.attempts > 0 || current.heldUpBy !== undefined
+        ? undefined
+        : (describeWaitReason(state, current) ?? describeTaskStatus(current));
     if (reason && reason !== toldReason) options.onNotice?.(`${task} has not started: ${reason}`);
     toldReason = reason;
     yield* readEntriesBefore(state.seq + 1);

@@ -33,8 +33,9 @@ export function describeTaskStatus(task: TaskState): string {
 }
 
 /** Returns the task's status and its description. A task makes no progress while no process drives its run. */
-export function describeTaskNow(task: TaskState, driven?: boolean): [status: string, detail: string] {
+export function describeTaskNow(state: RunState, task: TaskState, driven?: boolean): [status: string, detail: string] {
   const [status, detail] = [getTaskStatus(task), describeTaskStatus(task)];
+  if (state.cancelled && (status === "pending" || status === "waiting")) return [status, "but the run is cancelled"];
   return status === "running" && driven === false ? ["stopped", `while ${detail}`] : [status, detail];
 }
 
@@ -60,7 +61,7 @@ export function formatSummary(state: RunState, { driven, next }: { driven?: bool
   const tasks = listTasks(state).map((task) => ({ task, id: toOneLine(task.id, 40) }));
   const width = tasks.reduce((most, { id }) => Math.max(most, id.length), 0);
   const rows = tasks.map(({ task, id }) => {
-    const [status, detail] = describeTaskNow(task, driven);
+    const [status, detail] = describeTaskNow(state, task, driven);
     return `  ${id.padEnd(width)}  ${status.padEnd(7)}  ${toOneLine(detail, 160)}`.trimEnd();
   });
   const notes = [

@@ -9,7 +9,7 @@ import { parseAgentJson } from "../model/agent-output.js";
 import type { TranscriptEntry } from "../model/transcript.js";
 import type { Answer, Call, Outcome } from "../protocol/messages.js";
 import { OpenCalls } from "./open-calls.js";
-import { chooseOutputReader, isRoutineLine } from "./readers/index.js";
+import { dropRoutineLines, findOutputReader } from "./readers/index.js";
 import type { CallResult, OutputListener } from "./readers/reader.js";
 
 export interface RecorderPorts {
@@ -21,18 +21,17 @@ export interface RecorderPorts {
 
 type Unnumbered<Entry = TranscriptEntry> = Entry extends unknown ? Omit<Entry, "number" | "at"> : never;
 
-/** Returns a function that takes a stream's chunks, and last none, and passes each line to `take`. */
-function splitIntoLines(take: (line: string) => void): (chunk?: Buffer) => void {
+/** Returns a function that takes a stream's chunks, and last none. It passes the lines that each chunk completes to `take`. */
+function gatherLines(take: (lines: string) => void): (chunk?: Buffer) => void {
   const decoder = new StringDecoder("utf8");
   let unfinished = "";
   return (chunk) => {
-    const lines = (chunk ? decoder.write(chunk) : `${decoder.end()}${unfinished && "\n"}`).split("\n");
-    for (const [index, line] of lines.entries()) {
-      if (unfinished.length < LIMITS.agentLineBytes) unfinished += line;
-      if (index === lines.length - 1) return;
-      take(unfinished);
-      unfinished = "";
-    }
+    const text = chunk ? decoder.write(chunk) : `${decoder.end()}${unfinished && "\n"}`;
+    const end = text.lastIndexOf("\n");
+    if (end >= 0) {
+      take(unfinished + text.slice(0, end));
+      unfinished = text.slice(end + 1);
+    } else if (unfinished.length < LIMITS.agentLineBytes) unfinished += text;
   };
 }
 
@@ -60,7 +59,7 @@ function describeOutcome(outcome: Outcome): string {
 
 export class TranscriptRecorder implements OutputListener {
   #count = 0;
-  /** The lines of one chunk become one entry, so that a flood of short lines costs little. */
+  /** The lines of one chunk become one entry, as far as they fit. */
   #lines?: { kind: "said" | "output"; text: string };
   #words = "";
   readonly #calls = new OpenCalls();
@@ -71,11 +70,13 @@ export class TranscriptRecorder implements OutputListener {
     harness: string | undefined,
     readonly ports: RecorderPorts,
   ) {
+    const readLine = findOutputReader(harness)?.(this);
     this.#streams = {
-      stdout: splitIntoLines(chooseOutputReader(harness)(this)),
-      stderr: splitIntoLines((line) => {
-        if (!isRoutineLine(harness, line)) this.addLine("output", line);
+      stdout: gatherLines((lines) => {
+        if (readLine) for (const line of lines.split("\n")) readLine(line);
+        else this.#addPlainLines(harness === undefined ? "output" : "said", lines);
       }),
+      stderr: gatherLines((lines) => this.#addPlainLines("output", dropRoutineLines(harness, lines))),
     };
   }
 
@@ -138,6 +139,18 @@ export class TranscriptRecorder implements OutputListener {
     const text = worthShowing ? shortenOutput(this.ports.mask(whole), LIMITS.transcriptResultChars) : "";
     const subject = toOneLine(call?.text ?? this.ports.mask(result.subject), 200);
     this.#add({ kind: "result", call: call?.number, subject, ok, text });
+  }
+
+  /** Takes as many lines at once as an entry holds, so that a flood of short lines costs little. */
+  #addPlainLines(kind: "said" | "output", lines: string): void {
+    for (let start = 0; start < lines.length;) {
+      const limit = start + LIMITS.transcriptEntryChars;
+      const fitting = limit < lines.length ? lines.lastIndexOf("\n", limit) : -1;
+      const found = fitting >= start ? fitting : lines.indexOf("\n", limit);
+      const end = found < 0 ? lines.length : found;
+      this.addLine(kind, lines.slice(start, end));
+      start = end + 1;
+    }
   }
 
   #shorten(text: string, limit: number = LIMITS.transcriptEntryChars): string {

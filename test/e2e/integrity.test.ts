@@ -58,7 +58,7 @@ test("no agent learns a hidden gate's text or output, not even in repair (I7)", 
   ]);
   expect(world.briefs().at(-1).feedback).toMatchObject([{ rule: "gate" }]);
   expect(JSON.stringify(world.briefs())).not.toMatch(/un('')?seen|! -e/);
-  expect((await world.cli("show", "a")).stdout).toContain("unseen");
+  expect((await world.cli("show", "a", "--full")).stdout).toContain("unseen");
   expect(state.stderr).not.toContain("is committed");
 });
 

@@ -9,11 +9,11 @@ import { printResult } from "../output.js";
 const USUAL_SCREEN = { rows: 40, columns: 120 };
 
 export default async function handleShow(options: CommonOptions & ShowOptions, task: string): Promise<void> {
-  const { view, shown, state } = await showTask({ ...options, task });
+  const { view, shown } = await showTask({ ...options, task });
   const { rows, columns } = process.stdout;
   const screen = rows && columns ? { rows: rows - 1, columns: Math.max(40, columns) } : USUAL_SCREEN;
   const flags = options.log === undefined ? "--full" : `--full --log ${quoteForShell(options.log)}`;
-  const fullStep = { command: formatCommandWith(state, "show", task, flags), why: "see all of every attempt" };
+  const fullStep = { command: formatCommandWith(shown.state, "show", task, flags), why: "see all of every attempt" };
   printResult(options, view, () =>
     options.full ? formatWholeTask(shown) : formatTaskOnScreen(shown, screen, fullStep),
   );

@@ -16,8 +16,8 @@ export interface TextSection {
   shorten?: (rows: number) => readonly string[];
 }
 
-/** Every section keeps this many lines, however small the screen is. */
-const LEAST_ROWS = 3;
+/** A section is shown with at least so many lines. One that has more weight than others is shown on any screen. */
+const LEAST_ROWS = { usual: 3, weighty: 6 };
 
 export function splitLines(text = ""): string[] {
   return /\S/.test(text) ? makePrintable(text).trimEnd().split("\n") : [];
@@ -32,15 +32,21 @@ export function keepFirst(lines: readonly string[], rows: number): string[] {
   return [...lines.slice(0, rows - 1), `[… ${formatCount(lines.length - rows + 1, "more line")} …]`];
 }
 
-/** Deals the rows out in turns, so that what a short section does not need goes to the long ones. */
+/** Admits the sections in order while there is room, then deals the other rows out in turns. */
 function shareRows(sections: readonly TextSection[], rows: number): number[] {
-  const shares = sections.map(({ lines }) => Math.min(lines.length, LEAST_ROWS));
-  let left = shares.reduce((rest, share) => rest - share - 1, rows);
+  const shares = sections.map(({ lines, weight = 1 }) => (weight > 1 ? Math.min(lines.length, LEAST_ROWS.weighty) : 0));
+  let left = shares.reduce((rest, share) => rest - (share && share + 1), rows);
+  for (const [index, { lines }] of sections.entries()) {
+    const least = Math.min(lines.length, LEAST_ROWS.usual);
+    if (shares[index] !== 0 || least + 1 > left) continue;
+    shares[index] = least;
+    left -= least + 1;
+  }
   for (let before = Infinity; left > 0 && left < before;) {
     before = left;
     for (const [index, { lines, weight = 1 }] of sections.entries()) {
       const share = shares[index] ?? 0;
-      const more = Math.min(weight, lines.length - share, left);
+      const more = share === 0 ? 0 : Math.min(weight, lines.length - share, left);
       shares[index] = share + more;
       left -= more;
     }
@@ -56,6 +62,7 @@ export function formatSections(all: readonly TextSection[], screen?: ScreenSize)
     screen && line.length > screen.columns ? `${line.slice(0, screen.columns - 1)}…` : line;
   return sections.flatMap(({ heading, lines, shorten }, index) => {
     const rows = shares?.[index] ?? Infinity;
+    if (rows === 0) return [];
     const shown = lines.length <= rows ? lines : (shorten?.(rows) ?? keepFirst(lines, rows));
     return [`  ${heading}:`, ...shown.map((line) => line && `    ${line}`)].map(cut);
   });

@@ -4,7 +4,7 @@ import { toOneLine } from "../../base/text/escape.js";
 import { describeAction } from "../../model/actions.js";
 import type { Artifact } from "../../model/artifacts.js";
 import type { Finding } from "../../model/findings.js";
-import type { TaskState } from "../../state/state.js";
+import type { RunState, TaskState } from "../../state/state.js";
 import { findCure, formatFindingForPerson } from "../cures.js";
 import { type Step, formatSteps, needsAttention } from "../next-steps.js";
 import { pickOutputLine } from "../problems.js";
@@ -30,6 +30,7 @@ import {
 export type StoredArtifact = Artifact & { file?: string };
 
 export interface ShownTask {
+  state: RunState;
   task: TaskState;
   /** Whether a process has the run. */
   driven: boolean;
@@ -60,9 +61,9 @@ function formatArtifact({ path, bytes, file, omitted }: StoredArtifact): string 
   return `Artifact: ${toOneLine(`${path}, ${formatCount(bytes, "byte")}, ${place}`, 5000)}`;
 }
 
-function formatHeading({ task, driven, history, artifacts }: ShownTask, most: number): string[] {
+function formatHeading({ state, task, driven, history, artifacts }: ShownTask, most: number): string[] {
   const { id, spec, notes, attempts } = task;
-  const [status, detail] = describeTaskNow(task, driven);
+  const [status, detail] = describeTaskNow(state, task, driven);
   // The latest attempt's findings, or what a person is asked, follow at once.
   const explained = needsAttention(task) && (task.waiting !== undefined || history.at(-1)?.cause.length);
   const progress = task.phase === "waiting" ? "for a person" : `on attempt ${attempts}`;

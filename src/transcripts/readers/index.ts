@@ -30,12 +30,17 @@ const ROUTINE_LINES: Record<string, RegExp> = {
     /^(YOLO mode is|Warning: 256-color|Ripgrep is not|Hook execution for|(\[WARNING\] )?Hook\(s\) |Error executing tool|The call was not approved)/,
 };
 
-export function isRoutineLine(harness: string | undefined, line: string): boolean {
-  return ROUTINE_LINES[harness ?? ""]?.test(line) ?? false;
+export function dropRoutineLines(harness: string | undefined, lines: string): string {
+  const routine = ROUTINE_LINES[harness ?? ""];
+  return routine
+    ? lines
+        .split("\n")
+        .filter((line) => !routine.test(line))
+        .join("\n")
+    : lines;
 }
 
-/** Without a harness, the program is a task's `run` command. A harness that has no reader prints plain words. */
-export function chooseOutputReader(harness: string | undefined): OutputReader {
-  const kind = harness === undefined ? "output" : "said";
-  return OUTPUT_READERS[harness ?? ""] ?? ((listener) => (line) => listener.addLine(kind, line));
+/** A task's `run` command has no harness. It prints plain text, and so does a harness that has no reader. */
+export function findOutputReader(harness: string | undefined): OutputReader | undefined {
+  return OUTPUT_READERS[harness ?? ""];
 }

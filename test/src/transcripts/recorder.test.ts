@@ -25,6 +25,13 @@ test("a character that two chunks share, and a last line without an end, are who
   expect(lines()).toEqual(["output   grüß", "output   last"]);
 });
 
+test("many lines in one chunk are split between lines, and none is lost", () => {
+  const { recorder, entries } = open();
+  const text = Array.from({ length: 5000 }, (_, index) => `line ${index}`).join("\n");
+  recorder.addOutput("stderr", Buffer.from(`${text}\n`));
+  expect([entries.length, entries.map((entry) => entry.text).join("\n")]).toEqual([7, text]);
+});
+
 test("results that come out of order find their calls", () => {
   const { run, print, lines } = open("codex");
   run("npm test");
