@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Help } from "commander";
 import { BadInput } from "../../src/base/errors.js";
 import { VERSION } from "../system/version.js";
 import { declareAuditing } from "./declare/auditing.js";
@@ -9,19 +9,21 @@ import { declarePlanning } from "./declare/planning.js";
 import { declareRunning } from "./declare/running.js";
 import { declareUpkeep } from "./declare/upkeep.js";
 
+/** The commands that a newcomer needs, in the order in which the help lists them first. */
+const FIRST_COMMANDS = ["hook", "audit", "do", "run", "show", "pr"];
+
 const EPILOGUE = `
 Examples:
+  countersign hook install claude   audit each turn of the agent that you drive
+  countersign do "GOAL"             have an agent do one audited task
   countersign init                  write a starter plan and config
   countersign run plan.yaml         run it; the same command resumes it
-  countersign show TASK             why a task stands where it does
 
 Exit codes: 0 done, 1 gaps, 2 bad input, 3 waiting for a person, 4 cannot go on.`;
 
 export function buildProgram(): Command {
   const program = new Command("countersign")
-    .description(
-      "Runs a plan with coding agents, and lets nothing land until an independent auditor has countersigned it.",
-    )
+    .description("Audits the work of coding agents, and lets nothing land until the auditor has approved it.")
     .version(VERSION)
     .option("-C <dir>", "work as if started in this folder")
     .option("--json", "print one JSON value on standard output")
@@ -37,7 +39,16 @@ export function buildProgram(): Command {
   declareAuditing(program);
   declareClustering(program);
   declareUpkeep(program);
+  program.helpCommand(true);
+  listFirst(program, "Start here:", FIRST_COMMANDS);
   return program;
+}
+
+function listFirst(program: Command, heading: string, names: readonly string[]): void {
+  const first = names.flatMap((name) => program.commands.filter((command) => command.name() === name));
+  for (const command of first) command.helpGroup(heading);
+  const visibleCommands = (parent: Command): Command[] => [...new Set([...first, ...new Help().visibleCommands(parent)])];
+  program.configureHelp({ ...program.configureHelp(), visibleCommands });
 }
 
 function enter(folder: string | undefined): void {

@@ -3,7 +3,6 @@ import { collect, define, parseNonEmpty } from "../define.js";
 import { declareHook } from "./hook.js";
 
 export function declareAuditing(program: Command): void {
-  program.commandsGroup("Judge a branch:");
   define(program, {
     usage: "audit",
     summary: "validate a change that anyone made, with no plan and no agent",

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { define, parseNonEmpty, parseWholeNumber } from "../define.js";
 
 export function declareDeciding(program: Command): void {
-  program.commandsGroup("Decide:");
+  program.commandsGroup("Go on with a run:");
   define(program, {
     usage: "approve <task>",
     summary: "approve what a task waits on, once",

@@ -27,7 +27,7 @@ function addRunFlags(command: Command): void {
 }
 
 export function declareRunning(program: Command): void {
-  program.commandsGroup("Run a plan:");
+  program.commandsGroup("Go on with a run:");
   addRunFlags(
     define(program, {
       usage: "run <plan>",
