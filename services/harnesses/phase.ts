@@ -66,7 +66,7 @@ export async function runCommand(job: PhaseJob, command: string, launchOptions: 
   if (result.exit !== 0 || result.timedOut) {
     const advice = explainUnseenFiles(launchOptions.sandbox, command, output);
     const told = { ...result, output: advice === undefined ? output : `${output}\n${advice}` };
-    return { outcome: refuseMissingAnswer(job, "The run command", told), output };
+    return { outcome: refuseMissingAnswer(job, "The run command", told, advice), output };
   }
   const validation = { command, output: `${clip(output, LIMITS.excerptChars)}\nexit 0`.trim() };
   const report = {
@@ -80,7 +80,12 @@ export async function runCommand(job: PhaseJob, command: string, launchOptions: 
   return { outcome: { kind: "report", report }, output };
 }
 
-function refuseMissingAnswer({ task, phase, draft }: PhaseJob, who: string, result: ProcessResult): Outcome {
+function refuseMissingAnswer(
+  { task, phase, draft }: PhaseJob,
+  who: string,
+  result: ProcessResult,
+  cure?: string,
+): Outcome {
   const actual = `${describeExit(result)}\n${clip(result.output, LIMITS.excerptChars)}`.trimEnd();
   const expected = task.run !== undefined ? "exit 0" : `a ${getAnswerKind(draft ? "draft" : phase)}`;
   const finding = result.timedOut
@@ -89,6 +94,7 @@ function refuseMissingAnswer({ task, phase, draft }: PhaseJob, who: string, resu
         expected,
         actual,
         exit: result.exit ?? undefined,
+        cure,
       });
   return { kind: "failed", findings: [finding] };
 }

@@ -50,7 +50,7 @@ function listFirst<T>(
   items: readonly T[],
   most: number,
   noun: string,
-  format: (item: T) => string | string[],
+  format: (item: T, index: number) => string | string[],
 ): string[] {
   const rest = items.length > most ? [`And ${formatCount(items.length - most, `more ${noun}`)}.`] : [];
   return [...items.slice(0, most).flatMap(format), ...rest];
@@ -81,7 +81,8 @@ function formatHeading({ state, task, driven, history, artifacts }: ShownTask, m
 function dropRepeatedOutput(finding: Finding, { evidence, phases }: ShownAttempt): Finding {
   const { rule, exit } = finding;
   const inEvidence = selectFailedChecks(evidence).length > 0 && ["gate", "diagnostics", "timeout"].includes(rule);
-  const inTranscript = evidence.length === 0 && phases.length > 0 && (rule === "timeout" || exit !== undefined);
+  const inTranscript =
+    evidence.length === 0 && phases.length > 0 && (rule === "timeout" || (rule === "protocol" && exit !== undefined));
   const onlyStatus = rule === "report" && finding.severity !== "warn";
   if (!inEvidence && !inTranscript && !onlyStatus) return finding;
   return { ...finding, expected: rule === "timeout" ? finding.expected : undefined, actual: undefined };
@@ -97,7 +98,10 @@ function formatFindings(story: ShownAttempt, task: TaskState, most: number): str
           DETAIL_ROWS,
         ).join("\n");
   const cures = new Set<string | undefined>();
-  return listFirst(findings, most, "finding", (whole) => {
+  // An approval waives every objection, so a person who is asked for one sees at least a line of each.
+  const listed = task.phase === "waiting" ? Math.max(most, story.cause.length) : most;
+  return listFirst(findings, listed, "finding", (whole, index) => {
+    if (index >= most) return toOneLine(`${whole.severity} ${formatFindingLine(whole)}`, 2000);
     const { expected, actual, ...finding } = dropRepeatedOutput(whole, story);
     // A cure is given once, and only where a person can still use it.
     const withCure = !cures.has(findCure(whole)) && (needsAttention(task) || whole.severity === "warn");
