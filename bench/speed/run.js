@@ -2,6 +2,7 @@
 import os from "node:os";
 import { call, clusterCall } from "./rows/calls.js";
 import { changedTurn, quietTurn } from "./rows/hook.js";
+import { input } from "./rows/input.js";
 import { plan, replay, status } from "./rows/logs.js";
 import { chain, executors, growth, parallel, transcript } from "./rows/tasks.js";
 
@@ -18,6 +19,7 @@ const ROWS = {
   transcript,
   "quiet-turn": quietTurn,
   "changed-turn": changedTurn,
+  input,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 const unknown = names.find((name) => !Object.hasOwn(ROWS, name));
@@ -32,13 +34,13 @@ const duration = (ms) => (ms < 1000 ? `${round(ms)} ms` : `${round(ms / 1000)} s
 console.log(`Node ${process.versions.node}, ${os.type()}, ${os.availableParallelism()} cores\n`);
 console.log("| row | work | beside | ratio | at most |\n| --- | --- | --- | --- | --- |");
 for (const name of names) {
-  const { work, beside, atMost, measure } = ROWS[name];
+  const { work, beside, atMost, measure, format = duration } = ROWS[name];
   const { ours, theirs, note, failed } = await measure();
   const missed = failed || ours / theirs > atMost;
   const cells = [
     name,
-    `${work}: ${duration(ours)}${note ? ` (${note})` : ""}`,
-    `${beside}: ${duration(theirs)}`,
+    `${work}: ${format(ours)}${note ? ` (${note})` : ""}`,
+    `${beside}: ${format(theirs)}`,
     `${round(ours / theirs)}${missed ? ", missed" : ""}`,
     round(atMost),
   ];

@@ -62,6 +62,12 @@ export class Lease {
   }
 }
 
+/** The names of the checkout to try first, and of those not to take. */
+export interface CheckoutWishes {
+  preferred?: string;
+  avoided?: readonly string[];
+}
+
 export class CheckoutPool {
   #recovering: Promise<unknown> = Promise.resolve();
 
@@ -84,9 +90,10 @@ export class CheckoutPool {
    * Locks a free checkout, without cleaning it. Each role has its own checkouts, so a gate never runs where an agent
    * has worked (I7).
    */
-  async lease(role: Role): Promise<Lease> {
-    for (let number = 0; ; number++) {
-      const lease = await this.take(`${role}-${number}`);
+  async lease(role: Role, { preferred, avoided = [] }: CheckoutWishes = {}): Promise<Lease> {
+    for (let number = -1; ; number++) {
+      const name = number < 0 ? preferred : `${role}-${number}`;
+      const lease = name === undefined || avoided.includes(name) ? undefined : await this.take(name);
       if (lease && !lease.unsaved) return lease;
       lease?.release();
     }

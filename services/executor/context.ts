@@ -1,9 +1,9 @@
 // What the steps of one executor job share.
 import { requireDefined } from "../../src/base/errors.js";
-import type { BriefExtras } from "../../src/briefs/brief.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
 import type { Lease } from "../checkouts/pool.js";
 import { buildLaunchOptions } from "../checkouts/setup.js";
+import type { Guidance } from "../harnesses/guidance.js";
 import type { LaunchOptions } from "../process/launch.js";
 import type { Link } from "../worker/worker.js";
 import type { Workspace } from "../worker/workspace.js";
@@ -15,9 +15,9 @@ export interface PhaseContext {
   /** `lease` leaves the checkout, and the commit that holds the attempt's work so far. */
   lease?: Lease;
   earlierWork: string | null;
-  /** `setUp` leaves the tree of the attempt's base, and the repository's instructions for agents. */
+  /** `setUp` leaves the tree of the attempt's base, and the instructions and settings for its agent. */
   baseTree?: string;
-  instructions?: Pick<BriefExtras, "instructions" | "more_instructions">;
+  guidance?: Guidance;
   /** `restoreWork` sets this when the agent continues from earlier work. */
   resumed: boolean;
 }

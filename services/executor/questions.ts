@@ -4,6 +4,7 @@ import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
 import { buildLaunchOptions } from "../checkouts/setup.js";
+import { readGuidance } from "../harnesses/guidance.js";
 import { runAgent } from "../harnesses/phase.js";
 import type { Link } from "../worker/worker.js";
 import type { Workspace } from "../worker/workspace.js";
@@ -24,6 +25,8 @@ export async function answerFromPlan(
     await lease.checkout.reset(job.base);
     const place = { ...buildLaunchOptions(lease.checkout, job, job.task.timeout, until), timeoutMs: LIMITS.answerMs };
     const { outcome } = await runAgent(job, place, {
+      guidance: { settings: (await readGuidance(lease.checkout, job)).settings },
+      checkout: lease.checkout,
       extras: { resumed: false, question: clip(question, LIMITS.excerptChars) },
       call: (call) => (call.kind === "usage" ? link.call({ ...call, answering: true }) : Promise.resolve(NO_TOOLS)),
     });

@@ -9,9 +9,9 @@ const actions = z.array(
   z.strictObject({
     sequence: z.number(),
     tool: z.enum(["Read", "Write", "Edit", "Delete", "Bash"]),
-    file_path: z.string().describe("Relative to the checkout's root. Empty for Bash."),
+    file_path: z.string().describe("Empty for Bash."),
     parameters: z.string().describe("For Bash, the exact command. Otherwise a few words on the change."),
-    reasoning: z.string().describe("Whether the file exists or is new, what the step does, and how it is checked."),
+    reasoning: z.string(),
   }),
 );
 

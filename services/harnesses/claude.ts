@@ -1,10 +1,15 @@
 // Drives Claude Code over its stream-json protocol. Its permission prompt is the audit, so an unanswered call never
 // runs.
+import { randomUUID } from "node:crypto";
+import path from "node:path";
 import * as z from "zod";
 import { type Action, type Usage, parseAgentJson } from "../../src/model/agent-output.js";
+import { listIfThere } from "../system/durable.js";
+import { isWithin, resolveLinks } from "../system/paths.js";
 import { buildAnswerSchema, checkModelAnswer, nameAnswer } from "./answer-schemas.js";
 import { auditCall, explainHowToAsk } from "./calls.js";
-import { type Failure, classifyFailure, isLongWait } from "./failures.js";
+import { applySettings } from "./claude-settings.js";
+import { type Failure, classifyFailure, classifyTimeout, isLongWait } from "./failures.js";
 import {
   type Harness,
   PhaseOver,
@@ -12,7 +17,7 @@ import {
   buildModelFlag,
   buildUsage,
   getAnswerKind,
-  mayWrite,
+  getsAllTools,
   refuseAnswer,
 } from "./harness.js";
 import {
@@ -34,6 +39,10 @@ const ENVIRONMENT = {
   // It keeps notes by the project's path, which in a sandbox is the user's own.
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  // An agent makes no commits, and the status of git would change the start of its prompt from phase to phase.
+  CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: "1",
+  // Each command is judged as if it started at the root, so a `cd` must not outlast its command.
+  CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
 };
 
 const LOGIN = "Log in with `claude`, or set ANTHROPIC_API_KEY";
@@ -60,6 +69,13 @@ const tokensSchema = z
   }))
   .prefault({});
 
+const modelTokensSchema = z.object({
+  inputTokens: tokens,
+  outputTokens: tokens,
+  cacheReadInputTokens: tokens,
+  cacheCreationInputTokens: tokens,
+});
+
 const requestSchema = z.object({
   type: z.literal("control_request"),
   request_id: z.string(),
@@ -80,7 +96,7 @@ const eventSchema = z.discriminatedUnion("type", [
     type: z.literal("system"),
     subtype: z.literal("api_retry"),
     attempt: z.number(),
-    error_status: z.number(),
+    error_status: z.number().optional(),
     retry_delay_ms: z.number(),
   }),
   z.object({
@@ -94,20 +110,42 @@ const eventSchema = z.discriminatedUnion("type", [
     api_error_status: z.number().optional(),
     structured_output: z.unknown().optional(),
     total_cost_usd: z.number().optional(),
-    usage: tokensSchema,
+    modelUsage: z.record(z.string(), modelTokensSchema).default({}),
   }),
 ]);
 
-function buildArguments({ brief }: Session): string[] {
-  const tools = mayWrite(brief.phase) ? ALL_TOOLS : READING;
+function buildArguments(session: Session): string[] {
+  const { brief, conversation } = session;
+  const tools = getsAllTools(brief.phase) ? ALL_TOOLS : READING;
+  const opening = conversation.id === undefined ? "--session-id" : "--resume";
   return [
     ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
+    ...[opening, (conversation.id ??= randomUUID())],
     // No settings file is read, so nothing in the repository can allow a call or add a hook.
-    ...["--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"],
+    ...["--setting-sources", "", "--strict-mcp-config", "--settings", applySettings(session, tools)],
     ...["--permission-mode", "manual", "--permission-prompt-tool", "stdio", "--tools", tools.join()],
-    ...["--settings", JSON.stringify({ permissions: { ask: tools } })],
     ...["--json-schema", buildAnswerSchema(brief), ...buildModelFlag(brief)],
   ];
+}
+
+/** Lists the files and folders in which the program keeps this conversation and its long outputs. */
+function listConversationFiles({ loginFolder, conversation }: Session): string[] {
+  const projects = resolveLinks(path.join(loginFolder, "projects"));
+  const listOwn = (folder: string): string[] =>
+    (resolveLinks(`${folder}/`) === folder ? listIfThere(folder) : [])
+      .filter((name) => path.parse(name).name === conversation.id)
+      .map((name) => path.join(folder, name));
+  return projects === undefined ? [] : listIfThere(projects).flatMap((name) => listOwn(path.join(projects, name)));
+}
+
+/** The result's `usage` leaves out compaction. `modelUsage` and the cost include it, and the earlier phases too. */
+function readTotals({ modelUsage, total_cost_usd }: Extract<z.infer<typeof eventSchema>, { type: "result" }>): Usage {
+  let [input, output] = [0, 0];
+  for (const used of Object.values(modelUsage)) {
+    input += used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens;
+    output += used.outputTokens;
+  }
+  return buildUsage(input, output, total_cost_usd);
 }
 
 function toActions(tool: string, input: ToolInput): Action[] {
@@ -136,7 +174,13 @@ async function answerRequest(
 export const claude: Harness = {
   closing: (facts) => `${explainHowToAsk(facts)}Hand in ${nameAnswer(facts)} by calling the StructuredOutput tool.`,
 
+  // The output of a command in the background is under /tmp, in a folder that has the conversation's id as its name.
+  isOwnOutput: (session, file) =>
+    listConversationFiles(session).some((folder) => isWithin(folder, file)) ||
+    path.dirname(file).endsWith(`/${session.conversation.id}/tasks`),
+
   async run(session) {
+    session.defer(() => listConversationFiles(session).forEach((file) => session.conversation.claim(file)));
     const kind = getAnswerKind(session.brief.phase);
     const child = session.launch({ argv: [...session.agent.command, ...buildArguments(session)], env: ENVIRONMENT });
     const lines = child.lines();
@@ -157,7 +201,7 @@ export const claude: Harness = {
         const { id, model, usage: more } = event.message;
         error = event.error;
         if (error !== undefined || id === lastMessage) continue;
-        [lastMessage, failure.answered] = [id, true];
+        [lastMessage, failure.answered, failure.lost] = [id, true, false];
         if (model) session.recordModel(model);
         usage = {
           input_tokens: (usage?.input_tokens ?? 0) + more.input_tokens,
@@ -167,6 +211,7 @@ export const claude: Harness = {
         // It would wait out a rate limit and retry a bad key for minutes. One retry is allowed, as it may renew a
         // login.
         const { error_status: status, retry_delay_ms: retryAfterMs, attempt } = event;
+        failure.lost = status === undefined;
         if (status === 401 && attempt > 1)
           throw new PhaseOver(classifyFailure(session, { ...failure, status, message: "401" }, LOGIN));
         if (status === 429 && isLongWait(retryAfterMs))
@@ -174,20 +219,25 @@ export const claude: Harness = {
       } else if (event?.type === "rate_limit_event") {
         failure.retryAfterMs = event.rate_limit_info.resetsAt * 1000 - Date.now();
       } else if (event?.type === "result") {
-        usage = buildUsage(event.usage.input_tokens, event.usage.output_tokens, event.total_cost_usd);
+        usage = session.conversation.subtractEarlier(readTotals(event));
         if (event.structured_output !== undefined) return checkModelAnswer(kind, event.structured_output);
         const message = event.result || event.subtype;
-        if (error === undefined) return refuseAnswer(kind, `a ${kind} through the StructuredOutput tool`, message);
+        if (error === undefined && failure.answered)
+          return refuseAnswer(kind, `a ${kind} through the StructuredOutput tool`, message);
         return classifyFailure(
           session,
-          { ...failure, status: STATUSES[error] ?? event.api_error_status, message },
+          {
+            ...failure,
+            status: STATUSES[error ?? ""] ?? event.api_error_status,
+            lost: error === "server_error",
+            message,
+          },
           LOGIN,
         );
       }
     }
     const { timedOut, output } = await child.ended;
-    return timedOut || failure.answered
-      ? undefined
-      : classifyFailure(session, { ...failure, message: output.slice(-1000) }, LOGIN);
+    if (timedOut) return classifyTimeout(failure.lost);
+    return failure.answered ? undefined : classifyFailure(session, { ...failure, message: output.slice(-1000) }, LOGIN);
   },
 };

@@ -19,7 +19,10 @@ const payloadSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("task_complete"),
     error: z.object({
-      codex_error_info: z.union([z.string(), z.record(z.string(), z.object({ http_status_code: z.number() }))]),
+      codex_error_info: z.union([
+        z.string(),
+        z.record(z.string(), z.object({ http_status_code: z.number().optional() })),
+      ]),
     }),
   }),
 ]);
@@ -33,7 +36,8 @@ const STATUSES: Record<string, number> = {
   server_overloaded: 503,
 };
 
-export interface SessionRecord extends Pick<Failure, "status" | "retryAfterMs"> {
+export interface SessionRecord extends Pick<Failure, "status" | "retryAfterMs" | "lost"> {
+  file?: string;
   usage?: Usage;
 }
 
@@ -50,8 +54,8 @@ function readTail(file: string): string {
   }
 }
 
-/** Reads the record and removes it: it holds the whole conversation, unmasked. Only a file under `home` is touched. */
-export function takeRecord(home: string, named: string | undefined): SessionRecord {
+/** Reads the record, if it is a file under `home`. */
+export function readSessionRecord(home: string, named: string | undefined): SessionRecord {
   const record: SessionRecord = {};
   if (named === undefined || !fs.existsSync(named)) return record;
   const file = fs.realpathSync(named);
@@ -67,8 +71,9 @@ export function takeRecord(home: string, named: string | undefined): SessionReco
     } else if (payload) {
       const code = payload.error.codex_error_info;
       record.status = typeof code === "string" ? STATUSES[code] : Object.values(code)[0]?.http_status_code;
+      // The codes that carry a status are those about the connection.
+      record.lost = typeof code !== "string";
     }
   }
-  fs.rmSync(file);
-  return record;
+  return { ...record, file };
 }

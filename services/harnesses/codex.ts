@@ -1,19 +1,20 @@
-// Drives Codex through `codex exec` and a PreToolUse hook. It reads neither the user's config nor the repository's.
+// Drives Codex through `codex exec` and a PreToolUse hook.
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { LIMITS } from "../../src/base/limits.js";
 import { LONGEST_TIMER_MS } from "../../src/base/text/duration.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
-import { listRefusingRules } from "../../src/policies/command-rules.js";
 import type { Program } from "../process/launch.js";
 import { buildAnswerSchema } from "./answer-schemas.js";
-import { type SessionRecord, takeRecord } from "./codex-record.js";
-import { classifyFailure } from "./failures.js";
+import { type SessionRecord, readSessionRecord } from "./codex-record.js";
+import { findForbiddingRule } from "./codex-rules.js";
+import { chooseSandbox, chooseSettings, formatSettings } from "./codex-settings.js";
+import { classifyFailure, classifyTimeout, isConnectionError } from "./failures.js";
 import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
-import { type Harness, type Session, buildModelFlag, getAnswerKind, mayWrite } from "./harness.js";
-import { Hook } from "./hook.js";
-import { listPlainReads } from "./plain-reads.js";
+import { type Harness, type Session, buildModelFlag, getAnswerKind } from "./harness.js";
+import { Hook, type HookSpec } from "./hook.js";
+import { collectSetting } from "./settings-files.js";
 import {
   type ToolInput,
   getInputField,
@@ -25,21 +26,11 @@ import {
 
 // With unified_exec_tty, commands can be typed into an allowed shell, past the hook.
 const OFF = "unified_exec_tty plugins apps goals image_generation unbounded_connection_retries".split(" ");
-const SETTINGS = [
-  'approval_policy="never"',
-  'web_search="disabled"',
-  'cli_auth_credentials_store="auto"',
-  'shell_environment_policy.exclude=["CODEX_API_KEY","OPENAI_API_KEY"]',
-  "allow_login_shell=false",
-  "agents.enabled=false",
-  "analytics.enabled=false",
-  "sandbox_workspace_write.network_access=true",
-  // The brief has the repository's instructions, and the task's own skills.
-  "project_doc_max_bytes=0",
-  "skills.include_instructions=false",
-];
 
 const eventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("thread.started"), thread_id: z.string() }),
+  // It is about to send a request again.
+  z.object({ type: z.literal("error") }),
   z.object({
     type: z.enum(["item.started", "item.completed"]),
     item: z.object({ type: z.string(), text: z.string().default(""), message: z.string().default("") }),
@@ -56,37 +47,37 @@ function toActions(session: Session, tool: string, input: ToolInput, cwd: string
   if (tool === "apply_patch") return toPatchActions(command, cwd);
   if (tool === "view_image") return toReadActions(getInputField(input, "path"));
   if (tool !== "Bash") return toUnknownToolActions(tool, input);
-  // A command such as `cat .env` is not turned into a read, so that the rule against it still refuses it.
-  const files = listRefusingRules(command).length === 0 ? listPlainReads(command, session, cwd) : undefined;
-  return files?.flatMap((file) => toReadActions(file, command)) ?? toBashActions(command, session.cwd, cwd);
+  return toBashActions(command, session.cwd, cwd);
 }
 
-/** On Linux, Codex's sandbox needs bubblewrap, as ours does. Where that does not work, every command fails silently. */
-function chooseSandboxMode({ brief }: Session): string {
-  if (process.platform === "linux") return "danger-full-access";
-  return mayWrite(brief.phase) ? "workspace-write" : "read-only";
-}
-
-function buildProgram(session: Session, hooks: Record<string, string[]>, args: string[]): Program {
+function buildProgram(session: Session, hooks: Record<string, string[]>, args: string[], more = {}): Program {
   const { agent, brief, env, loginFolder } = session;
   const timeout = Math.floor(LONGEST_TIMER_MS / 1000);
-  const handler = (command: string): string => `{type="command",command=${JSON.stringify(command)},timeout=${timeout}}`;
-  const registered = Object.entries(hooks).map(
-    ([event, all]) => `hooks.${event}=[{hooks=[${all.map(handler).join()}]}]`,
-  );
+  const registered = Object.entries(hooks).map(([event, commands]): [string, unknown] => [
+    `hooks.${event}`,
+    [{ hooks: commands.map((command) => ({ type: "command", command, timeout })) }],
+  ]);
   const key = fs.existsSync(path.join(loginFolder, "auth.json")) ? undefined : env.OPENAI_API_KEY;
   return {
     argv: [
       ...agent.command,
       ...["exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"],
       ...["--enable", "hooks", "--dangerously-bypass-hook-trust", ...OFF.flatMap((name) => ["--disable", name])],
-      ...[...SETTINGS, ...registered].flatMap((setting) => ["-c", setting]),
+      ...formatSettings({ ...chooseSettings(session), ...Object.fromEntries(registered) }),
       ...buildModelFlag(brief),
       ...args,
       "-",
     ],
     // Codex itself reads only the first of these.
-    env: key ? { CODEX_API_KEY: env.CODEX_API_KEY ?? key } : {},
+    env: { ...more, ...(key && { CODEX_API_KEY: env.CODEX_API_KEY ?? key }) },
+  };
+}
+
+function buildHookSpec(session: Session): HookSpec {
+  const rules = collectSetting(session.settings, "rule.forbidden");
+  return {
+    actionsOf: (...call) => toActions(session, ...call),
+    findObjection: ({ tool, parameters }) => (tool === "Bash" ? findForbiddingRule(rules, parameters) : undefined),
   };
 }
 
@@ -94,34 +85,39 @@ export const codex: Harness = {
   closing: formatJsonClosing,
 
   run: (session) =>
-    Hook.runWith(session, { actionsOf: (...call) => toActions(session, ...call) }, async (hook) => {
-      const kind = getAnswerKind(session.brief.phase);
+    Hook.runWith(session, buildHookSpec(session), async (hook) => {
+      const { brief, conversation } = session;
+      const kind = getAnswerKind(brief.phase);
       const gate = hook.buildCommand();
       // The second hook ends the turn before the model is asked.
       const trial = { SessionStart: [gate, `echo '{"continue":false}'`] };
       await hook.prove(() => buildProgram(session, trial, ["--ephemeral", "-s", "read-only"]));
 
       let record: SessionRecord | undefined;
-      const recorded = (): SessionRecord => (record ??= takeRecord(session.loginFolder, hook.hello?.record));
-      let [text, error]: [string, string?] = [""];
+      const recorded = (): SessionRecord => (record ??= readSessionRecord(session.loginFolder, hook.hello?.record));
+      let [text, retrying, error]: [string, boolean, string?] = ["", false];
       let usage: SessionRecord["usage"];
       session.defer(async () => {
-        const { usage: sofar } = recorded();
+        const { file, usage: sofar } = recorded();
+        if (file) conversation.claim(file);
         usage ??= sofar;
-        if (usage) await session.recordUsage(usage);
+        if (usage) await session.recordUsage(conversation.subtractEarlier(usage));
       });
 
+      const sandbox = chooseSandbox(session);
       const args = [
-        "-s",
-        chooseSandboxMode(session),
-        "--output-schema",
-        hook.writeFile("schema.json", buildAnswerSchema(session.brief)),
+        ...[...sandbox.args, "--output-schema", hook.writeFile("schema.json", buildAnswerSchema(brief))],
+        ...(conversation.id === undefined ? [] : ["resume", conversation.id]),
       ];
-      const program = buildProgram(session, { SessionStart: [gate], PreToolUse: [gate] }, args);
+      const program = buildProgram(session, { SessionStart: [gate], PreToolUse: [gate] }, args, sandbox.env);
       const { child, lines } = hook.start(program, session.brief.prompt);
       for await (const line of lines) {
         const event = eventSchema.safeParse(parseAgentJson(line)).data;
-        if (event?.type === "turn.completed") {
+        if (event) retrying = event.type === "error";
+        if (event?.type === "error") continue;
+        if (event?.type === "thread.started") {
+          conversation.id = event.thread_id;
+        } else if (event?.type === "turn.completed") {
           usage = event.usage;
           hook.requireLive();
           return readOutcomeFromText(kind, text);
@@ -138,8 +134,9 @@ export const codex: Harness = {
         }
       }
       const ending = await child.stop(LIMITS.exitGraceMs);
-      if (error === undefined && ending.timedOut) return undefined;
-      const failure = { ...recorded(), message: error ?? ending.output.slice(-1000), answered: !!recorded().usage };
+      if (error === undefined && ending.timedOut) return classifyTimeout(retrying);
+      const [message, lost] = [error ?? ending.output.slice(-1000), recorded().lost || isConnectionError(error)];
+      const failure = { ...recorded(), message, lost, answered: !!recorded().usage };
       return classifyFailure(session, failure, "Run `codex login`, or set OPENAI_API_KEY");
     }),
 };

@@ -1,4 +1,4 @@
-// Interprets a refusal by a model's server. It reads statuses and fields, never the words of a transcript.
+// Interprets a refusal by a model's server. It reads statuses and the fields of errors, never a transcript.
 import * as z from "zod";
 import { LIMITS } from "../../src/base/limits.js";
 import { toOneLine } from "../../src/base/text/escape.js";
@@ -13,6 +13,8 @@ export interface Failure {
   message: string;
   /** The model had answered at least once, so the login and the model's name are valid. */
   answered: boolean;
+  /** Its last request got no response, or one that broke off. */
+  lost?: boolean;
 }
 
 export const refusalSchema = z.object({
@@ -43,6 +45,20 @@ export function isLongWait(ms: number | undefined): boolean {
   return ms !== undefined && ms > LIMITS.blindRestMs;
 }
 
+/** The programs have no code for a connection that fails or breaks off, but pass on what their HTTP client said. */
+const CONNECTION_ERRORS =
+  /\b(fetch failed|terminated|stream disconnected|socket hang up|premature close|connection (error|reset|was closed)|E(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|\w+UNREACH))\b/i;
+
+/** `error` is the message of the error event with which a program gave up. */
+export function isConnectionError(error: string | undefined): boolean {
+  return CONNECTION_ERRORS.test(error ?? "");
+}
+
+/** A program that ran out of time while it could not reach its model has not failed. Otherwise it gave no answer. */
+export function classifyTimeout(lost: boolean | undefined): Outcome | undefined {
+  return lost ? { kind: "rate_limit", outage: "It was still trying when its time ran out." } : undefined;
+}
+
 /** `login` says how to log the program in. */
 export function classifyFailure({ brief, account }: Session, failure: Failure, login: string): Outcome {
   const { status = 0, retryAfterMs: retry_after_ms, answered } = failure;
@@ -51,6 +67,7 @@ export function classifyFailure({ brief, account }: Session, failure: Failure, l
   const trouble = (message: string): Outcome => ({ kind: "trouble", message: `${who} ${message} ${said}` });
   // An overloaded server, like a rate limit, does not count as a failed attempt.
   if (status === 429 || status >= 500) return { kind: "rate_limit", retry_after_ms };
+  if (failure.lost && status === 0) return { kind: "rate_limit", outage: toOneLine(failure.message, 300) };
   if ([401, 402, 403].includes(status)) return trouble(`cannot log in. ${login}, then resume.`);
   const mend = "Mend `model` in the plan and amend, or map it under `aliases` in the config and resume --reload.";
   if (status === 404) return trouble(`does not know the model ${brief.model ?? "that it has by default"}. ${mend}`);

@@ -10,8 +10,11 @@ import { type AnswerKind, refuseAnswer } from "./harness.js";
 
 const MOST_TRIES = 30;
 
-export function formatJsonClosing(facts: Facts): string {
-  return `${explainHowToAsk(facts)}Hand in ${nameAnswer(facts)} as your last message: one JSON object that fits this schema, and nothing else.\n\n${buildAnswerSchema(facts)}`;
+export function formatJsonClosing(facts: Facts, continues = false): string {
+  const schema = continues
+    ? "the same schema, and nothing else."
+    : `this schema, and nothing else.\n\n${buildAnswerSchema(facts)}`;
+  return `${explainHowToAsk(facts)}Hand in ${nameAnswer(facts)} as your last message: one JSON object that fits ${schema}`;
 }
 
 /** Finds the JSON object that ends last. Of nested objects, it takes the outermost. */

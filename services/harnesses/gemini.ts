@@ -2,13 +2,17 @@
 import path from "node:path";
 import * as z from "zod";
 import { LIMITS } from "../../src/base/limits.js";
+import { mayOverlap } from "../../src/base/paths/overlap.js";
 import { LONGEST_TIMER_MS } from "../../src/base/text/duration.js";
+import type { Facts } from "../../src/briefs/facts.js";
+import { listWrittenPaths } from "../../src/model/actions.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Program } from "../process/launch.js";
-import { classifyFailure } from "./failures.js";
+import { isWithin } from "../system/paths.js";
+import { classifyFailure, isConnectionError } from "./failures.js";
 import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
 import { makeHome } from "./gemini-home.js";
-import { type Harness, type Session, buildModelFlag, getAnswerKind, mayWrite } from "./harness.js";
+import { type Harness, type Session, buildModelFlag, getAnswerKind, getsAllTools, isAttemptPhase } from "./harness.js";
 import { Hook } from "./hook.js";
 import {
   type ToolInput,
@@ -28,7 +32,7 @@ const STATUSES: Record<number, number> = { 41: 401, 145: 401, 147: 403, 148: 404
 
 const tokensSchema = z.object({ input_tokens: z.number(), output_tokens: z.number(), total_tokens: z.number() });
 const eventSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("init") }),
+  z.object({ type: z.literal("init"), session_id: z.string() }),
   z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
   z.object({ type: z.literal("tool_result"), status: z.string() }),
   z.object({
@@ -51,22 +55,38 @@ function toActions(tool: string, input: ToolInput, root: string): Action[] {
     : toUnknownToolActions(tool, input);
 }
 
-function buildProgram(session: Session, home: string, tools: string[], hooks: Record<string, string>): Program {
+function buildProgram(
+  session: Session,
+  home: string,
+  tools: string[],
+  hooks: Record<string, string>,
+  args: string[] = [],
+): Program {
   const registered = Object.entries(hooks).map(([event, command]) => [
     event,
     [{ hooks: [{ type: "command", command, timeout: LONGEST_TIMER_MS }] }],
   ]);
-  const env = makeHome(session, home, {
-    hooksConfig: { enabled: true },
-    hooks: Object.fromEntries(registered) as object,
-    tools: { core: tools },
-    skills: { enabled: false },
-    experimental: { enableAgents: false },
-    advanced: { ignoreLocalEnv: true },
-    privacy: { usageStatisticsEnabled: false },
-  });
-  const args = ["-o", "stream-json", "--skip-trust", "--approval-mode", "yolo", ...buildModelFlag(session.brief)];
-  return { argv: [...session.agent.command, ...args], env: { ...env, GEMINI_CLI_NO_RELAUNCH: "true" } };
+  const env = makeHome(session, home, tools, Object.fromEntries(registered) as object);
+  const options = ["-o", "stream-json", "--skip-trust", "--approval-mode", "yolo", ...buildModelFlag(session.brief)];
+  return { argv: [...session.agent.command, ...options, ...args], env: { ...env, GEMINI_CLI_NO_RELAUNCH: "true" } };
+}
+
+/** Unattended, its own tools for writing refuse these files, whatever the settings say. */
+const BUILD_FILES = `package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lockb setup.py setup.cfg pyproject.toml
+  go.mod go.sum Cargo.toml Cargo.lock pom.xml {build,settings}.gradle{,.kts} {M,m,GNUm}akefile CMakeLists.txt BUILD
+  WORKSPACE .bazelrc {Docker,Container}file{,.*} *.{bzl,bazel,mk,cmake}`.split(/\s+/);
+
+function warnOfBuildFiles({ phase, task, approved }: Facts): string {
+  const paths = [...(task.files ?? (task.mode === "direct" ? ["**"] : [])), ...listWrittenPaths(approved)];
+  const mayMeetOne =
+    isAttemptPhase(phase) &&
+    mayOverlap(
+      paths,
+      BUILD_FILES.map((name) => `**/${name}`),
+    );
+  return mayMeetOne
+    ? "Your tools write_file and replace refuse build files, such as package.json, a lockfile, Makefile, go.mod, Cargo.toml, pyproject.toml and Dockerfile. Change those with a shell command.\n\n"
+    : "";
 }
 
 /** Otherwise `@some/path` in a task's text sends that file to the model with no call to audit. */
@@ -76,25 +96,30 @@ function withoutAttachments(prompt: string): string {
 }
 
 export const gemini: Harness = {
-  closing: formatJsonClosing,
+  closing: (facts, continues) => `${warnOfBuildFiles(facts)}${formatJsonClosing(facts, continues)}`,
+
+  isOwnOutput: ({ conversation }, file) => isWithin(path.join(conversation.folder, ".gemini/tmp"), file),
 
   run: (session) =>
     Hook.runWith(session, { actionsOf: (tool, input) => toActions(tool, input, session.cwd) }, async (hook) => {
       const { phase, prompt } = session.brief;
+      const { conversation } = session;
       const gate = hook.buildCommand();
       // The second hook ends the turn before the model is asked.
       const trial = { SessionStart: gate, BeforeAgent: `echo '{"continue":false}'` };
-      if (mayWrite(phase))
-        await hook.prove(() => buildProgram(session, path.join(hook.scratch, "trial"), READING, trial));
+      if (getsAllTools(phase) && conversation.id === undefined)
+        await hook.prove(() => buildProgram(session, path.join(conversation.folder, "trial"), READING, trial));
 
-      const tools = mayWrite(phase) ? [...READING, ...WRITING] : READING;
-      const program = buildProgram(session, hook.scratch, tools, { SessionStart: gate, BeforeTool: gate });
+      const tools = getsAllTools(phase) ? [...READING, ...WRITING] : READING;
+      const args = conversation.id === undefined ? [] : ["--resume", conversation.id];
+      const program = buildProgram(session, conversation.folder, tools, { SessionStart: gate, BeforeTool: gate }, args);
       const { child, lines } = hook.start(program, withoutAttachments(prompt));
       let [text, answered, error]: [string, boolean, string?] = ["", false];
       for await (const line of lines) {
         const event = eventSchema.safeParse(parseAgentJson(line)).data;
         if (event?.type === "init") {
           hook.requireLive();
+          conversation.id = event.session_id;
         } else if (event?.type === "message") {
           [text, answered] = [(text + event.content).slice(-LIMITS.agentLineBytes), true];
         } else if (event?.type === "tool_result") {
@@ -115,7 +140,8 @@ export const gemini: Harness = {
       }
       const { exit, timedOut, output } = await child.ended;
       if (timedOut) return undefined;
-      const failure = { status: STATUSES[exit ?? 0], message: error ?? output.slice(-1000), answered };
+      const lost = isConnectionError(error);
+      const failure = { status: STATUSES[exit ?? 0], message: error ?? output.slice(-1000), answered, lost };
       return classifyFailure(session, failure, "Log in with `gemini`, or set GEMINI_API_KEY");
     }),
 };

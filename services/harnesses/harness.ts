@@ -1,5 +1,6 @@
 // The one interface behind which every agent program is driven.
 import * as z from "zod";
+import type { Cloud } from "../../src/agents/spec.js";
 import type { Brief, Facts } from "../../src/briefs/facts.js";
 import { type Action, type Usage, proposalSchema, reportSchema } from "../../src/model/agent-output.js";
 import { deny } from "../../src/model/findings.js";
@@ -7,10 +8,20 @@ import { reviewSchema } from "../../src/model/review.js";
 import type { Agent } from "../../src/model/settings.js";
 import { type Answer, type Outcome, draftedSchema } from "../../src/protocol/messages.js";
 import type { Child, ProcessResult, Program } from "../process/launch.js";
-import type { Place } from "../sandbox/layout.js";
+import type { View } from "./paths.js";
+import type { SettingsFile } from "./settings-files.js";
+
+/** A harness's part in keeping an attempt's conversation. conversation.ts explains each member. */
+export interface ConversationAccess {
+  /** At the start of a phase, this is set only if the phase continues a conversation. */
+  id?: string;
+  readonly folder: string;
+  claim(file: string): void;
+  subtractEarlier(totals: Usage): Usage;
+}
 
 /** One phase of one agent. */
-export interface Session extends Place {
+export interface Session extends View {
   agent: Agent;
   /** The account's name. It is absent for an agent that lists no accounts. */
   account?: string;
@@ -19,6 +30,18 @@ export interface Session extends Place {
   env: Readonly<Record<string, string | undefined>>;
   /** Where a built-in agent keeps this account's login. */
   loginFolder: string;
+  /** The team's and the user's settings for this program, without those that are ignored. */
+  settings: readonly SettingsFile[];
+  conversation: ConversationAccess;
+  /** The folder for package managers' caches, and the config's `writable`. */
+  caches: string;
+  writable: readonly string[];
+  /** When the phase began, by the clock that gives files their times. */
+  startedAt: number;
+  /** Adds variables from the user's settings, unless the agent's entry sets them. Keys among them are masked. */
+  addVariables(variables: Record<string, string>): void;
+  /** Lets the program read the user's logins to these clouds. */
+  useClouds(clouds: readonly Cloud[]): void;
   /** Starts the agent's program in the checkout, with its account's environment. It is stopped when the phase is over. */
   launch(program: Program): Child;
   /** Runs a program to its end before the phase's own is started. */
@@ -41,8 +64,10 @@ export class PhaseOver extends Error {
 }
 
 export interface Harness {
-  /** Returns the end of the prompt, which says how to hand in the answer. */
-  closing: (facts: Facts) => string;
+  /** Returns the end of the prompt, which says how to hand in the answer. `continues` is set within a conversation. */
+  closing: (facts: Facts, continues: boolean) => string;
+  /** Whether a file outside the checkout holds this phase's own output, which the program tells its model to read. */
+  isOwnOutput?: (session: Session, file: string) => boolean;
   /** Runs the phase. Undefined means that the program ended without an answer. */
   run(session: Session): Promise<Outcome | undefined>;
 }
@@ -66,6 +91,11 @@ export function getAnswerKind(phase: Brief["phase"]): AnswerKind {
 /** Whether the task's own agent does this phase. The others belong to a second agent, which knows nothing of it. */
 export function isAttemptPhase(phase: Brief["phase"]): boolean {
   return phase === "propose" || phase === "execute" || phase === "evidence";
+}
+
+/** Whether the program gets its tools for writing. One that proposes has them too, so that its prompt's start stays the same. */
+export function getsAllTools(phase: Brief["phase"]): boolean {
+  return isAttemptPhase(phase) || mayWrite(phase);
 }
 
 export function mayWrite(phase: Brief["phase"]): boolean {

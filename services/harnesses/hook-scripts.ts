@@ -17,8 +17,11 @@ export function send(message) {
 export function watchRequests() {
   const fetch = globalThis.fetch;
   globalThis.fetch = Object.assign(async (input, init) => {
-    const response = await fetch(input, init);
-    if ((init?.method ?? input?.method) !== "POST") return response;
+    if ((init?.method ?? input?.method) !== "POST") return fetch(input, init);
+    const response = await fetch(input, init).catch(async (error) => {
+      await send({ type: "response", lost: true }).catch(() => {});
+      throw error;
+    });
     const refusal = response.ok ? undefined : {
       status: response.status,
       headers: Object.fromEntries(response.headers),

@@ -21,7 +21,7 @@ import type { ToolInput } from "./tool-actions.js";
 
 const messageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("hello"), record: z.string().optional() }),
-  z.object({ type: z.literal("response"), refusal: refusalSchema.optional() }),
+  z.object({ type: z.literal("response"), refusal: refusalSchema.optional(), lost: z.boolean().optional() }),
   z.object({
     type: z.literal("call"),
     tool: z.string().min(1).max(200),
@@ -34,6 +34,8 @@ export interface HookSpec {
   actionsOf: (tool: string, input: ToolInput, cwd: string) => Action[];
   /** Runs before each call is judged. */
   onCall?: () => void;
+  /** Says why the program's own settings forbid a call, for a program that does not apply them itself. */
+  findObjection?: (action: Action) => string | undefined;
 }
 
 /** A socket's path has room for about 100 bytes. */
@@ -43,13 +45,14 @@ const LONGEST_TEMPORARY_PATH = 60;
 const proven = new Set<string>();
 
 export class Hook {
-  /** The sandbox can only read this folder, except for `scratch`. */
+  /** The sandbox can only read this folder. */
   readonly folder: string;
-  readonly scratch: string;
   /** Set once the hook has loaded. `record` is the program's own file about this session. */
   hello?: { record?: string };
   /** The last response of the model's server, if it was a refusal. */
   refusal?: Refusal;
+  /** Whether the last request to the model's server got no response at all. */
+  lost = false;
   #allowed = 0;
   #ran = 0;
   #end!: (error: unknown) => void;
@@ -61,9 +64,7 @@ export class Hook {
   ) {
     const top = os.tmpdir().length > LONGEST_TEMPORARY_PATH ? "/tmp" : os.tmpdir();
     this.folder = fs.realpathSync(fs.mkdtempSync(path.join(top, "countersign-hook-")));
-    this.scratch = path.join(this.folder, "scratch");
     session.defer(() => fs.rmSync(this.folder, { recursive: true, force: true }));
-    fs.mkdirSync(this.scratch);
     this.writeFile("line.mjs", LINE);
   }
 
@@ -89,9 +90,10 @@ export class Hook {
     return `${words} || { echo "The call was not approved." >&2; exit 2; }`;
   }
 
-  /** Returns the program with access to the hook's files. */
+  /** Returns the program with access to the hook's files, and to its conversation's folder. */
   grantAccess(program: Program): Program {
-    return { ...program, readable: [this.folder, process.execPath], writable: [this.scratch] };
+    const writable = [this.session.conversation.folder, ...(program.writable ?? [])];
+    return { ...program, readable: [this.folder, process.execPath], writable };
   }
 
   /** Starts the program with the prompt as its whole input. */
@@ -147,12 +149,14 @@ export class Hook {
       this.hello = message;
       proven.add(this.#agent);
     } else if (message.type === "response") {
-      this.refusal = message.refusal;
+      [this.refusal, this.lost] = [message.refusal, message.lost ?? false];
       const wait = message.refusal?.status === 429 ? readRetryAfterMs(message.refusal) : undefined;
       if (isLongWait(wait)) throw new PhaseOver({ kind: "rate_limit", retry_after_ms: wait });
     } else {
       this.spec.onCall?.();
       const actions = this.spec.actionsOf(message.tool, message.input, message.cwd ?? this.session.cwd);
+      const objection = actions.map((action) => this.spec.findObjection?.(action)).find(Boolean);
+      if (objection) return { allow: false, reason: objection };
       const { allow, text } = await auditCall(this.session, actions);
       if (allow) this.#allowed++;
       return { allow, reason: text };

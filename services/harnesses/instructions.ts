@@ -1,7 +1,9 @@
-// The repository's own instructions for agents. Most programs find them only along with the repository's settings,
-// which must stay out, so the brief carries them.
+// The repository's and the user's instructions for agents. Most programs find them only along with settings that must
+// stay out, so the brief carries them.
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
+import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import { AGENTS, AGENT_FOLDERS } from "../../src/agents/index.js";
 import { LIMITS } from "../../src/base/limits.js";
@@ -12,6 +14,7 @@ import { isRecord } from "../../src/documents/document.js";
 import { listWrittenPaths } from "../../src/model/actions.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
 import { isWithin, resolveLinks } from "../system/paths.js";
+import { readText } from "./settings-files.js";
 
 const NAMES = ["AGENTS.md", ...AGENTS.flatMap(({ instructionFile }) => instructionFile ?? [])];
 const MOST_FILES = 40;
@@ -32,15 +35,6 @@ function listFolders(targets: readonly string[]): string[] {
   ];
 }
 
-/** Reads a file of the checkout, unless a link leads out of it. */
-function readInside(root: string, name: string): string {
-  const file = resolveLinks(path.join(root, name));
-  if (file === undefined || !isWithin(root, file)) return "";
-  const stat = fs.statSync(file);
-  if (!stat.isFile() || stat.size > LIMITS.planBytes) return "";
-  return clip(new TextDecoder().decode(fs.readFileSync(file)), LIMITS.instructionChars);
-}
-
 /** Returns the globs to which a rule's front matter limits it, if it does. */
 function readRulePaths(text: string): string[] | undefined {
   const front = parseDocument(/^---\r?\n(.*?)\r?\n---/s.exec(text)?.[1] ?? "");
@@ -56,32 +50,38 @@ function readWithImports(files: readonly string[], read: (name: string) => strin
   // The files are keyed by their text, because one of them is often a link to another.
   const found = new Map<string, Instruction>();
   for (const name of names) {
-    const text = read(name);
+    const text = clip(read(name), LIMITS.instructionChars);
     if (text.trim() && !found.has(text)) found.set(text, { path: name, text });
     if (found.size >= MOST_FILES) break;
     for (const [, other = ""] of text.matchAll(/(?:^|\s)@(\S+\.md)\b/g))
-      names.add(path.join(path.dirname(name), other));
+      names.add(/^[~/]/.test(other) ? other.replace(/^~/, os.homedir()) : path.join(path.dirname(name), other));
   }
   return [...found.values()];
 }
 
-/** Reads the instructions that apply to the task's known paths, and names the others that it could come to need. */
+/**
+ * Reads the instructions that apply to the task's known paths, and names the others that it could come to need. `own`
+ * lists those that only this agent gets: a bare name counts in any folder, like AGENTS.md, and the rest are globs.
+ */
 export function readInstructions(
   checkout: string,
   tracked: readonly string[],
   work: Work,
+  own: readonly string[] = [],
 ): Pick<Facts, "instructions" | "more_instructions"> {
-  const root = resolveLinks(checkout) ?? checkout;
-  const read = (name: string): string => readInside(root, name);
+  const read = (name: string): string => readText(path.join(checkout, name), checkout);
+  const names = [...NAMES, ...own.filter((one) => /^[^/*]+$/.test(one))];
+  const isOwn = picomatch(own.filter(Boolean), { dot: true });
   const targets = listTargets(work);
   const isRule = (name: string): boolean =>
     name.endsWith(".md") && AGENT_FOLDERS.some((folder) => name.startsWith(`${folder}/rules/`));
   const rules = tracked.filter(isRule).map((name) => ({ name, paths: readRulePaths(read(name)) }));
   const nested = tracked
-    .filter((name) => NAMES.includes(path.basename(name)))
+    .filter((name) => names.includes(path.basename(name)))
     .map((name) => ({ name, paths: [path.dirname(name)] }));
   const wanted = [
-    ...listFolders(targets).flatMap((folder) => NAMES.map((name) => path.join(folder, name))),
+    ...listFolders(targets).flatMap((folder) => names.map((name) => path.join(folder, name))),
+    ...tracked.filter((name) => own.length > 0 && isOwn(name)),
     ...rules.filter(({ paths }) => !paths || mayOverlap(paths, targets)).map(({ name }) => name),
   ];
   const instructions = readWithImports(wanted, read);
@@ -91,4 +91,23 @@ export function readInstructions(
     .filter(({ name, paths = ["**"] }) => !isGiven(name) && mayOverlap(paths, work.task.files ?? ["**"]))
     .map(({ name }) => name);
   return { instructions, more_instructions: more.length > 0 ? more.slice(0, MOST_NAMED_FILES) : undefined };
+}
+
+/** Reads the user's own instructions. A folder stands for the rules in it. */
+export function readPersonalInstructions(files: readonly string[], root: string, work: Work): Instruction[] {
+  // An agent can make links in its own folder, and must not reach the plan that way (I7).
+  const read = (name: string): string => {
+    const file = resolveLinks(name) ?? "";
+    return file.endsWith(".md") && (!isWithin(root, file) || files.includes(file)) ? readText(file) : "";
+  };
+  const listFiles = (file: string): string[] =>
+    fs.existsSync(`${file}/`)
+      ? fs
+          .readdirSync(file, { recursive: true, encoding: "utf8" })
+          .sort()
+          .map((name) => path.join(file, name))
+      : [file];
+  const mayApply = (name: string): boolean =>
+    mayOverlap(readRulePaths(read(name)) ?? ["**"], work.task.files ?? ["**"]);
+  return readWithImports(files.flatMap(listFiles).filter(mayApply), read).map((one) => ({ ...one, personal: true }));
 }

@@ -4,13 +4,17 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
+import { listCloudsOfModel } from "../../src/agents/spec.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
 import type { Program } from "../process/launch.js";
-import { classifyFailure, readRetryAfterMs } from "./failures.js";
+import { classifyFailure, classifyTimeout, isConnectionError, readRetryAfterMs } from "./failures.js";
 import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
-import { type Harness, type Session, buildModelFlag, buildUsage, getAnswerKind, mayWrite } from "./harness.js";
+import { type Harness, type Session, buildModelFlag, buildUsage, getAnswerKind, getsAllTools } from "./harness.js";
 import { Hook } from "./hook.js";
+import { buildPermissions } from "./opencode-permissions.js";
+import { isInNewEntry } from "./outside-paths.js";
 import { setAside } from "./set-aside.js";
+import { mergeSettings } from "./settings-files.js";
 import {
   type ToolInput,
   getInputField,
@@ -26,14 +30,14 @@ import {
 const READING = ["read", "glob", "grep", "external_directory"];
 const WRITING = ["edit", "bash"];
 
-const buildPlugin = (permissions: string[]): string => `import { send, watchRequests } from "./line.mjs";
+const buildPlugin = (permissions: object): string => `import { send, watchRequests } from "./line.mjs";
 
 export default async () => {
   await send({ type: "hello" });
   watchRequests();
   return {
     async config({ agent }) {
-      for (const name of ${JSON.stringify(permissions)}) agent.countersign.permission[name] = "allow";
+      Object.assign(agent.countersign.permission, ${JSON.stringify(permissions)});
     },
     async "tool.execute.before"({ tool }, { args }) {
       const { allow, reason } = await send({ type: "call", tool, input: args });
@@ -44,7 +48,7 @@ export default async () => {
 `;
 
 const eventSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("step_start") }),
+  z.object({ type: z.literal("step_start"), sessionID: z.string() }),
   z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
   z.object({ type: z.literal("tool_use"), part: z.object({ state: z.object({ status: z.literal("completed") }) }) }),
   z.object({
@@ -79,8 +83,9 @@ function toActions(tool: string, input: ToolInput, root: string): Action[] {
     : toUnknownToolActions(tool, input);
 }
 
-function buildProgram({ agent, brief, env }: Session, hook: Hook): Program {
-  const file = hook.writeFile("plugin.mjs", buildPlugin(mayWrite(brief.phase) ? [...READING, ...WRITING] : READING));
+function buildProgram({ agent, brief, env, settings, conversation }: Session, hook: Hook): Program {
+  const tools = getsAllTools(brief.phase) ? [...READING, ...WRITING] : READING;
+  const file = hook.writeFile("plugin.mjs", buildPlugin(buildPermissions(tools, settings)));
   const config = {
     ...(parse(env.OPENCODE_CONFIG_CONTENT ?? "{}") as object),
     plugin: [pathToFileURL(file).href],
@@ -96,6 +101,7 @@ function buildProgram({ agent, brief, env }: Session, hook: Hook): Program {
     "countersign",
     "--title",
     "countersign",
+    ...(conversation.id === undefined ? [] : ["--session", conversation.id]),
     ...buildModelFlag(brief),
   ];
   return {
@@ -104,7 +110,7 @@ function buildProgram({ agent, brief, env }: Session, hook: Hook): Program {
       OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
       OPENCODE_DISABLE_PROJECT_CONFIG: "1",
       // Tasks that run at once would otherwise share one database, and the user's history would fill with them.
-      OPENCODE_DB: path.join(hook.scratch, "opencode.db"),
+      OPENCODE_DB: path.join(conversation.folder, "opencode.db"),
     },
   };
 }
@@ -112,7 +118,11 @@ function buildProgram({ agent, brief, env }: Session, hook: Hook): Program {
 export const opencode: Harness = {
   closing: formatJsonClosing,
 
+  isOwnOutput: ({ loginFolder, startedAt }, file) =>
+    isInNewEntry(path.join(loginFolder, "tool-output"), file, startedAt),
+
   run(session) {
+    session.useClouds(listCloudsOfModel(session.brief.model ?? mergeSettings(session.settings).model));
     const onCall = setAside(session, [".opencode", "opencode.json", "opencode.jsonc"]);
     return Hook.runWith(session, { actionsOf: toActions, onCall }, async (hook) => {
       const { child, lines } = hook.start(buildProgram(session, hook), session.brief.prompt);
@@ -122,7 +132,7 @@ export const opencode: Harness = {
         const event = eventSchema.safeParse(parseAgentJson(line)).data;
         if (event?.type === "step_start") {
           hook.requireLive();
-          text = "";
+          [text, session.conversation.id] = ["", event.sessionID];
         } else if (event?.type === "text") {
           text += event.part.text;
         } else if (event?.type === "tool_use") {
@@ -137,7 +147,7 @@ export const opencode: Harness = {
         }
       }
       const { exit, timedOut, output } = await child.ended;
-      if (timedOut) return undefined;
+      if (timedOut) return classifyTimeout(hook.lost);
       if (exit === 0 && answered && !error) return readOutcomeFromText(getAnswerKind(session.brief.phase), text);
       const { refusal } = hook;
       const failure = {
@@ -145,6 +155,7 @@ export const opencode: Harness = {
         retryAfterMs: refusal && readRetryAfterMs(refusal),
         message: error?.message ?? output.slice(-1000),
         answered,
+        lost: hook.lost || isConnectionError(error?.message),
       };
       return classifyFailure(session, failure, "Run `opencode auth login`, or set the provider's key");
     });

@@ -3,15 +3,33 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Action } from "../../src/model/agent-output.js";
 import type { Outcome } from "../../src/protocol/messages.js";
-import { type Place, toMachinePath } from "../sandbox/layout.js";
+import { type Mount, type Place, type Sandbox, planMounts, toMachinePath } from "../sandbox/layout.js";
+import { isWithin } from "../system/paths.js";
 
 const MOST_LINKS = 40;
 
+/** The files as an agent sees them. */
+export interface View extends Place {
+  sandbox?: Sandbox;
+}
+
+const mountsOf = new WeakMap<Sandbox, Mount[]>();
+
+/** Converts a path that an agent sees, in its checkout or in a sandbox's own /tmp, to the path of the same file here. */
+export function locateOnMachine(view: View, file: string): string {
+  const { sandbox } = view;
+  if (!sandbox || isWithin(view.cwd, file) || !isWithin("/tmp", file)) return toMachinePath(view, file);
+  const mounts = mountsOf.get(sandbox) ?? planMounts(sandbox, []);
+  mountsOf.set(sandbox, mounts);
+  const isPrivate = mounts.findLast(({ at }) => isWithin(at, file))?.from === sandbox.temporary;
+  return isPrivate ? path.join(sandbox.temporary, file.slice("/tmp".length)) : file;
+}
+
 /** Where a write to `file` would really go, as the agent sees it, though it and its folders may not exist yet. */
-export function resolveDestination(place: Place, file: string, links = 0): string {
+export function resolveDestination(place: View, file: string, links = 0): string {
   if (path.dirname(file) === file) return file;
   const real = path.join(resolveDestination(place, path.dirname(file), links), path.basename(file));
-  const onMachine = toMachinePath(place, real);
+  const onMachine = locateOnMachine(place, real);
   try {
     if (links >= MOST_LINKS || !fs.lstatSync(onMachine, { throwIfNoEntry: false })?.isSymbolicLink()) return real;
     return resolveDestination(place, path.resolve(path.dirname(real), fs.readlinkSync(onMachine)), links + 1);
@@ -21,7 +39,7 @@ export function resolveDestination(place: Place, file: string, links = 0): strin
 }
 
 /** Returns a path relative to the checkout's root, with links followed. A path outside the checkout is absolute. */
-function toCheckoutPath(place: Place, file: string, followLast = true): string {
+function toCheckoutPath(place: View, file: string, followLast = true): string {
   if (/^~(\/|$)/.test(file)) return file;
   const absolute = path.resolve(place.cwd, file);
   const real = followLast
@@ -32,12 +50,22 @@ function toCheckoutPath(place: Place, file: string, followLast = true): string {
   return real === absolute ? file : real;
 }
 
-export function locateAction(place: Place, action: Action): Action {
-  const { file_path, ...rest } = action;
-  return file_path ? { ...rest, file_path: toCheckoutPath(place, file_path, action.tool !== "Delete") } : rest;
+export interface Locator extends View {
+  /** Says how the agent may use a path outside its checkout, if it may. The path has no links. */
+  classifyOutside(file: string): Action["outside"];
 }
 
-export function locateOutcome(place: Place, outcome: Outcome): Outcome {
+export function locateAction(place: Locator, action: Action): Action {
+  const { file_path: named, ...rest } = action;
+  delete rest.outside;
+  if (!named) return rest;
+  const file_path = toCheckoutPath(place, named, action.tool !== "Delete");
+  const isOutside = /^(\/|\.\.)/.test(file_path) && !isWithin(place.cwd, path.resolve(place.cwd, file_path));
+  const outside = isOutside ? place.classifyOutside(path.resolve(place.cwd, file_path)) : undefined;
+  return { ...rest, file_path, ...(outside && { outside }) };
+}
+
+export function locateOutcome(place: Locator, outcome: Outcome): Outcome {
   const root = place.cwd;
   if (outcome.kind === "proposal") {
     const proposed_actions = outcome.proposal.proposed_actions.map((action) => locateAction(place, action));

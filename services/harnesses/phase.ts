@@ -1,15 +1,20 @@
 // Runs one phase, by an agent or by a task's `run` command, and says how it ended.
+import path from "node:path";
 import { findAgentSpec } from "../../src/agents/index.js";
 import { CannotGoOn } from "../../src/base/errors.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
 import { buildBrief } from "../../src/briefs/brief.js";
+import type { Brief } from "../../src/briefs/facts.js";
+import { type Told, listToldSections } from "../../src/briefs/prompt.js";
+import { hasEvidence } from "../../src/model/agent-output.js";
 import { deny } from "../../src/model/findings.js";
 import { findAgent } from "../../src/model/settings.js";
 import type { Outcome, PhaseJob } from "../../src/protocol/messages.js";
 import { type LaunchOptions, type ProcessResult, describeExit, runShell } from "../process/launch.js";
 import { explainUnseenFiles } from "../sandbox/untracked-files.js";
 import { buildAgentEnvironment } from "../secrets/load.js";
+import { AgentConversation, locateConversations } from "./conversation.js";
 import { PhaseOver, getAnswerKind } from "./harness.js";
 import { locateOutcome } from "./paths.js";
 import { HARNESS_MODULES } from "./registry.js";
@@ -22,14 +27,46 @@ export interface PhaseOutput {
 }
 
 export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, ports: SessionPorts): Promise<PhaseOutput> {
+  const store = locateConversations(path.dirname(ports.checkout.folder));
+  const conversation = new AgentConversation(store, job, launchOptions.cwd, ports.extras.question !== undefined);
+  let told: Told | undefined;
+  try {
+    const { brief, ...output } = await runSession(job, launchOptions, ports, conversation);
+    if (leadsToNextPhase(brief, output.outcome)) told = listToldSections(brief);
+    // The program may have failed to load the conversation. If the cause is another, a fresh start meets it again.
+    if (output.outcome.kind !== "trouble" || !conversation.told) return output;
+  } finally {
+    if (told) conversation.keep(told);
+    else conversation.discard();
+  }
+  return runAgent({ ...job, follows: undefined }, launchOptions, ports);
+}
+
+/** A proposal is followed by `execute` or by another round, and a pass without evidence by `evidence`. */
+function leadsToNextPhase({ phase }: Brief, outcome: Outcome): boolean {
+  if (outcome.kind === "proposal") return phase === "propose";
+  return (
+    phase === "execute" && outcome.kind === "report" && outcome.report.status === "PASS" && !hasEvidence(outcome.report)
+  );
+}
+
+async function runSession(
+  job: PhaseJob,
+  launchOptions: LaunchOptions,
+  ports: SessionPorts,
+  conversation: AgentConversation,
+): Promise<PhaseOutput & { brief: Brief }> {
   const name = job.task.agent ?? "";
   const agent = findAgent(job.settings, name);
   if (!agent) throw new CannotGoOn(`The config has no agent "${name}". Mend it, then resume --reload.`);
   const harness = await HARNESS_MODULES[agent.harness]();
 
   const variables = await buildAgentEnvironment(job.settings, name, job.account);
-  const brief = buildBrief(job, { ...ports.extras, closing: harness.closing });
-  const session = new AgentSession({ agent, account: job.account, variables, brief }, launchOptions, ports);
+  const { instructions, more_instructions } = ports.guidance;
+  const extras = { ...ports.extras, instructions, more_instructions, told: conversation.told };
+  const brief = buildBrief(job, { ...extras, closing: harness.closing });
+  const inputs = { agent, account: job.account, variables, brief, harness, conversation, config: job.settings };
+  const session = new AgentSession(inputs, launchOptions, ports);
 
   let outcome: Outcome | undefined;
   let result: ProcessResult | undefined;
@@ -53,7 +90,8 @@ export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, port
   }
   if (!outcome && result && !launchOptions.signal.aborted) outcome = refuseMissingAnswer(job, "The agent", result);
   return {
-    outcome: locateOutcome(launchOptions, outcome ?? { kind: "stopped" }),
+    brief,
+    outcome: locateOutcome(session, outcome ?? { kind: "stopped" }),
     output: result?.output ?? "",
     model: session.model,
   };

@@ -1,11 +1,14 @@
 // Drives pi through its JSON mode and an extension. pi does not start without it, and an error in it denies the call.
+import path from "node:path";
 import * as z from "zod";
+import { listCloudsOfModel } from "../../src/agents/spec.js";
 import { type Action, parseAgentJson } from "../../src/model/agent-output.js";
-import { classifyFailure, readRetryAfterMs } from "./failures.js";
+import { classifyFailure, classifyTimeout, isConnectionError, readRetryAfterMs } from "./failures.js";
 import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
-import { type Harness, buildUsage, getAnswerKind, mayWrite } from "./harness.js";
+import { type Harness, buildUsage, getAnswerKind, getsAllTools } from "./harness.js";
 import { Hook } from "./hook.js";
 import { setAside } from "./set-aside.js";
+import { mergeSettings } from "./settings-files.js";
 import {
   type ToolInput,
   getInputField,
@@ -18,7 +21,7 @@ import {
 
 const READING = ["read", "grep", "find", "ls"];
 const WRITING = ["write", "edit", "bash"];
-const ISOLATION = ["--no-session", "--no-extensions", "--no-skills", "--no-prompt-templates", "--no-context-files"];
+const ISOLATION = ["--no-extensions", "--no-skills", "--no-prompt-templates", "--no-context-files"];
 
 const EXTENSION = `import { send, watchRequests } from "./line.mjs";
 
@@ -54,15 +57,15 @@ const eventSchema = z.discriminatedUnion("type", [
 
 function toActions(tool: string, written: ToolInput): Action[] {
   // pi drops a path's leading @, and takes any kind of space for a plain one.
-  const path = getInputField(written, "path")
+  const file = getInputField(written, "path")
     ?.replace(/^@/, "")
     .replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
-  const input = { ...written, path };
+  const input = { ...written, path: file };
   if (tool === "bash") return toBashActions(getInputField(input, "command"));
   if (tool === "write" || tool === "edit") return toWriteActions(tool === "edit" ? "Edit" : "Write", input, "path");
-  if (tool === "find") return toGlobActions(path, getInputField(input, "pattern"));
+  if (tool === "find") return toGlobActions(file, getInputField(input, "pattern"));
   return READING.includes(tool)
-    ? toReadActions(path, getInputField(input, "pattern"))
+    ? toReadActions(file, getInputField(input, "pattern"))
     : toUnknownToolActions(tool, input);
 }
 
@@ -70,15 +73,17 @@ export const pi: Harness = {
   closing: formatJsonClosing,
 
   run(session) {
-    const { agent, brief } = session;
+    const { agent, brief, conversation } = session;
+    session.useClouds([brief.model, mergeSettings(session.settings).defaultProvider].flatMap(listCloudsOfModel));
     // The repository's pi settings could add a command before each of the agent's commands.
     const onCall = setAside(session, [".pi"]);
     return Hook.runWith(session, { actionsOf: toActions, onCall }, async (hook) => {
-      const tools = mayWrite(brief.phase) ? [...READING, ...WRITING] : READING;
+      const tools = getsAllTools(brief.phase) ? [...READING, ...WRITING] : READING;
       const args = [
         "-p",
         "--mode",
         "json",
+        ...["--session", (conversation.id ??= path.join(conversation.folder, "session.jsonl"))],
         ...ISOLATION,
         "--tools",
         tools.join(),
@@ -107,7 +112,7 @@ export const pi: Harness = {
         }
       }
       const { timedOut, output } = await child.ended;
-      if (timedOut) return undefined;
+      if (timedOut) return classifyTimeout(hook.lost);
       hook.requireLive(output);
       if (last && last.stopReason !== "error") {
         return readOutcomeFromText(getAnswerKind(brief.phase), last.content.map(({ text }) => text).join(""));
@@ -119,6 +124,7 @@ export const pi: Harness = {
         retryAfterMs: refusal && readRetryAfterMs(refusal),
         message,
         answered,
+        lost: hook.lost || isConnectionError(last?.errorMessage),
       };
       return classifyFailure(session, failure, "Use /login in `pi`, or set the provider's key");
     });

@@ -1,22 +1,33 @@
 // One phase of one agent, as its harness sees it: the program's process and the connection to the orchestrator.
 import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import { findAgentSpec } from "../../src/agents/index.js";
+import { CLOUD_FOLDERS, type Cloud } from "../../src/agents/spec.js";
 import { LIMITS } from "../../src/base/limits.js";
 import type { BriefExtras } from "../../src/briefs/brief.js";
 import type { Brief } from "../../src/briefs/facts.js";
 import type { Action, Usage } from "../../src/model/agent-output.js";
 import { deny } from "../../src/model/findings.js";
-import type { Agent } from "../../src/model/settings.js";
+import type { Agent, Settings } from "../../src/model/settings.js";
 import type { Answer } from "../../src/protocol/messages.js";
+import { findSecrets } from "../../src/secrets/recognize.js";
+import type { Checkout } from "../checkouts/checkout.js";
 import { type Child, type LaunchOptions, type ProcessResult, type Program, launch } from "../process/launch.js";
+import type { Sandbox } from "../sandbox/layout.js";
 import { listLoginPaths } from "../sandbox/logins.js";
+import { knownSecrets } from "../secrets/known.js";
 import type { Link } from "../worker/worker.js";
-import { PhaseOver, type Session } from "./harness.js";
+import type { Guidance } from "./guidance.js";
+import { type Harness, PhaseOver, type Session } from "./harness.js";
+import { isLibraryPath, isScratchPath } from "./outside-paths.js";
 import { locateAction } from "./paths.js";
 
 /** What a phase needs from the worker around it. */
 export interface SessionPorts {
-  extras: Omit<BriefExtras, "closing">;
+  extras: Omit<BriefExtras, "closing" | "told" | keyof Guidance>;
+  guidance: Guidance;
+  checkout: Pick<Checkout, "folder" | "caches" | "repository">;
   call: Link["call"];
   /** Answers a question from the plan, if it can. */
   answer?: (question: string, until: AbortSignal) => Promise<string | undefined>;
@@ -28,7 +39,13 @@ interface SessionInputs {
   /** The environment variables of the agent and its account. */
   variables: Record<string, string>;
   brief: Brief;
+  harness: Harness;
+  conversation: Session["conversation"];
+  config: Settings;
 }
+
+/** The time that a new file gets can lag behind the clock by about this much. */
+const FILE_CLOCK_LAG_MS = 20;
 
 export class AgentSession implements Session {
   readonly agent: Agent;
@@ -36,8 +53,14 @@ export class AgentSession implements Session {
   readonly brief: Brief;
   readonly cwd: string;
   readonly tree: string;
-  readonly env: Session["env"];
+  readonly sandbox?: Sandbox;
   readonly loginFolder: string;
+  readonly settings: Session["settings"];
+  readonly conversation: Session["conversation"];
+  readonly caches: string;
+  readonly writable: readonly string[];
+  readonly startedAt = Date.now() - FILE_CLOCK_LAG_MS;
+  env: Session["env"];
   /** The model that answered, if the program named it. */
   model?: string;
   /** Whether any usage was reported. */
@@ -45,14 +68,17 @@ export class AgentSession implements Session {
   #child?: Child;
   #questions = 0;
   readonly #gone = new AbortController();
-  readonly #variables: Record<string, string>;
+  #variables: Record<string, string>;
   readonly #logins: string[];
+  readonly #readable: string[];
+  readonly #libraries: string[];
+  readonly #harness: Harness;
   readonly #deferred: Parameters<Session["defer"]>[0][] = [];
   /** Calls that were allowed but held back, so that the agent first reads a person's message. */
   readonly #heldBack = new Set<string>();
 
   constructor(
-    { agent, account, variables, brief }: SessionInputs,
+    { agent, account, variables, brief, harness, conversation, config }: SessionInputs,
     readonly launchOptions: LaunchOptions,
     readonly ports: SessionPorts,
   ) {
@@ -61,6 +87,18 @@ export class AgentSession implements Session {
     this.brief = brief;
     this.cwd = launchOptions.cwd;
     this.tree = launchOptions.tree;
+    this.sandbox = launchOptions.sandbox;
+    this.settings = ports.guidance.settings;
+    this.conversation = conversation;
+    this.caches = ports.checkout.caches;
+    this.writable = config.writable;
+    this.#harness = harness;
+    this.#libraries = [
+      this.caches,
+      ...(config.link ?? []).map((name) => path.join(ports.checkout.repository.root, name)),
+    ];
+    // The program may write its login folder, but not the settings in it that restrict it.
+    this.#readable = this.settings.filter(({ atHome }) => atHome).map(({ file }) => file);
     this.env = { ...process.env, ...variables };
     this.#variables = variables;
     this.#logins = listLoginPaths(agent.harness, variables);
@@ -76,9 +114,25 @@ export class AgentSession implements Session {
     return this.#gone.signal;
   }
 
+  addVariables(variables: Record<string, string>): void {
+    knownSecrets.add(findSecrets(variables));
+    this.#variables = { ...variables, ...this.#variables };
+    this.env = { ...process.env, ...this.#variables };
+  }
+
+  useClouds(clouds: readonly Cloud[]): void {
+    this.#readable.push(...clouds.map((cloud) => path.join(os.homedir(), CLOUD_FOLDERS[cloud])));
+  }
+
+  classifyOutside(file: string): Action["outside"] {
+    if (this.#harness.isOwnOutput?.(this, file) || isLibraryPath(file, this.#libraries)) return "readable";
+    return isScratchPath(this, file, this.startedAt) ? "scratch" : undefined;
+  }
+
   #start(program: Program, options = this.launchOptions): Child {
     const writable = [...this.#logins, ...(program.writable ?? [])];
-    return launch({ ...program, env: { ...this.#variables, ...program.env }, writable }, options);
+    const readable = [...this.#readable, ...(program.readable ?? [])];
+    return launch({ ...program, env: { ...this.#variables, ...program.env }, writable, readable }, options);
   }
 
   launch(program: Program): Child {

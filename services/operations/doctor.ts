@@ -81,7 +81,7 @@ async function checkConfig(root: string, chosen?: string): Promise<{ settings?: 
       cure: "Set it, or take it out of `secrets`.",
     }));
     const found = loaded.file === undefined ? [] : [passCheck("config", toDisplayName(loaded.file))];
-    return { settings, checks: [...found, ...unset, ...(await checkAgents(loaded.config, settings))] };
+    return { settings, checks: [...found, ...unset, ...(await checkAgents(loaded.config, settings, root))] };
   } catch (error) {
     const cure = "Mend the config, then run this again: its agents were not checked.";
     return { checks: [{ name: "config", status: "problem", message: describeError(error), cure }] };

@@ -18,9 +18,20 @@ export const claudeAgent = defineAgent({
       "CLAUDE_CODE_OAUTH_TOKEN",
       "CLAUDE_CODE_USE_BEDROCK",
       "CLAUDE_CODE_USE_VERTEX",
+      "CLAUDE_CODE_USE_FOUNDRY",
     ],
+    keySettings: ["apiKeyHelper"],
     secretFiles: [".claude.json", ".claude/.credentials.json"],
   },
+  settings: {
+    personalFiles: (env, home) => [`${env.CLAUDE_CONFIG_DIR ?? `${home}/.claude`}/settings.json`],
+    repositoryFiles: [".claude/settings.json"],
+    localFiles: [".claude/settings.local.json"],
+    restrictingKeys: ["permissions.deny", "language"],
+    personalKeys: `apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh forceLoginMethod forceLoginOrgUUID env
+      model modelOverrides availableModels effortLevel alwaysThinkingEnabled`.split(/\s+/),
+  },
+  instructions: { atHome: ["CLAUDE.md", "rules"], local: ["CLAUDE.local.md"] },
   instructionFile: "CLAUDE.md",
   ownFolder: ".claude",
 });

@@ -18,4 +18,14 @@ export const opencodeAgent = defineAgent({
     keyVariables: PROVIDER_KEYS,
     secretFiles: [".local/share/opencode/auth.json"],
   },
+  settings: {
+    personalFiles: (env, home) => [
+      ...["json", "jsonc"].map((ending) => `${env.XDG_CONFIG_HOME ?? `${home}/.config`}/opencode/opencode.${ending}`),
+      ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
+    ],
+    repositoryFiles: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
+    restrictingKeys: ["permission", "agent.build.permission", "tools", "instructions"],
+    personalKeys: "all",
+    instructionsKey: "instructions",
+  },
 });

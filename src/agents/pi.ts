@@ -14,4 +14,11 @@ export const piAgent = defineAgent({
     keyVariables: PROVIDER_KEYS,
     secretFiles: [".pi/agent/auth.json"],
   },
+  settings: {
+    personalFiles: (env, home) => [`${env.PI_CODING_AGENT_DIR ?? `${home}/.pi/agent`}/settings.json`],
+    repositoryFiles: [".pi/settings.json"],
+    restrictingKeys: [],
+    personalKeys: "all",
+  },
+  instructions: { atHome: ["AGENTS.md", "CLAUDE.md"], inRepository: [".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md"] },
 });

@@ -79,6 +79,8 @@ export const LIMITS = {
   longestOutageRestMs: 600_000,
   /** How long an attempt's conversation is kept for a next phase that has not come. */
   conversationMs: 7 * 24 * 3_600_000,
+  /** How long other tasks leave a checkout alone, so that a conversation can go on in it. */
+  reservedCheckoutMs: 600_000,
   policyMs: 10_000,
   /** The memory of a process that runs a user's policy. */
   policyBytes: 1024 * MIB,

@@ -11,7 +11,7 @@ export interface BriefExtras extends Pick<
   "previous" | "resumed" | "instructions" | "more_instructions" | "diff" | "paths" | "question"
 > {
   /** Returns the harness's instructions on how to hand in the answer. */
-  closing: (facts: Facts) => string;
+  closing: (facts: Facts, continues: boolean) => string;
   /** Set when the phase continues a conversation. The prompt then leaves out what that has been told. */
   told?: Told;
 }
@@ -44,7 +44,7 @@ export function buildBrief(job: PhaseJob, { closing, told, ...extras }: BriefExt
     draft: job.draft,
     ...extras,
   };
-  return { type: "brief", ...facts, prompt: buildPhasePrompt(facts, closing(facts), told) };
+  return { type: "brief", ...facts, prompt: buildPhasePrompt(facts, closing(facts, told !== undefined), told) };
 }
 
 function buildPhasePrompt(facts: Facts, closing: string, told?: Told): string {

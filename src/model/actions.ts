@@ -12,8 +12,9 @@ export function listWrittenPaths(actions: readonly Action[]): string[] {
   return [...new Set(actions.flatMap((action) => findWrittenPath(action) ?? []))];
 }
 
-export function readsInside({ tool, file_path }: Action): boolean {
-  return tool === "Read" && normaliseInsidePath(file_path || ".") !== undefined;
+/** Whether an action only reads, inside the checkout or at a path outside it that the agent may use. */
+export function isAllowedRead({ tool, file_path, outside }: Action): boolean {
+  return tool === "Read" && (outside !== undefined || normaliseInsidePath(file_path || ".") !== undefined);
 }
 
 export function isCommand(action: Action, command: string): boolean {
@@ -21,11 +22,11 @@ export function isCommand(action: Action, command: string): boolean {
 }
 
 /**
- * Whether an action needs no approval: a read inside the checkout, the gate's own command, or one of the task's
+ * Whether an action needs no approval: an allowed read, the gate's own command, or one of the task's
  * `commands`.
  */
 export function isAlwaysAllowed(task: Task, action: Action): boolean {
-  return readsInside(action) || [task.gate, ...(task.commands ?? [])].some((command) => isCommand(action, command));
+  return isAllowedRead(action) || [task.gate, ...(task.commands ?? [])].some((command) => isCommand(action, command));
 }
 
 export function describeAction({ tool, file_path, parameters }: Action): string {

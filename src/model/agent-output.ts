@@ -17,6 +17,11 @@ export const actionSchema = z.object({
   reasoning: z.string().optional(),
   /** A proposed action's position in its proposal. */
   sequence: z.number().optional(),
+  /**
+   * Marks a path outside the checkout that the agent may use: a `scratch` file of its own, or a `readable` one, such as
+   * a system header or its own long output. The executor sets this, and not the agent.
+   */
+  outside: z.enum(["scratch", "readable"]).optional().catch(undefined),
 });
 export type Action = z.infer<typeof actionSchema>;
 

@@ -40,7 +40,7 @@ function judgePath(context: Context, path: string, scope: readonly string[] | un
 export const scope = definePolicy({
   name: "scope",
   action(context) {
-    const { tool, file_path } = context.action;
+    const { tool, file_path, outside } = context.action;
     if (!file_path) {
       const needsPath = ["Write", "Edit", "Delete"].includes(tool);
       const cure = "If the agent is a program of your own, have it send `file_path`.";
@@ -49,8 +49,9 @@ export const scope = definePolicy({
     }
     const path = normaliseInsidePath(file_path);
     if (path === undefined) {
+      if (outside === "scratch" || (outside === "readable" && tool === "Read")) return [];
       const message = `${file_path} is outside the checkout's files.`;
-      const advice = "Use a path inside it, relative to its root.";
+      const advice = "Use a path inside it, relative to its root, or a new name under /tmp for a scratch file.";
       const cure = "If the task needs that file, commit it, or list it in the config's `copy` or `link`.";
       const expected = listSome(context.task.files ?? ["a path inside the checkout"], 40);
       return [{ message, advice, cure, expected, actual: file_path }];

@@ -1,11 +1,11 @@
 import { listSome } from "../base/text/clip.js";
 import {
   describeAction,
+  isAllowedRead,
   isAlwaysAllowed,
   isCommand,
   isSameAction,
   listWrittenPaths,
-  readsInside,
 } from "../model/actions.js";
 import { definePolicy } from "./policy.js";
 import { isAlwaysInScope } from "./scope.js";
@@ -14,7 +14,7 @@ export const unapproved = definePolicy({
   name: "unapproved",
   action({ task, action, stage, approved }) {
     const actual = describeAction(action);
-    if (stage === "propose" && !readsInside(action) && !isCommand(action, task.gate)) {
+    if (stage === "propose" && !isAllowedRead(action) && !isCommand(action, task.gate)) {
       const advice = "Only read, and put this in your proposal.";
       const cure = "To let the agent act without a proposal, give the task `mode: direct`, and `amend` the plan.";
       return [{ message: "Nothing is approved yet.", advice, cure, expected: "Read", actual }];

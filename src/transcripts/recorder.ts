@@ -53,7 +53,7 @@ function describeOutcome(outcome: Outcome): string {
   if (outcome.kind === "review") return `reviewed ${formatCount(outcome.items.length, "item")}`;
   if (outcome.kind === "failed") return outcome.findings[0]?.message ?? "failed";
   if (outcome.kind === "trouble") return outcome.message;
-  if (outcome.kind === "rate_limit") return "hit a rate limit";
+  if (outcome.kind === "rate_limit") return outcome.outage ? "could not reach its model" : "hit a rate limit";
   return outcome.kind === "stopped" ? "was stopped" : "answered";
 }
 

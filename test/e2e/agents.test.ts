@@ -32,7 +32,7 @@ test("a ladder hands later attempts to another model, then another agent, with t
     "scripted vendor/big-2",
     "debugger own-1",
   ]);
-  expect(briefs[2].prompt).toMatch(/\[gate\][^]*\+wrong/);
+  expect(briefs[2].prompt).toMatch(/\+wrong[^]*\[gate\]/);
   const { stdout } = await world.cli("usage");
   expect(stdout).toMatch(/small-1 \(requested\) +10 +1 +\$1\.00/);
   expect(stdout).toMatch(/really-served +5 +0 +unknown/);

@@ -74,12 +74,18 @@ test("doctor says how to mend each thing that would stop a run", async () => {
     },
   });
 
-  writeFiles(world.home, { ".claude/.credentials.json": "{}" });
+  writeFiles(world.home, { ".claude/settings.json": '{ "apiKeyHelper": "pass show key" }' });
+  world.write({
+    ".claude/settings.json": '{ "permissions": { "allow": ["Bash"], "deny": ["Read(.env)"] }, "hooks": {} }',
+    ".codex/config.toml": "model = ",
+  });
   const { exitCode, stdout } = await world.config({ sandbox: "required", reviewer: "codex" }).cli("doctor");
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(
-    /^problem +sandbox.*^problem +agent codex.*npm install -g @openai\/codex.*^ok +agent claude.*2 problems/ms,
+    /^problem +sandbox.*^problem +agent codex.*npm install -g @openai\/codex.*^ok +agent claude.*3 problems/ms,
   );
+  expect(stdout).toContain(".claude/settings.json (honoured: permissions.deny; ignored: permissions.allow, hooks)");
+  expect(stdout).toMatch(/^problem +agent codex's settings.*config\.toml cannot be read/m);
 });
 
 test("where bubblewrap does not work, auto warns once and records it, and required refuses", async () => {

@@ -4,8 +4,10 @@ import { LIMITS } from "../../../src/base/limits.js";
 import { clip, shortenHash } from "../../../src/base/text/clip.js";
 import { prepareCheckout } from "../../checkouts/prepare.js";
 import { readCommit } from "../../git/objects.js";
-import { readInstructions } from "../../harnesses/instructions.js";
+import { findCheckoutWishes, locateConversations } from "../../harnesses/conversation.js";
+import { readGuidance } from "../../harnesses/guidance.js";
 import { describeExit } from "../../process/launch.js";
+import { isSandboxed } from "../../sandbox/availability.js";
 import { findLatestWork } from "../../worker/saved-work.js";
 import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 
@@ -15,7 +17,9 @@ export async function leaseCheckout(phase: PhaseContext): Promise<void> {
   await workspace.fetch([job.base]);
   // An agent can continue half-done work. A command starts over, since it may not be safe to apply twice.
   if (job.task.run === undefined) phase.earlierWork = await findLatestWork(workspace, job.run, job);
-  phase.lease = await workspace.checkouts.lease("executor");
+  const { checkouts } = workspace;
+  const wishes = isSandboxed(job.settings) ? undefined : findCheckoutWishes(locateConversations(checkouts.folder), job);
+  phase.lease = await checkouts.lease("executor", wishes);
 }
 
 /** Puts the attempt's base into the checkout, and runs `setup` on it. */
@@ -34,10 +38,7 @@ export async function setUpCheckout(phase: PhaseContext): Promise<void> {
     );
   }
   phase.baseTree = tree;
-  // The instructions are read from the base, so that an executor cannot write instructions for its reviewer.
-  if (task.run !== undefined) return;
-  const tracked = (await checkout.listEntries()).map(({ path }) => path);
-  phase.instructions = readInstructions(checkout.tree, tracked, job);
+  if (task.run === undefined) phase.guidance = await readGuidance(checkout, job);
 }
 
 /** Gives the checkout back. The pool does not lend it again while it holds unsaved work (I8). */

@@ -15,12 +15,13 @@ import { type PhaseContext, getLaunchOptions, getLease } from "../context.js";
 import { answerFromPlan } from "../questions.js";
 
 export function runTaskAgent(phase: PhaseContext): Promise<ExecutorStepResult> {
-  const { workspace, job, link, resumed, instructions } = phase;
+  const { workspace, job, link, resumed } = phase;
   return runInCheckout(phase, async (options, recorder) =>
     runAgent(job, options, {
+      guidance: requireDefined(phase.guidance, "the agent's guidance"),
+      checkout: getLease(phase).checkout,
       extras: {
         resumed,
-        ...instructions,
         previous: await readPreviousAttempt(phase),
         ...(await readReviewedChange(phase)),
       },

@@ -1,14 +1,21 @@
-// `doctor`'s checks of agent programs. No model is called, so a login is only looked for, not tried.
+// `doctor`'s checks of agent programs and their settings. No model is called, so a login is only looked for, not tried.
 import fs from "node:fs";
 import path from "node:path";
+import { execa } from "execa";
 import { BUILT_IN_AGENTS, findAgentSpec } from "../../../src/agents/index.js";
+import type { Variables } from "../../../src/agents/spec.js";
+import { describeError } from "../../../src/base/errors.js";
+import { toOneLine } from "../../../src/base/text/escape.js";
 import type { Config } from "../../../src/config/schema.js";
+import { isRecord } from "../../../src/documents/document.js";
 import { type Agent, type Settings, findAgent } from "../../../src/model/settings.js";
+import { toDisplayName } from "../../config/user-files.js";
+import { type SettingsFile, mergeSettings, readSettingsFiles } from "../../harnesses/settings-files.js";
 import { listLoginPaths } from "../../sandbox/logins.js";
 import { findProgram } from "../../system/environment.js";
 import { type DoctorCheck, passCheck, readVersion } from "./check.js";
 
-export async function checkAgents(config: Config, settings: Settings): Promise<DoctorCheck[]> {
+export async function checkAgents(config: Config, settings: Settings, root: string): Promise<DoctorCheck[]> {
   const named = [
     config.agent,
     config.defaults?.agent,
@@ -19,18 +26,59 @@ export async function checkAgents(config: Config, settings: Settings): Promise<D
   const installed = BUILT_IN_AGENTS.filter((name) => findProgram(name) !== undefined);
   const checks = [...new Set([...named, ...installed])].flatMap((name) => {
     const agent = name === undefined ? undefined : findAgent(settings, name);
-    return agent ? checkAgent(`agent ${name}`, agent, named.includes(name) ? "problem" : "warning") : [];
+    return agent ? checkAgent(`agent ${name}`, agent, named.includes(name) ? "problem" : "warning", root) : [];
   });
-  if (checks.length > 0) return Promise.all(checks);
+  if (checks.length > 0) return (await Promise.all(checks)).flat();
   const cure = `Install one of ${BUILT_IN_AGENTS.join(", ")}, or define your own under \`agents\` in the config.`;
   return [{ name: "agents", status: "warning", message: "There is no agent, so only `run` tasks can be done.", cure }];
 }
 
 async function checkAgent(
   name: string,
-  { harness, command, env, accounts }: Agent,
+  agent: Agent,
   status: DoctorCheck["status"],
+  root: string,
+): Promise<DoctorCheck[]> {
+  const spec = findAgentSpec(agent.harness)?.settings;
+  const local = spec?.localFiles ?? [];
+  const listing = local.length > 0 && (await execa("git", ["ls-files", "--", ...local], { cwd: root, reject: false }));
+  const tracked = listing ? listing.stdout.split("\n") : [];
+  const readFiles = (variables: Variables): SettingsFile[] => readSettingsFiles(spec, { variables, root, tracked });
+  const settingsName = `${name}'s settings`;
+  let lines: string[];
+  try {
+    lines = [...new Set(listAccounts(agent).flatMap(({ env }) => readFiles(env).flatMap(describeSettings)))];
+  } catch (error) {
+    return [
+      await checkProgram(name, agent, status, () => []),
+      { name: settingsName, status, message: describeError(error) },
+    ];
+  }
+  const program = await checkProgram(name, agent, status, readFiles);
+  return lines.length > 0 ? [program, passCheck(settingsName, lines.join("\n"))] : [program];
+}
+
+/** Lists an agent's accounts, each with all of its variables. An agent that lists none has one without a name. */
+function listAccounts({ env, accounts }: Agent): { name: string; env: Variables }[] {
+  return accounts.length > 0
+    ? accounts.map((one) => ({ name: one.name, env: { ...env, ...one.env } }))
+    : [{ name: "", env }];
+}
+
+function describeSettings({ file, honoured, ignored }: SettingsFile): string[] {
+  const parts = Object.entries({ honoured: Object.keys(honoured), ignored })
+    .filter(([, keys]) => keys.length > 0)
+    .map(([kind, keys]) => `${kind}: ${keys.join(", ")}`);
+  return parts.length > 0 ? [toOneLine(`${toDisplayName(file)} (${parts.join("; ")})`, 1000)] : [];
+}
+
+async function checkProgram(
+  name: string,
+  agent: Agent,
+  status: DoctorCheck["status"],
+  readFiles: (variables: Variables) => SettingsFile[],
 ): Promise<DoctorCheck> {
+  const { harness, command, env, accounts } = agent;
   const [program = "", script = ""] = command;
   const { needsCommand, npmPackage, login } = findAgentSpec(harness) ?? {};
   const cure = npmPackage
@@ -45,9 +93,10 @@ async function checkAgent(
   const { works, text } = await readVersion([file, ...command.slice(1)]);
   if (!works) return { name, status, message: `${file} does not start: ${text}`, cure };
   if (!login) return passCheck(name, text);
-  const lacking = (accounts.length > 0 ? accounts : [{ name: "", env: {} }]).filter((account) => {
-    const own: Record<string, string | undefined> = { ...env, ...account.env };
-    if (login.keyVariables.some((key) => own[key] ?? process.env[key])) return false;
+  const lacking = listAccounts(agent).filter(({ env: own }) => {
+    const kept = mergeSettings(readFiles(own));
+    const variables = { ...process.env, ...(isRecord(kept.env) && kept.env), ...own };
+    if (login.keyVariables.some((key) => variables[key]) || login.keySettings?.some((key) => kept[key])) return false;
     return !listLoginPaths(harness, own).some((folder) => fs.existsSync(path.join(folder, login.file)));
   });
   if (lacking.length === 0) return passCheck(name, `${text}, with a key or a login`);

@@ -81,7 +81,7 @@ export async function findCandidates(repository: Repository, criteria: CleanCrit
   }
   const busy = [...runs, ...others].some(({ inUse }) => inUse);
   for (const name of criteria.run === undefined ? listIfThere(pool.folder) : []) {
-    if (["setup", "packages"].includes(name) || TRASH.test(name))
+    if (["setup", "packages", "conversations"].includes(name) || TRASH.test(name))
       others.push({ ...describeFolder(pool.folder, name, "cache"), ...(busy && IN_USE) });
   }
   return Promise.all([...others, ...runs].map(async (found) => ({ ...found, bytes: await measureFolder(found.path) })));

@@ -7,7 +7,13 @@ import { writeFiles } from "../../support/world.js";
 
 const top = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "countersign-test-")));
 const root = path.join(top, "tree");
-writeFiles(top, { "tree/a.js": "", "tree/src/b c.js": "", "outside/x": "", "outside/deep/y": "" });
+writeFiles(top, {
+  "tree/a.js": "",
+  "tree/flags/-oa.js": "",
+  "tree/src/b c.js": "",
+  "outside/x": "",
+  "outside/deep/y": "",
+});
 fs.symlinkSync("../outside/deep", path.join(root, "link"));
 afterAll(() => fs.rmSync(top, { recursive: true }));
 
@@ -17,6 +23,14 @@ test.each([
   ["rg -n '/api/v2|x$' src 2>/dev/null | head -n 20", ["src"]],
   ["pwd && rg --files -g '*.js'; git log --oneline -5", [""]],
   ["nl -ba a.js | sed -n 3,9p", ["a.js"]],
+  ["cd src && ls", ["src"]],
+  ["cd ..; cat outside/x", ["..", "../outside/x"]],
+  ["ls src/*.js", ["src/b c.js"]],
+  ["cat l*/?", ["../outside/deep/y"]],
+  ["rg --files | sort | uniq -c", [""]],
+  ['rg -n "foo\\(|end$" src', ["src"]],
+  ["git grep x; git rev-parse HEAD~1", [""]],
+  ["jq .name a.js 2>&1", ["a.js"]],
   ["cat ../outside/x", ["../outside/x"]],
   ["cat link/../x", ["../outside/x"]],
 ])("%s only reads", (command, paths) => {
@@ -32,13 +46,23 @@ test.each([
   'cat "`rm a.js`"',
   "cat $HOME/x",
   "cat ~/x",
-  "cat *.js",
+  "cat .*/x",
+  "cat {a,b}.js",
+  "sort -o a.js src",
+  "cd flags && sort *",
+  "uniq src a.js",
+  "jq -n env",
+  "git grep -nOrm x",
+  'cat "\\\\$(rm a.js)"',
   "cat a.js &",
   "cat <a.js",
   "cat 'a.js",
   "./cat a.js",
   "X=1 cat a.js",
-  "cd ..; cat x",
+  "cd missing; cat ../outside/x",
+  "cd link && cat ../x",
+  "ls || cd src; cat ../a.js",
+  "cd src | cat ../a.js",
   "sed -i s/a/b/ a.js",
   "sed -n 1p -i a.js",
   "sed -n '1w out' a.js",

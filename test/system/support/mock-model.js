@@ -1,8 +1,10 @@
 // A MOCK model: it serves scripted turns on loopback while one command runs. Start it in a network namespace.
 // Usage: node mock-model.js PORT SCRIPT.json REQUESTS.jsonl COMMAND...
 // The script is a list of entries, and the first whose `when` texts are all in the request or its headers is played:
-//   { when, turns, served? }            one turn for each answer that the conversation does not have yet
+//   { when, turns, served? }            the turns in order, from the last message that has the last `when` text
 //   { when, status, headers?, body? }   that very response; without a body, the API's usual error
+// A turn with `drop` breaks its response off, after `busy` responses that ask for a retry at once. In a turn with `find`,
+// FOUND stands for that pattern's last match in the request.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -13,6 +15,14 @@ import { PROTOCOLS } from "./mock-protocols.js";
 const [port, scriptFile, requestsFile, program, ...args] = process.argv.slice(2);
 const script = JSON.parse(fs.readFileSync(scriptFile, "utf8"));
 let answers = 0;
+
+function chooseTurn(entry, protocol, body, text) {
+  const messages = protocol.messages(body);
+  const start = messages.findLastIndex((message) => JSON.stringify(message).includes(entry?.when.at(-1)));
+  const turn = entry?.turns[messages.slice(start + 1).filter(protocol.isAnswer).length] ?? { text: "Finished." };
+  if (!turn.find) return turn;
+  return JSON.parse(JSON.stringify(turn).replace("FOUND", text.match(new RegExp(turn.find, "g"))?.at(-1)));
+}
 
 const server = http.createServer(async (request, response) => {
   const { url, headers } = request;
@@ -29,9 +39,11 @@ const server = http.createServer(async (request, response) => {
     response.writeHead(status, { "content-type": "application/json", ...entry?.headers });
     return response.end(JSON.stringify(own ?? protocol?.error(status, `The mock refuses ${model}.`) ?? {}));
   }
-  const turn = entry?.turns[protocol.answered(body)] ?? { text: "Finished." };
+  const turn = chooseTurn(entry, protocol, body, text);
+  if (turn.busy-- > 0) return response.writeHead(503, { "retry-after-ms": "1" }).end();
   const served = entry?.served ?? model;
   response.writeHead(200, { "content-type": "text/event-stream", "openai-model": served });
+  if (turn.drop) return response.write(": begun\n\n", () => setTimeout(() => request.socket.destroy(), 100));
   for (const event of protocol.events(turn, `answer${++answers}`, served, body)) {
     response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
   }

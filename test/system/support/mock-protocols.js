@@ -1,17 +1,18 @@
 // How the MOCK model reads a request and writes an answer, in the three APIs that the agent programs speak.
-// A turn is { tool, input } or { text }. Every answer counts 100 tokens in and 10 out.
+// A turn is { tool, input } or { text }. Every answer counts 100 tokens in and 10 out, unless the turn has `tokens`.
 
 /** Anthropic's Messages API. */
 const anthropic = {
-  serves: (url) => url.includes("/messages"),
+  serves: (url) => url.includes("/messages") && !url.includes("count_tokens"),
   model: (body) => body.model,
-  answered: (body) => body.messages.filter(({ role }) => role === "assistant").length,
+  messages: (body) => body.messages,
+  isAnswer: ({ role }) => role === "assistant",
   error: (status, message) => {
     const type = { 401: "authentication_error", 404: "not_found_error", 429: "rate_limit_error" }[status];
     return { type: "error", error: { type, message } };
   },
   *events(turn, id, model) {
-    const usage = { input_tokens: 100, output_tokens: 10 };
+    const usage = { input_tokens: turn.tokens ?? 100, output_tokens: 10 };
     yield { type: "message_start", message: { id, type: "message", role: "assistant", model, content: [], usage } };
     const [content_block, delta] = turn.tool
       ? [
@@ -34,7 +35,8 @@ const anthropic = {
 const openai = {
   serves: (url) => url.includes("/responses"),
   model: (body) => body.model,
-  answered: (body) => body.input.filter(({ type, role }) => role === "assistant" || type?.endsWith("_call")).length,
+  messages: (body) => body.input,
+  isAnswer: ({ type, role }) => role === "assistant" || type?.endsWith("_call"),
   error: (status, message) => {
     const code = { 401: "invalid_api_key", 404: "model_not_found", 429: "rate_limit_exceeded" }[status];
     return { error: { type: "invalid_request_error", code, message } };
@@ -57,7 +59,8 @@ const openai = {
 const google = {
   serves: (url) => /generateContent/i.test(url),
   model: (body, url) => body.model ?? /models\/([^:]+):/.exec(url)[1],
-  answered: (body) => (body.request ?? body).contents.filter(({ role }) => role === "model").length,
+  messages: (body) => (body.request ?? body).contents,
+  isAnswer: ({ role }) => role === "model",
   error: (code, message) => {
     const status = { 401: "UNAUTHENTICATED", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED" }[code];
     return { error: { code, message, status } };
