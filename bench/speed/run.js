@@ -1,8 +1,8 @@
 // npm run bench -- [ROW...]. Prints each ratio beside its target; docs/internals/measurements.md has the method.
 import os from "node:os";
 import { call, clusterCall } from "./rows/calls.js";
-import { changedTurn, quietTurn } from "./rows/hook.js";
 import { input } from "./rows/input.js";
+import { changedTurn, prompt, quietTurn } from "./rows/hook.js";
 import { plan, replay, status } from "./rows/logs.js";
 import { chain, executors, growth, parallel, transcript } from "./rows/tasks.js";
 
@@ -17,6 +17,7 @@ const ROWS = {
   plan,
   executors,
   transcript,
+  prompt,
   "quiet-turn": quietTurn,
   "changed-turn": changedTurn,
   input,

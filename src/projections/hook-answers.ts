@@ -3,8 +3,9 @@ import { MOST_REFUSALS, REFUSAL_OPENING } from "../agents/stop-hooks.js";
 import { clip, formatCount, listSome } from "../base/text/clip.js";
 import { toOneLine } from "../base/text/escape.js";
 import type { Inspection } from "../events/schema.js";
-import { type Finding, type Verdict, denies, selectObjections } from "../model/findings.js";
+import { type Finding, type Verdict, denies, selectObjections, stateFact } from "../model/findings.js";
 import { formatFinding } from "./attempts.js";
+import { pickOutputLine } from "./problems.js";
 
 export interface JudgedTurn {
   verdict: Verdict;
@@ -34,7 +35,9 @@ export function tellAgent({ verdict, otherRun }: JudgedTurn): string {
     .join("\n\n");
 }
 
-function formatLine({ rule, severity, message, path, expected, actual }: Finding): string {
+function formatLine(finding: Finding): string {
+  const { rule, severity, path, expected, actual } = finding;
+  const message = [stateFact(finding), ...pickOutputLine(finding)].join(" ");
   const place = path !== undefined && !message.includes(path) ? `${path}: ` : "";
   const values = severity === "escalate" && expected && actual ? ` Was: ${expected}. Now: ${actual}.` : "";
   return `- ${toOneLine(`${severity === "warn" ? "warning " : ""}[${rule}] ${place}${message}${values}`)}`;

@@ -16,12 +16,23 @@ export const OMISSIONS = {
   removed: "removed by an amendment",
 };
 
+/** The hook lets a turn end although its gate failed, if the gate failed before the turn too. */
+function isUntested({ phase, attempt }: TaskState): boolean {
+  const findings = phase === "done" ? attempt?.gate?.result?.findings : undefined;
+  return findings?.some(({ rule }) => rule === "gate" || rule === "timeout") ?? false;
+}
+
+function describeDoneTask(task: TaskState): string {
+  if (task.commit) return shortenHash(task.commit);
+  if (!task.attempt?.gate?.result?.paths.length) return "no change";
+  return isUntested(task) ? "not tested" : "approved";
+}
+
 /** Describes a task's status in a few words. The text is not escaped. */
 export function describeTaskStatus(task: TaskState): string {
-  const { phase, spec, commit, attempts, heldUpBy } = task;
+  const { phase, spec, attempts, heldUpBy } = task;
   if (spec.omitted) return OMISSIONS[spec.omitted];
-  if (phase === "done")
-    return `${commit ? shortenHash(commit) : task.attempt?.gate?.result?.paths.length ? "approved" : "no change"}${attempts > 1 ? `, on attempt ${attempts}` : ""}`;
+  if (phase === "done") return `${describeDoneTask(task)}${attempts > 1 ? `, on attempt ${attempts}` : ""}`;
   if (phase === "skipped") return `needs ${heldUpBy}`;
   if (getTaskStatus(task) === "running") return `${phase}, attempt ${attempts}`;
   if (phase === "cleared") return "approved";
@@ -51,7 +62,10 @@ function describeValidation(state: RunState): string {
  */
 export function formatOutcome(state: RunState, driven?: boolean): string {
   const { done, total } = countTasksByStatus(state);
-  if (state.started.conversation) return `${done} of ${formatCount(total, "turn")} approved`;
+  if (state.started.conversation) {
+    const untested = listTasks(state).filter(isUntested).length;
+    return `${done - untested} of ${formatCount(total, "turn")} approved${untested > 0 ? `, ${untested} not tested` : ""}`;
+  }
   const idle = driven === false && isLive(state);
   const status = idle ? "not running" : state.phase === "halted" ? "stopped" : getRunStatus(state);
   return `${status}: ${done} of ${formatCount(total, "task")} done, ${describeValidation(state)}`;

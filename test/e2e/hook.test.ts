@@ -53,7 +53,7 @@ test("a refused turn goes back to the agent, and the conversation is a run that 
   world.write({ "no.mjs": 'export default { name: "no", result: () => [{ message: "No." }] };' });
   expect((await world.json("replay", "--policy", "no.mjs")).changed).toMatchObject([{ was: "approved" }]);
   expect(await world.json("verify")).toMatchObject({ ok: true });
-  expect((await world.cli("report")).stdout).toContain("1 of 1 turn approved");
+  expect((await world.cli("report", "--markdown")).stdout).toMatch(/1 of 1 turn approved[^]*Files: `calc.js`/);
   expect(await world.json("resume")).toMatchObject({ exit: 2, error: expect.stringContaining("can only be read") });
 
   await world.run([{ id: "a", run: "touch a", gate: "true" }]);
@@ -118,6 +118,9 @@ test("what cannot be judged is told to the person, and the agent may stop", asyn
   world.git("switch", "-qc", "other");
   world.commit({ "calc.js": "// Theirs.\n" });
   expect(await agent.stop()).toEqual(told("failed before this turn too"));
+  expect((await world.cli("report")).stdout).toMatch(
+    /^0 of 1 turn approved, 1 not tested.\nA conversation with claude;/,
+  );
 
   world.git("switch", "-q", "main");
   world.commit({ "calc.js": "// Ours.\n" });

@@ -13,24 +13,35 @@ async function send(project, hook_event_name) {
   return JSON.parse((await running).stdout);
 }
 
-export const quietTurn = {
-  work: "the hook at the prompt and at the stop of a turn that changed nothing",
+/** A turn that changes nothing calls the hook twice, and `event` says which call is timed. */
+const measureQuiet = (event) => () =>
+  withProject(FILES, async (project) => {
+    const takeTurn = async () => {
+      const times = {};
+      for (const name of ["UserPromptSubmit", "Stop"]) {
+        times[name] = await timed(async () => {
+          const { systemMessage } = await send(project, name);
+          if (systemMessage) throw new Error(systemMessage);
+        });
+      }
+      return times[event];
+    };
+    await project.exec("git", "status");
+    return inTurn(21, takeTurn, () => timed(() => project.node("-e", "0")));
+  });
+
+export const prompt = {
+  work: "the hook at a prompt",
   beside: "node -e 0",
   atMost: 4,
-  measure: () =>
-    withProject(FILES, async (project) => {
-      const takeTurn = async () => {
-        await send(project, "UserPromptSubmit");
-        const answer = await send(project, "Stop");
-        if (answer.systemMessage) throw new Error(answer.systemMessage);
-      };
-      await project.exec("git", "status");
-      return inTurn(
-        21,
-        () => timed(takeTurn),
-        () => timed(() => project.node("-e", "0")),
-      );
-    }),
+  measure: measureQuiet("UserPromptSubmit"),
+};
+
+export const quietTurn = {
+  work: "the hook at the stop of a turn that changed nothing",
+  beside: "node -e 0",
+  atMost: 4,
+  measure: measureQuiet("Stop"),
 };
 
 export const changedTurn = {

@@ -93,15 +93,24 @@ export async function loadBaseConfig(
 
   const none = createEmptyConfig(root);
   const present = (await git.run(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
-  const loaded = present ? await onBase(buildSettings(none, NO_RULES), undefined, loadValidConfig) : none;
+  // Without policies the rulebook needs no setup, and so no second checkout.
+  const readBoth = async (folder: string): Promise<{ loaded: LoadedConfig; rulebook?: Rulebook }> => {
+    const loaded = await loadValidConfig(folder);
+    return loaded.config.policies?.length
+      ? { loaded }
+      : { loaded, rulebook: await storeRulebook(workspace, loaded, folder) };
+  };
+  const { loaded, rulebook: early } = present
+    ? await onBase(buildSettings(none, NO_RULES), undefined, readBoth)
+    : { loaded: none, rulebook: NO_RULES };
   const { config } = loaded;
   const { extras, notes } = await gatherUsableExtras({ ...loaded, folder: root }, root);
   const plain = { ...buildSettings(loaded, NO_RULES), ...extras };
   const unsandboxed = await makeReady(plain, root, say);
-  if (!present) return { config, settings: { ...plain, unsandboxed }, notes };
+  if (early) return { config, settings: { ...plain, rulebook: early, unsandboxed }, notes };
 
   // A policy may be a package, or import one, so the base is set up for it.
-  const setup = config.policies?.length ? (request.setup ?? config.setup) : undefined;
+  const setup = request.setup ?? config.setup;
   const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) =>
     storeRulebook(workspace, await loadValidConfig(folder), folder),
   );

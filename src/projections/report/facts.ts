@@ -7,6 +7,7 @@ import { isTestMaterial } from "../../integrity/challenge.js";
 import { type Evidence, countsAsPassed } from "../../model/findings.js";
 import { nameRunBranch } from "../../model/refs.js";
 import { findAgent } from "../../model/settings.js";
+import type { TestEdit } from "../../model/test-edits.js";
 import { getCredit } from "../../state/credit.js";
 import { type RunState, type TaskState, isFinished, listTasks } from "../../state/state.js";
 import type { Totals } from "../../state/usage.js";
@@ -43,6 +44,8 @@ export interface TaskResult {
   /** The paths that its commits changed, and those of them that are tests. */
   paths: readonly string[];
   tests: string[];
+  /** What its last attempt did to single tests. */
+  test_edits?: TestEdit[];
   /** Why it was not run. */
   omitted?: string;
   attempts: number;
@@ -77,7 +80,8 @@ export interface ReportFacts {
   outcome: string;
   /** The issue that the plan is for. `resolved` says that every task of the plan is done. */
   issue?: { url: string; resolved: boolean };
-  branch: string;
+  /** A conversation that the hook audited has no branch, and no final validation. */
+  branch?: string;
   head: string;
   /** The last event's hash. */
   hash: string;
@@ -107,7 +111,7 @@ async function buildTaskResult(state: RunState, task: TaskState, ms: number, rea
   const { id, spec, attempt, attempts, commit, usage } = task;
   const { agent, supplied, adopted, models, summary, concerns, warnings } = getCredit(task);
   const shorten = (text: string): string => stripRootPath(text, state.started.root);
-  const paths = [...new Set(task.paths)];
+  const paths = [...new Set(state.started.conversation ? attempt?.gate?.result?.paths : task.paths)];
   const gate = attempt?.evidence.findLast(({ kind }) => kind === "gate");
   return {
     id,
@@ -117,6 +121,7 @@ async function buildTaskResult(state: RunState, task: TaskState, ms: number, rea
     summary: shorten(summary),
     paths,
     tests: paths.filter(isTestMaterial),
+    test_edits: attempt?.gate?.result?.test_edits,
     omitted: spec.omitted && describeTaskStatus(task),
     attempts,
     agent,
@@ -203,14 +208,14 @@ export async function collectReportFacts(
     name: plan.name,
     outcome: formatOutcome(state),
     issue: plan.issue === undefined ? undefined : { url: plan.issue, resolved },
-    branch: nameRunBranch(state.run),
+    branch: state.started.conversation ? undefined : nameRunBranch(state.run),
     head: state.head,
     hash: state.hash,
     ms: until - Date.parse(state.started.at),
     usage: state.usage,
     result,
     validation: { status: validation.status, proofs },
-    waivers: listWaivers(state).map(shorten),
+    waivers: state.started.conversation ? [] : listWaivers(state).map(shorten),
     assumptions: [...plan.assumptions, ...plan.assumed, ...describeSandbox(state)],
     gaps,
     next: suggestStepsForRun(state).filter(({ command }) => !said.has(command)),

@@ -4,6 +4,7 @@ import { disarmTitle } from "../../base/text/code-host.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { withoutLocalPaths } from "../../base/text/local-paths.js";
 import { ISSUE_URL } from "../../model/issue.js";
+import type { TestEdit } from "../../model/test-edits.js";
 import type { Gap, Proof, ReportFacts, TaskResult } from "./facts.js";
 import { escapeProse, formatCode, formatSentence } from "./markdown-text.js";
 import {
@@ -55,16 +56,26 @@ function formatPaths(paths: readonly string[]): string {
   return listSome(shown, MOST_PATHS);
 }
 
-function formatChange({ title, objective = "", summary, paths, tests, commit }: TaskResult): string {
+function formatTestEdits(edits: readonly TestEdit[]): string[] {
+  const formatEdit = ({ name, was, now }: TestEdit): string =>
+    `${formatCode(name)}${was === undefined ? "" : ` (was ${formatCode(was)}, now ${formatCode(now ?? "")})`}`;
+  return (["added", "changed", "lost"] as const).flatMap((kind) => {
+    const named = edits.filter((edit) => edit.kind === kind).map(formatEdit);
+    return named.length > 0 ? `Tests ${kind}: ${listSome(named, MOST_PATHS)}` : [];
+  });
+}
+
+function formatChange({ title, objective = "", summary, paths, tests, test_edits = [], commit }: TaskResult): string {
   const others = paths.filter((path) => !tests.includes(path));
   // The objective of a goal begins with its title.
   const why = objective.startsWith(`${title}\n`) || objective === title ? objective.slice(title.length) : objective;
   const lines = [
-    `**${escapeProse(title, 120)}** (${shortenHash(commit ?? "")})`,
+    `**${escapeProse(title, 120)}**${commit === null ? "" : ` (${shortenHash(commit)})`}`,
     why.trim() && `Asked for: ${formatSentence(why, 600)}`,
     summary.trim() && `Its author says: ${formatSentence(summary, 1200)}`,
     others.length > 0 && `Files: ${formatPaths(others)}`,
     `Tests: ${tests.length > 0 ? formatPaths(tests) : "no test file was added or changed."}`,
+    ...formatTestEdits(test_edits),
   ];
   return lines.filter(Boolean).join("\n  - ");
 }
@@ -103,7 +114,11 @@ function formatSections(facts: ReportFacts, room: number): string {
     `**${formatHeadline(facts)}** It took ${formatEffort(facts)}. The plan is: ${escapeProse(facts.name, 100)}`,
     ...(issue && ISSUE_URL.test(issue.url) ? [`${issue.resolved ? "Closes" : "Part of"} ${issue.url}`] : []),
     "## What changed",
-    list(result.filter(({ commit }) => commit !== null).map(formatChange), "task", "Nothing has landed."),
+    list(
+      result.filter(({ paths, commit }) => commit !== null || paths.length > 0).map(formatChange),
+      "task",
+      "Nothing has landed.",
+    ),
     "## Result",
     table.text,
     ...table.cut,

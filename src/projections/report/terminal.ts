@@ -62,7 +62,8 @@ export function formatReport(facts: ReportFacts, note = ""): string {
   const causes = facts.gaps
     .slice(0, 3)
     .map(({ about, status, why }) => `  ${toOneLine(`${about}, ${status}: ${runOn(why.slice(0, 2))}`, 240)}`);
-  const where = `${toOneLine(facts.name, 100)}, on ${facts.branch} at ${shortenHash(facts.head)}; ${formatEffort(facts)}`;
+  const place = facts.branch === undefined ? "" : `, on ${facts.branch} at ${shortenHash(facts.head)}`;
+  const where = `${toOneLine(facts.name, 100)}${place}; ${formatEffort(facts)}`;
   return [
     [formatHeadline(facts), ...causes, where].join("\n"),
     formatSection("Result", [...tasks.shown.flatMap(formatTask), ...tasks.rest]),

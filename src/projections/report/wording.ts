@@ -35,7 +35,8 @@ export function formatResultStatus({ status, attempts, omitted }: TaskResult): s
   return `${status}${omitted ? ` (${omitted})` : attempts > 1 ? `, attempt ${attempts}` : ""}`;
 }
 
-export function explainNoValidation({ validation }: ReportFacts): string {
+export function explainNoValidation({ branch, validation }: ReportFacts): string {
+  if (branch === undefined) return "Each turn was tested by itself.";
   return validation.status === "pending" ? "The final validation has not run." : "There was no command to run.";
 }
 
