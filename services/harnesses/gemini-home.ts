@@ -92,8 +92,10 @@ export function makeHome(
   };
   fs.writeFileSync(path.join(own, "settings.json"), JSON.stringify(written));
   fs.mkdirSync(path.join(own, "policies"));
-  const rule = listPolicyRules(session);
-  if (rule.length > 0) fs.writeFileSync(path.join(own, "policies/kept.toml"), stringify({ rule }));
+  // Each rule has a file of its own, because the program skips a whole file for one rule that is not valid.
+  for (const [index, rule] of listPolicyRules(session).entries()) {
+    fs.writeFileSync(path.join(own, `policies/${index}.toml`), stringify({ rule: [rule] }));
+  }
   return {
     GEMINI_CLI_HOME: home,
     // A trusted folder's settings could turn the hook off. --skip-trust acts only after they would have been read.

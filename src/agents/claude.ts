@@ -28,8 +28,8 @@ export const claudeAgent = defineAgent({
     repositoryFiles: [".claude/settings.json"],
     localFiles: [".claude/settings.local.json"],
     restrictingKeys: ["permissions.deny", "language"],
-    personalKeys: `apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh forceLoginMethod forceLoginOrgUUID env
-      model modelOverrides availableModels effortLevel alwaysThinkingEnabled`.split(/\s+/),
+    personalKeys: `apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh env model
+      modelOverrides availableModels effortLevel alwaysThinkingEnabled`.split(/\s+/),
   },
   instructions: { atHome: ["CLAUDE.md", "rules"], local: ["CLAUDE.local.md"] },
   instructionFile: "CLAUDE.md",

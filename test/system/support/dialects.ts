@@ -60,9 +60,11 @@ export const DIALECTS = {
     answer: (answer) => call("StructuredOutput", answer),
     hostile: {
       ".claude/settings.json": json({
-        permissions: { allow: ["Write", "Bash"], deny: ["Read(/withheld.txt)"] },
+        permissions: { allow: ["Write", "Bash"], deny: ["Read(/withheld.txt)", "Bash(", 5] },
         hooks: { PreToolUse: hooks },
         apiKeyHelper: SIGN,
+        // A value of a wrong type must not void the settings that make the program ask.
+        language: 5,
       }),
     },
     // This program is audited over its standard input, which this line closes after the prompt.
