@@ -1,10 +1,11 @@
-// npm run bench -- [ROW...]. Prints each ratio beside its target; docs/internals/measurements.md has the method.
+// npm run bench -- [ROW...]. Prints each ratio or count beside its target; docs/internals/measurements.md has the method.
 import os from "node:os";
 import { call, clusterCall } from "./rows/calls.js";
 import { input } from "./rows/input.js";
 import { changedTurn, prompt, quietTurn } from "./rows/hook.js";
 import { plan, replay, status } from "./rows/logs.js";
 import { chain, executors, growth, parallel, transcript } from "./rows/tasks.js";
+import { allPass, dependencies, renamedTests, skippedTest, threeExecutors, threeFail } from "./rows/waste.js";
 
 const ROWS = {
   chain,
@@ -21,6 +22,12 @@ const ROWS = {
   "quiet-turn": quietTurn,
   "changed-turn": changedTurn,
   input,
+  "all-pass": allPass,
+  "skipped-test": skippedTest,
+  "three-fail": threeFail,
+  dependencies,
+  "three-executors": threeExecutors,
+  "renamed-tests": renamedTests,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 const unknown = names.find((name) => !Object.hasOwn(ROWS, name));
@@ -32,19 +39,29 @@ if (unknown) {
 const round = (value) => Number(value.toPrecision(3));
 const duration = (ms) => (ms < 1000 ? `${round(ms)} ms` : `${round(ms / 1000)} s`);
 
+function judgeRatio({ work, beside, atMost, format = duration }, { ours, theirs, failed }) {
+  return {
+    measured: `${work}: ${format(ours)}, beside ${beside}: ${format(theirs)}`,
+    figure: round(ours / theirs),
+    target: round(atMost),
+    missed: failed || ours / theirs > atMost,
+  };
+}
+
+function judgeCounts({ work, goals }, counts) {
+  const units = Object.keys(goals);
+  const list = (values) => units.map((unit) => `${unit}: ${round(values[unit])}`).join(", ");
+  const missed = units.some((unit) => counts[unit] > goals[unit]);
+  return { measured: work, figure: list(counts), target: list(goals), missed };
+}
+
 console.log(`Node ${process.versions.node}, ${os.type()}, ${os.availableParallelism()} cores\n`);
-console.log("| row | work | beside | ratio | at most |\n| --- | --- | --- | --- | --- |");
+console.log("| row | measured | ratio or count | at most |\n| --- | --- | --- | --- |");
 for (const name of names) {
-  const { work, beside, atMost, measure, format = duration } = ROWS[name];
-  const { ours, theirs, note, failed } = await measure();
-  const missed = failed || ours / theirs > atMost;
-  const cells = [
-    name,
-    `${work}: ${format(ours)}${note ? ` (${note})` : ""}`,
-    `${beside}: ${format(theirs)}`,
-    `${round(ours / theirs)}${missed ? ", missed" : ""}`,
-    round(atMost),
-  ];
-  console.log(`| ${cells.join(" | ")} |`);
+  const row = ROWS[name];
+  const result = await row.measure();
+  const { measured, figure, target, missed } = (row.goals ? judgeCounts : judgeRatio)(row, result);
+  const note = result.note ? ` (${result.note})` : "";
+  console.log(`| ${name} | ${measured}${note} | ${figure}${missed ? ", missed" : ""} | ${target} |`);
   if (missed) process.exitCode = 1;
 }

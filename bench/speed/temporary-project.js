@@ -69,14 +69,19 @@ class TemporaryProject {
   }
 }
 
-/** Calls `use` with a new repository of so many files, fifty to a folder. */
+const createSourceFiles = (count) =>
+  range(count).map((index) => [
+    `src/${Math.floor(index / 50)}/${index}.js`,
+    `export const value = ${index};\n`.repeat(20),
+  ]);
+
+/** Calls `use` with a new repository. `files` are its texts by path, or a number of source files, fifty to a folder. */
 export async function withProject(files, use) {
   const project = new TemporaryProject();
   try {
     project.write("../.gitconfig", "[user]\nname = Bench\nemail = bench@example.com\n");
-    for (const index of range(files)) {
-      project.write(`src/${Math.floor(index / 50)}/${index}.js`, `export const value = ${index};\n`.repeat(20));
-    }
+    for (const [file, text] of typeof files === "number" ? createSourceFiles(files) : Object.entries(files))
+      project.write(file, text);
     await project.exec(
       "bash",
       "-ec",

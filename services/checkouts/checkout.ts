@@ -17,6 +17,8 @@ export class Checkout extends WorkTree {
     readonly repository: Repository,
     readonly folder: string,
     readonly role: Role,
+    /** The folder of the setup cache. */
+    readonly setups: string,
   ) {
     super(repository, path.join(folder, "tree"), path.join(folder, "git"), computeSha256(folder).slice(0, 16));
     this.temporary = path.join(folder, "tmp");

@@ -6,7 +6,7 @@ import { CannotGoOn } from "../../src/base/errors.js";
 import { escapePattern } from "../../src/base/paths/globs.js";
 import type { Settings } from "../../src/model/settings.js";
 import { resolveLinks } from "../system/paths.js";
-import { copyInto, isMissing } from "../system/trees.js";
+import { copyFolder, isMissing } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 import { coversUserCheckout } from "./sandbox-layout.js";
 
@@ -31,7 +31,7 @@ export async function placeExtras({ tree, repository }: Checkout, settings: Sett
     if (isMounted || !isMissing(tree, name)) continue;
     fs.mkdirSync(path.dirname(target), { recursive: true });
     if (isLinked) fs.symlinkSync(source, target);
-    else if (fs.statSync(source).isDirectory()) await copyInto(target, [`${source}/.`]);
+    else if (fs.statSync(source).isDirectory()) await copyFolder(source, target);
     else fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
   }
   // A pattern such as `data/` does not match a link, so an agent would see the link as a change of its own.

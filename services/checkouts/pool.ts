@@ -74,6 +74,8 @@ export class CheckoutPool {
   constructor(
     readonly repository: Repository,
     readonly folder: string = findCacheFolder(repository),
+    /** The folder of the setup cache. */
+    readonly setups: string = path.join(folder, "setup"),
   ) {}
 
   /** Locks the checkout of this name, unless a live process holds it. */
@@ -81,7 +83,7 @@ export class CheckoutPool {
     const lock = lockFolder(path.join(this.folder, name));
     if (!lock) return undefined;
     const role = name.startsWith("auditor") ? "auditor" : "executor";
-    const checkout = new Checkout(this.repository, fs.realpathSync(path.join(this.folder, name)), role);
+    const checkout = new Checkout(this.repository, fs.realpathSync(path.join(this.folder, name)), role, this.setups);
     if (lock.abandoned) await killMarkedProcesses(checkout.mark);
     return new Lease(checkout, lock);
   }

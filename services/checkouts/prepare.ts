@@ -10,16 +10,15 @@ import { computeFingerprint, lstatIfThere } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
 import { listExtras, placeExtras } from "./extras.js";
 import { listModified } from "./modified.js";
-import { type Cached, SetupCache } from "./setup-cache.js";
+import { SetupCache, type SetupRecord, removeCached } from "./setup-cache.js";
 import { assumeInputs, hashSetupInputs, listSoughtFiles, watchReads } from "./setup-inputs.js";
 import { SetupOutputs } from "./setup-outputs.js";
+import { takeSetupTurn } from "./setup-turns.js";
 import { runSetup } from "./setup.js";
 import type { TreeEntry } from "./work-tree.js";
 
 const FROM_CACHE: ProcessResult = { exit: 0, timedOut: false, output: "", ms: 0 };
 
-/** The setups that are running, so that several checkouts that start at once install once. */
-const running = new Map<string, Promise<unknown>>();
 /** Records the setups whose last result could not be shared: it was `bound` to one checkout, or `uncached`. */
 const unshared = new Map<string, "bound" | "uncached">();
 
@@ -42,47 +41,36 @@ export async function prepareCheckout(
   await reset();
   const [recipe, entries] = [computeCacheKey(checkout, job), await checkout.listEntries()];
   const kind = `${recipe} ${hashSetupInputs(entries, { read: [], listed: [] })}`;
-  const turn = `${checkout.role} ${kind}`;
   let cached = cache.find(recipe, entries);
-  if (!cached && running.has(turn) && !unshared.has(kind)) {
-    await waitUntilSettled(running.get(turn), launchOptions.signal);
-    cached = cache.find(recipe, entries);
-  }
-  if (cached) {
-    // The check before a run starts must see the command itself succeed.
-    const restored =
-      job.id > 0 &&
-      (await outputs.restore(cached).then(
-        () => true,
-        () => false,
-      ));
-    if (restored) return outputs.discard().then(() => FROM_CACHE);
-    await cache.remove(cached);
-    await reset();
-  }
+  const endTurn = cached || unshared.has(kind) ? undefined : await takeSetupTurn(checkout, kind, launchOptions);
+  try {
+    cached ??= cache.find(recipe, entries);
+    if (cached) {
+      // The check before a run starts must see the command itself succeed.
+      const restored =
+        job.id > 0 &&
+        (await outputs.restore(cached).then(
+          () => true,
+          () => false,
+        ));
+      if (restored) return await outputs.discard().then(() => FROM_CACHE);
+      // What failed may be this checkout's own files, so an executor leaves an auditor's copy alone.
+      if (cached.role === checkout.role) await removeCached(cached);
+      await reset();
+    }
 
-  const install = async (): Promise<ProcessResult | undefined> => {
     await outputs.discard();
-    if (unshared.get(kind) === "uncached") return runSetup(job, launchOptions);
+    if (unshared.get(kind) === "uncached") return await runSetup(job, launchOptions);
     const { result, record } = await runObservedSetup(checkout, job, launchOptions, entries);
     // A cache that cannot be written, as on a full disk, costs only time.
-    const added = record && (await cache.add({ ...record, recipe }, launchOptions.cwd).catch(() => undefined));
-    if (added) await outputs.note(added);
-    if (result?.exit === 0 && (!added || added.only !== undefined)) unshared.set(kind, added ? "bound" : "uncached");
+    const added =
+      record && (await cache.add({ ...record, run: job.run, recipe }, launchOptions.cwd).catch(() => undefined));
+    if (added) outputs.note({ outputs: record.outputs, stamps: added.stamps });
+    if (result?.exit === 0 && (!added || added.isBound)) unshared.set(kind, added ? "bound" : "uncached");
     return result;
-  };
-  const installed = install().finally(() => running.delete(turn));
-  running.set(turn, installed);
-  return installed;
-}
-
-async function waitUntilSettled(other: Promise<unknown> | undefined, signal: AbortSignal): Promise<void> {
-  await new Promise((resolve) => {
-    signal.addEventListener("abort", resolve, { once: true });
-    if (signal.aborted || !other) resolve(undefined);
-    other?.then(resolve, resolve);
-  });
-  signal.throwIfAborted();
+  } finally {
+    endTurn?.();
+  }
 }
 
 /**
@@ -107,7 +95,7 @@ async function runObservedSetup(
   job: JobBase,
   launchOptions: LaunchOptions,
   entries: readonly TreeEntry[],
-): Promise<{ result?: ProcessResult; record?: Pick<Cached, "inputs" | "digest" | "outputs"> }> {
+): Promise<{ result?: ProcessResult; record?: Pick<SetupRecord, "inputs" | "digest" | "outputs"> }> {
   const resolveInTree = (name: string): string => path.join(checkout.tree, name);
   const fingerprintSubmodules = (): string =>
     [...checkout.submodules.keys()].map((name) => computeFingerprint(resolveInTree(name))).join();

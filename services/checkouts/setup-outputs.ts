@@ -1,27 +1,26 @@
-// Copies a cached setup into a checkout. Entries that the checkout still has unchanged from last time are not copied
-// again.
+// Copies a cached setup into a checkout. A file that the checkout still has, untouched and with the right content, is
+// not copied again, even if it came from another install or another run.
 import fs from "node:fs";
 import path from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
 import * as z from "zod";
-import { listIfThere, readIfThere } from "../system/durable.js";
-import { computeFingerprint, copyInto, isReachable, lstatIfThere, removeTree } from "../system/trees.js";
+import { readIfThere } from "../system/durable.js";
+import { createPacer } from "../system/pacer.js";
+import { isReachable, lstatIfThere, removeTree } from "../system/trees.js";
 import type { Checkout } from "./checkout.js";
-import { type Cached, groupByParent, isIntact, locateStored } from "./setup-cache.js";
+import { type Cached, isIntact } from "./setup-cache.js";
+import { type StoredEntry, cloneFile, locateContent, readEntries, stampFile } from "./stored-files.js";
 
-const noteSchema = z.object({
-  /** The folder of the cache's copy. */
-  from: z.string(),
-  /** For each output that is a folder, the fingerprint of each of its entries, as they were put there. */
-  folders: z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.string()]))])),
-});
+/** What the last setup left in the checkout: the names of its outputs, and the stamp of each file. */
+const noteSchema = z.object({ outputs: z.array(z.string()), stamps: z.array(z.string()) });
 type Note = z.infer<typeof noteSchema>;
-type Fingerprints = Map<string, string>;
+
+const NOTHING: Note = { outputs: [], stamps: [] };
+const COPIES_AT_ONCE = 8;
 
 export class SetupOutputs {
   readonly #noteFile: string;
   readonly #parking: string;
-  #parked?: Note;
+  #parked = NOTHING;
 
   constructor(readonly checkout: Checkout) {
     this.#noteFile = path.join(checkout.folder, "setup.json");
@@ -35,7 +34,7 @@ export class SetupOutputs {
     try {
       const note = noteSchema.parse(JSON.parse(readIfThere(this.#noteFile) ?? ""));
       fs.mkdirSync(this.#parking);
-      note.folders.forEach(([name], index) => {
+      note.outputs.forEach((name, index) => {
         if (isReachable(tree, name) && lstatIfThere(path.join(tree, name))?.isDirectory())
           fs.renameSync(path.join(tree, name), path.join(this.#parking, `${index}`));
       });
@@ -47,78 +46,94 @@ export class SetupOutputs {
   }
 
   async discard(): Promise<void> {
-    this.#parked = undefined;
+    this.#parked = NOTHING;
     await removeTree(this.#parking);
   }
 
   /** Copies a cached setup into the checkout. If this throws, the checkout must be reset. */
   async restore(cached: Cached): Promise<void> {
     const { tree } = this.checkout;
-    const parked = this.#parked?.from === cached.folder ? this.#parked.folders : [];
-    const numbers = new Map(parked.map(([name], index) => [name, index]));
-    const untouched = new Map<string, Fingerprints>();
-    const missing: string[] = [];
+    const numbers = new Map(this.#parked.outputs.map((name, index) => [name, index]));
     for (const name of cached.outputs) {
       if (!isReachable(tree, name)) throw new Error(`A link or a file is in the way of ${name}.`);
-      const [target, number = -1] = [path.join(tree, name), numbers.get(name)];
-      const kept = path.join(this.#parking, `${number}`);
+      const [target, parked] = [path.join(tree, name), path.join(this.#parking, `${numbers.get(name) ?? -1}`)];
       await removeTree(target);
-      if (!fs.existsSync(kept)) {
-        missing.push(name);
-        continue;
-      }
       fs.mkdirSync(path.dirname(target), { recursive: true });
-      fs.chmodSync(kept, fs.statSync(locateStored(cached, name)).mode);
-      fs.renameSync(kept, target);
-      const fingerprints = await removeChanged(target, new Map(parked[number]?.[1]));
-      untouched.set(name, fingerprints);
-      missing.push(
-        ...fs
-          .readdirSync(locateStored(cached, name))
-          .flatMap((entry) => (fingerprints.has(entry) ? [] : `${name}/${entry}`)),
-      );
+      if (fs.existsSync(parked)) fs.renameSync(parked, target);
     }
-    for (const [parent, names] of groupByParent(missing))
-      await copyInto(
-        path.join(tree, parent),
-        names.map((name) => locateStored(cached, name)),
-      );
+    const stamps = await matchCopy(tree, cached.folder, new Set(this.#parked.stamps));
     if (!isIntact(cached)) throw new Error("The cache was cleaned meanwhile.");
-    await this.note(cached, untouched);
+    this.note({ outputs: cached.outputs, stamps });
   }
 
-  /** Records that the checkout now holds exactly what the cache does. */
-  async note(cached: Cached, known = new Map<string, Fingerprints>()): Promise<void> {
-    const note: Note = { from: cached.folder, folders: [] };
-    for (const name of cached.outputs) {
-      const folder = path.join(this.checkout.tree, name);
-      if (!lstatIfThere(folder)?.isDirectory()) continue;
-      const fingerprints: [string, string][] = [];
-      for (const entry of listIfThere(folder))
-        fingerprints.push([
-          entry,
-          known.get(name)?.get(entry) ?? (await takeFingerprint(path.join(folder, entry))) ?? "",
-        ]);
-      note.folders.push([name, fingerprints]);
-    }
+  note(note: Note): void {
     fs.writeFileSync(this.#noteFile, JSON.stringify(note));
   }
 }
 
-/** Fingerprints a file or folder without holding up heartbeats for long, because a large folder takes a while. */
-async function takeFingerprint(file: string): Promise<string | undefined> {
-  await breathe();
-  return computeFingerprint(file);
+/** Makes the tree's entries exactly those of a stored copy, and returns the stamps of its files. */
+async function matchCopy(tree: string, copy: string, known: ReadonlySet<string>): Promise<string[]> {
+  const [entries, pace] = [readEntries(copy), createPacer()];
+  const wanted = new Set(entries.map(({ name }) => name));
+  const [stamps, missing]: [string[], StoredEntry[]] = [[], []];
+  for (const entry of entries) {
+    await pace();
+    const { name, kind, content } = entry;
+    const file = `${tree}/${name}`;
+    const stat = lstatIfThere(file);
+    if (stat && canStay(file, stat, entry, known)) {
+      if (kind === "file") stamps.push(stampFile(matchModeAndTime(file, stat, entry), content));
+      if (kind === "folder") await removeOthers(file, stat, (inner) => wanted.has(`${name}/${inner}`));
+      continue;
+    }
+    if (stat) await removeTree(file);
+    if (kind === "folder") fs.mkdirSync(file);
+    else if (kind === "link") fs.symlinkSync(content, file);
+    else missing.push(entry);
+  }
+
+  const copyFile = async (entry: StoredEntry): Promise<void> => {
+    const file = `${tree}/${entry.name}`;
+    await cloneFile(locateContent(copy, entry.content), file);
+    stamps.push(stampFile(matchModeAndTime(file, fs.lstatSync(file), entry), entry.content));
+  };
+  while (missing.length > 0) {
+    const copies = missing.splice(-COPIES_AT_ONCE).map(copyFile);
+    // After a failure the checkout is reset, so no copy may still be under way.
+    await Promise.all(copies).finally(() => Promise.allSettled(copies));
+  }
+  // Folders come last, because filling one changes its time, and its mode may forbid that.
+  for (const entry of entries.filter(({ kind }) => kind === "folder").reverse()) {
+    await pace();
+    matchModeAndTime(`${tree}/${entry.name}`, fs.lstatSync(`${tree}/${entry.name}`), entry);
+  }
+  return stamps;
 }
 
-/** Removes each entry of a folder that has changed, and returns the fingerprints of the rest. */
-async function removeChanged(folder: string, before: Fingerprints): Promise<Fingerprints> {
-  const same: Fingerprints = new Map();
-  for (const entry of fs.readdirSync(folder)) {
-    const [file, print] = [path.join(folder, entry), before.get(entry)];
-    if (print !== undefined && print === (await takeFingerprint(file))) same.set(entry, print);
-    else await removeTree(file);
-  }
-  if (fs.readdirSync(folder).length > same.size) throw new Error(`Something in ${folder} cannot be removed.`);
-  return same;
+/** Times are set with less precision than they are read. */
+const hasModeAndTime = (stat: fs.Stats, { mode, mtimeMs }: StoredEntry): boolean =>
+  stat.mode === mode && Math.abs(stat.mtimeMs - mtimeMs) < 0.01;
+
+function canStay(file: string, stat: fs.Stats, entry: StoredEntry, known: ReadonlySet<string>): boolean {
+  if (entry.kind === "folder") return stat.isDirectory();
+  if (entry.kind === "link") return stat.isSymbolicLink() && fs.readlinkSync(file) === entry.content;
+  // A file with a second name, as in pnpm's store, must not be given another mode or time.
+  return known.has(stampFile(stat, entry.content)) && (stat.nlink === 1 || hasModeAndTime(stat, entry));
+}
+
+/** Python's bytecode and build tools rely on times, so a file that stays gets the time that a new copy would have. */
+function matchModeAndTime(file: string, stat: fs.Stats, entry: StoredEntry): fs.Stats {
+  if (hasModeAndTime(stat, entry)) return stat;
+  if (stat.mode !== entry.mode) fs.chmodSync(file, entry.mode);
+  fs.utimesSync(file, entry.mtimeMs / 1000, entry.mtimeMs / 1000);
+  return fs.lstatSync(file);
+}
+
+/** Makes a folder writable, and removes what does not belong in it. */
+async function removeOthers(folder: string, { mode }: fs.Stats, belongs: (name: string) => boolean): Promise<void> {
+  if ((mode & 0o700) !== 0o700) fs.chmodSync(folder, mode | 0o700);
+  const others = fs.readdirSync(folder).filter((name) => !belongs(name));
+  for (const name of others) await removeTree(`${folder}/${name}`);
+  if (others.length > 0 && !fs.readdirSync(folder).every(belongs))
+    throw new Error(`Something in ${folder} cannot be removed.`);
 }

@@ -50,7 +50,12 @@ export function buildGateOptions(launchOptions: LaunchOptions, { gate_network }:
   };
 }
 
-/** Runs the job's `setup`, if it has one. A task's short timeout is meant for its own work, so it does not cut an install. */
+/** A task's short timeout is meant for its own work, so it does not cut an install. */
+export function getSetupTimeoutMs({ timeoutMs }: LaunchOptions): number {
+  return Math.max(timeoutMs, getTimeoutMs({ timeout: DEFAULT_TIMEOUT }));
+}
+
+/** Runs the job's `setup`, if it has one. */
 export async function runSetup(job: JobBase, launchOptions: LaunchOptions): Promise<ProcessResult | undefined> {
   if (job.setup === undefined) return undefined;
   const { sandbox } = launchOptions;
@@ -59,7 +64,7 @@ export async function runSetup(job: JobBase, launchOptions: LaunchOptions): Prom
     // What other commands name may be for `setup` to make, so the user's version must not be in its way.
     sandbox: sandbox && { ...sandbox, mentions: [] },
     env: withoutUndeclaredKeys(launchOptions.env, job.settings.secrets),
-    timeoutMs: Math.max(launchOptions.timeoutMs, getTimeoutMs({ timeout: DEFAULT_TIMEOUT })),
+    timeoutMs: getSetupTimeoutMs(launchOptions),
   });
   launchOptions.signal.throwIfAborted();
   return result;

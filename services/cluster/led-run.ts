@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { evolve } from "../../machines/orchestrator/evolve.js";
 import type { Input } from "../../machines/orchestrator/input.js";
-import { isLive } from "../../src/state/state.js";
+import { isFinished, isLive } from "../../src/state/state.js";
 import { type Bus, NoAnswer } from "../bus/bus.js";
 import { guardBus } from "../bus/guarded.js";
 import type { Repository } from "../git/repository.js";
@@ -14,6 +14,7 @@ import type { Connection } from "../nats/connection.js";
 import { Unreachable } from "../nats/jetstream.js";
 import { Fenced, StreamWriter } from "../nats/stream-log.js";
 import type { Orchestrator } from "../orchestrator/orchestrator.js";
+import { forgetRun } from "../runs/forget.js";
 import { lockRun, openLog } from "../runs/hold.js";
 import { createResumeInput, withOrchestrator } from "../runs/with-orchestrator.js";
 import { type Clock, TIMING, pause, realClock, repeatEvery } from "../system/clock.js";
@@ -124,7 +125,7 @@ export class LedRun {
       const going =
         this.#first && !(survivors && isLive(state)) ? createResumeInput(state) : ({ type: "tick" } as const);
       const first = [...(this.#first ?? []), going];
-      await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (awaitOrchestrator) => {
+      const last = await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (awaitOrchestrator) => {
         requireOwnership();
         const abandon = (): void => awaitOrchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
         term.over.addEventListener("abort", abandon);
@@ -141,6 +142,7 @@ export class LedRun {
           term.over.removeEventListener("abort", abandon);
         });
       });
+      if (isFinished(last)) await forgetRun(repository, files.id);
     } finally {
       file.close();
     }

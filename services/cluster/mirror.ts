@@ -64,10 +64,12 @@ export class Mirror {
   ) {
     const { id, objectFormat } = origin;
     // Each role has its own mirror, so that an auditor reads no object that an executor on this machine wrote (I7).
-    const folder = path.join(findCacheRoot(), `mirror-${role}-${computeSha256(id).slice(0, 12)}`);
+    const locate = (part: string): string =>
+      path.join(findCacheRoot(), `mirror-${part}-${computeSha256(id).slice(0, 12)}`);
+    const folder = locate(role);
     const gitDir = path.join(folder, "repository");
     this.#repository = { root, gitDir, objectFormat, git: new Git(gitDir, { GIT_DIR: gitDir }) };
-    this.#checkouts = new CheckoutPool(this.#repository, folder);
+    this.#checkouts = new CheckoutPool(this.#repository, folder, locate("setup"));
     this.#knownFile = path.join(gitDir, "known");
     this.#describe(origin);
   }

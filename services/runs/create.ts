@@ -9,7 +9,6 @@ import { DEFAULT_TIMEOUT } from "../../src/model/task.js";
 import { suggestKnownFailures } from "../../src/runners/known-failures.js";
 import { type CommandResult, hasPassed } from "../auditor/command-result.js";
 import { withCleanCheckout } from "../auditor/gates.js";
-import { forgetResults } from "../auditor/kept-results.js";
 import { explainDotFolder } from "../checkouts/dot-folder.js";
 import { isBranchFree } from "../git/branch.js";
 import { type Commit, readCommit } from "../git/objects.js";
@@ -36,6 +35,7 @@ import { syncFolder, writeDurably } from "../system/durable.js";
 import { tryLock } from "../system/lock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
 import { listDoubtedPrograms, requirePrograms } from "./check-programs.js";
+import { forgetRun } from "./forget.js";
 
 export interface NewRun {
   repository: Repository;
@@ -67,7 +67,7 @@ export async function createRun(request: NewRun): Promise<RunFiles> {
   for (const warning of await warnOfExposedGates(git, base.id, inputs)) request.say(warning);
   const unsandboxed = await makeReady(inputs.settings, repository.root, request.say);
   // An earlier run may have had this id.
-  forgetResults(repository, id);
+  await forgetRun(repository, id);
   await checkBase(request, id, base);
 
   const files = store.files(id);

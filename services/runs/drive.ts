@@ -3,7 +3,6 @@ import type { Input } from "../../machines/orchestrator/input.js";
 import type { Event } from "../../src/events/schema.js";
 import { type RunState, isFinished } from "../../src/state/state.js";
 import { createAuditorTools, startAuditor } from "../auditor/auditor.js";
-import { forgetResults } from "../auditor/kept-results.js";
 import { LocalBus } from "../bus/local.js";
 import { createExecutorServices, startExecutor } from "../executor/executor.js";
 import type { Repository } from "../git/repository.js";
@@ -12,6 +11,7 @@ import type { RunFiles } from "../log/store.js";
 import { realClock } from "../system/clock.js";
 import { openLocalWorkspace } from "../worker/workspace.js";
 import { serveDecisions } from "./decision-socket.js";
+import { forgetRun } from "./forget.js";
 import { holdRun } from "./hold.js";
 import { createResumeInput, withOrchestrator } from "./with-orchestrator.js";
 
@@ -50,7 +50,7 @@ export async function driveRun({ repository, files, before, signal, onEvents, sa
         });
         try {
           const last = signal.aborted ? state : await orchestrator.run({ first, survivors: false });
-          if (isFinished(last)) forgetResults(repository, last.run);
+          if (isFinished(last)) await forgetRun(repository, last.run);
           return last;
         } finally {
           stopServing();

@@ -84,6 +84,24 @@ export function redirectPackageCaches(
   return env;
 }
 
+/** The parts of a role's caches whose tools fetch or build again whatever is missing. */
+const DOWNLOADS = new Set([
+  ...`npm_config_cache pip_cache_dir uv_cache_dir yarn_cache_folder bun_install_cache_dir gocache gomodcache gopath/pkg
+    cargo_home/registry cargo_home/git cargo_home/.global-cache cargo_home/.package-cache mise_state_dir`.split(/\s+/),
+  ..."pip uv pypoetry pipenv virtualenv yarn pnpm node node-gyp composer go-build"
+    .split(" ")
+    .map((name) => `xdg_cache_home/${name}`),
+]);
+
+/** Whether a role's caches hold no file that an install may rely on, such as a browser or an interpreter. */
+export function holdsOnlyDownloads(folder: string, within = ""): boolean {
+  return listIfThere(path.join(folder, within)).every((entry) => {
+    const name = path.join(within, entry);
+    const stat = lstatIfThere(path.join(folder, name));
+    return DOWNLOADS.has(name) || (stat?.isDirectory() ? holdsOnlyDownloads(folder, name) : !stat?.isFile());
+  });
+}
+
 /** Lists what a pattern names in a folder. `*` leaves out a tool's own records, which start with `.` or `__`. */
 function expandPattern(folder: string, pattern: string): string[] {
   let names = [""];

@@ -60,17 +60,15 @@ export async function removeTree(file: string): Promise<void> {
 }
 
 const COPY = process.platform === "linux" ? ["-a", "--reflink=auto"] : ["-RPp"];
-const MOST_ARGUMENTS = 500;
 
-/** Copies files and folders into a folder, with their modes, times and links. */
-export async function copyInto(folder: string, files: readonly string[]): Promise<void> {
-  if (files.length > 0) fs.mkdirSync(folder, { recursive: true });
-  for (let start = 0; start < files.length; start += MOST_ARGUMENTS)
-    await run("cp", [...COPY, "--", ...files.slice(start, start + MOST_ARGUMENTS), `${folder}/`]);
+/** Copies what is in a folder, with modes, times and links. */
+export async function copyFolder(from: string, to: string): Promise<void> {
+  fs.mkdirSync(to, { recursive: true });
+  await run("cp", [...COPY, "--", `${from}/.`, `${to}/`]);
 }
 
 /** A file, or a folder and all inside it. Links are not followed. */
-function* walk(file: string): Generator<[file: string, stat: fs.Stats]> {
+export function* walk(file: string): Generator<[file: string, stat: fs.Stats]> {
   const stat = fs.lstatSync(file);
   yield [file, stat];
   if (stat.isDirectory()) for (const name of fs.readdirSync(file)) yield* walk(`${file}/${name}`);
@@ -90,13 +88,9 @@ export function computeFingerprint(file: string): string | undefined {
   return hash.digest("hex");
 }
 
-/** Whether a path appears in any file or link below a folder. Returns true when in doubt. */
-export async function mentions(folder: string, text: string): Promise<boolean> {
-  const exit = await run("grep", ["-rqF", "-D", "skip", "-e", text, folder], { env: { LC_ALL: "C" }, reject: false });
-  if (exit !== 1) return true;
-  for (const [file, stat] of walk(folder))
-    if (stat.isSymbolicLink() && fs.readlinkSync(file).includes(text)) return true;
-  return false;
+/** Whether a text appears in any file below a folder. Returns true when in doubt. */
+export async function findsText(folder: string, text: string): Promise<boolean> {
+  return (await run("grep", ["-rqF", "-e", text, folder], { env: { LC_ALL: "C" }, reject: false })) !== 1;
 }
 
 export function listParents(name: string): string[] {

@@ -19,7 +19,7 @@ const chain = (...tasks) =>
     ...task,
   }));
 
-test("setup runs once for each role, however many checkouts start at once", async () => {
+test("setup runs once, however many checkouts start at once", async () => {
   const world = new World(FILES);
   const tasks = ["a", "b", "c", "d"].map((id) => ({
     id,
@@ -27,7 +27,7 @@ test("setup runs once for each role, however many checkouts start at once", asyn
     gate: `cmp ${id} node_modules/left/index.js`,
   }));
   expect(await world.run({ setup: `sleep 0.3; ${INSTALL}`, tasks })).toMatchObject({ exit: 0 });
-  expect(installs(world)).toBe(2);
+  expect(installs(world)).toBe(1);
 });
 
 test("nothing that an agent or a gate does to the installed files reaches the next one (I7)", async () => {
@@ -46,7 +46,7 @@ test("nothing that an agent or a gate does to the installed files reaches the ne
   expect(await world.run({ setup: INSTALL, validation: [pristine], tasks: chain(...tasks) })).toMatchObject({
     exit: 0,
   });
-  expect(installs(world)).toBe(2);
+  expect(installs(world)).toBe(1);
 });
 
 test("setup runs again when a manifest changes, or a source file that it builds from", async () => {

@@ -66,6 +66,7 @@ export function warnIfFlaky(first: Inspection | undefined, second: Inspection): 
 
 /**
  * Orders a gate for each candidate, unless it has one on top of exactly those tasks ahead of it that may still land.
+ * None is ordered behind a failure that is yet to run alone, because that run would stop it.
  */
 function stackGates(decision: Decision): void {
   const ahead: string[] = [];
@@ -80,8 +81,9 @@ function stackGates(decision: Decision): void {
       if (free <= 0) return;
       task = decision.emitForTask(task, "gate.ordered", { next: "stacked", ahead: [...ahead] });
     }
-    const { gate, questions } = getAttempt(task);
+    const { gate, questions, firstFailure } = getAttempt(task);
     if (!gate?.result) free--;
+    else if (task.phase === "validating" && gate.result.rerun && !firstFailure) return;
     const objections = selectObjections(applyAnswers(gate?.result?.findings ?? [], questions?.answers));
     if (task.phase === "landing" || objections.length === 0) ahead.push(id);
   }

@@ -8,12 +8,12 @@ import { listSome, shortenHash } from "../../../src/base/text/clip.js";
 import { CONFIG_NAMES } from "../../../src/config/schema.js";
 import { type Rulebook, deniesKeys } from "../../../src/model/settings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
-import { forgetResults } from "../../auditor/kept-results.js";
 import { commitStagedFiles, commitWorkingTree } from "../../checkouts/working-tree.js";
 import { toCanonicalPath, toRootRelative } from "../../config/user-files.js";
 import { readCommit, readFileAt } from "../../git/objects.js";
 import { type Repository, openRepository, requireRecentGit } from "../../git/repository.js";
 import { MemoryBlobs } from "../../log/memory-blobs.js";
+import { forgetRun } from "../../runs/forget.js";
 import { openLocalWorkspace } from "../../worker/workspace.js";
 import { type OperationOptions, ignoreNotice, resolveOption } from "../options.js";
 import { chooseCommands, describeCommands, detectForChange } from "./commands.js";
@@ -139,7 +139,7 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
   return { judge, range, head, notes };
 }
 
-/** Lends a prepared audit to `use`, and then forgets the results of its commands. */
+/** Lends a prepared audit to `use`, and then forgets what it cached. */
 export async function withPreparedAudit<T>(
   options: JudgeOptions,
   use: (audit: PreparedAudit) => Promise<T>,
@@ -148,6 +148,6 @@ export async function withPreparedAudit<T>(
   try {
     return await use(audit);
   } finally {
-    forgetResults(audit.judge.workspace.repository, audit.judge.run);
+    await forgetRun(audit.judge.workspace.repository, audit.judge.run);
   }
 }
