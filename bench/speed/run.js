@@ -4,6 +4,7 @@ import { call, clusterCall } from "./rows/calls.js";
 import { input } from "./rows/input.js";
 import { changedTurn, prompt, quietTurn } from "./rows/hook.js";
 import { plan, replay, status } from "./rows/logs.js";
+import { movedSources, movedTests } from "./rows/moves.js";
 import { chain, executors, growth, parallel, transcript } from "./rows/tasks.js";
 import { allPass, dependencies, renamedTests, skippedTest, threeExecutors, threeFail } from "./rows/waste.js";
 
@@ -22,6 +23,8 @@ const ROWS = {
   "quiet-turn": quietTurn,
   "changed-turn": changedTurn,
   input,
+  "moved-tests": movedTests,
+  "moved-sources": movedSources,
   "all-pass": allPass,
   "skipped-test": skippedTest,
   "three-fail": threeFail,

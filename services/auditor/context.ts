@@ -19,6 +19,8 @@ interface StepProducts {
   analysis: ChangeAnalysis;
   /** `runGate` leaves the gate's result. */
   gate: CommandResult;
+  /** `runGate` or `checkForClash` leaves the results of the gates on the base that the work was written on. */
+  ownBase: CommandResult[];
   /** `runHiddenGate` leaves the hidden gate's result. */
   hiddenGate: CommandResult;
   /** `runTrials` leaves the evidence of its runs. */

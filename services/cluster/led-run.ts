@@ -125,23 +125,26 @@ export class LedRun {
       const going =
         this.#first && !(survivors && isLive(state)) ? createResumeInput(state) : ({ type: "tick" } as const);
       const first = [...(this.#first ?? []), going];
-      const last = await withOrchestrator({ workspace, files, state, first, log, bus, clock, say }, async (awaitOrchestrator) => {
-        requireOwnership();
-        const abandon = (): void => awaitOrchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
-        term.over.addEventListener("abort", abandon);
-        // A run with no job in progress appends nothing, so without this check it would never notice a lost lock.
-        const stopChecking = repeatEvery(realClock, TIMING.beatMs, () => lock.held() || abandon());
-        const running = awaitOrchestrator.run({
-          first,
-          survivors,
-          onStarted: () => this.#markStarted(awaitOrchestrator),
-        });
-        return running.finally(() => {
-          this.#current = undefined;
-          stopChecking();
-          term.over.removeEventListener("abort", abandon);
-        });
-      });
+      const last = await withOrchestrator(
+        { workspace, files, state, first, log, bus, clock, say },
+        async (awaitOrchestrator) => {
+          requireOwnership();
+          const abandon = (): void => awaitOrchestrator.abandon(new NoAnswer("This orchestrator no longer leads."));
+          term.over.addEventListener("abort", abandon);
+          // A run with no job in progress appends nothing, so without this check it would never notice a lost lock.
+          const stopChecking = repeatEvery(realClock, TIMING.beatMs, () => lock.held() || abandon());
+          const running = awaitOrchestrator.run({
+            first,
+            survivors,
+            onStarted: () => this.#markStarted(awaitOrchestrator),
+          });
+          return running.finally(() => {
+            this.#current = undefined;
+            stopChecking();
+            term.over.removeEventListener("abort", abandon);
+          });
+        },
+      );
       if (isFinished(last)) await forgetRun(repository, files.id);
     } finally {
       file.close();

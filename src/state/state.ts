@@ -201,7 +201,13 @@ export interface RunState {
   readonly active: readonly string[];
   /** The tasks that have clashed and wait to start again, in the order in which they began to wait. */
   readonly clashed: readonly string[];
-  readonly queue: { readonly phase: QueuePhase; readonly tasks: readonly string[] };
+  readonly queue: {
+    readonly phase: QueuePhase;
+    readonly tasks: readonly string[];
+    /** How many tasks have left the queue as done, and how many failed gates have been run again. */
+    readonly done: number;
+    readonly reruns: number;
+  };
   readonly keeping: readonly WorkToKeep[];
   /** `seq` is the event that recorded the account's rate limit. */
   readonly resting: readonly (DataOf<"account.resting"> & { seq: number })[];

@@ -83,7 +83,7 @@ export const threeExecutors = {
 };
 
 export const renamedTests = {
-  work: `a task that renames ${TESTS} test files, in the worst of four ways`,
+  work: `a task that renames ${TESTS} test files, in the worst of six ways`,
   goals: { gates: 5 },
   async measure() {
     const files = Object.fromEntries(range(TESTS).map((index) => [`test/n${index}.test.js`, writeTest(index)]));
@@ -91,11 +91,15 @@ export const renamedTests = {
       "for file in test/n*; do mv $file ${file/test\\/n/test/double-}; done",
       "mkdir test/unit; for file in test/n*; do sed 's,\\.\\./,../../,' $file > test/unit/${file#*/}; rm $file; done",
     ];
+    renames.push(`${renames[0]}; echo 'module.exports = (number) => number + number;' > lib/double.js`);
     const counts = [];
     // The second gate does not name its tests.
-    for (const gate of ["node --test", "for file in $(find test -type f); do env -i $(which node) $file >/dev/null; done"]) {
+    for (const gate of [
+      "node --test",
+      "for file in $(find test -type f); do env -i $(which node) $file >/dev/null; done",
+    ]) {
       for (const run of renames)
-        counts.push((await countStarts({ files, gate, tasks: [{ id: "rename", files: ["test/**"], run }] })).gates);
+        counts.push((await countStarts({ files, gate, tasks: [{ id: "rename", run }] })).gates);
     }
     return { gates: Math.max(...counts), note: counts.join(", ") };
   },

@@ -4,7 +4,7 @@ import { requireDefined } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
 import { type Finding, PORT_CURES, buildVerdict, selectObjections, warn } from "../../../src/model/findings.js";
 import { applyAnswers } from "../../../src/model/review.js";
-import { type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
+import { type RunState, type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
 import { findAwaitedTask } from "../../../src/state/turns.js";
 import type { Decision } from "./decision.js";
 import { askReviewer } from "./reviews.js";
@@ -65,12 +65,21 @@ export function warnIfFlaky(first: Inspection | undefined, second: Inspection): 
 }
 
 /**
+ * A failure wastes every gate that ran on top of it. So while more than one gate in ten fails, only a quarter of the
+ * tasks are gated at once, unless the user has chosen a number.
+ */
+function chooseGateLimit({ settings, queue: { done, reruns } }: RunState): number {
+  const failsOften = reruns / (done + reruns) > 0.1;
+  return settings.gate_concurrency ?? (failsOften ? Math.ceil(settings.concurrency / 4) : Infinity);
+}
+
+/**
  * Orders a gate for each candidate, unless it has one on top of exactly those tasks ahead of it that may still land.
  * None is ordered behind a failure that is yet to run alone, because that run would stop it.
  */
 function stackGates(decision: Decision): void {
   const ahead: string[] = [];
-  let free = decision.state.settings.gate_concurrency ?? Infinity;
+  let free = chooseGateLimit(decision.state);
   for (const id of decision.state.queue.tasks) {
     let task = getTask(decision.state, id);
     const stack = getAttempt(task).gate?.ahead;

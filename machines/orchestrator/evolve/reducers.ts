@@ -54,7 +54,7 @@ export const REDUCERS: { [T in EventType]: Reducers<T> } = {
   "challenge.submitted": { task: task.recordChallenge, run: rateLimits.endRateLimitWait },
   "proposal.audited": { task: task.recordProposalVerdict, run: countPolicyFailures },
   "report.submitted": { task: task.recordReport, run: rateLimits.endRateLimitWait },
-  "gate.ordered": { task: task.recordGateOrder },
+  "gate.ordered": { task: task.recordGateOrder, run: run.countRerun },
   "gate.finished": { task: task.recordGateResult },
   "report.validated": { task: task.recordResultVerdict, run: countPolicyFailures },
   "task.landed": { task: task.recordLanding, run: run.recordDoneTask },

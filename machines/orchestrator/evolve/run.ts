@@ -29,7 +29,7 @@ export function createRunState({ run, seq, hash, at, data }: Event<"run.started"
     ready: [],
     active: [],
     clashed: [],
-    queue: { phase: landingChart.initial, tasks: [] },
+    queue: { phase: landingChart.initial, tasks: [], done: 0, reruns: 0 },
     keeping: [],
     written: whole,
     accepted: [],
@@ -66,7 +66,13 @@ function noteDoneTask(state: RunState, id: string): RunState {
 export function recordDoneTask(state: RunState, event: Event<"task.landed" | "task.completed">): RunState {
   const { task = "" } = event;
   const moved = event.type === "task.landed" && { head: event.data.commit, tree: event.data.tree };
-  return restack(noteDoneTask(copyRun(state, { ...moved, validation: NOT_VALIDATED }), task), task);
+  const queue = { ...state.queue, done: state.queue.done + 1 };
+  return restack(noteDoneTask(copyRun(state, { ...moved, queue, validation: NOT_VALIDATED }), task), task);
+}
+
+export function countRerun(state: RunState, event: Event<"gate.ordered">): RunState {
+  const { queue } = state;
+  return event.data.next === "alone" ? copyRun(state, { queue: { ...queue, reruns: queue.reruns + 1 } }) : state;
 }
 
 /** The counts of lost workers and rate limits start again from zero. */

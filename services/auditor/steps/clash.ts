@@ -3,19 +3,22 @@ import { requireDefined } from "../../../src/base/errors.js";
 import { shortenHash } from "../../../src/base/text/clip.js";
 import { deny } from "../../../src/model/findings.js";
 import { readCommit } from "../../git/objects.js";
-import { hasPassed } from "../command-result.js";
+import { type CommandResult, hasPassed } from "../command-result.js";
 import { type AuditContext, getAuditJob } from "../context.js";
 import { runOnCommit } from "../run-on-tree.js";
 
-/** Gates the work on the base that it was written on. If it passes there, it fails only because of what landed since. */
-export async function checkForClash(audit: AuditContext): Promise<AuditStepResult> {
-  const job = getAuditJob(audit, "gate");
-  const { gate, hidden_gate } = job.task;
-  const base = requireDefined(job.base, "the attempt's base");
-  const work = await readCommit(audit.workspace.repository.git, job.work ?? base);
+/** Gates the work on the base that it was written on, once for the job. */
+export async function runOnOwnBase(audit: AuditContext): Promise<CommandResult[]> {
+  const { task, work, base } = getAuditJob(audit, "gate");
+  const commit = await readCommit(audit.workspace.repository.git, work ?? requireDefined(base, "the attempt's base"));
+  const hidden = task.hidden_gate === undefined ? [] : [{ kind: "hidden_gate", command: task.hidden_gate }];
+  return (audit.ownBase ??= await runOnCommit(audit, commit, [{ kind: "gate", command: task.gate }, ...hidden]));
+}
 
-  const hidden = hidden_gate === undefined ? [] : [{ kind: "hidden_gate", command: hidden_gate }];
-  const results = await runOnCommit(audit, work, [{ kind: "gate", command: gate }, ...hidden]);
+/** Work that passes on its own base fails only because of what has landed since. */
+export async function checkForClash(audit: AuditContext): Promise<AuditStepResult> {
+  const base = requireDefined(getAuditJob(audit, "gate").base, "the attempt's base");
+  const results = await runOnOwnBase(audit);
   const evidence = results.map((result) => ({ ...result.evidence, kind: "own_base" }));
   if (!results.every(hasPassed)) return { evidence };
 

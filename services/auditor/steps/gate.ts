@@ -2,10 +2,12 @@ import type { AuditStepResult } from "../../../machines/auditor.js";
 import { requireDefined } from "../../../src/base/errors.js";
 import { listSome } from "../../../src/base/text/clip.js";
 import type { Task } from "../../../src/model/task.js";
+import { failsAlike } from "../../../src/runners/same-failure.js";
 import { type CommandResult, hasPassed } from "../command-result.js";
 import { type AuditContext, getAuditJob, getProduct } from "../context.js";
 import { judgeCommands } from "../gates.js";
 import { findKeptResults } from "../run-on-tree.js";
+import { runOnOwnBase } from "./clash.js";
 
 /** An earlier pass will do, unless a later step needs to see the files that the gate makes or rewrites. */
 async function findEarlierPass(audit: AuditContext, task: Task): Promise<CommandResult | undefined> {
@@ -13,6 +15,20 @@ async function findEarlierPass(audit: AuditContext, task: Task): Promise<Command
   const mayReuse = (earlier: CommandResult): boolean => hasPassed(earlier) && !earlier.rewrote;
   const { tree } = getProduct(audit, "gateCheckout");
   return (await findKeptResults(audit, tree, [{ kind: "gate", command: task.gate, mayReuse }]))[0];
+}
+
+/**
+ * A failed gate is run again to rule out a flake, and on the work's own base to rule out a clash. If it fails there in
+ * the same way, that one run rules out both, and the first failure stands.
+ */
+async function confirmEarlierFailure(audit: AuditContext, task: Task): Promise<CommandResult | undefined> {
+  if (!getAuditJob(audit, "gate").mayHaveClashed || task.diagnostics !== undefined) return undefined;
+  const mayReuse = (earlier: CommandResult): boolean => !hasPassed(earlier) && !earlier.rewrote;
+  const { tree } = getProduct(audit, "gateCheckout");
+  const [first] = await findKeptResults(audit, tree, [{ kind: "gate", command: task.gate, mayReuse }]);
+  if (!first) return undefined;
+  const [second] = await runOnOwnBase(audit);
+  return second?.evidence.kind === "gate" && failsAlike(first, second) ? first : undefined;
 }
 
 function listNotes(gate: CommandResult): string[] {
@@ -26,7 +42,10 @@ function listNotes(gate: CommandResult): string[] {
 
 export async function runTaskGate(audit: AuditContext): Promise<AuditStepResult> {
   const { task } = getAuditJob(audit, "gate");
-  audit.gate = (await findEarlierPass(audit, task)) ?? (await getProduct(audit, "gateCheckout").run("gate", task.gate));
+  audit.gate =
+    (await findEarlierPass(audit, task)) ??
+    (await confirmEarlierFailure(audit, task)) ??
+    (await getProduct(audit, "gateCheckout").run("gate", task.gate));
   return { ...judgeCommands([audit.gate], audit.timeout), notes: listNotes(audit.gate) };
 }
 
