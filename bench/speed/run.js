@@ -1,8 +1,9 @@
 // npm run bench -- [ROW...]. Prints each ratio or count beside its target; docs/internals/measurements.md has the method.
 import os from "node:os";
 import { call, clusterCall } from "./rows/calls.js";
-import { input } from "./rows/input.js";
+import { fourRuns, venv } from "./rows/disk.js";
 import { changedTurn, prompt, quietTurn } from "./rows/hook.js";
+import { input } from "./rows/input.js";
 import { plan, replay, status } from "./rows/logs.js";
 import { movedSources, movedTests } from "./rows/moves.js";
 import { chain, executors, growth, parallel, transcript } from "./rows/tasks.js";
@@ -31,6 +32,8 @@ const ROWS = {
   dependencies,
   "three-executors": threeExecutors,
   "renamed-tests": renamedTests,
+  "four-runs": fourRuns,
+  venv,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 const unknown = names.find((name) => !Object.hasOwn(ROWS, name));

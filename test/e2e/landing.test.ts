@@ -58,13 +58,18 @@ test.each([
   expect(world.events("task.dispatched")).toHaveLength(7);
 });
 
-test("a change that also fails on its own base has not clashed", async () => {
+test.each([
+  ["in the same way, which also rules out a flake", "test ! -e b", 2],
+  ["in another way", "ls; test ! -e b", 3],
+])("a change has not clashed if it fails on its own base %s", async (_, gate, runs) => {
+  const world = new World();
   const afterA = 'until [ -e "$OUT/gated" ]; do sleep 0.02; done';
-  const { tasks } = await new World().run([
+  const { tasks } = await world.run([
     touch("a", { gate: 'touch "$OUT/gated"' }),
-    { id: "b", run: `${afterA}; touch b`, gate: "test ! -e b", attempts: 1 },
+    { id: "b", run: `${afterA}; touch b`, gate: `echo >>"$OUT/runs"; ${gate}`, attempts: 1 },
   ]);
   expect(tasks.map(rulesOf)).toEqual([[], ["gate"]]);
+  expect(fs.readFileSync(`${world.out}/runs`)).toHaveLength(runs);
 });
 
 test("a gate that fails once is run again, and called flaky", async () => {

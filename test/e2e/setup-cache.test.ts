@@ -37,6 +37,7 @@ test("nothing that an agent or a gate does to the installed files reaches the ne
     "cp -p node_modules/left/index.js t; echo two > node_modules/left/index.js; touch -r t node_modules/left/index.js; rm t",
     "cd node_modules; mv left swap; mv right left; mv swap right; touch .extra",
     'rm -r node_modules; ln -s "$OUT" node_modules',
+    "chmod 0 node_modules/left/index.js node_modules/right",
     "true",
   ];
   const tasks = meddling.map((meddle, index) => ({
@@ -58,6 +59,26 @@ test("setup runs again when a manifest changes, or a source file that it builds 
   );
   const result = await world.run({ setup: `${INSTALL}; mkdir dist; cat src/* > dist/all`, tasks });
   expect(result).toMatchObject({ exit: 0, tasks: [{ findings: [] }, { findings: [] }, { findings: [] }] });
+});
+
+test("a later run copies only the files that differ, and leaves no more copies behind", async () => {
+  const world = new World(FILES);
+  const setup = `${INSTALL}; cp "$OUT/installs" node_modules/left/count`;
+  const run = 'cmp node_modules/left/count "$OUT/installs"; touch t';
+  const findInHome = (end) =>
+    fs
+      .readdirSync(world.home, { recursive: true })
+      .flatMap((name) => (name.endsWith(end) ? `${world.home}/${name}` : []));
+  const seen = new Set();
+  for (const id of ["r1", "r2"]) {
+    expect(await world.run({ setup, tasks: chain({ run }) }, "--id", id)).toMatchObject({ exit: 0 });
+    const [installed, copied] = findInHome("right/index.js")
+      .sort()
+      .map((file) => fs.statSync(file));
+    expect(copied.mtimeMs).toBeCloseTo(installed.mtimeMs, 1);
+    seen.add(`${findInHome("record.json").length} ${copied.ino} ${copied.birthtimeMs}`);
+  }
+  expect([installs(world), seen.size]).toEqual([2, 1]);
 });
 
 test("without a sandbox, what spells out its checkout's path is not moved to another", async () => {

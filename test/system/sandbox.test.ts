@@ -93,6 +93,21 @@ test.each(["root", "another user"])(
   },
 );
 
+test.each([
+  ["points into", "echo $npm_config_cache > deps/a", "grep -x $npm_config_cache deps/a"],
+  [
+    "puts a program into",
+    "mkdir -p $XDG_CACHE_HOME; touch deps/a $XDG_CACHE_HOME/browser",
+    "ls $XDG_CACHE_HOME/browser",
+  ],
+])(
+  "each role runs a setup that %s its package caches, and takes no copy of the other's (I7)",
+  async (_, install, check) => {
+    const plan = { setup: `mkdir deps; ${install}`, tasks: [{ id: "a", run: `${check}; touch a`, gate: check }] };
+    expect(await sandboxedWorld().run(plan)).toMatchObject({ exit: 0, tasks: [{ findings: [] }] });
+  },
+);
+
 test("the network is usable, and /tmp is new for each checkout", async () => {
   const server = net.createServer((socket) => socket.end("pong\n")).listen(0, "127.0.0.1");
   onTestFinished(() => void server.close());

@@ -36,12 +36,12 @@ export const chain = {
 
 export const parallel = {
   work: "12 tasks of 4 s agent and 4 s gate, four at once",
-  beside: "the agents, gates and validation alone",
-  atMost: 1.15,
+  beside: "three rounds of agent and gate",
+  atMost: 1.12,
   async measure() {
     const tasks = range(12).map((index) => ({ id: `t${index}`, files: [`t${index}`], gate: "sleep 4" }));
     const config = { agent: "sleeper", agents: { sleeper: { harness: "jsonl", command: ["bash", SLEEPER] } } };
-    return { ours: await withProject(50, (project) => project.run({ tasks }, config)), theirs: 28_000 };
+    return { ours: await withProject(50, (project) => project.run({ tasks }, config)), theirs: 24_000 };
   },
 };
 

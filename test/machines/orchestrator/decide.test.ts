@@ -39,6 +39,27 @@ test("a green gate behind a red one gets no verdict, and is gated again without 
   expect(run.task("b").attempt.approval.data.landing).toMatchObject({ tree: objectId(5), parent: objectId(0) });
 });
 
+test("no gate is started behind a failure that is yet to run alone", () => {
+  const run = given([direct("a"), direct("b"), direct("c")]);
+  for (const id of "ab") run.when(run.passes(id));
+  run.when(run.gated("b", 3, 4, red));
+  run.when(run.passes("c"));
+  expect(run.owed()).toEqual(["gate a"]);
+});
+
+test.each([
+  [{}, ["gate b"]],
+  [{ gate_concurrency: 2 }, ["gate b", "gate c"]],
+  [{ concurrency: 12 }, ["gate b", "gate c", "gate d"]],
+])("while gates often fail, fewer run at once: %o", (settings, gates) => {
+  const tasks = [..."abcd"].map((id) => direct(id, { attempts: 1 }));
+  const run = given(tasks, settings);
+  for (const id of "abcd") run.when(run.passes(id));
+  run.when(run.gated("a", 1, 3, red));
+  run.when(run.gated("a", 1, 3, red));
+  expect(run.owed()).toEqual(["keep a", ...gates]);
+});
+
 test("a lost job uses up no attempt, and the fifth halts the run (I11)", () => {
   const run = given([direct("a")]);
   const phases = [1, 2, 3, 4, 5].map(() => {
