@@ -5,7 +5,7 @@ import { formatCount, listSome, shortenHash } from "../../src/base/text/clip.js"
 import { toOneLine } from "../../src/base/text/escape.js";
 import { DEFAULT_TIMEOUT, type Task, getTimeoutMs } from "../../src/model/task.js";
 import { joinCommands } from "../../src/plan/import/commands.js";
-import { type RunState, listLandedTasks } from "../../src/state/state.js";
+import { type RunState, listLandedTasks, listTasks } from "../../src/state/state.js";
 import { listFinalHiddenGates } from "./hidden-gates.js";
 
 export interface Adoptable {
@@ -35,7 +35,8 @@ export function buildAdoptedTask(
   return {
     id: `adopted-${shortenHash(commit)}`,
     title,
-    needs: [],
+    // In a fork, the commits must wait for all the work that they were made on.
+    needs: listTasks(state).flatMap((task) => (task.phase === "done" && task.commit !== null ? task.id : [])),
     files: paths.map(escapePattern),
     acceptance: [],
     gate,

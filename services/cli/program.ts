@@ -16,6 +16,8 @@ const EPILOGUE = `
 Examples:
   countersign hook install claude   audit each turn of the agent that you drive
   countersign do "GOAL"             have an agent do one audited task
+  countersign do "GOAL"             run one audited task, with no plan
+  countersign pr                    open a pull request for the latest run
   countersign init                  write a starter plan and config
   countersign run plan.yaml         run it; the same command resumes it
 
@@ -47,7 +49,9 @@ export function buildProgram(): Command {
 function listFirst(program: Command, heading: string, names: readonly string[]): void {
   const first = names.flatMap((name) => program.commands.filter((command) => command.name() === name));
   for (const command of first) command.helpGroup(heading);
-  const visibleCommands = (parent: Command): Command[] => [...new Set([...first, ...new Help().visibleCommands(parent)])];
+  const visibleCommands = (parent: Command): Command[] => [
+    ...new Set([...first, ...new Help().visibleCommands(parent)]),
+  ];
   program.configureHelp({ ...program.configureHelp(), visibleCommands });
 }
 

@@ -56,8 +56,8 @@ export function requireNotCheckedOut(run: string, checkout: string | undefined):
 export function createMovedBranchError(run: string, head: string): CannotGoOn {
   const branch = nameRunBranch(run);
   return new CannotGoOn(
-    `Someone has moved ${branch}. To audit their commits and take them in: countersign adopt --run ${run}\n` +
-      `Or keep them on another branch, then put it back: git branch -f ${branch} ${head}`,
+    `Someone has moved ${branch}. Audit their commits and take them in with \`countersign adopt --run ${run}\`, ` +
+      `or keep them on another branch and put it back: git branch -f ${branch} ${head}`,
   );
 }
 

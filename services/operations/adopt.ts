@@ -6,8 +6,8 @@ import { clip, formatCount } from "../../src/base/text/clip.js";
 import { type Finding, limitFindings, selectObjections } from "../../src/model/findings.js";
 import { nameRunBranch, nameSuppliedRef } from "../../src/model/refs.js";
 import type { Audit } from "../../src/projections/audit.js";
-import { type Step, formatCommand } from "../../src/projections/next-steps.js";
-import { type RunState, isFinished } from "../../src/state/state.js";
+import { type Step, formatCommand, suggestStepsForRun } from "../../src/projections/next-steps.js";
+import type { RunState } from "../../src/state/state.js";
 import { advanceBranch, ensureBranch } from "../git/branch.js";
 import { listChangedPaths } from "../git/changes.js";
 import { commitTree, readCommit } from "../git/objects.js";
@@ -91,12 +91,14 @@ export async function adoptCommits(options: AdoptOptions): Promise<AdoptResult> 
     credit,
     ...verdict,
   });
-  if (state.phase !== "done") return { view: { ...view, next: recorded.view.next }, state: recorded.state };
-  // Nothing is left to do but the final validation.
-  const after = (await driveUntilStopped(options, { repository, files })).state;
-  const verb = isFinished(after) ? "pr" : "resume";
-  const why = isFinished(after) ? "push them, or update the pull request's text" : "go on";
-  return { view: { ...view, next: [{ command: formatCommand(after, verb), why }] }, state: after };
+  // A run that was done has only its final validation left. Any other may call agents, so that is left to `resume`.
+  const after =
+    state.phase === "done" ? (await driveUntilStopped(options, { repository, files })).state : recorded.state;
+  const push = { command: formatCommand(after, "pr"), why: "bring the pull request up to date" };
+  return {
+    view: { ...view, next: after.phase === "done" ? [push] : suggestStepsForRun(after, recorded.view.live) },
+    state: after,
+  };
 }
 
 async function judgeAndWaive(

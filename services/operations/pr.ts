@@ -1,5 +1,6 @@
 import { BadInput, CannotGoOn } from "../../src/base/errors.js";
 import { formatCount, shortenHash } from "../../src/base/text/clip.js";
+import { nameRunBranch } from "../../src/model/refs.js";
 import { formatCommand } from "../../src/projections/next-steps.js";
 import { formatPullRequestTitle, placeReport } from "../../src/projections/report/pull-request.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
@@ -71,8 +72,7 @@ export async function openPullRequest(options: PrOptions): Promise<PrResult> {
     );
   if (hasLostWork(state)) return { view: { url: null, run: state.run }, state };
   if (state.head === target.tip) throw createMergedError(asked, target);
-  if (reason && !isFinished(asked))
-    say(`The run ${asked.run} itself is as it was. Go on with it with --run ${asked.run}.`);
+  if (reason) say(describeFork(asked, state));
 
   const pushes = await pushWork(git, state, remote, record, asked.started.base);
   say(`${head.remote}/${head.branch} is at ${shortenHash(pushes.tip ?? "")}`);
@@ -99,6 +99,12 @@ async function requireWorkToPush(git: Git, state: RunState): Promise<void> {
   if (tip !== state.head && !isLive(state)) throw createMovedBranchError(state.run, state.head);
   if (state.head === state.started.base)
     throw new BadInput(`The run ${state.run} has landed nothing to push. See why: ${formatCommand(state, "status")}`);
+}
+
+function describeFork(from: RunState, { run }: RunState): string {
+  return isFinished(from)
+    ? `The latest run is now ${run}. Add any commits of your own to ${nameRunBranch(run)}.`
+    : `The latest run is now ${run}. The run ${from.run} is as it was: to go on with that, pass --run ${from.run}.`;
 }
 
 function createMergedError({ run }: RunState, { remote, branch }: Remote["target"]): BadInput {

@@ -45,7 +45,7 @@ export function describeAudit({ status, findings, paths, head, merge_base, uncom
 
 /** Whether `--changes-tests` would lift some objection. */
 export function objectsToChangedTests({ findings }: Audit): boolean {
-  return findings.some(({ allowed_by }) => allowed_by === "changes_tests");
+  return selectObjections(findings).some(({ allowed_by }) => allowed_by === "changes_tests");
 }
 
 function formatFindingWithPlace(finding: Finding): string {

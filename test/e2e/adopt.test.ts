@@ -31,6 +31,8 @@ test("a person's commits on the run branch are audited and kept as they are, and
   expect(stdout).not.toContain("git merge");
   await world.cli("fork", "--id", "r2", "--onto", "main");
   await world.cli("resume");
+  const { tasks } = world.events("run.started", "r2")[0].data.plan;
+  expect(tasks.at(-1)).toMatchObject({ id: `adopted-${tip.slice(0, 7)}`, needs: ["a"] });
   expect(world.subjects("r2")).toEqual(["a", "2 commits by Test", "b"]);
   expect(world.git("log", "-1", "--format=%(trailers:key=Co-authored-by)", "countersign/r2~")).toContain(
     "Test <test@example.com>",

@@ -42,7 +42,7 @@ export function recordAdoption(state: RunState, { data }: Event<"commits.adopted
   } as const;
   const task = { ...createTaskState(data.task), ...done };
   const criteria = { ...state.criteria, stale: true };
-  return replaceTasks({ ...state, head: commit, tree, validation: NOT_VALIDATED, criteria }, [
+  return replaceTasks({ ...state, head: commit, tree, reason: undefined, validation: NOT_VALIDATED, criteria }, [
     ...listTasks(state),
     task,
   ]);

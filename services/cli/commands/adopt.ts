@@ -15,7 +15,8 @@ export default function handleAdopt(options: CommonOptions): Promise<number> {
     printResult(
       options,
       view,
-      () => `${verdict}\n\n${approved ? formatSummary(state, { next: view.next }) : formatSteps(view.next)}`,
+      () =>
+        `${verdict}\n\n${approved ? formatSummary(state, { driven: false, next: view.next }) : formatSteps(view.next)}`,
     );
     return approved ? EXIT.ok : EXIT.gaps;
   });

@@ -85,6 +85,8 @@ export interface ReportFacts {
   head: string;
   /** The last event's hash. */
   hash: string;
+  /** All its work was made in an earlier run, so `ms` and `usage` leave that out. */
+  revalidated: boolean;
   ms: number;
   usage: Totals;
   result: TaskResult[];
@@ -211,6 +213,7 @@ export async function collectReportFacts(
     branch: state.started.conversation ? undefined : nameRunBranch(state.run),
     head: state.head,
     hash: state.hash,
+    revalidated: state.forked !== undefined && state.usage.ms === 0,
     ms: until - Date.parse(state.started.at),
     usage: state.usage,
     result,

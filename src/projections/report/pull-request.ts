@@ -72,7 +72,7 @@ function formatChange({ title, objective = "", summary, paths, tests, test_edits
   const lines = [
     `**${escapeProse(title, 120)}**${commit === null ? "" : ` (${shortenHash(commit)})`}`,
     why.trim() && `Asked for: ${formatSentence(why, 600)}`,
-    summary.trim() && `Its author says: ${formatSentence(summary, 1200)}`,
+    summary.trim() !== title && summary.trim() && `Its author says: ${formatSentence(summary, 1200)}`,
     others.length > 0 && `Files: ${formatPaths(others)}`,
     `Tests: ${tests.length > 0 ? formatPaths(tests) : "no test file was added or changed."}`,
     ...formatTestEdits(test_edits),
@@ -111,7 +111,7 @@ function formatSections(facts: ReportFacts, room: number): string {
   const table = fitWithin(room, [...heads, ...shown.map(formatTaskRow)]);
   const failedFirst = validation.proofs.toSorted((a, b) => Number(a.passed) - Number(b.passed));
   return [
-    `**${formatHeadline(facts)}** It took ${formatEffort(facts)}. The plan is: ${escapeProse(facts.name, 100)}`,
+    `**${formatHeadline(facts)}** ${facts.revalidated ? "Validating it on its new base" : "It"} took ${formatEffort(facts)}. The plan is: ${escapeProse(facts.name, 100)}`,
     ...(issue && ISSUE_URL.test(issue.url) ? [`${issue.resolved ? "Closes" : "Part of"} ${issue.url}`] : []),
     "## What changed",
     list(

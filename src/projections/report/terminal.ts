@@ -25,6 +25,7 @@ function formatTask(task: TaskResult): string[] {
   const unsaid = concerns.length - CONCERNS_PER_TASK;
   const details = [
     task.ms > 0 && `by       ${toOneLine(formatAssignee(task))}; ${formatEffort(task)}`,
+    task.ms === 0 && task.authors && `by       ${toOneLine(formatAssignee(task))}`,
     proof && `gate     ${formatProof(proof)}`,
     ...concerns.slice(0, CONCERNS_PER_TASK).map((concern) => `concern  ${toOneLine(concern, 600)}`),
     unsaid > 0 && `         and ${unsaid} more`,
