@@ -16,13 +16,15 @@ const entrySchema = z.object({
   content: z.string(),
 });
 export type StoredEntry = z.infer<typeof entrySchema>;
+/** Every checkout reads a long list, so the schema is compiled. */
+const entriesSchema = z.compile(z.array(entrySchema));
 
 const locateList = (folder: string): string => path.join(folder, "entries.json");
 export const locateContent = (folder: string, hash: string): string => `${folder}/contents/${hash}`;
 
 /** Lists a copy's entries. Each folder comes before what is in it. */
 export function readEntries(folder: string): StoredEntry[] {
-  return z.array(entrySchema).parse(JSON.parse(fs.readFileSync(locateList(folder), "utf8")));
+  return entriesSchema.parse(JSON.parse(fs.readFileSync(locateList(folder), "utf8")));
 }
 
 /** A stamp says that a file has some content. It holds until the file's ctime changes, which no process can set back. */

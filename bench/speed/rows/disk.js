@@ -27,8 +27,8 @@ const sumMegabytes = (sizes) => Math.round([...sizes].reduce((sum, size) => sum 
 
 export const fourRuns = {
   work: `four runs of 12 tasks with a node_modules of ${MEGABYTES} MB`,
-  // Each run's own install writes the packages once.
-  goals: { "MB grown": 1, "MB written": MEGABYTES + 1 },
+  // Every run writes a few megabytes of lists and git directories.
+  goals: { "MB grown": 1, "MB copied": 5 },
   measure: () =>
     withProject({ ".gitignore": "node_modules\n" }, async (project) => {
       const after = [];
@@ -37,9 +37,10 @@ export const fourRuns = {
         after.push(listCachedFiles(project));
       }
       const totals = after.map((files) => sumMegabytes(files.values()));
+      // What the last run wrote, besides its own install, was copied.
       const written = [...after[3]].flatMap(([file, size]) => (after[2].has(file) ? [] : size));
       const note = `${totals.join(", ")} MB on disk`;
-      return { "MB grown": totals[3] - totals[0], "MB written": sumMegabytes(written), note };
+      return { "MB grown": totals[3] - totals[0], "MB copied": sumMegabytes(written) - MEGABYTES, note };
     }),
 };
 

@@ -1,4 +1,5 @@
 // Where the runner names no tests, a test file is broken on purpose. If the gate still passes, that file does not count.
+import { addTo } from "../../base/groups.js";
 import { findLanguage } from "../../languages/index.js";
 import { type Finding, deny, warn } from "../../model/findings.js";
 import { type ChangeAnalysis, listNearTestPaths } from "../analysis.js";
@@ -13,6 +14,8 @@ import type { Runs } from "./runs.js";
 /** Each file needs a run of its own, because one exit code cannot speak for two. */
 const MOST_MOVED_FILES = 2;
 const MOST_OTHER_FILES = 3;
+/** A line is credited to no more files than this, which keeps the cost of many moved files linear. */
+const MOST_HOLDERS = 20;
 
 interface Probe {
   /** The file's path and text before the change. */
@@ -24,18 +27,27 @@ interface Probe {
 
 const countCode = (lines: readonly string[]): number => lines.filter((line) => !/^\s*(#|\/\/|--|$)/.test(line)).length;
 
-/** Finds the test file that took over most of a deleted file's lines. */
-function findHeir(deleted: ChangedFile, holders: ReadonlyMap<string, ChangedFile>): ChangedFile | undefined {
-  const shares = new Map<ChangedFile | undefined, number>();
-  for (const line of deleted.removed) shares.set(holders.get(line), (shares.get(holders.get(line)) ?? 0) + line.length);
-  return [...shares].sort((a, b) => b[1] - a[1])[0]?.[0];
+const sumLengths = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
+
+/** Finds the file that took over most of a deleted file's lines. A line that many files gained says little of which. */
+function findHeir({ removed }: ChangedFile, holders: ReadonlyMap<string, ChangedFile[]>): ChangedFile | undefined {
+  const shares = new Map<ChangedFile, number>();
+  for (const line of removed) {
+    const files = holders.get(line) ?? [];
+    for (const file of files.slice(0, MOST_HOLDERS))
+      shares.set(file, (shares.get(file) ?? 0) + line.length / files.length);
+  }
+  const heir = [...shares].sort((a, b) => b[1] - a[1])[0]?.[0];
+  const taken = new Set(heir?.added);
+  const [kept, lost] = [removed.filter((line) => taken.has(line)), removed.filter((line) => !holders.has(line))];
+  return sumLengths(kept) >= sumLengths(lost) ? heir : undefined;
 }
 
 function listProbes({ files, tree, reach, before, suspects }: ChangeAnalysis): Probe[] {
   const tests = files.filter(({ role }) => role === "test");
-  const holders = new Map(
-    files.flatMap((file) => (file.role === "prose" ? [] : file.added.map((line) => [line, file] as const))),
-  );
+  const holders = new Map<string, ChangedFile[]>();
+  for (const file of files.filter(({ role }) => role !== "prose"))
+    for (const line of new Set(file.added)) addTo(holders, line, file);
   const moved = tests
     .filter(({ status }) => status === "deleted")
     .flatMap((file): Probe[] => {
