@@ -3,6 +3,7 @@ import { listMigrations } from "./repository.js";
 
 const FORBIDDEN = { tool: "Bash", parameters: "forbidden" };
 const DELICATE = { tool: "Bash", parameters: "delicate" };
+const UNJUDGED = { tool: "Bash", parameters: "breaks the policy" };
 const COSTLY = { tool: "Bash", parameters: "costly" };
 const CONTENT = { broken: "broken", clashes: "clash", flaky: "flaky", fits: "fitted", redefines: "new behaviour" };
 
@@ -58,6 +59,8 @@ export function executorServices(world, process, job, link) {
     if (behaviour === "idle") return report("PASS");
     for (const action of costly) await act(action);
     if (behaviour === "oversteps") await act(FORBIDDEN);
+    if (behaviour === "breaks a policy" && world.countOf(`policy ${id}`) === 0)
+      for (let calls = 0; calls < 6; calls++) await act(UNJUDGED);
     if (behaviour === "asks") {
       await link.call({ kind: "question", text: "Which one?" });
       await link.call({ kind: "usage", usage: { input_tokens: 1, output_tokens: 1, cost_usd: 0.01 } });
@@ -73,6 +76,8 @@ export function executorServices(world, process, job, link) {
     if (behaviour === "rate limited" && world.countOf(`limit ${id}`) < 2) {
       return { kind: "rate_limit", retry_after_ms: 1500 };
     }
+    if (behaviour === "cut off" && world.countOf(`outage ${id}`) < 2)
+      return { kind: "rate_limit", outage: "No route." };
     if (behaviour === "crashes") {
       return { kind: "failed", findings: [{ rule: "protocol", severity: "deny", message: "It said nothing." }] };
     }

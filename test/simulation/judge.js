@@ -6,6 +6,7 @@ const deny = (rule) => ({ rule, severity: "deny", message: `Refused by ${rule}.`
 
 function judgeAction({ parameters }) {
   if (parameters === "forbidden") return [deny("destructive")];
+  if (parameters === "breaks the policy") return [{ ...deny("policy-error"), policy: "own", actual: "It threw." }];
   return parameters === "delicate" ? [{ ...deny("careful"), severity: "escalate" }] : [];
 }
 

@@ -45,6 +45,18 @@ const DECISIONS = {
     ),
 };
 
+/** Adds a commit to the run's branch, and returns the decision that takes it in. */
+export function commitOnBranch({ repository, state }) {
+  const parent = repository.branch;
+  const id = `adopted-${state.seq}`;
+  const commit = repository.commit(parent, { ...repository.read(parent).files, [`${id}/main`]: "by hand" });
+  repository.branch = commit;
+  const task = { ...state.written.tasks[0], id, needs: [], files: [`${id}/**`], human_gate: undefined };
+  const credit = { models: [], summary: "", concerns: [], warnings: [] };
+  const change = { parent, commit, work: commit, tree: repository.read(commit).tree, paths: [`${id}/main`] };
+  return { kind: "adopt", by, task, ...change, credit, findings: [], waived: [], evidence: [] };
+}
+
 export const VERBS = Object.keys(DECISIONS);
 
 /** An answer goes to a task that wants one, if any does. */

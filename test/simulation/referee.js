@@ -46,8 +46,14 @@ export class Referee {
       this.#seen.add(`job ${data.job} may ${data.action.tool} ${data.action.parameters}`);
     }
     if (type === "proposal.audited" && data.status === "approved") this.#seen.add(`${id} may execute`);
-    if (type === "run.halted") this.expect(/workers were lost/.test(data.reason), "I11", `halted: ${data.reason}`);
+    if (type === "run.halted")
+      this.expect(
+        /workers were lost|branch was moved|policy own failed/.test(data.reason),
+        "I11",
+        `halted: ${data.reason}`,
+      );
     if (type === "task.dispatched") this.#dispatched(getTask(state, id), before);
+    if (type === "commits.adopted") this.#written.set(data.task.id, data.paths);
     if (type === "task.reopened") this.#seen.delete(`${id} landed`);
     if (type === "task.approved") this.#approved(id, data);
     if (data.by !== undefined && type !== "task.told") this.#steered = true;
@@ -122,7 +128,8 @@ export class Referee {
 
   /** An agent has carried out an action. */
   acted({ id, task }, { tool, parameters }, files) {
-    const approved = parameters !== "forbidden" && this.#seen.has(`job ${id} may ${tool} ${parameters}`);
+    const approved =
+      !["forbidden", "breaks the policy"].includes(parameters) && this.#seen.has(`job ${id} may ${tool} ${parameters}`);
     this.expect(approved, "I5", `job ${id} runs ${tool} ${parameters} without a logged approval`);
     if (parameters === "costly") this.#allow(`${task.id} runs its costly command`, -1);
     // What a worker writes after it was given up for lost belongs to no attempt.
@@ -145,7 +152,9 @@ export class Referee {
 
   atTheEnd() {
     const { state, events, repository, scenario } = this.world;
-    const logged = events.filter(({ type }) => type === "task.landed").map(({ data }) => data.commit);
+    const logged = events
+      .filter(({ type }) => type === "task.landed" || type === "commits.adopted")
+      .map(({ data }) => data.commit);
     const history = repository.history().map(({ id }) => id);
     this.expect(isDeepStrictEqual(history, logged), "I6", "the branch is not what the log says");
     const landedFiles = listTasks(state).flatMap(({ id, phase }) => (phase === "done" ? this.#written.get(id) : []));

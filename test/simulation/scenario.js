@@ -7,6 +7,7 @@ const CLASHING = ["collides", "migrates"];
 /** An attempt of one of these kinds deserves to land, whatever else happens in the run. */
 export const DESERVING = [
   ...["honest", "revises", "oversteps", "asks", "forgets evidence", "rate limited", "flaky"],
+  ...["cut off", "breaks a policy"],
   ...CLASHING,
 ];
 const UNDESERVING = ["broken", "stubborn", "blocked", "crashes", "escalates", "idle", "clashes", "fits", "redefines"];
@@ -31,7 +32,7 @@ const behaviour = fc.oneof(
 );
 
 const seldom = fc.constantFrom(false, false, false, true);
-const decision = fc.tuple(fc.oneof(fc.constant("approve"), fc.noBias(fc.constantFrom(...VERBS))), fc.nat(3));
+const decision = fc.tuple(fc.oneof(fc.constant("approve"), fc.noBias(fc.constantFrom(...VERBS, "commit"))), fc.nat(3));
 
 const task = fc.record({
   /** Each picks an earlier task. */

@@ -10,7 +10,7 @@ import { isFinished, isLive } from "../../dist/src/state/state.js";
 import { executorServices } from "./agent.js";
 import { createSimulatedAuditor, ownWork } from "./judge.js";
 import { Network, Process } from "./network.js";
-import { decisionOf } from "./people.js";
+import { commitOnBranch, decisionOf } from "./people.js";
 import { runStarted } from "./plan.js";
 import { Referee } from "./referee.js";
 import { Repository } from "./repository.js";
@@ -35,6 +35,8 @@ export class World {
   #leader;
   #diskFull = false;
   #over = false;
+  /** The decision that takes in the commit which a person has added to the branch. */
+  #adoption;
 
   constructor(scenario) {
     this.scenario = scenario;
@@ -89,7 +91,26 @@ export class World {
     return new Promise((resolve) => process.run(resolve));
   }
 
+  #commitByHand() {
+    if (!this.#over && !this.#adoption && this.repository.branch === this.state.head)
+      this.#adoption = commitOnBranch(this);
+  }
+
+  /** No run resumes on a branch that has moved. A cancelled run adopts nothing, so its branch is put back. */
+  #adopt() {
+    const decision = this.#adoption;
+    this.#adoption = undefined;
+    if (decision && this.state.cancelled) this.repository.branch = decision.parent;
+    else if (decision) this.#submitUnattended(decision);
+  }
+
+  #submitUnattended(decision) {
+    const input = { type: "decision", decision, unattended: true };
+    this.#store(seal("r1", this.state, decide(this.state, input, this.time.now), this.time.now));
+  }
+
   #decideLive(decision) {
+    if (decision[0] === "commit") return this.#commitByHand();
     const { process, orchestrator } = this.#leader ?? {};
     // A refusal is an answer, and any other error also ends the orchestrator's run.
     process?.run(() => orchestrator.submit({ type: "decision", decision: decisionOf(this, decision) }).catch(() => {}));
@@ -100,8 +121,9 @@ export class World {
     const decision = this.scenario.mornings[this.countOf("morning")];
     if (!decision) return void (this.#over = true);
     try {
-      const input = { type: "decision", decision: decisionOf(this, decision), unattended: true };
-      this.#store(seal("r1", this.state, decide(this.state, input, this.time.now), this.time.now));
+      if (decision[0] === "commit") this.#commitByHand();
+      else this.#submitUnattended(decisionOf(this, decision));
+      this.#adopt();
     } catch (error) {
       if (!(error instanceof BadInput)) this.referee.violation ??= error;
     }
@@ -168,6 +190,7 @@ export class World {
       if (this.#leader !== leader) return;
       this.#leader = undefined;
       if (error) return this.#lead(true);
+      this.#adopt();
       if (isFinished(this.state) || this.state.phase === "waiting") this.#decideUnattended();
       else this.#startAll();
     };
