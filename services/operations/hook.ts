@@ -14,10 +14,10 @@ import { LIMITS } from "../../src/base/limits.js";
 import { clip } from "../../src/base/text/clip.js";
 import { makePrintable } from "../../src/base/text/escape.js";
 import { type Repository, findRepository } from "../git/repository.js";
+import { readTreeStatus } from "../git/tree-status.js";
 import { mask } from "../secrets/known.js";
 import { Conversation, type TreeRecord, type Turn } from "./hook/conversation.js";
 import { type HookEvent, parseHookEvent } from "./hook/event.js";
-import { readTreeStatus } from "./hook/tree-status.js";
 import type { OperationOptions } from "./options.js";
 
 export interface HookOptions extends OperationOptions {
@@ -63,13 +63,13 @@ async function handleStop(conversation: Conversation, event: HookEvent, options:
   const { base, turn = createTurn() } = conversation.recall();
   if (!base)
     throw new BadInput("It has no record of the files at the turn's start. It audits from your next prompt on.");
-  const { fingerprint } = await readTreeStatus(conversation.repository);
-  if (fingerprint === base.fingerprint) {
+  const status = await readTreeStatus(conversation.repository);
+  if (status.fingerprint === base.fingerprint) {
     conversation.remember({ base });
     return {};
   }
   const { judgeTurn } = await import("./hook/judge-turn.js");
-  const { answer, next } = await judgeTurn({ ...options, conversation, base, turn, fingerprint, said: event.text });
+  const { answer, next } = await judgeTurn({ ...options, conversation, base, turn, status, said: event.text });
   conversation.remember(next);
   return answer;
 }

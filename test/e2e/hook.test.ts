@@ -146,3 +146,23 @@ test("install keeps a file's encoding, leaves a broken one alone, and writes a h
   expect(await world.json("hook", "uninstall", "gemini")).toMatchObject({ removed: true });
   expect(fs.readFileSync(file, "utf8")).toBe(saved);
 });
+
+test("work in a submodule or a nested repository is said to be unjudged, and hides no commit from audit", async () => {
+  const world = createProject();
+  world.git("clone", "-q", ".", "lib é");
+  world.git("-c", "advice.addEmbeddedRepo=false", "add", "lib é");
+  world.git("commit", "-qm", "Add a submodule");
+  const agent = converse(world);
+  await agent.prompt();
+  world.write({ "lib é/calc.js": "// Broken.\n" });
+  expect(await agent.stop()).toEqual({ systemMessage: expect.stringContaining("is not audited: lib é.") });
+  await agent.prompt();
+  expect(await agent.stop()).toEqual({});
+
+  world.git("switch", "-qc", "feature");
+  world.commit({ "calc.js": "// Broken.\n" });
+  world.git("init", "-q", "tools/nested");
+  const { exit, notes } = await world.json("audit", "--gate", "false");
+  expect(exit).toBe(1);
+  expect(notes).toContainEqual(expect.stringContaining("is not audited: lib é, tools/nested/."));
+});

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { BadInput } from "../../../src/base/errors.js";
 import { normaliseInsidePath } from "../../../src/base/paths/globs.js";
-import { listSome, shortenHash } from "../../../src/base/text/clip.js";
+import { shortenHash } from "../../../src/base/text/clip.js";
 import { CONFIG_NAMES } from "../../../src/config/schema.js";
 import { type Rulebook, deniesKeys } from "../../../src/model/settings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
@@ -90,7 +90,7 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
   refuseStrayFiles(options);
   const repository = await openRepository(cwd);
   const { git } = repository;
-  const [range] = await Promise.all([chooseRange(git, options), requireRecentGit(git)]);
+  const [range] = await Promise.all([chooseRange(repository, options), requireRecentGit(git)]);
   const title = describeRange(range, options);
   onNotice(`auditing ${title}, from ${shortenHash(range.mergeBase)}`);
 
@@ -107,8 +107,7 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
         )
       : await loadChosenConfig(workspace, chosen, onNotice);
   if (chosen === undefined) notes.push(...(await explainUnusedConfig(repository, range.base)));
-  if (range.leftOut.length > 0 && !options.fromWorkflow)
-    notes.push(`Uncommitted work is left out: ${listSome(range.leftOut, 5)}. To judge it, pass --uncommitted.`);
+  if (!options.fromWorkflow) notes.push(...range.leftOut);
   for (const note of notes) onNotice(`note: ${note}`);
 
   const { rules } = settings.rulebook;

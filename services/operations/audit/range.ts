@@ -1,7 +1,9 @@
 // Chooses the two ends of an audit, where the flags leave them open.
 import { BadInput } from "../../../src/base/errors.js";
+import { listSome } from "../../../src/base/text/clip.js";
 import type { Git } from "../../git/git.js";
-import { listUncommittedPaths, resolveCommit } from "../../git/repository.js";
+import { type Repository, listUncommittedPaths, resolveCommit } from "../../git/repository.js";
+import { explainInnerWork, readTreeStatus } from "../../git/tree-status.js";
 import type { AuditRequest } from "./request.js";
 
 /** A commit, with the name by which the user knows it. */
@@ -17,7 +19,7 @@ export interface AuditRange {
   mergeBase: string;
   /** The change is the working tree, or with `--staged` the index. */
   uncommitted: boolean;
-  /** The uncommitted paths that the audit leaves out. */
+  /** Sentences about the uncommitted work that the audit leaves out. */
   leftOut: string[];
 }
 
@@ -55,15 +57,19 @@ function refuseClashingFlags(request: AuditRequest & { each?: boolean }): void {
     throw new BadInput(`--${second} does not go with --${first}, because each says what is judged. Leave one out.`);
 }
 
-export async function chooseRange(git: Git, request: AuditRequest & { each?: boolean }): Promise<AuditRange> {
+export async function chooseRange(
+  repository: Repository,
+  request: AuditRequest & { each?: boolean },
+): Promise<AuditRange> {
+  const { git } = repository;
   refuseClashingFlags(request);
   const isAsked = request.uncommitted === true || request.staged === true;
-  const [head, dirty] = await Promise.all([
+  const [head, status] = await Promise.all([
     requireCommit(git, "--head", request.head ?? "HEAD"),
-    isAsked ? [] : listUncommittedPaths(git),
+    readTreeStatus(repository),
   ]);
   const isOpen = request.base === undefined && request.head === undefined && !request.each;
-  const uncommitted = isAsked || (isOpen && dirty.length > 0);
+  const uncommitted = isAsked || (isOpen && status.hasOwnWork);
   const base = await requireCommit(
     git,
     "--base",
@@ -75,5 +81,10 @@ export async function chooseRange(git: Git, request: AuditRequest & { each?: boo
       `${base.name} and ${head.name} have no commit in common. If this clone is shallow, run: git fetch --unshallow`,
     );
   }
-  return { base, head, mergeBase, uncommitted, leftOut: uncommitted ? [] : dirty };
+  const leftOut = request.staged ? [] : explainInnerWork(status);
+  if (!uncommitted && status.hasOwnWork) {
+    const paths = listSome(await listUncommittedPaths(git), 5);
+    leftOut.unshift(`Uncommitted work is left out: ${paths}. To judge it, pass --uncommitted.`);
+  }
+  return { base, head, mergeBase, uncommitted, leftOut };
 }

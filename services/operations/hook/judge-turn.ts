@@ -15,6 +15,7 @@ import type { GateJob } from "../../../src/protocol/messages.js";
 import { commitWorkingTree } from "../../checkouts/working-tree.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { requireRecentGit } from "../../git/repository.js";
+import { type TreeStatus, explainInnerWork } from "../../git/tree-status.js";
 import { FileBlobs } from "../../log/file-blobs.js";
 import { type RunFiles, RunStore } from "../../log/store.js";
 import { lockRun } from "../../runs/hold.js";
@@ -30,8 +31,8 @@ export interface TurnRequest extends Partial<AuditCommands> {
   conversation: Conversation;
   base: TreeRecord;
   turn: Turn;
-  /** The fingerprint of the working tree as the agent left it. */
-  fingerprint: string;
+  /** The working tree as the agent left it. */
+  status: TreeStatus;
   /** The agent's last message. */
   said: string;
   signal: AbortSignal;
@@ -56,7 +57,7 @@ function buildTask(id: string, { conversation, turn }: TurnRequest, gate: string
 }
 
 async function auditTurn(request: TurnRequest, files: RunFiles): Promise<Outcome> {
-  const { conversation, turn, fingerprint, signal } = request;
+  const { conversation, turn, status, signal } = request;
   const { repository } = conversation;
   const { git } = repository;
   const startedAt = Date.now();
@@ -70,10 +71,14 @@ async function auditTurn(request: TurnRequest, files: RunFiles): Promise<Outcome
   } = await loadBaseConfig(workspace, base, { base: "the turn's base", setup: request.setup }, signal, (line) =>
     warnings.push(line),
   );
-  warnings.push(...notes.map((note) => `note: ${note}`));
+  const unjudged = explainInnerWork(status);
+  warnings.push(...[...notes, ...unjudged].map((note) => `note: ${note}`));
   const head = await commitWorkingTree(repository, deniesKeys(read.rulebook));
-  const closed = { base: { fingerprint, commit: head.id } };
-  if (head.tree === base.tree) return { answer: {}, next: closed };
+  const closed = { base: { fingerprint: status.fingerprint, commit: head.id } };
+  if (head.tree === base.tree) {
+    const [note] = unjudged;
+    return { answer: note ? { systemMessage: toOneLine(`countersign: ${note}`, 1000) } : {}, next: closed };
+  }
   if (head.tree === turn.refused?.tree) return { answer: { systemMessage: turn.refused.message }, next: closed };
 
   const log = new ConversationLog(conversation, files);
