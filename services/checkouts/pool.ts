@@ -32,6 +32,7 @@ const unsavedSchema = z.object({
 export type Unsaved = z.infer<typeof unsavedSchema>;
 
 const NOTE = "unsaved.json";
+const CHECKOUT_NAME = /^(executor|auditor)-\d+$/;
 
 function readUnsavedNote(folder: string): Unsaved | undefined {
   const text = readIfThere(path.join(folder, NOTE));
@@ -94,7 +95,7 @@ export class CheckoutPool {
    */
   async lease(role: Role, { preferred, avoided = [] }: CheckoutWishes = {}): Promise<Lease> {
     for (let number = -1; ; number++) {
-      const name = number < 0 ? preferred : `${role}-${number}`;
+      const name = number < 0 ? preferred?.match(CHECKOUT_NAME)?.[0] : `${role}-${number}`;
       const lease = name === undefined || avoided.includes(name) ? undefined : await this.take(name);
       if (lease && !lease.unsaved) return lease;
       lease?.release();
@@ -103,7 +104,7 @@ export class CheckoutPool {
 
   /** The names of the checkouts that exist. */
   names(): string[] {
-    return listIfThere(this.folder).filter((entry) => /^(executor|auditor)-\d+$/.test(entry));
+    return listIfThere(this.folder).filter((entry) => CHECKOUT_NAME.test(entry));
   }
 
   /** Whether any checkout, locked or not, holds unsaved work of one of these jobs. */

@@ -3,6 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import type { Cloud } from "../../src/agents/spec.js";
 import { isRecord } from "../../src/documents/document.js";
+import { needsPerson } from "./asking-rules.js";
 import type { Session } from "./harness.js";
 import { collectTexts, mergeSettings } from "./settings-files.js";
 
@@ -27,10 +28,13 @@ const passedSchema = z.object({
 });
 
 /** In a rule, `/path` starts at the user's own folder or at the repository's root, and `//path` at the machine's. */
-function listDenyRules({ settings, cwd }: Session): string[] {
+function listDenyRules({ settings, cwd, brief }: Session): string[] {
   const rules = settings.flatMap((file) => {
     const root = (file.atHome ? path.dirname(file.file) : cwd).replace(/[\\*?[\]]/g, "\\$&");
-    return collectTexts([file], "permissions.deny").map((rule) =>
+    const asking = collectTexts([file], "permissions.ask").filter((rule) =>
+      needsPerson(brief, /\((.*)\)$/s.exec(rule)?.[1] ?? ""),
+    );
+    return [...collectTexts([file], "permissions.deny"), ...asking].map((rule) =>
       rule.replace(/^(Read|Edit|Write|Glob|Grep)\(\/(?!\/)/, (_, tool: string) => `${tool}(/${root}/`),
     );
   });

@@ -56,13 +56,17 @@ export function chooseSettings(session: Session): Record<string, unknown> {
   ];
   const own = Object.entries({
     ...kept,
-    "rule.forbidden": undefined,
+
     model_providers: moveTokensToVariables(session, kept.model_providers),
   });
-  // What the agent's `command` sets comes first on the command line, but is meant to win.
+  // The rules are applied by the hook. What the agent's `command` sets comes first on the command line, but is meant to win.
   const isSetByCommand = (key: string): boolean =>
     session.agent.command.some((word) => word.startsWith(`${key}=`) || word.startsWith(`${key}.`));
-  return { ...Object.fromEntries(own.filter(([key]) => !isSetByCommand(key))), ...FIXED, [HIDDEN_VARIABLES]: hidden };
+  return {
+    ...Object.fromEntries(own.filter(([key]) => !key.startsWith("rule.") && !isSetByCommand(key))),
+    ...FIXED,
+    [HIDDEN_VARIABLES]: hidden,
+  };
 }
 
 /**

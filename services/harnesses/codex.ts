@@ -14,7 +14,6 @@ import { classifyFailure, classifyTimeout, isConnectionError } from "./failures.
 import { formatJsonClosing, readOutcomeFromText } from "./final-message.js";
 import { type Harness, type Session, buildModelFlag, getAnswerKind } from "./harness.js";
 import { Hook, type HookSpec } from "./hook.js";
-import { collectSetting } from "./settings-files.js";
 import {
   type ToolInput,
   getInputField,
@@ -74,10 +73,9 @@ function buildProgram(session: Session, hooks: Record<string, string[]>, args: s
 }
 
 function buildHookSpec(session: Session): HookSpec {
-  const rules = collectSetting(session.settings, "rule.forbidden");
   return {
     actionsOf: (...call) => toActions(session, ...call),
-    findObjection: ({ tool, parameters }) => (tool === "Bash" ? findForbiddingRule(rules, parameters) : undefined),
+    findObjection: ({ tool, parameters }) => (tool === "Bash" ? findForbiddingRule(session, parameters) : undefined),
   };
 }
 

@@ -4,8 +4,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseEnv } from "node:util";
 import { stringify } from "smol-toml";
+import { INSTRUCTION_FILES } from "../../src/agents/index.js";
 import { isRecord } from "../../src/documents/document.js";
 import { readIfThere } from "../system/durable.js";
+import { needsPerson } from "./asking-rules.js";
 import type { Session } from "./harness.js";
 import { collectSetting, collectTexts, mergeSettings } from "./settings-files.js";
 
@@ -38,11 +40,24 @@ function narrowTools({ settings }: Session, tools: readonly string[]): string[] 
 }
 
 /** `tools.core` allows each tool at the priority 250, so the rules are moved above that, in their order. */
-function listPolicyRules({ settings }: Session): object[] {
-  const denying = collectSetting(settings, "rule.deny");
+function listPolicyRules({ settings, brief }: Session): object[] {
+  const asking = collectSetting(settings, "rule.ask_user")
+    .filter(isRecord)
+    .filter(({ commandPrefix, commandRegex, argsPattern }) =>
+      [commandPrefix, commandRegex, argsPattern]
+        .flat()
+        .some((one) => typeof one === "string" && needsPerson(brief, one)),
+    );
+  const denying = [...collectSetting(settings, "rule.deny"), ...asking.map((rule) => ({ ...rule, decision: "deny" }))];
   const rules = denying.length > 0 ? [...denying, ...collectSetting(settings, "rule.allow")].filter(isRecord) : [];
   const priorities = [...new Set(rules.map(({ priority }) => Number(priority)))].sort((a, b) => a - b);
   return rules.map((rule) => ({ ...rule, priority: 251 + priorities.indexOf(Number(rule.priority)) }));
+}
+
+/** It reads GEMINI.md and the files of these names by itself. Those that the brief has are left out. */
+function listContextFiles({ settings }: Session): string[] {
+  const names = collectTexts(settings, "context.fileName").filter((name) => /^[^/]+\.md$/i.test(name));
+  return ["GEMINI.md", ...names.filter((name) => !INSTRUCTION_FILES.includes(name))];
 }
 
 /** Removes all but the conversation. The program can write its home, and must not set up its own next phase. */
@@ -80,8 +95,7 @@ export function makeHome(
     security: { auth },
     model: { name: kept["model.name"] },
     general: { maxAttempts: kept["general.maxAttempts"] },
-    // The brief has the instructions.
-    context: { fileName: "NONE.md", fileFiltering: kept["context.fileFiltering"] },
+    context: { fileName: listContextFiles(session), fileFiltering: kept["context.fileFiltering"] },
     tools: { core: narrowTools(session, tools), exclude: collectTexts(settings, "tools.exclude") },
     hooksConfig: { enabled: true },
     hooks,

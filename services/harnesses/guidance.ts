@@ -38,7 +38,7 @@ export async function readGuidance(checkout: Checkout, job: PhaseJob): Promise<G
   ];
   return {
     settings,
-    instructions: [...readPersonalInstructions(personal, root, job), ...instructions],
+    instructions: [...readPersonalInstructions(personal, [root, ...(job.settings.hidden ?? [])], job), ...instructions],
     more_instructions,
   };
 }

@@ -4,19 +4,17 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import picomatch from "picomatch";
-import { parseDocument } from "yaml";
-import { AGENTS, AGENT_FOLDERS } from "../../src/agents/index.js";
+import { isScalar, isSeq, parseDocument } from "yaml";
+import { AGENT_FOLDERS, INSTRUCTION_FILES } from "../../src/agents/index.js";
 import { LIMITS } from "../../src/base/limits.js";
 import { mayOverlap } from "../../src/base/paths/overlap.js";
 import { clip } from "../../src/base/text/clip.js";
 import type { Facts, Instruction } from "../../src/briefs/facts.js";
-import { isRecord } from "../../src/documents/document.js";
 import { listWrittenPaths } from "../../src/model/actions.js";
 import type { PhaseJob } from "../../src/protocol/messages.js";
 import { isWithin, resolveLinks } from "../system/paths.js";
 import { readText } from "./settings-files.js";
 
-const NAMES = ["AGENTS.md", ...AGENTS.flatMap(({ instructionFile }) => instructionFile ?? [])];
 const MOST_FILES = 40;
 const MOST_NAMED_FILES = 100;
 
@@ -38,8 +36,9 @@ function listFolders(targets: readonly string[]): string[] {
 /** Returns the globs to which a rule's front matter limits it, if it does. */
 function readRulePaths(text: string): string[] | undefined {
   const front = parseDocument(/^---\r?\n(.*?)\r?\n---/s.exec(text)?.[1] ?? "");
-  const fields: unknown = front.errors.length === 0 ? front.toJS() : undefined;
-  const paths = isRecord(fields) ? fields.paths : undefined;
+  // A glob without quotes is often not valid YAML. Such a rule is taken to apply everywhere.
+  const node = front.errors.length === 0 ? front.get("paths") : undefined;
+  const paths = isSeq(node) && node.items.every(isScalar) ? node.items : node;
   if (typeof paths === "string") return paths.split(/,(?![^{]*\})/).map((one) => one.trim());
   return Array.isArray(paths) ? paths.map(String) : undefined;
 }
@@ -69,8 +68,9 @@ export function readInstructions(
   work: Work,
   own: readonly string[] = [],
 ): Pick<Facts, "instructions" | "more_instructions"> {
-  const read = (name: string): string => readText(path.join(checkout, name), checkout);
-  const names = [...NAMES, ...own.filter((one) => /^[^/*]+$/.test(one))];
+  const root = resolveLinks(checkout) ?? checkout;
+  const read = (name: string): string => readText(path.join(root, name), root);
+  const names = [...INSTRUCTION_FILES, ...own.filter((one) => /^[^/*]+$/.test(one))];
   const isOwn = picomatch(own.filter(Boolean), { dot: true });
   const targets = listTargets(work);
   const isRule = (name: string): boolean =>
@@ -87,18 +87,29 @@ export function readInstructions(
   const instructions = readWithImports(wanted, read);
   const isGiven = (name: string): boolean =>
     instructions.length < MOST_FILES ? wanted.includes(name) : instructions.some((one) => one.path === name);
-  const more = [...rules, ...nested]
+  const others = [...rules, ...nested]
     .filter(({ name, paths = ["**"] }) => !isGiven(name) && mayOverlap(paths, work.task.files ?? ["**"]))
     .map(({ name }) => name);
-  return { instructions, more_instructions: more.length > 0 ? more.slice(0, MOST_NAMED_FILES) : undefined };
+  // CLAUDE.md is often a link to the AGENTS.md beside it.
+  const isLinkToOther = (name: string): boolean => {
+    const target = path.relative(root, resolveLinks(path.join(root, name)) ?? root);
+    return target !== name && others.includes(target);
+  };
+  const more = others.slice(0, MOST_NAMED_FILES).filter((name) => !isLinkToOther(name));
+  return { instructions, more_instructions: more.length > 0 ? more : undefined };
 }
 
-/** Reads the user's own instructions. A folder stands for the rules in it. */
-export function readPersonalInstructions(files: readonly string[], root: string, work: Work): Instruction[] {
+/** Reads the user's own instructions. A folder stands for the rules in it. No link is followed into `closed`. */
+export function readPersonalInstructions(
+  files: readonly string[],
+  closed: readonly string[],
+  work: Work,
+): Instruction[] {
   // An agent can make links in its own folder, and must not reach the plan that way (I7).
   const read = (name: string): string => {
     const file = resolveLinks(name) ?? "";
-    return file.endsWith(".md") && (!isWithin(root, file) || files.includes(file)) ? readText(file) : "";
+    const isOpen = files.includes(file) || !closed.some((one) => isWithin(resolveLinks(one) ?? one, file));
+    return file.endsWith(".md") && isOpen ? readText(file) : "";
   };
   const listFiles = (file: string): string[] =>
     fs.existsSync(`${file}/`)

@@ -1,5 +1,7 @@
 // Works out what opencode's agent is permitted: the tools that it gets, less what the team and the user have denied.
 import { isRecord } from "../../src/documents/document.js";
+import { needsPerson } from "./asking-rules.js";
+import type { Session } from "./harness.js";
 import type { SettingsFile } from "./settings-files.js";
 
 type Rules = Record<string, "allow" | "deny">;
@@ -17,15 +19,15 @@ function listPermissions({ honoured }: SettingsFile): [string, unknown][] {
   ];
 }
 
-/** The last rule that matches decides, so `allow` is kept for the exceptions to a `deny`. The audit answers an `ask`. */
-export function buildPermissions(tools: readonly string[], files: readonly SettingsFile[]): Record<string, Rules> {
-  const permissions = files.flatMap(listPermissions);
+/** The last rule that matches decides, so `allow` is kept for the exceptions to a `deny`. */
+export function buildPermissions(tools: readonly string[], { settings, brief }: Session): Record<string, Rules> {
+  const permissions = settings.flatMap(listPermissions);
   const buildRules = (tool: string): Rules => {
     const rules = new Map<string, Rules[string]>([["*", "allow"]]);
     for (const [, given] of permissions.filter(([name]) => name === tool || name === "*")) {
       for (const [pattern, action] of Object.entries(isRecord(given) ? given : { "*": given })) {
         rules.delete(pattern);
-        rules.set(pattern, action === "deny" ? "deny" : "allow");
+        rules.set(pattern, action === "deny" || (action === "ask" && needsPerson(brief, pattern)) ? "deny" : "allow");
       }
     }
     return Object.fromEntries(rules);

@@ -83,9 +83,10 @@ function toActions(tool: string, input: ToolInput, root: string): Action[] {
     : toUnknownToolActions(tool, input);
 }
 
-function buildProgram({ agent, brief, env, settings, conversation }: Session, hook: Hook): Program {
+function buildProgram(session: Session, hook: Hook): Program {
+  const { agent, brief, env, conversation } = session;
   const tools = getsAllTools(brief.phase) ? [...READING, ...WRITING] : READING;
-  const file = hook.writeFile("plugin.mjs", buildPlugin(buildPermissions(tools, settings)));
+  const file = hook.writeFile("plugin.mjs", buildPlugin(buildPermissions(tools, session)));
   const config = {
     ...(parse(env.OPENCODE_CONFIG_CONTENT ?? "{}") as object),
     plugin: [pathToFileURL(file).href],

@@ -31,10 +31,10 @@ export async function runAgent(job: PhaseJob, launchOptions: LaunchOptions, port
   const conversation = new AgentConversation(store, job, launchOptions.cwd, ports.extras.question !== undefined);
   let told: Told | undefined;
   try {
-    const { brief, ...output } = await runSession(job, launchOptions, ports, conversation);
+    const { brief, acted, ...output } = await runSession(job, launchOptions, ports, conversation);
     if (leadsToNextPhase(brief, output.outcome)) told = listToldSections(brief);
     // The program may have failed to load the conversation. If the cause is another, a fresh start meets it again.
-    if (output.outcome.kind !== "trouble" || !conversation.told) return output;
+    if (output.outcome.kind !== "trouble" || !conversation.told || acted) return output;
   } finally {
     if (told) conversation.keep(told);
     else conversation.discard();
@@ -55,7 +55,7 @@ async function runSession(
   launchOptions: LaunchOptions,
   ports: SessionPorts,
   conversation: AgentConversation,
-): Promise<PhaseOutput & { brief: Brief }> {
+): Promise<PhaseOutput & { brief: Brief; acted: boolean }> {
   const name = job.task.agent ?? "";
   const agent = findAgent(job.settings, name);
   if (!agent) throw new CannotGoOn(`The config has no agent "${name}". Mend it, then resume --reload.`);
@@ -91,6 +91,7 @@ async function runSession(
   if (!outcome && result && !launchOptions.signal.aborted) outcome = refuseMissingAnswer(job, "The agent", result);
   return {
     brief,
+    acted: session.acted,
     outcome: locateOutcome(session, outcome ?? { kind: "stopped" }),
     output: result?.output ?? "",
     model: session.model,

@@ -17,6 +17,7 @@ import { type Child, type LaunchOptions, type ProcessResult, type Program, launc
 import type { Sandbox } from "../sandbox/layout.js";
 import { listLoginPaths } from "../sandbox/logins.js";
 import { knownSecrets } from "../secrets/known.js";
+import { isWithin, resolveLinks } from "../system/paths.js";
 import type { Link } from "../worker/worker.js";
 import type { Guidance } from "./guidance.js";
 import { type Harness, PhaseOver, type Session } from "./harness.js";
@@ -65,6 +66,8 @@ export class AgentSession implements Session {
   model?: string;
   /** Whether any usage was reported. */
   counted = false;
+  /** Whether any call was audited. */
+  acted = false;
   #child?: Child;
   #questions = 0;
   readonly #gone = new AbortController();
@@ -97,12 +100,14 @@ export class AgentSession implements Session {
       this.caches,
       ...(config.link ?? []).map((name) => path.join(ports.checkout.repository.root, name)),
     ];
-    // The program may write its login folder, but not the settings in it that restrict it.
-    this.#readable = this.settings.filter(({ atHome }) => atHome).map(({ file }) => file);
     this.env = { ...process.env, ...variables };
     this.#variables = variables;
     this.#logins = listLoginPaths(agent.harness, variables);
     this.loginFolder = this.#logins[0] ?? "";
+    // The program may write its login folders, but not the settings in them. A link from there opens nothing else.
+    this.#readable = this.settings
+      .flatMap(({ file }) => resolveLinks(file) ?? [])
+      .filter((file) => this.#logins.some((folder) => isWithin(resolveLinks(folder) ?? folder, file)));
     // The program could not create its login folders from inside the sandbox.
     for (const folder of this.#logins.filter((one) => !one.endsWith(".json"))) {
       fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -154,6 +159,7 @@ export class AgentSession implements Session {
   }
 
   async audit(action: Action): Promise<Answer> {
+    this.acted = true;
     const located = locateAction(this, action);
     const call = JSON.stringify([located.tool, located.file_path, located.parameters]);
     if (this.#heldBack.delete(call)) return { allow: true, text: "approved", stop: false };

@@ -13,7 +13,7 @@ import { toOneLine } from "../../src/base/text/escape.js";
 import { isRecord } from "../../src/documents/document.js";
 import { listIfThere } from "../system/durable.js";
 import { isWithin, resolveLinks } from "../system/paths.js";
-import { parseCodexRules } from "./codex-rules.js";
+import { parseCodexRules } from "./codex-rule-files.js";
 
 export interface SettingsFile {
   file: string;
@@ -104,7 +104,7 @@ export function readSettingsFiles(spec: AgentSettings | undefined, places: Setti
       entries = flatten(parseSettings(file, text), keys).filter(([key]) => key !== "$schema");
     } catch (error) {
       // The user cannot mend a commit that the run has made, and the same file in their checkout is read as well.
-      if (origin === "base") return [];
+      if (origin === "base" || spec.restrictingKeys.length === 0) return [];
       const cause = toOneLine(describeError(error).split("\n")[0] ?? "", 200);
       throw new CannotGoOn(`${file} cannot be read, so its restrictions would not hold: ${cause}. Mend that file.`);
     }

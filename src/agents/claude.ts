@@ -27,7 +27,7 @@ export const claudeAgent = defineAgent({
     personalFiles: (env, home) => [`${env.CLAUDE_CONFIG_DIR ?? `${home}/.claude`}/settings.json`],
     repositoryFiles: [".claude/settings.json"],
     localFiles: [".claude/settings.local.json"],
-    restrictingKeys: ["permissions.deny", "language"],
+    restrictingKeys: ["permissions.deny", "permissions.ask", "language"],
     personalKeys: `apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh env model
       modelOverrides availableModels effortLevel alwaysThinkingEnabled`.split(/\s+/),
   },

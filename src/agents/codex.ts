@@ -19,7 +19,7 @@ export const codexAgent = defineAgent({
     personalFiles: (env, home) =>
       ["config.toml", "rules/*.rules"].map((name) => `${env.CODEX_HOME ?? `${home}/.codex`}/${name}`),
     repositoryFiles: [".codex/config.toml", ".codex/rules/*.rules"],
-    restrictingKeys: ["rule.forbidden", "developer_instructions", "shell_environment_policy.exclude"],
+    restrictingKeys: ["rule.forbidden", "rule.prompt", "developer_instructions", "shell_environment_policy.exclude"],
     personalKeys: `cli_auth_credentials_store forced_login_method forced_chatgpt_workspace_id openai_base_url
       chatgpt_base_url model model_provider model_providers model_reasoning_effort model_verbosity service_tier
       personality`.split(/\s+/),

@@ -19,9 +19,8 @@ export const geminiAgent = defineAgent({
       ["settings.json", "policies/*.toml"].map((name) => `${env.GEMINI_CLI_HOME ?? home}/.gemini/${name}`),
     repositoryFiles: [".gemini/settings.json", ".gemini/policies/*.toml"],
     // The hook judges every call, so a rule that allows one is only an exception to a rule that denies it.
-    restrictingKeys: ["rule.deny", "rule.allow", "tools.exclude", "tools.core", "context.fileName"],
+    restrictingKeys: ["rule.deny", "rule.ask_user", "rule.allow", "tools.exclude", "tools.core", "context.fileName"],
     personalKeys: ["security.auth", "model.name", "general.maxAttempts", "context.fileFiltering"],
-    instructionsKey: "context.fileName",
   },
-  instructions: { atHome: ["GEMINI.md"], inRepository: ["GEMINI.md"] },
+  instructions: { atHome: ["GEMINI.md"] },
 });

@@ -21,6 +21,9 @@ export const BUILT_IN_AGENTS = AGENTS.filter(({ needsCommand }) => !needsCommand
 /** The folders, in a repository or at home, where agent programs keep instructions and skills. */
 export const AGENT_FOLDERS = AGENTS.flatMap(({ ownFolder }) => ownFolder ?? []);
 
+/** The names of the instruction files that every agent's brief includes. */
+export const INSTRUCTION_FILES = ["AGENTS.md", ...AGENTS.flatMap(({ instructionFile }) => instructionFile ?? [])];
+
 export function findAgentSpec(harness: string | undefined): AgentSpec | undefined {
   return AGENTS.find(({ name }) => name === harness);
 }

@@ -8,7 +8,7 @@ import { writeFiles } from "../../support/world.js";
 const FILES = {
   "AGENTS.md": "See @docs/style.md and @../outside.md",
   "docs/style.md": "Back to @../AGENTS.md",
-  ".claude/rules/all.md": "all",
+  ".claude/rules/all.md": "---\nglobs: *.ts\npaths:\n  - **/*.go\n---\nall",
   ".claude/rules/more/js.md": '\ufeff---\r\npaths:\r\n  - "src/**/*.{js,ts}"\r\n---\r\njs',
   "src/api/CLAUDE.md": "api",
   "src/api/v2/AGENTS.md": "v2",

@@ -2,13 +2,15 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { findForbiddingRule, parseCodexRules } from "../../../services/harnesses/codex-rules.js";
+import { findForbiddingRule } from "../../../services/harnesses/codex-rules.js";
 import { chooseSandbox, chooseSettings, formatSettings } from "../../../services/harnesses/codex-settings.js";
 import { readPersonalInstructions } from "../../../services/harnesses/instructions.js";
 import { buildPermissions } from "../../../services/harnesses/opencode-permissions.js";
 import { collectSetting, mergeSettings, readSettingsFiles } from "../../../services/harnesses/settings-files.js";
 import { findAgentSpec } from "../../../src/agents/index.js";
 import { writeFiles } from "../../support/world.js";
+
+const BRIEF = { task: { gate: "make docs" }, approved: [] };
 
 /** Writes files under `home/`, `root/` and `base/`, and reads them as one agent's settings. */
 function readSettings(agent, files, tracked = []) {
@@ -46,12 +48,13 @@ test("a link among the user's instructions does not lead into the repository (I7
     "home/b.md": "b",
   });
   fs.symlinkSync(`${top}/root/plan.md`, `${top}/home/rules/plan.md`);
-  const found = readPersonalInstructions([`${top}/home/rules`], `${top}/root`, { task: {} } as never);
+  const found = readPersonalInstructions([`${top}/home/rules`], [`${top}/root`], { task: {} } as never);
   expect(found.map((one) => path.basename(one.path))).toEqual(["a.md", "b.md"]);
 });
 
 test("Codex's rules forbid a command wherever it stands in a line", () => {
-  const rules = parseCodexRules(`# prefix_rule(pattern = ["ls"], decision = "forbidden")
+  const { settings } = readSettings("codex", {
+    "root/.codex/rules/team.rules": `# prefix_rule(pattern = ["ls"], decision = "forbidden")
 prefix_rule(
     pattern = ["git", ['push', "fetch"]],  # both
     decision = "forbidden",
@@ -59,12 +62,14 @@ prefix_rule(
     match = ["git push"],
 )
 prefix_rule(pattern = ["npm"])
-prefix_rule(pattern = [TOOL], decision = "forbidden")`);
-  expect(rules).toMatchObject([{ decision: "forbidden" }, { decision: "allow" }, { decision: "computed" }]);
-  expect(findForbiddingRule([rules[0]], "ls && bash -c 'git fetch -q'")).toMatch(
-    /`git fetch`\. Work offline \(always\)/,
-  );
-  expect(findForbiddingRule([rules[0]], "git log; echo git push")).toBeUndefined();
+prefix_rule(pattern=["make", ["db", "docs"]], decision="prompt")
+prefix_rule(pattern = [TOOL], decision = "forbidden")`,
+  });
+  expect(settings[0].ignored).toEqual(["rule.allow", "rule.computed"]);
+  const judge = (line) => findForbiddingRule({ settings, brief: BRIEF } as never, line);
+  expect(judge("ls && bash -c 'git fetch -q'")).toMatch(/`git fetch`.*Work offline \(always\)/);
+  expect(judge("make db")).toContain("`make db`");
+  expect(judge("git log; echo git push; uv run git push; make docs")).toBeUndefined();
 });
 
 test("Codex gets the user's store and provider, with no token on its command line", () => {
@@ -91,9 +96,10 @@ test("in Codex's own sandbox, as on a Mac, package managers can write their cach
 test("opencode keeps each denial with its exceptions, and gains no tool", () => {
   const { settings } = readSettings("opencode", {
     "home/.config/opencode/opencode.json": '{ "tools": { "write": false }, "permission": { "webfetch": "allow" } }',
-    "base/opencode.json": '{ "permission": { "read": "ask", "bash": { "*": "deny", "npm *": "allow" } } }',
+    "base/opencode.json":
+      '{ "permission": { "read": { "*": "ask", "*.key": "ask" }, "bash": { "*": "deny", "npm *": "allow" } } }',
   });
-  expect(JSON.stringify(buildPermissions(["read", "edit", "bash"], settings))).toBe(
-    '{"read":{"*":"allow"},"edit":{"*":"deny"},"bash":{"*":"deny","npm *":"allow"}}',
+  expect(JSON.stringify(buildPermissions(["read", "edit", "bash"], { settings, brief: BRIEF } as never))).toBe(
+    '{"read":{"*":"allow","*.key":"deny"},"edit":{"*":"deny"},"bash":{"*":"deny","npm *":"allow"}}',
   );
 });

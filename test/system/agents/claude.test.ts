@@ -22,7 +22,7 @@ test("claude against a mock model: a key helper, cd, background output, compacti
     ".claude/settings.json": JSON.stringify({
       apiKeyHelper: "echo dummy-key-of-a-helper",
       env: { ANTHROPIC_BASE_URL: MOCK_URL },
-      permissions: { deny: ["Bash(uname:*)"] },
+      permissions: { ask: ["Bash", "Bash(uname:*)"] },
     }),
     ".aws/credentials": "[default]\naws_access_key_id = DUMMYCLOUDKEY\naws_secret_access_key = dummy\n",
   });
