@@ -81,7 +81,7 @@ export class SetupCache {
 
   #listTrusted(): Cached[] {
     const { setups, role } = this.checkout;
-    return [...new Set(["auditor", role] as const)].flatMap((maker) => listCached(setups, maker));
+    return [...new Set([role, "auditor"] as const)].flatMap((maker) => listCached(setups, maker));
   }
 
   find(recipe: string, entries: readonly TreeEntry[]): Cached | undefined {
