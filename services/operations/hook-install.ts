@@ -1,12 +1,13 @@
 import path from "node:path";
 import { HOOK_TIMEOUT_MS, type HookedAgent, STOP_HOOKS } from "../../src/agents/stop-hooks.js";
 import { toDisplayName } from "../config/user-files.js";
-import { loadConfig } from "../config/config-file.js";
+import { createEmptyConfig, loadConfig } from "../config/config-file.js";
 import { openRepository } from "../git/repository.js";
 import { requireNoErrors } from "../inputs/inputs.js";
 import { detectProjectCommands } from "../inputs/project-commands.js";
 import { EXECUTABLE } from "../system/installed.js";
 import { type AuditCommands, chooseCommands } from "./audit/commands.js";
+import { explainIgnoredConfig } from "./hook/ignored-config.js";
 import { writeOwnHook } from "./hook/settings-file.js";
 import { type OperationOptions, ignoreNotice } from "./options.js";
 
@@ -28,8 +29,11 @@ function buildCommand({ agent, gate, setup }: InstallOptions): string {
 /** Adds countersign's hook to an agent's settings for this repository, in place of any earlier one. */
 export async function installHook(options: InstallOptions): Promise<AuditCommands & { file: string }> {
   const { cwd, agent, onNotice: say = ignoreNotice } = options;
-  const { root, git } = await openRepository(cwd);
-  const { config, problems } = await loadConfig(root);
+  const repository = await openRepository(cwd);
+  const { root, git } = repository;
+  const ignored = await explainIgnoredConfig(repository);
+  if (ignored) say(`warning: ${ignored}`);
+  const { config, problems } = ignored ? createEmptyConfig(root) : await loadConfig(root);
   requireNoErrors(problems);
   const commands = await chooseCommands({
     flags: options,

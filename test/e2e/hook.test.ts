@@ -166,3 +166,15 @@ test("work in a submodule or a nested repository is said to be unjudged, and hid
   expect(exit).toBe(1);
   expect(notes).toContainEqual(expect.stringContaining("is not audited: lib é, tools/nested/."));
 });
+
+test("a config that git ignores is not passed over in silence", async () => {
+  const world = new World({ ".gitignore": "countersign.config.*\n", Makefile: "test:\n\ttrue\n" });
+  world.write({ "countersign.config.yaml": "defaults: { gate: mine }\n" });
+  const { stdout, stderr } = await world.cli("hook", "install", "claude");
+  expect(stdout).toContain("make test");
+  expect(stderr).toContain("git ignores countersign.config.yaml");
+  const agent = converse(world);
+  await agent.prompt();
+  world.write({ "notes.md": "Notes.\n" });
+  expect((await agent.stop()).systemMessage).toContain("git ignores countersign.config.yaml");
+});

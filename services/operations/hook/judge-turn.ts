@@ -25,6 +25,7 @@ import { type AuditCommands, chooseCommands, detectForChange } from "../audit/co
 import { loadBaseConfig } from "../audit/config.js";
 import { ConversationLog } from "./conversation-log.js";
 import type { Conversation, Memory, TreeRecord, Turn } from "./conversation.js";
+import { explainIgnoredConfig } from "./ignored-config.js";
 import { inspectTurn } from "./inspect-turn.js";
 
 export interface TurnRequest extends Partial<AuditCommands> {
@@ -63,7 +64,12 @@ async function auditTurn(request: TurnRequest, files: RunFiles): Promise<Outcome
   const startedAt = Date.now();
   const warnings: string[] = [];
   const workspace = { ...openLocalWorkspace(repository, new FileBlobs(files.blobs)), publish: () => Promise.resolve() };
-  const [base] = await Promise.all([readCommit(git, request.base.commit), requireRecentGit(git)]);
+  const [base, ignored] = await Promise.all([
+    readCommit(git, request.base.commit),
+    explainIgnoredConfig(repository),
+    requireRecentGit(git),
+  ]);
+  if (ignored) warnings.push(`warning: ${ignored}`);
   const {
     config,
     settings: read,
