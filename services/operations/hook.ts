@@ -60,7 +60,8 @@ async function handlePrompt(conversation: Conversation, { kind, text }: HookEven
 
 /** An agent may also stop with no prompt before, as when a background job woke it. That is a turn of its own. */
 async function handleStop(conversation: Conversation, event: HookEvent, options: HookOptions): Promise<HookAnswer> {
-  const { base, turn = createTurn() } = conversation.recall();
+  const { base, turn = createTurn(), failure } = conversation.recall();
+  if (failure) throw new BadInput(`When the turn began: ${failure}`);
   if (!base)
     throw new BadInput("It has no record of the files at the turn's start. It audits from your next prompt on.");
   const status = await readTreeStatus(conversation.repository);
@@ -86,7 +87,8 @@ export async function answerHookEvent(options: HookOptions, input: NodeJS.Readab
     const handle = event.kind === "stop" ? handleStop : handlePrompt;
     return await handle(conversation, event, options).catch((error: unknown) => {
       // The next turn starts afresh, when the cause may be mended. Only an interrupted audit is made up for then.
-      if (!options.signal.aborted) conversation.remember({});
+      if (!options.signal.aborted)
+        conversation.remember(event.kind === "stop" ? {} : { failure: mask(describeError(error)) });
       throw error;
     });
   } catch (error) {

@@ -127,6 +127,8 @@ test("what cannot be judged is told to the person, and the agent may stop", asyn
   await agent.prompt();
   expect(() => world.git("merge", "other")).toThrow();
   expect(await agent.stop()).toEqual(told("A merge is in progress, with conflicts in calc.js"));
+  await agent.prompt();
+  expect(await agent.stop()).toEqual(told("When the turn began: A merge is in progress"));
 });
 
 test("install keeps a file's encoding, leaves a broken one alone, and writes a hook that never fails in silence", async () => {

@@ -28,6 +28,8 @@ export interface Memory {
   /** The base of the open turn, or else the working tree as the last turn left it. */
   base?: TreeRecord;
   turn?: Turn;
+  /** Why the last prompt left no base. */
+  failure?: string;
 }
 
 interface StoredMemory extends Memory {
