@@ -76,7 +76,7 @@ export async function openPullRequest(options: PrOptions): Promise<PrResult> {
 
   const pushes = await pushWork(git, state, remote, record, asked.started.base);
   say(`${head.remote}/${head.branch} is at ${shortenHash(pushes.tip ?? "")}`);
-  const { view: report, facts } = await buildReport(store.files(state.run), files.log, state.seq);
+  const { view: report, facts } = await buildReport(store.files(state.run), files.log, { until: state.seq });
   const draft = state.phase !== "done";
   const body = placeReport(mask(report.markdown), open?.body);
   const base = target.branch;

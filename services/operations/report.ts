@@ -3,7 +3,6 @@ import type { Event } from "../../src/events/schema.js";
 import { collectReportFacts } from "../../src/projections/report/facts.js";
 import { formatPullRequest } from "../../src/projections/report/pull-request.js";
 import { type RunView, buildRunView } from "../../src/projections/status.js";
-import { formatOutcome } from "../../src/projections/summary.js";
 import { Timeline } from "../../src/projections/timeline.js";
 import type { RunState } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
@@ -27,17 +26,18 @@ export interface ReportResult {
 /** Returns a run's final report. */
 export async function getReport(options: RecordOptions): Promise<ReportResult> {
   const { files, source, openCommits } = await openRecord(options);
-  const { view, facts, state } = await buildReport(files, source);
+  const driven = options.log === undefined ? isDriven(files) : undefined;
+  const { view, facts, state } = await buildReport(files, source, { driven });
   if (options.log !== undefined) return { view, facts };
   const { note, steps } = await adviseOnRun(await openCommits(), state, facts.next);
-  return { view, facts: { ...facts, outcome: formatOutcome(state, isDriven(files)), next: steps }, note };
+  return { view, facts: { ...facts, next: steps }, note };
 }
 
 /** With `until`, it reports on the run as it was after that event. */
 export async function buildReport(
   files: RunFiles,
   source: string,
-  until = Infinity,
+  { until = Infinity, driven }: { until?: number; driven?: boolean } = {},
 ): Promise<ReportResult & { state: RunState }> {
   function* generateEvents(): Generator<Event> {
     for (const event of readEvents(files.log)) if (event.seq <= until) yield event;
@@ -46,7 +46,7 @@ export async function buildReport(
   const { after: state, event } = foldToLast(generateTransitions(generateEvents()), (one) => timeline.add(one));
   const blobs = new FileBlobs(files.blobs);
   const read = (name: string): Promise<string> => blobs.get(name).then(String, () => "(its output is lost)");
-  const facts = await collectReportFacts(state, timeline.spans, Date.parse(event.at), read);
+  const facts = await collectReportFacts(state, timeline.spans, Date.parse(event.at), read, driven);
   const markdown = formatPullRequest(facts, os.homedir());
   return { view: { ...buildRunView(state, source), result: facts.result, gaps: facts.gaps, markdown }, facts, state };
 }

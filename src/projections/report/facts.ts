@@ -11,6 +11,7 @@ import type { TestEdit } from "../../model/test-edits.js";
 import { getCredit } from "../../state/credit.js";
 import { type RunState, type TaskState, isFinished, listTasks } from "../../state/state.js";
 import type { Totals } from "../../state/usage.js";
+import { findCure } from "../cures.js";
 import {
   type Step,
   formatCommand,
@@ -38,6 +39,8 @@ export interface TaskResult {
   id: string;
   title: string;
   status: TaskStatus;
+  /** It has started, but no process drives its run now. */
+  stopped?: true;
   objective?: string;
   /** What its agent, or the messages of a person's commits, said of the work. */
   summary: string;
@@ -71,6 +74,8 @@ export interface Gap {
   about: string;
   status: string;
   why: string[];
+  /** What a person can do about the first finding. */
+  cure?: string;
   next: Step[];
 }
 
@@ -142,7 +147,7 @@ async function buildTaskResult(state: RunState, task: TaskState, ms: number, rea
 }
 
 function buildGap(state: RunState, task: TaskState, skipped: readonly string[]): Gap {
-  const [, ...others] = task.phase === "waiting" ? (task.waiting?.findings ?? []) : task.feedback;
+  const [cause, ...others] = task.phase === "waiting" ? (task.waiting?.findings ?? []) : task.feedback;
   const why = [
     ...explainTask(task),
     ...(others.length > 0 ? [`And ${formatCount(others.length, "more finding")}.`] : []),
@@ -151,7 +156,8 @@ function buildGap(state: RunState, task: TaskState, skipped: readonly string[]):
   const show = { command: formatCommand(state, "show", task.id), why: "see the whole story" };
   const resume = formatCommand(state, "resume");
   const next = [show, ...suggestStepsForTask(state, task).filter(({ command }) => command !== resume)];
-  return { about: task.id, status: getTaskStatus(task), why, next };
+  const cure = cause && !task.spec.from_audit && !state.started.conversation ? findCure(cause) : undefined;
+  return { about: task.id, status: getTaskStatus(task), why, cure, next };
 }
 
 function listGaps(state: RunState): Gap[] {
@@ -185,12 +191,13 @@ function describeSandbox({ settings: { sandbox, unsandboxed } }: RunState): stri
   return why === undefined ? [] : [`Agents and gates ran with no sandbox: ${why}`];
 }
 
-/** `until` is the time of the last event. */
+/** `until` is the time of the last event. `driven` says whether a process has the run now, if that is known. */
 export async function collectReportFacts(
   state: RunState,
   spans: readonly Span[],
   until: number,
   readBlob: ReadBlob,
+  driven?: boolean,
 ): Promise<ReportFacts> {
   const shorten = (text: string): string => stripRootPath(text, state.started.root);
   const read: ReadBlob = async (name) => shorten(await readBlob(name));
@@ -198,6 +205,7 @@ export async function collectReportFacts(
   const worked = sumWorkedMs(spans);
   const [result, proofs] = [[] as TaskResult[], [] as Proof[]];
   for (const task of listTasks(state)) result.push(await buildTaskResult(state, task, worked.get(task.id) ?? 0, read));
+  for (const task of result) if (driven === false && task.status === "running") task.stopped = true;
   for (const evidence of validation.evidence) proofs.push(await buildProof(evidence, read));
   const gaps = listGaps(state).map((gap) => ({ ...gap, why: gap.why.map(shorten) }));
   const said = new Set([
@@ -208,7 +216,7 @@ export async function collectReportFacts(
   return {
     run: state.run,
     name: plan.name,
-    outcome: formatOutcome(state),
+    outcome: formatOutcome(state, driven),
     issue: plan.issue === undefined ? undefined : { url: plan.issue, resolved },
     branch: state.started.conversation ? undefined : nameRunBranch(state.run),
     head: state.head,

@@ -38,9 +38,10 @@ function formatTask(task: TaskResult): string[] {
   ];
 }
 
-function formatGap({ about, status, why, next }: Gap): string[] {
+function formatGap({ about, status, why, cure, next }: Gap): string[] {
+  const lines = cure === undefined ? why : [...why, `what to do: ${cure}`];
   const steps = formatSteps(next).split("\n").slice(1);
-  return [`${toOneLine(about, 200)} — ${status}`, ...why.map((line) => `  ${toOneLine(line, 600)}`), ...steps];
+  return [`${toOneLine(about, 200)} — ${status}`, ...lines.map((line) => `  ${toOneLine(line, 600)}`), ...steps];
 }
 
 /** Joins reasons on one line. Some are sentences, and some are only phrases. */

@@ -31,8 +31,8 @@ export function formatAssignee({ agent, harness, models, skills, supplied, autho
     .join(", ");
 }
 
-export function formatResultStatus({ status, attempts, omitted }: TaskResult): string {
-  return `${status}${omitted ? ` (${omitted})` : attempts > 1 ? `, attempt ${attempts}` : ""}`;
+export function formatResultStatus({ status, stopped, attempts, omitted }: TaskResult): string {
+  return `${stopped ? "stopped" : status}${omitted ? ` (${omitted})` : attempts > 1 ? `, attempt ${attempts}` : ""}`;
 }
 
 export function explainNoValidation({ branch, validation }: ReportFacts): string {
