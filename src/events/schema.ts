@@ -116,6 +116,8 @@ const taskEvents = {
     agent: z.string().optional(),
     /** The task has clashed before, so no other task lands during this attempt. */
     turn: z.literal(true).optional(),
+    /** Nothing runs until a person has passed its human gate. */
+    held: z.literal(true).optional(),
   }),
   "phase.finished": z.object({
     ...jobInfo,

@@ -57,10 +57,10 @@ const SENTENCES: { [T in EventType]: (data: DataOf<T>, event: Event) => string }
       : `final validation ${status}${describeFirstFinding(findings)}`,
   "repair.added": ({ task }) => `task ${task.id} added, to mend the final validation`,
 
-  "task.dispatched": ({ next, agent, base, turn }, { attempt }) =>
+  "task.dispatched": ({ next, agent, base, turn, held }, { attempt }) =>
     next === "validate" || next === "review"
       ? `attempt ${attempt} started, on work that is already made`
-      : `attempt ${attempt} started from ${shortenHash(base)}, ${agent ? `by ${agent}` : "by its run command"}${turn ? "; no other task lands before it" : ""}`,
+      : `attempt ${attempt} ${held ? "is ready to start" : "started"} from ${shortenHash(base)}, ${agent ? `by ${agent}` : "by its run command"}${turn ? "; no other task lands before it" : ""}`,
   "phase.finished": ({ phase, ms }) => `${phase} phase took ${formatDuration(ms)}`,
   "proposal.submitted": ({ proposed_actions, round }) =>
     `proposed ${formatCount(proposed_actions.length, "action")}${round > 1 ? ` (round ${round})` : ""}`,
@@ -113,10 +113,7 @@ export function describeEvent(event: Event): string {
 
 /** Returns a batch's notable events. An attempt that waits for approval at once has not started in any sense that matters. */
 export function selectSteps(events: readonly Event[]): Event[] {
-  const held = new Set(
-    events.flatMap(({ type, task, data }) => (type === "task.waiting" && data.on === "launch" ? [task] : [])),
-  );
-  return events.filter((event) => isNotable(event) && !(event.type === "task.dispatched" && held.has(event.task)));
+  return events.filter((event) => isNotable(event) && !(event.type === "task.dispatched" && event.data.held));
 }
 
 /** Whether an event is a step that someone following the run wants to hear of, rather than bookkeeping. */

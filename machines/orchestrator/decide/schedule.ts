@@ -17,7 +17,8 @@ function start(decision: Decision, task: TaskState, slot: number): void {
   const way = supplied
     ? ({ next: reviewed ? "review" : "validate" } as const)
     : ({ next: spec.mode === "direct" ? "execute" : "propose", agent: findLadderStep(spec, attempt).agent } as const);
-  const data = { ...way, base: state.head, slot, ...(task.conflicts > 0 && { turn: true as const }) };
+  const held = way.next === "execute" && spec.human_gate ? { held: true as const } : {};
+  const data = { ...way, ...held, base: state.head, slot, ...(task.conflicts > 0 && { turn: true as const }) };
   decision.emit({ type: "task.dispatched", task: task.id, attempt, data });
 }
 
