@@ -1,4 +1,6 @@
 import { openRepository } from "../git/repository.js";
+import { RunStore } from "../log/store.js";
+import { removeUnusedGoalFiles } from "./goals/goal-files.js";
 import type { RunOptions } from "./options.js";
 import { type CleanItem, findCandidates } from "./upkeep/clean-candidates.js";
 
@@ -38,6 +40,7 @@ export async function cleanRepository(options: CleanOptions): Promise<CleanResul
     if (going.includes(item) && !dryRun) await item.remove();
     else item.release();
   }
+  if (!dryRun) removeUnusedGoalFiles(new RunStore(repository.gitDir));
   const kept = found.filter((item) => !going.includes(item));
   return { dry_run: dryRun, bytes, removed: going.map(describeItem), kept: kept.map(describeItem) };
 }

@@ -9,6 +9,7 @@ import { toCanonicalPath } from "../config/user-files.js";
 import { openRepository, resolveCommit } from "../git/repository.js";
 import { RunStore } from "../log/store.js";
 import { writeDurably } from "../system/durable.js";
+import { locateGoalFile } from "./goals/goal-files.js";
 import { type GateOptions, settleCommands } from "./goals/offer-gate.js";
 import { type GoalOptions, readGoal } from "./goals/read-goal.js";
 import { type RunPlanOptions, runPlanSource } from "./run.js";
@@ -29,10 +30,9 @@ export async function doGoal(options: DoOptions): Promise<DrivenRun> {
   const commands = await settleCommands(options, repository.root);
   const text = stringify(buildOneTaskPlan(goal, options.files), { lineWidth: 0 });
   const base = await resolveCommit(repository.git, options.base ?? "HEAD");
-  const { folder } = new RunStore(toCanonicalPath(repository.gitDir));
-  const file = path.join(folder, "goals", `${computeSha256(`${base}\n${text}`).slice(0, 12)}.yaml`);
+  const store = new RunStore(toCanonicalPath(repository.gitDir));
+  const file = locateGoalFile(store, `${computeSha256(`${base}\n${text}`).slice(0, 12)}.yaml`);
 
-  /** The plan gets a file, so that the commands which take a run's plan work on this run too. */
   function onCreated(): void {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     writeDurably(file, text);

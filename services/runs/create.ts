@@ -121,6 +121,8 @@ async function chooseId({ id, inputs, store, repository: { git } }: NewRun): Pro
   }
   const stem =
     inputs.plan.name
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
       .toLowerCase()
       .replace(/[^a-z0-9]+/g, "-")
       .slice(0, 48)

@@ -12,7 +12,7 @@ test("do offers the project's gate, runs a file as one task within its proposal,
     if (brief.attempt === 1) fs.writeFileSync("stray.txt", "");
     report();
   });
-  world.write({ "goal.md": "\ufeff---\r\nby: me\r\n---\r\n# Write a note\r\n\r\nIt says hello.\r\n" });
+  world.write({ "goal.md": "\ufeff---\r\nby: me\r\n---\r\n# Wrïte a note\r\n\r\nIt says hello.\r\n" });
   const refusals = await Promise.all([["goal.md"], ["gaol.md"], ["41"], []].map((args) => world.json("do", ...args)));
   expect(refusals).toMatchObject(
     [/never guessed[^]*--gate 'npm test'/, /no such file/, /--issue 41/, /Give a goal/].map((pattern) => ({
@@ -27,12 +27,18 @@ test("do offers the project's gate, runs a file as one task within its proposal,
     run: "write-a-note",
     tasks: [{ attempts: 2, findings: expect.arrayContaining([expect.objectContaining({ rule: "scope" })]) }],
   });
-  expect(world.subjects(done.run)).toEqual(["Write a note"]);
+  expect(world.subjects(done.run)).toEqual(["Wrïte a note"]);
   expect(world.briefs()[0].prompt).toContain("It says hello.");
   expect(await world.json("do", "goal.md", "--gate", "test -s note.txt")).toMatchObject({
     run: done.run,
     seq: done.seq,
   });
+
+  const listGoals = () => fs.readdirSync(`${world.repo}/.git/countersign/goals`);
+  await world.cli("clean");
+  expect(listGoals()).toHaveLength(1);
+  await world.cli("clean", "--run", done.run, "--force");
+  expect(listGoals()).toEqual([]);
 });
 
 test("draft lets its agent only read, sends problems back, and grants no waiver", async () => {
