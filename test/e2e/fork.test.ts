@@ -42,6 +42,14 @@ test("an approval lapses in a fork (I4)", async () => {
   const { seq } = await world.json("approve", "a");
   await world.cli("fork", "--id", "r2", "--at", `${seq}`);
   expect((await world.json("resume")).exit).toBe(3);
+  expect((await world.cli("ledger")).stdout).toContain("attempt 1 is ready to start");
+});
+
+test("the report of a fork that nothing runs calls no task running", async () => {
+  const world = new World({ word: "zero\n" });
+  await world.run([sets("a", "one")]);
+  await world.cli("fork", "--id", "r2", "--at", "2");
+  expect((await world.cli("report")).stdout).toMatch(/^Not running[^]*\n {2}a.* — stopped/);
 });
 
 test("a fork onto a new base carries changes to the same lines in order, and a conflict can be mended by hand", async () => {
