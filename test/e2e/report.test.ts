@@ -28,7 +28,7 @@ test("the report leads with the outcome, proves each task, and is a pull request
   expect(text.match(/^\w+:?$/gm)).toEqual(["Result", "Validation", "Assumptions", "Gaps", "Next:"]);
   expect(text).toContain(`a — done, ${head.slice(0, 7)}`);
   expect(text).toMatch(/scripted \(jsonl\), model m1.*, skills tidy; .*s, 1.5k tokens, \$0.25\n.* passed: 3 passed\n/);
-  expect(text).toMatch(/It holds up c.\n +countersign show b --run r1/);
+  expect(text).toMatch(/It holds up c.\n +what to do: .*\n +countersign show b --run r1/);
   expect(text).not.toContain("countersign report");
 
   const { stdout: markdown } = await world.cli("report", "--markdown");
