@@ -28,14 +28,16 @@ function convertToReads(session: Session, action: Action): Action[] | undefined 
 }
 
 /** Allows the call only if each of its actions is allowed. */
-export async function auditCall(session: Session, actions: readonly Action[]): Promise<Pick<Answer, "allow" | "text">> {
+export async function auditCall(session: Session, actions: readonly Action[]): Promise<Omit<Answer, "stop">> {
+  let approval: Omit<Answer, "stop"> = { allow: true, text: "" };
   for (const action of actions.flatMap((one) => convertToReads(session, one) ?? one)) {
     const question = action.tool === "Bash" ? QUESTION.exec(action.parameters)?.[2] : undefined;
     if (question !== undefined) return { allow: false, text: `Answer: ${await session.ask(question)}` };
     const answer = await session.audit(action);
+    if (answer.allow && answer.told) approval = answer;
     if (answer.allow) continue;
     const mayOnlyRead = action.tool === "Bash" && !mayWrite(session.brief.phase);
     return mayOnlyRead ? { allow: false, text: `${answer.text}\n${PLAIN_READS_ADVICE}` } : answer;
   }
-  return { allow: true, text: "" };
+  return approval;
 }

@@ -68,6 +68,8 @@ export interface Harness {
   closing: (facts: Facts, continues: boolean) => string;
   /** Whether a file outside the checkout holds this phase's own output, which the program tells its model to read. */
   isOwnOutput?: (session: Session, file: string) => boolean;
+  /** For `doctor`: describes a program that was just started, without calling a model. It rejects if that is unusable. */
+  greet?: (child: Child) => Promise<string>;
   /** Runs the phase. Undefined means that the program ended without an answer. */
   run(session: Session): Promise<Outcome | undefined>;
 }

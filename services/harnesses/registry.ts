@@ -5,6 +5,7 @@ import type { Harness } from "./harness.js";
 export const HARNESS_MODULES: Record<HarnessName, () => Promise<Harness>> = {
   jsonl: async () => (await import("./jsonl.js")).jsonl,
   text: async () => (await import("./text.js")).textHarness,
+  acp: async () => (await import("./acp.js")).acp,
   claude: async () => (await import("./claude.js")).claude,
   codex: async () => (await import("./codex.js")).codex,
   gemini: async () => (await import("./gemini.js")).gemini,

@@ -19,7 +19,7 @@ export function warnOfUncountedBudget(tasks: readonly Task[], settings: Settings
     });
     if (settings.budget?.[unit] === undefined || silent.length === 0) return [];
     const cure =
-      unit === "usd" ? "cost is unknown. A budget in tokens counts all but text agents." : "tokens are unknown.";
+      unit === "usd" ? "cost is unknown. A budget in tokens counts every built-in agent." : "tokens are unknown.";
     const message = `the budget in ${unit} cannot be enforced for ${silent.join(", ")}, whose ${cure}`;
     return [{ severity: "warning", file: "budget", message }];
   });

@@ -1,4 +1,5 @@
 // The kinds of agent that countersign can drive. Other code asks this list and never compares an agent's name.
+import { acpAgent } from "./acp.js";
 import { claudeAgent } from "./claude.js";
 import { codexAgent } from "./codex.js";
 import { geminiAgent } from "./gemini.js";
@@ -9,7 +10,7 @@ import type { AgentSpec } from "./spec.js";
 import { textAgent } from "./text.js";
 
 /** Each needs a loader in services/harnesses/registry.ts. `init` prefers the first whose program is installed. */
-export const AGENTS = [jsonlAgent, textAgent, claudeAgent, codexAgent, geminiAgent, opencodeAgent, piAgent];
+export const AGENTS = [jsonlAgent, textAgent, acpAgent, claudeAgent, codexAgent, geminiAgent, opencodeAgent, piAgent];
 
 export type HarnessName = (typeof AGENTS)[number]["name"];
 

@@ -16,7 +16,14 @@ export const transcriptEntrySchema = z.discriminatedUnion("kind", [
    * `call` is the number of the call's entry, and `subject` names the call. A result has no `call` if the program
    * refused the call itself. Not every program reports results.
    */
-  entry.extend({ kind: z.literal("result"), ok: z.boolean(), subject: z.string(), call: z.number().optional() }),
+  entry.extend({
+    kind: z.literal("result"),
+    ok: z.boolean(),
+    subject: z.string(),
+    call: z.number().optional(),
+    /** The agent made the call without asking, so it was not audited. */
+    unasked: z.boolean().optional(),
+  }),
   entry.extend({ kind: z.literal("question"), answer: z.string() }),
 ]);
 export type TranscriptEntry = z.infer<typeof transcriptEntrySchema>;

@@ -17,6 +17,8 @@ export function formatEntry(entry: TranscriptEntry): string[] {
         ? addLabel("allowed", entry.text)
         : addLabel("denied", `${entry.text}\n${entry.reason ?? ""}`);
     case "result": {
+      if (entry.unasked)
+        return addLabel("unasked", `${entry.subject}${entry.ok ? "" : " (failed)"}\n${entry.text}`.trimEnd());
       if (entry.ok && entry.text === "") return [];
       const subject = entry.call === entry.number - 1 ? "" : `${entry.subject}\n`;
       return addLabel(entry.ok ? "result" : "failed", subject + entry.text);

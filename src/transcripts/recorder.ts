@@ -130,15 +130,15 @@ export class TranscriptRecorder implements OutputListener {
   }
 
   addResult(result: CallResult): void {
-    if (this.#calls.repeatsRefusal(result)) return;
-    const { ok } = result;
-    const call = this.#calls.take(result);
+    const { ok, unasked } = result;
+    if (!unasked && this.#calls.repeatsRefusal(result)) return;
+    const call = unasked ? undefined : this.#calls.take(result);
     const whole = result.text.trimEnd();
     // What a file held, or that it was written, says nothing that the call does not.
     const worthShowing = !ok || !["Read", "Write", "Edit", "Delete"].includes(call?.tool ?? "");
     const text = worthShowing ? shortenOutput(this.ports.mask(whole), LIMITS.transcriptResultChars) : "";
     const subject = toOneLine(call?.text ?? this.ports.mask(result.subject), 200);
-    this.#add({ kind: "result", call: call?.number, subject, ok, text });
+    this.#add({ kind: "result", call: call?.number, subject, ok, text, ...(unasked && { unasked }) });
   }
 
   /** Takes as many lines at once as an entry holds, so that a flood of short lines costs little. */

@@ -1,5 +1,7 @@
 // `doctor`'s checks of agent programs and their settings. No model is called, so a login is only looked for, not tried.
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { execa } from "execa";
 import { BUILT_IN_AGENTS, findAgentSpec } from "../../../src/agents/index.js";
@@ -10,7 +12,9 @@ import type { Config } from "../../../src/config/schema.js";
 import { isRecord } from "../../../src/documents/document.js";
 import { type Agent, type Settings, findAgent } from "../../../src/model/settings.js";
 import { toDisplayName } from "../../config/user-files.js";
+import { HARNESS_MODULES } from "../../harnesses/registry.js";
 import { type SettingsFile, mergeSettings, readSettingsFiles } from "../../harnesses/settings-files.js";
+import { launch } from "../../process/launch.js";
 import { listLoginPaths } from "../../sandbox/logins.js";
 import { findProgram } from "../../system/environment.js";
 import { type DoctorCheck, passCheck, readVersion } from "./check.js";
@@ -72,6 +76,29 @@ function describeSettings({ file, honoured, ignored }: SettingsFile): string[] {
   return parts.length > 0 ? [toOneLine(`${toDisplayName(file)} (${parts.join("; ")})`, 1000)] : [];
 }
 
+const GREETING_MS = 30_000;
+
+/** Starts a program of the user's choice, if its harness can tell whether it speaks the right protocol. */
+async function checkProtocol(name: string, agent: Agent, status: DoctorCheck["status"]): Promise<DoctorCheck> {
+  const { greet } = await HARNESS_MODULES[agent.harness]();
+  if (!greet) return passCheck(name, agent.command.join(" "));
+  // It starts in an empty folder, so that it does not load the repository's settings outside the sandbox.
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "countersign-doctor-"));
+  const [program = "", ...args] = agent.command;
+  const argv = [program.includes("/") ? path.resolve(program) : program, ...args];
+  const env = process.env as Record<string, string>;
+  const options = { cwd, tree: cwd, env, mark: randomUUID(), slot: 0, signal: new AbortController().signal };
+  const child = launch({ argv, env: agent.env }, { ...options, timeoutMs: GREETING_MS });
+  try {
+    return passCheck(name, await greet(child));
+  } catch (error) {
+    return { name, status, message: `${agent.command.join(" ")} ${describeError(error)}` };
+  } finally {
+    await child.stop(0).catch(() => {});
+    fs.rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
 async function checkProgram(
   name: string,
   agent: Agent,
@@ -88,7 +115,7 @@ async function checkProgram(
   if (file === undefined) return { name, status, message: `There is no program ${program}.`, cure };
   if (path.isAbsolute(script) && !fs.existsSync(script))
     return { name, status, message: `There is no file ${script}.`, cure: "Mend its `command` in the config." };
-  if (needsCommand) return passCheck(name, command.join(" "));
+  if (needsCommand) return checkProtocol(name, agent, status);
 
   const { works, text } = await readVersion([file, ...command.slice(1)]);
   if (!works) return { name, status, message: `${file} does not start: ${text}`, cure };

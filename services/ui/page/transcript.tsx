@@ -31,6 +31,8 @@ export function Entries({ entries, live, brief }: EntriesProps): VNode {
     }
     if (entry.kind === "question") return <p>Asked: {`${text}\nAnswer: ${entry.answer}`}</p>;
     if (entry.kind === "said") return <p>{text}</p>;
+    if (entry.kind === "result" && entry.unasked)
+      return <pre>{`Without asking: ${entry.subject}\n${text}`.trimEnd()}</pre>;
     if (entry.kind === "result" && entry.call === undefined) return <pre>{`${entry.subject}: ${text}`}</pre>;
     if (entry.kind === "result" || entry.kind === "output") return text === "" ? null : <pre>{text}</pre>;
     return <p class="muted">{text}</p>;

@@ -1,32 +1,50 @@
-// Reads the session updates of a program that speaks the Agent Client Protocol.
+// Reads the output of a program that speaks the Agent Client Protocol.
 import * as z from "zod";
-import { type OutputReader, StartedCalls, inputSubjectSchema, readJsonEvents } from "./reader.js";
+import { parseAgentJson } from "../../model/agent-output.js";
+import { type ToolCall, ToolCalls, hasEnded, notificationSchema, toolCallSchema } from "./acp-updates.js";
+import { type CallResult, type OutputReader, inputSubjectSchema } from "./reader.js";
 
-const textSchema = z.object({ text: z.string().default("") });
-const updateSchema = z.discriminatedUnion("sessionUpdate", [
-  z.object({ sessionUpdate: z.literal("agent_message_chunk"), content: textSchema }),
-  z.object({
-    sessionUpdate: z.enum(["tool_call", "tool_call_update"]),
-    toolCallId: z.string(),
-    title: z.string().optional(),
-    status: z.string().optional(),
-    rawInput: inputSubjectSchema,
-    locations: z.array(z.object({ path: z.string() })).catch([]),
-    content: z.array(z.object({ content: textSchema.optional() })).catch([]),
-  }),
+const eventSchema = z.discriminatedUnion("method", [
+  z.object({ method: z.literal("session/update"), params: notificationSchema }),
+  z.object({ method: z.literal("session/request_permission"), params: z.object({ toolCall: toolCallSchema }) }),
 ]);
-const eventSchema = z.object({ method: z.literal("session/update"), params: z.object({ update: updateSchema }) });
+
+function toResult({
+  kind = "call",
+  rawInput,
+  locations,
+  title = "",
+  status,
+  content = [],
+  asked,
+}: ToolCall): CallResult {
+  const subject = inputSubjectSchema.parse(rawInput) || ((kind === "execute" ? title : locations?.[0]?.path) ?? title);
+  const ok = status === "completed";
+  const text = content.flatMap((block) => block.content?.text ?? []).join("\n");
+  if (asked) return { subject, ok, text };
+  return { subject: `${kind} ${subject}`, ok, text: ok && kind === "read" ? "" : text, unasked: true };
+}
 
 export const readAcpOutput: OutputReader = (listener) => {
-  const calls = new StartedCalls();
-  return readJsonEvents(listener, eventSchema, ({ params: { update } }) => {
+  const calls = new ToolCalls();
+  let responses = 0;
+  return (line) => {
+    const message = parseAgentJson(line);
+    if (!line.startsWith("{")) return listener.addLine("output", line);
+    if (message?.id !== undefined && message.method === undefined) {
+      responses++;
+      return listener.endWords();
+    }
+    const event = eventSchema.safeParse(message).data;
+    // The second request opens the session. Until it has answered that, an agent only repeats earlier phases.
+    if (!event || responses === 1) return;
+    if (event.method === "session/request_permission")
+      return void calls.update({ ...event.params.toolCall, asked: true });
+    const { update } = event.params;
+    if (update.sessionUpdate === "usage_update") return;
     if (update.sessionUpdate === "agent_message_chunk") return listener.addWords(update.content.text);
     listener.endWords();
-    const { toolCallId, rawInput, locations, title, status, content } = update;
-    const earlier = calls.take(toolCallId);
-    const subject = rawInput || earlier || (locations[0]?.path ?? title ?? "");
-    if (status !== "completed" && status !== "failed") return calls.add(toolCallId, subject);
-    const text = content.flatMap((block) => block.content?.text ?? []).join("\n");
-    listener.addResult({ subject, ok: status === "completed", text });
-  });
+    const call = calls.update(update);
+    if (hasEnded(call)) listener.addResult(toResult(call));
+  };
 };

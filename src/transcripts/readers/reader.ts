@@ -8,6 +8,8 @@ export interface CallResult {
   subject: string;
   ok: boolean;
   text: string;
+  /** The agent made the call without asking, so it was not audited. */
+  unasked?: boolean;
 }
 
 /** Receives what a reader finds. Calls are not among that, because the audit knows them better. */

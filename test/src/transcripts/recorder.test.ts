@@ -54,6 +54,7 @@ test("a secret that comes in pieces is masked, and an ACP call gets its result (
   const update = (fields) => ({ method: "session/update", params: { update: fields } });
   print(...["It is s3", "cret."].map((text) => update({ sessionUpdate: "agent_message_chunk", content: { text } })));
   print(update({ sessionUpdate: "tool_call", toolCallId: "1", rawInput: { command: "ls" } }));
+  print({ id: 1, method: "session/request_permission", params: { toolCall: { toolCallId: "1" } } });
   run("ls");
   print(
     update({
