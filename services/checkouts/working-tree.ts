@@ -20,7 +20,8 @@ async function refuseUnfinishedMerge(git: Git): Promise<void> {
   const conflicts = [...new Set(Array.from(unmerged.matchAll(/\t([^\0]+)/g), ([, name = ""]) => name))];
   if (conflicts.length === 0 && merging === undefined) return;
   const where = conflicts.length > 0 ? `, with conflicts in ${listSome(conflicts)}` : "";
-  throw new BadInput(`A merge is in progress${where}. Finish it or abort it first; \`git status\` says how.`);
+  const what = merging === undefined ? "A rebase or a command like it" : "A merge";
+  throw new BadInput(`${what} is in progress${where}. Finish it or abort it first; \`git status\` says how.`);
 }
 
 /** The copy keeps the index's time, because git tells by that time which of its entries it cannot trust. */

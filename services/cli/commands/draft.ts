@@ -16,7 +16,9 @@ export default function handleDraft(options: CommonOptions & DraftOptions, goal?
     if (spent) say(`the draft took ${spent}`);
     for (const problem of view.problems) say(`${plan ? "warning" : "problem"}: ${toOneLine(problem, 1000)}`);
     if (!plan)
-      say("The agent gave no sound plan, so nothing was written. Say the goal more exactly, or pass another --agent.");
+      say(
+        "The agent gave no sound plan, so nothing was written. Mend the problems above, say the goal more exactly, or pass another --agent.",
+      );
 
     const file = quoteForShell(options.write);
     const asked = view.waivers.map((waiver) => `  ${describeWaiver(waiver)}: ${formatWaiverField(waiver)}`);
