@@ -6,11 +6,17 @@ import { nameKeptRef } from "../../../src/model/refs.js";
 import { type TaskState, getAttempt, getTask } from "../../../src/state/state.js";
 import type { Decision } from "./decision.js";
 
+/** A person's work may take the place of what a launch left in the same attempt, so it gets a name of its own (I8). */
+export function nameAttemptWork(task: TaskState): string {
+  const replaces = getAttempt(task).supplied !== undefined && task.launches > 1;
+  return replaces ? `${task.attempts}-by-hand-${task.launches}` : `${task.attempts}`;
+}
+
 /** Returns the ref under which to keep the attempt's work, if it may have any. */
 function findRefToKeep(decision: Decision, task: TaskState, suffix = ""): string | undefined {
   const { work, unfinished } = getAttempt(task);
   if (work === null && unfinished.length === 0) return undefined;
-  return nameKeptRef(decision.state.run, task.id, `${task.attempts}${suffix}`);
+  return nameKeptRef(decision.state.run, task.id, `${nameAttemptWork(task)}${suffix}`);
 }
 
 /** `findings` are those that no event holds yet; without any, the cause is the last verdict. */

@@ -3,7 +3,7 @@ import type { DataOf } from "../../../src/events/schema.js";
 import { nameKeptRef } from "../../../src/model/refs.js";
 import { type TaskState, getAttempt, getTask, listTasks } from "../../../src/state/state.js";
 import { can } from "../evolve.js";
-import { skipDescendants } from "./attempts.js";
+import { nameAttemptWork, skipDescendants } from "./attempts.js";
 import type { Decision } from "./decision.js";
 
 /** Ends the task's attempt, if it has one that can still be stopped, and keeps its work (I8). */
@@ -14,7 +14,7 @@ export function withdraw(decision: Decision, task: TaskState, cause: DataOf<"att
   // A waiting task's work is kept already, but under the attempt's number, which the next attempt uses again.
   const unkept =
     !(task.waiting && cause === "cancel") && (work !== null || unfinished.length > 0 || task.phase === "executing");
-  const name = cause === "cancel" ? `${task.attempts}` : `${task.attempts}-stopped-${state.seq + 1}`;
+  const name = cause === "cancel" ? nameAttemptWork(task) : `${task.attempts}-stopped-${state.seq + 1}`;
   decision.emitForTask(task, "attempt.withdrawn", {
     cause,
     keep: unkept ? nameKeptRef(state.run, task.id, name) : undefined,
