@@ -25,7 +25,9 @@ const STARTS = {
       "analytics.enabled=false",
       PROMPT,
     ],
-    home: (repo) => ({ ".codex/config.toml": `[projects.${JSON.stringify(repo)}]\ntrust_level = "trusted"\n` }),
+    home: (repo) => ({
+      ".codex/config.toml": `${DIALECTS.codex.home[".codex/config.toml"]}[projects.${JSON.stringify(repo)}]\ntrust_level = "trusted"\n`,
+    }),
     env: { CODEX_API_KEY: "dummy" },
   },
   gemini: {
@@ -42,7 +44,7 @@ test.each(Object.keys(STARTS))(
     const program = await agentProgram(name);
     const { bash, model, keyName, args = [], env } = DIALECTS[name];
     const world = new World({ "calc.js": "module.exports = (a, b) => a + b;\n", "calc.test.js": TEST });
-    writeFiles(world.home, STARTS[name].home(world.repo));
+    writeFiles(world.home, { ...DIALECTS[name].home, ...STARTS[name].home(world.repo) });
     expect(await world.json("hook", "install", name, "--gate", "node --test")).toMatchObject({ exit: 0 });
 
     const turns = [
@@ -54,7 +56,13 @@ test.each(Object.keys(STARTS))(
     const requests = withMockModel(world, [{ when: [PROMPT], turns }]);
     const [wrapper, ...words] = [...world.wrapper, program, ...STARTS[name].args, ...args, "--model", model];
     const variables = { ...world.env, ...env, ...STARTS[name].env, [keyName]: "dummy" };
-    await execa(wrapper, words, { cwd: world.repo, env: variables, extendEnv: false, stdin: "ignore" });
+    await execa(wrapper, words, {
+      cwd: world.repo,
+      env: variables,
+      extendEnv: false,
+      stdin: "ignore",
+      timeout: 240_000,
+    });
     world.wrapper = [];
 
     expect(requests().some(({ text }) => /refused them.*test-integrity.*multiplies/.test(text))).toBe(true);

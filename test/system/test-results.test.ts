@@ -45,7 +45,10 @@ test.each([
     world.git("switch", "-qc", "change");
     world.commit({ "README.md": "New\n" });
     const audit = (command) => world.json("audit", "--base", "main", "--gate", command, "--known-failure", name);
-    expect(await audit(gate)).toMatchObject({ exit: 0, notes: [expect.stringContaining(name)] });
+    expect(await audit(gate)).toMatchObject({
+      exit: 0,
+      notes: expect.arrayContaining([expect.stringContaining(name)]),
+    });
     const stopped = await audit(`${gate} ${stop}`);
     expect(stopped.exit).toBe(1);
     expect(stopped.findings[0].message).toMatch(/stopped before its last test|run to its end/);
