@@ -1,4 +1,4 @@
-// Answers the page's requests. Each answer is a projection of the log.
+// Answers the page's requests, from the run's log and what is stored beside it.
 import fs from "node:fs";
 import { BadInput, requireDefined } from "../../src/base/errors.js";
 import { clip } from "../../src/base/text/clip.js";
@@ -7,10 +7,12 @@ import { toTaskSlug } from "../../src/model/refs.js";
 import { collectAttempts } from "../../src/projections/attempts.js";
 import { buildTaskDetail } from "../../src/projections/dashboard/detail.js";
 import { type Moment, buildOverview } from "../../src/projections/dashboard/overview.js";
+import { suggestStepsForRun } from "../../src/projections/next-steps.js";
 import { type RunState, type TaskState, isLive, listTasks } from "../../src/state/state.js";
 import { FileBlobs } from "../log/file-blobs.js";
 import { isDriven } from "../nats/cluster-files.js";
 import { listClusterMembers } from "../nats/members.js";
+import { adviseOnRun } from "../operations/records/advice.js";
 import { readTranscript } from "../operations/transcript.js";
 import { EventHistory } from "./event-history.js";
 import type { Activity, Answers, Mark } from "./routes.js";
@@ -82,6 +84,11 @@ export class Api {
       const [{ events }, { state }] = [moment.history, moment];
       const earlier = events.slice(Math.max(0, state.seq - RECENT_EVENTS), state.seq - 1);
       return buildOverview(moment, requireDefined(events[state.seq - 1], "the event"), earlier);
+    },
+    advice: (query) => {
+      const { state } = this.#readMoment(query);
+      const git = this.source.repository?.git;
+      return git ? adviseOnRun(git, state, suggestStepsForRun(state)) : { note: "", steps: [] };
     },
     course: (query) => {
       const { timeline, events } = this.getHistory(query.get("run"));

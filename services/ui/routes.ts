@@ -1,4 +1,5 @@
 // What the page asks of the server, by path, and what it gets. The page imports these types and nothing else from here.
+import type { Advice } from "../../src/projections/branches.js";
 import type { TranscriptEntry, TranscriptLabel } from "../../src/model/transcript.js";
 import type { TaskDetail, Verb } from "../../src/projections/dashboard/detail.js";
 import type { Overview } from "../../src/projections/dashboard/overview.js";
@@ -37,6 +38,8 @@ export type Activity = Record<string, TranscriptEntry[]>;
 export interface Answers {
   pulse: LatestState;
   overview: Overview;
+  /** What a person can do next with the run, given the repository's branches as they are now. */
+  advice: Advice;
   course: RunTimeline;
   task: (TaskDetail & { transcripts: TranscriptLabel[] }) | null;
   activity: Activity;

@@ -205,6 +205,18 @@ test("decisions keep their reasons, and the page goes between runs and back", as
   await expect.poll(() => page.evaluate(cutOff)).toEqual([]);
 });
 
+test("the page stops advising a merge once the target branch has moved", async () => {
+  const world = new World();
+  await world.run([{ id: "a", run: "touch a.txt", gate: "true" }]);
+  const page = await openPage(browser, await serve(world));
+  const details = page.getByRole("complementary");
+  await textOf(details).toContain("git merge countersign/r1");
+
+  world.commit({ "other.txt": "moved\n" }, "Move on");
+  await textOf(details).toMatch(/main has moved[^]*fork --onto main/);
+  expect(await details.innerText()).not.toContain("git merge");
+});
+
 test("the diff shows the evidence on its lines", async () => {
   const head = 'const test = require("node:test"), { equal } = require("node:assert"), calc = require("../calc.js");\n';
   const check = (name, call, value) => `test("${name}", () => equal(calc.${call}, ${value}));\n`;

@@ -11,10 +11,10 @@ import { print, printJson, printLines, printResult } from "../output.js";
 
 type Options = CommonOptions & ReplayOptions & { step?: boolean; policy?: string };
 
-/** The usual next steps do not apply to a past state, or to a file, which cannot be resumed. */
-function suggestSteps({ log, until }: Options, state: RunState): Step[] | undefined {
+/** The usual next steps depend on the branches and on who drives the run, which the events alone do not say. */
+function suggestSteps({ log, until }: Options, state: RunState): Step[] {
   if (log !== undefined) return [{ command: `countersign ui --log ${quoteForShell(log)}`, why: "look at it" }];
-  if (until === undefined) return undefined;
+  if (until === undefined) return [{ command: formatCommand(state, "status"), why: "see what to do next" }];
   return [{ command: `${formatCommand(state, "fork")} --at ${until} --id ID`, why: "try another future from here" }];
 }
 

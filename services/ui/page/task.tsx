@@ -12,6 +12,8 @@ import { formatClockTime } from "./events.js";
 import { Findings, NextSteps, Pill, Some, Switch } from "./parts.js";
 import { POLL_MS, useAnswer } from "./server.js";
 
+const ADVICE_POLL_MS = 5000;
+
 function Facts({ facts }: { facts: Record<string, string | VNode | undefined | null | false> }): VNode {
   return (
     <dl class="facts">
@@ -135,8 +137,19 @@ export function TaskPanel({ run, task: key, at, barred, resting, live, select, o
   );
 }
 
+/** A branch can move without a new event, so this is asked for again from time to time. */
+function RunAdvice({ run, at }: { run: string; at: number }): VNode {
+  const { note = "", steps = [] } = useAnswer("advice", { run, at }, ADVICE_POLL_MS).value ?? {};
+  return (
+    <>
+      {note && <p>{note}</p>}
+      <NextSteps steps={steps} />
+    </>
+  );
+}
+
 export function RunPanel({ overview, resting }: { overview: Overview; resting: boolean }): VNode {
-  const { run, branch, conversation, head, validation, assumptions, next } = overview;
+  const { run, branch, conversation, head, validation, assumptions } = overview;
   return (
     <>
       <div class="panel-head">
@@ -160,7 +173,7 @@ export function RunPanel({ overview, resting }: { overview: Overview; resting: b
       <Some items={assumptions} limit={10}>
         {(assumption) => <p class="claim">{assumption}</p>}
       </Some>
-      {resting && <NextSteps steps={next} />}
+      {resting && <RunAdvice key={run} run={run} at={overview.event.seq} />}
     </>
   );
 }

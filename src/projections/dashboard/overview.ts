@@ -5,7 +5,7 @@ import type { Evidence, Finding } from "../../model/findings.js";
 import { nameRunBranch, toTaskSlug } from "../../model/refs.js";
 import { type RunState, type TaskState, listTasks } from "../../state/state.js";
 import type { Totals } from "../../state/usage.js";
-import { type Step, needsAttention, suggestStepsForRun } from "../next-steps.js";
+import { needsAttention } from "../next-steps.js";
 import { type RunProblem, explainTask, listRunProblems } from "../problems.js";
 import { describeEvent, isNotable } from "../sentences.js";
 import type { Span } from "../spans.js";
@@ -63,7 +63,6 @@ export interface Overview {
   assumptions: string[];
   usage: Totals;
   spent: SpentTables;
-  next: Step[];
   /** The view shows the state after this event. */
   event: EventRow;
   /** That event and those before it, the latest first. */
@@ -118,7 +117,6 @@ export function buildOverview(moment: Moment, event: Event, earlier: readonly Ev
     assumptions: [...plan.assumptions, ...plan.assumed],
     usage: state.usage,
     spent: buildSpentTables(state, spans),
-    next: suggestStepsForRun(state),
     event: buildEventRow(event),
     recent: [...earlier, event].map(buildEventRow).reverse(),
   };
