@@ -19,7 +19,7 @@ export interface DoOptions extends Omit<RunPlanOptions, "plan">, GoalOptions, Ga
   files?: string[];
 }
 
-/** Runs a goal as one task. The same goal, from the same commit, resumes its run. */
+/** Runs a goal as one task. The same goal resumes its run, unless the commit, gate, setup or agent differs. */
 export async function doGoal(options: DoOptions): Promise<DrivenRun> {
   for (const pattern of options.files ?? []) {
     const [fault] = pathPattern.safeParse(pattern).error?.issues ?? [];
@@ -31,7 +31,8 @@ export async function doGoal(options: DoOptions): Promise<DrivenRun> {
   const text = stringify(buildOneTaskPlan(goal, options.files), { lineWidth: 0 });
   const base = await resolveCommit(repository.git, options.base ?? "HEAD");
   const store = new RunStore(toCanonicalPath(repository.gitDir));
-  const file = locateGoalFile(store, `${computeSha256(`${base}\n${text}`).slice(0, 12)}.yaml`);
+  const identity = JSON.stringify([base, text, commands.gate, commands.setup, options.agent]);
+  const file = locateGoalFile(store, `${computeSha256(identity).slice(0, 12)}.yaml`);
 
   function onCreated(): void {
     fs.mkdirSync(path.dirname(file), { recursive: true });

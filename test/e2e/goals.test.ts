@@ -41,6 +41,18 @@ test("do offers the project's gate, runs a file as one task within its proposal,
   expect(listGoals()).toEqual([]);
 });
 
+test("do with a corrected gate starts a new run", async () => {
+  const world = new World().agent(async ({ brief, propose, write, report }) => {
+    if (brief.phase === "propose") return propose("note.txt");
+    await write("note.txt", "hello\n");
+    report();
+  });
+  const mistyped = await world.json("do", "Write a note", "--gate", "test -s nite.txt");
+  const corrected = await world.json("do", "Write a note", "--gate", "test -s note.txt");
+  expect([mistyped.exit, corrected.exit]).toEqual([1, 0]);
+  expect(corrected.run).not.toBe(mistyped.run);
+});
+
 test("draft lets its agent only read, sends problems back, and grants no waiver", async () => {
   const world = new World().agent(async ({ brief, call, bash, end }) => {
     const calls = [
