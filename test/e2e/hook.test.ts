@@ -147,6 +147,10 @@ test("install keeps a file's encoding, leaves a broken one alone, and writes a h
   expect(JSON.parse(stdout).systemMessage).toContain("countersign hook install gemini");
   expect(await world.json("hook", "uninstall", "gemini")).toMatchObject({ removed: true });
   expect(fs.readFileSync(file, "utf8")).toBe(saved);
+
+  await world.cli("hook", "install", "claude");
+  expect(await world.json("hook", "uninstall", "claude")).toMatchObject({ removed: true });
+  expect(fs.existsSync(path.join(world.repo, ".claude"))).toBe(false);
 });
 
 test("work in a submodule or a nested repository is said to be unjudged, and hides no commit from audit", async () => {

@@ -16,6 +16,8 @@ export function writeOwnHook(root: string, agent: HookedAgent, hook?: object): b
   if (after === before) return false;
   if (/^\s*\{\s*\}\s*$/.test(after) && !fs.lstatSync(file).isSymbolicLink()) {
     fs.rmSync(file);
+    const folder = path.dirname(file);
+    if (fs.lstatSync(folder).isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
     return true;
   }
   fs.mkdirSync(path.dirname(file), { recursive: true });
