@@ -1,5 +1,6 @@
 import { toOneLine } from "../../src/base/text/escape.js";
-import { formatCommand, formatSteps } from "../../src/projections/next-steps.js";
+import { formatCommand } from "../../src/projections/next-steps.js";
+import { formatSteps } from "../../src/projections/step-list.js";
 import { describeEvent, isNotable } from "../../src/projections/sentences.js";
 import type { RecordedDecision } from "../operations/decisions/record-decision.js";
 import type { CommonOptions } from "./define.js";

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import v8 from "node:v8";
 import { computeSha256 } from "../../src/base/hash.js";
-import type { Step } from "../../src/projections/next-steps.js";
+import type { Step } from "../../src/projections/step-list.js";
 import type { RunView } from "../../src/projections/status.js";
 import { EXECUTABLE } from "../system/installed.js";
 import type { Cursor } from "./read.js";

@@ -2,7 +2,7 @@
 import { formatCount } from "../base/text/clip.js";
 import { quoteForShell, toOneLine } from "../base/text/escape.js";
 import { nameRunBranch } from "../model/refs.js";
-import { type Step, formatMergeCommand, formatSteps } from "./next-steps.js";
+import { type Step, formatMergeCommand, formatSteps } from "./step-list.js";
 
 /** How a run's work stands to the repository's branches. */
 export interface Standing {

@@ -1,14 +1,9 @@
 // Suggests the commands that a person can run next.
 import { shortenHash } from "../base/text/clip.js";
 import { quoteForShell } from "../base/text/escape.js";
-import { nameRunBranch } from "../model/refs.js";
 import { type RunState, type TaskState, isFinished, isLive, listTasks } from "../state/state.js";
 import { isCuredInPlan } from "./cures.js";
-
-export interface Step {
-  command: string;
-  why: string;
-}
+import { type Step, formatMergeCommand } from "./step-list.js";
 
 /** `countersign VERB [TASK] --run ID`, safe to paste whatever the task's id holds. */
 export function formatCommand(state: RunState, verb: string, task?: string): string {
@@ -93,10 +88,6 @@ export function suggestAmendStep(state: RunState): Step {
   return { command, why: "go on, once you have changed the plan" };
 }
 
-export function formatMergeCommand(run: string): string {
-  return `git merge ${nameRunBranch(run)}`;
-}
-
 export function suggestStepsForRun(state: RunState, driven?: boolean): Step[] {
   const steps = listTasks(state)
     .filter(needsAttention)
@@ -124,11 +115,4 @@ export function suggestStepsForRun(state: RunState, driven?: boolean): Step[] {
     });
   }
   return steps;
-}
-
-export function formatSteps(steps: readonly Step[]): string {
-  const width = Math.min(60, Math.max(0, ...steps.map(({ command }) => command.length)));
-  return steps.length > 0
-    ? `Next:\n${steps.map(({ command, why }) => `  ${command.padEnd(width)}  # ${why}`).join("\n")}`
-    : "";
 }

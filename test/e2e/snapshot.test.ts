@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { World } from "../support/world.js";
 
@@ -26,4 +27,15 @@ test("status of a long log uses a snapshot only while the chain still passes thr
 
   fs.writeFileSync(snapshot, fs.readFileSync(snapshot, "latin1").replaceAll("done", "gaps"), "latin1");
   expect(await world.json("status")).toMatchObject({ status: "done" });
+});
+
+test("status loads no schema library until it has to read events", async () => {
+  const entry = "services/cli/commands/status.ts";
+  const options = { bundle: true, write: false, metafile: true, platform: "node", format: "esm", packages: "external" };
+  const { inputs } = (await build({ ...options, entryPoints: [entry] })).metafile;
+  const loaded = new Set([entry]);
+  for (const file of loaded)
+    for (const one of inputs[file]?.imports ?? []) if (one.kind !== "dynamic-import") loaded.add(one.path);
+  expect(loaded).toContain("services/log/snapshot.ts");
+  expect(loaded).not.toContain("zod");
 });

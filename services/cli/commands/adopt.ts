@@ -1,6 +1,6 @@
 import { EXIT } from "../../../src/base/errors.js";
 import { formatAudit } from "../../../src/projections/audit.js";
-import { formatSteps } from "../../../src/projections/next-steps.js";
+import { formatSteps } from "../../../src/projections/step-list.js";
 import { formatSummary } from "../../../src/projections/summary.js";
 import { adoptCommits } from "../../operations/adopt.js";
 import type { CommonOptions } from "../define.js";

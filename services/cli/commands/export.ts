@@ -1,7 +1,7 @@
 import { formatCount } from "../../../src/base/text/clip.js";
 import { quoteForShell } from "../../../src/base/text/escape.js";
 import { formatCompact } from "../../../src/projections/amounts.js";
-import { formatSteps } from "../../../src/projections/next-steps.js";
+import { formatSteps } from "../../../src/projections/step-list.js";
 import { exportRun } from "../../operations/export.js";
 import type { CommonOptions } from "../define.js";
 import { printResult } from "../output.js";

@@ -1,6 +1,7 @@
 import { quoteForShell } from "../../../src/base/text/escape.js";
 import { formatTransition } from "../../../src/projections/changes.js";
-import { type Step, formatCommand } from "../../../src/projections/next-steps.js";
+import { formatCommand } from "../../../src/projections/next-steps.js";
+import type { Step } from "../../../src/projections/step-list.js";
 import { formatPolicyReplay } from "../../../src/projections/policy-replay.js";
 import { formatSummary } from "../../../src/projections/summary.js";
 import type { RunState } from "../../../src/state/state.js";

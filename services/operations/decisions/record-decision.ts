@@ -1,6 +1,7 @@
 // The steps that are shared by all operations that record a person's decision.
 import type { Event } from "../../../src/events/schema.js";
-import { type Step, formatCommand } from "../../../src/projections/next-steps.js";
+import { formatCommand } from "../../../src/projections/next-steps.js";
+import type { Step } from "../../../src/projections/step-list.js";
 import type { PersonDecision } from "../../../src/protocol/decision.js";
 import { type RunState, isLive } from "../../../src/state/state.js";
 import type { Repository } from "../../git/repository.js";

@@ -1,6 +1,6 @@
 // Says what a person can do next with a run of this repository.
 import { type Advice, adviseOnBranches } from "../../../src/projections/branches.js";
-import type { Step } from "../../../src/projections/next-steps.js";
+import type { Step } from "../../../src/projections/step-list.js";
 import { type RunState, isLive } from "../../../src/state/state.js";
 import type { Git } from "../../git/git.js";
 import { readStanding } from "../../git/standing.js";

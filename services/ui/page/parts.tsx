@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Finding } from "../../../src/model/findings.js";
-import type { Step } from "../../../src/projections/next-steps.js";
+import type { Step } from "../../../src/projections/step-list.js";
 
 /** Each status has a shape as well as a colour. */
 const SHAPES: Record<string, string> = {

@@ -13,13 +13,13 @@ import { type RunState, type TaskState, isFinished, listTasks } from "../../stat
 import type { Totals } from "../../state/usage.js";
 import { findCure } from "../cures.js";
 import {
-  type Step,
   formatCommand,
   needsAttention,
   suggestAmendStep,
   suggestStepsForRun,
   suggestStepsForTask,
 } from "../next-steps.js";
+import type { Step } from "../step-list.js";
 import { explainTask, listRunProblems } from "../problems.js";
 import { formatFindingLine } from "../sentences.js";
 import { type Span, sumWorkedMs } from "../spans.js";

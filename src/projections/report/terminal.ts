@@ -2,7 +2,7 @@
 import { shortenHash } from "../../base/text/clip.js";
 import { toOneLine } from "../../base/text/escape.js";
 import { formatAdvice } from "../branches.js";
-import { formatSteps } from "../next-steps.js";
+import { formatSteps } from "../step-list.js";
 import type { Gap, Proof, ReportFacts, TaskResult } from "./facts.js";
 import {
   explainNoValidation,
