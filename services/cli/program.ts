@@ -16,7 +16,6 @@ const EPILOGUE = `
 Examples:
   countersign hook install claude   audit each turn of the agent that you drive
   countersign do "GOAL"             have an agent do one audited task
-  countersign do "GOAL"             run one audited task, with no plan
   countersign pr                    open a pull request for the latest run
   countersign init                  write a starter plan and config
   countersign run plan.yaml         run it; the same command resumes it
