@@ -5,8 +5,8 @@ import type { Line } from "./lines.js";
 /** The first kind with a word in the heading wins, so "Verification steps" are checks. A star ends a word's stem. */
 const WORDS = {
   /** Nothing here is work, not even a checkbox. */
-  criteria: `criteri*, critéri*, critère*, acceptance, definition of done, done when, questions, out of scope, not in scope,
-    non goals, not doing, 验收, 驗收, 完成标准, 完了条件, 受け入れ, критери*`,
+  criteria: `criteri*, critéri*, critère*, acceptance, definition of done, done when, complete when, finished when, questions,
+    out of scope, not in scope, non goals, not doing, 验收, 驗收, 完成标准, 完了条件, 受け入れ, критери*`,
   checks: `verif*, vérif*, validat*, validac*, validaç*, test, tests, testing, testes, pruebas, qa, 验证, 驗證, 测试, 検証,
     テスト, 검증, 테스트, провер*, перевір*`,
   background: `context*, overview, summary, background, goal, goals, current, problem, problems, analysis, root cause*, findings,

@@ -33,6 +33,7 @@ describe("the general reader", () => {
     "## Phase 1: Base\n### Step 1: Shelve\n## Phase 2: More\n### Step 2: Lend",
     "## Story 1: Shelve\nAcceptance criteria:\n- [ ] It is kept\n## Story 2: Lend\n**Verify**\n- [ ] It is lent",
     "## Step 1: Shelve\n## Step 2: Lend\n## Test plan\n- [ ] 15 pages load",
+    "## Phase 1: Shelve\n**Phase 1 Complete When**:\n- [ ] Kept\n## Phase 2: Lend\n**Complete when:**\n- [ ] Lent",
     "- [ ] Shelve\n  - [ ] Sort\n* [ ] Lend\n## Open questions\n- [ ] Fines?",
     "## Phase 1: Base\n- [ ] Shelve\n## Phase 2: More\n- [ ] Lend",
     "## Phase 1: Base\n## Phase 2: More\n### To-dos\n- [ ] Shelve\n- [ ] Lend",
