@@ -57,8 +57,23 @@ function describeForm({ line, word }: Numbered): string {
 /** How likely a run is to be the plan's work. */
 export const LIKELIHOOD = { none: 0, slight: 1, list: 2, headings: 3, listOfSteps: 4, underWork: 5, steps: 6 };
 
-function rateList({ section }: Numbered): number {
-  const kind = isBelowTitle(section) && !isAside(section.kind) ? findSectionKind(section.heading.text) : undefined;
+/** The sections whose subsections each hold a numbered list, as "Steps" may with "Backend" and "Frontend". */
+function findDividedSections(sections: Iterable<Section | undefined>, numbered: readonly Numbered[]): Set<Section> {
+  const listing = new Set(numbered.filter(({ line }) => isListEntry(line)).map(({ section }) => section));
+  const parts = new Map<Section, Section[]>();
+  for (const one of new Set(sections)) if (one?.parent && !isAside(one.kind)) addTo(parts, one.parent, one);
+  const isDivided = (own: Section[]): boolean => own.length > 1 && own.every((one) => listing.has(one));
+  return new Set([...parts].flatMap(([whole, own]) => (isDivided(own) && whole.kind !== undefined ? whole : [])));
+}
+
+export function isListEntry(line: Line): boolean {
+  return line.kind === "text" && BULLET.test(line.text);
+}
+
+function rateList({ section }: Numbered, divided: ReadonlySet<Section>): number {
+  if (!isBelowTitle(section) || isAside(section.kind)) return LIKELIHOOD.none;
+  const whole = section.parent && divided.has(section.parent) ? section.parent : section;
+  const kind = findSectionKind(whole.heading.text) ?? findSectionKind(section.heading.text);
   if (kind === "steps" || kind === "progress") return LIKELIHOOD.listOfSteps;
   return kind === "work" ? LIKELIHOOD.list : LIKELIHOOD.none;
 }
@@ -70,12 +85,12 @@ function isChapter({ title }: Numbered): boolean {
   return length <= (isAside(kind) ? 3 : 1);
 }
 
-function rateRun(run: readonly Numbered[], hasSections: boolean): number {
+function rateRun(run: readonly Numbered[], hasSections: boolean, divided: ReadonlySet<Section>): number {
   const [first] = run;
   if (!first) return LIKELIHOOD.none;
   const { line, word, section } = first;
   const [kind, wordKind] = [section?.kind, findSectionKind(word)];
-  if (BULLET.test(line.text) && line.kind === "text") return hasSections ? rateList(first) : LIKELIHOOD.list;
+  if (isListEntry(line)) return hasSections ? rateList(first, divided) : LIKELIHOOD.list;
   if (wordKind === "steps" && kind !== "checks" && kind !== "criteria")
     return line.kind === "text" || kind === "background" ? LIKELIHOOD.listOfSteps : LIKELIHOOD.steps;
   if (!FIRST.test(first.number) || isAside(kind) || isAside(wordKind) || NOT_WORK.test(word)) return LIKELIHOOD.none;
@@ -96,9 +111,10 @@ export interface Series {
 export function findSeries(sections: ReadonlyMap<Line, Section | undefined>): Series[] {
   const numbered = [...sections].flatMap(([line, section]) => readNumbered(line, section) ?? []);
   const hasSections = [...sections.keys()].filter(({ kind }) => kind === "heading").length > 1;
+  const divided = findDividedSections(sections.values(), numbered);
   const alike = new Map<string, Series[]>();
   for (const members of findRuns(numbered)) {
-    const likelihood = rateRun(members, hasSections);
+    const likelihood = rateRun(members, hasSections, divided);
     if (members[0] && likelihood > 0)
       addTo(alike, `${describeForm(members[0])} ${likelihood}`, { members, likelihood });
   }

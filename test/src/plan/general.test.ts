@@ -34,6 +34,8 @@ describe("the general reader", () => {
     "## Story 1: Shelve\nAcceptance criteria:\n- [ ] It is kept\n## Story 2: Lend\n**Verify**\n- [ ] It is lent",
     "## Step 1: Shelve\n## Step 2: Lend\n## Test plan\n- [ ] 15 pages load",
     "## Phase 1: Shelve\n**Phase 1 Complete When**:\n- [ ] Kept\n## Phase 2: Lend\n**Complete when:**\n- [ ] Lent",
+    "## Steps\n### Backend\n1. Shelve\n### Frontend\n2. Lend\n## Verification\n1. Look\n2. Ask",
+    "## Implementation\n### Backend changes\n1. Shelve\n### Frontend\n1. Lend",
     "- [ ] Shelve\n  - [ ] Sort\n* [ ] Lend\n## Open questions\n- [ ] Fines?",
     "## Phase 1: Base\n- [ ] Shelve\n## Phase 2: More\n- [ ] Lend",
     "## Phase 1: Base\n## Phase 2: More\n### To-dos\n- [ ] Shelve\n- [ ] Lend",
