@@ -77,7 +77,8 @@ export function findSiblings(tasks: readonly Headed[], sections: ReadonlyMap<Lin
     if (line.level !== first.level || isAside(findSectionKind(line.text))) return [];
     if (line.number < first.number) return isNumbered(line) && isNumbered(first) ? line : [];
     const isAlike = isNumbered(line) || !isNumbered(first) || (section === home && home?.kind !== undefined);
-    return isAlike || line.number < last.number ? line : [];
+    const isStep = findSectionKind(line.text) === "steps";
+    return isAlike || isStep || line.number < last.number ? line : [];
   });
 }
 

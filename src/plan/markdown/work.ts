@@ -1,8 +1,8 @@
 // Finds the work in any Markdown plan: its outermost checkboxes, a series of numbered headings, or a numbered list.
 import { readCheckbox, readLabel } from "./inline.js";
 import { BULLET, type Line, type Markdown } from "./lines.js";
-import { type Section, type SectionKind, findSectionKind, isAside, mapSections } from "./sections.js";
-import { LIKELIHOOD, type Series, findSeries, readNumbered } from "./series.js";
+import { type Section, type SectionKind, findSectionKind, isAside, isBelowTitle, mapSections } from "./sections.js";
+import { LIKELIHOOD, type Series, findSeries, isListEntry, readNumbered } from "./series.js";
 import { type Headed, findSiblings, getHeadingText } from "./task-headings.js";
 
 export interface Work {
@@ -93,6 +93,16 @@ function chooseStarts(lines: readonly Line[], boxes: readonly Box[], [best, next
   return descend(tasks, steps) ?? listLines(best);
 }
 
+/** If the tasks are a numbered list, any other list that does not talk about the work may be more of them. */
+function findOtherLists(tasks: readonly Headed[], sections: Work["sections"]): Line[] {
+  if (!tasks.every(({ line }) => isListEntry(line) && !readCheckbox(line))) return [];
+  return [...sections].flatMap(([line, section]) =>
+    isBelowTitle(section) && !isAside(section.kind) && isListEntry(line) && readNumbered(line)?.number === "1"
+      ? line
+      : [],
+  );
+}
+
 const cache = new WeakMap<Markdown, Work>();
 
 function isInProgress(section?: Section): boolean {
@@ -115,7 +125,12 @@ export function findWork(markdown: Markdown): Work {
   const open = boxes.filter(({ line }) => !covered.has(line) && readCheckbox(line)?.mark !== "x");
   const checks = new Set(open.filter(({ kind }) => kind === "criteria" || kind === "checks").map(({ line }) => line));
   const others = isExecPlan ? [] : series.flatMap((one) => listLines(one).find((line) => !covered.has(line)) ?? []);
-  const suspects = new Set([...open.map(({ line }) => line), ...others, ...findSiblings(tasks, sections)]);
+  const suspects = new Set([
+    ...open.map(({ line }) => line),
+    ...others,
+    ...findSiblings(tasks, sections),
+    ...findOtherLists(tasks, sections),
+  ]);
   const passedOver = lines.filter((line) => suspects.has(line) && !covered.has(line) && !checks.has(line));
   const work = { tasks, sections, passedOver, checks: [...checks], isExecPlan };
   cache.set(markdown, work);

@@ -48,6 +48,13 @@ describe("the general reader", () => {
     expect(listItems("# Plan\n## 1. Design the table of loans\n## 2. Fix the shelf")).toHaveLength(2);
   });
 
+  test.each([
+    ["## Steps\n1. Shelve\n2. Lend\n## Cleanup\n1. Sweep\n2. Lock", '"1. Sweep" looks like a task'],
+    ["## Step 1: Shelve\n## Step 2: Lend\n## Final step: Sweep", '"Final step: Sweep" looks like a task'],
+  ])("warns of the work that it does not read in %j", (text, warning) => {
+    expect(planned("p.md", text).warnings).toEqual([expect.stringContaining(warning)]);
+  });
+
   test("a phase without checkboxes is a task among the checkboxes of the others", () => {
     expect(listItems("## Phase 1: A\n- [x] a\n## Phase 2: B\nProse.\n## Phase 3: C\n- [ ] c")).toEqual([
       "✓a",
