@@ -9,7 +9,7 @@ const DIGITS = String.raw`\d{1,5}(?:\.\d{1,3}){0,3}[a-zA-Z]?(?![\p{Script=Latin}
 const LETTERS = String.raw`(?<!\p{L})(?:[A-Z]|[IVX]{2,4})(?= ?[:.)—–]| - |$)|[一二三四五六七八九十]{1,3}(?=[步阶階、：:\s])`;
 /** Matches "Step 2:", "2.", "Etapa B -" or "第二步：". The word may stand before the number or after it. */
 const NUMBERED = new RegExp(
-  String.raw`^[^\p{L}\p{N}]{0,8}${WORD}(${DIGITS}|${LETTERS})(步|阶段|階段|단계)?[\s:：.)、—–-]*`,
+  String.raw`^[^\p{L}\p{N}]{0,8}${WORD}(${DIGITS}|${LETTERS})(?:\ufe0f?\u20e3)?(步|阶段|階段|단계)?[\s:：.)、—–-]*`,
   "u",
 );
 const FIRST = /^(?:0?[01][aA]?|A|I|一|[\d.]+\.[01])$/;
@@ -32,7 +32,8 @@ export function readNumbered(line: Line, section?: Section): Numbered | undefine
   const text = getHeadingText(line);
   if (isText && BULLET.test(line.text))
     return { line, word: "", number: String(parseInt(line.text)), title: text.replace(BULLET, ""), section };
-  const [found, word = "", number = "", unit = ""] = NUMBERED.exec(text.slice(0, 100)) ?? [];
+  const [found, word = "", number = "", unit = ""] =
+    NUMBERED.exec(text.slice(0, 100).replace(/[０-９]/g, (digit) => digit.normalize("NFKC"))) ?? [];
   if (found === undefined) return undefined;
   return { line, word: (word + unit).toLowerCase(), number, title: text.slice(found.length), section };
 }

@@ -36,6 +36,8 @@ describe("the general reader", () => {
     "## Phase 1: Shelve\n**Phase 1 Complete When**:\n- [ ] Kept\n## Phase 2: Lend\n**Complete when:**\n- [ ] Lent",
     "## Steps\n### Backend\n1. Shelve\n### Frontend\n2. Lend\n## Verification\n1. Look\n2. Ask",
     "## Implementation\n### Backend changes\n1. Shelve\n### Frontend\n1. Lend",
+    "## ステップ１：Shelve\n## ステップ２：Lend",
+    "# Plan\n## 1️⃣ Shelve\n## 2️⃣ Lend",
     "- [ ] Shelve\n  - [ ] Sort\n* [ ] Lend\n## Open questions\n- [ ] Fines?",
     "## Phase 1: Base\n- [ ] Shelve\n## Phase 2: More\n- [ ] Lend",
     "## Phase 1: Base\n## Phase 2: More\n### To-dos\n- [ ] Shelve\n- [ ] Lend",
