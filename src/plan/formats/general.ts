@@ -15,7 +15,7 @@ import { findSectionKind, isAside, isBelowTitle } from "../markdown/sections.js"
 import { findStatus } from "../markdown/status.js";
 import { type Headed, explainStruckOut, isTicked, listLinesOutside } from "../markdown/task-headings.js";
 import { reportUnread } from "../markdown/unread.js";
-import { type Work, findWork } from "../markdown/work.js";
+import { type Work, findWork, ticksOffSteps } from "../markdown/work.js";
 import { defineReader } from "./reader.js";
 
 export const generalReader = defineReader("markdown", {
@@ -62,6 +62,8 @@ function hasTasksWithFields(markdown: Markdown, { tasks }: Work): boolean {
   const listLines = (some: readonly Headed[]): Set<Line> => new Set(some.flatMap(({ line, body }) => [line, ...body]));
   const [theirs, ours] = [listLines(real), listLines(tasks)];
   const lost = real.filter(({ line, body }) => ![line, ...body].some((one) => ours.has(one)));
+  const isBare = real.every(({ body }) => readLabelledFields(body).size === 0);
+  if (isBare && ticksOffSteps([...starts], lost.length)) return false;
   if (lost.length > 1 || lost.some((task) => hasField(task, "validation"))) return true;
   if (!tasks.every(({ line }) => theirs.has(line))) return false;
   // A field under a checkbox belongs to that checkbox, and not to the heading above it.

@@ -76,6 +76,12 @@ function listLines({ members }: Series): Line[] {
   return members.map(({ line }) => line);
 }
 
+/** Whether these lines are a checklist in use, with a box such as "Phase 2: Lend" for each of `count` steps. */
+export function ticksOffSteps(lines: readonly Line[], count: number): boolean {
+  const named = lines.filter((line) => readCheckbox(line) && /\b(?:task|step|phase) \d/i.test(line.text));
+  return named.length >= count && named.some((line) => readCheckbox(line)?.mark === "x");
+}
+
 function chooseStarts(lines: readonly Line[], boxes: readonly Box[], [best, next]: readonly Series[]): Line[] {
   const all = boxes.filter(({ kind }) => kind !== "criteria").map(({ line }) => line);
   const plain = boxes.filter(({ kind }) => !isAside(kind)).map(({ line }) => line);
@@ -89,6 +95,13 @@ function chooseStarts(lines: readonly Line[], boxes: readonly Box[], [best, next
   // A list of to-dos beside the steps says the same as they do, and also says what is done.
   const record = boxes.filter(({ kind }) => kind === "progress").map(({ line }) => line);
   if (record.length > 1 && record.length * 2 >= tasks.length) return plain;
+  if (
+    ticksOffSteps(
+      plain.filter((line) => !inside.has(line)),
+      tasks.length,
+    )
+  )
+    return plain;
   const steps = next?.likelihood === LIKELIHOOD.steps ? listLines(next).filter((line) => inside.has(line)) : [];
   return descend(tasks, steps) ?? listLines(best);
 }

@@ -57,6 +57,11 @@ describe("the general reader", () => {
     expect(planned("p.md", text).warnings).toEqual([expect.stringContaining(warning)]);
   });
 
+  test("a checklist that names the steps says which are done", () => {
+    const text = "## Tasks\n### 1. Shelve\nA.\n### 2. Lend\nB.\n## Steps\n- [x] Task 1: Shelve\n- [ ] Task 2: Lend";
+    expect(listItems(text)).toEqual(["✓Shelve", "Lend"]);
+  });
+
   test("a phase without checkboxes is a task among the checkboxes of the others", () => {
     expect(listItems("## Phase 1: A\n- [x] a\n## Phase 2: B\nProse.\n## Phase 3: C\n- [ ] c")).toEqual([
       "✓a",
