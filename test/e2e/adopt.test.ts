@@ -38,3 +38,20 @@ test("a person's commits on the run branch are audited and kept as they are, and
     "Test <test@example.com>",
   );
 });
+
+test("a fork does not bring back what an adopted merge took from main, and main has since removed", async () => {
+  const world = new World();
+  await world.run([{ id: "a", run: "echo one > a.txt", gate: "test -s a.txt" }]);
+  world.commit({ "theirs.txt": "theirs\n" }, "Add theirs");
+  world.git("switch", "-q", "countersign/r1");
+  world.git("merge", "-qm", "Merge main", "main");
+  world.commit({ "mine.txt": "mine\n" }, "Add mine");
+  world.git("switch", "-q", "main");
+  expect((await world.json("adopt")).exit).toBe(0);
+
+  world.git("rm", "-q", "theirs.txt");
+  world.git("commit", "-qm", "Remove theirs");
+  await world.cli("fork", "--id", "r2", "--onto", "main");
+  expect((await world.json("resume")).exit).toBe(0);
+  expect(world.git("diff", "--name-only", "main", "countersign/r2")).toBe("a.txt\nmine.txt");
+});

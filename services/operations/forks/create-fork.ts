@@ -20,7 +20,7 @@ import type { RunState } from "../../../src/state/state.js";
 import { isBranchFree } from "../../git/branch.js";
 import type { Git } from "../../git/git.js";
 import { type Commit, commitTree, readCommit } from "../../git/objects.js";
-import { pickWork } from "../../git/pick.js";
+import { addMergedCommits, pickWork } from "../../git/pick.js";
 import { FileBlobs } from "../../log/file-blobs.js";
 import { formatLogLines } from "../../log/file-log.js";
 import { foldEvents, readEvents } from "../../log/read.js";
@@ -135,7 +135,7 @@ async function beginOnto(request: ForkRequest, onto: Commit): Promise<Beginning>
   const { git, id, past, now } = request;
   const first = seal(id, NO_EVENTS, [buildRestartEvent(past.state, onto)], now);
   const fresh = foldEvents(first.map(({ event }) => event));
-  const work = await collectCarriedWork(git, past);
+  const work = await collectCarriedWork(git, past, onto.id);
   const batch = seal(id, fresh, forkOnto(fresh, past.state, work, request), now);
   const commits = work.flatMap(({ change }) => change?.commit ?? []);
   const refs = new Map(commits.map((commit) => [nameSuppliedRef(id, commit), commit]));
@@ -146,14 +146,17 @@ async function beginOnto(request: ForkRequest, onto: Commit): Promise<Beginning>
  * Collects each task's landed work, in the order in which it first landed. A task that landed twice is carried as one
  * change.
  */
-async function collectCarriedWork(git: Git, { events, state }: Past): Promise<CarriedWork[]> {
+async function collectCarriedWork(git: Git, { events, state }: Past, onto: string): Promise<CarriedWork[]> {
   const work = new Map<string, CarriedWork>();
   let base = state.started.base;
   for (const { type, task = "", data } of events) {
     const earlier = work.get(task);
     if (type === "task.completed" && !earlier) work.set(task, { task });
     if (type === "commits.adopted") {
-      work.set(data.task.id, { task: data.task.id, change: { base, commit: data.work } });
+      const parent = await addMergedCommits(git, base, data.commit, onto);
+      const own = { tree: data.tree, parent, message: `${data.task.title}\n` };
+      const commit = parent === base ? data.work : await commitTree(git, own);
+      work.set(data.task.id, { task: data.task.id, change: { base: parent, commit } });
       base = data.commit;
     }
     if (type !== "task.landed") continue;
