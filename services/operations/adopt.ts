@@ -12,6 +12,7 @@ import type { RunState } from "../../src/state/state.js";
 import { advanceBranch, ensureBranch } from "../git/branch.js";
 import { listChangedPaths } from "../git/changes.js";
 import { commitTree, readCommit } from "../git/objects.js";
+import { addMergedCommits } from "../git/pick.js";
 import { updateRef } from "../git/refs.js";
 import { makeReady } from "../inputs/readiness.js";
 import { FileBlobs } from "../log/file-blobs.js";
@@ -51,8 +52,9 @@ export async function adoptCommits(options: AdoptOptions): Promise<AdoptResult> 
     throw new BadInput(
       `Neither ${nameRunBranch(run)} nor its pull request has a commit that the run lacks. Commit on that branch first.`,
     );
-  const { commit, commits } = added;
-  const paths = await listChangedPaths(git, parent, commit);
+  const { commit, commits, target } = added;
+  const from = target === undefined ? parent : await addMergedCommits(git, parent, commit, target);
+  const paths = await listChangedPaths(git, from, commit);
   const task = buildAdoptedTask(state, { ...added, paths }, options);
 
   await makeReady(settings, repository.root, say);
@@ -64,8 +66,9 @@ export async function adoptCommits(options: AdoptOptions): Promise<AdoptResult> 
     artifacts: state.artifacts.map(({ list }) => list),
     workspace: openLocalWorkspace(repository, blobs),
     signal,
+    isNewTree: from !== parent,
   };
-  const { audit, waived } = await judgeAndWaive(judge, parent, commit, options.waive);
+  const { audit, waived } = await judgeAndWaive(judge, from, commit, options.waive);
   const view = { ...audit, base: parent, run };
   if (audit.status !== "approved") return { view: { ...view, next: suggestCures(state, audit.findings) }, state };
 

@@ -55,3 +55,22 @@ test("a fork does not bring back what an adopted merge took from main, and main 
   expect((await world.json("resume")).exit).toBe(0);
   expect(world.git("diff", "--name-only", "main", "countersign/r2")).toBe("a.txt\nmine.txt");
 });
+
+test("what a person merged from the target is gated, and is not judged as their change", async () => {
+  const world = new World();
+  world.git("init", "-q", "--bare", `${world.folder}/remote.git`);
+  world.git("remote", "add", "origin", `${world.folder}/remote.git`);
+  world.git("push", "-qu", "origin", "main");
+  await world.run([{ id: "a", run: "echo one > a.txt", gate: "! grep -s bad theirs.txt" }]);
+  function mergeMain(text) {
+    world.commit({ "theirs.txt": text }, "Change theirs");
+    world.git("push", "-q");
+    world.git("switch", "-q", "countersign/r1");
+    world.git("merge", "-qm", "Merge main", "main");
+    world.git("switch", "-q", "main");
+    return world.json("adopt");
+  }
+  expect(await mergeMain("bad\n")).toMatchObject({ exit: 1, findings: [{ rule: "gate" }] });
+  expect(await mergeMain("good\n")).toMatchObject({ exit: 0, paths: [] });
+  expect((await world.json("verify")).ok).toBe(true);
+});

@@ -21,6 +21,8 @@ export interface Judge extends Pick<
 > {
   workspace: Workspace;
   signal: AbortSignal;
+  /** Whether no gate has seen the tree that the change starts from, so that even an empty change is gated. */
+  isNewTree?: boolean;
 }
 
 async function inspect({ workspace, signal }: Judge, job: GateJob): Promise<Inspection> {
@@ -36,7 +38,7 @@ export async function judgeCommit(judge: Judge, from: string, head: string): Pro
   const { tree } = await readCommit(git, head);
   const changes = await readChanges(git, from, tree);
   const range = { head, merge_base: from };
-  if (changes.length === 0 && task.allow_empty)
+  if (changes.length === 0 && task.allow_empty && !judge.isNewTree)
     return { ...buildVerdict("post_execution", []), ...range, paths: [], evidence: [] };
 
   const files_modified = changes.map(({ path }) => path);

@@ -9,7 +9,8 @@ import type { Git } from "../../git/git.js";
 import { fetchBranch } from "../../git/network.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
-import { isAncestor } from "../../git/repository.js";
+import { findTrackedBranch } from "../../git/remotes.js";
+import { isAncestor, resolveCommit } from "../../git/repository.js";
 import { isSigningOn } from "../../git/signing.js";
 import { type Pushes, listOthersCommits } from "./pushes.js";
 
@@ -18,6 +19,8 @@ export interface AddedCommits {
   commit: string;
   /** Whether the run's branch is at that commit already. */
   onBranch: boolean;
+  /** The tip of the pull request's target, if that is known. */
+  target?: string;
   /** People's own commits, oldest first. */
   commits: { author: string; email: string; message: string }[];
 }
@@ -47,6 +50,12 @@ async function describeCommits(git: Git, tip: string, known: readonly string[]):
     });
 }
 
+/** A person who merged the target here has fetched it, so this needs no network. */
+async function findFetchedTarget(git: Git, { started }: RunState, pushes?: Pushes): Promise<string | undefined> {
+  const target = pushes?.target ?? (await findTrackedBranch(git, started.branch));
+  return target && resolveCommit(git, `refs/remotes/${target.remote}/${target.branch}`);
+}
+
 /** The branch here comes first. The pull request is looked at only if that has nothing new. */
 export async function findAddedCommits(git: Git, state: RunState, pushes?: Pushes): Promise<AddedCommits | undefined> {
   const { run, head } = state;
@@ -55,8 +64,10 @@ export async function findAddedCommits(git: Git, state: RunState, pushes?: Pushe
   const { tip = head, checkout } = await inspectBranch(git, run);
   const stops = [...known, ...(pushes?.tip === undefined ? [] : [pushes.tip])];
   if (tip !== head) {
-    if (await isAncestor(git, head, tip))
-      return { commit: tip, onBranch: true, commits: await describeCommits(git, tip, stops) };
+    if (await isAncestor(git, head, tip)) {
+      const target = await findFetchedTarget(git, state, pushes);
+      return { commit: tip, onBranch: true, target, commits: await describeCommits(git, tip, stops) };
+    }
     throw new BadInput(
       `${branch} no longer has all the commits that the run landed, as after an amend or a rebase. Put your change on top of them: ` +
         `with that branch checked out, git reset --soft ${head} && git commit`,
@@ -68,7 +79,7 @@ export async function findAddedCommits(git: Git, state: RunState, pushes?: Pushe
   if ((await listOthersCommits(git, theirs, [...known, target ?? head], pushes)).length === 0) return undefined;
   requireNotCheckedOut(run, checkout);
   const commit = (await isAncestor(git, head, theirs)) ? theirs : await mergeIntoHead(git, state, theirs, pushes);
-  return { commit, onBranch: false, commits: await describeCommits(git, theirs, stops) };
+  return { commit, onBranch: false, target, commits: await describeCommits(git, theirs, stops) };
 }
 
 /** The run has moved on since it pushed. What people changed since that push is applied to its head, as a merge. */
