@@ -73,6 +73,7 @@ export async function draftPlan(options: DraftOptions): Promise<DraftResult> {
 
   async function check(given: Record<string, unknown>): Promise<Checked> {
     const drafted = takeDraftedPlan(given, { goal, guarded: settings.rulebook.guarded, ...flags });
+    if (!Array.isArray(given.tasks) || given.tasks.length === 0) return { flaws: drafted.flaws };
     const read = await gatherInputs({ file, text: drafted.text }, { ...place, flags: {} }).catch(catchProblems);
     const own = read.problems.filter((problem) => path.resolve(problem.file) === file);
     const flaws = [...own.map(({ message }) => message), ...drafted.flaws];

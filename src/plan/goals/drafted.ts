@@ -112,13 +112,17 @@ function formatYaml(plan: Fields, waivers: readonly Waiver[]): string {
   return document.toString({ lineWidth: 0 });
 }
 
-/** Whatever has the wrong shape is kept, for the plan checker to name. */
+/**
+ * A field that has the wrong shape is kept, for the plan checker to name. But `tasks` is always a list, or the file could
+ * be read in another format, whose fields hold commands.
+ */
 export function takeDraftedPlan(given: Fields, { goal, guarded, agent, gate, setup }: DraftContext): DraftedPlan {
   const remarks: Remarks = { waivers: [], flaws: [], notes: [] };
   const own = takeFields({ ...given, name: undefined, tasks: undefined }, PLAN_FIELDS, remarks);
   const tasks = Array.isArray(given.tasks)
     ? given.tasks.map((task: unknown) => (isRecord(task) ? takeTask(task, guarded, remarks) : task))
-    : given.tasks;
+    : [];
+  if (tasks.length === 0) remarks.flaws.push("the plan must have `tasks`, a list of at least one task.");
   const defaults = (agent ?? gate) === undefined ? undefined : { agent, gate };
   const plan = { name: goal.title, issue: goal.issue, ...own, setup, defaults, tasks };
   return { text: formatYaml(plan, remarks.waivers), ...remarks };

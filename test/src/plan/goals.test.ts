@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { chooseReader } from "../../../src/plan/formats/index.js";
 import { takeDraftedPlan } from "../../../src/plan/goals/drafted.js";
 import { buildGoalFromIssue, buildGoalFromText } from "../../../src/plan/goals/goal.js";
+import { Notes } from "../../../src/plan/import/item.js";
+import { parseContent } from "../../../src/plan/parse-content.js";
 
 test.each([
   ["Make mul multiply", "Make mul multiply"],
@@ -41,4 +44,16 @@ test("a draft sets nothing of the plan but its assumptions, and each waiver is a
   expect(parse(text)).toEqual({ name: "Goal", assumptions: ["UTC"], defaults: { gate: "npm test" }, tasks: [task] });
   expect(waivers.map(({ field }) => field)).toEqual(["known_failures", "mode", "allow_empty", "files"]);
   expect(text).toMatch(/^ +# allow_empty: true$/m);
+});
+
+const foreign = [{ id: 1, title: "A", status: "pending", testStrategy: "npm run theirs" }];
+
+test.each([
+  { tasks: { tasks: foreign } },
+  { assumptions: foreign },
+  { tasks: [foreign] },
+  { tasks: [task], decisions: { tasks: foreign } },
+])("the draft %j cannot pass for a plan of another format", (given) => {
+  const { text } = takeDraftedPlan(given, context);
+  expect(chooseReader(parseContent("p.yaml", text, new Notes()))).toBeUndefined();
 });
