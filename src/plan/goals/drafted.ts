@@ -69,12 +69,18 @@ function takeFields(given: Fields, allowed: readonly string[], remarks: Remarks,
   return Object.fromEntries(allowed.flatMap((field) => (isUnset(given[field]) ? [] : [[field, given[field]]])));
 }
 
+function disarmId(id: unknown): unknown {
+  return typeof id === "string" ? disarmTitle(id) : id;
+}
+
 function takeTask(given: Fields, guarded: readonly string[], remarks: Remarks): Fields {
-  const id = String(given.id);
+  const id = String(disarmId(given.id));
   const task = takeFields(given, TASK_FIELDS, remarks, id);
   const missing = REQUIRED.filter((field) => task[field] === undefined);
   if (missing.length > 0) remarks.flaws.push(`task "${id}" has no ${missing.join(" and no ")}.`);
-  // The title, or else the id, becomes a commit message.
+  // The id becomes a commit's trailer, and the title, or else the id, its message.
+  if (task.id !== undefined) task.id = disarmId(task.id);
+  if (task.needs !== undefined) task.needs = [task.needs].flat().map(disarmId);
   const title = task.title ?? task.id;
   if (typeof title === "string") task.title = disarmTitle(toOneLine(title));
   if (task.files === undefined) return task;

@@ -57,3 +57,12 @@ test.each([
   const { text } = takeDraftedPlan(given, context);
   expect(chooseReader(parseContent("p.yaml", text, new Notes()))).toBeUndefined();
 });
+
+test("a drafted id, which becomes a commit's trailer, closes no issue", () => {
+  const tasks = [
+    { ...task, id: "fixes #2", allow_empty: true },
+    { ...task, needs: ["fixes #2"] },
+  ];
+  const [first, second] = parse(takeDraftedPlan({ tasks }, context).text).tasks;
+  expect([first.id, second.needs]).toEqual(["fi\u2060xes #2", [first.id]]);
+});
