@@ -24,9 +24,9 @@ function toTitle(line: string): string {
   return whole.length <= TITLE_CHARS ? whole : `${whole.slice(0, TITLE_CHARS).replace(/ \S*$/, "")}…`;
 }
 
-/** The title is the text's first line that has words, after any front matter. */
+/** The title is the text's first line that has words, outside front matter and comments. */
 export function buildGoalFromText(text: string): Goal {
-  const body = text.replace(/^---\r?\n[^]*?\n---\r?\n/, "");
+  const body = removeHiddenText(text.replace(/^---\r?\n[^]*?\n---\r?\n/, ""));
   const line = body.split("\n").find((one) => /[\p{L}\p{N}]/u.test(one)) ?? text;
   return { title: toTitle(line.replace(/^\s*(#+|[-*+]( \[.\])?) /, "")), text: text.trim() };
 }

@@ -8,6 +8,7 @@ import { parseContent } from "../../../src/plan/parse-content.js";
 
 test.each([
   ["Make mul multiply", "Make mul multiply"],
+  ["<!-- 0e2a857e -->\n# Lend books", "Lend books"],
   ["\n- [ ] Parse dates\n- [ ] Print them", "Parse dates"],
   [`${"word ".repeat(30)}end`, `${"word ".repeat(14).trim()}…`],
 ])("the title of the goal %j", (text, title) => {
