@@ -74,3 +74,13 @@ test("what a person merged from the target is gated, and is not judged as their 
   expect(await mergeMain("good\n")).toMatchObject({ exit: 0, paths: [] });
   expect((await world.json("verify")).ok).toBe(true);
 });
+
+test("pr on a fork that lost work names the run to start again from", async () => {
+  const world = new World();
+  await world.run([{ id: "a", run: "echo one > a.txt", gate: "test ! -f bad.txt" }]);
+  world.commit({ "bad.txt": "bad\n" }, "Break it");
+  await world.cli("fork", "--id", "r2", "--onto", "main");
+  await world.cli("resume");
+  const { exitCode, stdout, stderr } = await world.cli("pr");
+  expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining("countersign pr --run r1 ")]);
+});

@@ -11,8 +11,12 @@ import { openProgress } from "../progress.js";
 function formatFailure(state: RunState): string {
   const mend = suggestStepsForRun(state).filter(({ command }) => command.startsWith("countersign "));
   const again = { command: formatCommand(state, "pr"), why: "once that is mended" };
+  const anew = {
+    command: `countersign pr --run ${state.forked?.from}`,
+    why: "or start again from that run, if the target has been mended",
+  };
   const cause = `Nothing was pushed: not all the work of the run ${state.forked?.from} has passed on its new base.`;
-  return `${cause}\n\n${formatSummary(state, { next: [...mend, again] })}`;
+  return `${cause}\n\n${formatSummary(state, { next: [...mend, again, anew] })}`;
 }
 
 export default function handlePr(options: CommonOptions): Promise<number> {
