@@ -71,6 +71,7 @@ test("what a person merged from the target is gated, and is not judged as their 
     return world.json("adopt");
   }
   expect(await mergeMain("bad\n")).toMatchObject({ exit: 1, findings: [{ rule: "gate" }] });
+  expect((await world.cli("adopt")).stdout).toMatch(/\[gate\][^]*Refused/);
   expect(await mergeMain("good\n")).toMatchObject({ exit: 0, paths: [] });
   expect((await world.json("verify")).ok).toBe(true);
 });

@@ -11,7 +11,8 @@ export default function handleAdopt(options: CommonOptions): Promise<number> {
   return runInterruptibly(async (signal) => {
     const { view, state } = await adoptCommits({ ...options, signal });
     const approved = view.status === "approved";
-    const verdict = view.paths.length > 0 ? formatAudit(view).trimEnd() : "The commits change no file.";
+    const isEmpty = approved && view.paths.length === 0;
+    const verdict = isEmpty ? "The commits make no change of their own." : formatAudit(view).trimEnd();
     printResult(
       options,
       view,
