@@ -116,6 +116,13 @@ function findOtherLists(tasks: readonly Headed[], sections: Work["sections"]): L
   );
 }
 
+/** A table whose rows are numbered may list the work. Returns the first row of each. */
+function findNumberedTables(sections: Work["sections"]): Line[] {
+  return [...sections].flatMap(([line, section]) =>
+    !isAside(section?.kind) && /^\|\s*\**\p{L}{0,6}[ -]?0*1\b/u.test(line.text) ? line : [],
+  );
+}
+
 const cache = new WeakMap<Markdown, Work>();
 
 function isInProgress(section?: Section): boolean {
@@ -143,6 +150,7 @@ export function findWork(markdown: Markdown): Work {
     ...others,
     ...findSiblings(tasks, sections),
     ...findOtherLists(tasks, sections),
+    ...findNumberedTables(sections),
   ]);
   const passedOver = lines.filter((line) => suspects.has(line) && !covered.has(line) && !checks.has(line));
   const work = { tasks, sections, passedOver, checks: [...checks], isExecPlan };

@@ -53,6 +53,10 @@ describe("the general reader", () => {
   test.each([
     ["## Steps\n1. Shelve\n2. Lend\n## Cleanup\n1. Sweep\n2. Lock", '"1. Sweep" looks like a task'],
     ["## Step 1: Shelve\n## Step 2: Lend\n## Final step: Sweep", '"Final step: Sweep" looks like a task'],
+    [
+      "## Tasks\n| # | Task |\n| - | - |\n| 1 | Shelve |\n| 2 | Lend |\n\n- [ ] Tell Ann",
+      '"| 1 | Shelve |" looks like a task',
+    ],
   ])("warns of the work that it does not read in %j", (text, warning) => {
     expect(planned("p.md", text).warnings).toEqual([expect.stringContaining(warning)]);
   });
