@@ -1,6 +1,7 @@
 // Finds the project behind a remote, and whether it is on GitHub or on GitLab.
 import { execa } from "execa";
 import { describeError } from "../../src/base/errors.js";
+import { findPushAddress } from "../git/remotes.js";
 import type { Repository } from "../git/repository.js";
 import { findProgram } from "../system/environment.js";
 import { Client } from "./client.js";
@@ -40,6 +41,12 @@ export async function findProject({ git }: Repository, remote: string): Promise<
   ]);
   const [project] = addresses.flatMap((address) => parseProjectAddress(address ?? "") ?? []);
   return project && resolveSshAlias(project);
+}
+
+/** Finds the project that a push to this remote goes to. */
+export async function findPushedProject(repository: Repository, remote: string): Promise<HostedProject | undefined> {
+  const project = parseProjectAddress((await findPushAddress(repository.git, remote)) ?? "");
+  return project ? resolveSshAlias(project) : findProject(repository, remote);
 }
 
 /** A host that is named after neither is GitLab's if `glab` is set up for it. */

@@ -3,7 +3,7 @@ import { CannotGoOn } from "../../src/base/errors.js";
 import { clip } from "../../src/base/text/clip.js";
 import { mask } from "../secrets/known.js";
 import type { Git, GitResult } from "./git.js";
-import type { RemoteBranch } from "./remotes.js";
+import { type RemoteBranch, findPushAddress } from "./remotes.js";
 
 const TIMEOUT = { timeoutMs: 10 * 60_000 };
 const NO_ACCESS = /authenticat|could not read (username|password)|permission|denied|host key|\b40[13]\b/i;
@@ -29,14 +29,23 @@ export async function readDefaultBranch(git: Git, remote: string): Promise<strin
 }
 
 /** Fetches a branch's commits and resolves to its tip, or to undefined if there is no such branch. It writes no ref. */
-export async function fetchBranch(git: Git, { remote, branch }: RemoteBranch): Promise<string | undefined> {
+export async function fetchBranch(
+  git: Git,
+  { remote, branch }: RemoteBranch,
+  address = remote,
+): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
-  const listing = await readFromRemote(git, remote, ["ls-remote", "--heads", "--", remote, ref]);
+  const listing = await readFromRemote(git, remote, ["ls-remote", "--heads", "--", address, ref]);
   const [tip] = listing.split("\n").flatMap((line) => (line.endsWith(`\t${ref}`) ? line.split("\t") : []));
   if (tip === undefined) return undefined;
   const quiet = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="];
-  await readFromRemote(git, remote, ["fetch", ...quiet, "--", remote, ref]);
+  await readFromRemote(git, remote, ["fetch", ...quiet, "--", address, ref]);
   return tip;
+}
+
+/** Does the same for a branch that is pushed to, which may be in another repository than the remote fetches from. */
+export async function fetchPushedBranch(git: Git, head: RemoteBranch): Promise<string | undefined> {
+  return fetchBranch(git, head, await findPushAddress(git, head.remote));
 }
 
 /** Git LFS uploads its files from a hook, and no hook is run. */

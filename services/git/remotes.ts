@@ -31,6 +31,12 @@ export async function findTrackedBranch(git: Git, ref: string | undefined): Prom
   return splitRemoteBranch(await listRemotes(git), tracked.replace(/^refs\/remotes\//, ""));
 }
 
+/** Returns the remote's `pushurl`. Several of them are taken for mirrors of the repository that it fetches from. */
+export async function findPushAddress(git: Git, remote: string): Promise<string | undefined> {
+  const addresses = await git.runOrUndefined(["config", "--get-all", `remote.${remote}.pushurl`]);
+  return addresses?.includes("\n") ? undefined : addresses;
+}
+
 /** Returns `origin`, or the only remote. */
 export function findUsualRemote(remotes: readonly string[]): string | undefined {
   return remotes.length === 1 ? remotes[0] : remotes.find((name) => name === "origin");

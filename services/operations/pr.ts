@@ -4,10 +4,10 @@ import { nameRunBranch } from "../../src/model/refs.js";
 import { formatCommand } from "../../src/projections/next-steps.js";
 import { formatPullRequestTitle, placeReport } from "../../src/projections/report/pull-request.js";
 import { type RunState, isFinished, isLive } from "../../src/state/state.js";
-import { findProject, openCodeHost } from "../code-hosts/projects.js";
+import { findProject, findPushedProject, openCodeHost } from "../code-hosts/projects.js";
 import { createMovedBranchError, inspectBranch } from "../git/branch.js";
 import type { Git } from "../git/git.js";
-import { fetchBranch } from "../git/network.js";
+import { fetchPushedBranch } from "../git/network.js";
 import { isAncestor } from "../git/repository.js";
 import { loadLog } from "../log/read.js";
 import { mask } from "../secrets/known.js";
@@ -54,13 +54,13 @@ export async function openPullRequest(options: PrOptions): Promise<PrResult> {
   const { head, targetRemote } = destination;
   const [project, own] = await Promise.all([
     findProject(repository, targetRemote),
-    findProject(repository, head.remote),
+    findPushedProject(repository, head.remote),
   ]);
   const host = await openCodeHost(root, project, signal);
   const source = { branch: head.branch, fork: own?.path === project?.path ? undefined : own };
   const open = await host.findPullRequest(source);
   const target = await fetchTarget(git, destination, open?.base);
-  const remote = { head, target, tip: await fetchBranch(git, head) };
+  const remote = { head, target, tip: await fetchPushedBranch(git, head) };
   await requireNoUnknownCommits(git, asked, remote, record.pushes);
 
   const reason = await explainCatchingUp(git, asked, target);

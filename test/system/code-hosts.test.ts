@@ -126,3 +126,20 @@ test("a pull request catches up with its target, takes a reviewer's commit in, a
     expect(result).toMatchObject({ exit: 1, url: null });
   expect(inOrigin("rev-parse", "countersign/r1")).toBe(commit);
 });
+
+test("a remote that pushes to a fork gets its pull request from there, and is brought up to date there", async () => {
+  const world = new World();
+  const host = await withCodeHost(world, "gh", {});
+  host.install();
+  host.logIn();
+  const fork = host.addRemote("mine", "me/app");
+  await world.run([{ id: "a", run: "echo one > a.txt", gate: "test -s a.txt" }]);
+  world.commit({ "later.txt": "later\n" }, "Move on");
+  world.git("config", "remote.origin.pushurl", world.git("config", "remote.mine.url"));
+  expect(await world.json("pr")).toMatchObject({ exit: 0, created: true });
+
+  world.git("push", "-q", host.origin, "main");
+  expect(await world.json("pr")).toMatchObject({ exit: 0, created: false });
+  expect(host.pulls()).toMatchObject([{ owner: "me", head: "countersign/r1" }]);
+  expect(world.git("-C", fork, "log", "--format=%s", "countersign/r1")).toBe("a\nMove on\nStart");
+});

@@ -6,7 +6,7 @@ import { listAdoptedCommits } from "../../../src/state/credit.js";
 import type { RunState } from "../../../src/state/state.js";
 import { inspectBranch, requireNotCheckedOut } from "../../git/branch.js";
 import type { Git } from "../../git/git.js";
-import { fetchBranch } from "../../git/network.js";
+import { fetchBranch, fetchPushedBranch } from "../../git/network.js";
 import { commitTree, readCommit } from "../../git/objects.js";
 import { pickWork } from "../../git/pick.js";
 import { findTrackedBranch } from "../../git/remotes.js";
@@ -73,7 +73,7 @@ export async function findAddedCommits(git: Git, state: RunState, pushes?: Pushe
         `with that branch checked out, git reset --soft ${head} && git commit`,
     );
   }
-  const theirs = pushes && (await fetchBranch(git, pushes.head));
+  const theirs = pushes && (await fetchPushedBranch(git, pushes.head));
   if (!pushes || theirs === undefined) return undefined;
   const target = await fetchBranch(git, pushes.target);
   if ((await listOthersCommits(git, theirs, [...known, target ?? head], pushes)).length === 0) return undefined;
