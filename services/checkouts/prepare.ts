@@ -119,7 +119,8 @@ async function runObservedSetup(
     submodules === fingerprintSubmodules();
   if (!whole) return { result };
   const { read, listed } = seen ?? assumeInputs(job.setup ?? "", outputs);
+  const sought = listSoughtFiles(checkout.tree, job.setup ?? "", read, entries);
   // A commit that has files of its own where the outputs go needs a setup of its own.
-  const inputs = { read: [...read, ...outputs, ...listSoughtFiles(job.setup ?? "", entries)], listed };
+  const inputs = { read: [...read, ...outputs, ...sought], listed };
   return { result, record: { inputs, digest: hashSetupInputs(entries, inputs), outputs } };
 }

@@ -77,14 +77,40 @@ function splitWords(command: string): string[] {
     .filter((word) => word !== ".");
 }
 
+const SHELL_SCRIPT = /\.(ba)?sh$/;
+const SCRIPT_BYTES = 64 * 1024;
+/** These commands read the commit from git's own files, and leave the access times in the checkout as they are. */
+const READS_THROUGH_GIT = /\bgit[\s"',[]+(archive|cat-file|ls-files|ls-tree|show)(?![\w-])/;
+
+/** Returns the scripts that `setup` read, without their comments. */
+function readScripts(tree: string, command: string, read: readonly string[]): string[] {
+  const named = new Set(splitWords(command));
+  return read
+    .filter((name) => SHELL_SCRIPT.test(name) || (named.has(name) && !declaresDependencies(name)))
+    .flatMap((name) => {
+      const file = path.join(tree, name);
+      const stat = lstatIfThere(file);
+      if (!stat?.isFile() || stat.size > SCRIPT_BYTES) return [];
+      return fs.readFileSync(file, "utf8").replace(/^[ \t]*(#|\/\/).*/gm, "");
+    });
+}
+
 /**
- * Lists the paths that the command names but the commit lacks. The command may have looked for them, which no access
- * time shows.
+ * Lists the files that the command or its scripts name, and the paths that they name but the commit lacks. They may have
+ * asked whether such a path exists, which no access time shows.
  */
-export function listSoughtFiles(command: string, entries: readonly TreeEntry[]): string[] {
-  const absent = new Set(splitWords(command).map((word) => word.replace(/\/$/, "")));
-  for (const { path: name } of entries) for (const step of [name, ...listParents(name)]) absent.delete(step);
-  return [...absent];
+export function listSoughtFiles(
+  tree: string,
+  command: string,
+  read: readonly string[],
+  entries: readonly TreeEntry[],
+): string[] {
+  const text = [command, ...readScripts(tree, command, read)].join("\n");
+  if (READS_THROUGH_GIT.test(text)) return ["."];
+  // A glob stands for the folder in which it looks.
+  const sought = new Set(splitWords(text).map((word) => word.replace(/\/([^/*?]*[*?].*)?$/, "")));
+  for (const { path: name } of entries) for (const folder of listParents(name)) sought.delete(folder);
+  return [...sought];
 }
 
 const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|vendor|\.yarn|\.pnp\.\w+|\.bundle|Pods)(\/|$)/;

@@ -61,6 +61,17 @@ test("setup runs again when a manifest changes, or a source file that it builds 
   expect(result).toMatchObject({ exit: 0, tasks: [{ findings: [] }, { findings: [] }, { findings: [] }] });
 });
 
+test.each([
+  ["a new file", "test -e src/flag", "touch src/flag"],
+  ["a removed file", "test ! -e src/a.txt", "rm src/a.txt"],
+  ["a new folder", "ls plugins/*.js", "mkdir plugins; touch plugins/a.js"],
+  ["what git lists", "git ls-files | grep new", "touch src/new"],
+])("setup runs again when its script looks at %s without reading it", async (_, look, run) => {
+  const world = new World({ ...FILES, "setup.sh": `${INSTALL}; if ${look}; then touch node_modules/seen; fi\n` });
+  const tasks = chain({ run, gate: "test -e node_modules/seen" });
+  expect(await world.run({ setup: "bash setup.sh", tasks })).toMatchObject({ exit: 0 });
+});
+
 test("a later run copies only the files that differ, and leaves no more copies behind", async () => {
   const world = new World(FILES);
   const setup = `${INSTALL}; cp "$OUT/installs" node_modules/left/count`;
