@@ -49,6 +49,13 @@ test("results are reused by another process of the run, and never by another run
   expect(countRuns(world)).toBe(4);
 });
 
+test("a command that changes no file gets a gate of its own, though that tree has passed before", async () => {
+  const migrate = touch("migrate", { needs: ["a"], run: 'touch "$OUT/broken"', allow_empty: true });
+  const plan = { defaults: { gate: 'test ! -e "$OUT/broken"' }, tasks: [touch("a"), migrate] };
+  const { tasks, validation } = await new World().run(plan);
+  expect([tasks[1].status, validation.status]).toEqual(["failed", "failed"]);
+});
+
 test("a kept failure does not refuse a later attempt on the same tree", async () => {
   const world = new World();
   const gate = 'echo ran >> "$OUT/runs"; test "$(wc -l < "$OUT/runs")" -gt 2';

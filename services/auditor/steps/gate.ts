@@ -12,6 +12,8 @@ import { runOnOwnBase } from "./clash.js";
 /** An earlier pass will do, unless a later step needs to see the files that the gate makes or rewrites. */
 async function findEarlierPass(audit: AuditContext, task: Task): Promise<CommandResult | undefined> {
   if (task.hidden_gate !== undefined || task.diagnostics !== undefined) return undefined;
+  // A command that changed no file has its effect elsewhere, such as in a database, where no earlier gate has seen it.
+  if (task.run !== undefined && getProduct(audit, "candidate").changes.length === 0) return undefined;
   const mayReuse = (earlier: CommandResult): boolean => hasPassed(earlier) && !earlier.rewrote;
   const { tree } = getProduct(audit, "gateCheckout");
   return (await findKeptResults(audit, tree, [{ kind: "gate", command: task.gate, mayReuse }]))[0];
