@@ -44,6 +44,11 @@ export class AcpTurns {
       if (update.cost.currency === "USD") this.#cost = update.cost.amount;
       return;
     }
+    if (update.sessionUpdate === "agent_thought_chunk") {
+      // A thought parts two messages, and a label counts only at the start of a line.
+      if (mayWrite(this.session.brief.phase) && !this.#words.endsWith("\n")) this.#words += "\n";
+      return;
+    }
     this.answered = true;
     if (update.sessionUpdate === "agent_message_chunk") {
       this.#words = (this.#words + update.content.text).slice(-LIMITS.agentLineBytes);

@@ -94,6 +94,12 @@ test("an unasked change, a crash, a refusal and a hang each fail the attempt, an
   expect(last[3].params.prompt[0].text).toContain("The whole objective.");
 });
 
+test("a report that follows a thought is read, though the message before it ended no line", async () => {
+  const thought = { update: { sessionUpdate: "agent_thought_chunk", content: { type: "text", text: "All is well." } } };
+  const world = createWorld({ a: { turns: [{ steps: [edit("a.txt"), { say: "Done." }, thought, PASS] }] } });
+  expect(await world.run([task("a")])).toMatchObject({ exit: 0 });
+});
+
 test("a question's answer and a person's message come in the next prompt, even after a pass", async () => {
   const question = { ask: { kind: "execute", title: 'countersign-ask "Which zone?"' } };
   const world = createWorld({

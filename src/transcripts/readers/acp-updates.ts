@@ -28,6 +28,7 @@ export type ToolCall = z.infer<typeof toolCallSchema> & { asked?: boolean };
 export const notificationSchema = z.object({
   update: z.discriminatedUnion("sessionUpdate", [
     z.object({ sessionUpdate: z.literal("agent_message_chunk"), content: textSchema }),
+    z.object({ sessionUpdate: z.literal("agent_thought_chunk") }),
     toolCallSchema.extend({ sessionUpdate: z.enum(["tool_call", "tool_call_update"]) }),
     z.object({
       sessionUpdate: z.literal("usage_update"),

@@ -41,7 +41,7 @@ export const readAcpOutput: OutputReader = (listener) => {
     if (event.method === "session/request_permission")
       return void calls.update({ ...event.params.toolCall, asked: true });
     const { update } = event.params;
-    if (update.sessionUpdate === "usage_update") return;
+    if (update.sessionUpdate === "usage_update" || update.sessionUpdate === "agent_thought_chunk") return;
     if (update.sessionUpdate === "agent_message_chunk") return listener.addWords(update.content.text);
     listener.endWords();
     const call = calls.update(update);
