@@ -11,8 +11,10 @@ import { hasEvidence } from "../../src/model/agent-output.js";
 import { deny } from "../../src/model/findings.js";
 import { findAgent } from "../../src/model/settings.js";
 import type { Outcome, PhaseJob } from "../../src/protocol/messages.js";
+import { maskPieces } from "../../src/secrets/pieces.js";
 import { type LaunchOptions, type ProcessResult, describeExit, runShell } from "../process/launch.js";
 import { explainUnseenFiles } from "../sandbox/untracked-files.js";
+import { mask } from "../secrets/known.js";
 import { buildAgentEnvironment } from "../secrets/load.js";
 import { AgentConversation, locateConversations } from "./conversation.js";
 import { PhaseOver, getAnswerKind } from "./harness.js";
@@ -81,6 +83,7 @@ async function runSession(
   } finally {
     result = await session.close(graceMs);
   }
+  result &&= { ...result, output: maskPieces(result.output, mask) };
   // A program that countersign stopped has not failed, whatever it reports while it exits.
   if (launchOptions.signal.aborted && (outcome?.kind === "failed" || outcome?.kind === "trouble")) outcome = undefined;
   // A program that could have spent something and reported nothing is recorded with an unknown cost.

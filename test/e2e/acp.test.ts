@@ -149,3 +149,13 @@ test("doctor greets each program, and opens no session", async () => {
   expect(stdout).toMatch(/agent echo.*did not answer in the Agent Client Protocol/);
   expect(listMessages(world).map(({ method }) => method)).toEqual(["initialize", "initialize"]);
 });
+
+test("a secret that an agent says in pieces is not kept in its raw output (I12)", async () => {
+  const pieces = ["tok-5f8a1c9e", "7b3d2a6f4e"];
+  const world = createWorld({ a: { turns: [{ steps: [...pieces.map((say) => ({ say })), { exit: 3 }] }] } });
+  world.env.DEPLOY_TOKEN = pieces.join("");
+  await world.run([task("a")]);
+  const { stdout } = await world.cli("show", "a", "--json");
+  expect(stdout).toContain("[masked DEPLOY_TOKEN]");
+  for (const piece of pieces) expect(stdout).not.toContain(piece);
+});
