@@ -6,6 +6,8 @@ import type { TokenFinder } from "./tokens.js";
 const SHORTEST_LINE = 16;
 /** So much of a stream's unfinished line is held back, because the next chunk may complete a token in it. */
 const LONGEST_TOKEN = 2000;
+// eslint-disable-next-line no-control-regex
+const COLOURS = /\x1b\[[\d;]*[mK]/g;
 
 /** Returns the text that replaces a secret's value. It is safe inside a JSON string. */
 export function buildMask(name: string): string {
@@ -74,7 +76,16 @@ export class Masker {
     return [...found].map((value) => ({ name: this.#names.get(value) ?? "", value }));
   }
 
+  /** A colour may start inside a secret, as `grep --color` has it, and a screen would still show the whole value. */
   maskText(text: string): string {
+    const masked = this.#maskAsWritten(text);
+    const plain = masked.replace(COLOURS, "");
+    if (plain === masked) return masked;
+    const maskedPlain = this.#maskAsWritten(plain);
+    return maskedPlain === plain ? masked : maskedPlain;
+  }
+
+  #maskAsWritten(text: string): string {
     const masked = this.#pattern
       ? text.replace(this.#pattern, (found) => buildMask(this.#names.get(found) ?? ""))
       : text;

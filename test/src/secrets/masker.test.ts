@@ -54,3 +54,9 @@ test("each long line of a value is masked by itself, and strings are masked at a
     list: [{ text: "> [masked K0]" }, 3, null],
   });
 });
+
+test("a secret with a colour inside it is masked, and other text keeps its colours", () => {
+  const masker = maskerOf("hunter2-abc");
+  expect(masker.maskText("KEY=\x1b[01;31m\x1b[Khunter\x1b[m\x1b[K2-abc")).toBe("KEY=[masked K0]");
+  expect(masker.maskText("\x1b[31mred\x1b[0m hunter2-abc")).toBe("\x1b[31mred\x1b[0m [masked K0]");
+});
