@@ -43,7 +43,9 @@ const STAR_AND_TEXT = /\[\^\/\]\*\?(?:\\[^/]|\[\^\/\](?!\*)|\(\?=\.\)|[^\\()[\]{
 /** The text between two stars may as well match at its first place, so the expression never tries a later one. */
 function compileGlob(glob: string): RegExp {
   let groups = 0;
-  const { source } = picomatch.makeRe(glob, { dot: true, nonegate: true });
+  // picomatch would take a plus after a bracket as a repetition, and `(a+)+b` then never ends.
+  const plain = glob.replace(/\\.|\+(?!\()/g, (found) => (found === "+" ? "\\+" : found));
+  const { source } = picomatch.makeRe(plain, { dot: true, nonegate: true });
   return new RegExp(
     source.replace(STAR_AND_TEXT, (part) => `(?=(?<s${++groups}>${part}))\\k<s${groups}>`),
     "s",

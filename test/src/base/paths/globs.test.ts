@@ -9,6 +9,8 @@ test.each([
   [["\u00e9.md"], "e\u0301.md", true],
   [["e\u0301/*.md"], "\u00e9/a.md", true],
   [["*.md"], "a.md\n", false],
+  [["(a+)+b"], "a".repeat(250), false],
+  [["**/c++/[+-]*.+(h|cc)"], "src/c++/+a.cc", true],
   [[`${"*a".repeat(11)}*b`], "a".repeat(250), false],
   [[`${"*a".repeat(11)}*b`], `${"a".repeat(250)}b`, true],
 ])("%j covers %j: %s", (patterns, file, covered) => {
