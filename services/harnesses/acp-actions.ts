@@ -12,10 +12,12 @@ function listFields({ rawInput = {} }: ToolCall, names: readonly string[]): stri
   return names.flatMap((name) => getInputField(rawInput, name) || []);
 }
 
-function readCommand({ rawInput: { command, cmd } = {} }: ToolCall): string | undefined {
+function readCommand({ rawInput: { command, cmd, args } = {} }: ToolCall): string | undefined {
+  const quote = (words: unknown): string[] =>
+    Array.isArray(words) ? words.map((word) => quoteForShell(String(word))) : [];
   const given = command ?? cmd;
-  if (Array.isArray(given)) return given.map((word) => quoteForShell(String(word))).join(" ");
-  return typeof given === "string" ? given : undefined;
+  if (typeof given !== "string" && !Array.isArray(given)) return undefined;
+  return [...(typeof given === "string" ? [given] : quote(given)), ...quote(args)].join(" ");
 }
 
 function listPaths(call: ToolCall): string[] {

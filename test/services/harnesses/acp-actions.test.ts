@@ -9,6 +9,7 @@ test.each([
   [{ kind: "execute", title: "`git push`" }, ["Bash git push"]],
   [{ kind: "execute", rawInput: { command: ["sh", "-c", "a b"], cwd: "/repo/x" } }, ["Bash cd x && sh -c 'a b'"]],
   [{ rawInput: { cmd: "rm a" } }, ["Bash rm a"]],
+  [{ kind: "execute", rawInput: { command: "git", args: ["push", "a b"] } }, ["Bash git push 'a b'"]],
   [{ kind: "edit", locations: at("a"), content: [{ path: "b", newText: "new" }] }, ["Edit a", "Write b"]],
   [{ kind: "other", content: [{ path: "a", oldText: "old", newText: "new" }] }, ["Edit a"]],
   [{ kind: "edit", rawInput: { filepath: "a" } }, ["Edit a"]],
