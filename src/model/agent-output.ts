@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.js";
 import { clip } from "../base/text/clip.js";
+import { shortenOutput } from "../base/text/excerpt.js";
 import { suggestionSchema } from "./suggestion.js";
 
 export const actionSchema = z.object({
@@ -102,6 +103,7 @@ export function limitAction(action: Action): Action {
 export function limitReport(report: Report): Report {
   const excerpt = (text: string): string => clip(text, LIMITS.excerptChars);
   const { validation } = report;
+  const output = shortenOutput(validation?.output ?? "", LIMITS.excerptChars);
   const shortcuts = (report.shortcuts ?? []).filter((text) => !meansNone(text));
   return {
     status: report.status,
@@ -110,6 +112,6 @@ export function limitReport(report: Report): Report {
     files_created: report.files_created.slice(0, 2000).map(excerpt),
     concerns: report.concerns.slice(0, 50).map(excerpt),
     ...(shortcuts.length > 0 && { shortcuts: shortcuts.slice(0, 50).map(excerpt) }),
-    ...(validation && { validation: { command: excerpt(validation.command), output: excerpt(validation.output) } }),
+    ...(validation && { validation: { command: excerpt(validation.command), output } }),
   };
 }
