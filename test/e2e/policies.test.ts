@@ -146,7 +146,9 @@ test("replay --policy tries a new version of one of the run's policies in its pl
 
 test("a policy that keeps failing stops the run, which goes on once it is mended", async () => {
   const world = new World().config({ policies: ["./broken.mjs"] });
-  world.write({ "broken.mjs": 'export default { name: "broken", result() { throw new Error("always"); } };' });
+  world.write({
+    "broken.mjs": 'export default { name: "broken", result() { throw Error("always " + Date.now()); } };',
+  });
   const tasks = [..."abcd"].map((id) => ({ id, run: `touch ${id}`, gate: "true", attempts: 5 }));
   const { exit, reason } = await world.run(tasks, "-j", "1");
   expect([exit, reason]).toEqual([4, expect.stringMatching(/broken failed in the same way 5 times.*always/)]);
