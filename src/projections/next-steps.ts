@@ -12,6 +12,12 @@ export function formatCommand(state: RunState, verb: string, task?: string): str
   return `countersign ${verb} ${task.startsWith("-") ? `--run ${state.run} -- ${word}` : `${word} --run ${state.run}`}`;
 }
 
+/** A run that stopped for its config or a policy would stop again without `--reload`. */
+export function formatResumeCommand(state: RunState): string {
+  const needsReload = state.phase === "halted" && state.reason?.includes("resume --reload");
+  return formatCommand(state, needsReload ? "resume --reload" : "resume");
+}
+
 export function needsAttention({ phase }: TaskState): boolean {
   return phase === "failed" || phase === "blocked" || phase === "waiting";
 }
@@ -74,7 +80,7 @@ export function suggestStepsForTask(state: RunState, task: TaskState, driven?: b
   if (isFinished(state)) return steps;
   return [
     ...steps,
-    driven ? suggestTailStep(state, task.id) : { command: formatCommand(state, "resume"), why: "go on with the run" },
+    driven ? suggestTailStep(state, task.id) : { command: formatResumeCommand(state), why: "go on with the run" },
   ];
 }
 
@@ -102,7 +108,7 @@ export function suggestStepsForRun(state: RunState, driven?: boolean): Step[] {
     steps.push({ command: formatCommand(state, "retry --all"), why: "give the failed tasks new attempts" });
   if (driven && isLive(state)) return [...steps, ...state.active.slice(0, 1).map((id) => suggestTailStep(state, id))];
   if (!isFinished(state))
-    return [...steps, { command: formatCommand(state, "resume"), why: waiting ? "then go on" : "go on" }];
+    return [...steps, { command: formatResumeCommand(state), why: waiting ? "then go on" : "go on" }];
   if (state.criteria.findings.length > 0 && !state.cancelled) steps.push(suggestAmendStep(state));
   steps.push({ command: formatCommand(state, "report"), why: "read the report" });
   if (state.cancelled) {

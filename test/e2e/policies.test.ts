@@ -153,6 +153,7 @@ test("a policy that keeps failing stops the run, which goes on once it is mended
   const { exit, reason } = await world.run(tasks, "-j", "1");
   expect([exit, reason]).toEqual([4, expect.stringMatching(/broken failed in the same way 5 times.*always/)]);
   expect(world.events("report.validated")).toHaveLength(5);
+  expect((await world.cli("status")).stdout).toContain("countersign resume --reload --run");
   world.write({ "broken.mjs": 'export default { name: "broken" };' });
   expect(await world.json("resume", "--reload")).toMatchObject({ tasks: [{}, ...Array(3).fill({ status: "done" })] });
 });

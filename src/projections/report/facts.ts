@@ -14,6 +14,7 @@ import type { Totals } from "../../state/usage.js";
 import { findCure } from "../cures.js";
 import {
   formatCommand,
+  formatResumeCommand,
   needsAttention,
   suggestAmendStep,
   suggestStepsForRun,
@@ -154,7 +155,7 @@ function buildGap(state: RunState, task: TaskState, skipped: readonly string[]):
     ...(skipped.length > 0 ? [`It holds up ${listSome(skipped)}.`] : []),
   ];
   const show = { command: formatCommand(state, "show", task.id), why: "see the whole story" };
-  const resume = formatCommand(state, "resume");
+  const resume = formatResumeCommand(state);
   const next = [show, ...suggestStepsForTask(state, task).filter(({ command }) => command !== resume)];
   const cure = cause && !task.spec.from_audit && !state.started.conversation ? findCure(cause) : undefined;
   return { about: task.id, status: getTaskStatus(task), why, cure, next };
@@ -164,7 +165,7 @@ function listGaps(state: RunState): Gap[] {
   const open = listTasks(state).filter(({ phase, spec }) => phase !== "done" && spec.omitted === undefined);
   const troubled = new Map(open.filter(needsAttention).map(({ id }) => [id, [] as string[]]));
   const unfinished = open.filter((task) => !troubled.has(task.id) && !troubled.get(task.heldUpBy ?? "")?.push(task.id));
-  const again = { command: formatCommand(state, "resume"), why: "go on with the run" };
+  const again = { command: formatResumeCommand(state), why: "go on with the run" };
   const look = { command: formatCommand(state, "ui"), why: "read its output" };
   const gaps = [
     ...listRunProblems(state).map(({ about, status, note }) => ({
