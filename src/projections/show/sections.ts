@@ -36,9 +36,13 @@ export function describeAttempt({ attempt, agent, base, supplied }: AttemptHisto
 }
 
 export function buildOutputSection({ kind, command, exit, output }: Evidence): TextSection {
+  return buildFailureSection(toOneLine(`${kind} (${exit === null ? "stopped" : `exit ${exit}`}), ${command}`), output);
+}
+
+function buildFailureSection(heading: string, output: string): TextSection {
   const lines = splitLines(output.trim() ? output : "(no output)");
   return {
-    heading: toOneLine(`${kind} (${exit === null ? "stopped" : `exit ${exit}`}), ${command}`),
+    heading,
     lines,
     weight: 10,
     shorten(rows) {
@@ -49,6 +53,12 @@ export function buildOutputSection({ kind, command, exit, output }: Evidence): T
       return lines.slice(-rows);
     },
   };
+}
+
+/** An agent that gives up is not gated, so its own run of the gate is all that says what failed. */
+export function buildReportedOutputSections({ report }: AttemptHistory): TextSection[] {
+  if (report?.status === "PASS" || !report?.validation?.output.trim()) return [];
+  return [buildFailureSection("The gate's output, as the agent reported it", report.validation.output)];
 }
 
 /** Sums up a gate that passed in its most informative line. */

@@ -22,6 +22,7 @@ import {
   buildPassSection,
   buildRefusalsSection,
   buildReportSection,
+  buildReportedOutputSections,
   buildTranscriptSection,
   describeAttempt,
   selectFailedChecks,
@@ -135,6 +136,7 @@ function listShortSections(story: ShownAttempt): TextSection[] {
     failed_tests.length > 0 ? [buildFailedTestsSection(story)] : selectFailedChecks(evidence).map(buildOutputSection);
   return [
     ...failures,
+    ...buildReportedOutputSections(story),
     buildPassSection(story),
     buildRefusalsSection(story),
     ...(cause.some(({ rule }) => rule === "report") && report?.concerns.length === 0
@@ -188,6 +190,7 @@ function formatWholeAttempt(story: ShownAttempt, task: TaskState): string[] {
       { heading: "Proposed", lines: proposal.map((action) => toOneLine(describeAction(action))) },
       buildRefusalsSection(story),
       buildReportSection(story),
+      ...buildReportedOutputSections(story),
       buildNotesSection(story),
       buildDiffSection(story),
       ...outputs,

@@ -39,3 +39,8 @@ test("on a small screen, failing tests keep their names and the diff gives way",
   expect([small.match(/test \d/g).length, small.includes("Diff"), large.includes("Diff")]).toEqual([4, false, true]);
   expect([small.split("\n").length <= 18, large.split("\n").length <= 40]).toEqual([true, true]);
 });
+
+test("the output that an agent gave with ISSUES is shown, because no gate has run", () => {
+  const report = { status: "ISSUES", summary: "", concerns: [], validation: { command: "t", output: "not ok - adds" } };
+  expect(show(judge([]), { report }, { rows: 24, columns: 80 })).toContain("not ok - adds");
+});
