@@ -31,7 +31,8 @@ export async function* followLog(files: RunFiles, say?: (line: string) => void):
     if (!state || !isLive(state)) return;
     const owner = findLockOwner(files.folder);
     if (owner) giveUp = Date.now() + OWNERLESS_MS[owner.kind === "cluster" ? "cluster" : "process"];
-    else if (Date.now() > giveUp) return say?.("No process is driving this run: it was interrupted.");
+    else if (Date.now() > giveUp)
+      return say?.("No process is driving this run, so it stands still until it is resumed.");
     await sleep(POLL_MS);
   }
 }
