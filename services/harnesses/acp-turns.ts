@@ -7,6 +7,7 @@ import { readClosingBlock } from "../../src/briefs/closing-block.js";
 import { describeAction } from "../../src/model/actions.js";
 import type { Outcome } from "../../src/protocol/messages.js";
 import { ToolCalls, notificationSchema, toolCallSchema } from "../../src/transcripts/readers/acp-updates.js";
+import { mask } from "../secrets/known.js";
 import { toAcpActions } from "./acp-actions.js";
 import { auditCall } from "./calls.js";
 import { readOutcomeFromText } from "./final-message.js";
@@ -110,6 +111,8 @@ export class AcpTurns {
   #readOutcome(stopReason: string): Outcome {
     const { phase, task } = this.session.brief;
     const kind = getAnswerKind(phase);
+    // The words came in pieces, so they are masked again before a cut could leave half a secret (I12).
+    this.#words = mask(this.#words);
     const said = clip(this.#words.trim(), LIMITS.excerptChars) || "no message";
     if (stopReason !== "end_turn")
       return refuseAnswer(kind, `a ${kind}`, `It stopped with the reason ${clip(stopReason, 100)}, after: ${said}`);

@@ -159,3 +159,11 @@ test("a secret that an agent says in pieces is not kept in its raw output (I12)"
   expect(stdout).toContain("[masked DEPLOY_TOKEN]");
   for (const piece of pieces) expect(stdout).not.toContain(piece);
 });
+
+test("a long last message is masked before it is cut for a finding (I12)", async () => {
+  const pieces = [`${"x".repeat(985)}tok-5f8a1c9e`, `7b3d2a6f4e${"y".repeat(4000)}`];
+  const world = createWorld({ a: { turns: [{ steps: pieces.map((say) => ({ say })) }] } });
+  world.env.DEPLOY_TOKEN = "tok-5f8a1c9e7b3d2a6f4e";
+  const { tasks } = await world.run([task("a")]);
+  expect(tasks[0].findings[0].actual).toContain("x[masked DEPLOY");
+});
