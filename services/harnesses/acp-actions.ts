@@ -1,4 +1,5 @@
 // Translates a tool call of the Agent Client Protocol into the actions that policies judge.
+import { unescape } from "node:querystring";
 import { quoteForShell } from "../../src/base/text/escape.js";
 import type { Action } from "../../src/model/agent-output.js";
 import type { ToolCall } from "../../src/transcripts/readers/acp-updates.js";
@@ -12,17 +13,18 @@ function listFields({ rawInput = {} }: ToolCall, names: readonly string[]): stri
   return names.flatMap((name) => getInputField(rawInput, name) || []);
 }
 
-function readCommand({ rawInput: { command, cmd, args } = {} }: ToolCall): string | undefined {
+function readCommand({ kind, rawInput: { command, cmd, args, input } = {} }: ToolCall): string | undefined {
   const quote = (words: unknown): string[] =>
     Array.isArray(words) ? words.map((word) => quoteForShell(String(word))) : [];
-  const given = command ?? cmd;
+  const given = command ?? cmd ?? (kind === "execute" ? input : undefined);
   if (typeof given !== "string" && !Array.isArray(given)) return undefined;
   return [...(typeof given === "string" ? [given] : quote(given)), ...quote(args)].join(" ");
 }
 
 function listPaths(call: ToolCall): string[] {
   const named = [...(call.locations ?? []), ...(call.content ?? [])].flatMap(({ path }) => path || []);
-  return [...new Set(named.length > 0 ? named : listFields(call, PATH_FIELDS))];
+  const paths = named.length > 0 ? named : listFields(call, PATH_FIELDS);
+  return [...new Set(paths.map((one) => (one.startsWith("file:///") ? unescape(one.slice("file://".length)) : one)))];
 }
 
 function toChangeActions(call: ToolCall): Action[] {

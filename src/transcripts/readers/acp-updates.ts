@@ -16,7 +16,12 @@ export const toolCallSchema = z.object({
   title: optionalText,
   kind: optionalText,
   status: optionalText,
-  rawInput: z.record(z.string(), z.unknown()).optional().catch(undefined),
+  // An input that has no fields, such as a bare command line, is kept as the field `input`.
+  rawInput: z
+    .record(z.string(), z.unknown())
+    .or(z.union([z.string(), z.array(z.unknown())]).transform((input): Record<string, unknown> => ({ input })))
+    .optional()
+    .catch(undefined),
   locations: z
     .array(z.object({ path: z.string() }))
     .optional()
