@@ -28,6 +28,8 @@ export function buildCheckoutEnvironment(
 ): Record<string, string> {
   const env = getInheritedEnvironment();
   for (const name of Object.keys(env)) if (CLUSTER_SETTINGS.test(name)) delete env[name];
+  // node:test sets this for a test's children. With it, `node --test` runs nothing and exits 0.
+  delete env.NODE_TEST_CONTEXT;
   if (place.cwd !== root) relocateCodePaths(env, place.cwd, root);
   const isThere = (folder: string): boolean =>
     fs.existsSync(toMachinePath(place, resolveLinks(folder) ?? folder)) ||

@@ -53,6 +53,12 @@ test("with no flags it judges the uncommitted work, else the branch, and says wh
   expect(stderr).toMatch(/auditing HEAD against main[^]*gate: make test \(found in the project's files/);
 });
 
+test("an audit that a node:test test starts still runs a node:test gate", async () => {
+  const world = branched({ "a.test.js": 'require("./a.js");\n', "a.js": "" }, { "a.js": "throw 1;\n" });
+  world.env.NODE_TEST_CONTEXT = "child-v8";
+  expect(rulesOf(await world.json("audit", "--base", "main", "--gate", "node --test"))).toEqual(["gate"]);
+});
+
 test("the documented pre-commit hook judges what the commit would hold", () => {
   const world = branched({ "countersign.config.yaml": "defaults: { gate: sh test.sh }\n" }, { "notes.txt": "a\n" });
   const [script] = /(?<=```sh\n)#![^`]*/.exec(fs.readFileSync(path.join(ROOT, "docs/guides/audit.md"), "utf8"));
