@@ -45,6 +45,20 @@ export class SetupOutputs {
     fs.rmSync(this.#noteFile, { force: true });
   }
 
+  /** Undoes `moveAside` after a reset that no setup follows, so that the next restore still finds the files. */
+  putBack(): void {
+    const { tree } = this.checkout;
+    try {
+      this.#parked.outputs.forEach((name, index) => {
+        const [target, parked] = [path.join(tree, name), path.join(this.#parking, `${index}`)];
+        if (isReachable(tree, name) && fs.existsSync(parked)) fs.renameSync(parked, target);
+      });
+      this.note(this.#parked);
+    } catch {
+      // If the folders cannot be moved, everything is copied from the cache.
+    }
+  }
+
   async discard(): Promise<void> {
     this.#parked = NOTHING;
     await removeTree(this.#parking);

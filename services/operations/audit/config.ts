@@ -5,6 +5,7 @@ import { Problems } from "../../../src/documents/problems.js";
 import type { Rulebook, Settings } from "../../../src/model/settings.js";
 import { DEFAULT_TIMEOUT } from "../../../src/model/task.js";
 import { withCleanCheckout } from "../../auditor/gates.js";
+import { SetupOutputs } from "../../checkouts/setup-outputs.js";
 import { type LoadedConfig, createEmptyConfig, loadConfig } from "../../config/config-file.js";
 import type { Commit } from "../../git/objects.js";
 import { gatherExtras } from "../../inputs/extras.js";
@@ -63,6 +64,20 @@ export async function loadChosenConfig(
   return { config: loaded.config, settings: { ...settings, unsandboxed: await makeReady(settings, root, say) }, notes };
 }
 
+/** Lends a folder with a commit's files. What a setup left in that checkout is kept for the gate, which comes next. */
+async function withFiles<T>(workspace: Workspace, commit: Commit, use: (folder: string) => Promise<T>): Promise<T> {
+  const lease = await workspace.checkouts.lease("auditor");
+  const outputs = new SetupOutputs(lease.checkout);
+  try {
+    await outputs.moveAside();
+    await lease.checkout.reset(commit.id);
+    return await use(lease.checkout.tree);
+  } finally {
+    outputs.putBack();
+    lease.release();
+  }
+}
+
 /** Reads the config and the policies as a commit has them, so that a change cannot alter the rules that judge it. */
 export async function loadBaseConfig(
   workspace: Workspace,
@@ -75,20 +90,9 @@ export async function loadBaseConfig(
   /** Paths in the config to files outside git are relative to the user's checkout. */
   const buildSettings = (loaded: LoadedConfig, rulebook: Rulebook): Settings =>
     deriveSettings({ ...loaded, file: undefined, folder: root }, {}, rulebook);
-  const onBase = <T>(
-    settings: Settings,
-    setup: string | undefined,
-    use: (folder: string) => Promise<T>,
-  ): Promise<T> => {
-    const job = { run: "audit", id: 0, slot: 0, settings, setup };
-    return withCleanCheckout({ workspace, job, timeout: DEFAULT_TIMEOUT, signal }, commit, ({ checkout }) =>
-      use(checkout.tree).catch((error: unknown) => {
-        if (!(error instanceof Problems)) throw error;
-        throw new Problems(
-          error.problems.map((one) => ({ ...one, file: `${request.base}:${path.basename(one.file)}` })),
-        );
-      }),
-    );
+  const blameBase = (error: unknown): never => {
+    if (!(error instanceof Problems)) throw error;
+    throw new Problems(error.problems.map((one) => ({ ...one, file: `${request.base}:${path.basename(one.file)}` })));
   };
 
   const none = createEmptyConfig(root);
@@ -101,7 +105,7 @@ export async function loadBaseConfig(
       : { loaded, rulebook: await storeRulebook(workspace, loaded, folder) };
   };
   const { loaded, rulebook: early } = present
-    ? await onBase(buildSettings(none, NO_RULES), undefined, readBoth)
+    ? await withFiles(workspace, commit, readBoth).catch(blameBase)
     : { loaded: none, rulebook: NO_RULES };
   const { config } = loaded;
   const { extras, notes } = await gatherUsableExtras({ ...loaded, folder: root }, root);
@@ -111,8 +115,11 @@ export async function loadBaseConfig(
 
   // A policy may be a package, or import one, so the base is set up for it.
   const setup = request.setup ?? config.setup;
-  const rulebook = await onBase({ ...plain, unsandboxed }, setup, async (folder) =>
-    storeRulebook(workspace, await loadValidConfig(folder), folder),
-  );
+  const job = { run: "audit", id: 0, slot: 0, settings: { ...plain, unsandboxed }, setup };
+  const rulebook = await withCleanCheckout(
+    { workspace, job, timeout: DEFAULT_TIMEOUT, signal },
+    commit,
+    async ({ checkout: { tree } }) => storeRulebook(workspace, await loadValidConfig(tree), tree),
+  ).catch(blameBase);
   return { config, settings: { ...plain, rulebook, unsandboxed }, notes };
 }

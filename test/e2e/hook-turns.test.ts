@@ -1,0 +1,28 @@
+// The hook over several turns, in projects with a setup, policies or red tests.
+import fs from "node:fs";
+import path from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { World } from "../support/world.js";
+
+/** Writes the files between a prompt and a stop, and returns what the person is told. */
+async function takeTurn(world, files) {
+  const send = async (hook_event_name) => {
+    const input = JSON.stringify({ session_id: "one", cwd: world.repo, hook_event_name });
+    const options = { cwd: world.repo, env: world.env, extendEnv: false, input };
+    return JSON.parse((await execa(process.execPath, [world.executable, "hook", "claude"], options)).stdout);
+  };
+  await send("UserPromptSubmit");
+  world.write(files);
+  return (await send("Stop")).systemMessage;
+}
+
+const readLines = (world, name) => fs.readFileSync(path.join(world.out, name), "utf8").split("\n").slice(0, -1);
+
+test("reading the config leaves the installed packages in the checkout", async () => {
+  const gate = `node -p 'fs.statSync("node_modules/a").ctimeMs' >> "$OUT/times"`;
+  const world = new World({ ".gitignore": "node_modules\n" });
+  world.config({ setup: "mkdir node_modules && echo a > node_modules/a", defaults: { gate } });
+  for (const text of ["a", "b"]) expect(await takeTurn(world, { "notes.md": text })).toContain("approved");
+  expect(new Set(readLines(world, "times")).size).toBe(1);
+});
