@@ -26,3 +26,15 @@ test("reading the config leaves the installed packages in the checkout", async (
   for (const text of ["a", "b"]) expect(await takeTurn(world, { "notes.md": text })).toContain("approved");
   expect(new Set(readLines(world, "times")).size).toBe(1);
 });
+
+test("a policy that is a package gets the setup that the project's files show, once", async () => {
+  const manifest = JSON.stringify({ scripts: { test: "true" }, devDependencies: { no: "1" } });
+  const world = new World({ ".gitignore": "node_modules\n", "package.json": manifest, "package-lock.json": "{}" });
+  const policy = 'export default { name: "no", result: () => [{ message: "No.", severity: "warn" }] };';
+  const npm = `#!/bin/sh\necho >> "$OUT/installs"; mkdir -p node_modules/no; echo '${policy}' > node_modules/no/index.js\n`;
+  fs.writeFileSync(path.join(world.out, "npm"), npm, { mode: 0o755 });
+  world.env.PATH = `${world.out}:${world.env.PATH}`;
+  world.config({ policies: ["no"], defaults: { gate: "true" } });
+  for (const text of ["a", "b"]) expect(await takeTurn(world, { "notes.md": text })).toContain("[no] No.");
+  expect(readLines(world, "installs")).toHaveLength(1);
+});

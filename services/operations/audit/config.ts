@@ -10,6 +10,7 @@ import { type LoadedConfig, createEmptyConfig, loadConfig } from "../../config/c
 import type { Commit } from "../../git/objects.js";
 import { gatherExtras } from "../../inputs/extras.js";
 import { requireNoErrors } from "../../inputs/inputs.js";
+import { detectCommandsAt } from "../../inputs/project-commands.js";
 import { makeReady } from "../../inputs/readiness.js";
 import { loadRulebook } from "../../inputs/rulebook.js";
 import { deriveSettings } from "../../inputs/settings.js";
@@ -82,7 +83,7 @@ async function withFiles<T>(workspace: Workspace, commit: Commit, use: (folder: 
 export async function loadBaseConfig(
   workspace: Workspace,
   commit: Commit,
-  request: { base: string; setup?: string },
+  request: { run: string; base: string; setup?: string },
   signal: AbortSignal,
   say: (line: string) => void,
 ): Promise<AuditConfig> {
@@ -97,12 +98,14 @@ export async function loadBaseConfig(
 
   const none = createEmptyConfig(root);
   const present = (await git.run(["ls-tree", "--name-only", commit.id, "--", ...CONFIG_NAMES])) !== "";
-  // Without policies the rulebook needs no setup, and so no second checkout.
+  // Only a policy that does not load without the setup needs a second checkout.
   const readBoth = async (folder: string): Promise<{ loaded: LoadedConfig; rulebook?: Rulebook }> => {
     const loaded = await loadValidConfig(folder);
-    return loaded.config.policies?.length
-      ? { loaded }
-      : { loaded, rulebook: await storeRulebook(workspace, loaded, folder) };
+    const rulebook = await storeRulebook(workspace, loaded, folder).catch((error: unknown) => {
+      if (error instanceof Problems && loaded.config.policies?.length) return undefined;
+      throw error;
+    });
+    return { loaded, rulebook };
   };
   const { loaded, rulebook: early } = present
     ? await withFiles(workspace, commit, readBoth).catch(blameBase)
@@ -113,9 +116,10 @@ export async function loadBaseConfig(
   const unsandboxed = await makeReady(plain, root, say);
   if (early) return { config, settings: { ...plain, rulebook: early, unsandboxed }, notes };
 
-  // A policy may be a package, or import one, so the base is set up for it.
-  const setup = request.setup ?? config.setup;
-  const job = { run: "audit", id: 0, slot: 0, settings: { ...plain, unsandboxed }, setup };
+  // A policy may be a package, or import one, so the base is set up for it. The run's gates share that setup.
+  const setup =
+    request.setup ?? config.setup ?? (config.link?.length ? undefined : (await detectCommandsAt(git, commit.id)).setup);
+  const job = { run: request.run, id: 1, slot: 0, settings: { ...plain, unsandboxed }, setup };
   const rulebook = await withCleanCheckout(
     { workspace, job, timeout: DEFAULT_TIMEOUT, signal },
     commit,

@@ -95,13 +95,14 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
   onNotice(`auditing ${title}, from ${shortenHash(range.mergeBase)}`);
 
   const workspace = { ...openLocalWorkspace(repository, new MemoryBlobs()), publish: () => Promise.resolve() };
+  const run = `audit-${randomUUID()}`;
   const chosen = resolveOption(cwd, options.config);
   const { config, settings, notes } =
     chosen === undefined
       ? await loadBaseConfig(
           workspace,
           await readCommit(git, range.base.id),
-          { ...options, base: range.base.name },
+          { ...options, run, base: range.base.name },
           signal,
           onNotice,
         )
@@ -121,7 +122,7 @@ async function prepareAudit(options: JudgeOptions): Promise<PreparedAudit> {
   for (const line of describeCommands({ gate, setup }, options, config)) onNotice(line);
   const guarded = await listGuarded(repository, options, settings.rulebook, range);
   const judge: Judge = {
-    ...{ workspace, signal, setup, run: `audit-${randomUUID()}` },
+    ...{ workspace, signal, setup, run },
     settings: { ...settings, rulebook: { ...settings.rulebook, guarded, rules: { "diff-size": "off", ...rules } } },
     known_failures: [...(config.known_failures ?? []), ...(options.knownFailure ?? [])],
     task: {

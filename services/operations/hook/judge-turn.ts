@@ -70,13 +70,9 @@ async function auditTurn(request: TurnRequest, files: RunFiles): Promise<Outcome
     requireRecentGit(git),
   ]);
   if (ignored) warnings.push(`warning: ${ignored}`);
-  const {
-    config,
-    settings: read,
-    notes,
-  } = await loadBaseConfig(workspace, base, { base: "the turn's base", setup: request.setup }, signal, (line) =>
-    warnings.push(line),
-  );
+  const source = { run: files.id, base: "the turn's base", setup: request.setup };
+  const loaded = await loadBaseConfig(workspace, base, source, signal, (line) => warnings.push(line));
+  const { config, settings: read, notes } = loaded;
   const unjudged = explainInnerWork(status);
   warnings.push(...[...notes, ...unjudged].map((note) => `note: ${note}`));
   const head = await commitWorkingTree(repository, deniesKeys(read.rulebook));
