@@ -38,3 +38,12 @@ test("a policy that is a package gets the setup that the project's files show, o
   for (const text of ["a", "b"]) expect(await takeTurn(world, { "notes.md": text })).toContain("[no] No.");
   expect(readLines(world, "installs")).toHaveLength(1);
 });
+
+const TEST = `const test = require("node:test"), assert = require("node:assert"), one = require("./one.js");
+test("is one", () => assert.equal(one, 1));\n`;
+
+test("a test that was red before is not called flaky when the gate has to run again", async () => {
+  const world = new World({ "one.js": "module.exports = 2;\n", "one.test.js": TEST });
+  world.config({ defaults: { gate: "node --test", diagnostics: "true" } });
+  expect(await takeTurn(world, { "notes.md": "a" })).toMatch(/but for tests that were red before: is one\.$/);
+});

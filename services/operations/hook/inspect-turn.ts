@@ -6,7 +6,7 @@ import type { GateJob } from "../../../src/protocol/messages.js";
 import { judgeKnownFailures, nameFailedTests } from "../../../src/runners/known-failures.js";
 import { createAuditorServices, runAuditJob } from "../../auditor/auditor.js";
 import { type CommandResult, hasPassed } from "../../auditor/command-result.js";
-import { runOnCommit } from "../../auditor/run-on-tree.js";
+import { findKeptResults, runOnCommit } from "../../auditor/run-on-tree.js";
 import type { Commit } from "../../git/objects.js";
 import { maskDeep } from "../../secrets/known.js";
 import type { Workspace } from "../../worker/workspace.js";
@@ -47,11 +47,12 @@ export async function inspectTurn(
   signal: AbortSignal,
 ): Promise<TurnInspection> {
   const first = await inspect(workspace, job, signal);
-  const { findings, evidence } = first.inspection;
+  const { findings, evidence, tree } = first.inspection;
   const hiddenGateRan = evidence.some(({ kind }) => kind === "hidden_gate");
   if (!findings.some(isOfGate) && !first.inspection.rerun) return { last: first, knownFailures: job.known_failures };
 
   let knownFailures = job.known_failures;
+  let isCovered = false;
   if (findings.some(isOfGate) && !hiddenGateRan) {
     const { gate: command, timeout } = job.task;
     const request = { kind: "base", command, mayReuse: () => true };
@@ -67,11 +68,14 @@ export async function inspectTurn(
         return { last: { ...first, inspection: excuseGate(first.inspection, excuse) }, knownFailures, excuse };
       }
       knownFailures = names;
+      const setting = { workspace, job: { ...job, known_failures: names }, timeout, signal };
+      isCovered =
+        (await findKeptResults(setting, requireDefined(tree, "the turn's tree"), [{ kind: "gate", command }])).length >
+        0;
     }
   }
   if (!first.inspection.rerun) return { last: first, knownFailures };
-  // If the known failures cover the first run, its kept result now counts as a pass. Otherwise this rules out a flake.
+  // If the known failures cover the first run, that run did not fail. Otherwise this rules out a flake.
   const last = await inspect(workspace, { ...job, known_failures: knownFailures }, signal);
-  const isCovered = last.inspection.evidence.some(({ kind, reused }) => kind === "gate" && reused);
   return { first: isCovered ? undefined : first, last, knownFailures };
 }
