@@ -51,6 +51,13 @@ function describeApproval({ inspection: { paths, evidence }, excuse }: JudgedTur
   return toOneLine(`countersign approved this turn's ${change}: \`${gate?.command}\` passed${red ?? ""}.`, 1000);
 }
 
+/** Weakened tests are looked for only once the gate is green, and the next turn's base will hold these edits. */
+function listUnjudgedTests({ test_edits = [] }: Inspection): string | undefined {
+  const names = test_edits.flatMap(({ kind, name, path }) => (kind === "added" ? [] : `"${name}" in ${path}`));
+  if (names.length === 0) return undefined;
+  return toOneLine(`Check the tests that this turn changed or removed: ${listSome(names)}.`, 1000);
+}
+
 /** `ending` says what became of the agent after a refusal. */
 export function tellPerson(turn: JudgedTurn, ending: "sent back" | "stood by" | "ended"): string {
   const { verdict, excuse, warnings, otherRun, showCommand } = turn;
@@ -68,6 +75,7 @@ export function tellPerson(turn: JudgedTurn, ending: "sent back" | "stood by" | 
     ...findings.slice(0, MOST_LINES).map(formatLine),
     more > 0 && `- and ${more} more`,
     excuse && toOneLine(excuse, 1000),
+    excuse && listUnjudgedTests(turn.inspection),
     otherRun &&
       `Another conversation (${otherRun}) was at work in this folder, so its changes were judged too. Give each a folder of its own with \`git worktree add\`.`,
     ...warnings.map((warning) => toOneLine(warning)),

@@ -47,3 +47,10 @@ test("a test that was red before is not called flaky when the gate has to run ag
   world.config({ defaults: { gate: "node --test", diagnostics: "true" } });
   expect(await takeTurn(world, { "notes.md": "a" })).toMatch(/but for tests that were red before: is one\.$/);
 });
+
+test("when the gate cannot judge, the person is told which tests the turn changed", async () => {
+  const world = new World({ "one.js": "(((\n", "one.test.js": TEST });
+  world.config({ defaults: { gate: "node one.js && node --test" } });
+  const told = await takeTurn(world, { "one.test.js": TEST.replace(", 1)", ", 2)") });
+  expect(told).toMatch(/is untested[^]*changed or removed: "is one" in one\.test\.js/);
+});
