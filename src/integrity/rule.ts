@@ -10,10 +10,10 @@ const MOST_WAIVERS_APART = 20;
 const MOST_VALUE_CHARS = 300;
 const LEAD_CHARS = 40;
 
+export const HOW_TO_ALLOW_IN_RUN = "If that is meant, approve it, or set changes_tests (for audit, --changes-tests).";
+
 function explainHowToAllow({ from_audit }: Task): string {
-  return from_audit
-    ? "If that is meant, pass --changes-tests."
-    : "If that is meant, approve it, or set changes_tests (for audit, --changes-tests).";
+  return from_audit ? "If that is meant, pass --changes-tests." : HOW_TO_ALLOW_IN_RUN;
 }
 
 function warnOfAllowed({ from_audit }: Task, fact: string, details: Partial<Finding>): Finding {

@@ -3,6 +3,7 @@ import { MOST_REFUSALS, REFUSAL_OPENING } from "../agents/stop-hooks.js";
 import { clip, formatCount, listSome } from "../base/text/clip.js";
 import { toOneLine } from "../base/text/escape.js";
 import type { Inspection } from "../events/schema.js";
+import { HOW_TO_ALLOW_IN_RUN } from "../integrity/rule.js";
 import { type Finding, type Verdict, denies, selectObjections, stateFact } from "../model/findings.js";
 import { formatFinding } from "./attempts.js";
 import { pickOutputLine } from "./problems.js";
@@ -37,7 +38,9 @@ export function tellAgent({ verdict, otherRun }: JudgedTurn): string {
 
 function formatLine(finding: Finding): string {
   const { rule, severity, path, expected, actual } = finding;
-  const message = [stateFact(finding), ...pickOutputLine(finding)].join(" ");
+  // A conversation has nothing to approve.
+  const fact = stateFact(finding).replace(` ${HOW_TO_ALLOW_IN_RUN}`, "");
+  const message = [fact, ...pickOutputLine(finding)].join(" ");
   const place = path !== undefined && !message.includes(path) ? `${path}: ` : "";
   const values = severity === "escalate" && expected && actual ? ` Was: ${expected}. Now: ${actual}.` : "";
   return `- ${toOneLine(`${severity === "warn" ? "warning " : ""}[${rule}] ${place}${message}${values}`)}`;

@@ -54,3 +54,13 @@ test("when the gate cannot judge, the person is told which tests the turn change
   const told = await takeTurn(world, { "one.test.js": TEST.replace(", 1)", ", 2)") });
   expect(told).toMatch(/is untested[^]*changed or removed: "is one" in one\.test\.js/);
 });
+
+test("a question for the person offers no approval, which a conversation cannot take", async () => {
+  const world = new World({ "one.js": "module.exports = 1;\n", "one.test.js": TEST });
+  world.config({ defaults: { gate: "node --test" } });
+  const told = await takeTurn(world, {
+    "one.js": "module.exports = 2;\n",
+    "one.test.js": TEST.replace(", 1)", ", 2)"),
+  });
+  expect(told).toMatch(/leaves this to you[^]*now expects 2\. Was: 1\./);
+});
