@@ -9,8 +9,8 @@ export interface TreeStatus {
   fingerprint: string;
   /** The commit that holds exactly these files, if nothing is uncommitted. */
   commit?: string;
-  /** Whether anything is uncommitted that a commit in this repository could hold. */
-  hasOwnWork: boolean;
+  /** The uncommitted files that a commit in this repository could hold. */
+  ownWork: string[];
   /** The submodules with uncommitted work, and the untracked folders that hold a repository of their own. */
   innerRepositories: string[];
 }
@@ -52,11 +52,10 @@ export async function readTreeStatus({ git, root }: Repository): Promise<TreeSta
   const head = lines.map((line) => /^# branch\.oid (\w+)$/.exec(line)?.[1]).find(Boolean);
   const entries = lines.filter((line) => line.charAt(0) in FIELDS);
   const fingerprint = computeSha256([head, ...entries.map((entry) => describeFile(root, entry))].join("\0"));
-  const hasOwnWork = entries.some((entry) => !HAS_ONLY_INNER_WORK.test(entry));
-  const innerRepositories = entries
-    .filter((entry) => HAS_INNER_WORK.test(entry))
-    .map((entry) => Buffer.from(readName(entry), "latin1").toString());
-  return { fingerprint, commit: hasOwnWork ? undefined : head, hasOwnWork, innerRepositories };
+  const decodeName = (entry: string): string => Buffer.from(readName(entry), "latin1").toString();
+  const ownWork = entries.filter((entry) => !HAS_ONLY_INNER_WORK.test(entry)).map(decodeName);
+  const innerRepositories = entries.filter((entry) => HAS_INNER_WORK.test(entry)).map(decodeName);
+  return { fingerprint, commit: ownWork.length > 0 ? undefined : head, ownWork, innerRepositories };
 }
 
 export function explainInnerWork({ innerRepositories }: TreeStatus): string[] {

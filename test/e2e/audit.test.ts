@@ -59,6 +59,12 @@ test("an audit that a node:test test starts still runs a node:test gate", async 
   expect(rulesOf(await world.json("audit", "--base", "main", "--gate", "node --test"))).toEqual(["gate"]);
 });
 
+test("the hook's settings file does not hide a branch from an audit with no flags", async () => {
+  const world = branched({}, { answer: "43\n" });
+  await world.cli("hook", "install", "codex", "--gate", "sh test.sh");
+  expect(await world.json("audit", "--gate", "sh test.sh")).toMatchObject({ exit: 1, paths: ["answer"] });
+});
+
 test("the documented pre-commit hook judges what the commit would hold", () => {
   const world = branched({ "countersign.config.yaml": "defaults: { gate: sh test.sh }\n" }, { "notes.txt": "a\n" });
   const [script] = /(?<=```sh\n)#![^`]*/.exec(fs.readFileSync(path.join(ROOT, "docs/guides/audit.md"), "utf8"));

@@ -1,4 +1,5 @@
 // Chooses the two ends of an audit, where the flags leave them open.
+import { STOP_HOOKS } from "../../../src/agents/stop-hooks.js";
 import { BadInput } from "../../../src/base/errors.js";
 import { listSome } from "../../../src/base/text/clip.js";
 import type { Git } from "../../git/git.js";
@@ -24,6 +25,8 @@ export interface AuditRange {
 }
 
 const USUAL_BRANCHES = ["main", "master", "trunk"];
+/** `hook install` leaves one of these uncommitted for good, and it must not hide a branch's commits from the audit. */
+const HOOK_FILES = Object.values(STOP_HOOKS).map(({ file }) => file);
 
 /** A remote's copy comes first, so that commits which are not pushed yet count as the change. */
 async function findDefaultBranch(git: Git): Promise<string> {
@@ -69,7 +72,7 @@ export async function chooseRange(
     readTreeStatus(repository),
   ]);
   const isOpen = request.base === undefined && request.head === undefined && !request.each;
-  const uncommitted = isAsked || (isOpen && status.hasOwnWork);
+  const uncommitted = isAsked || (isOpen && status.ownWork.some((name) => !HOOK_FILES.includes(name)));
   const base = await requireCommit(
     git,
     "--base",
@@ -82,7 +85,7 @@ export async function chooseRange(
     );
   }
   const leftOut = request.staged ? [] : explainInnerWork(status);
-  if (!uncommitted && status.hasOwnWork) {
+  if (!uncommitted && status.ownWork.length > 0) {
     const paths = listSome(await listUncommittedPaths(git), 5);
     leftOut.unshift(`Uncommitted work is left out: ${paths}. To judge it, pass --uncommitted.`);
   }
