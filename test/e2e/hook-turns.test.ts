@@ -64,3 +64,11 @@ test("a question for the person offers no approval, which a conversation cannot 
   });
   expect(told).toMatch(/leaves this to you[^]*now expects 2\. Was: 1\./);
 });
+
+test("a failure of an earlier turn whose cause is gone does not excuse what the agent breaks", async () => {
+  const world = new World({ "one.js": "module.exports = 1;\n", "one.test.js": TEST });
+  world.config({ defaults: { gate: 'test -f "$OUT/database" && node --test' } });
+  expect(await takeTurn(world, { "notes.md": "a" })).toContain("could not test");
+  fs.writeFileSync(path.join(world.out, "database"), "");
+  expect(await takeTurn(world, { "one.js": "module.exports = 2;\n" })).toContain("sent the agent back");
+});

@@ -4,6 +4,7 @@ import { CannotGoOn, requireDefined } from "../../../src/base/errors.js";
 import type { Inspection } from "../../../src/events/schema.js";
 import type { GateJob } from "../../../src/protocol/messages.js";
 import { judgeKnownFailures, nameFailedTests } from "../../../src/runners/known-failures.js";
+import { failsAlike } from "../../../src/runners/same-failure.js";
 import { createAuditorServices, runAuditJob } from "../../auditor/auditor.js";
 import { type CommandResult, hasPassed } from "../../auditor/command-result.js";
 import { findKeptResults, runOnCommit } from "../../auditor/run-on-tree.js";
@@ -39,7 +40,7 @@ function explainRedBase({ evidence: { kind }, ending }: CommandResult, reason: s
   return `The ${kind} failed before this turn too, so it does not hold the agent, and the change is untested.${cause}`;
 }
 
-/** The base is run only after the gate has failed, and at most once in a conversation. */
+/** The base is run only after the gate has failed. */
 export async function inspectTurn(
   workspace: Workspace,
   job: GateJob,
@@ -55,8 +56,15 @@ export async function inspectTurn(
   let isCovered = false;
   if (findings.some(isOfGate) && !hiddenGateRan) {
     const { gate: command, timeout } = job.task;
-    const request = { kind: "base", command, mayReuse: () => true };
-    const [ran] = await runOnCommit({ workspace, job, timeout, signal }, base, [request]);
+    const setting = { workspace, job, timeout, signal };
+    const findOwnRun = (known_failures?: string[], mayReuse = hasPassed): Promise<CommandResult[]> =>
+      findKeptResults({ ...setting, job: { ...job, known_failures } }, requireDefined(tree, "the turn's tree"), [
+        { kind: "gate", command, mayReuse },
+      ]);
+    const [now] = await findOwnRun(knownFailures, () => true);
+    // An earlier failure may have had a cause outside the files, such as a database that has been started since.
+    const mayReuse = (earlier: CommandResult): boolean => hasPassed(earlier) || (!!now && failsAlike(earlier, now));
+    const [ran] = await runOnCommit(setting, base, [{ kind: "base", command, mayReuse }]);
     const before = requireDefined(ran, "the gate's result on the base");
     if (!hasPassed(before)) {
       const names = [...new Set([...(knownFailures ?? []), ...nameFailedTests(before.runs)])];
@@ -68,10 +76,7 @@ export async function inspectTurn(
         return { last: { ...first, inspection: excuseGate(first.inspection, excuse) }, knownFailures, excuse };
       }
       knownFailures = names;
-      const setting = { workspace, job: { ...job, known_failures: names }, timeout, signal };
-      isCovered =
-        (await findKeptResults(setting, requireDefined(tree, "the turn's tree"), [{ kind: "gate", command }])).length >
-        0;
+      isCovered = (await findOwnRun(names)).length > 0;
     }
   }
   if (!first.inspection.rerun) return { last: first, knownFailures };
