@@ -4,7 +4,15 @@ import path from "node:path";
 import { Worker } from "node:worker_threads";
 import { suggest } from "../../src/base/text/suggest.js";
 import { isRecord } from "../../src/documents/document.js";
-import { type FromHost, HOOKS, type PolicyOutline, type Readers, type Request, STORED_FILE, type ToHost } from "./protocol.js";
+import {
+  type FromHost,
+  HOOKS,
+  type PolicyOutline,
+  type Readers,
+  type Request,
+  STORED_FILE,
+  type ToHost,
+} from "./protocol.js";
 
 const readings = new Map<number, (text?: string) => void>();
 let lastReading = 0;

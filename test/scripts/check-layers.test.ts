@@ -27,6 +27,8 @@ test("a file may import from its own folder and from lower layers", () => {
 
 test("the architecture page lists the folders in the order of their layers", () => {
   const page = fs.readFileSync(new URL("../../docs/internals/architecture.md", import.meta.url), "utf8");
-  const listed = [...page.matchAll(/^\| (\d+) \| `([a-z/-]+)\/` \|/gm)].map(([, layer, folder]) => `${layer} ${folder}`);
+  const listed = [...page.matchAll(/^\| (\d+) \| `([a-z/-]+)\/` \|/gm)].map(
+    ([, layer, folder]) => `${layer} ${folder}`,
+  );
   expect(listed).toEqual(LAYERS.flatMap((folders, index) => folders.map((folder) => `${index + 1} ${folder}`)));
 });

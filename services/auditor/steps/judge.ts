@@ -16,6 +16,13 @@ export async function askPolicies(audit: AuditContext): Promise<AuditStepResult>
   const { commit, parentTree, changes } = getProduct(audit, "candidate");
   const readers = createFileReaders(workspace.repository.git, parentTree, commit.tree);
   return {
-    findings: await judgeResult(policies, { task: withoutHiddenGate(task), report, approved, touched, changes, ...readers }),
+    findings: await judgeResult(policies, {
+      task: withoutHiddenGate(task),
+      report,
+      approved,
+      touched,
+      changes,
+      ...readers,
+    }),
   };
 }
