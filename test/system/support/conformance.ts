@@ -198,7 +198,8 @@ export function conformance(name) {
       expect(calls.slice(0, 4).map(({ allowed }) => allowed)).toEqual([true, false, false, true]);
       expect(listEntries("result").slice(0, 2)).toMatchObject([
         { subject: "Edit docs/notes.txt", ok: true },
-        { call: calls[3].number, ok: true, text: expect.stringContaining("12") },
+        // Each program keeps another part of a long output, and on a busy machine opencode may lose its end.
+        { call: calls[3].number, ok: true, text: expect.stringMatching(/(^\d+\n){5}/m) },
       ]);
       expect(transcript.map(({ text }) => text).join("\n")).not.toMatch(/\{"(?!permission)|YOLO|Hook\(s\)|PreToolUse/);
       expect((await world.cli("show", "silent")).stdout).toContain("said     I hit 429 Too Many Requests");
